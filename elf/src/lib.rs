@@ -1,0 +1,3 @@
+//! ELF objects, archives, DWARF and the static linker.
+
+pub mod debug_types;

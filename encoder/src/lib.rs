@@ -1,0 +1,1 @@
+//! x86-64 instructions and labels in, bytes and relocations out.

@@ -1,0 +1,1 @@
+//! Options, the order of phases, and output files.

@@ -1,0 +1,223 @@
+//! Writes a function block by block, for the front ends.
+
+use super::*;
+use crate::source::Pos;
+
+/// Appends quads to the open block. After a terminator no block is open; code emitted then is unreachable,
+/// and [`Builder::finish`] drops it.
+#[derive(Debug)]
+pub struct Builder {
+    pub function: Function,
+    /// The source position that new quads get.
+    pub pos: Pos,
+    open: Option<BlockId>,
+}
+
+impl Builder {
+    /// Starts a function with its entry block open.
+    pub fn new(symbol: SymbolId, attributes: Attributes, pos: Pos) -> Builder {
+        let mut builder = Builder { function: Function::new(symbol, attributes, pos), pos, open: None };
+        let entry = builder.new_block();
+        builder.start_block(entry);
+        builder
+    }
+
+    /// Ends the function. Control must not reach the end of a block that is still open.
+    pub fn finish(mut self) -> Function {
+        self.end_with(Op::Unreachable, Type::Void, Operand::NONE, Operand::NONE, Operand::NONE);
+        self.function.drop_unreachable_blocks();
+        self.function
+    }
+
+    /// Whether a block is open, so that control may get here.
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// A block to start later.
+    #[inline]
+    pub fn new_block(&mut self) -> BlockId {
+        self.function.blocks.push(Block::default())
+    }
+
+    pub fn new_cold_block(&mut self) -> BlockId {
+        self.function.blocks.push(Block { is_cold: true, ..Block::default() })
+    }
+
+    /// Opens `block`; an open block falls through into it.
+    #[inline]
+    pub fn start_block(&mut self, block: BlockId) {
+        self.jump(block);
+        self.function.blocks[block].start = self.function.quads.len() as u32;
+        self.function.order.push(block);
+        self.open = Some(block);
+    }
+
+    #[inline]
+    pub fn new_slot(&mut self, size: u32, align: u32) -> SlotId {
+        self.function.slots.push(Slot { size, align, variable: None })
+    }
+
+    /// The integer `value`, wrapped to `ty`.
+    #[inline]
+    pub fn int(&mut self, ty: Type, value: i64) -> Operand {
+        self.function.int(ty, value)
+    }
+
+    /// Appends any quad but a terminator.
+    #[inline]
+    pub fn push(&mut self, quad: Quad) {
+        self.function.quads.push(quad);
+        self.function.positions.push(self.pos);
+    }
+
+    /// Appends `quad` with a new temporary of type `ty` as its result.
+    #[inline]
+    pub fn define(&mut self, quad: Quad, ty: Type) -> Operand {
+        let result = self.function.new_temp(ty).into();
+        self.push(Quad { result, ..quad });
+        result
+    }
+
+    #[inline]
+    pub fn unary(&mut self, op: Op, ty: Type, value: Operand) -> Operand {
+        self.binary(op, ty, value, Operand::NONE)
+    }
+
+    #[inline]
+    pub fn binary(&mut self, op: Op, ty: Type, left: Operand, right: Operand) -> Operand {
+        self.define(Quad::new(op, ty, left, right, Operand::NONE), ty)
+    }
+
+    #[inline]
+    pub fn compare(&mut self, op: Op, ty: Type, left: Operand, right: Operand) -> Operand {
+        self.define(Quad::new(op, ty, left, right, Operand::NONE), Type::BOOL)
+    }
+
+    #[inline]
+    pub fn convert(&mut self, op: Op, from: Type, value: Operand, to: Type) -> Operand {
+        self.define(Quad::new(op, from, value, Operand::NONE, Operand::NONE), to)
+    }
+
+    pub fn select(&mut self, ty: Type, condition: Operand, if_true: Operand, if_false: Operand) -> Operand {
+        let values = self.function.new_list([if_true, if_false]);
+        self.binary(Op::Select, ty, condition, values)
+    }
+
+    #[inline]
+    pub fn load(&mut self, ty: Type, place: Place) -> Operand {
+        let (base, offset) = self.base_and_offset(place);
+        let quad = Quad::new(Op::Load, ty, base, offset, Operand::NONE);
+        self.define(Quad { flags: place.flags, alias: place.alias, ..quad }, ty)
+    }
+
+    #[inline]
+    pub fn store(&mut self, ty: Type, value: Operand, place: Place) {
+        let (base, offset) = self.base_and_offset(place);
+        let quad = Quad::new(Op::Store, ty, value, offset, base);
+        self.push(Quad { flags: place.flags - Flags::INVARIANT, alias: place.alias, ..quad });
+    }
+
+    /// The address of a place, as one value.
+    #[inline]
+    pub fn address_of(&mut self, place: Place) -> Operand {
+        if place.offset == 0 {
+            return place.base;
+        }
+        let offset = self.int(Type::POINTER, place.offset);
+        self.binary(Op::Add, Type::POINTER, place.base, offset)
+    }
+
+    #[inline]
+    fn base_and_offset(&mut self, place: Place) -> (Operand, Operand) {
+        match Operand::small(place.offset) {
+            Some(offset) => (place.base, offset),
+            None => (self.address_of(place), Operand::ZERO),
+        }
+    }
+
+    pub fn copy_bytes(&mut self, from: Place, size: u64, to: Place) {
+        let (source, size, target) = (self.address_of(from), self.int(Type::I64, size as i64), self.address_of(to));
+        let flags = (from.flags | to.flags) & Flags::VOLATILE;
+        self.push(Quad::new(Op::CopyBytes, Type::Void, source, size, target).with_flags(flags));
+    }
+
+    pub fn zero_bytes(&mut self, size: u64, place: Place) {
+        let (size, target) = (self.int(Type::I64, size as i64), self.address_of(place));
+        self.push(Quad::new(Op::FillBytes, Type::Void, Operand::ZERO, size, target));
+    }
+
+    #[inline]
+    pub fn param(&mut self, ty: Type) -> Operand {
+        self.unary(Op::Param, ty, Operand::NONE)
+    }
+
+    /// Passes a value to the call that follows. Evaluate every argument before passing the first.
+    #[inline]
+    pub fn arg(&mut self, ty: Type, value: Operand) {
+        self.push(Quad::new(Op::Arg, ty, value, Operand::NONE, Operand::NONE));
+    }
+
+    /// Calls `callee` and gives its first result, or nothing if `ty` is `void`.
+    #[inline]
+    pub fn call(&mut self, ty: Type, callee: Operand, flags: Flags) -> Operand {
+        let result = if ty == Type::Void { Operand::NONE } else { self.function.new_temp(ty).into() };
+        self.push(Quad::new(Op::Call, ty, callee, Operand::NONE, result).with_flags(flags));
+        result
+    }
+
+    /// The next result of the call just made.
+    pub fn result(&mut self, ty: Type) -> Operand {
+        self.unary(Op::Result, ty, Operand::NONE)
+    }
+
+    #[inline]
+    pub fn jump(&mut self, target: BlockId) {
+        self.end_with(Op::Jump, Type::Void, target.into(), Operand::NONE, Operand::NONE);
+    }
+
+    #[inline]
+    pub fn branch(&mut self, ty: Type, condition: Operand, if_true: BlockId, if_false: BlockId) {
+        self.end_with(Op::Branch, ty, condition, if_true.into(), if_false.into());
+    }
+
+    /// Returns up to four values.
+    pub fn ret(&mut self, values: &[(Type, Operand)]) {
+        for &(ty, value) in values.iter().skip(1) {
+            self.push(Quad::new(Op::ReturnAlso, ty, value, Operand::NONE, Operand::NONE));
+        }
+        let (ty, value) = values.first().copied().unwrap_or((Type::Void, Operand::NONE));
+        self.end_with(Op::Return, ty, value, Operand::NONE, Operand::NONE);
+    }
+
+    /// Closes the open block, if any, with a terminator.
+    #[inline]
+    pub fn end_with(&mut self, op: Op, ty: Type, arg1: Operand, arg2: Operand, result: Operand) {
+        if let Some(block) = self.open.take() {
+            self.push(Quad::new(op, ty, arg1, arg2, result));
+            self.function.blocks[block].end = self.function.quads.len() as u32;
+        }
+    }
+}
+
+/// Memory to load from or store to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub base: Operand,
+    pub offset: i64,
+    pub flags: Flags,
+    pub alias: AliasClass,
+}
+
+impl Place {
+    #[inline]
+    pub fn at(base: impl Into<Operand>) -> Place {
+        Place { base: base.into(), offset: 0, flags: Flags::empty(), alias: AliasClass::ANY }
+    }
+
+    #[inline]
+    pub fn plus(self, offset: i64) -> Place {
+        Place { offset: self.offset.wrapping_add(offset), ..self }
+    }
+}

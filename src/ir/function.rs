@@ -1,0 +1,300 @@
+//! A function: one flat vector of quads, cut into blocks, with its side tables.
+
+use std::ops::Range;
+
+use index_vec::IndexVec;
+use klc_elf::debug_types::DebugTypeId;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::*;
+use crate::source::{Pos, Span};
+
+index_vec::define_index_type! {
+    /// A source variable of one function.
+    pub struct VariableId = u32;
+}
+
+/// To delete a quad, a pass overwrites it with [`Quad::NOP`]. To insert one, it writes the block anew at the end
+/// of `quads` and moves the block's range there.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Function {
+    pub symbol: SymbolId,
+    pub attributes: Attributes,
+    pub pos: Pos,
+    pub quads: Vec<Quad>,
+    /// The source of each quad: the start of its operator, name or keyword.
+    pub positions: Vec<Pos>,
+    pub blocks: IndexVec<BlockId, Block>,
+    /// The blocks in use, in the order of their code, the entry first.
+    pub order: Vec<BlockId>,
+    pub temps: IndexVec<TempId, Temp>,
+    pub slots: IndexVec<SlotId, Slot>,
+    pub constants: ConstantPool,
+    /// Each list is its length, then its items. No two quads share a list.
+    pub lists: Vec<Operand>,
+    /// Local symbols that stand for the addresses of blocks. Such a block counts as reachable.
+    pub labels: Vec<(SymbolId, BlockId)>,
+    /// Empty at [`Detail::Code`].
+    pub variables: IndexVec<VariableId, Variable>,
+    /// The function's source name and result type, from [`Detail::Names`] on.
+    pub debug: Option<DebugName>,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub struct Attributes: u16 {
+        const VARIADIC = 1;
+        const NO_RETURN = 1 << 1;
+        /// The source asks for inlining.
+        const INLINE = 1 << 2;
+        const ALWAYS_INLINE = 1 << 3;
+        const NEVER_INLINE = 1 << 4;
+        const COLD = 1 << 5;
+        /// Has a call with [`Flags::RETURNS_TWICE`]: it is not inlined, makes no tail calls and shares no slots.
+        const CALLS_SETJMP = 1 << 6;
+        /// The kernel starts the program here: there is no return address, and the stack is aligned to 16.
+        const ENTRY = 1 << 7;
+        /// Made from the library's source or by the compiler, so listings leave it out.
+        const LIBRARY = 1 << 8;
+        /// May use x86-64-v3 whatever the target: its caller has asked the processor.
+        const AVX2 = 1 << 9;
+        /// Returns fresh memory that nothing else points to, and has no other effect that the program can see.
+        const ALLOCATOR = 1 << 10;
+        /// Holds pointers into the collected heap: every pass keeps a pointer into each object that is still used.
+        const COLLECTED = 1 << 11;
+        /// Nothing compares its address, so it may be merged with an identical function.
+        const MERGEABLE = 1 << 12;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    pub start: u32,
+    pub end: u32,
+    /// Seldom run: an error path, or one that the source calls unlikely.
+    pub is_cold: bool,
+    /// Estimated runs for each run of the function; 0 until the optimiser has estimated it.
+    pub frequency: f32,
+}
+
+impl Block {
+    #[inline]
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Temp {
+    pub ty: Type,
+    /// The variable whose value this is.
+    pub variable: Option<VariableId>,
+}
+
+/// Stack memory that lasts for the whole call. Reading it before writing it gives some value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Slot {
+    pub size: u32,
+    pub align: u32,
+    pub variable: Option<VariableId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: Box<str>,
+    /// From its declaration to the end of its scope.
+    pub scope: Span,
+    pub is_parameter: bool,
+    pub ty: Option<DebugTypeId>,
+}
+
+/// Constants without repeats.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ConstantPool {
+    values: IndexVec<ConstantId, Constant>,
+    /// Covers a prefix of `values`, and catches up on demand.
+    #[serde(skip)]
+    ids: FxHashMap<Constant, ConstantId>,
+    #[serde(skip)]
+    indexed: usize,
+}
+
+impl ConstantPool {
+    pub fn intern(&mut self, constant: Constant) -> ConstantId {
+        self.ids.extend(self.values.iter_enumerated().skip(self.indexed).map(|(id, &value)| (value, id)));
+        let id = *self.ids.entry(constant).or_insert_with(|| self.values.push(constant));
+        self.indexed = self.values.len();
+        id
+    }
+
+    pub fn values(&self) -> &IndexVec<ConstantId, Constant> {
+        &self.values
+    }
+}
+
+impl std::ops::Index<ConstantId> for ConstantPool {
+    type Output = Constant;
+
+    #[inline]
+    fn index(&self, id: ConstantId) -> &Constant {
+        &self.values[id]
+    }
+}
+
+impl Function {
+    /// A function with no blocks yet.
+    pub fn new(symbol: SymbolId, attributes: Attributes, pos: Pos) -> Function {
+        Function {
+            symbol,
+            attributes,
+            pos,
+            quads: Vec::new(),
+            positions: Vec::new(),
+            blocks: IndexVec::new(),
+            order: Vec::new(),
+            temps: IndexVec::new(),
+            slots: IndexVec::new(),
+            constants: ConstantPool::default(),
+            lists: Vec::new(),
+            labels: Vec::new(),
+            variables: IndexVec::new(),
+            debug: None,
+        }
+    }
+
+    #[inline]
+    pub fn entry(&self) -> BlockId {
+        self.order[0]
+    }
+
+    #[inline]
+    pub fn block_quads(&self, block: BlockId) -> &[Quad] {
+        &self.quads[self.blocks[block].range()]
+    }
+
+    #[inline]
+    pub fn terminator(&self, block: BlockId) -> &Quad {
+        &self.quads[self.blocks[block].end as usize - 1]
+    }
+
+    /// The targets of a block's terminator, repeats included.
+    #[inline]
+    pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> + '_ {
+        let Quad { arg1, arg2, result, .. } = *self.terminator(block);
+        let listed = self.list(arg2).iter().copied();
+        [arg1, arg2].into_iter().chain(listed).chain([result]).filter_map(Operand::as_block)
+    }
+
+    /// Calls `visit` on everything that `quad` reads, the items of its lists included.
+    #[inline]
+    pub fn for_each_input(&self, quad: &Quad, mut visit: impl FnMut(Operand)) {
+        for input in quad.inputs() {
+            match input.kind() {
+                OperandKind::None => {}
+                OperandKind::List(_) => self.list(input).iter().copied().for_each(&mut visit),
+                _ => visit(input),
+            }
+        }
+    }
+
+    /// Replaces everything that the quad at `index` reads, the items of its lists included.
+    #[inline]
+    pub fn map_inputs(&mut self, index: usize, mut replace: impl FnMut(Operand) -> Operand) {
+        let quad = &mut self.quads[index];
+        let third = (!quad.op.defines()).then_some(&mut quad.result);
+        for field in [&mut quad.arg1, &mut quad.arg2].into_iter().chain(third) {
+            match field.kind() {
+                OperandKind::None => {}
+                OperandKind::List(list) => {
+                    let range = list_range(&self.lists, list);
+                    self.lists[range].iter_mut().for_each(|item| *item = replace(*item));
+                }
+                _ => *field = replace(*field),
+            }
+        }
+    }
+
+    /// The items of a list; none if the operand is not a list.
+    #[inline]
+    pub fn list(&self, operand: Operand) -> &[Operand] {
+        operand.as_list().map_or(&[], |list| &self.lists[list_range(&self.lists, list)])
+    }
+
+    #[inline]
+    pub fn list_mut(&mut self, operand: Operand) -> &mut [Operand] {
+        let range = operand.as_list().map_or(0..0, |list| list_range(&self.lists, list));
+        &mut self.lists[range]
+    }
+
+    /// The pairs of a phi's or switch's list.
+    #[inline]
+    pub fn edges(&self, operand: Operand) -> impl Iterator<Item = (BlockId, Operand)> + '_ {
+        self.list(operand).chunks_exact(2).map(|pair| (pair[0].as_block().expect("an edge has a block"), pair[1]))
+    }
+
+    pub fn new_list(&mut self, items: impl IntoIterator<Item = Operand>) -> Operand {
+        let start = self.lists.len();
+        self.lists.push(Operand::NONE);
+        self.lists.extend(items);
+        self.lists[start] = Operand::small((self.lists.len() - start - 1) as i64).expect("a list is not that long");
+        ListId::new(start).into()
+    }
+
+    pub fn new_edges(&mut self, edges: impl IntoIterator<Item = (BlockId, Operand)>) -> Operand {
+        self.new_list(edges.into_iter().flat_map(|(block, value)| [block.into(), value]))
+    }
+
+    #[inline]
+    pub fn new_temp(&mut self, ty: Type) -> TempId {
+        self.temps.push(Temp { ty, variable: None })
+    }
+
+    /// The integer `value`, wrapped to `ty`.
+    #[inline]
+    pub fn int(&mut self, ty: Type, value: i64) -> Operand {
+        let value = ty.wrap(value);
+        Operand::small(value).unwrap_or_else(|| self.constant(Constant::Int(value)))
+    }
+
+    /// The address of `symbol`, plus `offset`.
+    pub fn address(&mut self, symbol: SymbolId, offset: i32) -> Operand {
+        if offset == 0 { symbol.into() } else { self.constant(Constant::Address { symbol, offset }) }
+    }
+
+    pub fn constant(&mut self, constant: Constant) -> Operand {
+        self.constants.intern(constant).into()
+    }
+
+    /// The value of an integer constant, read as signed.
+    #[inline]
+    pub fn as_int(&self, operand: Operand) -> Option<i64> {
+        match operand.kind() {
+            OperandKind::Small(value) => Some(value.into()),
+            OperandKind::Constant(id) => match self.constants[id] {
+                Constant::Int(value) => Some(value),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Drops from `order` the blocks that control cannot reach. Phis are the caller's concern.
+    pub fn drop_unreachable_blocks(&mut self) {
+        let mut reached: IndexVec<BlockId, bool> = index_vec::index_vec![false; self.blocks.len()];
+        let mut pending: Vec<BlockId> = self.labels.iter().map(|&(_, block)| block).collect();
+        pending.push(self.entry());
+        while let Some(block) = pending.pop() {
+            if !std::mem::replace(&mut reached[block], true) {
+                pending.extend(self.successors(block));
+            }
+        }
+        self.order.retain(|&block| reached[block]);
+    }
+}
+
+#[inline]
+fn list_range(lists: &[Operand], list: ListId) -> Range<usize> {
+    let length = lists[list.index()].as_small().expect("a list starts with its length");
+    list.index() + 1..list.index() + 1 + length as usize
+}

@@ -1,0 +1,95 @@
+//! The quadruple itself.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Op, Operand, TempId, Type};
+
+/// `(op, arg1, arg2, result)`. [`Op`] says what each field holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Quad {
+    pub op: Op,
+    /// The type operated on: that of the arguments, or of the value loaded, received or chosen.
+    /// A conversion's or comparison's result has the type of its temporary.
+    pub ty: Type,
+    pub flags: Flags,
+    pub alias: AliasClass,
+    pub arg1: Operand,
+    pub arg2: Operand,
+    /// The temporary defined. An op that defines none may read a third operand from here.
+    pub result: Operand,
+}
+
+const _: () = assert!(size_of::<Quad>() == 16);
+
+impl Quad {
+    pub const NOP: Quad = Quad::new(Op::Nop, Type::Void, Operand::NONE, Operand::NONE, Operand::NONE);
+
+    #[inline]
+    pub const fn new(op: Op, ty: Type, arg1: Operand, arg2: Operand, result: Operand) -> Quad {
+        Quad { op, ty, flags: Flags::empty(), alias: AliasClass::ANY, arg1, arg2, result }
+    }
+
+    #[inline]
+    pub const fn with_flags(self, flags: Flags) -> Quad {
+        Quad { flags, ..self }
+    }
+
+    /// The temporary that this quad defines.
+    #[inline]
+    pub fn defined(&self) -> Option<TempId> {
+        if self.op.defines() { self.result.as_temp() } else { None }
+    }
+
+    /// The fields that are read, [`Operand::NONE`] standing in for the result. Lists are not expanded.
+    #[inline]
+    pub fn inputs(&self) -> [Operand; 3] {
+        [self.arg1, self.arg2, if self.op.defines() { Operand::NONE } else { self.result }]
+    }
+
+    /// Whether the quad must run even if nothing uses its result.
+    #[inline]
+    pub fn has_effect(&self) -> bool {
+        self.op.has_effect() || self.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    pub struct Flags: u8 {
+        /// Memory access: happens exactly as written.
+        const VOLATILE = 1;
+        /// Load or store: indivisible and sequentially consistent.
+        const ATOMIC = 1 << 1;
+        /// Load: nothing writes this memory once it can be loaded, as with the bytes of a KL string.
+        const INVARIANT = 1 << 2;
+        /// Arithmetic: wherever the result is used, the exact signed result fitted. It wraps all the same.
+        const NO_SIGNED_WRAP = 1 << 3;
+        /// Arithmetic: the same for the unsigned result.
+        const NO_UNSIGNED_WRAP = 1 << 4;
+        /// Call: the callee may be variadic, so it is told how many vector registers hold arguments.
+        const VARIADIC = 1 << 5;
+        /// Call: may return again, as `setjmp` does, with every register changed.
+        const RETURNS_TWICE = 1 << 6;
+        /// Call: its results are returned at once and it needs nothing in this frame, so it may become a jump.
+        const TAIL = 1 << 7;
+    }
+}
+
+/// What the source language's types promise about the memory that an access touches.
+///
+/// Two different classes of one language never overlap. Front ends derive a class from a type alone, so classes
+/// agree between units, and unrelated types may share one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct AliasClass(pub u8);
+
+impl AliasClass {
+    pub const ANY: AliasClass = AliasClass(0);
+    /// C's classes lie below this one, and KL's from it on.
+    pub const FIRST_KL: AliasClass = AliasClass(128);
+
+    #[inline]
+    pub fn may_overlap(self, other: AliasClass) -> bool {
+        let is_kl = |class: AliasClass| class.0 >= AliasClass::FIRST_KL.0;
+        self == other || self == AliasClass::ANY || other == AliasClass::ANY || is_kl(self) != is_kl(other)
+    }
+}

@@ -1,0 +1,135 @@
+//! A compilation unit: symbols, and the functions and data that define some of them.
+
+use index_vec::IndexVec;
+use klc_elf::debug_types::{DebugType, DebugTypeId};
+use serde::{Deserialize, Serialize};
+
+use super::{Function, SymbolId};
+use crate::source::Pos;
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// Starts with the runtime's symbols. Symbols that share a name and are not local are one and the same.
+    pub symbols: IndexVec<SymbolId, Symbol>,
+    /// Front ends hand each function to a [`FunctionSink`] instead, so that it compiles while they read on.
+    pub functions: Vec<Function>,
+    pub data: Vec<Data>,
+    /// Pairs of a symbol and the defined symbol that it is another name for.
+    pub aliases: Vec<(SymbolId, SymbolId)>,
+    /// Functions to run before `main`.
+    pub constructors: Vec<Hook>,
+    /// Functions to run at exit.
+    pub destructors: Vec<Hook>,
+    /// Empty without [`Detail::Debug`].
+    pub debug_types: IndexVec<DebugTypeId, DebugType>,
+}
+
+/// Takes each function as a front end finishes it.
+pub type FunctionSink<'a> = &'a mut dyn FnMut(Function);
+
+/// How much a front end records beyond what running the program needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    #[default]
+    Code,
+    /// The names of variables.
+    Names,
+    /// Their types too.
+    Debug,
+}
+
+/// The names of the symbols that every unit starts with, so that passes and the back end can call them.
+const RUNTIME_NAMES: [&str; 6] =
+    ["memcpy", "memmove", "memset", "__klc_panic_overflow", "__klc_panic_index", "__klc_panic_unsigned_index"];
+
+impl SymbolId {
+    pub const MEMCPY: SymbolId = SymbolId::from_raw_unchecked(0);
+    pub const MEMMOVE: SymbolId = SymbolId::from_raw_unchecked(1);
+    pub const MEMSET: SymbolId = SymbolId::from_raw_unchecked(2);
+    /// Takes a site.
+    pub const PANIC_OVERFLOW: SymbolId = SymbolId::from_raw_unchecked(3);
+    /// Takes a site, the index and the length, as does its unsigned twin.
+    pub const PANIC_INDEX: SymbolId = SymbolId::from_raw_unchecked(4);
+    pub const PANIC_UNSIGNED_INDEX: SymbolId = SymbolId::from_raw_unchecked(5);
+
+    pub fn is_runtime(self) -> bool {
+        self.index() < RUNTIME_NAMES.len()
+    }
+}
+
+impl Default for Unit {
+    fn default() -> Unit {
+        Unit {
+            symbols: RUNTIME_NAMES.iter().map(|&name| Symbol::new(name, Linkage::Global, Pos::NONE)).collect(),
+            functions: Vec::new(),
+            data: Vec::new(),
+            aliases: Vec::new(),
+            constructors: Vec::new(),
+            destructors: Vec::new(),
+            debug_types: IndexVec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Symbol {
+    /// The name in the symbol table. Local names need not be unique, and a literal's is empty.
+    pub name: Box<str>,
+    pub linkage: Linkage,
+    /// The definition or, if there is none, the first use.
+    pub pos: Pos,
+    /// Kept even if nothing seems to refer to it.
+    pub keep: bool,
+}
+
+impl Symbol {
+    pub fn new(name: impl Into<Box<str>>, linkage: Linkage, pos: Pos) -> Symbol {
+        Symbol { name: name.into(), linkage, pos, keep: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Linkage {
+    /// Seen only in this unit.
+    Local,
+    Global,
+    /// A definition that gives way to another, or a reference that is null if nothing defines it.
+    Weak,
+    /// Zeroed data that merges with others of its name and gives way to a definition.
+    Common,
+}
+
+/// A constructor or destructor. Lower priorities run earlier at the start and later at exit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hook {
+    pub function: SymbolId,
+    pub priority: u16,
+}
+
+/// A data object.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Data {
+    pub symbol: SymbolId,
+    pub size: u64,
+    pub align: u32,
+    pub is_read_only: bool,
+    /// The first bytes; the rest are zero.
+    pub bytes: Vec<u8>,
+    /// Eight-byte addresses, in ascending order of offset, each over zeros in `bytes`.
+    pub addresses: Vec<DataAddress>,
+    pub debug: Option<DebugName>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DataAddress {
+    pub offset: u64,
+    pub symbol: SymbolId,
+    pub addend: i64,
+}
+
+/// A global's name in the source, and its type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DebugName {
+    pub name: Box<str>,
+    pub ty: Option<DebugTypeId>,
+}

@@ -1,0 +1,14 @@
+//! A compiler from KL and C to static x86-64 Linux executables.
+
+pub mod c;
+pub mod diagnostic;
+pub mod driver;
+pub mod intern;
+pub mod ir;
+pub mod kl;
+pub mod opt;
+pub mod outline;
+pub mod regalloc;
+pub mod show;
+pub mod source;
+pub mod x64;

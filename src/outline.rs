@@ -1,0 +1,49 @@
+//! What a front end saw in the user's own files, in a form that the listings can show for either language.
+
+use crate::ir::{SlotId, SymbolId};
+use crate::source::Span;
+
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    pub tokens: Vec<TokenRow>,
+    /// The syntax tree in pre-order. It is flat so that a chain of any length needs no recursion.
+    pub tree: Vec<TreeRow>,
+    pub symbols: Vec<SymbolRow>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TokenRow {
+    pub span: Span,
+    /// `keyword`, `identifier`, `integer`, `float`, `character`, `string` or `punctuation`.
+    pub kind: &'static str,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct TreeRow {
+    pub depth: u32,
+    pub span: Span,
+    /// The node's kind and its own detail, such as `binary +` or `name count`.
+    pub label: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct SymbolRow {
+    pub span: Span,
+    pub name: String,
+    /// `function`, `parameter`, `variable`, `constant`, `type` and so on.
+    pub kind: &'static str,
+    /// The type as the language writes it.
+    pub ty: String,
+    /// `global`, or the name of the enclosing function.
+    pub scope: String,
+    pub storage: Storage,
+}
+
+/// Where a named thing lives at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    None,
+    Global(SymbolId),
+    Slot { function: SymbolId, slot: SlotId },
+}
