@@ -1,8 +1,18 @@
-//! What a front end saw in the user's own files, in a form that the listings can show for either language.
+//! What a front end gives back, in a form that serves either language.
 
-use crate::ir::{SlotId, SymbolId};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{SlotId, SymbolId, Unit};
 use crate::source::Span;
 
+#[derive(Clone, Debug, Default)]
+pub struct Compiled {
+    /// Meaningless if any diagnostic is an error.
+    pub unit: Unit,
+    pub diagnostics: Vec<Diagnostic>,
+    pub outline: Option<Outline>,
+}
+
+/// What the front end saw in the user's own files, for the listings.
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub tokens: Vec<TokenRow>,
