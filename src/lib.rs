@@ -8,6 +8,7 @@ pub mod ir;
 pub mod kl;
 pub mod opt;
 pub mod outline;
+pub mod parallel;
 pub mod regalloc;
 pub mod show;
 pub mod source;

@@ -11,6 +11,8 @@
 //! - Pointers are `i64`. Aggregates live in memory; front ends split them into scalars to pass them.
 
 mod builder;
+mod expand;
+pub mod fold;
 mod function;
 mod op;
 mod operand;

@@ -1,0 +1,40 @@
+//! Operations that both front ends need and x86-64 lacks, spelt out in quads.
+
+use super::{Builder, Op, Operand, Type};
+
+const TWO_TO_63: f64 = 9_223_372_036_854_775_808.0;
+
+impl Builder {
+    /// An unsigned 64-bit integer as the nearest float of type `to`.
+    pub fn u64_to_float(&mut self, value: Operand, to: Type) -> Operand {
+        let is_huge = self.compare(Op::Lt, Type::I64, value, Operand::ZERO);
+        if to == Type::F80 {
+            // Read as signed, the value is exact but 2^64 too small.
+            let signed = self.convert(Op::IntToFloat, Type::I64, value, to);
+            let two_to_64 = self.function.float(to, 2.0 * TWO_TO_63);
+            let raised = self.binary(Op::Add, to, signed, two_to_64);
+            return self.select(to, is_huge, raised, signed);
+        }
+        // Halve it, keeping the lost bit sticky so that it rounds only once, and double the float.
+        let half = self.binary(Op::ShiftRightUnsigned, Type::I64, value, Operand::ONE);
+        let sticky = self.binary(Op::And, Type::I64, value, Operand::ONE);
+        let half = self.binary(Op::Or, Type::I64, half, sticky);
+        let signed = self.select(Type::I64, is_huge, half, value);
+        let converted = self.convert(Op::IntToFloat, Type::I64, signed, to);
+        let doubled = self.binary(Op::Add, to, converted, converted);
+        self.select(to, is_huge, doubled, converted)
+    }
+
+    /// A float above -1 and below 2^64 as an unsigned 64-bit integer, rounded toward zero.
+    pub fn float_to_u64(&mut self, from: Type, value: Operand) -> Operand {
+        // From 2^63 on, `low` is just the top bit, and `excess` supplies the others.
+        let low = self.convert(Op::FloatToInt, from, value, Type::I64);
+        let two_to_63 = self.function.float(from, TWO_TO_63);
+        let excess = self.binary(Op::Sub, from, value, two_to_63);
+        let excess = self.convert(Op::FloatToInt, from, excess, Type::I64);
+        let sign_position = self.int(Type::I64, 63);
+        let is_huge = self.binary(Op::ShiftRight, Type::I64, low, sign_position);
+        let excess = self.binary(Op::And, Type::I64, excess, is_huge);
+        self.binary(Op::Or, Type::I64, low, excess)
+    }
+}

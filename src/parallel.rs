@@ -1,0 +1,52 @@
+//! Spreads work over the cores, with results in the order of their inputs.
+//!
+//! Threads are scoped rather than pooled: a small program is built before a pool would have started, and the
+//! front ends' recursion needs larger stacks than a pool's.
+
+use std::sync::Mutex;
+use std::thread::{self, Scope, ScopedJoinHandle};
+
+/// Room for the deepest nesting that the front ends accept. Only the pages that are touched cost anything.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Starts a thread with a stack large enough for any phase.
+pub fn spawn<'scope, R: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> R + Send + 'scope,
+) -> ScopedJoinHandle<'scope, R> {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).expect("the system can start a thread")
+}
+
+/// The thread's result; its panic, if any, continues here.
+pub fn join<R>(thread: ScopedJoinHandle<'_, R>) -> R {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Runs `work` on a stack large enough for any phase.
+pub fn with_large_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    thread::scope(|scope| join(spawn(scope, work)))
+}
+
+/// Maps `items` on up to `threads` threads, this one included. Each thread has its own state, made by `start`.
+pub fn map<T: Send, State, R: Send>(
+    threads: usize,
+    items: impl ExactSizeIterator<Item = T> + Send,
+    start: impl Fn() -> State + Sync,
+    work: impl Fn(&mut State, T) -> R + Sync,
+) -> Vec<R> {
+    let helpers = threads.min(items.len()).saturating_sub(1);
+    let queue = Mutex::new(items.enumerate());
+    let next = || queue.lock().ok()?.next();
+    let drain = || {
+        let mut state = start();
+        std::iter::from_fn(next).map(|(index, item)| (index, work(&mut state, item))).collect::<Vec<_>>()
+    };
+    let mut results = thread::scope(|scope| {
+        let helpers: Vec<_> = (0..helpers).map(|_| spawn(scope, drain)).collect();
+        let mut results = drain();
+        results.extend(helpers.into_iter().flat_map(join));
+        results
+    });
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
