@@ -1,0 +1,171 @@
+//! What the back end makes of a function.
+
+use std::ops::Range;
+
+use iced_x86::{Instruction, Register};
+use index_vec::IndexVec;
+use serde::{Deserialize, Serialize};
+
+use crate::ir::{BlockId, SlotId, SymbolId, TempId};
+use crate::source::Pos;
+
+#[derive(Clone, Debug)]
+pub struct MachineCode {
+    pub symbol: SymbolId,
+    pub text: Piece,
+    /// The function's own read-only data: float and vector constants, jump tables and sites. Often empty.
+    pub constants: Piece,
+    /// The offset in `text` of each of the function's [labels](crate::ir::Function::labels).
+    pub labels: Vec<(SymbolId, u32)>,
+    /// Present from [`Record::Debug`](super::Record) on.
+    pub records: Option<Box<Records>>,
+}
+
+/// Bytes that the linker places as one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Piece {
+    pub bytes: Vec<u8>,
+    pub align: u32,
+    /// In ascending order of offset, each over zeros.
+    pub relocations: Vec<Relocation>,
+}
+
+/// As in ELF: the addend of a relative kind already allows for the distance to the end of the instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Relocation {
+    pub offset: u32,
+    pub kind: RelocationKind,
+    pub target: Target,
+    pub addend: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RelocationKind {
+    /// `R_X86_64_64`, only in constants.
+    Absolute64,
+    /// `R_X86_64_32S`: the address is below 2 GB, so it makes no difference how the processor extends it.
+    Absolute32,
+    /// `R_X86_64_PC32`.
+    Relative32,
+    /// `R_X86_64_PLT32`: the target of a call or jump.
+    Call32,
+    /// `R_X86_64_REX_GOTPCRELX`, on a `mov` that a linker may turn into `lea`. Only in position-independent code.
+    GotRelative32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Target {
+    Symbol(SymbolId),
+    /// The start of this function's `text`.
+    Text,
+    /// The start of this function's `constants`.
+    Constants,
+}
+
+/// What debuggers and listings need to know. All offsets are into `text`, and ascend.
+#[derive(Clone, Debug, Default)]
+pub struct Records {
+    /// The offsets at which the source position changes.
+    pub lines: Vec<(u32, Pos)>,
+    /// Where a debugger should stop on entry: the frame is made and the parameters are in their slots.
+    pub body_start: u32,
+    pub frame: FrameDescription,
+    /// `None` for a slot that the code never uses.
+    pub slots: IndexVec<SlotId, Option<SlotPlace>>,
+    /// The rest is empty below [`Record::Listing`](super::Record). Padding is listed too, so there are no gaps.
+    pub instructions: Vec<ListedInstruction>,
+    /// Where each block that has code starts.
+    pub blocks: Vec<(u32, BlockId)>,
+    pub intervals: Vec<LiveInterval>,
+}
+
+/// How to unwind the frame from any instruction.
+///
+/// The canonical frame address (CFA) is the stack pointer before the call, so the return address is at CFA - 8.
+#[derive(Clone, Debug, Default)]
+pub struct FrameDescription {
+    /// The registers that the prologue pushes: number `n` is at CFA - 16 - 8n.
+    pub pushed: Vec<Register>,
+    /// Each row holds until the next. The first is at offset 0.
+    pub rows: Vec<FrameRow>,
+    /// The program starts here, so there is no caller.
+    pub is_outermost: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FrameRow {
+    pub offset: u32,
+    /// The CFA is this register plus `cfa_offset`.
+    pub cfa_register: Register,
+    pub cfa_offset: u32,
+    /// How many of [`FrameDescription::pushed`] are on the stack. The others hold the caller's values.
+    pub pushed: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SlotPlace {
+    /// The slot as instructions name it: `[base + offset]`.
+    pub base: Register,
+    pub offset: i32,
+    pub from_cfa: i32,
+    /// 1, except that a slot aligned to more than 16 starts at the address above rounded down to a multiple of this.
+    pub round_down_to: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ListedInstruction {
+    /// As decoded from `text` placed at address 0: `ip` is its offset, and a relocated field reads as zero.
+    pub instruction: Instruction,
+    /// The index of the quad that it was made for.
+    pub quad: Option<u32>,
+    pub pos: Pos,
+    pub purpose: Purpose,
+}
+
+/// Why an instruction is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// It does the work of its quad.
+    Quad,
+    Prologue,
+    Epilogue,
+    /// The allocator stores a value in the frame.
+    Spill,
+    /// The allocator loads a value from the frame, or makes a constant again.
+    Reload,
+    /// The allocator moves a value between registers.
+    Move,
+    /// The out-of-line path of a failed check.
+    Panic,
+    Padding,
+}
+
+/// The life of one value.
+#[derive(Clone, Debug)]
+pub struct LiveInterval {
+    /// `None` for a value that instruction selection made up.
+    pub temp: Option<TempId>,
+    /// The offsets over which it is live. A gap is a lifetime hole, and a change of home is a split.
+    pub ranges: Vec<(Range<u32>, Home)>,
+    /// The offsets of the instructions that write or read it.
+    pub uses: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    Register(Register),
+    /// Spilled to `[base + offset]`.
+    Stack {
+        base: Register,
+        offset: i32,
+    },
+    /// Nowhere: it is a constant, made again when needed.
+    Rematerialised,
+}
+
+/// A library routine that cannot be written in C. It refers to no symbol.
+#[derive(Clone, Debug)]
+pub struct Routine {
+    pub name: &'static str,
+    pub bytes: Vec<u8>,
+}

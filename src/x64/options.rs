@@ -1,0 +1,85 @@
+//! What the caller may ask of the back end.
+
+use crate::ir::{Op, Type};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Spend time and bytes on faster code: aligned loops, late prologues and tail calls.
+    pub optimise: bool,
+    pub features: Features,
+    /// Use no absolute address in code, so that the object can go into a position-independent executable.
+    pub position_independent: bool,
+    /// Prove each register allocation right, and panic if it is not.
+    pub verify: bool,
+    pub record: Record,
+}
+
+/// What the back end tells about the code, beyond its bytes. It never changes them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Record {
+    #[default]
+    Nothing,
+    /// What a debugger needs: lines, the frame and the places of slots.
+    Debug,
+    /// That, each instruction and the live intervals.
+    Listing,
+}
+
+bitflags::bitflags! {
+    /// The instructions that may be used beyond the x86-64 baseline, which has SSE2.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Features: u8 {
+        /// x86-64-v2: `popcnt` and SSE up to 4.2.
+        const V2 = 1;
+        /// x86-64-v3: those, AVX2, BMI1, BMI2 and `lzcnt`.
+        const V3 = 0b11;
+    }
+}
+
+impl Features {
+    /// The features that `-march=name` stands for.
+    pub fn from_architecture(name: &str) -> Option<Features> {
+        match name {
+            "x86-64" => Some(Features::empty()),
+            "x86-64-v2" => Some(Features::V2),
+            "x86-64-v3" | "x86-64-v4" => Some(Features::V3),
+            "native" => Some(Features::native()),
+            _ => None,
+        }
+    }
+
+    fn native() -> Features {
+        use std::arch::is_x86_feature_detected as has;
+        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") {
+            Features::V3
+        } else if has!("sse4.2") && has!("popcnt") {
+            Features::V2
+        } else {
+            Features::empty()
+        }
+    }
+}
+
+/// Whether a quad with this op and this vector type can be compiled. A conversion keeps the size and number of its
+/// lanes, and `select` chooses a whole vector.
+pub fn supports(op: Op, ty: Type, features: Features) -> bool {
+    use {Op::*, Type::*};
+    if !ty.is_vector() || ty.size() == 32 && !features.contains(Features::V3) {
+        return false;
+    }
+    let lane = ty.lane();
+    match op {
+        Copy | Phi | Select | Load | Store | Bitcast | Splat | Extract | ByteMask | Add | Sub | Neg => true,
+        Param | Arg | Call | Result | Return | ReturnAlso => ty.size() == 16,
+        Mul => lane != I8 && lane != I64,
+        FloatDiv | Sqrt | FloatAbs => lane.is_float(),
+        And | Or | Xor | Not => lane.is_integer(),
+        ShiftLeft | ShiftRightUnsigned => matches!(lane, I16 | I32 | I64),
+        ShiftRight => matches!(lane, I16 | I32),
+        Eq | Ne | Lt | Le | Gt | Ge => lane != I64 || features.contains(Features::V2),
+        LtUnsigned | LeUnsigned | GtUnsigned | GeUnsigned => matches!(lane, I8 | I16 | I32),
+        IntToFloat => lane == I32,
+        FloatToInt => lane == F32,
+        _ => false,
+    }
+}
