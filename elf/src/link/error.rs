@@ -1,0 +1,88 @@
+//! Why a link fails.
+
+use std::fmt;
+
+use crate::{ReadError, SectionId, SymbolId};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkError {
+    /// Code that the program can reach wants a name that nothing defines. Each section that wants it is listed
+    /// once, and none is if the name is the entry point.
+    Undefined {
+        name: String,
+        wanted_by: Vec<Place>,
+    },
+    Duplicate {
+        name: String,
+        first: Box<Place>,
+        second: Box<Place>,
+    },
+    /// A relocated value does not fit its field.
+    OutOfRange {
+        name: String,
+        place: Box<Place>,
+    },
+    /// The program's code and data do not fit below 2 GiB. `largest` is the section that takes the most.
+    TooLarge {
+        largest: Box<Place>,
+        size: u64,
+    },
+    /// A member of an archive, or an object's call frame information, cannot be used.
+    Unreadable {
+        file: String,
+        error: ReadError,
+    },
+}
+
+/// Where a symbol is defined or wanted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub origin: Origin,
+    /// The [name](crate::Object::name) of the object.
+    pub file: String,
+    /// The symbol in question, as that object numbers it.
+    pub symbol: Option<SymbolId>,
+    pub section: Option<SectionId>,
+    /// The function or data object that the place lies in.
+    pub within: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// An index into [`Inputs::objects`](super::Inputs::objects).
+    Object(usize),
+    Archive,
+    Library,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.within {
+            Some(within) => write!(f, "`{within}` in {}", self.file),
+            None => f.write_str(&self.file),
+        }
+    }
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            LinkError::Undefined { name, wanted_by } => {
+                write!(f, "undefined symbol `{name}`")?;
+                wanted_by.first().map_or(Ok(()), |place| write!(f, ", wanted by {place}"))
+            }
+            LinkError::Duplicate { name, first, second } => {
+                write!(f, "`{name}` is defined twice: in {} and in {}", first.file, second.file)
+            }
+            LinkError::OutOfRange { name, place } => {
+                write!(f, "the address of `{name}` does not fit where {place} uses it")
+            }
+            LinkError::TooLarge { largest, size } => {
+                write!(f, "a program's code and static data are limited to 2 GiB, and {largest} takes {size} bytes")
+            }
+            LinkError::Unreadable { file, error } => write!(f, "cannot link {file}: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for LinkError {}

@@ -1,0 +1,77 @@
+//! The static linker.
+
+mod error;
+
+pub use error::{LinkError, Origin, Place};
+
+use crate::{Archive, MemberId, Object, RelocationKind, SectionId, SectionKind};
+
+/// What is linked. A name is sought in the objects, then in the archives in order, then in the library.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub objects: &'a [Object<'a>],
+    pub archives: &'a [Archive<'a>],
+    pub library: Option<&'a dyn Library>,
+}
+
+/// The built-in library: one small object for each function or data object, loaded only if the program reaches it.
+///
+/// A member's first section is the thing itself, and its symbols define the names that [`Library::find`] knows it
+/// by. It refers to other members by [`Target::Member`](crate::Target), so a program's own `read` does not capture
+/// the library's calls, and by an undefined symbol to whatever a program may replace or must define.
+pub trait Library {
+    fn find(&self, name: &str) -> Option<MemberId>;
+
+    /// `with_frames` asks for the member's [`SectionKind::Unwind`] section too, which only debuggers need.
+    fn member(&self, member: MemberId, with_frames: bool) -> Object<'_>;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LinkOptions {
+    /// Leave out the section headers, the symbol table and everything for debuggers.
+    pub strip: bool,
+    /// Fill in [`Executable::map`].
+    pub map: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Executable {
+    pub bytes: Vec<u8>,
+    pub map: Map,
+}
+
+/// What the linker did, for listings.
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    /// The loaded sections that were kept, in order of address.
+    pub placements: Vec<Placement>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Placement {
+    pub origin: Origin,
+    pub section: SectionId,
+    pub kind: SectionKind,
+    /// The symbol at its start; empty if there is none.
+    pub name: String,
+    pub address: u64,
+    pub size: u64,
+    /// Where its bytes are in the file, unless they are [`SectionKind::Zeroed`].
+    pub file_offset: u64,
+    pub relocations: Vec<AppliedRelocation>,
+}
+
+#[derive(Clone, Debug)]
+pub struct AppliedRelocation {
+    /// From the start of the section.
+    pub offset: u32,
+    pub kind: RelocationKind,
+    pub target_name: String,
+    pub target_address: u64,
+    pub addend: i64,
+}
+
+/// Links a static executable that starts at `_start` and holds only what that can reach.
+pub fn link(_inputs: Inputs<'_>, _options: LinkOptions) -> Result<Executable, Vec<LinkError>> {
+    todo!()
+}
