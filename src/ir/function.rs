@@ -186,6 +186,65 @@ impl Function {
         [arg1, arg2].into_iter().chain(listed).chain([result]).filter_map(Operand::as_block)
     }
 
+    /// [`Function::successors`], for hot loops.
+    #[inline]
+    pub fn for_each_successor(&self, block: BlockId, mut visit: impl FnMut(BlockId)) {
+        self.for_each_input(self.terminator(block), |input| input.as_block().into_iter().for_each(&mut visit));
+    }
+
+    #[inline]
+    pub fn terminator_index(&self, block: BlockId) -> usize {
+        self.blocks[block].end as usize - 1
+    }
+
+    /// The indices of the phis of a block, and of any `nop`s among them.
+    #[inline]
+    pub fn phi_range(&self, block: BlockId) -> Range<usize> {
+        let start = self.blocks[block].start as usize;
+        start..start + self.quads[start..].iter().take_while(|quad| matches!(quad.op, Op::Phi | Op::Nop)).count()
+    }
+
+    /// The index of the first quad of a block that is neither a phi nor a parameter.
+    pub fn body_start(&self, block: BlockId) -> usize {
+        let is_head = |quad: &&Quad| matches!(quad.op, Op::Phi | Op::Param | Op::ParamBytes | Op::Nop);
+        self.blocks[block].start as usize + self.block_quads(block).iter().take_while(is_head).count()
+    }
+
+    /// The index of a block's terminator, or of the first `return-also` that belongs to it.
+    pub fn tail_start(&self, block: BlockId) -> usize {
+        self.run_start(block, self.terminator_index(block), |op| op == Op::ReturnAlso)
+    }
+
+    /// The index of the first argument of the call at `index`, or of the call itself if it has none.
+    pub fn arguments_start(&self, block: BlockId, index: usize) -> usize {
+        self.run_start(block, index, |op| matches!(op, Op::Arg | Op::ArgBytes))
+    }
+
+    /// The index just past the `result` quads of the call at `index`.
+    pub fn results_end(&self, index: usize) -> usize {
+        let run = self.quads[index + 1..]
+            .iter()
+            .zip(index + 1..)
+            .take_while(|(quad, _)| matches!(quad.op, Op::Result | Op::Nop));
+        run.filter(|(quad, _)| quad.op == Op::Result).last().map_or(index, |(_, last)| last) + 1
+    }
+
+    fn run_start(&self, block: BlockId, end: usize, belongs: impl Fn(Op) -> bool) -> usize {
+        let before = (self.blocks[block].start as usize..end).rev().filter(|&index| self.quads[index].op != Op::Nop);
+        before.take_while(|&index| belongs(self.quads[index].op)).last().unwrap_or(end)
+    }
+
+    /// The value that `phi` takes when control comes from `from`.
+    pub fn phi_input(&self, phi: &Quad, from: BlockId) -> Operand {
+        self.edges(phi.arg1).find(|edge| edge.0 == from).expect("a phi has a value for each predecessor").1
+    }
+
+    /// Calls `visit` on each temporary that `quad` reads.
+    #[inline]
+    pub fn for_each_used_temp(&self, quad: &Quad, mut visit: impl FnMut(TempId)) {
+        self.for_each_input(quad, |input| input.as_temp().into_iter().for_each(&mut visit));
+    }
+
     /// Calls `visit` on everything that `quad` reads, the items of its lists included.
     #[inline]
     pub fn for_each_input(&self, quad: &Quad, mut visit: impl FnMut(Operand)) {
@@ -213,6 +272,24 @@ impl Function {
                 _ => *field = replace(*field),
             }
         }
+    }
+
+    /// [`Function::map_inputs`] for every quad in use.
+    pub fn map_all_inputs(&mut self, mut replace: impl FnMut(Operand) -> Operand) {
+        for place in 0..self.order.len() {
+            self.blocks[self.order[place]].range().for_each(|index| self.map_inputs(index, &mut replace));
+        }
+    }
+
+    /// A copy of `quad` that shares no list with it.
+    pub fn with_own_lists(&mut self, mut quad: Quad) -> Quad {
+        for field in [&mut quad.arg1, &mut quad.arg2] {
+            if let Some(list) = field.as_list() {
+                *field = ListId::new(self.lists.len()).into();
+                self.lists.extend_from_within(list.index()..list_range(&self.lists, list).end);
+            }
+        }
+        quad
     }
 
     /// The items of a list; none if the operand is not a list.
@@ -266,6 +343,30 @@ impl Function {
         self.constants.intern(constant).into()
     }
 
+    /// The constant of type `ty` whose bits are all zero.
+    pub fn zero(&mut self, ty: Type) -> Operand {
+        match ty {
+            Type::F32 => self.constant(Constant::F32(0)),
+            Type::F64 => self.constant(Constant::F64(0)),
+            Type::F80 => self.constant(Constant::F80 { significand: 0, sign_exponent: 0 }),
+            _ if ty.is_vector() => self.constant(Constant::Vector([0; 16])),
+            _ => Operand::ZERO,
+        }
+    }
+
+    /// The symbol and offset of a constant address.
+    #[inline]
+    pub fn as_address(&self, operand: Operand) -> Option<(SymbolId, i32)> {
+        match operand.kind() {
+            OperandKind::Symbol(symbol) => Some((symbol, 0)),
+            OperandKind::Constant(id) => match self.constants[id] {
+                Constant::Address { symbol, offset } => Some((symbol, offset)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// The value of an integer constant, read as signed.
     #[inline]
     pub fn as_int(&self, operand: Operand) -> Option<i64> {
@@ -293,8 +394,9 @@ impl Function {
     }
 }
 
+/// Where the items of `list` stand in [`Function::lists`].
 #[inline]
-fn list_range(lists: &[Operand], list: ListId) -> Range<usize> {
+pub fn list_range(lists: &[Operand], list: ListId) -> Range<usize> {
     let length = lists[list.index()].as_small().expect("a list starts with its length");
     list.index() + 1..list.index() + 1 + length as usize
 }

@@ -12,8 +12,10 @@
 
 mod builder;
 mod expand;
+mod flow;
 pub mod fold;
 mod function;
+mod groups;
 mod op;
 mod operand;
 mod quad;
@@ -21,7 +23,9 @@ mod types;
 mod unit;
 
 pub use builder::*;
+pub use flow::*;
 pub use function::*;
+pub use groups::*;
 pub use op::*;
 pub use operand::*;
 pub use quad::*;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Op, Operand, TempId, Type};
+use super::{BlockId, Op, Operand, TempId, Type};
 
 /// `(op, arg1, arg2, result)`. [`Op`] says what each field holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,6 +27,11 @@ impl Quad {
     #[inline]
     pub const fn new(op: Op, ty: Type, arg1: Operand, arg2: Operand, result: Operand) -> Quad {
         Quad { op, ty, flags: Flags::empty(), alias: AliasClass::ANY, arg1, arg2, result }
+    }
+
+    #[inline]
+    pub fn jump(target: BlockId) -> Quad {
+        Quad::new(Op::Jump, Type::Void, target.into(), Operand::NONE, Operand::NONE)
     }
 
     #[inline]
