@@ -1,1 +1,2 @@
-//! The optimiser.
+pub mod analysis;
+pub mod edit;

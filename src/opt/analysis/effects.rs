@@ -1,0 +1,175 @@
+//! Summaries of what a call or a loop may do, and what is known of each symbol.
+
+use index_vec::IndexVec;
+
+use crate::ir::*;
+
+/// A set of memory, never too small.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Footprint {
+    /// Memory that pointers may reach: a bit for each alias class that overlaps it, C's and then KL's.
+    classes: [u128; 2],
+    /// Private globals, by [`Known::private_bit`].
+    pub globals: u128,
+}
+
+impl Footprint {
+    pub const NOTHING: Footprint = Footprint { classes: [0; 2], globals: 0 };
+    /// All but the private globals.
+    pub const SHARED: Footprint = Footprint { classes: [u128::MAX; 2], globals: 0 };
+    pub const EVERYTHING: Footprint = Footprint { globals: u128::MAX, ..Footprint::SHARED };
+
+    pub fn add_class(&mut self, class: AliasClass) {
+        let (language, bit) = Footprint::place_of(class);
+        self.classes[language] |= if class == AliasClass::ANY { u128::MAX } else { bit };
+        self.classes[1 - language] = u128::MAX;
+        self.classes[0] |= Footprint::place_of(AliasClass::ANY).1;
+    }
+
+    #[inline]
+    pub fn overlaps_class(&self, class: AliasClass) -> bool {
+        let (language, bit) = Footprint::place_of(class);
+        self.classes[language] & bit != 0
+    }
+
+    pub fn add(&mut self, other: &Footprint) {
+        self.classes = [self.classes[0] | other.classes[0], self.classes[1] | other.classes[1]];
+        self.globals |= other.globals;
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        *self == Footprint::NOTHING
+    }
+
+    #[inline]
+    fn place_of(class: AliasClass) -> (usize, u128) {
+        (usize::from(class.0 / AliasClass::FIRST_KL.0), 1 << (class.0 % AliasClass::FIRST_KL.0))
+    }
+}
+
+/// What a call may do that its caller can tell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effects {
+    pub reads: Footprint,
+    /// What has changed if the call returns.
+    pub writes: Footprint,
+    /// It may panic, exit or run for ever.
+    pub may_stop: bool,
+    /// It does more than compute: input and output, volatile accesses, allocation.
+    pub is_observable: bool,
+}
+
+impl Effects {
+    pub const NONE: Effects =
+        Effects { reads: Footprint::NOTHING, writes: Footprint::NOTHING, may_stop: false, is_observable: false };
+    pub const ALL: Effects =
+        Effects { reads: Footprint::EVERYTHING, writes: Footprint::EVERYTHING, may_stop: true, is_observable: true };
+
+    pub fn add(&mut self, other: &Effects) {
+        self.reads.add(&other.reads);
+        self.writes.add(&other.writes);
+        self.may_stop |= other.may_stop;
+        self.is_observable |= other.is_observable;
+    }
+
+    /// Whether a call can go if nothing uses its results.
+    pub fn is_removable(&self) -> bool {
+        self.writes.is_empty() && !self.may_stop && !self.is_observable
+    }
+
+    /// Whether a second call with the same arguments only gives the same results again.
+    pub fn is_repeatable(&self) -> bool {
+        self.writes.is_empty() && self.reads.is_empty() && !self.is_observable
+    }
+}
+
+/// What is known of one symbol.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Known {
+    /// Those of a function, declared or inferred.
+    pub attributes: Attributes,
+    /// Its place in [`Facts::effects`]; 0 if it may do whatever unknown code may.
+    pub effects: u32,
+    /// A function that keeps no pointer that it is passed, and returns none.
+    pub only_borrows: bool,
+    /// A function of the built-in library, so that its name tells what it does.
+    pub is_library: bool,
+    /// Its place in [`Facts::data`], if the definition there is the one that the program will have.
+    pub data: Option<u32>,
+    /// Data that nothing writes.
+    pub is_constant: bool,
+    /// Data that no pointer reaches: it is only ever accessed by name.
+    pub is_private: bool,
+    /// Private data that nothing reads.
+    pub is_unread: bool,
+    /// The same memory goes by another symbol too.
+    pub has_alias: bool,
+    /// Its bit in [`Footprint::globals`], if it is private. Globals share bits when there are many.
+    pub private_bit: u8,
+}
+
+/// What passes know of the program around the function that they work on.
+#[derive(Debug)]
+pub struct Facts {
+    pub symbols: IndexVec<SymbolId, Symbol>,
+    pub data: Vec<Data>,
+    pub known: IndexVec<SymbolId, Known>,
+    /// First what unknown code may do, then the effects of known functions.
+    pub effects: Vec<Effects>,
+}
+
+impl Facts {
+    /// What is plain from the definitions of the data alone.
+    pub fn new(symbols: IndexVec<SymbolId, Symbol>, data: Vec<Data>, aliases: &[(SymbolId, SymbolId)]) -> Facts {
+        let mut known = index_vec::index_vec![Known::default(); symbols.len()];
+        for (index, object) in data.iter().enumerate() {
+            if matches!(symbols[object.symbol].linkage, Linkage::Local | Linkage::Global) {
+                known[object.symbol].data = Some(index as u32);
+                known[object.symbol].is_constant = object.is_read_only;
+            }
+        }
+        aliases.iter().flat_map(|&(alias, target)| [alias, target]).for_each(|symbol| known[symbol].has_alias = true);
+        Facts { symbols, data, known, effects: vec![Effects::ALL] }
+    }
+
+    #[inline]
+    pub fn unknown_code(&self) -> &Effects {
+        &self.effects[0]
+    }
+
+    /// What is known of the function that `call` names.
+    #[inline]
+    pub fn callee(&self, call: &Quad) -> Option<&Known> {
+        call.arg1.as_symbol().map(|symbol| &self.known[symbol])
+    }
+
+    #[inline]
+    pub fn callee_is(&self, call: &Quad, attributes: Attributes) -> bool {
+        self.callee(call).is_some_and(|known| known.attributes.intersects(attributes))
+    }
+
+    #[inline]
+    pub fn call_effects(&self, call: &Quad) -> &Effects {
+        if call.flags.contains(Flags::RETURNS_TWICE) {
+            return &Effects::ALL;
+        }
+        &self.effects[self.callee(call).map_or(0, |known| known.effects as usize)]
+    }
+
+    /// Whether control may fail to get past `quad`, faults aside.
+    #[inline]
+    pub fn may_stop(&self, quad: &Quad) -> bool {
+        quad.op.is_check() || quad.op == Op::Syscall || quad.op == Op::Call && self.call_effects(quad).may_stop
+    }
+
+    pub fn data_of(&self, symbol: SymbolId) -> Option<&Data> {
+        self.known[symbol].data.map(|index| &self.data[index as usize])
+    }
+
+    /// The definition of `symbol`, if it holds the same bytes for the whole run.
+    #[inline]
+    pub fn constant_data(&self, symbol: SymbolId) -> Option<&Data> {
+        if self.known[symbol].is_constant { self.data_of(symbol) } else { None }
+    }
+}

@@ -1,0 +1,76 @@
+//! The memory that whole loops touch.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::*;
+use crate::ir::*;
+
+/// The memory that a loop reads or writes: exact while there is little of it, and a summary beyond that.
+#[derive(Clone, Debug, Default)]
+pub struct Region {
+    locations: Vec<Location>,
+    footprint: Footprint,
+    has_any_private: bool,
+}
+
+impl Region {
+    const MAX_LOCATIONS: usize = 48;
+
+    pub fn add(&mut self, aliases: &Aliases, touched: &Touched) {
+        match touched {
+            Touched::Nothing => {}
+            Touched::Within(footprint) => self.footprint.add(footprint),
+            Touched::At(location) if self.locations.contains(location) => {}
+            Touched::At(location) if self.locations.len() < Region::MAX_LOCATIONS => self.locations.push(*location),
+            Touched::At(location) => {
+                // Without its address, an access may be punning any other to the same root.
+                let class = if location.root.is_none() { location.class } else { AliasClass::ANY };
+                self.has_any_private |= !aliases.include(&mut self.footprint, &Location { class, ..*location });
+            }
+        }
+    }
+
+    pub fn add_region(&mut self, aliases: &Aliases, other: &Region) {
+        other.locations.iter().for_each(|&location| self.add(aliases, &Touched::At(location)));
+        self.footprint.add(&other.footprint);
+        self.has_any_private |= other.has_any_private;
+    }
+
+    pub fn may_overlap(&self, aliases: &Aliases, location: &Location) -> bool {
+        self.may_overlap_except(aliases, location, |_| false)
+    }
+
+    /// The same, leaving out the exact locations that `is_excepted` picks.
+    pub fn may_overlap_except(
+        &self,
+        aliases: &Aliases,
+        location: &Location,
+        is_excepted: impl Fn(&Location) -> bool,
+    ) -> bool {
+        aliases.is_within(location, &self.footprint)
+            || self.has_any_private && aliases.exposure(location.root) == Exposure::Private
+            || self.locations.iter().any(|other| aliases.may_overlap(other, location) && !is_excepted(other))
+    }
+}
+
+/// What each loop touches, its inner loops included; `touched` picks reads or writes.
+pub fn loop_regions<'a>(
+    function: &Function,
+    forest: &Forest,
+    aliases: &Aliases<'a>,
+    touched: impl Fn(BlockId, &Quad) -> Touched<'a>,
+) -> IndexVec<LoopId, Region> {
+    let mut regions = index_vec![Region::default(); forest.loops.len()];
+    for &block in &forest.order {
+        if let Some(id) = forest.loop_of(block) {
+            function.block_quads(block).iter().for_each(|quad| regions[id].add(aliases, &touched(block, quad)));
+        }
+    }
+    for (id, inner) in forest.loops.iter_enumerated() {
+        if let Some(parent) = inner.parent {
+            let (inside, outside) = regions.raw.split_at_mut(parent.index());
+            outside[0].add_region(aliases, &inside[id.index()]);
+        }
+    }
+    regions
+}

@@ -1,0 +1,164 @@
+//! Inserting quads and replacing values.
+
+use index_vec::IndexVec;
+
+use crate::ir::*;
+use crate::source::Pos;
+
+/// Quads waiting to be inserted. Until then, the indices of the function's quads stay valid.
+#[derive(Debug, Default)]
+pub struct Insertions(Vec<(u32, Quad, Pos)>);
+
+impl Insertions {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Puts `quad` before the quad at `index`, after any put there earlier. Phis go first.
+    pub fn before(&mut self, index: usize, quad: Quad, pos: Pos) {
+        self.0.push((index as u32, quad, pos));
+    }
+
+    /// Puts `quad` last in `block`, but for the quads that end it.
+    pub fn at_end(&mut self, function: &Function, block: BlockId, quad: Quad, pos: Pos) {
+        self.before(function.tail_start(block), quad, pos);
+    }
+
+    /// Puts `quad` first in `block`, but for its phis and parameters.
+    pub fn at_start(&mut self, function: &Function, block: BlockId, quad: Quad, pos: Pos) {
+        let index = if quad.op == Op::Phi { function.blocks[block].start as usize } else { function.body_start(block) };
+        self.before(index, quad, pos);
+    }
+
+    /// Puts `quad` before the quad at `index`, with that quad's position and a new result of type `ty`.
+    pub fn define(&mut self, function: &mut Function, index: usize, quad: Quad, ty: Type) -> Operand {
+        let result = function.new_temp(ty).into();
+        self.before(index, Quad { result, ..quad }, function.positions[index]);
+        result
+    }
+
+    /// [`Insertions::define`] for an op whose result has the type of its arguments.
+    pub fn binary(&mut self, function: &mut Function, index: usize, op: Op, ty: Type, args: [Operand; 2]) -> Operand {
+        self.define(function, index, Quad::new(op, ty, args[0], args[1], Operand::NONE), ty)
+    }
+
+    /// Writes anew each block that gains quads.
+    pub fn apply(mut self, function: &mut Function) {
+        if self.is_empty() {
+            return;
+        }
+        self.0.sort_by_key(|&(index, quad, _)| (index, quad.op != Op::Phi));
+        let Function { quads, positions, blocks, order, .. } = function;
+        for &block in order.iter() {
+            let Block { start, end, .. } = blocks[block];
+            let first = self.0.partition_point(|entry| entry.0 < start);
+            let mut entries = self.0[first..].iter().take_while(|entry| entry.0 < end).peekable();
+            if entries.peek().is_none() {
+                continue;
+            }
+            blocks[block].start = quads.len() as u32;
+            for index in start..end {
+                while let Some(&(_, quad, pos)) = entries.next_if(|entry| entry.0 == index) {
+                    quads.push(quad);
+                    positions.push(pos);
+                }
+                if quads[index as usize].op != Op::Nop {
+                    quads.push(quads[index as usize]);
+                    positions.push(positions[index as usize]);
+                }
+            }
+            blocks[block].end = quads.len() as u32;
+        }
+    }
+}
+
+/// Temporaries waiting to be replaced wherever they are used. A replacement may be replaced in its turn.
+#[derive(Debug, Default)]
+pub struct Substitution(IndexVec<TempId, Operand>);
+
+impl Substitution {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn replace(&mut self, temp: TempId, value: Operand) {
+        debug_assert!(self.resolve(value) != temp.into(), "{temp:?} would replace itself");
+        if temp.index() >= self.0.len() {
+            self.0.resize((temp.index() + 1).next_power_of_two(), Operand::NONE);
+        }
+        self.0[temp] = value;
+    }
+
+    /// Deletes the quad at `index`, and has `value` stand for its result.
+    pub fn replace_quad(&mut self, function: &mut Function, index: usize, value: Operand) {
+        self.replace(function.quads[index].defined().expect("the quad defines a value"), value);
+        function.quads[index] = Quad::NOP;
+    }
+
+    /// What will stand for `value`.
+    #[inline]
+    pub fn resolve(&mut self, value: Operand) -> Operand {
+        let Some(mut last) = self.next(value) else { return value };
+        while let Some(next) = self.next(last) {
+            last = next;
+        }
+        let mut link = value;
+        while let Some(temp) = link.as_temp().filter(|_| link != last) {
+            link = std::mem::replace(&mut self.0[temp], last);
+        }
+        last
+    }
+
+    #[inline]
+    fn next(&self, value: Operand) -> Option<Operand> {
+        self.0.get(value.as_temp()?).copied().filter(|next| !next.is_none())
+    }
+
+    pub fn apply(mut self, function: &mut Function) {
+        if !self.is_empty() {
+            function.map_all_inputs(|value| self.resolve(value));
+        }
+    }
+}
+
+/// Renumbers blocks and temporaries in order, and frees whatever is no longer part of the function.
+pub fn compact(function: &mut Function) {
+    let mut blocks = index_vec::index_vec![function.entry(); function.blocks.len()];
+    for (place, &block) in function.order.iter().enumerate() {
+        blocks[block] = BlockId::new(place);
+    }
+    let mut temps = index_vec::index_vec![Operand::NONE; function.temps.len()];
+    let old_temps = std::mem::take(&mut function.temps);
+    let old_lists = std::mem::take(&mut function.lists);
+    let size = function.order.iter().map(|&block| function.blocks[block].range().len()).sum();
+    let (mut quads, mut positions) = (Vec::with_capacity(size), Vec::with_capacity(size));
+    let mut new_blocks = IndexVec::with_capacity(function.order.len());
+    for &block in &function.order {
+        let start = quads.len() as u32;
+        for index in function.blocks[block].range().filter(|&index| function.quads[index].op != Op::Nop) {
+            if let Some(temp) = function.quads[index].defined() {
+                temps[temp] = function.temps.push(old_temps[temp]).into();
+            }
+            quads.push(function.quads[index]);
+            positions.push(function.positions[index]);
+        }
+        new_blocks.push(Block { start, end: quads.len() as u32, ..function.blocks[block] });
+    }
+    let renumber = |operand: Operand| match operand.kind() {
+        OperandKind::Temp(temp) => temps[temp],
+        OperandKind::Block(block) => blocks[block].into(),
+        _ => operand,
+    };
+    for quad in &mut quads {
+        for field in [&mut quad.arg1, &mut quad.arg2, &mut quad.result] {
+            *field = match field.as_list() {
+                Some(list) => function.new_list(old_lists[list_range(&old_lists, list)].iter().copied().map(renumber)),
+                None => renumber(*field),
+            };
+        }
+    }
+    function.labels.iter_mut().for_each(|label| label.1 = blocks[label.1]);
+    function.order = new_blocks.indices().collect();
+    (function.quads, function.positions, function.blocks) = (quads, positions, new_blocks);
+}

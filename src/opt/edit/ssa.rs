@@ -1,0 +1,218 @@
+//! Turns reads and writes of variables into temporaries and phis.
+//!
+//! Phis belong at the iterated dominance frontier of the writes: Cytron, Ferrante, Rosen, Wegman and Zadeck,
+//! "Efficiently Computing Static Single Assignment Form and the Control Dependence Graph" (1991).
+//! Only those that a read needs are made, so there is no liveness analysis and no dead phi.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::{Insertions, Substitution};
+use crate::ir::*;
+
+index_vec::define_index_type! {
+    /// Something that is assigned more than once.
+    pub struct Var = u32;
+}
+
+struct VarState {
+    like: Temp,
+    /// The last block to read or write it, and its value there so far.
+    block: Option<BlockId>,
+    value: Operand,
+    /// The place in `writes` of that block's write.
+    write: Option<u32>,
+}
+
+/// Takes the reads and writes of each block in order, one block after another.
+#[derive(Default)]
+pub struct SsaBuilder {
+    vars: IndexVec<Var, VarState>,
+    /// The last write of a variable in each block.
+    writes: Vec<(u32, (BlockId, Operand))>,
+    reads: Vec<(u32, Read)>,
+    pub substitution: Substitution,
+    pub insertions: Insertions,
+}
+
+/// A read that its own block does not answer.
+#[derive(Clone, Copy)]
+struct Read {
+    block: BlockId,
+    is_at_end: bool,
+    result: TempId,
+}
+
+impl SsaBuilder {
+    /// A variable whose phis will have the type and name of `like`.
+    pub fn declare(&mut self, like: Temp) -> Var {
+        self.vars.push(VarState { like, block: None, value: Operand::NONE, write: None })
+    }
+
+    #[inline]
+    pub fn write(&mut self, var: Var, block: BlockId, value: Operand) {
+        let state = &mut self.vars[var];
+        match state.write.filter(|_| state.block == Some(block)) {
+            Some(write) => self.writes[write as usize].1.1 = value,
+            None => {
+                state.write = Some(self.writes.len() as u32);
+                self.writes.push((var.raw(), (block, value)));
+            }
+        }
+        (state.block, state.value) = (Some(block), value);
+    }
+
+    /// Has `result`, which no quad will define, stand for the value of `var` here.
+    #[inline]
+    pub fn read_into(&mut self, var: Var, block: BlockId, result: TempId) {
+        let state = &mut self.vars[var];
+        if state.block == Some(block) {
+            self.substitution.replace(result, state.value);
+        } else {
+            (state.block, state.value, state.write) = (Some(block), result.into(), None);
+            self.reads.push((var.raw(), Read { block, is_at_end: false, result }));
+        }
+    }
+
+    /// An operand that stands for the value of `var` here.
+    pub fn read(&mut self, temps: &mut IndexVec<TempId, Temp>, var: Var, block: BlockId) -> Operand {
+        if self.vars[var].block != Some(block) {
+            self.read_into(var, block, temps.push(self.vars[var].like));
+        }
+        self.vars[var].value
+    }
+
+    /// The same for the end of any block, whether its turn has come or not.
+    pub fn read_at_end(&mut self, temps: &mut IndexVec<TempId, Temp>, var: Var, block: BlockId) -> Operand {
+        let result = temps.push(self.vars[var].like);
+        self.reads.push((var.raw(), Read { block, is_at_end: true, result }));
+        result.into()
+    }
+
+    /// Answers the reads, then applies `insertions` and `substitution`. A variable that was never written is zero.
+    pub fn finish(mut self, function: &mut Function, flow: &Flow) {
+        if !self.reads.is_empty() {
+            let writes = Groups::new(self.vars.len(), &self.writes);
+            let reads = Groups::new(self.vars.len(), &self.reads);
+            let mut resolver = Resolver::new(function, flow);
+            for (var, state) in self.vars.iter_enumerated().filter(|(var, _)| !reads.get(var.index()).is_empty()) {
+                resolver.start(var, state.like, writes.get(var.index()));
+                for read in reads.get(var.index()) {
+                    let value = resolver.value(function, read.block, read.is_at_end);
+                    self.substitution.replace(read.result, value);
+                }
+                resolver.complete_phis(function, &mut self.insertions);
+            }
+        }
+        self.insertions.apply(function);
+        self.substitution.apply(function);
+    }
+}
+
+/// What one variable does in one block.
+#[derive(Clone, Copy)]
+struct Mark {
+    var: Option<Var>,
+    written: Operand,
+    is_join: bool,
+    phi: Operand,
+}
+
+const UNMARKED: Mark = Mark { var: None, written: Operand::NONE, is_join: false, phi: Operand::NONE };
+
+/// Finds the values of one variable after another.
+struct Resolver<'a> {
+    flow: &'a Flow,
+    frontiers: Groups<BlockId>,
+    like: Temp,
+    marks: IndexVec<BlockId, Mark>,
+    /// The blocks that write the variable or may need a phi for it.
+    marked: Vec<BlockId>,
+    /// From each of these places in the dominator tree's preorder on: the nearest marked block above.
+    nearest: Vec<(usize, Option<BlockId>)>,
+    open: Vec<BlockId>,
+    incomplete: Vec<BlockId>,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(function: &Function, flow: &'a Flow) -> Resolver<'a> {
+        Resolver {
+            flow,
+            frontiers: flow.frontiers(),
+            like: Temp { ty: Type::Void, variable: None },
+            marks: index_vec![UNMARKED; function.blocks.len()],
+            marked: Vec::new(),
+            nearest: Vec::new(),
+            open: Vec::new(),
+            incomplete: Vec::new(),
+        }
+    }
+
+    fn start(&mut self, var: Var, like: Temp, writes: &[(BlockId, Operand)]) {
+        self.like = like;
+        self.marked.clear();
+        for &(block, written) in writes {
+            self.marks[block] = Mark { var: Some(var), written, ..UNMARKED };
+            self.marked.push(block);
+        }
+        let mut next = 0;
+        while let Some(block) = self.marked.get(next) {
+            for &join in self.frontiers.get(block.index()) {
+                if self.marks[join].var != Some(var) {
+                    self.marks[join] = Mark { var: Some(var), ..UNMARKED };
+                    self.marked.push(join);
+                }
+                self.marks[join].is_join = true;
+            }
+            next += 1;
+        }
+        self.index_marked_blocks();
+    }
+
+    fn index_marked_blocks(&mut self) {
+        let Resolver { flow, marked, nearest, open, .. } = self;
+        marked.sort_unstable_by_key(|&block| flow.subtree(block).start);
+        nearest.clear();
+        nearest.push((0, None));
+        for block in marked.iter().copied().map(Some).chain([None]) {
+            while let Some(closed) = open.pop_if(|above| !block.is_some_and(|block| flow.dominates(*above, block))) {
+                nearest.push((flow.subtree(closed).end, open.last().copied()));
+            }
+            if let Some(block) = block {
+                nearest.push((flow.subtree(block).start, Some(block)));
+                open.push(block);
+            }
+        }
+    }
+
+    /// The value at the start or the end of `block`.
+    fn value(&mut self, function: &mut Function, block: BlockId, is_at_end: bool) -> Operand {
+        let place = self.flow.subtree(block).start;
+        let Some(above) = self.nearest[self.nearest.partition_point(|entry| entry.0 <= place) - 1].1 else {
+            return function.zero(self.like.ty);
+        };
+        let mark = &mut self.marks[above];
+        if !mark.written.is_none() && (is_at_end || above != block) {
+            mark.written
+        } else if mark.is_join {
+            if mark.phi.is_none() {
+                mark.phi = function.temps.push(self.like).into();
+                self.incomplete.push(above);
+            }
+            mark.phi
+        } else if block == function.entry() {
+            function.zero(self.like.ty)
+        } else {
+            self.value(function, self.flow.dominator(block), true)
+        }
+    }
+
+    fn complete_phis(&mut self, function: &mut Function, insertions: &mut Insertions) {
+        let mut edges = Vec::new();
+        while let Some(block) = self.incomplete.pop() {
+            edges.extend(self.flow.predecessors(block).iter().map(|&from| (from, self.value(function, from, true))));
+            let list = function.new_edges(edges.drain(..));
+            let phi = Quad::new(Op::Phi, self.like.ty, list, Operand::NONE, self.marks[block].phi);
+            insertions.at_start(function, block, phi, function.positions[function.blocks[block].start as usize]);
+        }
+    }
+}
