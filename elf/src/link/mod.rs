@@ -1,8 +1,20 @@
-//! The static linker.
+//! The static linker: resolve names, lay out what is reached, relocate it, and add the headers.
+//!
+//! Invariants: the output depends only on the inputs and their order; a name that only dropped code wants may stay
+//! undefined; no segment is both writable and executable; every address is below 2 GiB.
 
+mod describe;
 mod error;
+mod layout;
+mod names;
+mod output;
+mod program;
+mod relocate;
+mod resolve;
 
 pub use error::{LinkError, Origin, Place};
+use layout::Layout;
+use names::Names;
 
 use crate::{Archive, MemberId, Object, RelocationKind, SectionId, SectionKind};
 
@@ -72,6 +84,19 @@ pub struct AppliedRelocation {
 }
 
 /// Links a static executable that starts at `_start` and holds only what that can reach.
-pub fn link(_inputs: Inputs<'_>, _options: LinkOptions) -> Result<Executable, Vec<LinkError>> {
-    todo!()
+pub fn link(inputs: Inputs<'_>, options: LinkOptions) -> Result<Executable, Vec<LinkError>> {
+    let has_debug_info =
+        |object: &Object<'_>| object.sections.iter().rev().any(|section| matches!(section.kind, SectionKind::Debug(_)));
+    let with_frames = !options.strip && inputs.objects.iter().any(has_debug_info);
+    let (objects, frames) = (boxcar::Vec::new(), boxcar::Vec::new());
+
+    let (mut program, entry) = resolve::resolve(inputs, &objects, with_frames)?;
+    let described = if options.strip { Ok(()) } else { describe::keep_descriptions(&mut program, &frames) };
+    let errors = |faults| Names::new(&program).errors(faults);
+    let layout = described.and_then(|()| Layout::new(&program)).map_err(|fault| errors(vec![fault]))?;
+    let image = relocate::image(&program, &layout).map_err(errors)?;
+    Ok(Executable {
+        bytes: output::executable(&program, &layout, image, entry, options.strip),
+        map: if options.map { output::map(&program, &layout) } else { Map::default() },
+    })
 }

@@ -1,0 +1,74 @@
+//! Reads `.a` files.
+
+use object::read::archive::ArchiveFile;
+use rustc_hash::FxHashMap;
+
+use crate::read::{corrupt, unsupported};
+use crate::{Binding, Definition, Object, ReadError, read_object};
+
+/// A static library. The linker reads a member when it needs a name that the member defines.
+#[derive(Clone, Debug)]
+pub struct Archive<'a> {
+    name: String,
+    members: Vec<Member<'a>>,
+    /// The first member that defines each name.
+    index: FxHashMap<Box<[u8]>, usize>,
+}
+
+#[derive(Clone, Debug)]
+struct Member<'a> {
+    name: &'a [u8],
+    bytes: &'a [u8],
+}
+
+/// Reads the index of an archive. Messages call it `name`.
+pub fn read_archive<'a>(name: &str, bytes: &'a [u8]) -> Result<Archive<'a>, ReadError> {
+    let file = ArchiveFile::parse(bytes)?;
+    if file.is_thin() {
+        return unsupported("a thin archive");
+    }
+    let mut archive = Archive { name: name.to_owned(), members: Vec::new(), index: FxHashMap::default() };
+    let mut starts = Vec::new();
+    for member in file.members() {
+        let member = member?;
+        starts.push(member.file_range().0);
+        archive.members.push(Member { name: member.name(), bytes: member.data(bytes)? });
+    }
+    let Some(symbols) = file.symbols()? else {
+        archive.make_index();
+        return Ok(archive);
+    };
+    for symbol in symbols {
+        let symbol = symbol?;
+        let Ok(member) = starts.binary_search(&file.member(symbol.offset())?.file_range().0) else {
+            return corrupt("its index names a member that is not there");
+        };
+        archive.index.entry(symbol.name().into()).or_insert(member);
+    }
+    Ok(archive)
+}
+
+impl<'a> Archive<'a> {
+    /// Does the work of `ranlib`, which passes over members that are not objects.
+    fn make_index(&mut self) {
+        for member in 0..self.members.len() {
+            for symbol in self.read(member).iter().flat_map(|object| &object.symbols) {
+                if symbol.binding != Binding::Local && symbol.definition != Definition::Undefined {
+                    self.index.entry(symbol.name.as_bytes().into()).or_insert(member);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        self.index.get(name.as_bytes()).copied()
+    }
+
+    pub(crate) fn member_name(&self, member: usize) -> String {
+        format!("{}({})", self.name, String::from_utf8_lossy(self.members[member].name))
+    }
+
+    pub(crate) fn read(&self, member: usize) -> Result<Object<'a>, ReadError> {
+        read_object(&self.member_name(member), self.members[member].bytes)
+    }
+}

@@ -1,0 +1,126 @@
+//! How the model is spelt in ELF, for the reader, the writer and the linker alike.
+
+use object::elf::{self, RelocationType, SectionFlags, SectionType};
+
+use crate::{DebugSection, RelocationKind, SectionKind};
+
+/// Each kind with its number, its name and the bytes in its field, in the order of the enum.
+#[rustfmt::skip]
+const RELOCATIONS: [(RelocationKind, RelocationType, &str, u8); 18] = {
+    use RelocationKind::*;
+    [
+        (Absolute64,                elf::R_X86_64_64,            "R_X86_64_64",            8),
+        (Absolute32,                elf::R_X86_64_32,            "R_X86_64_32",            4),
+        (Absolute32Signed,          elf::R_X86_64_32S,           "R_X86_64_32S",           4),
+        (Absolute16,                elf::R_X86_64_16,            "R_X86_64_16",            2),
+        (Absolute8,                 elf::R_X86_64_8,             "R_X86_64_8",             1),
+        (Relative64,                elf::R_X86_64_PC64,          "R_X86_64_PC64",          8),
+        (Relative32,                elf::R_X86_64_PC32,          "R_X86_64_PC32",          4),
+        (Relative16,                elf::R_X86_64_PC16,          "R_X86_64_PC16",          2),
+        (Relative8,                 elf::R_X86_64_PC8,           "R_X86_64_PC8",           1),
+        (Call32,                    elf::R_X86_64_PLT32,         "R_X86_64_PLT32",         4),
+        (GotRelative32,             elf::R_X86_64_GOTPCREL,      "R_X86_64_GOTPCREL",      4),
+        (RelaxableGotRelative32,    elf::R_X86_64_GOTPCRELX,     "R_X86_64_GOTPCRELX",     4),
+        (RelaxableRexGotRelative32, elf::R_X86_64_REX_GOTPCRELX, "R_X86_64_REX_GOTPCRELX", 4),
+        (GotBase32,                 elf::R_X86_64_GOTPC32,       "R_X86_64_GOTPC32",       4),
+        (GotBase64,                 elf::R_X86_64_GOTPC64,       "R_X86_64_GOTPC64",       8),
+        (FromGot64,                 elf::R_X86_64_GOTOFF64,      "R_X86_64_GOTOFF64",      8),
+        (CallFromGot64,             elf::R_X86_64_PLTOFF64,      "R_X86_64_PLTOFF64",      8),
+        (GotEntry64,                elf::R_X86_64_GOT64,         "R_X86_64_GOT64",         8),
+    ]
+};
+
+impl RelocationKind {
+    /// The name in the psABI, such as `R_X86_64_PC32`.
+    pub fn name(self) -> &'static str {
+        RELOCATIONS[self as usize].2
+    }
+
+    /// The number of bytes in the field.
+    #[inline]
+    pub fn width(self) -> usize {
+        RELOCATIONS[self as usize].3.into()
+    }
+
+    pub(crate) fn to_elf(self) -> RelocationType {
+        RELOCATIONS[self as usize].1
+    }
+
+    pub(crate) fn from_elf(number: RelocationType) -> Option<RelocationKind> {
+        RELOCATIONS.iter().find(|row| row.1 == number).map(|row| row.0)
+    }
+}
+
+/// In the order of the enum.
+const DEBUG_SECTIONS: [(DebugSection, &str); 15] = [
+    (DebugSection::Abbrev, ".debug_abbrev"),
+    (DebugSection::Addr, ".debug_addr"),
+    (DebugSection::Aranges, ".debug_aranges"),
+    (DebugSection::Frame, ".debug_frame"),
+    (DebugSection::Info, ".debug_info"),
+    (DebugSection::Line, ".debug_line"),
+    (DebugSection::LineStr, ".debug_line_str"),
+    (DebugSection::Loc, ".debug_loc"),
+    (DebugSection::LocLists, ".debug_loclists"),
+    (DebugSection::Macro, ".debug_macro"),
+    (DebugSection::Ranges, ".debug_ranges"),
+    (DebugSection::RngLists, ".debug_rnglists"),
+    (DebugSection::Str, ".debug_str"),
+    (DebugSection::StrOffsets, ".debug_str_offsets"),
+    (DebugSection::Types, ".debug_types"),
+];
+
+impl DebugSection {
+    pub(crate) fn from_name(name: &str) -> Option<DebugSection> {
+        DEBUG_SECTIONS.iter().find(|row| row.1 == name).map(|row| row.0)
+    }
+}
+
+impl SectionKind {
+    /// The section of an executable that gathers this kind.
+    pub fn name(self) -> &'static str {
+        match self {
+            SectionKind::Text => ".text",
+            SectionKind::ReadOnly => ".rodata",
+            SectionKind::Unwind => ".eh_frame",
+            SectionKind::Constructors { .. } => ".init_array",
+            SectionKind::Destructors { .. } => ".fini_array",
+            SectionKind::Data => ".data",
+            SectionKind::Zeroed => ".bss",
+            SectionKind::Debug(section) => DEBUG_SECTIONS[section as usize].1,
+        }
+    }
+
+    /// Whether it only describes the program, and so keeps nothing alive.
+    pub(crate) fn is_description(self) -> bool {
+        matches!(self, SectionKind::Unwind | SectionKind::Debug(_))
+    }
+
+    pub(crate) fn is_hook(self) -> bool {
+        matches!(self, SectionKind::Constructors { .. } | SectionKind::Destructors { .. })
+    }
+
+    pub(crate) fn to_elf(self) -> (SectionType, SectionFlags) {
+        let writable = elf::SHF_ALLOC | elf::SHF_WRITE;
+        match self {
+            SectionKind::Text => (elf::SHT_PROGBITS, elf::SHF_ALLOC | elf::SHF_EXECINSTR),
+            SectionKind::ReadOnly | SectionKind::Unwind => (elf::SHT_PROGBITS, elf::SHF_ALLOC),
+            SectionKind::Constructors { .. } => (elf::SHT_INIT_ARRAY, writable),
+            SectionKind::Destructors { .. } => (elf::SHT_FINI_ARRAY, writable),
+            SectionKind::Data => (elf::SHT_PROGBITS, writable),
+            SectionKind::Zeroed => (elf::SHT_NOBITS, writable),
+            SectionKind::Debug(_) => (elf::SHT_PROGBITS, SectionFlags::default()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_follow_their_enums() {
+        assert!(RELOCATIONS.iter().enumerate().all(|(index, row)| row.0 as usize == index));
+        assert!(DEBUG_SECTIONS.iter().enumerate().all(|(index, row)| row.0 as usize == index));
+    }
+}

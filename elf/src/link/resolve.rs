@@ -1,0 +1,286 @@
+//! Gives each name its definition, loads what is missing, and finds what the program can reach.
+//!
+//! Archive members are loaded as in every Unix linker: whenever a loaded object names something that they define.
+//! Members of the built-in library are loaded only when a kept section refers to them.
+
+use index_vec::index_vec;
+use rustc_hash::FxHashSet;
+
+use super::names::{Fault, Names};
+use super::program::*;
+use super::{Inputs, LinkError, Origin, relocate};
+use crate::*;
+
+const ENTRY: &str = "_start";
+
+/// Holds the objects that are made during a link.
+pub type Arena<'a> = boxcar::Vec<Object<'a>>;
+
+/// Returns the program and its entry point.
+pub fn resolve<'a, 'input>(
+    inputs: Inputs<'input>,
+    arena: &'a Arena<'input>,
+    with_frames: bool,
+) -> Result<(Program<'a>, Value), Vec<LinkError>> {
+    let mut resolver = Resolver {
+        inputs,
+        arena,
+        with_frames,
+        program: Program::default(),
+        unvisited: Vec::new(),
+        groups: FxHashSet::default(),
+        extracted: FxHashSet::default(),
+        searched_files: 0,
+        faults: Vec::new(),
+    };
+    resolver.reserve();
+    for (index, object) in inputs.objects.iter().enumerate() {
+        resolver.add(object, Origin::Object(index));
+    }
+    resolver.search_archives();
+    let entry = resolver.look_up(ENTRY, Binding::Global);
+    match entry {
+        Some(entry) => resolver.keep_value(entry),
+        None => resolver.faults.push(Fault::Undefined { name: ENTRY, wanted_at: None }),
+    }
+    while let Some(piece) = resolver.unvisited.pop() {
+        resolver.visit(piece);
+    }
+    match entry {
+        Some(entry) if resolver.faults.is_empty() => Ok((resolver.program, entry)),
+        _ => Err(Names::new(&resolver.program).errors(resolver.faults)),
+    }
+}
+
+struct Resolver<'a, 'input> {
+    inputs: Inputs<'input>,
+    arena: &'a Arena<'input>,
+    with_frames: bool,
+    program: Program<'a>,
+    /// Kept sections whose relocations are still to be followed.
+    unvisited: Vec<PieceId>,
+    /// The signatures of the COMDAT groups so far.
+    groups: FxHashSet<&'a str>,
+    /// Pairs of an archive and a member of it.
+    extracted: FxHashSet<(usize, usize)>,
+    /// How many files have had their undefined names sought in the archives.
+    searched_files: usize,
+    faults: Vec<Fault<'a>>,
+}
+
+impl<'a, 'input> Resolver<'a, 'input> {
+    fn reserve(&mut self) {
+        /// Roughly what a program takes from the library.
+        const SPARE: usize = 256;
+        let objects = self.inputs.objects;
+        self.program.pieces.reserve(objects.iter().map(|object| object.sections.len()).sum::<usize>() + SPARE);
+        self.program.values.reserve(objects.iter().map(|object| object.symbols.len()).sum::<usize>() + SPARE);
+    }
+
+    fn store(&self, object: Object<'input>) -> &'a Object<'a> {
+        &self.arena[self.arena.push(object)]
+    }
+
+    fn add(&mut self, object: &'a Object<'a>, origin: Origin) -> FileId {
+        let Program { files, pieces, values, .. } = &mut self.program;
+        let file = File { object, origin, first_piece: pieces.next_idx(), first_value: values.len() };
+        let id = files.push(file);
+        pieces.extend(object.sections.iter().map(|section| Piece { section, file: id, is_kept: false }));
+        values.resize(file.first_value + object.symbols.len(), None);
+
+        let repeated = self.repeated_sections(object);
+        for (section_id, section) in object.sections.iter_enumerated() {
+            if (section.keep || section.kind.is_hook()) && !repeated.contains(&section_id) {
+                self.keep(file.piece(section_id));
+            }
+        }
+        for (symbol_id, symbol) in object.symbols.iter_enumerated() {
+            let is_final = match symbol.definition {
+                Definition::Undefined => continue,
+                _ if symbol.binding == Binding::Local => true,
+                // The library's names count only where the program has none.
+                _ if origin == Origin::Library => symbol.binding == Binding::Global,
+                Definition::InSection { section, .. } if repeated.contains(&section) => continue,
+                _ => self.define(id, symbol_id, symbol),
+            };
+            if is_final {
+                self.program.values[file.first_value + symbol_id.index()] = file.own_value(symbol_id);
+            }
+        }
+        id
+    }
+
+    /// The sections of the COMDAT groups that an earlier file has too.
+    fn repeated_sections(&mut self, object: &'a Object<'a>) -> FxHashSet<SectionId> {
+        let repeated = object.groups.iter().filter(|group| !self.groups.insert(&group.signature));
+        repeated.flat_map(|group| group.sections.iter().copied()).collect()
+    }
+
+    /// Offers a definition of a name, and returns whether it is sure to be the one that counts.
+    fn define(&mut self, file: FileId, id: SymbolId, symbol: &'a Symbol<'a>) -> bool {
+        use Strength::*;
+        let strength = match (symbol.definition, symbol.binding) {
+            (Definition::Common { size, align }, _) => Common { size, align },
+            (_, Binding::Weak) => Weak,
+            _ => Strong,
+        };
+        let new = Global { file, symbol: id, strength };
+        let old = self.program.globals.entry(&symbol.name).or_insert(new);
+        match (old.strength, strength) {
+            _ if (old.file, old.symbol) == (file, id) => {}
+            (Strong, Strong) => self.faults.push(Fault::Duplicate { first: *old, second: new }),
+            (Common { size, align }, Common { size: new_size, align: new_align }) => {
+                old.strength = Common { size: size.max(new_size), align: align.max(new_align) };
+            }
+            (Weak, Common { .. }) | (Weak | Common { .. }, Strong) => *old = new,
+            _ => return false,
+        }
+        strength == Strong
+    }
+
+    fn search_archives(&mut self) {
+        while !self.inputs.archives.is_empty() && self.searched_files < self.program.files.len() {
+            let File { object, origin, .. } = self.program.files[self.searched_files];
+            self.searched_files += 1;
+            if origin == Origin::Library {
+                continue;
+            }
+            // A compiler's own object lists every name that was declared, used or not.
+            let mut is_used = index_vec![false; object.symbols.len()];
+            for relocation in object.sections.iter().flat_map(|section| &section.relocations) {
+                if let Target::Symbol(symbol) = relocation.target {
+                    is_used[symbol] = true;
+                }
+            }
+            for (id, symbol) in object.symbols.iter_enumerated() {
+                let is_wanted =
+                    is_used[id] && (symbol.definition, symbol.binding) == (Definition::Undefined, Binding::Global);
+                if is_wanted && !self.program.globals.contains_key(&*symbol.name) {
+                    self.extract(&symbol.name);
+                }
+            }
+        }
+    }
+
+    /// Loads the first archive member that defines `name`, if there is one.
+    fn extract(&mut self, name: &str) {
+        let archives = self.inputs.archives;
+        let found = archives.iter().enumerate().find_map(|(index, archive)| Some((index, archive.find(name)?)));
+        let Some((archive, member)) = found.filter(|&found| self.extracted.insert(found)) else { return };
+        match archives[archive].read(member) {
+            Ok(object) => _ = self.add(self.store(object), Origin::Archive),
+            Err(error) => self.faults.push(Fault::Unreadable { file: archives[archive].member_name(member), error }),
+        }
+    }
+
+    /// The value of a name that a reference with this binding wants.
+    fn look_up(&mut self, name: &'a str, reference: Binding) -> Option<Value> {
+        if let Some(value) = self.settle(name) {
+            return Some(value);
+        }
+        // The library wants names too, such as `main`. A weak reference extracts nothing.
+        if reference != Binding::Weak && !self.inputs.archives.is_empty() {
+            self.extract(name);
+            self.search_archives();
+            if let Some(value) = self.settle(name) {
+                return Some(value);
+            }
+        }
+        self.look_up_in_library(name).or_else(|| Boundary::named(name).map(Value::Boundary))
+    }
+
+    /// Makes the present definition of a name its last, and returns it.
+    fn settle(&mut self, name: &'a str) -> Option<Value> {
+        let global = self.program.globals.get_mut(name)?;
+        let Global { file, symbol, strength } = *global;
+        if strength != Strength::Strong {
+            global.strength = Strength::Settled;
+        }
+        let Strength::Common { size, align } = strength else { return self.program.files[file].own_value(symbol) };
+
+        let File { object, origin, .. } = self.program.files[file];
+        let definition = Definition::InSection { section: SectionId::new(0), offset: 0, size };
+        let storage = self.store(Object {
+            name: object.name.to_string().into(),
+            sections: index_vec![Section::zeroed(align, size)],
+            symbols: index_vec![Symbol { name: name.to_owned().into(), binding: Binding::Global, definition }],
+            groups: Vec::new(),
+        });
+        let (file, symbol) = (self.add(storage, origin), SymbolId::new(0));
+        self.program.globals.insert(name, Global { file, symbol, strength: Strength::Settled });
+        self.program.files[file].own_value(symbol)
+    }
+
+    fn look_up_in_library(&mut self, name: &'a str) -> Option<Value> {
+        let piece = self.load_member(self.inputs.library?.find(name)?);
+        let file = self.program.pieces[piece].file;
+        let defines_name = |symbol: &Symbol<'_>| symbol.name == name && symbol.definition != Definition::Undefined;
+        let symbol = self.program.files[file].object.symbols.position(defines_name)?;
+        self.program.globals.insert(name, Global { file, symbol, strength: Strength::Settled });
+        self.program.files[file].own_value(symbol)
+    }
+
+    fn load_member(&mut self, member: MemberId) -> PieceId {
+        if let Some(&piece) = self.program.members.get(&member) {
+            return piece;
+        }
+        let library = self.inputs.library.expect("only the library refers to its members");
+        let file = self.add(self.store(library.member(member, self.with_frames)), Origin::Library);
+        let piece = self.program.files[file].first_piece;
+        self.program.members.insert(member, piece);
+        piece
+    }
+
+    #[inline]
+    fn keep(&mut self, id: PieceId) {
+        let piece = &mut self.program.pieces[id];
+        if !piece.is_kept && !piece.section.kind.is_description() {
+            piece.is_kept = true;
+            self.unvisited.push(id);
+        }
+    }
+
+    #[inline]
+    fn keep_value(&mut self, value: Value) {
+        if let Value::In { piece, .. } = value {
+            self.keep(piece);
+        }
+    }
+
+    /// Keeps everything that a kept section refers to.
+    fn visit(&mut self, piece: PieceId) {
+        let (section, file) = (self.program.pieces[piece].section, *self.program.file_of(piece));
+        for relocation in &section.relocations {
+            let Some(value) = self.program.value(&file, relocation.target).or_else(|| self.bind(piece, relocation))
+            else {
+                continue;
+            };
+            self.keep_value(value);
+            if relocate::needs_table_entry(section, relocation, value) {
+                let next = self.program.offset_table.len();
+                self.program.offset_table.entry(value).or_insert(next);
+            }
+        }
+    }
+
+    /// Finds the value of a relocation's target for the first time.
+    fn bind(&mut self, piece: PieceId, relocation: &Relocation) -> Option<Value> {
+        let file = *self.program.file_of(piece);
+        let id = match relocation.target {
+            Target::Symbol(id) => id,
+            Target::Member(member) => return Some(Value::In { piece: self.load_member(member), offset: 0 }),
+            Target::Section(_) => unreachable!("a section is always bound"),
+        };
+        let symbol = &file.object.symbols[id];
+        let value = match symbol.binding {
+            Binding::Local => None,
+            Binding::Global => self.look_up(&symbol.name, Binding::Global),
+            Binding::Weak => self.look_up(&symbol.name, Binding::Weak).or(Some(Value::Absolute(0))),
+        };
+        if value.is_none() {
+            self.faults.push(Fault::Undefined { name: &symbol.name, wanted_at: Some((piece, *relocation)) });
+        }
+        self.program.values[file.first_value + id.index()] = value;
+        value
+    }
+}
