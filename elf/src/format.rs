@@ -1,6 +1,7 @@
 //! How the model is spelt in ELF, for the reader, the writer and the linker alike.
 
-use object::elf::{self, RelocationType, SectionFlags, SectionType};
+use object::elf::{self, RelocationType, SectionFlags};
+use object::write::elf::SectionHeader;
 
 use crate::{DebugSection, RelocationKind, SectionKind};
 
@@ -100,16 +101,26 @@ impl SectionKind {
         matches!(self, SectionKind::Constructors { .. } | SectionKind::Destructors { .. })
     }
 
-    pub(crate) fn to_elf(self) -> (SectionType, SectionFlags) {
+    /// The fields of a section header that the kind decides.
+    pub(crate) fn header(self) -> SectionHeader {
         let writable = elf::SHF_ALLOC | elf::SHF_WRITE;
-        match self {
+        let (sh_type, sh_flags) = match self {
             SectionKind::Text => (elf::SHT_PROGBITS, elf::SHF_ALLOC | elf::SHF_EXECINSTR),
             SectionKind::ReadOnly | SectionKind::Unwind => (elf::SHT_PROGBITS, elf::SHF_ALLOC),
             SectionKind::Constructors { .. } => (elf::SHT_INIT_ARRAY, writable),
             SectionKind::Destructors { .. } => (elf::SHT_FINI_ARRAY, writable),
             SectionKind::Data => (elf::SHT_PROGBITS, writable),
             SectionKind::Zeroed => (elf::SHT_NOBITS, writable),
+            SectionKind::Debug(DebugSection::Str | DebugSection::LineStr) => {
+                (elf::SHT_PROGBITS, elf::SHF_MERGE | elf::SHF_STRINGS)
+            }
             SectionKind::Debug(_) => (elf::SHT_PROGBITS, SectionFlags::default()),
+        };
+        SectionHeader {
+            sh_type,
+            sh_flags,
+            sh_entsize: sh_flags.contains(elf::SHF_STRINGS).into(),
+            ..SectionHeader::default()
         }
     }
 }

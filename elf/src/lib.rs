@@ -5,6 +5,7 @@
 
 mod archive;
 pub mod debug_types;
+pub mod dwarf;
 mod format;
 mod link;
 mod model;

@@ -47,14 +47,9 @@ fn section_number(section: SectionId) -> u32 {
 }
 
 fn section_header(section: &Section<'_>) -> SectionHeader {
-    let (sh_type, flags) = section.kind.to_elf();
-    SectionHeader {
-        sh_type,
-        sh_flags: if section.keep { flags | elf::SHF_GNU_RETAIN } else { flags },
-        sh_size: section.size,
-        sh_addralign: section.align.into(),
-        ..SectionHeader::default()
-    }
+    let header = section.kind.header();
+    let sh_flags = if section.keep { header.sh_flags | elf::SHF_GNU_RETAIN } else { header.sh_flags };
+    SectionHeader { sh_flags, sh_size: section.size, sh_addralign: section.align.into(), ..header }
 }
 
 /// `.text.main` for the section that starts with `main`, and `.init_array.00101` for a constructor of priority 101.

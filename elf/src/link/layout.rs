@@ -34,6 +34,7 @@ const LOADED_KINDS: [SectionKind; 7] = [
     SectionKind::Zeroed,
 ];
 const FIRST_WRITABLE: usize = 3;
+const DATA: usize = 5;
 
 /// A section of the executable.
 pub struct OutputSection {
@@ -83,7 +84,10 @@ impl Layout {
             file_size: 0,
         };
         let writable = FIRST_WRITABLE..LOADED_KINDS.len();
-        let has_writable = layout.sections[writable.clone()].iter().any(|section| !section.pieces.is_empty());
+        // `eu-elflint` wants a writable segment to hold bytes of the file, and valgrind reads no debug section until
+        // it has seen such a segment. So the one or the other earns `.data` a byte at least.
+        let has_writable = layout.sections[FIRST_WRITABLE..].iter().any(|section| !section.pieces.is_empty());
+        layout.sections[DATA].size = has_writable.into();
 
         let headers = FILE_HEADER_SIZE + PROGRAM_HEADER_SIZE * (2 + u64::from(has_writable));
         let end = layout.place_segment(program, 0..FIRST_WRITABLE, BASE_ADDRESS, headers)?;
@@ -146,8 +150,8 @@ impl Layout {
                 end = self.offset_table + TABLE_ENTRY_SIZE * program.offset_table.len() as u64;
             }
         }
-        section.size = end - section.address;
-        Ok(end)
+        section.size = section.size.max(end - section.address);
+        Ok(section.address + section.size)
     }
 
     /// The section of the executable that gathers a loaded kind.

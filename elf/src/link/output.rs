@@ -25,15 +25,12 @@ pub fn executable(program: &Program<'_>, layout: &Layout, image: Vec<u8>, entry:
 }
 
 fn section_header(section: &OutputSection) -> SectionHeader {
-    let (sh_type, sh_flags) = section.kind.to_elf();
     SectionHeader {
-        sh_type,
-        sh_flags,
         sh_addr: section.address,
         sh_offset: section.offset,
         sh_size: section.size,
         sh_addralign: section.align,
-        ..SectionHeader::default()
+        ..section.kind.header()
     }
 }
 
