@@ -1,5 +1,6 @@
 //! A compiler from KL and C to static x86-64 Linux executables.
 
+pub mod bug;
 pub mod c;
 pub mod diagnostic;
 pub mod driver;

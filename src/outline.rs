@@ -1,5 +1,7 @@
 //! What a front end gives back, in a form that serves either language.
 
+use std::path::PathBuf;
+
 use crate::diagnostic::Diagnostic;
 use crate::ir::{SlotId, SymbolId, Unit};
 use crate::source::Span;
@@ -10,6 +12,15 @@ pub struct Compiled {
     pub unit: Unit,
     pub diagnostics: Vec<Diagnostic>,
     pub outline: Option<Outline>,
+    /// Each file that the root included or imported, once, in order of first use, without the library's.
+    pub dependencies: Vec<Dependency>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dependency {
+    pub path: PathBuf,
+    /// Whether it was found through `-isystem`, so that `-MMD` leaves it out.
+    pub is_system: bool,
 }
 
 /// What the front end saw in the user's own files, for the listings.

@@ -1,0 +1,165 @@
+//! Joins units into one, so that the optimiser and the interpreter see the whole program.
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+use super::*;
+
+/// How strongly a unit claims a name. The strongest claim wins, and of equal ones the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    WeakReference,
+    Reference,
+    WeakDefinition,
+    Common { size: u64 },
+    Definition,
+}
+
+/// One unit in which each name that is not local has one symbol.
+///
+/// A definition that loses its name becomes local. The exception is a second strong definition, which keeps the name
+/// under a symbol of its own, for the linker to report.
+pub fn merge(mut units: Vec<Unit>) -> Unit {
+    let mut whole = Unit::default();
+    let claims: Vec<_> = units.iter().map(claims).collect();
+    let winners = choose_winners(&units, &claims, &mut whole);
+    let numberings: Vec<_> = (units.iter().zip(&claims).enumerate())
+        .map(|(index, (unit, claims))| renumber(index, unit, claims, &winners, &mut whole))
+        .collect();
+    if let [only] = &mut units[..] {
+        whole.debug_types = std::mem::take(&mut only.debug_types);
+    } else {
+        units.iter_mut().for_each(forget_debug_types);
+    }
+    for (mut unit, numbering) in units.into_iter().zip(numberings) {
+        if numbering.iter_enumerated().any(|(id, new)| new.reference != id) {
+            unit.map_references(|id| numbering[id].reference);
+        }
+        unit.functions.iter_mut().for_each(|function| function.symbol = numbering[function.symbol].definition);
+        unit.data.iter_mut().for_each(|data| data.symbol = numbering[data.symbol].definition);
+        let aliases = unit.aliases.iter().map(|&(alias, of)| (numbering[alias].definition, numbering[of].definition));
+        whole.aliases.extend(aliases);
+        whole.functions.append(&mut unit.functions);
+        whole.data.append(&mut unit.data);
+        whole.constructors.append(&mut unit.constructors);
+        whole.destructors.append(&mut unit.destructors);
+    }
+    whole
+}
+
+fn claims(unit: &Unit) -> IndexVec<SymbolId, Claim> {
+    let claim = |(symbol, is_defined): (&Symbol, bool)| match (symbol.linkage, is_defined) {
+        (Linkage::Weak, false) => Claim::WeakReference,
+        (_, false) => Claim::Reference,
+        (Linkage::Weak, true) => Claim::WeakDefinition,
+        (_, true) => Claim::Definition,
+    };
+    let mut claims: IndexVec<SymbolId, Claim> = unit.symbols.iter().zip(unit.defined_symbols()).map(claim).collect();
+    for data in unit.data.iter().filter(|data| unit.symbols[data.symbol].linkage == Linkage::Common) {
+        claims[data.symbol] = Claim::Common { size: data.size };
+    }
+    claims
+}
+
+struct Winner {
+    merged: SymbolId,
+    claim: Claim,
+    /// The unit and symbol that made the claim.
+    claimant: Option<(usize, SymbolId)>,
+}
+
+fn choose_winners<'a>(
+    units: &'a [Unit],
+    claims: &[IndexVec<SymbolId, Claim>],
+    whole: &mut Unit,
+) -> FxHashMap<&'a str, Winner> {
+    let mut winners: FxHashMap<&str, Winner> = FxHashMap::default();
+    for (index, unit) in units.iter().enumerate() {
+        for (id, symbol) in unit.symbols.iter_enumerated().filter(|(_, symbol)| symbol.linkage != Linkage::Local) {
+            let claim = claims[index][id];
+            let winner = winners.entry(&symbol.name).or_insert_with(|| {
+                let merged = if id.is_runtime() { id } else { whole.symbols.push(symbol.clone()) };
+                Winner { merged, claim, claimant: None }
+            });
+            let merged = &mut whole.symbols[winner.merged];
+            merged.keep |= symbol.keep;
+            if winner.claimant.is_none() || claim > winner.claim {
+                (winner.claim, winner.claimant) = (claim, Some((index, id)));
+                (merged.linkage, merged.pos) = (symbol.linkage, symbol.pos);
+            }
+        }
+    }
+    winners
+}
+
+/// What a unit's symbol becomes where the unit refers to it, and where the unit defines it.
+struct Renumbered {
+    reference: SymbolId,
+    definition: SymbolId,
+}
+
+fn renumber(
+    index: usize,
+    unit: &Unit,
+    claims: &IndexVec<SymbolId, Claim>,
+    winners: &FxHashMap<&str, Winner>,
+    whole: &mut Unit,
+) -> IndexVec<SymbolId, Renumbered> {
+    let renumbered = |(id, symbol): (SymbolId, &Symbol)| {
+        if symbol.linkage == Linkage::Local {
+            let local = whole.symbols.push(symbol.clone());
+            return Renumbered { reference: local, definition: local };
+        }
+        let winner = &winners[&*symbol.name];
+        let definition = match claims[id] {
+            claim if claim <= Claim::Reference || winner.claimant == Some((index, id)) => winner.merged,
+            Claim::Definition => whole.symbols.push(Symbol { keep: true, ..symbol.clone() }),
+            _ => whole.symbols.push(Symbol::new(symbol.name.clone(), Linkage::Local, symbol.pos)),
+        };
+        Renumbered { reference: winner.merged, definition }
+    };
+    unit.symbols.iter_enumerated().map(renumbered).collect()
+}
+
+/// Each unit numbers its types from 0, and optimised code shows no variables, so the types are not worth joining.
+fn forget_debug_types(unit: &mut Unit) {
+    for function in &mut unit.functions {
+        function.variables.iter_mut().for_each(|variable| variable.ty = None);
+        function.debug.iter_mut().for_each(|debug| debug.ty = None);
+    }
+    unit.data.iter_mut().flat_map(|data| &mut data.debug).for_each(|debug| debug.ty = None);
+}
+
+impl Unit {
+    /// Makes local each definition that nothing outside this merged unit names, so the optimiser knows all its uses.
+    pub fn hide_unless(&mut self, is_named_outside: impl Fn(&str) -> bool) {
+        let mut definitions: FxHashMap<&str, u32> = FxHashMap::default();
+        let is_visible = |&id: &SymbolId| self.symbols[id].linkage != Linkage::Local;
+        for id in self.definitions().filter(is_visible) {
+            *definitions.entry(&self.symbols[id].name).or_default() += 1;
+        }
+        let can_hide = |&id: &SymbolId| {
+            let name = &*self.symbols[id].name;
+            !id.is_runtime() && definitions[name] == 1 && !is_named_outside(name)
+        };
+        for id in self.definitions().filter(is_visible).filter(can_hide).collect::<Vec<_>>() {
+            self.symbols[id].linkage = Linkage::Local;
+        }
+    }
+
+    /// Refers to each object by one symbol, since the optimiser takes two symbols for two objects.
+    /// What has an alias that the linker can see is kept.
+    pub fn resolve_aliases(&mut self) {
+        if self.aliases.is_empty() {
+            return;
+        }
+        let is_final = |&(alias, target): &(SymbolId, SymbolId)| {
+            self.symbols[alias].linkage != Linkage::Weak && self.symbols[target].linkage != Linkage::Weak
+        };
+        let targets: FxHashMap<SymbolId, SymbolId> = self.aliases.iter().copied().filter(is_final).collect();
+        self.map_references(|id| targets.get(&id).copied().unwrap_or(id));
+        let symbols = &mut self.symbols;
+        self.aliases.retain(|&(alias, _)| symbols[alias].linkage != Linkage::Local || !targets.contains_key(&alias));
+        self.aliases.iter().for_each(|&(_, target)| symbols[target].keep = true);
+    }
+}
