@@ -3,8 +3,14 @@
 //! All files of a build share one 32-bit address space, so a place is a single number and a file needs no id.
 
 use std::borrow::Cow;
-use std::sync::{Mutex, OnceLock};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// A byte of some source file.
@@ -67,6 +73,27 @@ impl std::fmt::Display for NotSource {
     }
 }
 
+impl std::error::Error for NotSource {}
+
+impl From<NotSource> for io::Error {
+    fn from(cause: NotSource) -> io::Error {
+        io::Error::new(io::ErrorKind::InvalidData, cause)
+    }
+}
+
+/// How much of a file is looked at to tell text from other data.
+const SAMPLE_BYTES: usize = 1024;
+
+fn check_is_text(bytes: &[u8]) -> Result<(), NotSource> {
+    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+        Err(NotSource::Utf16)
+    } else if memchr::memchr(0, &bytes[..bytes.len().min(SAMPLE_BYTES)]).is_some() {
+        Err(NotSource::Binary)
+    } else {
+        Ok(())
+    }
+}
+
 /// The most source text that one build may read.
 pub const MAX_SOURCE_BYTES: usize = 1 << 31;
 
@@ -79,6 +106,33 @@ pub struct SourceFile {
     bytes: Cow<'static, [u8]>,
     start: Pos,
     line_starts: OnceLock<Vec<u32>>,
+    line_marks: boxcar::Vec<LineMark>,
+    /// The index of each line mark, by the offset at which it takes effect.
+    line_mark_offsets: Mutex<BTreeMap<usize, usize>>,
+}
+
+/// What C's `#line` says of the lines that follow it.
+#[derive(Clone, Debug)]
+pub struct LineMark {
+    pub file: String,
+    /// What to add to a line's true number, modulo 2^32.
+    pub line_shift: u32,
+    /// Whether the lines came from a system header.
+    pub is_system: bool,
+}
+
+/// A file that was read from disk.
+#[derive(Clone, Copy, Debug)]
+pub struct DiskFile<'a> {
+    pub file: &'a SourceFile,
+    pub identity: FileIdentity,
+}
+
+/// Equal for all paths to one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileIdentity {
+    device: u64,
+    inode: u64,
 }
 
 impl SourceFile {
@@ -118,11 +172,29 @@ impl SourceFile {
         line.strip_suffix(b"\r").unwrap_or(line)
     }
 
+    /// The place as people name it, which follows `#line`. [`Self::line_of`] gives the true line.
     pub fn location(&self, pos: Pos) -> Location<'_> {
         let line = self.line_of(pos);
         let before = &self.text()[self.line_starts()[line as usize - 1] as usize..self.offset(pos)];
         let column = 1 + String::from_utf8_lossy(before).chars().count() as u32;
-        Location { file: &self.name, line, column }
+        match self.line_mark(pos) {
+            Some(mark) => Location { file: &mark.file, line: line.wrapping_add(mark.line_shift), column },
+            None => Location { file: &self.name, line, column },
+        }
+    }
+
+    /// Renames and renumbers the lines from `offset` on.
+    pub fn mark_lines(&self, offset: usize, mark: LineMark) {
+        lock(&self.line_mark_offsets).entry(offset).or_insert_with(|| self.line_marks.push(mark));
+    }
+
+    /// The mark in effect at `pos`.
+    pub fn line_mark(&self, pos: Pos) -> Option<&LineMark> {
+        if self.line_marks.is_empty() {
+            return None;
+        }
+        let offsets = lock(&self.line_mark_offsets);
+        offsets.range(..=self.offset(pos)).next_back().map(|(_, &index)| &self.line_marks[index])
     }
 }
 
@@ -132,8 +204,16 @@ impl SourceFile {
 #[derive(Debug, Default)]
 pub struct Sources {
     files: boxcar::Vec<SourceFile>,
-    /// The first place of each file, ascending.
-    starts: Mutex<Vec<Pos>>,
+    /// The last place in use. It is locked while a file is added, so `files` ascends by place.
+    last_pos: Mutex<Pos>,
+    /// What [`Self::read`] found at each path.
+    on_disk: Mutex<FxHashMap<PathBuf, Option<(Pos, FileIdentity)>>>,
+    /// What [`Self::library_file`] has added, by name.
+    in_library: Mutex<FxHashMap<String, Pos>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no thread panics while it holds a lock on the sources")
 }
 
 impl Sources {
@@ -144,31 +224,75 @@ impl Sources {
         is_library: bool,
     ) -> Result<&SourceFile, NotSource> {
         let bytes = bytes.into();
-        if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-            return Err(NotSource::Utf16);
-        }
-        if memchr::memchr(0, &bytes[..bytes.len().min(1024)]).is_some() {
-            return Err(NotSource::Binary);
-        }
-        let mut starts = self.starts.lock().expect("no thread panics while adding a file");
-        // The gap of one gives the end of each file a place of its own.
-        let start = starts.len().checked_sub(1).map_or(1, |last| {
-            let file = &self.files[last];
-            file.start.0 as usize + file.bytes.len() + 1
-        });
-        if start + bytes.len() > MAX_SOURCE_BYTES {
+        check_is_text(&bytes)?;
+        let mut last_pos = lock(&self.last_pos);
+        // The end of each file has a place of its own.
+        let start = Pos(last_pos.0 + 1);
+        if start.0 as usize + bytes.len() >= MAX_SOURCE_BYTES {
             return Err(NotSource::TooLarge);
         }
-        let start = Pos(start as u32);
-        starts.push(start);
-        let index = self.files.push(SourceFile { name, is_library, bytes, start, line_starts: OnceLock::new() });
+        *last_pos = Pos(start.0 + bytes.len() as u32);
+        let index = self.files.push(SourceFile {
+            name,
+            is_library,
+            bytes,
+            start,
+            line_starts: OnceLock::new(),
+            line_marks: boxcar::Vec::new(),
+            line_mark_offsets: Mutex::default(),
+        });
         Ok(&self.files[index])
+    }
+
+    /// The file at `path`, or `None` if there is none. However many units ask, the disk is asked once.
+    pub fn read(&self, path: &Path) -> io::Result<Option<DiskFile<'_>>> {
+        let mut on_disk = lock(&self.on_disk);
+        let found = match on_disk.get(path) {
+            Some(&found) => found,
+            None => *on_disk.entry(path.to_owned()).or_insert(self.read_anew(path)?),
+        };
+        Ok(found.and_then(|(start, identity)| Some(DiskFile { file: self.file_of(start)?, identity })))
+    }
+
+    fn read_anew(&self, path: &Path) -> io::Result<Option<(Pos, FileIdentity)>> {
+        let file = match File::open(path) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                return Ok(None);
+            }
+            file => file?,
+        };
+        let metadata = file.metadata()?;
+        if metadata.is_dir() {
+            return Ok(None);
+        }
+        let bytes = read_text(&file, metadata.len())?;
+        let identity = FileIdentity { device: metadata.dev(), inode: metadata.ino() };
+        Ok(Some((self.add(path.to_string_lossy().into_owned(), bytes, false)?.start, identity)))
+    }
+
+    /// The built-in file called `name`, which is added if no unit has asked for it yet.
+    pub fn library_file(&self, name: &str, bytes: &'static [u8]) -> Result<&SourceFile, NotSource> {
+        let mut in_library = lock(&self.in_library);
+        if let Some(file) = in_library.get(name).and_then(|&start| self.file_of(start)) {
+            return Ok(file);
+        }
+        let file = self.add(name.to_owned(), bytes, true)?;
+        in_library.insert(name.to_owned(), file.start);
+        Ok(file)
     }
 
     /// The file that holds `pos`; `None` for [`Pos::NONE`].
     pub fn file_of(&self, pos: Pos) -> Option<&SourceFile> {
-        let starts = self.starts.lock().expect("no thread panics while adding a file");
-        Some(&self.files[starts.partition_point(|&start| start <= pos).checked_sub(1)?])
+        let (mut low, mut high) = (0, self.files.count());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.files.get(middle).is_some_and(|file| file.start <= pos) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        self.files.get(low.checked_sub(1)?)
     }
 
     pub fn location(&self, pos: Pos) -> Option<Location<'_>> {
@@ -176,12 +300,28 @@ impl Sources {
     }
 
     pub fn text(&self, span: Span) -> &[u8] {
-        self.file_of(span.start).map_or(&[], |file| &file.text()[file.offset(span.start)..file.offset(span.end)])
+        let text = |file| SourceFile::text(file).get(file.offset(span.start)..file.offset(span.end.max(span.start)));
+        self.file_of(span.start).and_then(text).unwrap_or_default()
     }
 
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
         self.files.iter().map(|(_, file)| file)
     }
+}
+
+/// Reads source text of about `expected_size` bytes. It gives up early on what is too large or not text, which
+/// matters for an endless device.
+pub fn read_text(reader: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
+    if expected_size >= MAX_SOURCE_BYTES as u64 {
+        return Err(NotSource::TooLarge.into());
+    }
+    let mut reader = reader.take(MAX_SOURCE_BYTES as u64);
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected_size as usize)?;
+    reader.by_ref().take(expected_size.max(SAMPLE_BYTES as u64)).read_to_end(&mut bytes)?;
+    check_is_text(&bytes)?;
+    reader.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Finds a file of the built-in library by its path under `lib/`, such as `c/include/stdio.h`.

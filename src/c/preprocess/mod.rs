@@ -1,118 +1,56 @@
 //! The C lexer and preprocessor: translation phases 1 to 4 (C17 5.1.1.2), and the values of literals.
-#![allow(unused)]
+//!
+//! The parser pulls one token at a time through three layers:
+//!
+//! ```text
+//! next_token        ends included files, reports strays, tells keywords from names
+//! next_expanded     replaces macros (expand.rs)
+//! next_unexpanded   takes what an expansion left pending, or else lexes and obeys directives (directive.rs)
+//! ```
+//!
+//! Invariants:
+//! - Below `next_token` a keyword is an identifier like any other, and [`TokenKind::End`] is never consumed. It ends
+//!   a file, a directive's line or a macro's argument alike, so no construct can run out of one of those.
+//! - The lexer is asked for a token only when nothing is pending, so directives never meet a half-read expansion.
+//! - Tokens are plain values in a few reused vectors: nothing is allocated for a token or an expansion.
+//! - Every diagnostic passes through [`Preprocessor::report`], and leaves with places that lie in files.
 
+mod builtin;
+mod condition;
+mod define;
+mod directive;
+mod expand;
+mod include;
+mod lexer;
+mod number;
+mod options;
+mod place;
+mod pragma;
+mod print;
+mod stray;
+mod string;
 mod token;
 
-use std::path::PathBuf;
+use index_vec::IndexVec;
 
+pub use number::{IntegerType, Number};
+pub use options::{Host, MacroOption, Options};
+pub use print::{Style, print};
+pub use string::Encoding;
 pub use token::{Token, TokenKind};
 
 use crate::diagnostic::Diagnostic;
 use crate::intern::{Interner, Name};
-use crate::source::{LibrarySources, Pos, SourceFile, Sources, Span};
+use crate::outline::Dependency;
+use crate::source::{SourceFile, Sources, Span};
+use define::{MacroId, Macros};
+use directive::Context;
+use include::{Includes, OpenFile};
+use lexer::Lexer;
+use token::{Flags, KEYWORDS, Spellings};
 
-/// A `-D` or `-U` option.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum MacroOption {
-    /// `NAME`, `NAME=BODY` or `NAME(PARAMETERS)=BODY`.
-    Define(String),
-    Undefine(String),
-}
-
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// `-D` and `-U`, in the order given.
-    pub macros: Vec<MacroOption>,
-    /// `-iquote`.
-    pub quote_directories: Vec<PathBuf>,
-    /// `-I`.
-    pub include_directories: Vec<PathBuf>,
-    /// `-isystem`.
-    pub system_directories: Vec<PathBuf>,
-    /// `-include`.
-    pub forced_includes: Vec<PathBuf>,
-    /// The value of `__STDC_VERSION__`, or `None` for C89.
-    pub standard_version: Option<u32>,
-    /// Whether `-std` named an ISO dialect (`c99`) rather than a GNU one (`gnu99`).
-    pub strict: bool,
-    pub unsigned_char: bool,
-    /// Defines `__OPTIMIZE__`.
-    pub optimise: bool,
-    /// The input is a `.i` file, whose macros are expanded already.
-    pub preprocessed: bool,
-    /// Seconds since 1970 for `__DATE__` and `__TIME__`, from `SOURCE_DATE_EPOCH`; otherwise the clock is read.
-    pub source_date: Option<u64>,
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        Options {
-            macros: Vec::new(),
-            quote_directories: Vec::new(),
-            include_directories: Vec::new(),
-            system_directories: Vec::new(),
-            forced_includes: Vec::new(),
-            standard_version: Some(201710),
-            strict: false,
-            unsigned_char: false,
-            optimise: false,
-            preprocessed: false,
-            source_date: None,
-        }
-    }
-}
-
-/// What the preprocessor needs from the rest of the compiler.
-#[derive(Clone, Copy, Debug)]
-pub struct Host {
-    pub library: LibrarySources,
-    /// Answers `__has_attribute`, given a name without its surrounding underscores.
-    pub has_attribute: fn(&str) -> bool,
-    /// Answers `__has_builtin`.
-    pub has_builtin: fn(&str) -> bool,
-}
-
-/// The type of an integer constant (C17 6.4.4.1).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum IntegerType {
-    Int,
-    UnsignedInt,
-    Long,
-    UnsignedLong,
-    LongLong,
-    UnsignedLongLong,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Number {
-    Integer(u64, IntegerType),
-    Float(f32),
-    Double(f64),
-    /// The 80 bits of an x87 value.
-    LongDouble(u128),
-}
-
-/// The prefix of a character constant or string.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    Plain,
-    /// `u8`
-    Utf8,
-    /// `u`
-    Utf16,
-    /// `U`
-    Utf32,
-    /// `L`
-    Wide,
-}
-
-/// A file that the unit included.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Dependency {
-    pub path: PathBuf,
-    /// Whether it was found through `-isystem`, so that `-MMD` leaves it out.
-    pub is_system: bool,
-}
+/// How deep macro arguments, and the operands of `#if`, may nest.
+pub const MAX_NESTING: u32 = 2_000;
 
 /// What is left when a unit has been read.
 #[derive(Clone, Debug, Default)]
@@ -122,84 +60,196 @@ pub struct Finished {
     pub dependencies: Vec<Dependency>,
 }
 
+/// What a name means to the preprocessor.
+#[derive(Clone, Copy, Debug)]
+struct Meaning {
+    /// Its definition as a macro, or [`MacroId::NONE`].
+    definition: MacroId,
+    /// The keyword that it spells, or [`TokenKind::Identifier`].
+    kind: TokenKind,
+}
+
+impl Meaning {
+    const PLAIN: Meaning = Meaning { definition: MacroId::NONE, kind: TokenKind::Identifier };
+}
+
 pub struct Preprocessor<'a> {
     sources: &'a Sources,
-    names: Interner,
+    options: &'a Options,
+    host: Host,
+    lexer: Lexer<'a>,
+    /// The file that the lexer is reading.
+    file: OpenFile<'a>,
+    includes: Includes<'a>,
+    conditionals: Vec<directive::Conditional>,
+    spellings: Spellings,
+    meanings: IndexVec<Name, Meaning>,
+    macros: Macros,
+    /// Tokens to read before the lexer's, the next one last.
+    pending: Vec<Token>,
+    expander: expand::Expander,
+    expansions: Vec<place::Expansion>,
+    builtins: builtin::State,
+    pragmas: pragma::State,
+    /// Present for `-E`.
+    printer: Option<print::Printer>,
+    reports: place::Reports,
 }
 
 impl<'a> Preprocessor<'a> {
     pub fn new(sources: &'a Sources, root: &'a SourceFile, options: &'a Options, host: Host) -> Preprocessor<'a> {
-        todo!()
+        let mut preprocessor = Preprocessor {
+            sources,
+            options,
+            host,
+            lexer: Lexer::of_file(root),
+            file: OpenFile::root(root),
+            includes: Includes::new(root, options),
+            conditionals: Vec::new(),
+            spellings: Spellings::new(),
+            meanings: KEYWORDS.iter().map(|&(_, kind)| Meaning { kind, ..Meaning::PLAIN }).collect(),
+            macros: Macros::default(),
+            pending: Vec::new(),
+            expander: expand::Expander::default(),
+            expansions: Vec::new(),
+            builtins: builtin::State::default(),
+            pragmas: pragma::State::default(),
+            printer: None,
+            reports: place::Reports::default(),
+        };
+        if !options.preprocessed {
+            preprocessor.predefine();
+        }
+        preprocessor
     }
 
     /// The next token after preprocessing. Adjacent strings stay separate tokens.
+    #[inline(never)]
     pub fn next_token(&mut self) -> Token {
-        todo!()
+        loop {
+            let mut token = match self.pop_pending() {
+                Some(token) => token,
+                None => self.lexer.next_inline(&mut self.spellings),
+            };
+            match token.kind {
+                TokenKind::Identifier => {
+                    let meaning = *self.meaning(token.name);
+                    if meaning.definition == MacroId::NONE || !self.expand(token, meaning.definition) {
+                        token.kind = meaning.kind;
+                        return token;
+                    }
+                }
+                TokenKind::End | TokenKind::Stray | TokenKind::Hash => {
+                    if let Some(token) = self.unusual_token(token) {
+                        return token;
+                    }
+                }
+                _ => return token,
+            }
+        }
+    }
+
+    /// Acts on a token that may not be meant for the parser, and gives what the parser sees in its place.
+    #[cold]
+    fn unusual_token(&mut self, token: Token) -> Option<Token> {
+        match token.kind {
+            TokenKind::End => (!self.leave_file()).then_some(token),
+            TokenKind::Stray if self.printer.is_none() => self.replace_stray(token),
+            _ => (!self.obey_if_directive(token, Context::Text)).then_some(token),
+        }
+    }
+
+    fn next_expanded(&mut self) -> Token {
+        loop {
+            let token = self.next_unexpanded();
+            if !self.macro_named(token).is_some_and(|id| self.expand(token, id)) {
+                return self.painted(token);
+            }
+        }
+    }
+
+    #[inline]
+    fn next_unexpanded(&mut self) -> Token {
+        if let Some(token) = self.pop_pending() {
+            return token;
+        }
+        loop {
+            let mut token = self.lexer.next(&mut self.spellings);
+            if !self.obey_if_directive(token, Context::Arguments) {
+                token.flags -= Flags::LINE_START;
+                return token;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn meaning(&mut self, name: Name) -> &mut Meaning {
+        if name >= self.meanings.len_idx() {
+            self.meanings.resize(name.index() * 2, Meaning::PLAIN);
+        }
+        &mut self.meanings[name]
+    }
+
+    /// The macro that `token` names now.
+    #[inline]
+    fn macro_named(&self, token: Token) -> Option<MacroId> {
+        let meaning = (token.kind == TokenKind::Identifier).then(|| self.meanings.get(token.name))??;
+        (meaning.definition != MacroId::NONE).then_some(meaning.definition)
+    }
+
+    /// A literal that no file spells.
+    fn make_literal(&mut self, kind: TokenKind, text: &[u8], span: Span) -> Token {
+        Token { kind, flags: Flags::empty(), name: self.spellings.add_literal(text), span }
     }
 
     pub fn names(&self) -> &Interner {
-        &self.names
+        &self.spellings.names
     }
 
     pub fn intern(&mut self, text: &str) -> Name {
-        todo!()
+        self.spellings.names.intern(text.as_bytes())
     }
 
     /// Makes one spelling of a keyword an ordinary identifier from now on, as `typedef int bool;` needs.
     pub fn retire_keyword(&mut self, name: Name) {
-        todo!()
+        self.meaning(name).kind = TokenKind::Identifier;
     }
 
     pub fn spelling(&self, token: Token) -> &[u8] {
-        todo!()
+        self.spellings.of(token)
     }
 
-    /// The value of a [`TokenKind::Number`]. A malformed one is reported and counts as an `int`.
-    pub fn number(&mut self, token: Token) -> Number {
-        todo!()
+    /// A token as a message names it.
+    fn describe(&self, token: Token) -> String {
+        match token.kind {
+            TokenKind::End => "the end of the line".to_owned(),
+            _ => format!("`{}`", String::from_utf8_lossy(self.spelling(token))),
+        }
     }
 
-    /// The value of a [`TokenKind::Character`], extended as its type requires.
-    pub fn character(&mut self, token: Token) -> (i64, Encoding) {
-        todo!()
+    /// The error for finding `found` in place of `wanted`.
+    fn expected(&self, wanted: &str, found: Token) -> Diagnostic {
+        Diagnostic::error(found.span, format!("expected {wanted}, found {}", self.describe(found)))
     }
 
-    /// Appends the joined contents of adjacent strings to `bytes`, as little-endian units with no terminator.
-    pub fn string(&mut self, tokens: &[Token], bytes: &mut Vec<u8>) -> Encoding {
-        todo!()
+    /// `token`, if it is of this kind.
+    fn require(&self, token: Token, kind: TokenKind) -> Result<Token, Diagnostic> {
+        if token.kind == kind {
+            Ok(token)
+        } else if kind.is_punctuator() {
+            Err(self.expected(&format!("`{}`", kind.text()), token))
+        } else {
+            Err(self.expected(kind.text(), token))
+        }
     }
 
-    /// The greatest alignment that `#pragma pack` allows members here.
-    pub fn packing(&self) -> Option<u32> {
-        todo!()
-    }
-
-    /// The place in a file that `pos` stands for: itself, or the outermost use of the macro that it came from.
-    pub fn file_pos(&self, pos: Pos) -> Pos {
-        todo!()
-    }
-
-    /// Like [`Self::file_pos`], for a span.
-    pub fn file_span(&self, span: Span) -> Span {
-        todo!()
-    }
-
-    /// Whether `pos` came from the body of a macro.
-    pub fn is_from_macro(&self, pos: Pos) -> bool {
-        todo!()
-    }
-
-    /// Records a diagnostic, with its places mapped to files and its macro and include chains added.
-    /// Warnings in system headers are dropped, as is everything after a fatal error.
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        todo!()
-    }
-
-    pub fn has_errors(&self) -> bool {
-        todo!()
+    /// Reads a token of this kind, without expanding macros.
+    fn expect(&mut self, kind: TokenKind) -> Result<Token, Diagnostic> {
+        let token = self.next_unexpanded();
+        self.require(token, kind)
     }
 
     pub fn finish(self) -> Finished {
-        todo!()
+        Finished { diagnostics: self.reports.diagnostics, dependencies: self.includes.dependencies }
     }
 }

@@ -1,6 +1,6 @@
 //! Tokens (C17 6.4), and the names that have a fixed number.
 
-use crate::intern::Name;
+use crate::intern::{Interner, Name};
 use crate::source::Span;
 
 /// A token. Its text is [`super::Preprocessor::spelling`].
@@ -19,13 +19,40 @@ impl Token {
     /// A stand-in for a token that has not been read yet.
     pub const NONE: Token =
         Token { kind: TokenKind::End, flags: Flags::empty(), name: Name::from_raw_unchecked(0), span: Span::NONE };
+
+    /// What a token that has no name keeps in its place.
+    pub(super) fn number(self) -> usize {
+        self.name.index()
+    }
+
+    pub(super) fn has(self, flags: Flags) -> bool {
+        self.flags.intersects(flags)
+    }
+
+    pub(super) fn is_name(self, name: Name) -> bool {
+        self.kind == TokenKind::Identifier && self.name == name
+    }
 }
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(super) struct Flags: u32 {
+    pub(super) struct Flags: u8 {
         /// White space comes before the token.
         const SPACE = 1;
+        /// The token is the first on its line.
+        const LINE_START = 1 << 1;
+        /// A macro's name that was met inside that macro, and so is never expanded (C17 6.10.3.4).
+        const PAINTED = 1 << 2;
+        /// A punctuator in its other spelling, such as `<%` for `{`.
+        const DIGRAPH = 1 << 3;
+        /// In a macro's body: `##` follows.
+        const PASTE = 1 << 4;
+        /// In a macro's body: `#` comes before.
+        const STRINGIFY = 1 << 5;
+        /// In a macro's body: a parameter whose argument is used as written, not expanded first.
+        const VERBATIM = 1 << 6;
+        /// In a macro's body: the variadic parameter in GNU's `, ## __VA_ARGS__`.
+        const ELIDES_COMMA = 1 << 7;
     }
 }
 
@@ -68,10 +95,14 @@ token_kinds! {
         Number "a number",
         Character "a character constant",
         String "a string",
-        /// A character that is no part of any token. The parser never sees one.
+        /// Text that is no token. The parser sees neither this nor the next three kinds.
         Stray "a stray character",
-        /// Marks a place in a macro's body or expansion. The parser never sees one.
-        Marker "a marker",
+        /// In a macro's body: the parameter with this token's number.
+        Parameter "a macro parameter",
+        /// In a macro's body: `__VA_OPT__`, whose contents are as many tokens as this one's number.
+        Optional "`__VA_OPT__`",
+        /// Follows the expansion of the macro with this token's number.
+        ExpansionEnd "the end of a macro",
         Identifier "a name",
     }
     punctuators {
@@ -159,5 +190,69 @@ impl TokenKind {
     /// Whether the token is an identifier or a keyword, and so has a name.
     pub fn is_word(self) -> bool {
         self == TokenKind::Identifier || self.is_keyword()
+    }
+}
+
+/// The names that are interned right after the keywords.
+const OPERATORS: [&str; 3] = ["defined", "__VA_ARGS__", "__VA_OPT__"];
+pub(super) const DEFINED: Name = Name::from_usize_unchecked(KEYWORDS.len());
+pub(super) const VA_ARGS: Name = Name::from_usize_unchecked(KEYWORDS.len() + 1);
+pub(super) const VA_OPT: Name = Name::from_usize_unchecked(KEYWORDS.len() + 2);
+
+/// The text of a unit's tokens.
+pub(super) struct Spellings {
+    pub names: Interner,
+    /// Literals and strays, each after its length. They are seldom compared, so they are not interned.
+    literals: Vec<u8>,
+}
+
+impl Spellings {
+    pub fn new() -> Spellings {
+        let mut names = Interner::with_capacity(800);
+        for spelling in KEYWORDS.iter().map(|&(spelling, _)| spelling).chain(OPERATORS) {
+            names.intern(spelling.as_bytes());
+        }
+        Spellings { names, literals: Vec::new() }
+    }
+
+    /// Keeps the text of a literal, and gives the number for its token.
+    #[inline]
+    pub fn add_literal(&mut self, text: &[u8]) -> Name {
+        let number = Name::new(self.literals.len());
+        self.literals.extend_from_slice(&(text.len() as u32).to_le_bytes());
+        self.literals.extend_from_slice(text);
+        number
+    }
+
+    pub fn literal_bytes(&self) -> usize {
+        self.literals.len()
+    }
+
+    pub fn of(&self, token: Token) -> &[u8] {
+        match token.kind {
+            kind if kind.is_word() => self.names.bytes(token.name),
+            TokenKind::Number | TokenKind::Character | TokenKind::String | TokenKind::Stray => {
+                let (length, text) = self.literals[token.number()..].split_first_chunk().expect("a length is first");
+                &text[..u32::from_le_bytes(*length) as usize]
+            }
+            TokenKind::LeftBracket if token.has(Flags::DIGRAPH) => b"<:",
+            TokenKind::RightBracket if token.has(Flags::DIGRAPH) => b":>",
+            TokenKind::LeftBrace if token.has(Flags::DIGRAPH) => b"<%",
+            TokenKind::RightBrace if token.has(Flags::DIGRAPH) => b"%>",
+            TokenKind::Hash if token.has(Flags::DIGRAPH) => b"%:",
+            TokenKind::HashHash if token.has(Flags::DIGRAPH) => b"%:%:",
+            kind if kind.is_punctuator() => kind.text().as_bytes(),
+            _ => b"",
+        }
+    }
+
+    /// Appends the text of `tokens`, with one space wherever the source had any.
+    pub fn join(&self, tokens: &[Token], text: &mut Vec<u8>) {
+        for (index, &token) in tokens.iter().enumerate() {
+            if index > 0 && token.has(Flags::SPACE) {
+                text.push(b' ');
+            }
+            text.extend_from_slice(self.of(token));
+        }
     }
 }

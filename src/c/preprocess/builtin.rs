@@ -1,0 +1,223 @@
+//! The macros that exist before the first line is read (C17 6.10.8): those of `predefined.h`, those that follow from
+//! the options, and those that are computed at each use.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use super::define::Form;
+use super::lexer::{Lexer, is_word_byte};
+use super::token::{Token, TokenKind};
+use super::{MAX_NESTING, MacroOption, Preprocessor};
+use crate::diagnostic::Diagnostic;
+use crate::source::{NotSource, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Builtin {
+    File,
+    FileName,
+    BaseFile,
+    Line,
+    Counter,
+    IncludeLevel,
+    Date,
+    Time,
+    Timestamp,
+    Pragma,
+    HasInclude,
+    HasIncludeNext,
+    HasAttribute,
+    HasCAttribute,
+    HasBuiltin,
+}
+
+const BUILTINS: [(&str, Builtin); 15] = [
+    ("__FILE__", Builtin::File),
+    ("__FILE_NAME__", Builtin::FileName),
+    ("__BASE_FILE__", Builtin::BaseFile),
+    ("__LINE__", Builtin::Line),
+    ("__COUNTER__", Builtin::Counter),
+    ("__INCLUDE_LEVEL__", Builtin::IncludeLevel),
+    ("__DATE__", Builtin::Date),
+    ("__TIME__", Builtin::Time),
+    ("__TIMESTAMP__", Builtin::Timestamp),
+    ("_Pragma", Builtin::Pragma),
+    ("__has_include", Builtin::HasInclude),
+    ("__has_include_next", Builtin::HasIncludeNext),
+    ("__has_attribute", Builtin::HasAttribute),
+    ("__has_c_attribute", Builtin::HasCAttribute),
+    ("__has_builtin", Builtin::HasBuiltin),
+];
+
+#[derive(Debug, Default)]
+pub(super) struct State {
+    counter: u64,
+    /// The time of translation, once something has asked for it.
+    seconds: Option<u64>,
+    /// How many built-in macros are reading their operands, one inside another.
+    depth: u32,
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn predefine(&mut self) {
+        for (name, builtin) in BUILTINS {
+            let name = self.intern(name);
+            self.add_macro(name, Span::NONE, Form::Builtin(builtin));
+        }
+        if let Err(cause) = self.predefine_from_text() {
+            self.stop(Diagnostic::error(Span::NONE, format!("cannot read the predefined macros: {cause}")));
+        }
+    }
+
+    fn predefine_from_text(&mut self) -> Result<(), NotSource> {
+        // Only the names are read now, since a unit uses few of these.
+        let file = self.sources.library_file("<built-in>", include_bytes!("predefined.h"))?;
+        for hash in memchr::memmem::find_iter(file.text(), "\n#define ") {
+            let name = Lexer::of_line(file, file.pos(hash + "\n#define ".len())).next(&mut self.spellings);
+            self.add_macro(name.name, name.span, Form::Unread);
+        }
+        let prelude = self.sources.add("<command-line>".to_owned(), self.options_as_directives().into_bytes(), true)?;
+        self.enter_prelude(prelude);
+        Ok(())
+    }
+
+    fn options_as_directives(&self) -> String {
+        let options = self.options;
+        let version = options.standard_version.map(|version| format!("#define __STDC_VERSION__ {version}L\n"));
+        let mut text = version.unwrap_or_default();
+        text += if options.strict { "#define __STRICT_ANSI__ 1\n" } else { "#define linux 1\n#define unix 1\n" };
+        if options.unsigned_char {
+            text += "#define __CHAR_UNSIGNED__ 1\n";
+        }
+        text += if options.optimise { "#define __OPTIMIZE__ 1\n" } else { "#define __NO_INLINE__ 1\n" };
+        for option in &options.macros {
+            let line = match option {
+                MacroOption::Define(definition) => {
+                    let (name, body) = definition.split_once('=').unwrap_or((definition, "1"));
+                    format!("#define {name} {body}")
+                }
+                MacroOption::Undefine(name) => format!("#undef {name}"),
+            };
+            // The blank line keeps a final backslash from joining two options.
+            text += line.lines().next().unwrap_or_default();
+            text += "\n\n";
+        }
+        text
+    }
+
+    /// Like [`Self::expand`], for a macro that is computed.
+    pub(super) fn expand_builtin(&mut self, name: Token, builtin: Builtin) -> bool {
+        // A pragma takes effect where it ends up, not while an argument is being prepared.
+        if builtin == Builtin::Pragma && (self.expander.depth > 0 || self.lexer.in_directive) {
+            return false;
+        }
+        if self.builtins.depth == MAX_NESTING {
+            let message = format!("built-in macros nest deeper than the limit of {MAX_NESTING} levels");
+            self.stop(Diagnostic::error(name.span, message));
+            return true;
+        }
+        self.builtins.depth += 1;
+        let text = self.builtin_text(name, builtin);
+        self.builtins.depth -= 1;
+        match text {
+            Ok(text) if text.is_empty() => {}
+            Ok(text) => {
+                let kind = if text.starts_with('"') { TokenKind::String } else { TokenKind::Number };
+                let token = self.make_literal(kind, text.as_bytes(), name.span);
+                self.pending.push(token);
+                self.inherit_space(name);
+            }
+            Err(error) => self.report(error),
+        }
+        true
+    }
+
+    /// The spelling of the token that a built-in macro stands for, if any.
+    fn builtin_text(&mut self, name: Token, builtin: Builtin) -> Result<String, Diagnostic> {
+        Ok(match builtin {
+            Builtin::File => quote(self.file.name()),
+            Builtin::FileName => quote(self.file.name().rsplit('/').next().unwrap_or_default()),
+            Builtin::BaseFile => {
+                quote(&self.includes.suspended.first().map_or(&self.file, |(root, _)| root).source.name)
+            }
+            Builtin::Line => self.file.line(self.file_pos(name.span.start)).to_string(),
+            Builtin::Counter => {
+                self.builtins.counter += 1;
+                (self.builtins.counter - 1).to_string()
+            }
+            Builtin::IncludeLevel => self.includes.suspended.len().to_string(),
+            Builtin::Date | Builtin::Time | Builtin::Timestamp => {
+                let now = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+                let seconds =
+                    *self.builtins.seconds.get_or_insert_with(|| self.options.source_date.unwrap_or_else(now));
+                quote(&format_time(seconds, builtin))
+            }
+            Builtin::Pragma => self.pragma_operator(name).map(|()| String::new())?,
+            Builtin::HasInclude | Builtin::HasIncludeNext => {
+                self.expect(TokenKind::LeftParen)?;
+                let header = self.header_name()?;
+                self.expect(TokenKind::RightParen)?;
+                u8::from(!matches!(self.find_header(&header, builtin == Builtin::HasIncludeNext), Ok(None))).to_string()
+            }
+            Builtin::HasAttribute | Builtin::HasCAttribute | Builtin::HasBuiltin => {
+                self.has_feature(builtin)?.to_string()
+            }
+        })
+    }
+
+    /// `(` (identifier `::`)? identifier `)`
+    fn has_feature(&mut self, builtin: Builtin) -> Result<u32, Diagnostic> {
+        self.expect(TokenKind::LeftParen)?;
+        let mut text = Vec::new();
+        loop {
+            let token = self.next_expanded();
+            match token.kind {
+                TokenKind::Identifier | TokenKind::Colon => text.extend_from_slice(self.spelling(token)),
+                TokenKind::RightParen if text.last().is_some_and(|&byte| is_word_byte(byte)) => break,
+                _ => return Err(self.expected("a name and `)`", token)),
+            }
+        }
+        let text = String::from_utf8_lossy(&text);
+        let bare = |name| str::strip_prefix(name, "__").and_then(|name| name.strip_suffix("__")).unwrap_or(name);
+        Ok(match (builtin, text.split_once("::")) {
+            (Builtin::HasBuiltin, _) => (self.host.has_builtin)(&text).into(),
+            (_, Some((vendor, name))) => (bare(vendor) == "gnu" && (self.host.has_attribute)(bare(name))).into(),
+            (Builtin::HasCAttribute, None) => match bare(&text) {
+                "deprecated" | "fallthrough" | "maybe_unused" | "nodiscard" | "noreturn" | "_Noreturn" => 202311,
+                _ => 0,
+            },
+            (_, None) => (self.host.has_attribute)(bare(&text)).into(),
+        })
+    }
+}
+
+/// `text` as a C string literal.
+pub(super) fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => quoted.extend(['\\', character]),
+            _ if character.is_ascii_control() => quoted += &format!("\\{:03o}", u32::from(character)),
+            _ => quoted.push(character),
+        }
+    }
+    quoted + "\""
+}
+
+/// Seconds since 1970 as `__DATE__`, `__TIME__` or `__TIMESTAMP__` shows them, in UTC.
+fn format_time(seconds: u64, builtin: Builtin) -> String {
+    const MONTHS: [&str; 12] = ["Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Jan", "Feb"];
+    const WEEKDAYS: [&str; 7] = ["Thu", "Fri", "Sat", "Sun", "Mon", "Tue", "Wed"];
+    let days = seconds / 86_400;
+    // Years are counted from 1 March of the year 0, so that a leap day is the last of its year.
+    let quarter_days = 4 * (days + 719_468) + 3;
+    let (century, in_century) = (quarter_days / 146_097, (quarter_days % 146_097) | 3);
+    let fifth_days = 5 * (in_century % 1461 / 4) + 2;
+    let (month, day) = (fifth_days / 153, fifth_days % 153 / 5 + 1);
+    let year = 100 * century + in_century / 1461 + u64::from(month >= 10);
+    let month = MONTHS[month as usize];
+    let time = format!("{:02}:{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
+    match builtin {
+        Builtin::Date => format!("{month} {day:2} {year}"),
+        Builtin::Time => time,
+        _ => format!("{} {month} {day:2} {time} {year}", WEEKDAYS[(days % 7) as usize]),
+    }
+}

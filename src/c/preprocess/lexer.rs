@@ -1,0 +1,497 @@
+//! Bytes to preprocessing tokens: translation phases 2 and 3 (C17 5.1.1.2).
+//!
+//! The lexer never fails: what is no token becomes [`TokenKind::Stray`], which is an error only if it reaches the
+//! parser. A backslash that ends a line may stand anywhere, even inside a token, so every look at the next byte goes
+//! through [`Lexer::peek`], and the fast scans stop at backslashes.
+
+use super::token::{Flags, Spellings, Token, TokenKind};
+use crate::diagnostic::ascii_lookalike;
+use crate::intern::{Name, padded};
+use crate::source::{Pos, SourceFile, Span};
+
+#[derive(Clone, Debug)]
+pub(super) struct Lexer<'a> {
+    text: &'a [u8],
+    at: usize,
+    /// The place of the first byte of `text`.
+    base: Pos,
+    /// The flags that the next token has earned so far.
+    pub flags: Flags,
+    /// Whether the input ends with the line.
+    pub in_directive: bool,
+    /// The start of a comment that ran to the end of the text.
+    pub unclosed_comment: Option<Pos>,
+}
+
+/// The offset of the first byte from `at` on for which `stops` holds, which it must for a newline. It tests sixteen
+/// bytes at a time with no branch between them, so it compiles to vector instructions.
+#[inline(always)]
+fn scan(text: &[u8], mut at: usize, stops: impl Fn(u8) -> bool) -> usize {
+    loop {
+        let mut chunk = padded(&text[at..], b'\n');
+        for byte in &mut chunk {
+            *byte = if stops(*byte) { 0xff } else { 0 };
+        }
+        let found = u128::from_le_bytes(chunk);
+        if found != 0 {
+            return at + found.trailing_zeros() as usize / 8;
+        }
+        at += chunk.len();
+    }
+}
+
+#[inline(always)]
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_') | (byte == b'$')
+}
+
+/// The character at the start of `text`, if it is valid UTF-8.
+pub(super) fn first_character(text: &[u8]) -> Option<char> {
+    text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+}
+
+/// The length of the backslash and line ending at the start of `text`. As in gcc, spaces may lie between them.
+fn splice_length(text: &[u8]) -> Option<usize> {
+    let rest = text.strip_prefix(b"\\")?;
+    let gap = rest.iter().position(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))?;
+    (rest[gap] == b'\n').then_some(gap + 2)
+}
+
+/// `text` without the splice at its end, if it has one.
+fn strip_splice(text: &[u8]) -> Option<&[u8]> {
+    let line = text.strip_suffix(b"\n")?;
+    let last = line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))?;
+    (line[last] == b'\\').then(|| &line[..last])
+}
+
+fn without_splices(mut text: &[u8]) -> Vec<u8> {
+    let mut joined = Vec::with_capacity(text.len());
+    while let Some(&byte) = text.first() {
+        let splice = splice_length(text);
+        joined.extend(splice.is_none().then_some(byte));
+        text = &text[splice.unwrap_or(1)..];
+    }
+    joined
+}
+
+impl<'a> Lexer<'a> {
+    pub fn of_file(file: &'a SourceFile) -> Lexer<'a> {
+        Lexer { flags: Flags::LINE_START, in_directive: false, ..Lexer::of_line(file, file.pos(0)) }
+    }
+
+    /// Reads from `start` to the end of its line.
+    pub fn of_line(file: &'a SourceFile, start: Pos) -> Lexer<'a> {
+        Lexer { at: file.offset(start), base: file.pos(0), ..Lexer::of_text(file.text()) }
+    }
+
+    /// Reads one line of text that is in no file. The spans of its tokens are offsets.
+    pub fn of_text(text: &'a [u8]) -> Lexer<'a> {
+        Lexer { text, at: 0, base: Pos::NONE, flags: Flags::empty(), in_directive: true, unclosed_comment: None }
+    }
+
+    pub fn pos(&self) -> Pos {
+        Pos(self.base.0 + self.at as u32)
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.at == self.text.len()
+    }
+
+    pub fn skip_to_end(&mut self) {
+        self.at = self.text.len();
+    }
+
+    /// The byte at the cursor, even if it starts a splice. The text seems to end with a newline.
+    #[inline(always)]
+    fn byte(&self) -> u8 {
+        self.text.get(self.at).copied().unwrap_or(b'\n')
+    }
+
+    /// The next byte after any splices, and the offset just past it.
+    #[inline(always)]
+    fn peek(&self) -> (u8, usize) {
+        match self.byte() {
+            b'\\' => self.peek_past_splices(),
+            byte => (byte, self.at + 1),
+        }
+    }
+
+    #[cold]
+    fn peek_past_splices(&self) -> (u8, usize) {
+        let mut at = self.at;
+        while let Some(length) = splice_length(&self.text[at..]) {
+            at += length;
+        }
+        (self.text.get(at).copied().unwrap_or(b'\n'), at + 1)
+    }
+
+    /// Takes the next byte if it is `wanted`, which a newline never is.
+    #[inline(always)]
+    fn take_if(&mut self, wanted: impl Fn(u8) -> bool) -> Option<u8> {
+        let (byte, after) = self.peek();
+        wanted(byte).then(|| {
+            self.at = after;
+            byte
+        })
+    }
+
+    #[inline(always)]
+    fn take(&mut self, wanted: u8) -> bool {
+        self.take_if(|byte| byte == wanted).is_some()
+    }
+
+    /// Takes both bytes or neither.
+    #[inline(always)]
+    fn take_pair(&mut self, first: u8, second: impl Fn(u8) -> bool) -> bool {
+        let start = self.at;
+        let taken = self.take(first) && self.take_if(second).is_some();
+        if !taken {
+            self.at = start;
+        }
+        taken
+    }
+
+    /// Moves to the next token, and gives its first byte: a newline if there is none.
+    #[inline(always)]
+    pub fn skip_blanks(&mut self) -> u8 {
+        // One space or none is so common, and so hard to predict, that it is skipped without a branch.
+        let spaced = self.byte() == b' ';
+        self.at += usize::from(spaced);
+        self.flags |= if spaced { Flags::SPACE } else { Flags::empty() };
+        loop {
+            let byte = self.byte();
+            if (byte > b' ') & (byte != b'/') & (byte != b'\\') {
+                return byte;
+            }
+            match byte {
+                b'\n' if self.in_directive || self.is_at_end() => return byte,
+                b'\n' => {
+                    self.flags |= Flags::LINE_START;
+                    self.at = scan(self.text, self.at + 1, |byte| (byte != b' ') & (byte != b'\t'));
+                }
+                b' ' | b'\t' | b'\r' | b'\x0b' | b'\x0c' => {
+                    self.at = scan(self.text, self.at + 1, |byte| byte != b' ');
+                }
+                b'/' if self.skip_comment() => {}
+                b'\\' if self.skip_splice() => continue,
+                _ => return byte,
+            }
+            self.flags |= Flags::SPACE;
+        }
+    }
+
+    fn skip_splice(&mut self) -> bool {
+        splice_length(&self.text[self.at..]).map(|length| self.at += length).is_some()
+    }
+
+    /// At a `/`: skips the comment that it opens, if it opens one.
+    fn skip_comment(&mut self) -> bool {
+        let start = self.at;
+        self.at += 1;
+        if self.take(b'*') {
+            let body = &self.text[self.at..];
+            let closes = |&slash: &usize| {
+                let before = std::iter::successors(Some(&body[..slash]), |text| strip_splice(text));
+                before.last().is_some_and(|text| text.ends_with(b"*"))
+            };
+            match memchr::memchr_iter(b'/', body).find(closes) {
+                Some(slash) => self.at += slash + 1,
+                None => {
+                    self.unclosed_comment = Some(Pos(self.base.0 + start as u32));
+                    self.skip_to_end();
+                }
+            }
+        } else if self.take(b'/') {
+            let body = &self.text[self.at..];
+            let end = memchr::memchr_iter(b'\n', body).find(|&end| strip_splice(&body[..=end]).is_none());
+            self.at += end.unwrap_or(body.len());
+        } else {
+            self.at = start;
+        }
+        self.at != start
+    }
+
+    /// Moves to the end of the line without making tokens.
+    pub fn skip_line(&mut self) {
+        loop {
+            let matters = |byte| (byte == b'\n') | (byte == b'/') | (byte == b'"') | (byte == b'\'') | (byte == b'\\');
+            self.at = scan(self.text, self.at, matters);
+            match self.byte() {
+                b'\n' => return,
+                b'/' if self.skip_comment() => {}
+                b'\\' if self.skip_splice() => {}
+                quote @ (b'"' | b'\'') => {
+                    self.at += 1;
+                    self.skip_quoted(quote);
+                }
+                _ => self.at += 1,
+            }
+        }
+    }
+
+    /// From the end of a line, moves past the `#` of the next directive. Gives false if there is none.
+    pub fn skip_to_directive(&mut self) -> bool {
+        self.in_directive = false;
+        loop {
+            self.skip_blanks();
+            if self.take(b'#') || self.take_pair(b'%', |byte| byte == b':') {
+                self.in_directive = true;
+                self.flags = Flags::empty();
+                return true;
+            }
+            if self.is_at_end() {
+                return false;
+            }
+            self.skip_line();
+        }
+    }
+
+    /// header-name: `<` h-char-sequence `>` | `"` q-char-sequence `"`
+    ///
+    /// Gives the name with its delimiters. Nothing inside them is a comment or an escape (C17 6.4.7).
+    pub fn header_name(&mut self) -> Option<(Vec<u8>, Span)> {
+        let close = match self.skip_blanks() {
+            b'<' => b'>',
+            b'"' => b'"',
+            _ => return None,
+        };
+        let (start, pos) = (self.at, self.pos());
+        self.at += 1;
+        while self.take_if(|byte| byte != close && byte != b'\n').is_some() {}
+        if !self.take(close) {
+            self.at = start;
+            return None;
+        }
+        Some((without_splices(&self.text[start..self.at]), Span { start: pos, end: self.pos() }))
+    }
+
+    pub fn next(&mut self, spellings: &mut Spellings) -> Token {
+        self.next_inline(spellings)
+    }
+
+    /// [`Self::next`], for the one caller that most tokens pass through.
+    #[inline(always)]
+    pub fn next_inline(&mut self, spellings: &mut Spellings) -> Token {
+        let first = self.skip_blanks();
+        let start = self.pos();
+        let (kind, name) = match SINGLES[usize::from(first)] {
+            TokenKind::Identifier => self.word(spellings),
+            TokenKind::End => self.other(first, spellings),
+            kind => {
+                self.at += 1;
+                (kind, Token::NONE.name)
+            }
+        };
+        let flags = std::mem::replace(&mut self.flags, Flags::empty());
+        Token { kind, flags, name, span: Span { start, end: self.pos() } }
+    }
+
+    /// identifier: nondigit (nondigit | digit)*
+    #[inline(always)]
+    fn word(&mut self, spellings: &mut Spellings) -> (TokenKind, Name) {
+        let start = self.at;
+        let end = scan(self.text, start, |byte| !is_word_byte(byte));
+        if matches!(self.text.get(end), Some(b'\\' | b'"' | b'\'' | 0x80..)) {
+            return self.unusual_word(spellings);
+        }
+        self.at = end;
+        (TokenKind::Identifier, spellings.names.intern_prefix(&self.text[start..], end - start))
+    }
+
+    /// An identifier with splices or characters beyond ASCII in it, a literal with a prefix, or a stray.
+    #[cold]
+    fn unusual_word(&mut self, spellings: &mut Spellings) -> (TokenKind, Name) {
+        let start = self.at;
+        let mut word = String::new();
+        while let Some(character) = self.take_word_character(word.is_empty()) {
+            word.push(character);
+        }
+        if word.is_empty() {
+            self.skip_stray();
+            return self.literal(TokenKind::Stray, start, spellings);
+        }
+        if matches!(word.as_str(), "L" | "u" | "U" | "u8")
+            && let Some(quote) = self.take_if(|byte| matches!(byte, b'"' | b'\''))
+        {
+            let kind = self.skip_quoted(quote);
+            return self.literal(kind, start, spellings);
+        }
+        (TokenKind::Identifier, spellings.names.intern(word.as_bytes()))
+    }
+
+    fn take_word_character(&mut self, is_first: bool) -> Option<char> {
+        let start = self.at;
+        let character = match self.take_if(|byte| is_word_byte(byte) || byte == b'\\' || byte >= 0x80)? {
+            b'\\' => self.universal_character(),
+            byte @ ..0x80 => return Some(char::from(byte)),
+            _ => first_character(&self.text[self.at - 1..]).inspect(|character| self.at += character.len_utf8() - 1),
+        };
+        let allowed = if is_first { unicode_ident::is_xid_start } else { unicode_ident::is_xid_continue };
+        let character = character.filter(|&character| !character.is_ascii() && allowed(character));
+        if character.is_none() {
+            self.at = start;
+        }
+        character
+    }
+
+    /// universal-character-name: `\u` hex-quad | `\U` hex-quad hex-quad
+    fn universal_character(&mut self) -> Option<char> {
+        let digits = if self.take_if(|byte| matches!(byte, b'u' | b'U'))? == b'u' { 4 } else { 8 };
+        let mut digit = || char::from(self.take_if(|byte| byte.is_ascii_hexdigit())?).to_digit(16);
+        char::from_u32((0..digits).try_fold(0, |value, _| Some(value << 4 | digit()?))?)
+    }
+
+    /// Skips a character that starts no token. Text in curly quotes, or in an unknown encoding, is one mistake.
+    fn skip_stray(&mut self) {
+        let rest = &self.text[self.at..];
+        let Some(character) = first_character(rest) else {
+            self.at += rest.iter().take_while(|byte| !byte.is_ascii()).count();
+            return;
+        };
+        self.at += character.len_utf8();
+        if let Some((_, quote @ ('"' | '\''))) = ascii_lookalike(character) {
+            let closes = |&other: &char| other == quote || ascii_lookalike(other).is_some_and(|(_, q)| q == quote);
+            let mut line = (self.at..self.text.len()).take_while(|&at| self.text[at] != b'\n');
+            let end = line.find_map(|at| Some(at + first_character(&self.text[at..]).filter(closes)?.len_utf8()));
+            self.at = end.unwrap_or(self.at);
+        }
+    }
+
+    /// A token that is neither a plain word nor one of [`SINGLES`].
+    #[inline]
+    fn other(&mut self, first: u8, spellings: &mut Spellings) -> (TokenKind, Name) {
+        let start = self.at;
+        let kind = match first {
+            b'\n' => return (TokenKind::End, Token::NONE.name),
+            b'0'..=b'9' => self.skip_number(),
+            b'.' if self.take_pair(b'.', |byte| byte.is_ascii_digit()) => self.skip_number(),
+            b'"' | b'\'' => {
+                self.at += 1;
+                self.skip_quoted(first)
+            }
+            _ => {
+                self.at += 1;
+                if let Some(kind) = self.punctuator(first) {
+                    return (kind, Token::NONE.name);
+                }
+                self.at = start;
+                return self.unusual_word(spellings);
+            }
+        };
+        self.literal(kind, start, spellings)
+    }
+
+    #[inline]
+    fn literal(&self, kind: TokenKind, start: usize, spellings: &mut Spellings) -> (TokenKind, Name) {
+        let text = &self.text[start..self.at];
+        let is_spliced = text.contains(&b'\n');
+        (kind, if is_spliced { spellings.add_literal(&without_splices(text)) } else { spellings.add_literal(text) })
+    }
+
+    /// pp-number: `.`? digit (digit | nondigit | `.` | `'` (digit | nondigit) | (`e` | `E` | `p` | `P`) sign)*
+    #[inline]
+    fn skip_number(&mut self) -> TokenKind {
+        loop {
+            match self.take_if(|byte| is_word_byte(byte) || byte == b'.') {
+                Some(b'e' | b'E' | b'p' | b'P') => _ = self.take_if(|byte| matches!(byte, b'+' | b'-')),
+                Some(_) => {}
+                None if self.take_pair(b'\'', is_word_byte) => {}
+                None => return TokenKind::Number,
+            }
+        }
+    }
+
+    /// After an opening quote: moves past the closing one. Without one, the rest of the line is a stray.
+    fn skip_quoted(&mut self, quote: u8) -> TokenKind {
+        loop {
+            self.at = scan(self.text, self.at, |byte| (byte == quote) | (byte == b'\\') | (byte == b'\n'));
+            match self.byte() {
+                b'\n' => return TokenKind::Stray,
+                b'\\' if self.skip_splice() => {}
+                b'\\' => {
+                    self.at += 1;
+                    self.take_if(|byte| byte != b'\n');
+                }
+                _ => {
+                    self.at += 1;
+                    return if quote == b'"' { TokenKind::String } else { TokenKind::Character };
+                }
+            }
+        }
+    }
+
+    /// After `first`: the longest punctuator that starts with it (C17 6.4.6).
+    #[inline]
+    fn punctuator(&mut self, first: u8) -> Option<TokenKind> {
+        use TokenKind::*;
+        Some(match first {
+            b'.' if self.take_pair(b'.', |byte| byte == b'.') => Ellipsis,
+            b'.' => Dot,
+            b'-' if self.take(b'>') => Arrow,
+            b'-' if self.take(b'-') => MinusMinus,
+            b'-' => self.with_equal(Minus, MinusEqual),
+            b'+' if self.take(b'+') => PlusPlus,
+            b'+' => self.with_equal(Plus, PlusEqual),
+            b'&' if self.take(b'&') => AmpAmp,
+            b'&' => self.with_equal(Amp, AmpEqual),
+            b'|' if self.take(b'|') => PipePipe,
+            b'|' => self.with_equal(Pipe, PipeEqual),
+            b'*' => self.with_equal(Star, StarEqual),
+            b'/' => self.with_equal(Slash, SlashEqual),
+            b'^' => self.with_equal(Caret, CaretEqual),
+            b'=' => self.with_equal(Equal, EqualEqual),
+            b'!' => self.with_equal(Bang, BangEqual),
+            b'<' if self.take(b'<') => self.with_equal(ShiftLeft, ShiftLeftEqual),
+            b'<' if self.take(b':') => self.digraph(LeftBracket),
+            b'<' if self.take(b'%') => self.digraph(LeftBrace),
+            b'<' => self.with_equal(Less, LessEqual),
+            b'>' if self.take(b'>') => self.with_equal(ShiftRight, ShiftRightEqual),
+            b'>' => self.with_equal(Greater, GreaterEqual),
+            b'%' if self.take(b'>') => self.digraph(RightBrace),
+            b'%' if self.take(b':') => {
+                let kind = if self.take_pair(b'%', |byte| byte == b':') { HashHash } else { Hash };
+                self.digraph(kind)
+            }
+            b'%' => self.with_equal(Percent, PercentEqual),
+            b':' if self.take(b'>') => self.digraph(RightBracket),
+            b':' => Colon,
+            b'#' if self.take(b'#') => HashHash,
+            b'#' => Hash,
+            _ => return None,
+        })
+    }
+
+    #[inline(always)]
+    fn with_equal(&mut self, without: TokenKind, with: TokenKind) -> TokenKind {
+        if self.take(b'=') { with } else { without }
+    }
+
+    fn digraph(&mut self, kind: TokenKind) -> TokenKind {
+        self.flags |= Flags::DIGRAPH;
+        kind
+    }
+}
+
+/// The kind of token for each first byte that settles it, and [`TokenKind::End`] for the rest.
+static SINGLES: [TokenKind; 256] = {
+    let mut kinds = [TokenKind::End; 256];
+    let mut byte = 0;
+    while byte < 128u8 {
+        kinds[byte as usize] = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => TokenKind::Identifier,
+            b'(' => TokenKind::LeftParen,
+            b')' => TokenKind::RightParen,
+            b'[' => TokenKind::LeftBracket,
+            b']' => TokenKind::RightBracket,
+            b'{' => TokenKind::LeftBrace,
+            b'}' => TokenKind::RightBrace,
+            b',' => TokenKind::Comma,
+            b';' => TokenKind::Semicolon,
+            b'?' => TokenKind::Question,
+            b'~' => TokenKind::Tilde,
+            _ => TokenKind::End,
+        };
+        byte += 1;
+    }
+    kinds
+};

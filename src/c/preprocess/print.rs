@@ -1,0 +1,188 @@
+//! The output of `-E`: text that lexes to the same tokens, on the same lines of the same files.
+
+use std::io::Write;
+
+use super::builtin::quote;
+use super::define::{Form, MacroId};
+use super::lexer::is_word_byte;
+use super::token::{Flags, Token, TokenKind};
+use super::{Finished, Preprocessor};
+use crate::source::{Pos, Span};
+
+/// A longer gap than this is crossed by a line marker, not by blank lines.
+const MAX_BLANK_LINES: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// `-E`: with lines such as `# 12 "file.h" 1`, in gcc's format.
+    LineMarkers,
+    /// `-E -P`
+    Plain,
+    /// `-E -dM`: only the macros that are defined at the end.
+    Macros,
+}
+
+/// Why a line marker is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Transition {
+    None,
+    Enter,
+    Return,
+}
+
+#[derive(Debug)]
+pub(super) struct Printer {
+    text: Vec<u8>,
+    has_markers: bool,
+    /// The source line that the current line of output stands for.
+    line: u32,
+    /// The last token on the current line of output.
+    previous: Option<Token>,
+}
+
+impl Printer {
+    fn end_line(&mut self) {
+        if self.previous.take().is_some() {
+            self.text.push(b'\n');
+            self.line = self.line.wrapping_add(1);
+        }
+    }
+}
+
+/// Preprocesses the whole of a unit to text.
+pub fn print(mut preprocessor: Preprocessor<'_>, style: Style) -> (Vec<u8>, Finished) {
+    let has_markers = style == Style::LineMarkers;
+    let (mut text, suspended) = (Vec::new(), &preprocessor.includes.suspended);
+    if has_markers && let Some((root, _)) = suspended.first() {
+        // Tools take the first marker for the name of the unit.
+        text.extend(format!("# 1 {}\n", quote(root.name())).bytes());
+    }
+    let transition = if suspended.is_empty() { Transition::None } else { Transition::Enter };
+    preprocessor.printer = Some(Printer { text, has_markers, line: 1, previous: None });
+    preprocessor.print_line_marker(1, transition);
+    loop {
+        match preprocessor.next_token() {
+            token if token.kind == TokenKind::End => break,
+            token => preprocessor.print_token(token),
+        }
+    }
+    let text = match preprocessor.printer.take() {
+        Some(mut printer) if style != Style::Macros => {
+            printer.end_line();
+            printer.text
+        }
+        _ => preprocessor.list_macros(),
+    };
+    (text, preprocessor.finish())
+}
+
+/// Whether a token that ends in `last` could run together with one that starts with `first`.
+fn could_join(previous: TokenKind, last: u8, first: u8) -> bool {
+    let is_wordlike = |byte: u8| is_word_byte(byte) || byte == b'\\' || !byte.is_ascii();
+    match (last, first) {
+        (_, b'.') if previous == TokenKind::Number => true,
+        (b'e' | b'E' | b'p' | b'P', b'+' | b'-') => previous == TokenKind::Number,
+        (_, b'"' | b'\'') => is_wordlike(last),
+        _ if is_wordlike(first) => {
+            is_wordlike(last) || previous == TokenKind::Number || (last == b'.' && first.is_ascii_digit())
+        }
+        (_, b'=') => b"+-*/%&|^<>=!".contains(&last),
+        (b'-' | b'%' | b':', b'>') | (b'/', b'*') | (b'<' | b'%', b':') | (b'<' | b':', b'%') => true,
+        _ => last == first && b"+-&|<>/#.".contains(&last),
+    }
+}
+
+impl Preprocessor<'_> {
+    fn print_token(&mut self, token: Token) {
+        // A whole expansion stays on the line where its macro was used.
+        let is_expansion = !self.pending.is_empty() || self.is_from_macro(token.span.start);
+        let pos = if is_expansion { self.expander.outermost.start } else { token.span.start };
+        self.print_up_to(pos);
+        let Some(printer) = &mut self.printer else { return };
+        let spelling = self.spellings.of(token);
+        match printer.previous.replace(token) {
+            Some(previous) => {
+                let was_adjacent = !is_expansion && previous.span.end == token.span.start;
+                let last = printer.text[printer.text.len() - 1];
+                if token.has(Flags::SPACE) || (!was_adjacent && could_join(previous.kind, last, spelling[0])) {
+                    printer.text.push(b' ');
+                }
+            }
+            None => {
+                let before = &self.file.source.text()[..self.file.source.offset(pos)];
+                let indentation = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+                // A `#` in the first column would be taken for a directive.
+                let indentation = indentation.max(usize::from(token.kind == TokenKind::Hash));
+                printer.text.resize(printer.text.len() + indentation, b' ');
+            }
+        }
+        printer.text.extend_from_slice(spelling);
+    }
+
+    /// Moves the output to the line that holds `pos`.
+    #[inline]
+    pub(super) fn print_up_to(&mut self, pos: Pos) {
+        let Some(printer) = &mut self.printer else { return };
+        let line = self.file.line(pos);
+        if line == printer.line {
+            return;
+        }
+        printer.end_line();
+        match line.checked_sub(printer.line) {
+            Some(gap @ ..=MAX_BLANK_LINES) if printer.has_markers => {
+                printer.text.resize(printer.text.len() + gap as usize, b'\n');
+                printer.line = line;
+            }
+            _ => self.print_line_marker(line, Transition::None),
+        }
+    }
+
+    /// Says that the next line of output is `line` of the current file.
+    pub(super) fn print_line_marker(&mut self, line: u32, transition: Transition) {
+        let Some(printer) = &mut self.printer else { return };
+        printer.end_line();
+        printer.line = line;
+        if printer.has_markers {
+            let transition = match transition {
+                Transition::None => "",
+                Transition::Enter => " 1",
+                Transition::Return => " 2",
+            };
+            let system = if self.file.is_system { " 3" } else { "" };
+            writeln!(printer.text, "# {line} {}{transition}{system}", quote(self.file.name()))
+                .expect("memory takes any text");
+        }
+    }
+
+    /// Passes a pragma on to the compiler that will read the output.
+    pub(super) fn print_pragma(&mut self, tokens: &[Token], span: Span) {
+        self.print_up_to(self.file_pos(span.start));
+        let Some(printer) = &mut self.printer else { return };
+        printer.end_line();
+        printer.text.extend_from_slice(b"#pragma ");
+        self.spellings.join(tokens, &mut printer.text);
+        printer.text.push(b'\n');
+        printer.line = printer.line.wrapping_add(1);
+    }
+
+    /// A `#define` line for each macro that is defined now, in order of definition.
+    fn list_macros(&mut self) -> Vec<u8> {
+        let mut text = Vec::new();
+        for id in (0..self.macros.definitions.len()).map(MacroId::new) {
+            let definition = self.macros.definitions[id].clone();
+            if self.meaning(definition.name).definition == id && !matches!(definition.form, Form::Builtin(_)) {
+                let tokens = self.line_tokens(definition.span.start);
+                let is_function =
+                    tokens.get(1).is_some_and(|next| next.kind == TokenKind::LeftParen && !next.has(Flags::SPACE));
+                let close = tokens.iter().position(|token| token.kind == TokenKind::RightParen).filter(|_| is_function);
+                let (head, body) = tokens.split_at(close.unwrap_or(0) + 1);
+                text.extend_from_slice(b"#define ");
+                text.extend(head.iter().flat_map(|&token| self.spelling(token)));
+                text.push(b' ');
+                self.spellings.join(body, &mut text);
+                text.push(b'\n');
+            }
+        }
+        text
+    }
+}
