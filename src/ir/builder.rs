@@ -90,6 +90,26 @@ impl Builder {
         self.define(Quad::new(op, ty, left, right, Operand::NONE), ty)
     }
 
+    /// An integer operation whose right operand is a constant.
+    #[inline]
+    pub fn binary_with(&mut self, op: Op, ty: Type, left: Operand, right: i64) -> Operand {
+        let right = self.int(ty, right);
+        self.binary(op, ty, left, right)
+    }
+
+    /// Extends or truncates an integer, or leaves it as it is.
+    #[inline]
+    pub fn resize(&mut self, from: Type, value: Operand, to: Type, is_signed: bool) -> Operand {
+        if from == to {
+            return value;
+        }
+        if let Some(constant) = self.function.as_int(value) {
+            return self.int(to, if is_signed { constant } else { from.unsigned(constant) as i64 });
+        }
+        let extend = if is_signed { Op::SignExtend } else { Op::ZeroExtend };
+        self.convert(if to < from { Op::Truncate } else { extend }, from, value, to)
+    }
+
     #[inline]
     pub fn compare(&mut self, op: Op, ty: Type, left: Operand, right: Operand) -> Operand {
         self.define(Quad::new(op, ty, left, right, Operand::NONE), Type::BOOL)
@@ -119,14 +139,44 @@ impl Builder {
         self.push(Quad { flags: place.flags - Flags::INVARIANT, alias: place.alias, ..quad });
     }
 
+    /// Reads exactly `size` bytes, such as 3 or 7, into the low end of an integer.
+    pub fn load_bytes(&mut self, ty: Type, size: u32, place: Place) -> Operand {
+        let mut whole = Operand::NONE;
+        for (offset, piece) in pieces(size) {
+            let value = self.load(piece, place.plus(offset));
+            let value = self.resize(piece, value, ty, false);
+            whole = if offset == 0 {
+                value
+            } else {
+                let shifted = self.binary_with(Op::ShiftLeft, ty, value, 8 * offset);
+                self.binary(Op::Or, ty, whole, shifted)
+            };
+        }
+        whole
+    }
+
+    /// Writes exactly the low `size` bytes of an integer.
+    pub fn store_bytes(&mut self, ty: Type, value: Operand, size: u32, place: Place) {
+        for (offset, piece) in pieces(size) {
+            let rest = if offset == 0 { value } else { self.binary_with(Op::ShiftRightUnsigned, ty, value, 8 * offset) };
+            let low = self.resize(ty, rest, piece, false);
+            self.store(piece, low, place.plus(offset));
+        }
+    }
+
+    /// The first multiple of `align` from `address` on.
+    pub fn align_up(&mut self, address: Operand, align: u32) -> Operand {
+        let beyond = self.binary_with(Op::Add, Type::POINTER, address, i64::from(align) - 1);
+        self.binary_with(Op::And, Type::POINTER, beyond, -i64::from(align))
+    }
+
     /// The address of a place, as one value.
     #[inline]
     pub fn address_of(&mut self, place: Place) -> Operand {
         if place.offset == 0 {
             return place.base;
         }
-        let offset = self.int(Type::POINTER, place.offset);
-        self.binary(Op::Add, Type::POINTER, place.base, offset)
+        self.binary_with(Op::Add, Type::POINTER, place.base, place.offset)
     }
 
     #[inline]
@@ -199,6 +249,12 @@ impl Builder {
             self.function.blocks[block].end = self.function.quads.len() as u32;
         }
     }
+}
+
+/// The offsets and types of the fewest integers that cover `size` bytes, up to 8.
+fn pieces(size: u32) -> impl Iterator<Item = (i64, Type)> {
+    let used = [Type::I64, Type::I32, Type::I16, Type::I8].into_iter().filter(move |ty| size & ty.size() != 0);
+    used.map(move |ty| (i64::from(size & !(2 * ty.size() - 1)), ty))
 }
 
 /// Memory to load from or store to.
