@@ -214,7 +214,14 @@ impl Arguments {
     }
 
     /// Makes a call that was started by [`Self::returning`] with the same `aggregate` and `result`.
-    pub fn call_into(&self, builder: &mut Builder, aggregate: &Aggregate, result: Place, callee: Operand, flags: Flags) {
+    pub fn call_into(
+        &self,
+        builder: &mut Builder,
+        aggregate: &Aggregate,
+        result: Place,
+        callee: Operand,
+        flags: Flags,
+    ) {
         let Some(parts) = aggregate.result_parts() else {
             self.call(builder, Type::POINTER, callee, flags);
             return;
@@ -295,7 +302,8 @@ pub fn next_variadic(builder: &mut Builder, list: Place, aggregate: &Aggregate) 
     let needed = Registers::needed_for(&parts);
     let vectors_start = 8 * INTEGER_REGISTERS;
     let integer_limit = (needed.integers > 0).then(|| (NEXT_INTEGER, vectors_start - 8 * needed.integers));
-    let vector_limit = (needed.vectors > 0).then(|| (NEXT_VECTOR, vectors_start + 16 * (VECTOR_REGISTERS - needed.vectors)));
+    let vector_limit =
+        (needed.vectors > 0).then(|| (NEXT_VECTOR, vectors_start + 16 * (VECTOR_REGISTERS - needed.vectors)));
     for (field, limit) in integer_limit.into_iter().chain(vector_limit) {
         let next = builder.load(Type::I32, list.plus(field));
         let fits = builder.compare(Op::LeUnsigned, Type::I32, next, number(limit.into()));

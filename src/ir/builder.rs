@@ -158,7 +158,8 @@ impl Builder {
     /// Writes exactly the low `size` bytes of an integer.
     pub fn store_bytes(&mut self, ty: Type, value: Operand, size: u32, place: Place) {
         for (offset, piece) in pieces(size) {
-            let rest = if offset == 0 { value } else { self.binary_with(Op::ShiftRightUnsigned, ty, value, 8 * offset) };
+            let rest =
+                if offset == 0 { value } else { self.binary_with(Op::ShiftRightUnsigned, ty, value, 8 * offset) };
             let low = self.resize(ty, rest, piece, false);
             self.store(piece, low, place.plus(offset));
         }

@@ -10,6 +10,7 @@
 //! - `arg` quads stand directly before their call and `result` quads directly after it, `nop`s aside.
 //! - Pointers are `i64`. Aggregates live in memory; front ends split them into scalars to pass them.
 
+pub mod abi;
 mod builder;
 mod expand;
 mod flow;
