@@ -49,13 +49,22 @@ impl Interner {
     #[inline(always)]
     pub fn intern_prefix(&mut self, text: &[u8], length: usize) -> Name {
         let head = head(text, length);
-        let text = &text[..length];
-        let is_same = |entry: &Entry| {
-            entry.head == head
-                && entry.length as usize == length
-                && (length <= HEAD_BYTES || self.bytes(entry.name) == text)
+        if length > HEAD_BYTES {
+            return self.intern_long(head, &text[..length]);
+        }
+        // One test of all three words: a branch for each would be slower.
+        let is_same = move |entry: &Entry| {
+            (entry.head[0] ^ head[0]) | (entry.head[1] ^ head[1]) | (u64::from(entry.length) ^ length as u64) == 0
         };
-        match self.table.find(hash(head, text), is_same) {
+        match self.table.find(hash(head, &[]), is_same) {
+            Some(entry) => entry.name,
+            None => self.insert(head, &text[..length]),
+        }
+    }
+
+    #[inline(never)]
+    fn intern_long(&mut self, head: Head, text: &[u8]) -> Name {
+        match self.table.find(hash(head, text), |entry| self.bytes(entry.name) == text) {
             Some(entry) => entry.name,
             None => self.insert(head, text),
         }
@@ -86,7 +95,7 @@ impl Interner {
 #[inline(always)]
 fn head(text: &[u8], length: usize) -> Head {
     /// Sixteen bytes from here, at the right offset, are a mask for the first bytes of a name.
-    const MASKS: [[u8; HEAD_BYTES]; 2] = [[0xff; HEAD_BYTES], [0; HEAD_BYTES]];
+    static MASKS: [[u8; HEAD_BYTES]; 2] = [[0xff; HEAD_BYTES], [0; HEAD_BYTES]];
     let mask = padded(&MASKS.as_flattened()[HEAD_BYTES - length.min(HEAD_BYTES)..], 0);
     let bits = u128::from_le_bytes(padded(text, 0)) & u128::from_le_bytes(mask);
     [bits as u64, (bits >> 64) as u64]

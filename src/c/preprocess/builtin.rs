@@ -3,8 +3,9 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use super::bytes::is_word_byte;
 use super::define::Form;
-use super::lexer::{Lexer, is_word_byte};
+use super::lexer::Lexer;
 use super::token::{Token, TokenKind};
 use super::{MAX_NESTING, MacroOption, Preprocessor};
 use crate::diagnostic::Diagnostic;

@@ -4,9 +4,10 @@
 //! parser. A backslash that ends a line may stand anywhere, even inside a token, so every look at the next byte goes
 //! through [`Lexer::peek`], and the fast scans stop at backslashes.
 
+use super::bytes::{first_character, is_word_byte, scan, splice_length, strip_splice, without_splices};
 use super::token::{Flags, Spellings, Token, TokenKind};
 use crate::diagnostic::ascii_lookalike;
-use crate::intern::{Name, padded};
+use crate::intern::Name;
 use crate::source::{Pos, SourceFile, Span};
 
 #[derive(Clone, Debug)]
@@ -21,57 +22,6 @@ pub(super) struct Lexer<'a> {
     pub in_directive: bool,
     /// The start of a comment that ran to the end of the text.
     pub unclosed_comment: Option<Pos>,
-}
-
-/// The offset of the first byte from `at` on for which `stops` holds, which it must for a newline. It tests sixteen
-/// bytes at a time with no branch between them, so it compiles to vector instructions.
-#[inline(always)]
-fn scan(text: &[u8], mut at: usize, stops: impl Fn(u8) -> bool) -> usize {
-    loop {
-        let mut chunk = padded(&text[at..], b'\n');
-        for byte in &mut chunk {
-            *byte = if stops(*byte) { 0xff } else { 0 };
-        }
-        let found = u128::from_le_bytes(chunk);
-        if found != 0 {
-            return at + found.trailing_zeros() as usize / 8;
-        }
-        at += chunk.len();
-    }
-}
-
-#[inline(always)]
-pub(super) fn is_word_byte(byte: u8) -> bool {
-    ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_') | (byte == b'$')
-}
-
-/// The character at the start of `text`, if it is valid UTF-8.
-pub(super) fn first_character(text: &[u8]) -> Option<char> {
-    text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
-}
-
-/// The length of the backslash and line ending at the start of `text`. As in gcc, spaces may lie between them.
-fn splice_length(text: &[u8]) -> Option<usize> {
-    let rest = text.strip_prefix(b"\\")?;
-    let gap = rest.iter().position(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))?;
-    (rest[gap] == b'\n').then_some(gap + 2)
-}
-
-/// `text` without the splice at its end, if it has one.
-fn strip_splice(text: &[u8]) -> Option<&[u8]> {
-    let line = text.strip_suffix(b"\n")?;
-    let last = line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))?;
-    (line[last] == b'\\').then(|| &line[..last])
-}
-
-fn without_splices(mut text: &[u8]) -> Vec<u8> {
-    let mut joined = Vec::with_capacity(text.len());
-    while let Some(&byte) = text.first() {
-        let splice = splice_length(text);
-        joined.extend(splice.is_none().then_some(byte));
-        text = &text[splice.unwrap_or(1)..];
-    }
-    joined
 }
 
 impl<'a> Lexer<'a> {

@@ -16,6 +16,7 @@
 //! - Every diagnostic passes through [`Preprocessor::report`], and leaves with places that lie in files.
 
 mod builtin;
+mod bytes;
 mod condition;
 mod define;
 mod directive;

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::builtin::quote;
+use super::bytes::is_word_byte;
 use super::define::{Form, MacroId};
-use super::lexer::is_word_byte;
 use super::token::{Flags, Token, TokenKind};
 use super::{Finished, Preprocessor};
 use crate::source::{Pos, Span};

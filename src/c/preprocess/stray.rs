@@ -1,7 +1,8 @@
 //! Errors for text that is no token, and what the parser is given in its place so that one mistake is one error.
 
 use super::Preprocessor;
-use super::lexer::{Lexer, first_character};
+use super::bytes::first_character;
+use super::lexer::Lexer;
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, ascii_lookalike};
 
