@@ -1,0 +1,5 @@
+#ifndef _ALLOCA_H
+#define _ALLOCA_H
+#include <features.h>
+#define alloca(size) __builtin_alloca(size)
+#endif

@@ -1,0 +1,11 @@
+/* No include guard: each inclusion follows NDEBUG anew (C17 7.2). */
+#undef assert
+#ifdef NDEBUG
+#define assert(...) ((void)0)
+#else
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
+#endif
+#ifndef static_assert
+#define static_assert _Static_assert
+#endif
+_Noreturn void __assert_fail(const char *, const char *, unsigned, const char *) __attribute__((__cold__));

@@ -1,0 +1,15 @@
+#ifndef _STDDEF_H
+#define _STDDEF_H
+#include <features.h>
+typedef long ptrdiff_t;
+typedef struct {
+    long long __integer;
+    long double __real;
+} max_align_t;
+#undef offsetof
+#define offsetof(type, member) __builtin_offsetof(type, member)
+#if __STDC_VERSION__ >= 202311L
+typedef __typeof__(nullptr) nullptr_t;
+#define unreachable() __builtin_unreachable()
+#endif
+#endif

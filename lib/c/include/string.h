@@ -1,0 +1,33 @@
+#ifndef _STRING_H
+#define _STRING_H
+#include <strings.h>
+void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);
+void *mempcpy(void *, const void *, size_t), *memccpy(void *, const void *, int, size_t);
+__attribute__((__pure__)) void *memchr(const void *, int, size_t), *memrchr(const void *, int, size_t),
+    *memmem(const void *, size_t, const void *, size_t);
+__attribute__((__pure__)) int memcmp(const void *, const void *, size_t), strcmp(const char *, const char *),
+    strncmp(const char *, const char *, size_t), strcoll(const char *, const char *);
+__attribute__((__pure__)) size_t strlen(const char *), strnlen(const char *, size_t),
+    strspn(const char *, const char *), strcspn(const char *, const char *);
+__attribute__((__pure__)) char *strchr(const char *, int), *strrchr(const char *, int), *strchrnul(const char *, int),
+    *strstr(const char *, const char *), *strcasestr(const char *, const char *), *strpbrk(const char *, const char *);
+char *strcpy(char *, const char *), *strncpy(char *, const char *, size_t);
+char *stpcpy(char *, const char *), *stpncpy(char *, const char *, size_t);
+char *strcat(char *, const char *), *strncat(char *, const char *, size_t);
+char *strdup(const char *), *strndup(const char *, size_t), *strerror(int), *strsignal(int);
+char *strtok(char *, const char *), *strtok_r(char *, const char *, char **), *strsep(char **, const char *);
+size_t strxfrm(char *, const char *, size_t);
+size_t strlcpy(char *, const char *, size_t), strlcat(char *, const char *, size_t);
+int strerror_r(int, char *, size_t);
+void explicit_bzero(void *, size_t);
+#ifdef _GNU_SOURCE
+void *rawmemchr(const void *, int);
+int strverscmp(const char *, const char *);
+char *basename(char *);
+#define strdupa(text) \
+    __extension__({ \
+        const char *__text = (text); \
+        strcpy(__builtin_alloca(strlen(__text) + 1), __text); \
+    })
+#endif
+#endif

@@ -1,0 +1,18 @@
+#ifndef _SYS_PARAM_H
+#define _SYS_PARAM_H
+#include <endian.h>
+#include <limits.h>
+#include <signal.h>
+#include <unistd.h>
+#define MAXPATHLEN 4096
+#define MAXHOSTNAMELEN 64
+#define MAXSYMLINKS 20
+#define NBBY 8
+#undef MIN
+#undef MAX
+#define MIN(a, b) (((a) < (b)) ? (a) : (b))
+#define MAX(a, b) (((a) > (b)) ? (a) : (b))
+#define howmany(x, unit) (((x) + ((unit) - 1)) / (unit))
+#define roundup(x, unit) (howmany(x, unit) * (unit))
+#define powerof2(x) ((((x) - 1) & (x)) == 0)
+#endif

@@ -1,0 +1,26 @@
+#ifndef _SYS_TIME_H
+#define _SYS_TIME_H
+#include <sys/select.h>
+#define ITIMER_REAL 0
+#define ITIMER_VIRTUAL 1
+#define ITIMER_PROF 2
+struct timezone {
+    int tz_minuteswest, tz_dsttime;
+};
+struct itimerval {
+    struct timeval it_interval, it_value;
+};
+int gettimeofday(struct timeval *, void *);
+int getitimer(int, struct itimerval *), setitimer(int, const struct itimerval *, struct itimerval *);
+int utimes(const char *, const struct timeval *), lutimes(const char *, const struct timeval *);
+int futimes(int, const struct timeval *);
+#define timerisset(t) ((t)->tv_sec || (t)->tv_usec)
+#define timerclear(t) ((t)->tv_sec = (t)->tv_usec = 0)
+#define timercmp(a, b, op) ((a)->tv_sec == (b)->tv_sec ? (a)->tv_usec op(b)->tv_usec : (a)->tv_sec op(b)->tv_sec)
+#define timeradd(a, b, sum) \
+    ((sum)->tv_sec = (a)->tv_sec + (b)->tv_sec, (sum)->tv_usec = (a)->tv_usec + (b)->tv_usec, \
+     (sum)->tv_usec >= 1000000 ? (void)((sum)->tv_sec++, (sum)->tv_usec -= 1000000) : (void)0)
+#define timersub(a, b, rest) \
+    ((rest)->tv_sec = (a)->tv_sec - (b)->tv_sec, (rest)->tv_usec = (a)->tv_usec - (b)->tv_usec, \
+     (rest)->tv_usec < 0 ? (void)((rest)->tv_sec--, (rest)->tv_usec += 1000000) : (void)0)
+#endif

@@ -1,0 +1,24 @@
+#ifndef _SYS_TYPES_H
+#define _SYS_TYPES_H
+#include <features.h>
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t, pid_t, clockid_t, key_t;
+typedef long int64_t, time_t, clock_t, suseconds_t, blksize_t, blkcnt_t, off64_t, loff_t, register_t;
+typedef unsigned char u_int8_t, u_char;
+typedef unsigned short u_int16_t, u_short, ushort;
+typedef unsigned u_int32_t, u_int, uint, mode_t, uid_t, gid_t, id_t, useconds_t, socklen_t;
+typedef unsigned long u_int64_t, u_long, ulong, dev_t, ino_t, nlink_t, fsblkcnt_t, fsfilcnt_t;
+typedef char *caddr_t;
+typedef struct {
+    unsigned long __bits[16];
+} sigset_t;
+struct timespec {
+    time_t tv_sec;
+    long tv_nsec;
+};
+#ifdef __KLC_EXTENSIONS
+#include <endian.h>
+#include <sys/select.h>
+#endif
+#endif

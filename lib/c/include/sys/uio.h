@@ -1,0 +1,10 @@
+#ifndef _SYS_UIO_H
+#define _SYS_UIO_H
+#include <sys/types.h>
+struct iovec {
+    void *iov_base;
+    size_t iov_len;
+};
+ssize_t readv(int, const struct iovec *, int), preadv(int, const struct iovec *, int, off_t);
+ssize_t writev(int, const struct iovec *, int), pwritev(int, const struct iovec *, int, off_t);
+#endif

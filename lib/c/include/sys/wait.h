@@ -1,0 +1,16 @@
+#ifndef _SYS_WAIT_H
+#define _SYS_WAIT_H
+#include <bits/wait.h>
+#include <signal.h>
+#define WSTOPPED 2
+#define WEXITED 4
+#define WCONTINUED 8
+#define WNOWAIT 0x1000000
+#define WAIT_ANY (-1)
+#define WCOREDUMP(status) ((status) & 0x80)
+typedef enum { P_ALL, P_PID, P_PGID } idtype_t;
+struct rusage;
+pid_t wait(int *), waitpid(pid_t, int *, int);
+pid_t wait3(int *, int, struct rusage *), wait4(pid_t, int *, int, struct rusage *);
+int waitid(idtype_t, id_t, siginfo_t *, int);
+#endif

@@ -1,0 +1,9 @@
+#ifndef _UCHAR_H
+#define _UCHAR_H
+#include <features.h>
+#include <bits/mbstate.h>
+typedef unsigned short char16_t;
+typedef unsigned char32_t;
+size_t mbrtoc16(char16_t *, const char *, size_t, mbstate_t *), c16rtomb(char *, char16_t, mbstate_t *);
+size_t mbrtoc32(char32_t *, const char *, size_t, mbstate_t *), c32rtomb(char *, char32_t, mbstate_t *);
+#endif
