@@ -60,6 +60,10 @@ impl<'a> Archive<'a> {
         }
     }
 
+    pub fn defines(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
         self.index.get(name.as_bytes()).copied()
     }

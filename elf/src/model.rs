@@ -148,7 +148,7 @@ pub enum Target {
     Symbol(SymbolId),
     /// The start of a section of the same object.
     Section(SectionId),
-    /// The start of a library member's first section, whatever else has its name. Only members use this.
+    /// The start of a library member's first section, whatever else has its name. It cannot be written to a file.
     Member(MemberId),
 }
 

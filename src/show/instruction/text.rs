@@ -1,0 +1,136 @@
+//! Instructions as text that both people and GNU `as` can read.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use iced_x86::{
+    Formatter, GasFormatter, Instruction, IntelFormatter, MemorySizeOptions, Mnemonic, NumberBase, OpKind, Register,
+    SymbolResolver, SymbolResult,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Syntax {
+    #[default]
+    Intel,
+    Att,
+}
+
+/// What to write in place of an instruction's numbers.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    pub displacement: Option<String>,
+    /// For an immediate, or the target of a jump or call.
+    pub immediate: Option<String>,
+}
+
+/// The formatter owns its resolver, so the names reach it through a shared cell.
+struct SharedNames(Rc<RefCell<Names>>);
+
+impl SymbolResolver for SharedNames {
+    fn symbol(
+        &mut self,
+        of: &Instruction,
+        _: u32,
+        operand: Option<u32>,
+        address: u64,
+        _: u32,
+    ) -> Option<SymbolResult<'_>> {
+        let names = self.0.borrow();
+        let name = if of.op_kind(operand?) == OpKind::Memory { &names.displacement } else { &names.immediate };
+        Some(SymbolResult::with_string(address, name.clone()?))
+    }
+}
+
+pub struct TextWriter {
+    syntax: Syntax,
+    formatter: Box<dyn Formatter>,
+    names: Rc<RefCell<Names>>,
+}
+
+impl TextWriter {
+    pub fn new(syntax: Syntax) -> TextWriter {
+        let names = Rc::default();
+        let resolver: Option<Box<dyn SymbolResolver>> = Some(Box::new(SharedNames(Rc::clone(&names))));
+        let mut formatter: Box<dyn Formatter> = match syntax {
+            Syntax::Intel => Box::new(IntelFormatter::with_options(resolver, None)),
+            Syntax::Att => Box::new(GasFormatter::with_options(resolver, None)),
+        };
+        let options = formatter.options_mut();
+        options.set_hex_prefix("0x");
+        options.set_hex_suffix("");
+        options.set_uppercase_hex(false);
+        options.set_branch_leading_zeros(false);
+        options.set_show_branch_size(false);
+        options.set_space_after_operand_separator(true);
+        options.set_rip_relative_addresses(true);
+        options.set_use_pseudo_ops(false);
+        options.set_memory_size_options(MemorySizeOptions::Always);
+        options.set_gas_show_mnemonic_size_suffix(true);
+        TextWriter { syntax, formatter, names }
+    }
+
+    /// The whole instruction, as in `add rax, rbx`.
+    pub fn text(&mut self, instruction: &Instruction, names: &Names) -> String {
+        let (mnemonic, operands) = self.parts(instruction, names);
+        if operands.is_empty() { mnemonic } else { format!("{mnemonic} {operands}") }
+    }
+
+    /// The mnemonic with its prefixes, and the operands.
+    pub fn parts(&mut self, instruction: &Instruction, names: &Names) -> (String, String) {
+        self.prepare(instruction, names);
+        let (mut mnemonic, mut operands) = (String::new(), String::new());
+        self.formatter.format_mnemonic(instruction, &mut mnemonic);
+        self.formatter.format_all_operands(instruction, &mut operands);
+        (mnemonic, operands)
+    }
+
+    /// One operand, counted as Intel does. One that the syntax leaves out is written all the same.
+    pub fn operand(&mut self, instruction: &Instruction, operand: u32, names: &Names) -> String {
+        self.prepare(instruction, names);
+        let mut text = String::new();
+        if let Ok(Some(shown)) = self.formatter.get_formatter_operand(instruction, operand) {
+            self.formatter.format_operand(instruction, &mut text, shown).expect("the formatter named this operand");
+        }
+        match instruction.op_kind(operand) {
+            OpKind::Register => self.register(instruction.op_register(operand)),
+            _ if text.is_empty() => {
+                instruction.try_immediate(operand).map_or("memory".into(), |value| value.to_string())
+            }
+            _ => text.trim_start_matches('*').to_owned(),
+        }
+    }
+
+    pub fn register(&mut self, register: Register) -> String {
+        self.formatter.format_register(register).to_owned()
+    }
+
+    pub fn stack_place(&mut self, base: Register, offset: i32) -> String {
+        match (self.syntax, self.register(base)) {
+            (Syntax::Intel, base) if offset == 0 => format!("[{base}]"),
+            (Syntax::Intel, base) => format!("[{base}{offset:+}]"),
+            (Syntax::Att, base) => format!("{offset}({base})"),
+        }
+    }
+
+    /// Small numbers read best in decimal; addresses and masks read best in hexadecimal.
+    fn prepare(&mut self, instruction: &Instruction, names: &Names) {
+        self.names.borrow_mut().clone_from(names);
+        let is_bitwise =
+            matches!(instruction.mnemonic(), Mnemonic::And | Mnemonic::Or | Mnemonic::Xor | Mnemonic::Test);
+        let limit = if is_bitwise { 64 } else { 1_000_000 };
+        let is_hex = |operand| match instruction.op_kind(operand) {
+            OpKind::NearBranch64 => true,
+            OpKind::Memory => {
+                let displacement = instruction.memory_displacement64();
+                let from = if instruction.is_ip_rel_memory_operand() { instruction.next_ip() } else { 0 };
+                names.displacement.is_none() && (displacement.wrapping_sub(from) as i64).unsigned_abs() > 1_000_000
+            }
+            OpKind::Immediate32 => (instruction.immediate32() as i32).unsigned_abs() as u64 > limit,
+            _ => instruction.try_immediate(operand).is_ok_and(|value| (value as i64).unsigned_abs() > limit),
+        };
+        let is_hex = (0..instruction.op_count()).any(is_hex);
+        let options = self.formatter.options_mut();
+        options.set_number_base(if is_hex { NumberBase::Hexadecimal } else { NumberBase::Decimal });
+        options.set_signed_immediate_operands(!is_hex);
+    }
+}

@@ -1,0 +1,43 @@
+//! What the driver saw of one real build. Every listing is a view of this, and computes nothing anew.
+
+use klc_elf::Executable;
+
+use crate::ir::{Function, Unit};
+use crate::outline::Outline;
+use crate::source::Sources;
+use crate::x64::MachineCode;
+
+#[derive(Clone, Debug)]
+pub struct Observed<'a> {
+    pub sources: &'a Sources,
+    /// One for each source file on the command line.
+    pub units: Vec<ObservedUnit>,
+    /// One for each of `units` or, when optimising, one for them all. Number `n` is the linker's object `n`.
+    pub built: Vec<Built>,
+    /// In order, for the user's functions in `built[0]`. Each function's first record shows it before any pass.
+    pub passes: Vec<PassRecord>,
+    /// With its map; `None` if nothing was linked.
+    pub executable: Option<Executable>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ObservedUnit {
+    pub outline: Outline,
+    /// As the front end made it, with its functions and the names of their variables.
+    pub front: Unit,
+}
+
+#[derive(Clone, Debug)]
+pub struct Built {
+    /// As the back end got it. It has every symbol that a [`PassRecord`] refers to.
+    pub unit: Unit,
+    /// The code of each of the unit's functions, with the records for listings.
+    pub code: Vec<MachineCode>,
+}
+
+/// A function after a pass that changed it.
+#[derive(Clone, Debug)]
+pub struct PassRecord {
+    pub name: &'static str,
+    pub function: Function,
+}
