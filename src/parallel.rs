@@ -50,3 +50,13 @@ pub fn map<T: Send, State, R: Send>(
     results.sort_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
 }
+
+/// Like [`map`], for work that needs a large stack on every thread.
+pub fn map_on_large_stacks<T: Send, State, R: Send>(
+    threads: usize,
+    items: impl ExactSizeIterator<Item = T> + Send,
+    start: impl Fn() -> State + Sync,
+    work: impl Fn(&mut State, T) -> R + Sync,
+) -> Vec<R> {
+    with_large_stack(|| map(threads, items, &start, &work))
+}

@@ -1,1 +1,38 @@
 //! Options, the order of phases, and output files.
+//!
+//! [`Build`] is the compiler as a library: inputs in, bytes or diagnostics out. It reads only what its inputs include
+//! or import, and writes nothing. [`main`] is the command line around it.
+
+mod build;
+mod cc;
+mod cli;
+mod commands;
+mod depfile;
+mod front;
+mod host;
+mod input;
+mod link;
+mod listing;
+mod options;
+mod output;
+mod process;
+mod render;
+mod stream;
+mod timings;
+mod whole;
+
+pub use build::{Build, Failed, Scope};
+pub use commands::main;
+pub use input::{Input, InputKind, Language};
+pub use options::{Dialect, Options, Warnings};
+pub use render::{MessageFormat, render};
+
+use crate::library::Library;
+
+/// The built-in library, as the build script compiled it.
+pub static LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// The [`LibrarySources`](crate::source::LibrarySources) of [`LIBRARY`].
+pub fn library_file(path: &str) -> Option<&'static [u8]> {
+    LIBRARY.file(path)
+}

@@ -86,6 +86,11 @@ impl Symbol {
     pub fn new(name: impl Into<Box<str>>, linkage: Linkage, pos: Pos) -> Symbol {
         Symbol { name: name.into(), linkage, pos, keep: false }
     }
+
+    /// The name without the prefix, ending in a zero byte, that marks a private member of the library.
+    pub fn plain_name(&self) -> &str {
+        self.name.rsplit_once('\0').map_or(&self.name, |(_, name)| name)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

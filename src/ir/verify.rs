@@ -7,7 +7,7 @@ use crate::source::Pos;
 
 /// The largest data object or stack frame, in bytes: code reaches both with 32-bit displacements.
 pub const MAX_OBJECT_BYTES: u64 = (1 << 31) - (1 << 20);
-const MAX_ALIGN: u32 = 1 << 16;
+pub const MAX_ALIGN: u32 = 1 << 16;
 const MAX_RESULTS: usize = 4;
 const MAX_SYSCALL_ARGS: usize = 6;
 
@@ -118,9 +118,11 @@ fn check_targets(function: &Function) -> Checked {
     for &block in &function.order {
         require!(!std::mem::replace(&mut is_placed[block], true), "a block is laid out twice");
     }
-    let labelled = function.labels.iter().map(|label| label.1);
-    for target in function.order.iter().flat_map(|&block| function.successors(block)).chain(labelled) {
-        require!(is_placed[target], "a jump or label leads to a block that is gone");
+    let computed_jumps = function.order.iter().filter(|&&block| function.terminator(block).op == Op::JumpTo);
+    require!(computed_jumps.count() <= 1, "a function has at most one `jump-to`, which its computed jumps share");
+    require!(function.labels.iter().all(|label| is_placed[label.1]), "a label names a block that is gone");
+    for target in function.order.iter().flat_map(|&block| function.successors(block)) {
+        require!(is_placed[target], "a jump leads to a block that is gone");
         require!(target != function.entry(), "nothing may jump to the entry block");
     }
     Ok(())

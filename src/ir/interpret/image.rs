@@ -5,6 +5,7 @@ use std::ops::Range;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
+use super::Stop;
 use super::memory::{Memory, PAGE};
 use crate::ir::fold::Bits;
 use crate::ir::*;
@@ -33,7 +34,7 @@ pub struct Prepared<'a> {
 }
 
 pub struct Image<'a> {
-    pub unit: &'a Unit,
+    unit: &'a Unit,
     pub addresses: IndexVec<SymbolId, u64>,
     code: IndexVec<SymbolId, Code<'a>>,
     /// What memory starts with, beyond the unit's data.
@@ -131,6 +132,12 @@ impl<'a> Image<'a> {
             has_wide_vectors: function.temps.iter().any(|temp| temp.ty.size() > 16)
                 || function.quads.iter().any(|quad| quad.ty.size() > 16),
         }
+    }
+
+    /// The address of what the unit defines by this name.
+    pub fn address_of(&self, name: &str) -> Result<u64, Stop> {
+        let symbol = self.unit.definitions().find(|&symbol| *self.unit.symbols[symbol].name == *name);
+        symbol.map(|symbol| self.addresses[symbol]).ok_or_else(|| Stop::Undefined(name.into()))
     }
 
     pub fn code_at(&self, address: u64) -> Option<&Code<'a>> {

@@ -111,9 +111,7 @@ impl<'a> Machine<'a> {
     }
 
     fn call_by_name(&mut self, name: &str) -> Result<(), Stop> {
-        let symbols = &self.image.unit.symbols;
-        let symbol = self.image.unit.definitions().find(|&symbol| *symbols[symbol].name == *name);
-        self.enter(self.image.addresses[symbol.ok_or_else(|| Stop::Undefined(name.into()))?])?;
+        self.enter(self.image.address_of(name)?)?;
         while !self.frames.is_empty() {
             if let Err(stop) = self.step() {
                 self.handle_fault(stop)?;

@@ -36,13 +36,14 @@ pub fn symbol_names(unit: &Unit) -> IndexVec<SymbolId, String> {
     // A symbol that the linker knows by its own name keeps it; the others take what is left.
     let keeps_its_name = |id: SymbolId| {
         let symbol = &unit.symbols[id];
-        symbol.linkage != Linkage::Local && source_names[id].is_none_or(|name| name == &*symbol.name)
+        let is_public = symbol.linkage != Linkage::Local && *symbol.name == *symbol.plain_name();
+        is_public && source_names[id].is_none_or(|name| name == &*symbol.name)
     };
     let mut unique = UniqueNames::default();
     unique
         .taken
         .extend(unit.symbols.indices().filter(|&id| keeps_its_name(id)).map(|id| unit.symbols[id].name.to_string()));
-    let name_of = |id: SymbolId| match &*unit.symbols[id].name {
+    let name_of = |id: SymbolId| match unit.symbols[id].plain_name() {
         name if keeps_its_name(id) => name.to_owned(),
         name => unique.claim(source_names[id].unwrap_or(name)),
     };

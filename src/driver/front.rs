@@ -1,0 +1,109 @@
+//! Runs the front end that a file's language needs.
+
+use super::{Language, Options, Scope, library_file};
+use crate::c::preprocess::{self, Style};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{self, Detail, FunctionSink};
+use crate::outline::Compiled;
+use crate::source::{SourceFile, Sources, Span};
+use crate::x64;
+
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub file: &'a SourceFile,
+    pub language: Language,
+}
+
+/// What every front end of one build is told.
+#[derive(Clone, Copy)]
+pub struct FrontEnds<'a> {
+    pub sources: &'a Sources,
+    pub options: &'a Options,
+    pub scope: Scope,
+    /// Whether people will read the result, so that it needs names and an outline.
+    pub is_observed: bool,
+}
+
+impl FrontEnds<'_> {
+    pub fn compile(&self, source: Source, sink: FunctionSink) -> Compiled {
+        let mut checked_sink = |function: ir::Function| {
+            if self.options.verify {
+                let _suspect = crate::bug::Suspect(function.pos);
+                ir::verify(&function).unwrap_or_else(|fault| {
+                    panic!("the front end made bad quads at {:?}: {fault}", self.sources.location(fault.pos))
+                });
+            }
+            sink(function);
+        };
+        match source.language {
+            Language::Kl => self.kl(source, &mut checked_sink),
+            Language::C | Language::PreprocessedC => self.c(source, &mut checked_sink),
+            Language::Quads => self.quads(source, &mut checked_sink),
+        }
+    }
+
+    fn detail(&self) -> Detail {
+        match (self.options.debug, self.is_observed) {
+            (true, _) => Detail::Debug,
+            (_, true) => Detail::Names,
+            _ => Detail::Code,
+        }
+    }
+
+    fn kl(&self, _source: Source, _sink: FunctionSink) -> Compiled {
+        let _ = (self.detail(), self.scope);
+        todo!()
+    }
+
+    fn c(&self, _source: Source, _sink: FunctionSink) -> Compiled {
+        todo!()
+    }
+
+    fn preprocessor_options(&self, language: Language) -> preprocess::Options {
+        let preprocessed = language == Language::PreprocessedC;
+        preprocess::Options { optimise: self.options.optimise, preprocessed, ..self.options.preprocessor.clone() }
+    }
+
+    pub fn preprocess(&self, source: Source, style: Style) -> (Vec<u8>, Compiled) {
+        let options = self.preprocessor_options(source.language);
+        let host = preprocess::Host { library: library_file, has_attribute: |_| false, has_builtin: |_| false };
+        let (text, finished) =
+            preprocess::print(preprocess::Preprocessor::new(self.sources, source.file, &options, host), style);
+        (
+            text,
+            Compiled { diagnostics: finished.diagnostics, dependencies: finished.dependencies, ..Compiled::default() },
+        )
+    }
+
+    fn quads(&self, source: Source, sink: FunctionSink) -> Compiled {
+        let parsed = ir::text::parse(source.file).and_then(|unit| {
+            let errors: Vec<Diagnostic> =
+                unit.functions.iter().filter_map(|function| self.unsupported_vectors(function)).collect();
+            if errors.is_empty() { Ok(unit) } else { Err(errors) }
+        });
+        match parsed {
+            Ok(mut unit) => {
+                std::mem::take(&mut unit.functions).into_iter().for_each(sink);
+                Compiled { unit, ..Compiled::default() }
+            }
+            Err(diagnostics) => Compiled { diagnostics, ..Compiled::default() },
+        }
+    }
+
+    /// Quads that people write may ask more of vectors than the processor has.
+    fn unsupported_vectors(&self, function: &ir::Function) -> Option<Diagnostic> {
+        let features =
+            if function.attributes.contains(ir::Attributes::AVX2) { x64::Features::V3 } else { self.options.features };
+        let is_lacking = |quad: &ir::Quad| quad.ty.is_vector() && !x64::supports(quad.op, quad.ty, features);
+        let (quad, &pos) = function.quads.iter().zip(&function.positions).find(|(quad, _)| is_lacking(quad))?;
+        let error = Diagnostic::error(
+            Span::new(pos, 1),
+            format!("the target has no `{}` for `{}`", quad.op.name(), quad.ty.name()),
+        );
+        Some(if x64::supports(quad.op, quad.ty, x64::Features::V3) {
+            error.help("add `-march=x86-64-v3`")
+        } else {
+            error
+        })
+    }
+}

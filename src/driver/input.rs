@@ -1,0 +1,84 @@
+//! The files that a build starts from.
+
+use std::path::Path;
+
+use super::output::describe;
+use crate::diagnostic::Diagnostic;
+use crate::source::{Span, read_text};
+
+const NAME_THE_LANGUAGE: &str = "name its language with `-x kl`, `-x c` or `-x quads`";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Kl,
+    C,
+    PreprocessedC,
+    Quads,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputKind {
+    Source(Language),
+    Object,
+    Archive,
+}
+
+impl InputKind {
+    /// The kind that a file's extension stands for.
+    pub fn of(path: &Path) -> Result<InputKind, Diagnostic> {
+        let refuse = |why: &str| Diagnostic::error(Span::NONE, format!("cannot compile `{}`: {why}", path.display()));
+        Ok(match path.extension().and_then(|extension| extension.to_str()).unwrap_or("") {
+            "kl" => InputKind::Source(Language::Kl),
+            "c" => InputKind::Source(Language::C),
+            "i" => InputKind::Source(Language::PreprocessedC),
+            "quads" => InputKind::Source(Language::Quads),
+            "o" | "lo" | "obj" => InputKind::Object,
+            "a" => InputKind::Archive,
+            _ if path == "-" => return Err(refuse("standard input has no extension").help(NAME_THE_LANGUAGE)),
+            _ if path.is_dir() => return Err(refuse("it is a directory")),
+            _ if !path.exists() => return Err(refuse("no such file or directory")),
+            "cpp" | "cc" | "cxx" | "c++" | "C" | "hpp" | "ii" => {
+                return Err(refuse("it is C++, and klc compiles C and KL"));
+            }
+            "s" | "S" | "asm" => return Err(refuse("it is assembly, and klc has no assembler")),
+            "so" => return Err(refuse("it is a shared library, and klc links statically").help("use the `.a` file")),
+            "h" => return Err(refuse("it is a header").help("`#include` it from a `.c` file, or add `-x c`")),
+            _ => {
+                let error = refuse("its name does not end in .kl, .c, .i, .quads, .o or .a");
+                return Err(error.help(NAME_THE_LANGUAGE));
+            }
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// Its path, which messages show, and beside which its imports and includes are sought.
+    pub name: String,
+    pub kind: InputKind,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn source(name: impl Into<String>, language: Language, text: impl Into<Vec<u8>>) -> Input {
+        Input { name: name.into(), kind: InputKind::Source(language), bytes: text.into() }
+    }
+
+    /// Reads a file, or standard input if `path` is `-`. Without a `language`, the extension decides.
+    pub fn read(path: &Path, language: Option<Language>) -> Result<Input, Diagnostic> {
+        let kind = language.map_or_else(|| InputKind::of(path), |language| Ok(InputKind::Source(language)))?;
+        let name = if path == "-" { "<stdin>".into() } else { path.display().to_string() };
+        let bytes = match kind {
+            _ if path == "-" => read_text(std::io::stdin(), 0),
+            InputKind::Source(_) => read_source(path),
+            InputKind::Object | InputKind::Archive => std::fs::read(path),
+        };
+        let failed = |error| Diagnostic::error(Span::NONE, format!("cannot read `{name}`: {}", describe(&error)));
+        Ok(Input { bytes: bytes.map_err(failed)?, name, kind })
+    }
+}
+
+fn read_source(path: &Path) -> std::io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
+    read_text(&file, file.metadata()?.len())
+}

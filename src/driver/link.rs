@@ -1,0 +1,88 @@
+//! The objects and archives that a build is given, and what the linker says of them.
+
+use klc_elf::{Archive, Binding, Definition, LinkError, Object, Origin, Place};
+use rustc_hash::FxHashSet;
+
+use super::{Input, InputKind};
+use crate::diagnostic::Diagnostic;
+use crate::ir::Unit;
+use crate::source::{Pos, Sources, Span};
+
+/// How many of the places that want an undefined symbol are shown.
+const SHOWN_USES: usize = 4;
+
+#[derive(Default)]
+pub struct Binaries<'a> {
+    pub objects: Vec<Object<'a>>,
+    pub archives: Vec<Archive<'a>>,
+}
+
+impl<'a> Binaries<'a> {
+    pub fn add(&mut self, input: &'a Input) -> Result<(), Diagnostic> {
+        let added = match input.kind {
+            InputKind::Archive => {
+                klc_elf::read_archive(&input.name, &input.bytes).map(|archive| self.archives.push(archive))
+            }
+            _ => klc_elf::read_object(&input.name, &input.bytes).map(|object| self.objects.push(object)),
+        };
+        added.map_err(|error| Diagnostic::error(Span::NONE, format!("cannot link `{}`: {error}", input.name)))
+    }
+
+    /// The names that the objects share with the rest of the program: all of them, or only those that they define.
+    pub fn names(&self, defined_only: bool) -> FxHashSet<&str> {
+        let symbols =
+            self.objects.iter().flat_map(|object| &object.symbols).filter(|symbol| symbol.binding != Binding::Local);
+        symbols
+            .filter(|symbol| !defined_only || symbol.definition != Definition::Undefined)
+            .map(|symbol| &*symbol.name)
+            .collect()
+    }
+}
+
+/// `units` are those of the first objects that were linked.
+pub fn explain(error: &LinkError, units: &[&Unit], sources: &Sources) -> Diagnostic {
+    let span = |place: &Place| match (place.origin, place.symbol) {
+        (Origin::Object(number), Some(symbol)) if number < units.len() => {
+            word_at(sources, units[number].symbols[symbol.index()].pos)
+        }
+        _ => Span::NONE,
+    };
+    // One object may hold many files' code, so a place in the source is the better description.
+    let describe = |place: &Place| match (sources.location(span(place).start), &place.within) {
+        (Some(_), Some(within)) if !within.is_empty() => format!("`{within}`"),
+        (Some(location), _) => location.file.to_owned(),
+        (None, _) => place.to_string(),
+    };
+    match error {
+        LinkError::Undefined { name, .. } if name == "main" || name == "_start" => {
+            Diagnostic::error(Span::NONE, "undefined symbol `main`: the program has no `main` function")
+                .help("define one, or use `-c` to compile a part of a program")
+        }
+        LinkError::Undefined { name, wanted_by } => {
+            let first = wanted_by.iter().map(span).find(|&span| span != Span::NONE).unwrap_or(Span::NONE);
+            let mut users: Vec<String> = wanted_by.iter().take(SHOWN_USES).map(describe).collect();
+            users.extend((wanted_by.len() > SHOWN_USES).then(|| format!("{} more", wanted_by.len() - SHOWN_USES)));
+            let defined = units.iter().flat_map(|unit| unit.definitions().map(|id| &*unit.symbols[id].name));
+            let error = Diagnostic::error(first, format!("undefined symbol `{name}`, wanted by {}", users.join(", ")));
+            error.note("no input defines it, and nor does the built-in library").suggest(name, defined)
+        }
+        LinkError::Duplicate { name, first, second } => {
+            let file =
+                |place: &Place| sources.location(span(place).start).map_or(place.file.clone(), |at| at.file.to_owned());
+            let error = Diagnostic::error(
+                span(second),
+                format!("`{name}` is defined twice: in {} and in {}", file(first), file(second)),
+            );
+            if span(first) == Span::NONE { error } else { error.related(span(first), "the first definition is here") }
+        }
+        _ => Diagnostic::error(Span::NONE, error.to_string()),
+    }
+}
+
+/// The name that starts at `pos`.
+pub fn word_at(sources: &Sources, pos: Pos) -> Span {
+    sources.file_of(pos).map_or(Span::NONE, |file| {
+        let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_@$".contains(byte);
+        Span::new(pos, file.text().iter().skip(file.offset(pos)).take_while(is_in_name).count() as u32)
+    })
+}

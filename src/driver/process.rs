@@ -1,0 +1,106 @@
+//! Processes and signals: runs a program that exists only in memory, and says how it died.
+
+use std::ffi::{CString, OsString, c_char, c_int};
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitStatus};
+use std::ptr;
+
+/// Runs `executable` with `arguments`, the program's name first, and waits for it.
+pub fn run(executable: &[u8], arguments: &[OsString]) -> io::Result<ExitStatus> {
+    let file = memory_file(executable)?;
+    let arguments: Vec<CString> =
+        arguments.iter().map(|argument| CString::new(argument.as_bytes())).collect::<Result<_, _>>()?;
+    // Addresses, since the closure below must be `Send`.
+    let table: Vec<usize> = arguments.iter().map(|argument| argument.as_ptr() as usize).chain([0]).collect();
+    let start = move || {
+        unsafe extern "C" {
+            static environ: *const *const c_char;
+        }
+        // SAFETY: `table` lists the strings of `arguments`, which outlive the spawn, and ends with a null pointer.
+        unsafe {
+            // Whoever kills `klc` means to stop the program.
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            libc::fexecve(file.as_raw_fd(), table.as_ptr().cast(), environ);
+        }
+        Err(io::Error::last_os_error())
+    };
+    // SAFETY: between fork and exec, `start` makes two system calls and neither allocates nor locks.
+    let mut child = unsafe { Command::new("").pre_exec(start).spawn() }?;
+    // The terminal sends these to the program too, and what they do is for the program to decide.
+    [libc::SIGINT, libc::SIGQUIT].into_iter().for_each(ignore);
+    child.wait()
+}
+
+/// A file with no name in any directory.
+fn memory_file(contents: &[u8]) -> io::Result<File> {
+    // SAFETY: the name is a C string.
+    let descriptor = unsafe { libc::memfd_create(c"klc".as_ptr(), libc::MFD_CLOEXEC) };
+    if descriptor < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the descriptor is new, so nothing else owns it.
+    let mut file = unsafe { File::from_raw_fd(descriptor) };
+    file.write_all(contents).map(|()| file)
+}
+
+fn ignore(signal: c_int) {
+    // SAFETY: no handler is installed, so no code runs in a signal's context.
+    unsafe { libc::signal(signal, libc::SIG_IGN) };
+}
+
+/// Holds signals back until `work` is done, so that an interrupt cannot leave a temporary file behind.
+/// No other thread may be running.
+pub fn without_interruption<R>(work: impl FnOnce() -> R) -> R {
+    // Past the limit on file size, a write should fail rather than kill.
+    ignore(libc::SIGXFSZ);
+    // SAFETY: a signal set is plain data, and each pointer is to a live local or null.
+    unsafe {
+        let (mut all, mut before) = (std::mem::zeroed(), std::mem::zeroed());
+        libc::sigfillset(&mut all);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &all, &mut before);
+        let result = work();
+        libc::pthread_sigmask(libc::SIG_SETMASK, &before, ptr::null_mut());
+        result
+    }
+}
+
+/// What to tell someone whose program died of `signal`; nothing if they asked for it themselves.
+pub fn explain_signal(signal: c_int) -> Option<String> {
+    let (name, meaning) = match signal {
+        libc::SIGINT | libc::SIGPIPE => return None,
+        libc::SIGSEGV => (
+            "SIGSEGV (segmentation fault)",
+            "it used memory that is not its own: a null or dangling pointer, an index far out of bounds, a write to \
+             a string literal, or recursion that overflowed the stack",
+        ),
+        libc::SIGFPE => ("SIGFPE (arithmetic fault)", "an integer was divided by zero, or the least integer by -1"),
+        libc::SIGABRT => ("SIGABRT (abort)", "it called `abort`, as a failed `assert` does"),
+        libc::SIGILL => (
+            "SIGILL (illegal instruction)",
+            "it reached a trap or code marked unreachable, or was built with a `-march` that this processor lacks",
+        ),
+        libc::SIGBUS => ("SIGBUS (bus error)", "it used a mapped file past its end, or a wild pointer"),
+        libc::SIGKILL => ("SIGKILL", "the system ran out of memory, or another process killed it"),
+        libc::SIGTERM => ("SIGTERM", "another process asked it to stop"),
+        libc::SIGALRM => ("SIGALRM", "a timer that it set ran out"),
+        libc::SIGXCPU => ("SIGXCPU", "it used up its limit of processor time"),
+        libc::SIGXFSZ => ("SIGXFSZ", "it wrote past its limit on file size"),
+        _ => return Some(format!("the program was killed by signal {signal}")),
+    };
+    Some(format!("the program was killed by {name}\n  this usually means that {meaning}"))
+}
+
+/// How many cores this process may use. The standard library's answer would read files under `/proc` and `/sys`.
+pub fn cores() -> usize {
+    // SAFETY: a set of cores is plain data, and the pointer is to a live local of the size given.
+    let count = unsafe {
+        let mut set: libc::cpu_set_t = std::mem::zeroed();
+        libc::sched_getaffinity(0, size_of_val(&set), &mut set);
+        libc::CPU_COUNT(&set)
+    };
+    count.max(1) as usize
+}

@@ -1,0 +1,7 @@
+//! The integration tests. They are one binary, because linking takes longer than most of them do.
+
+mod command_line;
+mod diagnostics;
+mod layering;
+mod programs;
+mod support;
