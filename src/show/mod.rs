@@ -3,14 +3,26 @@
 //! Invariants: everything shown is read from an [`Observed`] build, so no phase has a second copy here; listings
 //! hold the user's own code, without the library; the user's text is always shown as text.
 
+mod assembly;
+mod assembly_file;
+mod code;
+mod elf;
 mod explain;
-pub mod instruction;
+mod explore;
+mod front;
+mod instruction;
+mod intervals;
 mod observed;
-pub mod table;
+mod passes;
+mod table;
 
+pub use assembly_file::assembly_file;
 pub use explain::{ExplainError, explain};
+pub use explore::{ExploreOptions, explore};
 pub use instruction::Syntax;
 pub use observed::{Built, Observed, ObservedUnit, PassRecord};
+
+use crate::ir;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Stage {
@@ -41,18 +53,18 @@ pub struct Options {
     pub passes: bool,
 }
 
-pub fn listing(_: Stage, _: &Observed<'_>, _: Options) -> String {
-    todo!()
-}
-pub fn assembly_file(_: &Built, _: &crate::source::Sources, _: Syntax) -> String {
-    todo!()
-}
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ExploreOptions {
-    pub syntax: Syntax,
-    pub optimised: bool,
-    pub trace: bool,
-}
-pub fn explore(_: &Observed<'_>, _: &Observed<'_>, _: ExploreOptions) -> std::io::Result<String> {
-    todo!()
+pub fn listing(stage: Stage, observed: &Observed<'_>, options: Options) -> String {
+    let quads = |unit| ir::text::print(unit, Some(observed.sources));
+    match stage {
+        Stage::Tokens => front::tokens(observed),
+        Stage::Ast => front::tree(observed),
+        Stage::Symbols => front::symbols(observed, options.syntax),
+        Stage::Quads => observed.units.iter().map(|unit| quads(&unit.front)).collect(),
+        Stage::Opt if options.passes => passes::listing(observed),
+        Stage::Opt => observed.built.iter().map(|built| quads(&built.unit)).collect(),
+        Stage::Regalloc => intervals::listing(observed, options.syntax),
+        Stage::Asm => assembly::with_source(observed, options.syntax),
+        Stage::Bytes => assembly::with_bytes(observed, options.syntax),
+        Stage::Elf => elf::listing(observed),
+    }
 }

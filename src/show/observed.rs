@@ -1,6 +1,6 @@
 //! What the driver saw of one real build. Every listing is a view of this, and computes nothing anew.
 
-use klc_elf::Executable;
+use klc_elf::{Executable, Object};
 
 use crate::ir::{Function, Unit};
 use crate::outline::Outline;
@@ -33,6 +33,13 @@ pub struct Built {
     pub unit: Unit,
     /// The code of each of the unit's functions, with the records for listings.
     pub code: Vec<MachineCode>,
+}
+
+impl Built {
+    /// The object that the linker was given, but for its name and debug information.
+    pub fn object(&self) -> Object<'_> {
+        crate::emit::object("", &self.unit, &self.code)
+    }
 }
 
 /// A function after a pass that changed it.

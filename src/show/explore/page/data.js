@@ -1,0 +1,149 @@
+// The data that klc wrote into the page. A place in the source is an offset into `page.text`, or -1 for none.
+
+/** @typedef {{start: number, end: number}} Span */
+/** @typedef {Span & {kind: string, text: string}} Token */
+/** @typedef {Span & {branch: string, label: string}} TreeNode */
+/** @typedef {Span & {name: string, kind: string, type: string, scope: string, place: string}} SymbolRow */
+/** @typedef {{text: string, pos: number}} QuadLine */
+/** @typedef {{quads: Span, successors: number[]}} Block */
+/** @typedef {{name: string, stays: {rows: Span, place: string, spilled: boolean}[], uses: number[]}} Lifetime */
+/** @typedef {{offset: number, size: number, part: string, name: string, meaning: string, bytes: string}} Region */
+/** @typedef {{kind: string, bytes: number[], bits: [string, string][]}} Field */
+/** @typedef {{mnemonic: string, operands: string, sentence: string, effects: string[], fields: number[]}} Encoding */
+/** @typedef {QuadLine & {born: number, died: ?number}} WovenLine */
+/** @typedef {{name: string, pos: number, passes: string[], lines: WovenLine[]}} PassHistory */
+/**
+ * @typedef {object} Instruction
+ * @property {number} address
+ * @property {number} [offset] In the file.
+ * @property {number} pos
+ * @property {number} encoding
+ * @property {number} [quad]
+ * @property {number} [jump] The instruction that it jumps to.
+ * @property {string} [label]
+ * @property {string} [remark]
+ */
+/**
+ * @typedef {object} Routine A function of the program.
+ * @property {string} name
+ * @property {number} pos
+ * @property {Span} quads
+ * @property {Span} code
+ * @property {Block[]} blocks
+ * @property {Lifetime[]} lifetimes Their rows count from the function's first instruction.
+ * @property {{name: string, fromFrame: number, size: number}[]} slots
+ */
+/**
+ * @typedef {object} Build
+ * @property {SymbolRow[]} symbols
+ * @property {Routine[]} functions
+ * @property {QuadLine[]} quads
+ * @property {Instruction[]} code
+ * @property {Region[]} regions
+ * @property {[number, string][]} vanished The start of each line without code, and why it has none.
+ */
+/**
+ * @typedef {object} Step What changed since the step before.
+ * @property {number} instruction The one that is about to run.
+ * @property {[number, string][]} registers
+ * @property {[number, number]} frame
+ * @property {[number, string][]} stack
+ * @property {string} [output]
+ */
+/** @typedef {{steps: Step[], output: string, ending: string}} Run */
+/**
+ * @typedef {object} Page
+ * @property {string} text Every file, one after another.
+ * @property {{name: string, start: number}[]} files
+ * @property {Token[]} tokens
+ * @property {TreeNode[]} tree
+ * @property {Build[]} builds At -O0, and optimised.
+ * @property {number} chosen The build that the page opens with, and that was traced.
+ * @property {PassHistory[]} histories
+ * @property {Encoding[]} encodings
+ * @property {Field[]} fields
+ * @property {?Run} run
+ */
+
+/** @type {Page} */
+const page = JSON.parse(document.getElementById("data")?.textContent ?? "");
+
+const LEVELS = ["-O0", "optimised"];
+
+/** Where each line starts, and where the text ends. */
+const lineStarts = [0, ...Array.from(page.text.matchAll(/\n/g), (match) => match.index + 1)];
+
+/** The tokens in order of place, one for each place: all those of a macro's expansion have the macro's. */
+const placedTokens = page.tokens
+  .filter((token) => token.start >= 0)
+  .sort((a, b) => a.start - b.start)
+  .filter((token, index, all) => index === 0 || all[index - 1].start !== token.start);
+
+/**
+ * The number of items at the start of a sorted array that pass a test.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => boolean} test
+ */
+function countWhile(items, test) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    [low, high] = test(items[middle]) ? [middle + 1, high] : [low, middle];
+  }
+  return low;
+}
+
+/** @param {Span} span */
+function indices(span) {
+  return Array.from({ length: span.end - span.start }, (_, index) => span.start + index);
+}
+
+/** @param {Span} span @param {number} index */
+function contains(span, index) {
+  return span.start <= index && index < span.end;
+}
+
+/** @param {number} value @param {number} low @param {number} high */
+function clamp(value, low, high) {
+  return Math.max(low, Math.min(high, value));
+}
+
+/** @param {number | bigint} number @param {number} digits */
+function hex(number, digits) {
+  return number.toString(16).padStart(digits, "0");
+}
+
+/** The index of the line that holds a place, counting through all the files. @param {number} pos */
+function lineAt(pos) {
+  return countWhile(lineStarts, (start) => start <= pos) - 1;
+}
+
+/** @param {number} line @returns {Span} */
+function lineSpan(line) {
+  return { start: lineStarts[line], end: lineStarts[line + 1] };
+}
+
+/** A place as people name it. @param {number} pos */
+function locate(pos) {
+  const file = page.files[countWhile(page.files, ({ start }) => start <= pos) - 1];
+  const line = lineAt(pos);
+  return { file: file.name, line: line - lineAt(file.start) + 1, column: pos - lineStarts[line] + 1 };
+}
+
+/** The token around a place, or else just its character. @param {number} pos @returns {Span} */
+function tokenAt(pos) {
+  const token = placedTokens[countWhile(placedTokens, ({ start }) => start <= pos) - 1];
+  return token && contains(token, pos) ? token : { start: pos, end: pos + Number(pos >= 0) };
+}
+
+/** @param {Build} build @param {"quads" | "code"} part @param {number} index */
+function functionOf(build, part, index) {
+  return countWhile(build.functions, (routine) => routine[part].start <= index) - 1;
+}
+
+/** @param {Instruction} instruction */
+function instructionText(instruction) {
+  const { mnemonic, operands } = page.encodings[instruction.encoding];
+  return `${mnemonic} ${operands}`.trim();
+}

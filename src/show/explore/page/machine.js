@@ -1,0 +1,333 @@
+// The panes of the back end: live intervals, assembly, encodings and the ELF file.
+
+const ARROW_LANES = 5;
+const BYTES_PER_ROW = 16;
+
+/** @type {Record<string, string>} */
+const FIELD_NAMES = {
+  prefix: "prefix",
+  rex: "REX",
+  vex: "VEX",
+  opcode: "opcode",
+  modrm: "ModRM",
+  sib: "SIB",
+  displacement: "displacement",
+  immediate: "immediate",
+};
+
+/** A bar for each value of one function, with its instructions running from left to right. @returns {View} */
+function intervalsView() {
+  const list = new List("Live intervals");
+  const menu = functionMenu(load);
+  const caption = span("faint");
+  /** The lit instructions of the function, from the first to the last. @type {Span | undefined} */
+  let band;
+  let loaded = -1;
+
+  function load() {
+    const build = shownBuild();
+    loaded = menu.selectedIndex;
+    const { lifetimes, code } = build.functions[loaded] ?? { lifetimes: [], code: { start: 0, end: 0 } };
+    const length = code.end - code.start;
+    const nameWidth = widest(
+      lifetimes.map(({ name }) => name),
+      16,
+    );
+    /** @param {HTMLElement} part @param {number} start @param {number} [end] */
+    function placed(part, start, end) {
+      part.style.left = `${(100 * start) / length}%`;
+      if (end !== undefined) part.style.width = `${(100 * (end - start)) / length}%`;
+      return part;
+    }
+    caption.textContent = `${counted(lifetimes.length, "value")} over ${counted(length, "instruction")}`;
+    list.show({
+      count: lifetimes.length,
+      isLit: (index) => lifetimes[index].uses.some((use) => use < length && isLit(build, "code", code.start + use)),
+      content(index) {
+        const { name, stays, uses } = lifetimes[index];
+        const track = span("track", band ? placed(span("band"), band.start - code.start, band.end - code.start) : "");
+        for (const { rows, place, spilled } of stays) {
+          const stay = placed(span(spilled ? "stay spilled" : "stay"), rows.start, rows.end);
+          stay.textContent = stay.title = place;
+          track.append(stay);
+        }
+        for (const use of uses) track.append(placed(span("use"), use + 0.5));
+        return [
+          cell(nameWidth, "", name),
+          cell(9, "faint", stays[0].place + (stays.some(({ place }) => place !== stays[0].place) ? "…" : "")),
+          track,
+        ];
+      },
+      choose(index) {
+        const { name, stays, uses } = lifetimes[index];
+        const places = [...new Set(stays.map(({ place }) => place))].join(", then ");
+        selectCode(
+          build,
+          uses.filter((use) => use < length).map((use) => code.start + use),
+          `The value ${name}, in ${places}`,
+        );
+      },
+    });
+  }
+
+  return {
+    parts: [element("div", "controls", menu, caption), list.element],
+    load() {
+      fillMenu(menu, shownBuild().functions);
+      load();
+    },
+    update() {
+      followSelection(menu);
+      if (menu.selectedIndex !== loaded) load();
+      const lit = indices(shownBuild().functions[loaded]?.code ?? { start: 0, end: 0 }).filter((index) =>
+        isLit(shownBuild(), "code", index),
+      );
+      band = lit.length > 0 ? { start: lit[0], end: lit[lit.length - 1] + 1 } : undefined;
+      list.update();
+    },
+  };
+}
+
+/** @typedef {{index: number, heading?: string, isLabel?: boolean}} CodeRow An instruction, or the name or label before it. */
+/** @typedef {{from: number, to: number, instruction: number}} Jump From one row to another. */
+
+/** @param {Build} build @param {boolean} withLabels @returns {CodeRow[]} */
+function codeRows(build, withLabels) {
+  return build.functions.flatMap(({ name, code }) => [
+    { index: code.start, heading: name },
+    ...indices(code).flatMap((index) =>
+      withLabels && build.code[index].label ? [{ index, isLabel: true }, { index }] : { index },
+    ),
+  ]);
+}
+
+/** What the assembly and the bytes have in common. @param {Build} build @param {CodeRow[]} rows @returns {Omit<Rows, "content">} */
+function codeList(build, rows) {
+  /** @param {number} row */
+  const isInstruction = (row) => rows[row].heading === undefined && !rows[row].isLabel;
+  return {
+    count: rows.length,
+    className: (row) => (rows[row].heading === undefined ? "" : "heading"),
+    pos: (row) => (isInstruction(row) ? build.code[rows[row].index].pos : -1),
+    isLit: (row) => isInstruction(row) && isLit(build, "code", rows[row].index),
+    choose(row) {
+      const { index, heading } = rows[row];
+      if (heading === undefined) selectInstruction(build, index);
+      else
+        selectCode(build, indices(build.functions[functionOf(build, "code", index)].code), `The function ${heading}`);
+    },
+  };
+}
+
+/**
+ * For each lane and row, the jumps that pass. Short jumps get the inner lanes, and jumps to one label share a lane.
+ * @param {Build} build @param {CodeRow[]} rows
+ */
+function jumpLanes(build, rows) {
+  const labelRows = new Map(rows.flatMap(({ index, isLabel }, row) => (isLabel ? [[index, row]] : [])));
+  /** @type {Map<number, Jump[]>} */
+  const byTarget = new Map();
+  rows.forEach(({ index, heading, isLabel }, from) => {
+    const to = labelRows.get(build.code[index]?.jump ?? -1);
+    if (to === undefined || isLabel || heading !== undefined) return;
+    if (!byTarget.has(to)) byTarget.set(to, []);
+    byTarget.get(to)?.push({ from, to, instruction: index });
+  });
+  const bundles = Array.from(byTarget, ([to, jumps]) => ({
+    jumps,
+    start: Math.min(to, jumps[0].from),
+    end: Math.max(to, jumps[jumps.length - 1].from) + 1,
+  }));
+  /** @type {(Jump[] | undefined)[][]} */
+  const lanes = [];
+  for (const { jumps, start, end } of bundles.sort((a, b) => a.end - a.start - (b.end - b.start))) {
+    const isFree = (/** @type {(Jump[] | undefined)[]} */ lane) => {
+      for (let row = start; row < end; row++) if (lane[row]) return false;
+      return true;
+    };
+    if (!lanes.some(isFree) && lanes.length < ARROW_LANES) lanes.push(new Array(rows.length));
+    lanes.find(isFree)?.fill(jumps, start, end);
+  }
+  return lanes;
+}
+
+/** One row's share of the arrows. @param {Build} build @param {(Jump[] | undefined)[][]} lanes @param {number} row */
+function arrows(build, lanes, row) {
+  const width = 6 * lanes.length + 8;
+  const drawing = shape("svg", { class: "arrows", viewBox: `0 0 ${width} 20` });
+  lanes.forEach((lane, number) => {
+    const x = width - 10 - 6 * number;
+    const paths = { "": new Set(), lit: new Set() };
+    for (const { from, to, instruction } of lane[row] ?? []) {
+      const path = paths[isLit(build, "code", instruction) ? "lit" : ""];
+      if (Math.min(from, to) < row && row <= Math.max(from, to)) path.add(`M${x} 0V10`);
+      if (Math.min(from, to) <= row && row < Math.max(from, to)) path.add(`M${x} 10V20`);
+      if (row === from || row === to) path.add(`M${x} 10H${width - 2}${row === to ? "m-4 -3l4 3l-4 3" : ""}`);
+    }
+    for (const [kind, path] of Object.entries(paths))
+      if (path.size > 0) drawing.append(shape("path", { class: kind, d: [...path].join("") }));
+  });
+  return drawing;
+}
+
+/** @param {Instruction} instruction @returns {Child[]} */
+function instructionPieces(instruction) {
+  const { mnemonic, operands } = page.encodings[instruction.encoding];
+  return [span("mnemonic", `${mnemonic} `.padEnd(6)), span("", operands)];
+}
+
+/** @param {() => Build} whose @returns {View} */
+function assemblyView(whose) {
+  return listView("Assembly", () => {
+    const build = whose();
+    const rows = codeRows(build, true);
+    const lanes = jumpLanes(build, rows);
+    /** @param {number} row */
+    function content(row) {
+      const { index, heading, isLabel } = rows[row];
+      if (heading !== undefined) return [`${heading}:`];
+      const { label, remark } = build.code[index];
+      if (isLabel) return [arrows(build, lanes, row), span("label", `${label}:`)];
+      return [
+        arrows(build, lanes, row),
+        " ",
+        ...instructionPieces(build.code[index]),
+        span("faint", remark ? `  # ${remark}` : ""),
+      ];
+    }
+    return { ...codeList(build, rows), content };
+  });
+}
+
+/** @param {Field} field */
+function fieldChip({ kind, bytes }) {
+  const chip = span(`field ${kind}`, bytes.map((byte) => hex(byte, 2)).join(" "));
+  chip.title = FIELD_NAMES[kind];
+  return chip;
+}
+
+/** Every bit of an instruction, and what it does. @param {Instruction} instruction */
+function explanation(instruction) {
+  const { sentence, effects, fields } = page.encodings[instruction.encoding];
+  /** @param {Child} first @param {string} bits @param {string} meaning */
+  const row = (first, bits, meaning) =>
+    element("tr", "", element("td", "code", first), element("td", "code", bits), element("td", "", meaning));
+  const bitRows = fields.flatMap((number) => {
+    const field = page.fields[number];
+    const name = span(
+      `field ${field.kind}`,
+      FIELD_NAMES[field.kind].slice(0, field.bits[0][0] ? undefined : 4).replace("imme", "imm"),
+    );
+    return field.bits.map(([bits, meaning], at) => row(at === 0 ? name : "", bits.replaceAll(".", "·"), meaning));
+  });
+  const touched = ["Reads", "Writes", "Flags:"].map((heading, at) => `${heading} ${effects[at]}.`).join(" ");
+  const heading = element("div", "code", ...fields.map((number) => fieldChip(page.fields[number])));
+  return [heading, element("p", "", sentence), element("table", "", ...bitRows), element("p", "faint", touched)];
+}
+
+/** @returns {View} */
+function bytesView() {
+  const legend = element("div", "controls legend");
+  legend.append(
+    ...Object.entries(FIELD_NAMES)
+      .filter(([kind]) => kind !== "vex")
+      .map(([kind, name]) => span(`field ${kind}`, name)),
+  );
+  const detail = element("div", "detail");
+  const view = listView("Bytes", () => {
+    const build = shownBuild();
+    const rows = codeRows(build, false);
+    /** @param {number} row */
+    function content(row) {
+      const { index, heading } = rows[row];
+      if (heading !== undefined) return [`${heading}:`];
+      const instruction = build.code[index];
+      const bytes = span(
+        "",
+        ...page.encodings[instruction.encoding].fields.map((field) => fieldChip(page.fields[field])),
+      );
+      bytes.style.minWidth = "22ch";
+      return [cell(6, "faint", hex(instruction.address, 6)), bytes, " ", ...instructionPieces(instruction)];
+    }
+    return { ...codeList(build, rows), content };
+  });
+  function update() {
+    const [first] = litIndices(shownBuild(), "code");
+    detail.hidden = first === undefined;
+    detail.replaceChildren(...(detail.hidden ? [] : explanation(shownBuild().code[first])));
+    view.update();
+  }
+  return { ...view, parts: [legend, ...view.parts, detail], update };
+}
+
+/** @typedef {{region: Region, from: number, isPart?: boolean}} FileRow Up to a row's worth of a region's bytes. */
+
+/** @param {Region[]} regions @returns {FileRow[]} */
+function fileRows(regions) {
+  return regions.flatMap((region, at) => {
+    const held = (region.bytes.length + 1) / 3;
+    const count = Math.ceil(held / BYTES_PER_ROW) + Number(held < region.size);
+    const rows = Array.from({ length: count }, (_, row) => ({ region, from: row * BYTES_PER_ROW }));
+    return region.part === regions[at - 1]?.part ? rows : [{ region, from: 0, isPart: true }, ...rows];
+  });
+}
+
+/** The file as a hex map, in which the bytes of lit instructions are marked. @returns {View} */
+function elfView() {
+  /** The instruction that each byte of the file belongs to. @type {Map<number, number>} */
+  let owners = new Map();
+  /** @param {number} offset */
+  const isByteLit = (offset) => owners.has(offset) && isLit(shownBuild(), "code", owners.get(offset) ?? 0);
+  return listView("ELF file", () => {
+    const build = shownBuild();
+    const rows = fileRows(build.regions);
+    owners = new Map();
+    build.code.forEach(({ offset, encoding }, index) => {
+      if (offset === undefined) return;
+      page.encodings[encoding].fields
+        .flatMap((field) => page.fields[field].bytes)
+        .forEach((_, at) => owners.set(offset + at, index));
+    });
+    /** @param {FileRow} row */
+    const offsets = ({ region, from, isPart }) =>
+      isPart
+        ? []
+        : indices({ start: region.offset + from, end: region.offset + Math.min(region.size, from + BYTES_PER_ROW) });
+    return {
+      count: rows.length,
+      className: (row) => (rows[row].isPart ? "heading" : ""),
+      isLit: (row) => offsets(rows[row]).some(isByteLit),
+      content: (row) => fileRowContent(rows[row], isByteLit),
+      choose(row, event) {
+        const { part, name, meaning } = rows[row].region;
+        const clicked = event?.target instanceof HTMLElement ? event.target.dataset.offset : undefined;
+        const code = (clicked ? [Number(clicked)] : offsets(rows[row])).flatMap((offset) => owners.get(offset) ?? []);
+        selectCode(build, [...new Set(code)], `${part}, ${name}: ${meaning}`);
+      },
+    };
+  });
+}
+
+/** @param {FileRow} row @param {(offset: number) => boolean} isByteLit @returns {Child[]} */
+function fileRowContent({ region, from, isPart }, isByteLit) {
+  if (isPart) return [region.part];
+  const start = region.offset + from;
+  const digits = region.bytes
+    .slice(3 * from, 3 * (from + BYTES_PER_ROW))
+    .split(" ")
+    .filter(Boolean);
+  if (digits.length === 0)
+    return [cell(6, "faint", hex(start, 5)), span("faint", `… ${counted(region.size - from, "more byte")}`)];
+  const bytes = digits.map((text, at) => {
+    const byte = span(isByteLit(start + at) ? "mark" : text === "00" ? "faint" : "", `${text} `);
+    byte.dataset.offset = String(start + at);
+    return byte;
+  });
+  const isField = region.part === "ELF header" || region.part.startsWith("program header");
+  const letters = /rodata|strtab|\.data/.test(region.part)
+    ? digits.map((text) => String.fromCharCode(parseInt(text, 16))).join("")
+    : "";
+  const text = letters ? span("string", `${letters.replace(/[^ -~]/g, "·")} `) : "";
+  const annotation = from === 0 ? [span("label", `${region.name} `), span("faint", region.meaning)] : [];
+  return [cell(6, "faint", hex(start, 5)), cell(3 * (isField ? 8 : BYTES_PER_ROW), "", ...bytes), text, ...annotation];
+}

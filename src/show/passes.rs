@@ -1,0 +1,126 @@
+//! What each pass of the optimiser changed.
+
+use std::collections::BTreeMap;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+use super::Observed;
+use crate::ir::text::{self, Numbering, Printer};
+use crate::ir::{Function, SymbolId};
+use crate::source::Pos;
+
+/// The unchanged lines that are shown on each side of a change.
+const CONTEXT: usize = 2;
+
+/// Every state of one function, woven into one list of lines. Step 0 is the function before any pass.
+pub struct History<'a> {
+    pub name: String,
+    /// The name of each step's pass, and the function after it.
+    pub steps: Vec<(&'static str, &'a Function)>,
+    pub lines: Vec<WovenLine>,
+}
+
+pub struct WovenLine {
+    pub text: String,
+    pub pos: Pos,
+    /// The step that added it.
+    pub born: usize,
+    /// The step that removed it.
+    pub died: Option<usize>,
+}
+
+/// One for each of the user's functions, even those that are gone in the end.
+pub fn histories<'a>(observed: &'a Observed<'_>) -> Vec<History<'a>> {
+    let mut by_function: BTreeMap<SymbolId, Vec<(&'static str, &Function)>> = BTreeMap::new();
+    for record in &observed.passes {
+        by_function.entry(record.function.symbol).or_default().push((record.name, &record.function));
+    }
+    let Some(built) = observed.built.first() else { return Vec::new() };
+    let printer = Printer::new(&built.unit, Numbering::ById);
+    let history = |(symbol, records): (SymbolId, Vec<(&'static str, &'a Function)>)| {
+        let mut history = History { name: printer.name(symbol).to_owned(), steps: Vec::new(), lines: Vec::new() };
+        for step in records {
+            if history.weave(printer.function_lines(step.1)) {
+                history.steps.push(step);
+            }
+        }
+        history
+    };
+    by_function.into_iter().map(history).collect()
+}
+
+impl History<'_> {
+    /// Adds the next state, and returns whether it differs from the last.
+    fn weave(&mut self, after: Vec<text::Line>) -> bool {
+        let mut input = InternedInput::default();
+        input.update_before(self.lines.iter().filter(|line| line.died.is_none()).map(|line| &*line.text));
+        input.update_after(after.iter().map(|line| &*line.text));
+        let diff = Diff::compute(Algorithm::Myers, &input);
+
+        let step = self.steps.len();
+        let mut new = (0..).zip(after).peekable();
+        let born = |(_, line): (u32, text::Line)| WovenLine { text: line.text, pos: line.pos, born: step, died: None };
+        let mut old_index = 0;
+        for mut line in std::mem::take(&mut self.lines) {
+            if line.died.is_none() {
+                if diff.is_removed(old_index) {
+                    line.died = Some(step);
+                } else {
+                    self.lines.extend(std::iter::from_fn(|| new.next_if(|&(index, _)| diff.is_added(index))).map(born));
+                    new.next();
+                }
+                old_index += 1;
+            }
+            self.lines.push(line);
+        }
+        self.lines.extend(new.map(born));
+        diff.hunks().next().is_some()
+    }
+
+    /// The lines before or after a step, each marked `-`, `+` or with a space.
+    fn changes(&self, step: usize) -> Vec<(char, &str)> {
+        let marked = self.lines.iter().filter(|line| line.born <= step && line.died.is_none_or(|died| died >= step));
+        let mark = |line: &WovenLine| match line.died == Some(step) {
+            true => '-',
+            false if line.born == step && step > 0 => '+',
+            false => ' ',
+        };
+        marked.map(|line| (mark(line), &*line.text)).collect()
+    }
+}
+
+/// The changes are comments, so that the whole listing still compiles.
+pub fn listing(observed: &Observed<'_>) -> String {
+    let mut text: String =
+        observed.built.iter().map(|built| text::print(&built.unit, Some(observed.sources))).collect();
+    let mut changes = String::new();
+    for history in histories(observed) {
+        changes += &format!("\n# ==== {}: before any pass\n", history.name);
+        changes.extend(history.changes(0).iter().map(|(_, line)| format!("#   {line}\n")));
+        for (step, (pass, _)) in history.steps.iter().enumerate().skip(1) {
+            changes += &format!("\n# ==== {}: {pass}\n{}", history.name, excerpts(&history.changes(step)));
+        }
+    }
+    if !changes.is_empty() {
+        text.insert_str(
+            text.find('\n').map_or(0, |end| end + 1),
+            &(changes + "\n# ==== The result, numbered afresh\n"),
+        );
+    }
+    text
+}
+
+/// The changed lines with their context.
+fn excerpts(lines: &[(char, &str)]) -> String {
+    let is_shown = |index: usize| {
+        lines[index.saturating_sub(CONTEXT)..lines.len().min(index + CONTEXT + 1)].iter().any(|line| line.0 != ' ')
+    };
+    let mut text = String::new();
+    for (index, (mark, line)) in lines.iter().enumerate().filter(|&(index, _)| is_shown(index)) {
+        if !text.is_empty() && !is_shown(index - 1) {
+            text += "#       ...\n";
+        }
+        text += &format!("# {mark} {line}\n");
+    }
+    text
+}
