@@ -3,5 +3,6 @@
 mod command_line;
 mod diagnostics;
 mod layering;
+mod preprocess;
 mod programs;
 mod support;

@@ -27,7 +27,7 @@ pub(super) enum Builtin {
     HasIncludeNext,
     HasAttribute,
     HasCAttribute,
-    HasBuiltin,
+    HasBuiltinFunction,
 }
 
 const BUILTINS: [(&str, Builtin); 15] = [
@@ -45,7 +45,7 @@ const BUILTINS: [(&str, Builtin); 15] = [
     ("__has_include_next", Builtin::HasIncludeNext),
     ("__has_attribute", Builtin::HasAttribute),
     ("__has_c_attribute", Builtin::HasCAttribute),
-    ("__has_builtin", Builtin::HasBuiltin),
+    ("__has_builtin", Builtin::HasBuiltinFunction),
 ];
 
 #[derive(Debug, Default)]
@@ -158,7 +158,7 @@ impl Preprocessor<'_> {
                 self.expect(TokenKind::RightParen)?;
                 u8::from(!matches!(self.find_header(&header, builtin == Builtin::HasIncludeNext), Ok(None))).to_string()
             }
-            Builtin::HasAttribute | Builtin::HasCAttribute | Builtin::HasBuiltin => {
+            Builtin::HasAttribute | Builtin::HasCAttribute | Builtin::HasBuiltinFunction => {
                 self.has_feature(builtin)?.to_string()
             }
         })
@@ -179,7 +179,7 @@ impl Preprocessor<'_> {
         let text = String::from_utf8_lossy(&text);
         let bare = |name| str::strip_prefix(name, "__").and_then(|name| name.strip_suffix("__")).unwrap_or(name);
         Ok(match (builtin, text.split_once("::")) {
-            (Builtin::HasBuiltin, _) => (self.host.has_builtin)(&text).into(),
+            (Builtin::HasBuiltinFunction, _) => (self.host.has_builtin)(&text).into(),
             (_, Some((vendor, name))) => (bare(vendor) == "gnu" && (self.host.has_attribute)(bare(name))).into(),
             (Builtin::HasCAttribute, None) => match bare(&text) {
                 "deprecated" | "fallthrough" | "maybe_unused" | "nodiscard" | "noreturn" | "_Noreturn" => 202311,

@@ -250,7 +250,8 @@ impl Preprocessor<'_> {
                 Some(Directive::If(_)) => depth += 1,
                 Some(Directive::Endif) if depth > 0 => depth -= 1,
                 Some(directive @ (Directive::Elif(_) | Directive::Else | Directive::Endif)) if depth == 0 => {
-                    if self.conditional(directive, self.with_hash(name.span)) != Ok(false) {
+                    let is_skipped = self.conditional(directive, self.with_hash(name.span)) == Ok(false);
+                    if !is_skipped {
                         return;
                     }
                 }
