@@ -1,0 +1,24 @@
+/* What every generated C program starts with. */
+int putchar(int);
+typedef signed char s8; typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;
+typedef unsigned long u64; typedef __int128 s128; typedef unsigned __int128 u128; typedef long double f80;
+static u64 checksum, noise_state = 1;
+static volatile int zero;
+static int opaque(int n) { return n + zero; }
+static long noise(void) { noise_state = noise_state * 6364136223846793005 + 1; return (long)noise_state >> (noise_state >> 58); }
+static void mix(u64 value) { checksum = checksum * 31 + value; }
+static void mix_wide(u128 value) { mix(value); mix(value >> 64); }
+static void mix_float(double value) { union { double d; u64 bits; } both = {value}; mix(value == value ? both.bits : 1); }
+static void mix_pairs(int count, ...) {
+    __builtin_va_list list;
+    __builtin_va_start(list, count);
+    while (count--) { mix(__builtin_va_arg(list, long)); mix_float(__builtin_va_arg(list, double)); }
+    __builtin_va_end(list);
+}
+static u32 halves_swapped(u32 x) { union { u32 whole; u16 half[2]; } u = {x}, v; v.half[0] = u.half[1]; v.half[1] = u.half[0]; return v.whole; }
+static long to_integer(double x) { return x > -1e18 && x < 1e18 ? (long)x : 0; }
+static int magnitude(short x) { return x < 0 ? -x : x; }
+static void print_checksum(void) { do putchar('0' + checksum % 10); while (checksum /= 10); putchar('\n'); }
+#define MIX(x) _Generic((x) + 0, float: mix_float, double: mix_float, f80: mix_float, s128: mix_wide, u128: mix_wide, default: mix)(x)
+#define FILL(a) for (int i = 0; i < 80; i++) a[i] = noise()
+#define SHOW(a) for (int i = 0; i < 80; i++) MIX(a[i])

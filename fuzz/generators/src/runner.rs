@@ -1,0 +1,191 @@
+//! Runs a program in every way that klc can, and compares what happens.
+//!
+//! Compilers and programs run as processes of their own, under `prlimit`, so a crash or an endless loop is only a result.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use crate::{Language, Program, csmith};
+
+/// What a process did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    pub output: String,
+    pub errors: String,
+    /// As a shell shows it: 128 and more is a signal.
+    pub status: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// The front end and the quad interpreter.
+    Interpreted,
+    Unoptimised,
+    Optimised,
+    /// Optimised with `-march=native`, and collecting garbage at every allocation.
+    Native,
+}
+
+impl Mode {
+    pub const ALL: [Mode; 4] = [Mode::Interpreted, Mode::Unoptimised, Mode::Optimised, Mode::Native];
+
+    fn options(self) -> &'static [&'static str] {
+        match self {
+            Mode::Interpreted => &["run", "--interpret", "-O0"],
+            Mode::Unoptimised => &["-O0"],
+            Mode::Optimised => &["-O2"],
+            Mode::Native => &["-O2", "-march=native"],
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub mode: Mode,
+    /// The kind of failure, which stays the same while a program is shrunk.
+    pub symptom: String,
+    pub detail: String,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "klc {}: {}\n{}", self.mode.options().join(" "), self.symptom, self.detail)
+    }
+}
+
+pub struct Runner {
+    klc: PathBuf,
+    directory: TempDir,
+    /// How much processor time each process may take.
+    pub seconds: u32,
+}
+
+impl Runner {
+    pub fn new(klc: &Path) -> io::Result<Runner> {
+        Ok(Runner { klc: klc.canonicalize()?, directory: TempDir::new()?, seconds: 20 })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.directory.path().join(name)
+    }
+
+    /// Runs a command in the scratch directory.
+    pub fn run<'s>(&self, command: impl IntoIterator<Item = &'s str>) -> io::Result<Outcome> {
+        let [output, errors] = ["stdout", "stderr"].map(|name| self.path(name));
+        let status = Command::new("prlimit")
+            .args([&format!("--cpu={}", self.seconds), "--fsize=200000000", "--data=4000000000", "--core=0"])
+            .args(command)
+            .current_dir(self.directory.path())
+            .stdin(Stdio::null())
+            .stdout(File::create(&output)?)
+            .stderr(File::create(&errors)?)
+            .status()?;
+        let read = |path| io::Result::Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned());
+        let status = status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default());
+        Ok(Outcome { output: read(output)?, errors: read(errors)?, status })
+    }
+
+    pub fn klc<'s>(&self, arguments: impl IntoIterator<Item = &'s str>) -> io::Result<Outcome> {
+        let klc = self.klc.to_string_lossy();
+        self.run([&*klc].into_iter().chain(arguments.into_iter().map(|argument| argument as &str)))
+    }
+
+    /// Builds and runs C with gcc, or another compiler that takes its options.
+    pub fn run_with_peer(&self, source: &str, compiler: &[&str]) -> io::Result<Outcome> {
+        fs::write(self.path("peer.c"), source)?;
+        let built = self.run(compiler.iter().copied().chain([csmith::INCLUDE_OPTION, "peer.c", "-o", "peer"]))?;
+        if built.status == 0 { self.run(["prlimit", "--cpu=1", "./peer"]) } else { Ok(built) }
+    }
+
+    /// Builds and runs `program`. The inner error is the outcome of a build that failed.
+    pub fn execute(&self, program: &Program, mode: Mode) -> io::Result<Result<Outcome, Outcome>> {
+        let name = format!("program.{}", program.language.extension());
+        fs::write(self.path(&name), &program.source)?;
+        let arguments = mode.options().iter().copied().chain(["--verify", "-w", csmith::INCLUDE_OPTION, &name]);
+        let built = self.klc(arguments)?;
+        Ok(match mode {
+            Mode::Interpreted if !matches!(built.status, 1 | 2 | 70) => Ok(built),
+            _ if built.status != 0 => Err(built),
+            Mode::Native => Ok(self.run(["env", "KLC_GC_STRESS=1", "./program"])?),
+            _ => Ok(self.run(["./program"])?),
+        })
+    }
+
+    /// Compiles text that may be anything, and tells if klc gives neither a program nor a diagnostic.
+    pub fn crash(&self, text: &[u8], extension: &str) -> io::Result<Option<Failure>> {
+        let name = format!("program.{extension}");
+        fs::write(self.path(&name), text)?;
+        for mode in [Mode::Unoptimised, Mode::Optimised] {
+            let build = self.klc(mode.options().iter().copied().chain(["--verify", "-w", &name]))?;
+            match build.status {
+                0 => {}
+                1 if build.errors.contains("error") => break,
+                _ => return Ok(Some(Failure::of_build(mode, build))),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives the first of `modes` in which `program` does not do what it should.
+    pub fn check(&self, program: &Program, modes: &[Mode]) -> io::Result<Option<Failure>> {
+        let expected = match (&program.expected, program.language) {
+            (Some(expected), _) => expected.clone(),
+            (None, Language::C) => match self.run_with_peer(&program.source, &["gcc", "-w"])? {
+                outcome if outcome.status == 0 => outcome,
+                outcome => return Err(io::Error::other(format!("gcc's build of a program failed: {outcome:?}"))),
+            },
+            (None, _) => match self.execute(program, Mode::Interpreted)? {
+                Ok(outcome) => outcome,
+                Err(build) => return Ok(Some(Failure::of_build(Mode::Interpreted, build))),
+            },
+        };
+        // Only klc knows the words and the place of a panic, but it must give the same ones in every mode.
+        let mut panic = None;
+        for &mode in modes {
+            let failure = match self.execute(program, mode)? {
+                Err(build) => Some(Failure::of_build(mode, build)),
+                Ok(outcome) => {
+                    let errors = panic.get_or_insert_with(|| outcome.errors.clone()).clone();
+                    Failure::of_run(mode, &Outcome { errors, ..expected.clone() }, &outcome)
+                }
+            };
+            if failure.is_some() {
+                return Ok(failure);
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Failure {
+    pub fn of_build(mode: Mode, build: Outcome) -> Failure {
+        // Names and numbers change as the program shrinks.
+        let message = build.errors.lines().next().unwrap_or_default().split('`').step_by(2).collect::<String>();
+        let words = message.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit()));
+        let symptom = format!("status {} from the build: {}", build.status, words.collect::<Vec<_>>().join(" "));
+        Failure { mode, symptom, detail: build.errors.lines().take(24).flat_map(|line| [line, "\n"]).collect() }
+    }
+
+    pub fn of_run(mode: Mode, expected: &Outcome, actual: &Outcome) -> Option<Failure> {
+        let (symptom, detail) = if expected.status != actual.status {
+            let symptom = format!("status {} from the program", actual.status);
+            (symptom, format!("expected status {}\n{}", expected.status, actual.errors))
+        } else if expected.output != actual.output {
+            let (mut wanted, mut got) = (expected.output.lines(), actual.output.lines());
+            let line = wanted.clone().zip(got.clone()).take_while(|(wanted, got)| wanted == got).count();
+            let detail = format!("line {}: expected {:?}, got {:?}", line + 1, wanted.nth(line), got.nth(line));
+            ("wrong output".to_owned(), detail)
+        } else if expected.errors != actual.errors {
+            ("a different panic".to_owned(), format!("{}instead of\n{}", actual.errors, expected.errors))
+        } else {
+            return None;
+        };
+        Some(Failure { mode, symptom, detail })
+    }
+}
