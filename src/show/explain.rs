@@ -184,7 +184,7 @@ mod tests {
 
         #[test]
         fn the_fields_of_any_instruction_are_its_bytes(
-            start in prop::sample::select(&[&[][..], &[0x0f], &[0x66, 0x0f], &[0xc5], &[0xc4, 0xe3], &[0x48]][..]),
+            start in prop::sample::select(vec![&b""[..], b"\x0f", b"\x66\x0f", b"\xc5", b"\xc4\xe3", b"\x48"]),
             rest in any::<[u8; 15]>(),
         ) {
             let bytes = [start, &rest].concat();

@@ -6,7 +6,8 @@
 use std::fmt;
 
 use iced_x86::{
-    Code, Encoder, Formatter, GasFormatter, Instruction, IntelFormatter, Mnemonic, OpCodeOperandKind, OpKind, Register,
+    Code, Encoder, EncodingKind, Formatter, GasFormatter, Instruction, IntelFormatter, Mnemonic, OpCodeInfo,
+    OpCodeOperandKind, OpKind, Register,
 };
 
 use super::parse::{self, Memory, Operand, Statement};
@@ -44,11 +45,11 @@ pub fn assemble(text: &str, address: u64) -> Result<Vec<u8>, AssembleError> {
     let mut statement = parse::statement(text)?;
     statement.mnemonic = usual_name(&statement.mnemonic);
     let mut spellings = Spellings::new();
-    let forms = || Code::values().filter(|code| code.op_code().is_instruction() && code.op_code().mode64());
-    let mut candidates: Vec<(Instruction, Vec<u8>)> = forms()
+    let mut candidates: Vec<(Instruction, Vec<u8>)> = Code::values()
+        .filter(|code| is_form(code.op_code()))
         .filter_map(|code| fit(code, &statement))
-        .filter(|instruction| spellings.has(instruction, &statement.mnemonic))
         .filter_map(|instruction| Some((instruction, encode(instruction, address)?)))
+        .filter(|(instruction, _)| spellings.has(instruction, &statement.mnemonic))
         .collect();
 
     // The stack and jumps work on 64 bits unless told otherwise.
@@ -60,17 +61,23 @@ pub fn assemble(text: &str, address: u64) -> Result<Vec<u8>, AssembleError> {
         return Err(AssembleError::UnknownSize);
     }
     candidates.into_iter().map(|(_, bytes)| bytes).min_by_key(Vec::len).ok_or_else(|| {
-        let mut bare = Instruction::default();
-        let is_known = forms().any(|code| {
-            bare.set_code(code);
-            spellings.has(&bare, &statement.mnemonic)
-        });
+        // AT&T adds letters for sizes.
+        let is_spelt = |stem: String| statement.mnemonic.strip_prefix(&stem).is_some_and(|size| "bwlq".contains(size));
+        let is_known = Mnemonic::values().any(|mnemonic| is_spelt(format!("{mnemonic:?}").to_lowercase()));
         if is_known {
             AssembleError::NoSuchForm(statement.mnemonic)
         } else {
             AssembleError::UnknownMnemonic(statement.mnemonic)
         }
     })
+}
+
+fn is_form(info: &OpCodeInfo) -> bool {
+    // `fstpnce` is an undocumented twin of `fstp`.
+    info.is_instruction()
+        && info.mode64()
+        && info.mnemonic() != Mnemonic::Fstpnce
+        && matches!(info.encoding(), EncodingKind::Legacy | EncodingKind::VEX)
 }
 
 fn has_memory(statement: &Statement) -> bool {

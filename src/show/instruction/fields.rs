@@ -191,7 +191,10 @@ impl Splitter<'_> {
             self.bits(byte, 0, 8, "an escape to another table of opcodes");
             byte = self.take();
         }
-        let form = format!("{}, listed as {}", info.instruction_string(), info.op_code_string());
+        // iced writes the operand size where Intel's manual writes the prefix that gives it.
+        let size_prefix = if info.default_op_size64() { "" } else { "REX.W " };
+        let listed = info.op_code_string().replace("o64 ", size_prefix).replace("o32 ", "").replace("o16 ", "66 ");
+        let form = format!("{}, listed as {listed}", info.instruction_string());
         match self.carried(Carrier::Opcode) {
             Some(register) => {
                 self.bits(byte, 0, 5, form);

@@ -61,7 +61,7 @@ impl TextWriter {
         options.set_uppercase_hex(false);
         options.set_branch_leading_zeros(false);
         options.set_show_branch_size(false);
-        options.set_space_after_operand_separator(true);
+
         options.set_rip_relative_addresses(true);
         options.set_use_pseudo_ops(false);
         options.set_memory_size_options(MemorySizeOptions::Always);
@@ -78,19 +78,34 @@ impl TextWriter {
     /// The mnemonic with its prefixes, and the operands.
     pub fn parts(&mut self, instruction: &Instruction, names: &Names) -> (String, String) {
         self.prepare(instruction, names);
-        let (mut mnemonic, mut operands) = (String::new(), String::new());
+        let mut mnemonic = String::new();
         self.formatter.format_mnemonic(instruction, &mut mnemonic);
-        self.formatter.format_all_operands(instruction, &mut operands);
-        (mnemonic, operands)
+        let mut operands = Vec::new();
+        for shown in 0..self.formatter.operand_count(instruction) {
+            // iced writes operands that assemblers take as implied, such as the top of the x87 stack.
+            let is_implied = match self.formatter.get_instruction_operand(instruction, shown) {
+                Ok(Some(0)) if instruction.mnemonic() == Mnemonic::Fxch => true,
+                Ok(Some(_)) => instruction.is_string_instruction(),
+                _ => true,
+            };
+            if !is_implied {
+                operands.push(self.shown_operand(instruction, shown));
+            }
+        }
+        (mnemonic, operands.join(", "))
+    }
+
+    fn shown_operand(&mut self, instruction: &Instruction, shown: u32) -> String {
+        let mut text = String::new();
+        self.formatter.format_operand(instruction, &mut text, shown).expect("the formatter has this operand");
+        text
     }
 
     /// One operand, counted as Intel does. One that the syntax leaves out is written all the same.
     pub fn operand(&mut self, instruction: &Instruction, operand: u32, names: &Names) -> String {
         self.prepare(instruction, names);
-        let mut text = String::new();
-        if let Ok(Some(shown)) = self.formatter.get_formatter_operand(instruction, operand) {
-            self.formatter.format_operand(instruction, &mut text, shown).expect("the formatter named this operand");
-        }
+        let shown = self.formatter.get_formatter_operand(instruction, operand).ok().flatten();
+        let text = shown.map(|shown| self.shown_operand(instruction, shown)).unwrap_or_default();
         match instruction.op_kind(operand) {
             OpKind::Register => self.register(instruction.op_register(operand)),
             _ if text.is_empty() => {
