@@ -30,6 +30,17 @@ pub struct Piece {
     pub relocations: Vec<Relocation>,
 }
 
+impl Piece {
+    /// Adds bytes at the next multiple of `align`, and gives their offset.
+    pub(super) fn append(&mut self, bytes: &[u8], align: u32) -> u32 {
+        let offset = self.bytes.len().next_multiple_of(align as usize);
+        self.bytes.resize(offset, 0);
+        self.bytes.extend_from_slice(bytes);
+        self.align = self.align.max(align);
+        offset as u32
+    }
+}
+
 /// As in ELF: the addend of a relative kind already allows for the distance to the end of the instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Relocation {
@@ -131,7 +142,7 @@ pub enum Purpose {
     Epilogue,
     /// The allocator stores a value in the frame.
     Spill,
-    /// The allocator loads a value from the frame, or makes a constant again.
+    /// The allocator loads a value from the frame.
     Reload,
     /// The allocator moves a value between registers.
     Move,

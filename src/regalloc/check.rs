@@ -1,0 +1,188 @@
+//! Proves an allocation right by running it on the names of values instead of on numbers.
+//!
+//! Each register and spill slot holds a set of names. A definition starts a set, a move copies one, and a join keeps
+//! what all its predecessors agree on. If every instruction then finds each input's name where it looks for it, no
+//! run of the code can go wrong. The idea is that of regalloc2's checker.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+
+use super::liveness::{Life, Liveness, Values};
+use super::*;
+
+/// Why an allocation is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// An instruction looks for a value where it may not be.
+    Missing { inst: u32, value: Value, location: Location },
+    /// An operand is in a place that its instruction cannot use.
+    Misplaced { inst: u32, place: usize },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Cell {
+    Register(Reg),
+    /// An offset in the spill area.
+    Memory(Option<u32>),
+}
+
+type Names = SmallVec<[Value; 2]>;
+type State = FxHashMap<Cell, Names>;
+
+pub struct Checker<'a> {
+    pub code: &'a Code,
+    pub allocation: &'a Allocation,
+    /// Only used to forget names, which can make a right allocation fail but never a wrong one pass.
+    pub liveness: &'a Liveness,
+    pub values: &'a Values,
+}
+
+impl Checker<'_> {
+    pub fn run(&self) -> Result<(), Fault> {
+        let mut entries: Vec<Option<State>> = vec![None; self.code.blocks.len()];
+        entries[0] = Some(State::default());
+        let mut pending = BTreeSet::from([0]);
+        // States only shrink, so a fault that shows before they settle is still there afterwards.
+        while let Some(block) = pending.pop_first() {
+            let mut state = entries[block as usize].clone().expect("a pending block has been reached");
+            self.run_block(block, &mut state)?;
+            for number in self.code.blocks[block as usize].outgoing.clone() {
+                let target = self.code.edges[number as usize].to;
+                let arriving = self.cross_edge(number, state.clone());
+                if meet(&mut entries[target as usize], arriving) {
+                    pending.insert(target);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run_block(&self, block: u32, state: &mut State) -> Result<(), Fault> {
+        let mut moves = self.allocation.moves_in(block).iter().peekable();
+        for position in self.code.blocks[block as usize].insts.clone() {
+            while let Some((_, step)) = moves.next_if(|&&(at, _)| at == position) {
+                self.apply(step, state);
+            }
+            self.check_places(position)?;
+            self.run_inst(position, state)?;
+        }
+        Ok(())
+    }
+
+    fn run_inst(&self, position: u32, state: &mut State) -> Result<(), Fault> {
+        let inst = &self.code.insts[position as usize];
+        let constraint = self.code.constraint(inst);
+        let expect = |state: &State, value: Value, location: Location| {
+            let is_there = self.names(state, location).contains(&value);
+            if is_there { Ok(()) } else { Err(Fault::Missing { inst: position, value, location }) }
+        };
+        for place in [LEFT, RIGHT, INDEX].into_iter().filter(|&place| inst.operands[place].is_some()) {
+            expect(state, inst.operands[place], self.allocation.location(self.code, position, place))?;
+        }
+        let exit_state = (constraint.kind == ConstraintKind::SideExit).then(|| {
+            let mut state = state.clone();
+            self.allocation.moves_for_exit(inst.constraint).iter().for_each(|step| self.apply(step, &mut state));
+            state
+        });
+        for pin in span(&self.code.pins, &constraint.inputs) {
+            expect(exit_state.as_ref().unwrap_or(state), pin.value, Location::Register(pin.reg))?;
+        }
+        for reg in constraint.clobbers.iter() {
+            state.remove(&Cell::Register(reg));
+        }
+        let result = self.allocation.registers[position as usize][RESULT];
+        let result = result.map(|reg| Pin { value: inst.operands[RESULT], reg });
+        for pin in span(&self.code.pins, &constraint.outputs).iter().chain(&result) {
+            state.insert(Cell::Register(pin.reg), smallvec![pin.value]);
+        }
+        Ok(())
+    }
+
+    /// Checks the operands' registers against their classes and roles.
+    fn check_places(&self, position: u32) -> Result<(), Fault> {
+        let inst = &self.code.insts[position as usize];
+        let registers = self.allocation.registers[position as usize];
+        let has = |roles: Roles| inst.roles.contains(roles);
+        for place in [RESULT, LEFT, RIGHT, INDEX].into_iter().filter(|&place| inst.operands[place].is_some()) {
+            let (class, origin) = self.code.values[inst.operands[place]];
+            let is_right = match registers[place] {
+                None if place == LEFT => has(Roles::TIED),
+                None => place == RIGHT && has(Roles::FOLDS) && origin != Origin::Constant,
+                Some(reg) => {
+                    let is_overwritten = place != RESULT && registers[RESULT] == Some(reg);
+                    let is_reversed = has(Roles::REVERSIBLE) && registers[LEFT].is_some();
+                    let is_lost = if has(Roles::EARLY) {
+                        is_overwritten || self.code.constraint(inst).clobbers.contains(reg)
+                    } else {
+                        is_overwritten && has(Roles::TIED) && registers[LEFT] != Some(reg) && !is_reversed
+                    };
+                    let is_unsaved = (self.code.callee_saved - self.allocation.saved).contains(reg);
+                    (class.registers() & self.code.allocatable).contains(reg) && !is_lost && !is_unsaved
+                }
+            };
+            if !is_right {
+                return Err(Fault::Misplaced { inst: position, place });
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs an edge's moves, and then gives each phi the places of its argument.
+    fn cross_edge(&self, number: u32, mut state: State) -> State {
+        let edge = &self.code.edges[number as usize];
+        self.allocation.moves_on(number).iter().for_each(|step| self.apply(step, &mut state));
+        let mut phis_of: FxHashMap<Value, Names> = FxHashMap::default();
+        self.code.phi_arguments(edge).for_each(|(phi, argument)| phis_of.entry(argument).or_default().push(phi));
+        let live: FxHashSet<Value> = self.liveness.segments_in(edge.to).map(|segment| segment.value).collect();
+        let insts = &self.code.blocks[edge.to as usize].insts;
+        state.retain(|_, names| {
+            let phis: Names = names.iter().filter_map(|name| phis_of.get(name)).flatten().copied().collect();
+            names.retain(|name| {
+                let state = &self.values[*name];
+                let is_untracked = matches!(state.life, Life::Untraced | Life::Constant);
+                (is_untracked || live.contains(name)) && !insts.contains(&state.start)
+            });
+            names.extend(phis);
+            !names.is_empty()
+        });
+        state
+    }
+
+    fn apply(&self, step: &Move, state: &mut State) {
+        let mut names = self.names(state, step.from);
+        names.retain(|name| self.code.values[*name].0.size() <= step.class.size());
+        state.insert(self.cell(step.to).expect("nothing moves into a constant"), names);
+    }
+
+    fn names(&self, state: &State, location: Location) -> Names {
+        match location {
+            Location::Constant(value) => smallvec![value],
+            _ => self.cell(location).and_then(|cell| state.get(&cell)).cloned().unwrap_or_default(),
+        }
+    }
+
+    fn cell(&self, location: Location) -> Option<Cell> {
+        match location {
+            Location::Register(reg) => Some(Cell::Register(reg)),
+            Location::Slot(value) => Some(Cell::Memory(self.allocation.offset(value))),
+            Location::Constant(_) => None,
+        }
+    }
+}
+
+/// Keeps in `known` only what `arriving` agrees with, and tells whether that changed it.
+fn meet(known: &mut Option<State>, arriving: State) -> bool {
+    let Some(known) = known else {
+        *known = Some(arriving);
+        return true;
+    };
+    let mut has_changed = false;
+    for (cell, names) in known {
+        let count = names.len();
+        names.retain(|name| arriving.get(cell).is_some_and(|others| others.contains(name)));
+        has_changed |= names.len() != count;
+    }
+    has_changed
+}

@@ -1,0 +1,324 @@
+//! Where each value is live, and where it is next used.
+//!
+//! One backward pass chains the uses of every value, which is all that a value of one block needs. For each of
+//! the rest, a walk from its uses up to its definition gives its live interval, as one [`Segment`] for each block
+//! on the way (Brandner et al., "Computing liveness sets for SSA-form programs", 2011).
+//!
+//! Position `p` is the moment just before instruction `p`. So a value that instruction `d` defines and
+//! instruction `u` last reads is live over `d + 1..u + 1`.
+
+use std::ops::Range;
+
+use index_vec::IndexVec;
+
+use super::*;
+
+/// The position of a use or definition that does not exist.
+pub const NEVER: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    /// Within one block.
+    Local,
+    /// Across blocks, as its segments tell.
+    Global,
+    /// Too far to be worth tracing, in a huge function. It is stored when it is defined and loaded when needed.
+    Untraced,
+    Constant,
+}
+
+/// Where a value would best be put.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    None,
+    Register(Reg),
+    /// Wherever this value is going to be.
+    Like(Value),
+}
+
+/// What the allocator knows about a value.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueState {
+    /// The first position at which it exists.
+    pub start: u32,
+    /// The last instruction in the order of the code that reads it.
+    pub last_use: u32,
+    /// The next instruction in the order of the code that reads it, as the scan moves on.
+    pub next_use: u32,
+    pub hint: Hint,
+    /// The web that it belongs to, named by one member. The members share a spill slot.
+    pub web: Value,
+    /// The last block that the scan entered with it live, plus one. The next two fields are about that block.
+    pub seen_in: u32,
+    pub is_live_out: bool,
+    /// The register that the plan has for it.
+    pub home: Option<Reg>,
+    /// The register that it is in now.
+    pub reg: Option<Reg>,
+    /// The register that it was defined in.
+    pub first_reg: Option<Reg>,
+    pub life: Life,
+    pub class: Class,
+    /// Whether an instruction can read it from memory when it is in no register.
+    pub is_addressable: bool,
+}
+
+pub type Values = IndexVec<Value, ValueState>;
+
+/// The part of a global value's live interval that lies in one block. It touches at least one end of the block.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    pub value: Value,
+    pub block: u32,
+    pub start: u32,
+    pub end: u32,
+    pub is_live_in: bool,
+    pub is_live_out: bool,
+    pub home: Option<Reg>,
+}
+
+impl Segment {
+    pub fn is_live_through(&self) -> bool {
+        self.is_live_in && self.is_live_out
+    }
+}
+
+/// The last use of a value in a block that it enters from outside, or as a phi.
+#[derive(Clone, Copy)]
+struct DistantUse {
+    value: Value,
+    block: u32,
+    /// [`NEVER`] for a phi's argument, which is read on leaving the block.
+    inst: u32,
+}
+
+#[derive(Default)]
+pub struct Liveness {
+    /// For each operand of each instruction, the next instruction that reads the same value.
+    pub next_uses: Vec<[u32; 4]>,
+    /// The same for each pin.
+    pub pin_next_uses: Vec<u32>,
+    /// The calls, in descending order.
+    pub calls: Vec<u32>,
+    /// Grouped by value, in ascending order.
+    pub segments: Vec<Segment>,
+    /// The numbers of the segments, grouped by block; `block_starts` tells where each group starts.
+    by_block: Vec<u32>,
+    block_starts: Vec<u32>,
+    distant_uses: Vec<DistantUse>,
+    /// The last segment made for each block.
+    latest: Vec<u32>,
+    pending: Vec<u32>,
+}
+
+/// Tracing may make this many segments for each instruction. Beyond that, only values that need no more than this
+/// many are traced. So the time is linear even if thousands of values live through thousands of blocks.
+const SEGMENT_BUDGET: usize = 16;
+
+impl Liveness {
+    pub fn compute(&mut self, code: &Code, values: &mut Values) {
+        values.clear();
+        values.extend(code.values.iter_enumerated().map(|(value, &(class, origin))| ValueState {
+            start: NEVER,
+            last_use: NEVER,
+            next_use: NEVER,
+            hint: Hint::None,
+            web: value,
+            seen_in: 0,
+            is_live_out: false,
+            home: None,
+            reg: None,
+            first_reg: None,
+            life: if origin == Origin::Defined { Life::Local } else { Life::Constant },
+            class,
+            is_addressable: origin != Origin::Constant,
+        }));
+        self.next_uses.resize(code.insts.len(), [NEVER; 4]);
+        self.pin_next_uses.resize(code.pins.len(), NEVER);
+        self.calls.clear();
+        self.distant_uses.clear();
+        self.note_phis(code, values);
+        for block in (0..code.blocks.len() as u32).rev() {
+            self.chain_uses(code, block, values);
+        }
+        self.trace_all(code, values);
+        self.group_by_block(code);
+    }
+
+    /// The numbers of the segments in a block.
+    #[inline]
+    pub fn numbers_in(&self, block: u32) -> &[u32] {
+        span(&self.by_block, &(self.block_starts[block as usize]..self.block_starts[block as usize + 1]))
+    }
+
+    #[inline]
+    pub fn segments_in(&self, block: u32) -> impl Iterator<Item = &Segment> + Clone {
+        self.numbers_in(block).iter().map(|&number| &self.segments[number as usize])
+    }
+
+    pub fn segments_of(&self, value: Value) -> &[Segment] {
+        let rest = &self.segments[self.segments.partition_point(|segment| segment.value < value)..];
+        &rest[..rest.partition_point(|segment| segment.value == value)]
+    }
+
+    fn note_phis(&mut self, code: &Code, values: &mut Values) {
+        if code.phis.is_empty() {
+            return;
+        }
+        for edge in &code.edges {
+            for (phi, argument) in code.phi_arguments(edge) {
+                values[phi].start = code.blocks[edge.to as usize].insts.start;
+                values[phi].life = Life::Global;
+                if values[argument].life != Life::Constant {
+                    values[argument].life = Life::Global;
+                    self.distant_uses.push(DistantUse { value: argument, block: edge.from, inst: NEVER });
+                }
+            }
+        }
+    }
+
+    fn chain_uses(&mut self, code: &Code, block: u32, values: &mut Values) {
+        let Range { start, end } = code.blocks[block as usize].insts;
+        let first_use = self.distant_uses.len();
+        let distant_uses = &mut self.distant_uses;
+        let mut read = |values: &mut Values, value: Value, inst: u32| {
+            let state = &mut values[value];
+            let next = std::mem::replace(&mut state.next_use, inst);
+            if next >= end {
+                distant_uses.push(DistantUse { value, block, inst });
+                if next == NEVER {
+                    state.last_use = inst;
+                }
+            }
+            next
+        };
+        for position in (start..end).rev() {
+            let inst = &code.insts[position as usize];
+            let next_uses = &mut self.next_uses[position as usize];
+            if inst.constraint != 0 {
+                let constraint = code.constraint(inst);
+                for pin in span(&code.pins, &constraint.outputs) {
+                    values[pin.value].start = position + 1;
+                }
+                for number in constraint.inputs.clone().rev() {
+                    let Pin { value, reg } = code.pins[number as usize];
+                    self.pin_next_uses[number as usize] = read(values, value, position);
+                    if constraint.kind != ConstraintKind::SideExit {
+                        values[value].hint = Hint::Register(reg);
+                    }
+                }
+                if constraint.kind == ConstraintKind::Call {
+                    self.calls.push(position);
+                }
+            }
+            for place in [INDEX, RIGHT, LEFT] {
+                if inst.operands[place].is_some() {
+                    next_uses[place] = read(values, inst.operands[place], position);
+                }
+            }
+            let result = inst.operands[RESULT];
+            values[result].start = position + 1;
+            if inst.roles.contains(Roles::TIED) && next_uses[LEFT] == NEVER {
+                let hint = if values[result].life == Life::Global { Hint::Like(result) } else { values[result].hint };
+                values[inst.operands[LEFT]].hint = hint;
+            }
+        }
+        self.keep_distant_uses(first_use, start..end, values);
+    }
+
+    /// Drops the last uses, from `first` on, of values that the block's own instructions define.
+    fn keep_distant_uses(&mut self, first: usize, insts: Range<u32>, values: &mut Values) {
+        let mut kept = first;
+        for index in first..self.distant_uses.len() {
+            let distant = self.distant_uses[index];
+            let state = &mut values[distant.value];
+            if state.life != Life::Constant && !(insts.start + 1..insts.end).contains(&state.start) {
+                state.life = Life::Global;
+                self.distant_uses[kept] = distant;
+                kept += 1;
+            }
+        }
+        self.distant_uses.truncate(kept);
+    }
+
+    fn trace_all(&mut self, code: &Code, values: &mut Values) {
+        self.segments.clear();
+        if self.distant_uses.is_empty() {
+            return;
+        }
+        self.latest.clear();
+        self.latest.resize(code.blocks.len(), NEVER);
+        let mut uses = std::mem::take(&mut self.distant_uses);
+        uses.sort_unstable_by_key(|distant| u64::from(distant.value.raw()) << 32 | u64::from(distant.block));
+        let mut budget = SEGMENT_BUDGET * code.insts.len();
+        for uses in uses.chunk_by(|a, b| a.value == b.value) {
+            let (first, state) = (self.segments.len(), &mut values[uses[0].value]);
+            let is_traced = self.trace(code, uses, state.start, first + budget + SEGMENT_BUDGET);
+            budget = budget.saturating_sub(self.segments.len() - first);
+            if !is_traced {
+                self.segments.truncate(first);
+                state.life = Life::Untraced;
+            }
+        }
+        self.distant_uses = uses;
+    }
+
+    /// Makes the segments of one value, unless there would then be more than `limit` in all.
+    fn trace(&mut self, code: &Code, uses: &[DistantUse], definition: u32, limit: usize) -> bool {
+        let value = uses[0].value;
+        self.pending.clear();
+        for distant in uses {
+            self.extend(code, value, definition, distant.block, distant.inst);
+        }
+        while let Some(block) = self.pending.pop() {
+            for edge in code.edges_into(&code.blocks[block as usize]) {
+                self.extend(code, value, definition, edge.from, NEVER);
+                if self.segments.len() > limit {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Makes `value` live in `block` up to instruction `inst`, or beyond the block if that is [`NEVER`].
+    #[inline]
+    fn extend(&mut self, code: &Code, value: Value, definition: u32, block: u32, inst: u32) {
+        let insts = &code.blocks[block as usize].insts;
+        let latest = &mut self.latest[block as usize];
+        if !self.segments.get(*latest as usize).is_some_and(|last| last.value == value && last.block == block) {
+            let is_live_in = !insts.contains(&definition);
+            let start = if is_live_in { insts.start } else { definition };
+            *latest = self.segments.len() as u32;
+            self.segments.push(Segment { value, block, start, end: start, is_live_in, is_live_out: false, home: None });
+            if is_live_in {
+                self.pending.push(block);
+            }
+        }
+        let segment = &mut self.segments[*latest as usize];
+        segment.is_live_out |= inst == NEVER;
+        segment.end = if segment.is_live_out { insts.end } else { inst + 1 };
+    }
+
+    fn group_by_block(&mut self, code: &Code) {
+        self.block_starts.clear();
+        self.block_starts.resize(code.blocks.len() + 1, 0);
+        if self.segments.is_empty() {
+            return;
+        }
+        for segment in &self.segments {
+            self.block_starts[segment.block as usize] += 1;
+        }
+        let mut end = 0;
+        for start in &mut self.block_starts {
+            end += *start;
+            *start = end;
+        }
+        self.by_block.resize(self.segments.len(), 0);
+        for (number, segment) in self.segments.iter().enumerate().rev() {
+            let start = &mut self.block_starts[segment.block as usize];
+            *start -= 1;
+            self.by_block[*start as usize] = number as u32;
+        }
+    }
+}

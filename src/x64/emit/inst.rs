@@ -1,0 +1,181 @@
+//! The instructions within a block, one [`Form`] at a time.
+
+use super::operands::spill_type;
+use super::*;
+use crate::ir::Type;
+use crate::regalloc::{Class, LEFT, RESULT, RIGHT, Roles};
+
+impl Emitter<'_> {
+    #[inline(always)]
+    pub fn instruction(&mut self, position: u32, inst: &Inst) {
+        let name = |this: &Self, place: usize| Operand::from(inst.widths[place].name(this.register(position, place)));
+        match inst.form {
+            Form::Load => self.put_inst(inst, [name(self, RESULT), self.right(position, inst)]),
+            Form::Store => self.put_inst(inst, [self.right(position, inst), name(self, LEFT)]),
+            Form::Compare => self.put_inst(inst, [name(self, LEFT), self.right(position, inst)]),
+            Form::Single => self.put_inst(inst, [self.right(position, inst)]),
+            Form::Binary => self.binary(position, inst),
+            Form::Unary | Form::Set => self.unary(position, inst),
+            Form::Add => self.add(position, inst),
+            Form::Call => {
+                self.leave_avx();
+                match inst.anchor {
+                    Anchor::Symbol(symbol) if inst.scale == 0 => {
+                        self.buffers.assembler.call(Reference::Direct(Target::Symbol(symbol)));
+                    }
+                    _ => self.put_inst(inst, [self.right(position, inst)]),
+                }
+            }
+            Form::Nothing => {}
+            _ => self.rare_instruction(position, inst),
+        }
+    }
+
+    #[inline(never)]
+    fn rare_instruction(&mut self, position: u32, inst: &Inst) {
+        let name = |this: &Self, place: usize| Operand::from(inst.widths[place].name(this.register(position, place)));
+        match inst.form {
+            Form::Bare => self.put(inst.code, &[]),
+            Form::ShiftByCl => {
+                let result = self.copy_left(position, inst);
+                self.put_inst(inst, [result, Register::CL.into()]);
+            }
+            Form::ThreeOperand => {
+                self.put_inst(inst, [name(self, RESULT), name(self, LEFT), self.right(position, inst)])
+            }
+            Form::ThreeOperandSwapped => {
+                self.put_inst(inst, [name(self, RESULT), self.right(position, inst), name(self, LEFT)]);
+            }
+            Form::ConditionalMove | Form::ConditionalJumpMove => self.conditional_move(position, inst),
+            Form::Divide => {
+                match inst.code {
+                    Code::Idiv_rm32 => self.put(Code::Cdq, &[]),
+                    Code::Idiv_rm64 => self.put(Code::Cqo, &[]),
+                    _ => self.make_integer(RDX, 0),
+                }
+                self.put_inst(inst, [self.right(position, inst)]);
+            }
+            Form::Exchange | Form::LockedStore => {
+                let value = if inst.form == Form::Exchange { self.copy_left(position, inst) } else { name(self, LEFT) };
+                self.buffers.assembler.lock();
+                self.put_inst(inst, [self.right(position, inst), value]);
+            }
+            Form::X87Binary => self.put_inst(inst, [Register::ST1.into(), Register::ST0.into()]),
+            Form::X87Compare => {
+                self.put(Code::Fucomip_st0_sti, &[Register::ST0.into(), Register::ST1.into()]);
+                self.put(Code::Fstp_sti, &[Register::ST0.into()]);
+            }
+            Form::Alloca => self.alloca(self.register(position, RESULT), self.register(position, RIGHT)),
+            Form::StackSave => self.fetch(self.register(position, RESULT), Location::Register(RSP), Type::I64),
+            Form::StackRestore => self.fetch(RSP, Location::Register(self.register(position, RIGHT)), Type::I64),
+            Form::Check => {
+                let label = self.buffers.assembler.new_label();
+                self.buffers.assembler.jump_if(inst.condition, label);
+                self.buffers.out_of_line.push(OutOfLine::Panic { inst: position, label, is_framed: self.is_framed });
+            }
+            form => unreachable!("{form:?} only ends a block"),
+        }
+    }
+
+    /// An instruction with these operands, and then its immediate if it has one.
+    #[inline(always)]
+    fn put_inst<const N: usize>(&mut self, inst: &Inst, operands: [Operand; N]) {
+        let mut all = [Operand::Register(Register::None); 4];
+        all[..N].copy_from_slice(&operands);
+        match inst.immediate_kind {
+            None => self.put(inst.code, &operands),
+            Some(kind) => {
+                all[N] = Operand::Immediate(kind, inst.immediate.into());
+                self.put(inst.code, &all[..=N]);
+            }
+        }
+    }
+
+    /// Starts a two-address instruction by copying its left operand to its result, which it gives.
+    #[inline]
+    fn copy_left(&mut self, position: u32, inst: &Inst) -> Operand {
+        let (code, result) = (&self.machine.code, self.register(position, RESULT));
+        let left = self.allocation.location(code, position, LEFT);
+        if left != Location::Register(result) {
+            let class = code.values[code.insts[position as usize].operands[LEFT]].0;
+            let is_narrow = class == Class::Integer && inst.widths[RESULT] < Width::Qword;
+            self.fetch(result, left, if is_narrow { Type::I32 } else { spill_type(class) });
+        }
+        inst.widths[RESULT].name(result).into()
+    }
+
+    /// The left operand's register, if the result has taken the right one's and they must change places.
+    #[inline]
+    fn reversed(&self, position: u32, inst: &Inst) -> Option<Reg> {
+        let [result, left, right, _] = self.allocation.registers[position as usize];
+        left.filter(|_| inst.roles.contains(Roles::REVERSIBLE) && result == right && result != left)
+    }
+
+    fn binary(&mut self, position: u32, inst: &Inst) {
+        let (result, other) = match self.reversed(position, inst) {
+            Some(left) => (self.right(position, inst), inst.widths[LEFT].name(left).into()),
+            None => (self.copy_left(position, inst), self.right(position, inst)),
+        };
+        self.put_inst(inst, [result, other]);
+    }
+
+    fn unary(&mut self, position: u32, inst: &Inst) {
+        let result = self.copy_left(position, inst);
+        self.put_inst(inst, [result]);
+    }
+
+    fn add(&mut self, position: u32, inst: &Inst) {
+        let [result, left, right, _] = self.allocation.registers[position as usize];
+        let (has_immediate, width) = (inst.immediate_kind.is_some(), inst.widths[RESULT]);
+        match left.filter(|_| result != left && result != right && (has_immediate || right.is_some())) {
+            Some(left) => {
+                let index = right.map_or(Register::None, |right| Width::Qword.name(right));
+                let sum = Memory { index, ..Memory::at(Width::Qword.name(left), inst.immediate) };
+                self.put(LEA.at(width), &[width.name(self.register(position, RESULT)).into(), sum.into()]);
+            }
+            None if has_immediate => self.unary(position, inst),
+            None => self.binary(position, inst),
+        }
+    }
+
+    fn conditional_move(&mut self, position: u32, inst: &Inst) {
+        let width = inst.widths[RESULT];
+        let (condition, result, other) = match self.reversed(position, inst) {
+            Some(left) => (opposite(inst.condition), self.right(position, inst), width.name(left).into()),
+            None => (inst.condition, self.copy_left(position, inst), self.right(position, inst)),
+        };
+        if inst.form == Form::ConditionalMove {
+            return self.put(move_if(condition).at(width), &[result, other]);
+        }
+        let done = self.buffers.assembler.new_label();
+        self.buffers.assembler.jump_if(opposite(condition), done);
+        self.put(self.sse(MOVAPS, width), &[result, other]);
+        self.buffers.assembler.bind(done);
+    }
+
+    /// Code without AVX runs slowly while the upper halves of the vector registers are in use.
+    #[inline]
+    pub fn leave_avx(&mut self) {
+        if self.machine.has_wide_vectors {
+            self.put(Code::VEX_Vzeroupper, &[]);
+        }
+    }
+
+    /// The stub for a failed check.
+    pub fn panic(&mut self, position: u32, label: Label, is_framed: bool) {
+        let inst = &self.machine.insts[position as usize];
+        self.buffers.assembler.bind(label);
+        self.resume(is_framed);
+        self.flags_are_live = false;
+        for step in self.allocation.moves_for_exit(self.machine.code.insts[position as usize].constraint) {
+            self.note(inst.quad, Purpose::Panic);
+            self.perform(step);
+        }
+        self.note(inst.quad, Purpose::Panic);
+        self.align_stack_for_call();
+        match inst.anchor {
+            Anchor::Symbol(symbol) => self.buffers.assembler.call(Reference::Direct(Target::Symbol(symbol))),
+            _ => self.put(Code::Call_rm64, &[Register::RAX.into()]),
+        }
+    }
+}

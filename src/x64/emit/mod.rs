@@ -1,0 +1,161 @@
+//! Emission: allocated machine instructions in, bytes out.
+//!
+//! What needs to know the registers or the frame is decided here: which two-address instructions need a move,
+//! where the moves on edges go, which jumps fall through, how switches search, and where the prologue stands.
+
+mod flow;
+mod inst;
+mod operands;
+mod prologue;
+mod record;
+mod switch;
+
+use iced_x86::{Code, Register};
+use klc_encoder::Label;
+
+use super::frame::Frame;
+use super::machine::*;
+use super::opcodes::*;
+use super::registers::*;
+use super::*;
+use crate::regalloc::{Allocation, Allocator, Location, Move, Reg, span};
+
+/// What an instruction refers to.
+#[derive(Clone, Copy)]
+enum Reference {
+    Direct(Target),
+    /// The entry of the global offset table that holds its address.
+    Indirect(Target),
+}
+
+type Assembler = klc_encoder::Assembler<Reference>;
+type Operand = klc_encoder::Operand<Reference>;
+type Memory = klc_encoder::Memory<Reference>;
+
+/// The buffers of emission, kept from function to function for their memory.
+#[derive(Default)]
+pub struct Buffers {
+    assembler: Assembler,
+    blocks: Vec<flow::BlockInfo>,
+    /// For each edge, the label of its code if that stands apart.
+    detours: Vec<Option<Label>>,
+    /// The code that is still to come after the last block.
+    out_of_line: Vec<OutOfLine>,
+    /// Where each entry of a jump table lies in `tables`, and where it leads.
+    table_entries: Vec<(u32, Label)>,
+    pending: Vec<u32>,
+    notes: record::Notes,
+}
+
+#[derive(Clone, Copy)]
+enum OutOfLine {
+    /// The moves of an edge, and a jump to its target.
+    Detour { edge: u32, label: Label },
+    /// The call for a failed check.
+    Panic { inst: u32, label: Label, is_framed: bool },
+}
+
+struct Emitter<'a> {
+    function: &'a Function,
+    options: &'a Options,
+    machine: &'a Machine,
+    allocation: &'a Allocation,
+    frame: &'a Frame,
+    buffers: &'a mut Buffers,
+    constants: Piece,
+    align: u32,
+    /// Whether the prologue has run on the way here.
+    is_framed: bool,
+    /// Whether an instruction to come needs the flags as they are.
+    flags_are_live: bool,
+}
+
+/// Everything that is known about a function when it is emitted.
+pub struct Input<'a> {
+    pub function: &'a Function,
+    pub options: &'a Options,
+    pub machine: &'a Machine,
+    pub tables: &'a select::Tables,
+    pub allocator: &'a Allocator,
+    pub frame: &'a Frame,
+}
+
+/// Emits a function. Its jump tables are added to `constants`.
+pub fn emit(input: &Input, constants: Piece, buffers: &mut Buffers) -> MachineCode {
+    let &Input { function, options, machine, allocator, frame, .. } = input;
+    buffers.assembler.clear();
+    buffers.table_entries.clear();
+    buffers.notes.clear();
+    let is_hot = options.optimise && !function.attributes.contains(Attributes::COLD);
+    let mut emitter = Emitter {
+        function,
+        options,
+        machine,
+        allocation: &allocator.allocation,
+        frame,
+        buffers,
+        constants,
+        align: if is_hot { 16 } else { 1 },
+        is_framed: false,
+        flags_are_live: false,
+    };
+    emitter.plan_blocks();
+    emitter.place_frame();
+    emitter.emit_blocks();
+    let labels = emitter.address_labels();
+    emitter.emit_out_of_line();
+    emitter.finish(input, labels)
+}
+
+impl Emitter<'_> {
+    fn emit_out_of_line(&mut self) {
+        let mut next = 0;
+        while let Some(&item) = self.buffers.out_of_line.get(next) {
+            match item {
+                OutOfLine::Detour { edge, label } => self.detour(edge, label),
+                OutOfLine::Panic { inst, label, is_framed } => self.panic(inst, label, is_framed),
+            }
+            next += 1;
+        }
+        self.buffers.out_of_line.clear();
+    }
+
+    fn finish(mut self, input: &Input, labels: Vec<Label>) -> MachineCode {
+        let bytes = self.buffers.assembler.finish();
+        let assembler = &self.buffers.assembler;
+        let text = Piece { bytes, align: self.align, relocations: assembler.relocations().map(relocation).collect() };
+        self.constants.relocations.extend(self.buffers.table_entries.iter().map(|&(offset, label)| Relocation {
+            offset,
+            kind: RelocationKind::Absolute64,
+            target: Target::Text,
+            addend: assembler.offset(label) as i32,
+        }));
+        self.constants.relocations.sort_by_key(|relocation| relocation.offset);
+        let labels =
+            self.function.labels.iter().zip(labels).map(|(&(symbol, _), label)| (symbol, assembler.offset(label)));
+        let records = (self.options.record > Record::Nothing).then(|| Box::new(self.records(input, &text.bytes)));
+        MachineCode { symbol: self.function.symbol, text, constants: self.constants, labels: labels.collect(), records }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, code: Code, operands: &[Operand]) {
+        self.buffers.assembler.emit(code, operands);
+    }
+
+    /// `alu operand, value`
+    fn put_with_immediate(&mut self, alu: &Alu, width: Width, operand: impl Into<Operand>, value: i32) {
+        let (code, kind) = alu.with_immediate(width, value);
+        self.put(code, &[operand.into(), Operand::Immediate(kind, value.into())]);
+    }
+}
+
+fn relocation(relocation: klc_encoder::Relocation<Reference>) -> Relocation {
+    use klc_encoder::RelocationKind::*;
+    let (kind, target) = match (relocation.kind, relocation.symbol) {
+        (_, Reference::Indirect(target)) => (RelocationKind::GotRelative32, target),
+        (Absolute, Reference::Direct(target)) => (RelocationKind::Absolute32, target),
+        (Relative, Reference::Direct(target)) => (RelocationKind::Relative32, target),
+        (Branch, Reference::Direct(target)) => (RelocationKind::Call32, target),
+    };
+    Relocation { offset: relocation.offset, kind, target, addend: relocation.addend }
+}

@@ -1,0 +1,305 @@
+//! Machine code before register allocation: what selection makes and emission reads.
+
+use std::ops::Range;
+
+use iced_x86::{Code, ConditionCode, OpKind};
+use index_vec::IndexVec;
+
+use super::Piece;
+use super::registers::Width;
+use crate::ir::{SlotId, SymbolId, Type};
+use crate::regalloc::{self, Roles, Value};
+
+/// One function. `insts` runs parallel to `code.insts`, which has the operands.
+#[derive(Debug, Default)]
+pub struct Machine {
+    pub code: regalloc::Code,
+    pub insts: Vec<Inst>,
+    /// How to make each value that is a constant.
+    pub recipes: IndexVec<Value, Recipe>,
+    /// The function's slots, then the areas that selection adds.
+    pub slots: IndexVec<SlotId, FrameSlot>,
+    pub constants: Piece,
+    pub switches: Vec<Switch>,
+    pub cases: Vec<Case>,
+    /// The number of each block of the quads.
+    pub block_numbers: Vec<u32>,
+    /// The stack that the largest call needs for its arguments.
+    pub outgoing_size: u32,
+    /// It makes a call that returns.
+    pub has_calls: bool,
+    pub has_frame_pointer: bool,
+    pub has_alloca: bool,
+    pub has_vectors: bool,
+    pub has_wide_vectors: bool,
+    /// Vector instructions have the three-operand encoding of AVX.
+    pub has_avx: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FrameSlot {
+    pub size: u32,
+    pub align: u32,
+    pub is_used: bool,
+}
+
+/// The shape of an instruction. `right` is a register or memory, and any shape may end with an immediate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `code result, right`
+    Load,
+    /// `code right, left`
+    Store,
+    /// `code left, right`
+    Compare,
+    /// `code right`
+    Single,
+    /// `code`
+    Bare,
+    /// `mov result, left`, then `code result, right`.
+    Binary,
+    /// `mov result, left`, then `code result`.
+    Unary,
+    /// As `Binary` or `Unary`, or one `lea` if that saves the `mov`.
+    Add,
+    /// `mov result, left`, then `code result, cl`.
+    ShiftByCl,
+    /// `code result, left, right`
+    ThreeOperand,
+    /// `code result, right, left`
+    ThreeOperandSwapped,
+    /// `mov result, left`, then `cmovcc result, right`.
+    ConditionalMove,
+    /// The same in vector registers, where it takes a jump.
+    ConditionalJumpMove,
+    /// `mov result, left`, then `setcc result`.
+    Set,
+    /// Extends `rax` into `rdx`, then `code right`.
+    Divide,
+    /// `mov result, left`, then `lock code right, result`.
+    Exchange,
+    /// `lock code right, left`
+    LockedStore,
+    /// `code st1, st0`
+    X87Binary,
+    /// Compares and pops `st0` and `st1`.
+    X87Compare,
+    Alloca,
+    StackSave,
+    StackRestore,
+    /// To `right`, or to the symbol in `anchor`.
+    Call,
+    TailCall,
+    /// Leaves for a call that does not return if `condition` holds.
+    Check,
+    /// No code: it only defines or uses values, or stands where control never gets.
+    Nothing,
+    /// Along outgoing edge number `immediate`.
+    Jump,
+    /// Along the first edge if `condition` holds, else along the second.
+    Branch,
+    /// Along edge number `immediate` if a float comparison found its operands unequal or unordered, else the other.
+    BranchUnequal,
+    /// By switch number `immediate`.
+    Switch,
+    JumpTo,
+    Return,
+}
+
+impl Form {
+    #[inline]
+    pub fn roles(self) -> Roles {
+        use Form::*;
+        match self {
+            Load | Compare | Single | ThreeOperand | ThreeOperandSwapped | Call | JumpTo => Roles::FOLDS,
+            Binary => Roles::TIED | Roles::FOLDS,
+            Add => Roles::TIED | Roles::FOLDS | Roles::REVERSIBLE | Roles::COMMUTES,
+            ConditionalMove => Roles::TIED | Roles::FOLDS | Roles::REVERSIBLE,
+            ConditionalJumpMove => Roles::TIED | Roles::REVERSIBLE,
+            Unary | ShiftByCl | Set | Exchange => Roles::TIED,
+            Divide => Roles::EARLY | Roles::FOLDS,
+            Alloca | Switch => Roles::EARLY,
+            _ => Roles::empty(),
+        }
+    }
+
+    /// Whether the flags must survive until the instruction.
+    #[inline]
+    pub fn reads_flags(self) -> bool {
+        use Form::*;
+        matches!(self, ConditionalMove | ConditionalJumpMove | Set | Check | Branch | BranchUnequal)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub form: Form,
+    pub code: Code,
+    /// Of the result, the left operand and the right one.
+    pub widths: [Width; 3],
+    pub roles: Roles,
+    pub condition: ConditionCode,
+    pub immediate_kind: Option<OpKind>,
+    pub immediate: i32,
+    /// Not 0 if the right operand is the memory at `anchor + offset + right + index * scale`.
+    pub scale: u8,
+    pub anchor: Anchor,
+    pub offset: i32,
+    pub quad: u32,
+}
+
+impl Inst {
+    #[inline]
+    pub fn new(form: Form, code: Code, width: Width) -> Inst {
+        Inst {
+            form,
+            code,
+            widths: [width; 3],
+            roles: form.roles(),
+            condition: ConditionCode::None,
+            immediate_kind: None,
+            immediate: 0,
+            scale: 0,
+            anchor: Anchor::None,
+            offset: 0,
+            quad: 0,
+        }
+    }
+
+    /// An instruction whose form says all.
+    #[inline]
+    pub fn of(form: Form) -> Inst {
+        Inst::new(form, Code::INVALID, Width::Qword)
+    }
+
+    #[inline]
+    pub fn with_immediate(self, kind: OpKind, immediate: i32) -> Inst {
+        Inst { immediate_kind: Some(kind), immediate, ..self }
+    }
+
+    #[inline]
+    pub fn with_byte(self, immediate: i32) -> Inst {
+        self.with_immediate(OpKind::Immediate8, immediate)
+    }
+
+    #[inline]
+    pub fn with_condition(self, condition: ConditionCode) -> Inst {
+        Inst { condition, ..self }
+    }
+
+    #[inline]
+    pub fn with_right_width(self, width: Width) -> Inst {
+        Inst { widths: [self.widths[0], self.widths[1], width], ..self }
+    }
+
+    /// Lets the allocator and the emitter exchange the two inputs.
+    #[inline]
+    pub fn commuting(self, commutes: bool) -> Inst {
+        if commutes { Inst { roles: self.roles | Roles::COMMUTES | Roles::REVERSIBLE, ..self } } else { self }
+    }
+
+    /// For an instruction that has no memory form, or one that would read more than the operand's spill slot.
+    #[inline]
+    pub fn register_only(self) -> Inst {
+        Inst { roles: self.roles - Roles::FOLDS - Roles::COMMUTES, ..self }
+    }
+}
+
+/// An address that is fixed, but not yet known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Anchor {
+    #[default]
+    None,
+    Symbol(SymbolId),
+    /// The function's read-only data.
+    Constants,
+    Slot(SlotId),
+    /// The arguments that the caller put on the stack.
+    Incoming,
+    /// The place for the stack arguments of a call.
+    Outgoing,
+}
+
+impl Anchor {
+    /// Whether it is reached through the stack or frame pointer, which takes the place of a base register.
+    #[inline]
+    pub fn is_in_frame(self) -> bool {
+        matches!(self, Anchor::Slot(_) | Anchor::Incoming | Anchor::Outgoing)
+    }
+}
+
+/// `anchor + offset + base + index * scale`.
+#[derive(Clone, Copy, Debug)]
+pub struct Address {
+    pub anchor: Anchor,
+    pub offset: i32,
+    pub base: Value,
+    pub index: Value,
+    pub scale: u8,
+}
+
+impl Address {
+    #[inline]
+    pub fn fixed(anchor: Anchor, offset: i32) -> Address {
+        Address { anchor, offset, base: Value::NONE, index: Value::NONE, scale: 1 }
+    }
+
+    #[inline]
+    pub fn at(base: Value) -> Address {
+        Address { base, ..Address::fixed(Anchor::None, 0) }
+    }
+
+    #[inline]
+    pub fn plus(self, offset: i32) -> Address {
+        Address { offset: self.offset + offset, ..self }
+    }
+}
+
+/// An instruction's right operand.
+#[derive(Clone, Copy, Debug)]
+pub enum Right {
+    Value(Value),
+    Memory(Address),
+}
+
+impl From<Value> for Right {
+    #[inline]
+    fn from(value: Value) -> Right {
+        Right::Value(value)
+    }
+}
+
+impl From<Address> for Right {
+    #[inline]
+    fn from(address: Address) -> Right {
+        Right::Memory(address)
+    }
+}
+
+/// How to make a constant in one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recipe {
+    /// The value is no constant.
+    None,
+    Integer(i64),
+    /// A vector register of zeros.
+    Zeros,
+    Address(Anchor, i32),
+    Load(Type, Anchor, i32),
+}
+
+#[derive(Clone, Debug)]
+pub struct Switch {
+    /// A range of [`Machine::cases`], in ascending order.
+    pub cases: Range<u32>,
+    /// The edge for other values, or `None` if there can be none.
+    pub default: Option<u32>,
+}
+
+/// The values from `low` to `high`, as signed numbers, lead along `edge`.
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    pub low: i64,
+    pub high: i64,
+    pub edge: u32,
+}

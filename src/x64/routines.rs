@@ -1,0 +1,190 @@
+//! The few library routines that cannot be written in C or KL. All follow the System V convention.
+
+use iced_x86::Code::{self, *};
+use iced_x86::Register::{self, *};
+use iced_x86::{ConditionCode, OpKind};
+
+use super::Routine;
+
+type Assembler = klc_encoder::Assembler<()>;
+type Writer = fn(&mut Assembler);
+type Operand = klc_encoder::Operand<()>;
+
+/// The callee-saved registers, in the order in which a `jmp_buf` holds them. Its other fields follow.
+const SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
+const STACK_POINTER: i32 = 48;
+const RETURN_ADDRESS: i32 = 56;
+const HAS_SIGNAL_MASK: i32 = 64;
+const SIGNAL_MASK: i32 = 72;
+/// The size of the kernel's signal set, and the numbers of two system calls.
+const SIGNAL_MASK_SIZE: i64 = 8;
+const RT_SIGPROCMASK: i64 = 14;
+const RT_SIGRETURN: i64 = 15;
+
+pub fn routines() -> Vec<Routine> {
+    let table: [(&str, Writer); _] = [
+        ("setjmp", setjmp),
+        ("_setjmp", setjmp),
+        ("sigsetjmp", sigsetjmp),
+        ("__sigsetjmp", sigsetjmp),
+        ("__klc_resume", resume),
+        ("__klc_signal_return", signal_return),
+        ("__klc_call_with_registers", call_with_registers),
+        ("__klc_cpuid", cpuid),
+        ("__klc_xgetbv", xgetbv),
+        ("__klc_get_mxcsr", |code| get_word(code, Stmxcsr_m32, Mov_r32_rm32)),
+        ("__klc_set_mxcsr", |code| set_word(code, Ldmxcsr_m32)),
+        ("__klc_get_x87_control", |code| get_word(code, Fnstcw_m2byte, Movzx_r32_rm16)),
+        ("__klc_set_x87_control", |code| set_word(code, Fldcw_m2byte)),
+        ("__klc_get_x87_status", |code| get_word(code, Fnstsw_m2byte, Movzx_r32_rm16)),
+        ("__klc_clear_x87_status", clear_x87_status),
+        ("__klc_rep_movsb", rep_movsb),
+        ("__klc_rep_stosb", rep_stosb),
+    ];
+    let mut assembler = Assembler::default();
+    let assemble = |(name, write): (_, Writer)| {
+        assembler.clear();
+        write(&mut assembler);
+        Routine { name, bytes: assembler.finish() }
+    };
+    table.into_iter().map(assemble).collect()
+}
+
+fn at(base: Register, offset: i32) -> Operand {
+    klc_encoder::Memory::at(base, offset).into()
+}
+
+fn copy(code: &mut Assembler, to: Register, from: Register) {
+    code.emit(Mov_rm64_r64, &[to.into(), from.into()]);
+}
+
+fn set(code: &mut Assembler, register: Register, value: i64) {
+    code.emit(Mov_rm64_imm32, &[register.into(), Operand::Immediate(OpKind::Immediate32to64, value)]);
+}
+
+fn clear(code: &mut Assembler, register: Register) {
+    code.emit(Xor_rm32_r32, &[register.into(); 2]);
+}
+
+/// Fills the `jmp_buf` at `rdi` with what the caller will need when this call returns again.
+fn save_context(code: &mut Assembler) {
+    for (offset, register) in (0..).step_by(8).zip(SAVED) {
+        code.emit(Mov_rm64_r64, &[at(RDI, offset), register.into()]);
+    }
+    code.emit(Lea_r64_m, &[RAX.into(), at(RSP, 8)]);
+    code.emit(Mov_rm64_r64, &[at(RDI, STACK_POINTER), RAX.into()]);
+    code.emit(Mov_r64_rm64, &[RAX.into(), at(RSP, 0)]);
+    code.emit(Mov_rm64_r64, &[at(RDI, RETURN_ADDRESS), RAX.into()]);
+}
+
+/// `int setjmp(jmp_buf)`
+fn setjmp(code: &mut Assembler) {
+    save_context(code);
+    clear(code, EAX);
+    code.emit(Mov_rm32_r32, &[at(RDI, HAS_SIGNAL_MASK), EAX.into()]);
+    code.emit(Retnq, &[]);
+}
+
+/// `int sigsetjmp(sigjmp_buf, int save_mask)`
+fn sigsetjmp(code: &mut Assembler) {
+    save_context(code);
+    code.emit(Mov_rm32_r32, &[at(RDI, HAS_SIGNAL_MASK), ESI.into()]);
+    let done = code.new_label();
+    code.emit(Test_rm32_r32, &[ESI.into(); 2]);
+    code.jump_if(ConditionCode::e, done);
+    code.emit(Lea_r64_m, &[RDX.into(), at(RDI, SIGNAL_MASK)]);
+    for (register, value) in [(RAX, RT_SIGPROCMASK), (RDI, 0), (RSI, 0), (R10, SIGNAL_MASK_SIZE)] {
+        set(code, register, value);
+    }
+    code.emit(Syscall, &[]);
+    code.bind(done);
+    clear(code, EAX);
+    code.emit(Retnq, &[]);
+}
+
+/// `void __klc_resume(jmp_buf, int value)` returns `value` from the `setjmp` that filled the buffer.
+fn resume(code: &mut Assembler) {
+    for (offset, register) in (0..).step_by(8).zip(SAVED) {
+        code.emit(Mov_r64_rm64, &[register.into(), at(RDI, offset)]);
+    }
+    copy(code, RAX, RSI);
+    code.emit(Mov_r64_rm64, &[RDX.into(), at(RDI, RETURN_ADDRESS)]);
+    code.emit(Mov_r64_rm64, &[RSP.into(), at(RDI, STACK_POINTER)]);
+    code.emit(Jmp_rm64, &[RDX.into()]);
+}
+
+/// Where a signal handler returns to. Debuggers know a signal frame by these very bytes.
+fn signal_return(code: &mut Assembler) {
+    set(code, RAX, RT_SIGRETURN);
+    code.emit(Syscall, &[]);
+}
+
+/// `void __klc_call_with_registers(void (*f)(void *stack))` calls `f` with the caller's registers on the stack, from
+/// `stack` up, where the collector will find them.
+fn call_with_registers(code: &mut Assembler) {
+    // One push more keeps the stack aligned.
+    let pushed = || SAVED.into_iter().chain([RDI]);
+    pushed().for_each(|register| code.emit(Push_r64, &[register.into()]));
+    copy(code, RAX, RDI);
+    copy(code, RDI, RSP);
+    code.emit(Call_rm64, &[RAX.into()]);
+    pushed().rev().for_each(|register| code.emit(Pop_r64, &[register.into()]));
+    code.emit(Retnq, &[]);
+}
+
+/// `void __klc_cpuid(unsigned leaf, unsigned subleaf, unsigned eax_ebx_ecx_edx[4])`
+fn cpuid(code: &mut Assembler) {
+    for (to, from) in [(R8, RDX), (R9, RBX), (RAX, RDI), (RCX, RSI)] {
+        copy(code, to, from);
+    }
+    code.emit(Cpuid, &[]);
+    for (offset, register) in (0..).step_by(4).zip([EAX, EBX, ECX, EDX]) {
+        code.emit(Mov_rm32_r32, &[at(R8, offset), register.into()]);
+    }
+    copy(code, RBX, R9);
+    code.emit(Retnq, &[]);
+}
+
+/// `unsigned __klc_xgetbv(void)` tells which registers the kernel saves.
+fn xgetbv(code: &mut Assembler) {
+    clear(code, ECX);
+    code.emit(Xgetbv, &[]);
+    code.emit(Retnq, &[]);
+}
+
+/// `unsigned get(void)` for a control or status word, which travels through the red zone.
+fn get_word(code: &mut Assembler, store: Code, load: Code) {
+    code.emit(store, &[at(RSP, -4)]);
+    code.emit(load, &[EAX.into(), at(RSP, -4)]);
+    code.emit(Retnq, &[]);
+}
+
+/// `void set(unsigned)`
+fn set_word(code: &mut Assembler, load: Code) {
+    code.emit(Mov_rm32_r32, &[at(RSP, -4), EDI.into()]);
+    code.emit(load, &[at(RSP, -4)]);
+    code.emit(Retnq, &[]);
+}
+
+fn clear_x87_status(code: &mut Assembler) {
+    code.emit(Fnclex, &[]);
+    code.emit(Retnq, &[]);
+}
+
+/// `void *__klc_rep_movsb(void *to, const void *from, size_t count)`
+fn rep_movsb(code: &mut Assembler) {
+    copy(code, RAX, RDI);
+    copy(code, RCX, RDX);
+    code.emit_instruction(&iced_x86::Instruction::with_rep_movsb(64).expect("64 is an address size"));
+    code.emit(Retnq, &[]);
+}
+
+/// `void *__klc_rep_stosb(void *to, int byte, size_t count)`
+fn rep_stosb(code: &mut Assembler) {
+    for (to, from) in [(RCX, RDX), (RDX, RDI), (RAX, RSI)] {
+        copy(code, to, from);
+    }
+    code.emit_instruction(&iced_x86::Instruction::with_rep_stosb(64).expect("64 is an address size"));
+    copy(code, RAX, RDX);
+    code.emit(Retnq, &[]);
+}

@@ -1,0 +1,173 @@
+//! Addressing modes: fits a tree of additions and shifts into `[anchor + offset + base + index * scale]`.
+
+use super::*;
+
+/// An address that is being matched. Its registers are still operands, so giving up on it asks for nothing.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    anchor: Anchor,
+    offset: i32,
+    base: Operand,
+    index: Operand,
+    scale: u8,
+    /// How many quads it has taken in.
+    pub folded: u8,
+}
+
+/// What the sum is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Access,
+    /// For a `lea` of this type.
+    Arithmetic(Type),
+}
+
+const MAX_DEPTH: u8 = 3;
+/// Offsets stay this small, so that adding the anchor's address cannot overflow 32 bits.
+const MAX_OFFSET: i64 = 1 << 28;
+
+impl Terms {
+    const NONE: Terms =
+        Terms { anchor: Anchor::None, offset: 0, base: Operand::NONE, index: Operand::NONE, scale: 1, folded: 0 };
+
+    pub fn has_anchor(&self) -> bool {
+        self.anchor != Anchor::None
+    }
+
+    fn has_base(&self) -> bool {
+        !self.base.is_none() || self.anchor.is_in_frame()
+    }
+
+    fn with_offset(self, offset: i64) -> Option<Terms> {
+        let offset = offset.checked_add(self.offset.into()).filter(|sum| (-MAX_OFFSET..=MAX_OFFSET).contains(sum))?;
+        Some(Terms { offset: offset as i32, ..self })
+    }
+
+    fn with_register(self, operand: Operand) -> Option<Terms> {
+        if self.has_base() { self.with_index(operand, 1) } else { Some(Terms { base: operand, ..self }) }
+    }
+
+    fn with_index(self, index: Operand, scale: u8) -> Option<Terms> {
+        self.index.is_none().then_some(Terms { index, scale, ..self })
+    }
+
+    fn with_anchor(self, anchor: Anchor) -> Option<Terms> {
+        let anchored = Terms { anchor, ..self };
+        match self.anchor {
+            Anchor::None if !anchor.is_in_frame() || self.base.is_none() => Some(anchored),
+            Anchor::None => Terms { base: Operand::NONE, ..anchored }.with_index(self.base, 1),
+            _ => None,
+        }
+    }
+
+    fn counted(self) -> Terms {
+        Terms { folded: self.folded + 1, ..self }
+    }
+}
+
+impl Selector<'_> {
+    /// The memory that a load or store touches.
+    #[inline]
+    pub fn address_of(&mut self, access: &Quad) -> Address {
+        let pointer = if access.op == Op::Load { access.arg1 } else { access.result };
+        self.address(pointer, access.arg2.as_small().expect("an access has an offset"))
+    }
+
+    #[inline]
+    pub fn address(&mut self, pointer: Operand, offset: i32) -> Address {
+        if pointer.as_slot().is_some()
+            && let Some((anchor, _)) = self.anchor(pointer)
+        {
+            return Address::fixed(anchor, offset);
+        }
+        let start = Terms { offset, ..Terms::NONE };
+        let terms = self.absorb(start, pointer, Purpose::Access, 0).unwrap_or(Terms { base: pointer, ..start });
+        self.realise(terms, Type::I64)
+    }
+
+    /// An integer `add` as the address of a `lea`.
+    pub fn sum(&mut self, quad: &Quad) -> Option<Terms> {
+        self.absorb_sum(Terms::NONE, quad, Purpose::Arithmetic(quad.ty), 0)
+    }
+
+    /// Asks for the registers of an address.
+    pub fn realise(&mut self, terms: Terms, ty: Type) -> Address {
+        let mut register = |operand: Operand| if operand.is_none() { Value::NONE } else { self.value(operand, ty) };
+        let (base, index) = (register(terms.base), register(terms.index));
+        let address = Address { anchor: terms.anchor, offset: terms.offset, base, index, scale: terms.scale };
+        // An index without a base costs four bytes of offset.
+        match terms.scale {
+            1 if !terms.has_base() => Address { base: index, index: Value::NONE, ..address },
+            2 if !terms.has_base() && !terms.has_anchor() => Address { base: index, scale: 1, ..address },
+            _ => address,
+        }
+    }
+
+    /// Adds `operand` to `terms`, with as much of its tree as fits.
+    fn absorb(&mut self, terms: Terms, operand: Operand, purpose: Purpose, depth: u8) -> Option<Terms> {
+        let whole = if let Some(value) = self.function.as_int(operand) {
+            terms.with_offset(value)
+        } else if let Some((anchor, offset)) = self.anchor(operand) {
+            // Position-independent code reaches a symbol through `rip`, which goes with no other register.
+            let is_reachable = !self.options.position_independent || anchor.is_in_frame() || depth == 0;
+            terms.with_anchor(anchor).filter(|_| is_reachable).and_then(|terms| terms.with_offset(offset.into()))
+        } else {
+            self.term(operand, purpose).filter(|_| depth < MAX_DEPTH).and_then(|quad| match quad.op {
+                Op::Add | Op::Sub => self.absorb_sum(terms, quad, purpose, depth).map(Terms::counted),
+                _ => self.absorb_product(terms, quad, purpose).map(Terms::counted),
+            })
+        };
+        whole.or_else(|| terms.with_register(operand))
+    }
+
+    fn absorb_sum(&mut self, terms: Terms, quad: &Quad, purpose: Purpose, depth: u8) -> Option<Terms> {
+        let (left, right, depth) = (quad.arg1, quad.arg2, depth + 1);
+        if quad.op == Op::Sub {
+            return self.absorb(terms.with_offset(self.function.as_int(right)?.checked_neg()?)?, left, purpose, depth);
+        }
+        let both = self.absorb(terms, right, purpose, depth).and_then(|terms| self.absorb(terms, left, purpose, depth));
+        // The right tree may have taken both registers.
+        both.or_else(|| self.absorb(terms.with_register(right)?, left, purpose, depth))
+    }
+
+    fn absorb_product(&mut self, terms: Terms, quad: &Quad, purpose: Purpose) -> Option<Terms> {
+        let scale = match (quad.op, self.function.as_int(quad.arg2)?) {
+            (Op::ShiftLeft, count @ 1..=3) => 1 << count,
+            (Op::Mul, factor @ (2 | 4 | 8)) => factor,
+            (Op::Mul, factor @ (3 | 5 | 9)) if !terms.has_base() => {
+                return terms.with_register(quad.arg1)?.with_index(quad.arg1, factor as u8 - 1);
+            }
+            _ => return None,
+        };
+        let shifted = self.term(quad.arg1, purpose).filter(|sum| sum.op == Op::Add).and_then(|sum| {
+            let offset = self.function.as_int(sum.arg2)?.checked_mul(scale)?;
+            terms.with_offset(offset)?.with_index(sum.arg1, scale as u8)
+        });
+        shifted.or_else(|| terms.with_index(quad.arg1, scale as u8))
+    }
+}
+
+impl<'a> Selector<'a> {
+    /// The quad that defines `operand`, if taking it in is likely to leave it with nothing to do.
+    #[inline]
+    fn term(&self, operand: Operand, purpose: Purpose) -> Option<&'a Quad> {
+        let (quad, info) = self.definition(operand)?;
+        let is_near = info.block == self.block;
+        let is_worth_it = match (quad.op, purpose) {
+            (Op::Add | Op::Sub | Op::Mul | Op::ShiftLeft, Purpose::Arithmetic(_)) => info.uses == 1 && is_near,
+            (Op::ShiftLeft | Op::Mul, Purpose::Access) => is_near || info.uses == 1 && self.is_as_frequent(info.block),
+            // From another block, two registers would have to stay live in place of one.
+            (Op::Add | Op::Sub, Purpose::Access) => {
+                let has_two_registers = quad.arg1.as_temp().is_some() && quad.arg2.as_temp().is_some();
+                (info.uses == 1 || info.uses == info.address_uses) && (is_near || !has_two_registers)
+            }
+            _ => false,
+        };
+        is_worth_it.then_some(quad)
+    }
+
+    fn is_as_frequent(&self, block: u32) -> bool {
+        let blocks = &self.machine.code.blocks;
+        blocks[block as usize].frequency >= blocks[self.block as usize].frequency
+    }
+}

@@ -1,0 +1,213 @@
+//! The calling convention: parameters, calls, returns and variadic functions (System V AMD64 ABI, 3.2 and 3.5.7).
+
+use std::ops::Range;
+
+use iced_x86::Code;
+use smallvec::SmallVec;
+
+use super::integer::with_immediate;
+use super::values::class_of;
+use super::*;
+use crate::ir::SymbolId;
+
+type Pins = SmallVec<[(Value, Reg); 16]>;
+
+/// The bytes of the register save area that hold the integer arguments. The vector arguments follow.
+const SAVED_INTEGERS: i32 = 8 * INTEGER_ARGUMENTS.len() as i32;
+
+fn number(operand: Operand) -> u32 {
+    operand.as_small().expect("the field holds a number") as u32
+}
+
+impl<'a> Selector<'a> {
+    /// Works out where each parameter comes. One on the stack stays there, and is loaded like a constant.
+    pub fn receive_parameters(&mut self) {
+        self.tables.parameters.clear();
+        let entry = self.function.entry();
+        for quad in self.quads_in(self.function.blocks[entry].range().start..self.function.body_start(entry)) {
+            let temp = quad.defined().expect("a parameter has a name");
+            let recipe = match quad.op {
+                Op::ParamBytes => {
+                    Recipe::Address(Anchor::Incoming, self.named.next_bytes(number(quad.arg1), number(quad.arg2)))
+                }
+                _ => match self.named.next(quad.ty) {
+                    Passing::Register(reg) => {
+                        self.tables.parameters.push((temp, reg));
+                        continue;
+                    }
+                    Passing::Stack(offset) if quad.ty == Type::F80 => {
+                        self.tables.x87_places.insert(temp, Address::fixed(Anchor::Incoming, offset));
+                        continue;
+                    }
+                    Passing::Stack(offset) => Recipe::Load(quad.ty, Anchor::Incoming, offset),
+                },
+            };
+            self.tables.temps[temp].value = self.new_value(class_of(self.function.temps[temp].ty), recipe);
+        }
+    }
+
+    /// The start of the function: defines the parameters, and what the body has asked to have set up.
+    pub fn enter(&mut self) {
+        let temps = &self.tables.temps;
+        let mut outputs: Pins = self.tables.parameters.iter().map(|&(temp, reg)| (temps[temp].value, reg)).collect();
+        let named = outputs.len();
+        if self.register_save_area.is_some() {
+            let integers = INTEGER_ARGUMENTS[self.named.integers.into()..].iter().map(|&reg| (Class::Integer, reg));
+            let vectors = (self.named.vectors..VECTOR_ARGUMENTS).map(|number| (Class::Vector16, xmm(number)));
+            outputs.extend(integers.chain(vectors).map(|(class, reg)| (self.fresh(class), reg)));
+        }
+        self.push_bare(Inst::of(Form::Nothing));
+        self.constrain(ConstraintKind::Instruction, &[], &outputs, RegSet::EMPTY);
+        if let Some(area) = self.register_save_area {
+            for &(value, reg) in &outputs[named..] {
+                let (ty, offset) = match INTEGER_ARGUMENTS.iter().position(|&argument| argument == reg) {
+                    Some(position) => (Type::I64, 8 * position as i32),
+                    None => (Type::I8x16, SAVED_INTEGERS + 16 * i32::from(reg.0 - xmm(0).0)),
+                };
+                self.store_value(ty, value, Address::fixed(Anchor::Slot(area), offset));
+            }
+        }
+        for (slot, result) in std::mem::take(&mut self.tables.aligned_slots) {
+            let unrounded = self.fixed_address(Anchor::Slot(slot), 0);
+            let mask = (self.machine.slots[slot].align as i32).wrapping_neg();
+            self.push(with_immediate(Form::Unary, &AND, Width::Qword, mask), result, unrounded, Value::NONE);
+        }
+    }
+
+    pub fn va_start(&mut self, quad: &Quad) {
+        let size = SAVED_INTEGERS as u32 + 16 * u32::from(VECTOR_ARGUMENTS);
+        let area = self.register_save_area.unwrap_or_else(|| self.new_slot(size, 16));
+        self.register_save_area = Some(area);
+        let (list, Arguments { integers, vectors, stack_size }) = (self.address(quad.arg1, 0), self.named);
+        self.store_immediate(Width::Dword, 8 * i32::from(integers), list);
+        self.store_immediate(Width::Dword, SAVED_INTEGERS + 16 * i32::from(vectors), list.plus(4));
+        for (field, anchor, offset) in [(8, Anchor::Incoming, stack_size as i32), (16, Anchor::Slot(area), 0)] {
+            let address = self.fixed_address(anchor, offset);
+            self.store_value(Type::I64, address, list.plus(field));
+        }
+    }
+
+    /// The arguments of the call at `index`.
+    fn arguments_of(&self, index: usize) -> impl Iterator<Item = &'a Quad> + use<'a> {
+        self.quads_in(self.function.arguments_start(self.block_id(), index)..index)
+    }
+
+    /// The call at the end of a block that can become a jump, which is so if it needs no stack for its arguments.
+    #[inline]
+    pub fn tail_call_in(&self, block: Range<usize>) -> Option<usize> {
+        let quads = &self.function.quads;
+        if quads[block.end - 1].op != Op::Return || self.function.attributes.contains(Attributes::ENTRY) {
+            return None;
+        }
+        let call =
+            block.rev().skip(1).find(|&index| !matches!(quads[index].op, Op::Nop | Op::Result | Op::ReturnAlso))?;
+        if quads[call].op != Op::Call || !quads[call].flags.contains(Flags::TAIL) {
+            return None;
+        }
+        let mut places = Arguments::default();
+        let mut arguments = self.arguments_of(call);
+        arguments.all(|it| it.op == Op::Arg && matches!(places.next(it.ty), Passing::Register(_))).then_some(call)
+    }
+
+    pub fn call(&mut self, quad: &Quad, is_tail_call: bool) {
+        let mut inputs = Pins::new();
+        let places = self.pass_arguments(&mut inputs);
+        if quad.flags.contains(Flags::VARIADIC) {
+            inputs.push((self.integer(places.vectors.into()), RAX));
+        }
+        let anchor = quad.arg1.as_symbol().map_or(Anchor::None, Anchor::Symbol);
+        if is_tail_call {
+            if anchor == Anchor::None {
+                inputs.push((self.value(quad.arg1, Type::I64), R11));
+            }
+            self.push_bare(Inst { anchor, ..Inst::of(Form::TailCall) });
+            return self.constrain(ConstraintKind::Instruction, &inputs, &[], RegSet::EMPTY);
+        }
+        let (mut outputs, mut registers, mut x87_result) = (Pins::new(), Results::default(), None);
+        for result in self.quads_in(self.quad as usize..self.function.results_end(self.quad as usize)) {
+            match result.ty {
+                Type::Void => {}
+                Type::F80 => x87_result = Some(result),
+                ty => outputs.push((self.wanted_result(result), registers.next(ty))),
+            }
+        }
+        let returns_twice = quad.flags.contains(Flags::RETURNS_TWICE);
+        self.machine.code.returns_twice |= returns_twice;
+        let target = if anchor == Anchor::None { self.right(quad.arg1, Type::I64) } else { Value::NONE.into() };
+        self.push_call(anchor, target, &inputs, &outputs, if returns_twice { RegSet::ALL } else { !CALLEE_SAVED });
+        if let Some(result) = x87_result {
+            self.pop_x87_result(result);
+        }
+    }
+
+    /// Stores the arguments that go on the stack, and lists the others.
+    fn pass_arguments(&mut self, inputs: &mut Pins) -> Arguments {
+        let mut places = Arguments::default();
+        for quad in self.arguments_of(self.quad as usize) {
+            if quad.op == Op::ArgBytes {
+                let size = number(quad.arg2);
+                let target = Address::fixed(Anchor::Outgoing, places.next_bytes(size, number(quad.result)));
+                self.copy_argument(quad.arg1, size, target);
+                continue;
+            }
+            match places.next(quad.ty) {
+                Passing::Register(reg) => inputs.push((self.value(quad.arg1, quad.ty), reg)),
+                Passing::Stack(offset) => {
+                    self.store_operand(quad.ty, quad.arg1, Address::fixed(Anchor::Outgoing, offset))
+                }
+            }
+        }
+        self.machine.outgoing_size = self.machine.outgoing_size.max(places.stack_size);
+        places
+    }
+
+    /// Calls `memcpy` or `memset`.
+    pub fn call_runtime(&mut self, routine: SymbolId, arguments: [Value; 3]) {
+        let inputs: Pins = arguments.into_iter().zip(INTEGER_ARGUMENTS).collect();
+        self.push_call(Anchor::Symbol(routine), Value::NONE.into(), &inputs, &[], !CALLEE_SAVED);
+    }
+
+    fn push_call(
+        &mut self,
+        anchor: Anchor,
+        target: Right,
+        inputs: &[(Value, Reg)],
+        outputs: &[(Value, Reg)],
+        clobbers: RegSet,
+    ) {
+        self.machine.has_calls = true;
+        self.push(
+            Inst { anchor, ..Inst::new(Form::Call, Code::Call_rm64, Width::Qword) },
+            Value::NONE,
+            Value::NONE,
+            target,
+        );
+        self.constrain(ConstraintKind::Call, inputs, outputs, clobbers);
+    }
+
+    pub fn syscall(&mut self, quad: &Quad) {
+        let arguments = self.arguments_of(self.quad as usize).map(|it| it.arg1);
+        let pins = arguments.zip(SYSCALL_ARGUMENTS).chain([(quad.arg1, RAX)]);
+        let inputs: Pins = pins.map(|(operand, reg)| (self.value(operand, Type::I64), reg)).collect();
+        let result = self.wanted_result(quad);
+        self.push_bare(Inst::new(Form::Bare, Code::Syscall, Width::Qword));
+        self.constrain(ConstraintKind::Instruction, &inputs, &[(result, RAX)], SYSCALL_CLOBBERS);
+    }
+
+    pub fn ret(&mut self, quad: &Quad) {
+        let (mut inputs, mut registers) = (Pins::new(), Results::default());
+        for result in
+            [quad].into_iter().chain(self.quads_in(self.function.tail_start(self.block_id())..self.quad as usize))
+        {
+            match result.ty {
+                Type::Void => {}
+                Type::F80 => self.push_x87(result.arg1),
+                ty => inputs.push((self.value(result.arg1, ty), registers.next(ty))),
+            }
+        }
+        self.push_bare(Inst::of(Form::Return));
+        if !inputs.is_empty() {
+            self.constrain(ConstraintKind::Instruction, &inputs, &[], RegSet::EMPTY);
+        }
+    }
+}

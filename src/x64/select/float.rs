@@ -1,0 +1,90 @@
+//! `f32` and `f64`, in the low lane of the vector registers.
+
+use super::*;
+
+impl Selector<'_> {
+    /// A vector instruction in the function's encoding. AVX gives a two-address instruction a separate result.
+    #[inline]
+    pub fn sse(&self, form: Form, op: Sse, width: Width) -> Inst {
+        let form = if form == Form::Binary && self.machine.has_avx { Form::ThreeOperand } else { form };
+        Inst::new(form, op.at(width, self.machine.has_avx), width)
+    }
+
+    /// From an integer register of type `ty` to a vector register.
+    pub fn move_to_vector(&self, ty: Type) -> Inst {
+        let op = if ty == Type::I64 { MOVQ_IN } else { MOVD_IN };
+        self.sse(Form::Load, op, Width::Xmm).with_right_width(Width::of(ty).full())
+    }
+
+    pub fn move_from_vector(&self, ty: Type) -> Inst {
+        let op = if ty == Type::I64 { MOVQ_OUT } else { MOVD_OUT };
+        self.sse(Form::Load, op, Width::of(ty).full()).with_right_width(Width::Xmm).register_only()
+    }
+
+    pub fn float_op(&mut self, quad: &Quad) {
+        let (result, ty, to) = (self.result(quad), quad.ty, self.result_type(quad));
+        let pick = |ty: Type, narrow: Sse, wide: Sse| if ty.size() == 4 { narrow } else { wide };
+        let op = match quad.op {
+            Op::Add => pick(ty, ADDSS, ADDSD),
+            Op::Sub => pick(ty, SUBSS, SUBSD),
+            Op::Mul => pick(ty, MULSS, MULSD),
+            Op::FloatDiv => pick(ty, DIVSS, DIVSD),
+            Op::Neg | Op::FloatAbs => return self.change_sign(quad, result),
+            Op::Sqrt => {
+                let value = self.value(quad.arg1, ty);
+                return self.push(self.sse(Form::Binary, pick(ty, SQRTSS, SQRTSD), Width::Xmm), result, value, value);
+            }
+            Op::FloatToInt => {
+                let op = pick(ty, pick(to, CVTTSS2SI_32, CVTTSS2SI_64), pick(to, CVTTSD2SI_32, CVTTSD2SI_64));
+                let (inst, source) = (self.sse(Form::Load, op, Width::of(to)), self.right(quad.arg1, ty));
+                return self.push(inst.with_right_width(Width::Xmm), result, Value::NONE, source);
+            }
+            // These write only the low lane, so starting from zero spares them from waiting for the old one.
+            _ => {
+                let from_integer = pick(to, pick(ty, CVTSI2SS_32, CVTSI2SS_64), pick(ty, CVTSI2SD_32, CVTSI2SD_64));
+                let op = if quad.op == Op::IntToFloat { from_integer } else { pick(ty, CVTSS2SD, CVTSD2SS) };
+                let (zero, source) = (self.new_value(Class::Float, Recipe::Zeros), self.right(quad.arg1, ty));
+                return self.push(
+                    self.sse(Form::Binary, op, Width::Xmm).with_right_width(Width::of(ty)),
+                    result,
+                    zero,
+                    source,
+                );
+            }
+        };
+        let (left, right) = self.arguments(quad);
+        let (left, right) = (self.value(left, ty), self.right(right, ty));
+        self.push(self.sse(Form::Binary, op, Width::Xmm).commuting(quad.op.commutes()), result, left, right);
+    }
+
+    /// Flips or clears the sign bit of a float, or of each in a vector.
+    pub fn change_sign(&mut self, quad: &Quad, result: Value) {
+        let ty = quad.ty.lane().vector(quad.ty.size().max(16)).expect("floats have vectors");
+        let sign = 1 << (ty.lane().bits() - 1);
+        let (op, mask) = if quad.op == Op::Neg { (XORPS, sign) } else { (ANDPS, sign - 1) };
+        let (value, mask) = (self.value(quad.arg1, quad.ty), self.repeated(ty, mask));
+        self.push(self.sse(Form::Binary, op, Width::of(ty)), result, value, mask);
+    }
+
+    /// `minsd a, b` is exactly `a < b ? a : b`, NaNs and zeros included. Tells whether a select is that or its twin.
+    pub fn minimum_or_maximum(&mut self, select: &Quad, if_true: Operand, if_false: Operand, result: Value) -> bool {
+        let Some((test, _)) = self.definition(select.arg1).filter(|(test, _)| test.ty == select.ty) else {
+            return false;
+        };
+        let op = match (test.arg1, test.arg2) {
+            pair if pair == (if_true, if_false) => test.op,
+            pair if pair == (if_false, if_true) => test.op.swapped(),
+            _ => return false,
+        };
+        let op = match (op, select.ty) {
+            (Op::Lt, Type::F32) => MINSS,
+            (Op::Lt, _) => MINSD,
+            (Op::Gt, Type::F32) => MAXSS,
+            (Op::Gt, _) => MAXSD,
+            _ => return false,
+        };
+        let [left, right] = [if_true, if_false].map(|operand| self.value(operand, select.ty));
+        self.push(self.sse(Form::Binary, op, Width::Xmm), result, left, right);
+        true
+    }
+}

@@ -1,0 +1,283 @@
+//! Instruction selection: quads in, machine instructions on virtual registers out.
+//!
+//! The quads are read backwards. Each one that must run, or whose result some instruction already made wants in a
+//! register, becomes the root of a tree, and takes in as many of the quads that feed it as one instruction can do
+//! ("maximal munch", Appel, *Modern Compiler Implementation*, chapter 9). What it takes in is then wanted by nothing,
+//! and is skipped.
+//!
+//! ```text
+//! t1 = shl i, 2;  t2 = add a, t1
+//! t3 = load t2;   t4 = add s, t3      =>   add t4, s, [a + i*4]
+//! ```
+//!
+//! Invariants:
+//! - There is one block of machine code for each block of quads.
+//! - The bits of a register above the width of its value are unspecified.
+//! - The instructions that read the flags come directly after the one that sets them.
+
+mod address;
+mod bits;
+mod call;
+mod check;
+mod compare;
+mod control;
+mod float;
+mod integer;
+mod memory;
+mod survey;
+mod values;
+mod vector;
+mod x87;
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+use survey::TempInfo;
+
+use super::machine::*;
+use super::opcodes::*;
+use super::registers::*;
+use super::{Features, Options};
+use crate::ir::{Attributes, BlockId, Flags, Function, Op, Operand, Quad, SlotId, TempId, Type};
+use crate::regalloc::{self, Class, Constraint, ConstraintKind, Pin, Reg, RegSet, Roles, Value};
+
+/// The tables of selection, kept from function to function for their memory.
+#[derive(Default)]
+pub struct Tables {
+    temps: IndexVec<TempId, TempInfo>,
+    /// The values for constants that are worth sharing.
+    shared: FxHashMap<values::Shared, Value>,
+    /// Where each `f80` temporary lives.
+    x87_places: FxHashMap<TempId, Address>,
+    /// The `f80` phis' arguments, each with the block that it comes from and its phi, in the order of those blocks.
+    x87_phi_arguments: Vec<(u32, Operand, Operand)>,
+    /// The slots that need more alignment than the stack has, and the values that hold their addresses.
+    aligned_slots: Vec<(SlotId, Value)>,
+    /// The parameters that come in registers.
+    parameters: Vec<(TempId, Reg)>,
+    /// For each block, the last edge made to or from it.
+    edge_marks: Vec<u32>,
+}
+
+impl Tables {
+    /// The value that holds each temporary of the last function, if one does.
+    pub fn values(&self) -> impl Iterator<Item = (TempId, Value)> {
+        self.temps
+            .iter_enumerated()
+            .filter(|(_, info)| info.is_wanted && info.value.is_some())
+            .map(|(temp, info)| (temp, info.value))
+    }
+}
+
+struct Selector<'a> {
+    function: &'a Function,
+    options: &'a Options,
+    features: Features,
+    machine: &'a mut Machine,
+    tables: &'a mut Tables,
+    /// The places that the named parameters take up.
+    named: Arguments,
+    /// Where `va-start` finds the registers of the unnamed ones.
+    register_save_area: Option<SlotId>,
+    /// The quad being selected, its block, and the state of memory that it sees.
+    quad: u32,
+    block: u32,
+    epoch: u32,
+}
+
+pub fn select(function: &Function, options: &Options, tables: &mut Tables, machine: &mut Machine) {
+    let features = if function.attributes.contains(Attributes::AVX2) { Features::V3 } else { options.features };
+    let (named, register_save_area) = (Arguments::default(), None);
+    let mut selector = Selector {
+        function,
+        options,
+        features,
+        machine,
+        tables,
+        named,
+        register_save_area,
+        quad: 0,
+        block: 0,
+        epoch: 0,
+    };
+    selector.reset();
+    selector.survey();
+    selector.receive_parameters();
+    selector.connect_blocks();
+    for block in (0..function.order.len() as u32).rev() {
+        selector.select_block(block);
+    }
+    selector.finish();
+}
+
+impl<'a> Selector<'a> {
+    fn reset(&mut self) {
+        let (machine, function) = (&mut *self.machine, self.function);
+        machine.code.clear();
+        machine.code.returns_twice = function.attributes.contains(Attributes::CALLS_SETJMP);
+        machine.insts.clear();
+        machine.recipes.clear();
+        machine.recipes.push(Recipe::None);
+        machine.slots.clear();
+        machine.slots.extend(function.slots.iter().map(|it| FrameSlot {
+            size: it.size,
+            align: it.align,
+            is_used: false,
+        }));
+        machine.constants.align = 1;
+        machine.switches.clear();
+        machine.cases.clear();
+        machine.outgoing_size = 0;
+        (machine.has_calls, machine.has_alloca, machine.has_vectors, machine.has_wide_vectors) = Default::default();
+        machine.has_avx = self.features.contains(Features::V3);
+        self.tables.shared.clear();
+        self.tables.x87_places.clear();
+        self.tables.aligned_slots.clear();
+    }
+
+    /// Selects a block's instructions, last first.
+    fn select_block(&mut self, block: u32) {
+        self.block = block;
+        let function = self.function;
+        let quads = function.blocks[function.order[block as usize]].range();
+        let first = self.machine.insts.len();
+        let end = self.tail_call_in(quads.clone()).map_or(quads.end, |call| call + 1);
+        self.epoch -= function.quads[end..quads.end].iter().filter(|quad| survey::changes_memory(quad)).count() as u32;
+        for index in (quads.start..end).rev() {
+            let quad = &function.quads[index];
+            self.epoch -= u32::from(survey::changes_memory(quad));
+            if quad.has_effect() || quad.defined().is_some_and(|temp| self.tables.temps[temp].is_wanted) {
+                self.quad = index as u32;
+                self.in_order(|selector| selector.select_quad(quad, index + 1 == end));
+            }
+        }
+        if block == 0 {
+            self.quad = quads.start as u32;
+            self.in_order(Selector::enter);
+        }
+        self.machine.code.blocks[block as usize].insts = first as u32..self.machine.insts.len() as u32;
+    }
+
+    /// Lets `select` make its instructions first to last, though the code as a whole grows backwards.
+    #[inline(always)]
+    fn in_order(&mut self, select: impl FnOnce(&mut Self)) {
+        let first = self.machine.insts.len();
+        select(self);
+        if self.machine.insts.len() > first + 1 {
+            self.machine.insts[first..].reverse();
+            self.machine.code.insts[first..].reverse();
+        }
+    }
+
+    fn finish(&mut self) {
+        let machine = &mut *self.machine;
+        machine.insts.reverse();
+        machine.code.insts.reverse();
+        let count = machine.insts.len() as u32;
+        for block in &mut machine.code.blocks {
+            block.insts = count - block.insts.end..count - block.insts.start;
+        }
+        machine.has_frame_pointer = machine.has_alloca || !self.options.optimise;
+        machine.code.allocatable = RegSet::ALL - RSP.into() - machine.has_frame_pointer.then_some(RBP).into();
+        machine.code.callee_saved = CALLEE_SAVED & machine.code.allocatable;
+    }
+
+    #[inline(always)]
+    fn select_quad(&mut self, quad: &Quad, is_last: bool) {
+        use Op::*;
+        match quad.op {
+            // Calls, returns, the entry and the edges deal with these.
+            Nop | Param | ParamBytes | Arg | ArgBytes | Result | ReturnAlso => {}
+            Phi if quad.ty != Type::F80 => {}
+            Call => self.call(quad, is_last),
+            Syscall => self.syscall(quad),
+            Return => self.ret(quad),
+            Jump | Branch | Switch | JumpTo | Trap | Unreachable => self.terminator(quad),
+            Check | CheckIndex | CheckIndexUnsigned => self.check(quad),
+            CheckAdd | CheckSub | CheckMul | CheckAddUnsigned | CheckSubUnsigned | CheckMulUnsigned => {
+                self.lone_overflow_check(quad);
+            }
+            CopyBytes | FillBytes | AtomicAdd | AtomicSwap | AtomicCompareSwap | Fence | Prefetch | KeepAlive
+            | VaStart | Alloca | StackSave | StackRestore | EntryStack => self.memory_op(quad),
+            Eq | Ne | Lt | Le | Gt | Ge | LtUnsigned | LeUnsigned | GtUnsigned | GeUnsigned if !quad.ty.is_vector() => {
+                self.comparison(quad);
+            }
+            _ if quad.ty == Type::F80 => self.x87_op(quad),
+            IntToFloat | FloatToFloat if self.result_type(quad) == Type::F80 => self.x87_op(quad),
+            Load => self.load(quad),
+            Store => self.store(quad),
+            Select => self.select(quad),
+            Copy | Truncate | Bitcast => self.copy(quad),
+            _ if quad.ty.is_vector() => self.vector_op(quad),
+            _ if quad.ty.is_float() || quad.op == IntToFloat => self.float_op(quad),
+            _ => self.integer_op(quad),
+        }
+    }
+
+    /// Appends an instruction.
+    #[inline(always)]
+    fn push(&mut self, inst: Inst, result: Value, left: Value, right: impl Into<Right>) {
+        let mut inst = Inst { quad: self.quad, ..inst };
+        let (right, index) = match right.into() {
+            Right::Value(value) if value.is_some() => (value, Value::NONE),
+            Right::Value(_) => {
+                inst.roles -= Roles::COMMUTES;
+                (Value::NONE, Value::NONE)
+            }
+            Right::Memory(Address { anchor, offset, base, index, scale }) => {
+                (inst.anchor, inst.offset, inst.scale) = (anchor, offset, scale);
+                inst.roles -= Roles::FOLDS | Roles::REVERSIBLE | Roles::COMMUTES;
+                (base, index)
+            }
+        };
+        let operands = [result, left, right, index];
+        self.machine.code.insts.push(regalloc::Inst { operands, roles: inst.roles, constraint: 0 });
+        self.machine.insts.push(inst);
+    }
+
+    /// Appends an instruction that has no operands but those in a constraint.
+    fn push_bare(&mut self, inst: Inst) {
+        self.push(inst, Value::NONE, Value::NONE, Value::NONE);
+    }
+
+    /// Appends an instruction with a new value as its result.
+    #[inline]
+    fn compute(&mut self, inst: Inst, class: Class, left: Value, right: impl Into<Right>) -> Value {
+        let result = self.fresh(class);
+        self.push(inst, result, left, right);
+        result
+    }
+
+    /// Ties the last instruction to particular registers. An output that is [`Value::NONE`] is only clobbered.
+    #[inline]
+    fn constrain(&mut self, kind: ConstraintKind, inputs: &[(Value, Reg)], outputs: &[(Value, Reg)], clobbers: RegSet) {
+        let code = &mut self.machine.code;
+        let mut add = |pins: &[(Value, Reg)]| {
+            let start = code.pins.len() as u32;
+            code.pins.extend(pins.iter().filter(|(value, _)| value.is_some()).map(|&(value, reg)| Pin { value, reg }));
+            start..code.pins.len() as u32
+        };
+        let clobbers = outputs.iter().fold(clobbers, |all, &(_, reg)| all | reg.into());
+        let constraint = Constraint { inputs: add(inputs), outputs: add(outputs), clobbers, kind };
+        code.insts.last_mut().expect("an instruction has just been made").constraint = code.constraints.len() as u32;
+        code.constraints.push(constraint);
+    }
+
+    fn new_slot(&mut self, size: u32, align: u32) -> SlotId {
+        self.machine.slots.push(FrameSlot { size, align, is_used: true })
+    }
+
+    fn block_id(&self) -> BlockId {
+        self.function.order[self.block as usize]
+    }
+
+    #[inline]
+    fn quads_in(&self, range: std::ops::Range<usize>) -> impl DoubleEndedIterator<Item = &'a Quad> + use<'a> {
+        self.function.quads[range].iter().filter(|quad| quad.op != Op::Nop)
+    }
+
+    /// The nearest quad before the current one in its block, `nop`s aside.
+    fn previous_quad(&self) -> Option<&Quad> {
+        let start = self.function.blocks[self.block_id()].start;
+        self.quads_in(start as usize..self.quad as usize).next_back()
+    }
+}
