@@ -170,7 +170,7 @@ fn vector(op: Op, ty: Type, to: Type, a: Bits, b: Bits) -> Option<Bits> {
     let ones = Bits::MAX >> (128 - width);
     let lane_of = |bits: Bits, index: u32| bits >> (index * width) & ones;
     let one_lane = |index: u32| match op {
-        Op::Splat => Some(a),
+        Op::Splat => Some(a & ones),
         Op::ShiftLeft | Op::ShiftRight | Op::ShiftRightUnsigned | Op::RotateLeft | Op::RotateRight => {
             evaluate(op, lane, lane, lane_of(a, index), b)
         }

@@ -82,7 +82,7 @@ impl System for Captured {
 pub struct Signals {
     /// The kernel's `struct sigaction` for each signal: handler, flags, restorer and mask.
     actions: [[u64; 4]; 64],
-    blocked: u64,
+    pub blocked: u64,
     pending: u64,
     alternate_stack: Option<u64>,
 }

@@ -4,7 +4,7 @@ use super::calls::Registers;
 use super::{Machine, SEGMENTATION_FAULT, Stop};
 use crate::ir::BlockId;
 
-/// Where a `jmp_buf` says whether it holds a signal mask. The words before it are ours.
+/// Where a `jmp_buf` says whether it holds a signal mask, which is the next word. The words before it are ours.
 const MASK_SAVED_OFFSET: u64 = 64;
 
 impl Machine<'_> {
@@ -17,11 +17,8 @@ impl Machine<'_> {
             "memset" | "__klc_rep_stosb" => self.memory.fill(b as u8, c, a).map(|()| a)?,
             // The simulated processor has no extensions.
             "__klc_cpuid" => self.memory.fill(0, 16, c).map(|()| 0)?,
-            "setjmp" | "_setjmp" => self.save_place(a).map(|()| 0)?,
-            "sigsetjmp" | "__sigsetjmp" => {
-                self.save_place(a)?;
-                return self.enter(self.image.address_of("__klc_save_signal_mask")?);
-            }
+            "setjmp" | "_setjmp" => self.save_place(a, 0).map(|()| 0)?,
+            "sigsetjmp" | "__sigsetjmp" => self.save_place(a, b as u32).map(|()| 0)?,
             "__klc_resume" => self.resume(a).map(|()| b)?,
             "__klc_call_with_registers" => return self.call_with_temps_on_stack(a),
             _ if name.ends_with("_mxcsr") || name.contains("_x87_") => {
@@ -33,11 +30,12 @@ impl Machine<'_> {
         self.finish_call()
     }
 
-    fn save_place(&mut self, buffer: u64) -> Result<(), Stop> {
+    fn save_place(&mut self, buffer: u64, saves_mask: u32) -> Result<(), Stop> {
         let (depth, stack_pointer, frame) = (self.frames.len() as u64, self.stack_pointer, self.frame());
         let words = [depth, frame.slots, frame.block.index() as u64, frame.next as u64, stack_pointer];
         self.memory.write(buffer, words.map(u64::to_le_bytes).as_flattened())?;
-        self.memory.store(buffer + MASK_SAVED_OFFSET, 4, 0)
+        self.memory.store(buffer + MASK_SAVED_OFFSET, 4, saves_mask.into())?;
+        self.memory.store(buffer + MASK_SAVED_OFFSET + 8, 8, self.signals.blocked.into())
     }
 
     fn resume(&mut self, buffer: u64) -> Result<(), Stop> {
