@@ -207,7 +207,10 @@ impl Scan<'_> {
             let block = &self.code.blocks[number as usize];
             let (incoming, has_phis) = (block.incoming.clone(), !block.phis.is_empty());
             let inherits = incoming.len() == 1 && self.code.edges_into(block).all(|edge| edge.from < number);
-            if (has_phis || !inherits) && (self.mark_live(number) || has_phis) {
+            if inherits && !has_phis {
+                continue;
+            }
+            if self.mark_live(number) || has_phis {
                 incoming.for_each(|index| self.resolve_edge(self.code.incoming[index as usize]));
             }
         }

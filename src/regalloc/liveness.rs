@@ -218,9 +218,13 @@ impl Liveness {
             }
             let result = inst.operands[RESULT];
             values[result].start = position + 1;
-            if inst.roles.contains(Roles::TIED) && next_uses[LEFT] == NEVER {
+            if inst.roles.contains(Roles::TIED) {
                 let hint = if values[result].life == Life::Global { Hint::Like(result) } else { values[result].hint };
-                values[inst.operands[LEFT]].hint = hint;
+                for (place, role) in [(LEFT, Roles::TIED), (RIGHT, Roles::REVERSIBLE)] {
+                    if inst.roles.contains(role) && next_uses[place] == NEVER {
+                        values[inst.operands[place]].hint = hint;
+                    }
+                }
             }
         }
         self.keep_distant_uses(first_use, start..end, values);

@@ -73,7 +73,7 @@ pub fn supports(op: Op, ty: Type, features: Features) -> bool {
         Param | Arg | Call | Result | Return | ReturnAlso => ty.size() == 16,
         Mul => lane != I8 && lane != I64,
         FloatDiv | Sqrt | FloatAbs => lane.is_float(),
-        And | Or | Xor | Not => lane.is_integer(),
+        And | Or | Xor | Not => true,
         ShiftLeft | ShiftRightUnsigned => matches!(lane, I16 | I32 | I64),
         ShiftRight => matches!(lane, I16 | I32),
         Eq | Ne | Lt | Le | Gt | Ge => lane != I64 || features.contains(Features::V2),

@@ -1,5 +1,6 @@
 //! The integration tests. They are one binary, because linking takes longer than most of them do.
 
+mod backend;
 mod command_line;
 mod diagnostics;
 mod layering;

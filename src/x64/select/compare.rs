@@ -219,7 +219,7 @@ impl Selector<'_> {
         if let Some(mask) = self.immediate(right) {
             let width = match mask {
                 0..=0xff => Width::Byte,
-                0.. => width.min(Width::Dword),
+                0x100.. => width.min(Width::Dword),
                 _ => width,
             };
             let right = self.right(left, and.ty);

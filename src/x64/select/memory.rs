@@ -41,7 +41,7 @@ impl Selector<'_> {
         if quad.flags.contains(Flags::ATOMIC) && quad.ty.is_integer() {
             let (unused, value) = (self.fresh(Class::Integer), self.value(quad.arg1, quad.ty));
             self.exchange(XCHG, quad.ty, unused, value, address);
-        } else if quad.has_effect() || !self.modify_in_place(quad, address) {
+        } else if quad.flags.intersects(Flags::VOLATILE | Flags::ATOMIC) || !self.modify_in_place(quad, address) {
             self.store_operand(quad.ty, quad.arg1, address);
             if quad.flags.contains(Flags::ATOMIC) {
                 self.full_fence();
