@@ -97,6 +97,12 @@ impl Flow {
         self.rank(to) <= self.rank(from)
     }
 
+    /// Whether an edge into `block` closes a cycle.
+    #[inline]
+    pub fn starts_cycle(&self, block: BlockId) -> bool {
+        self.has_cycles && self.predecessors(block).iter().any(|&from| self.closes_cycle(from, block))
+    }
+
     pub fn has_cycles(&self) -> bool {
         self.has_cycles
     }

@@ -204,34 +204,33 @@ impl Function {
         start..start + self.quads[start..].iter().take_while(|quad| matches!(quad.op, Op::Phi | Op::Nop)).count()
     }
 
+    /// The phis of a block, with their indices.
+    #[inline]
+    pub fn phis(&self, block: BlockId) -> impl Iterator<Item = (usize, &Quad)> {
+        self.without_nops(self.phi_range(block))
+    }
+
+    #[inline]
+    pub fn has_phis(&self, block: BlockId) -> bool {
+        self.block_quads(block).iter().find(|quad| quad.op != Op::Nop).is_some_and(|quad| quad.op == Op::Phi)
+    }
+
+    /// Where a block goes if it ends with a plain jump.
+    #[inline]
+    pub fn jump_target(&self, block: BlockId) -> Option<BlockId> {
+        self.terminator(block).arg1.as_block()
+    }
+
+    /// The quads in use, in the order of the code.
+    #[inline]
+    pub fn all_quads(&self) -> impl Iterator<Item = &Quad> {
+        self.order.iter().flat_map(|&block| self.block_quads(block))
+    }
+
     /// The index of the first quad of a block that is neither a phi nor a parameter.
     pub fn body_start(&self, block: BlockId) -> usize {
         let is_head = |quad: &&Quad| matches!(quad.op, Op::Phi | Op::Param | Op::ParamBytes | Op::Nop);
         self.blocks[block].start as usize + self.block_quads(block).iter().take_while(is_head).count()
-    }
-
-    /// The index of a block's terminator, or of the first `return-also` that belongs to it.
-    pub fn tail_start(&self, block: BlockId) -> usize {
-        self.run_start(block, self.terminator_index(block), |op| op == Op::ReturnAlso)
-    }
-
-    /// The index of the first argument of the call at `index`, or of the call itself if it has none.
-    pub fn arguments_start(&self, block: BlockId, index: usize) -> usize {
-        self.run_start(block, index, |op| matches!(op, Op::Arg | Op::ArgBytes))
-    }
-
-    /// The index just past the `result` quads of the call at `index`.
-    pub fn results_end(&self, index: usize) -> usize {
-        let run = self.quads[index + 1..]
-            .iter()
-            .zip(index + 1..)
-            .take_while(|(quad, _)| matches!(quad.op, Op::Result | Op::Nop));
-        run.filter(|(quad, _)| quad.op == Op::Result).last().map_or(index, |(_, last)| last) + 1
-    }
-
-    fn run_start(&self, block: BlockId, end: usize, belongs: impl Fn(Op) -> bool) -> usize {
-        let before = (self.blocks[block].start as usize..end).rev().filter(|&index| self.quads[index].op != Op::Nop);
-        before.take_while(|&index| belongs(self.quads[index].op)).last().unwrap_or(end)
     }
 
     /// The value that `phi` takes when control comes from `from`.
@@ -345,13 +344,12 @@ impl Function {
 
     /// The constant of type `ty` whose bits are all zero.
     pub fn zero(&mut self, ty: Type) -> Operand {
-        match ty {
-            Type::F32 => self.constant(Constant::F32(0)),
-            Type::F64 => self.constant(Constant::F64(0)),
-            Type::F80 => self.constant(Constant::F80 { significand: 0, sign_exponent: 0 }),
-            _ if ty.is_vector() => self.constant(Constant::Vector([0; 16])),
-            _ => Operand::ZERO,
-        }
+        self.with_bits(ty, 0)
+    }
+
+    /// The constant of type `ty` that has `byte` in each of its bytes.
+    pub fn repeated_byte(&mut self, ty: Type, byte: u8) -> Operand {
+        self.with_bits(ty, u128::from_le_bytes([byte; 16]))
     }
 
     /// The symbol and offset of a constant address.

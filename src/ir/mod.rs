@@ -12,6 +12,7 @@
 
 pub mod abi;
 mod builder;
+mod calls;
 mod expand;
 mod flow;
 pub mod fold;

@@ -51,10 +51,26 @@ impl Quad {
         [self.arg1, self.arg2, if self.op.defines() { Operand::NONE } else { self.result }]
     }
 
+    /// The address of a load or a store, without its offset.
+    #[inline]
+    pub fn address(&self) -> Option<Operand> {
+        match self.op {
+            Op::Load => Some(self.arg1),
+            Op::Store => Some(self.result),
+            _ => None,
+        }
+    }
+
+    /// Whether the quad is neither volatile nor atomic.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        !self.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
+    }
+
     /// Whether the quad must run even if nothing uses its result.
     #[inline]
     pub fn has_effect(&self) -> bool {
-        self.op.has_effect() || self.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
+        self.op.has_effect() || !self.is_plain()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Op;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Type {
     Void,
@@ -91,6 +93,16 @@ impl Type {
     /// The integer type of `size` bytes.
     pub fn integer(size: u32) -> Option<Type> {
         [I8, I16, I32, I64].into_iter().find(|ty| ty.size() == size)
+    }
+
+    /// The steps, each an op and two types, that give a scalar's low bits as type `to`, filled up with zeros.
+    pub fn bit_conversions(self, to: Type) -> impl Iterator<Item = (Op, Type, Type)> {
+        let as_bits = |ty: Type| if self.size() == to.size() { to } else { Type::integer(ty.size()).unwrap_or(ty) };
+        let (first, second) = (as_bits(self), as_bits(to));
+        let resize = if self.size() < to.size() { Op::ZeroExtend } else { Op::Truncate };
+        [(Op::Bitcast, self, first), (resize, first, second), (Op::Bitcast, second, to)]
+            .into_iter()
+            .filter(|step| step.1 != step.2)
     }
 
     #[inline]

@@ -1,2 +1,102 @@
+//! The optimiser: quads in, better quads out. [`pipeline`] lists the passes in order, and is the place to start.
+//!
+//! Invariants:
+//! - Every pass takes and leaves valid quads, in which the entry reaches every block by edges.
+//! - A pass over one function sees the rest of the program only through facts that were settled before it began, so
+//!   functions are optimised in parallel and the result does not depend on the threads.
+//! - Quads keep their source positions, and temporaries the names of their variables.
+//! - Signed overflow is assumed away in loop counters and addresses only, never to decide a comparison.
+
 pub mod analysis;
+mod context;
 pub mod edit;
+mod passes;
+mod pipeline;
+mod program;
+mod runner;
+
+use std::time::Duration;
+
+use index_vec::IndexVec;
+
+use crate::ir::{Attributes, Function, Symbol, SymbolId, Unit};
+use context::Context;
+use program::Program;
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub threads: usize,
+    /// Only the built-in library will be linked with the unit, so nothing calls `main` a second time.
+    pub is_whole_program: bool,
+    /// The bytes in the target's widest vector.
+    pub vector_size: u32,
+    /// Verify the quads after each pass, and panic at the first fault.
+    pub verify: bool,
+    /// Measure the time of each pass.
+    pub time: bool,
+    /// Sees each function after each pass that changed it, from any thread.
+    pub observer: Option<&'a (dyn Fn(Snapshot) + Sync)>,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Options { threads: 1, is_whole_program: false, vector_size: 16, verify: false, time: false, observer: None }
+    }
+}
+
+/// A function as a pass left it.
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a> {
+    pub pass: &'static str,
+    pub function: &'a Function,
+    pub symbols: &'a IndexVec<SymbolId, Symbol>,
+}
+
+/// The time that each pass took on all threads together, if [`Options::time`] asked for it.
+pub type Timings = Vec<(&'static str, Duration)>;
+
+/// The optimiser's view of the built-in library.
+pub trait Host {
+    /// The library's function of this name.
+    fn describe(&self, name: &str) -> Option<LibraryFunction>;
+
+    /// The quads of the library function that `symbol` names. What they refer to is added to `symbols`.
+    fn import(&mut self, symbol: SymbolId, symbols: &mut IndexVec<SymbolId, Symbol>) -> Option<Function>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LibraryFunction {
+    pub attributes: Attributes,
+    /// How many quads it has.
+    pub size: u32,
+}
+
+/// The host of a unit that stands alone.
+pub struct NoLibrary;
+
+impl Host for NoLibrary {
+    fn describe(&self, _: &str) -> Option<LibraryFunction> {
+        None
+    }
+
+    fn import(&mut self, _: SymbolId, _: &mut IndexVec<SymbolId, Symbol>) -> Option<Function> {
+        None
+    }
+}
+
+/// Runs every pass. What is local and not reached from a global symbol, a kept one or a hook is dropped.
+pub fn optimise(unit: &mut Unit, options: &Options, host: &mut dyn Host) -> Timings {
+    Program::with(unit, options, host, |program| pipeline::PIPELINE.iter().for_each(|stage| stage.run(program)))
+}
+
+/// The names that [`run_pass`] takes, in the order in which the passes first run.
+pub fn pass_names() -> Vec<&'static str> {
+    pipeline::names()
+}
+
+/// Runs one pass alone, for tests and fuzzers. Tells whether there is a pass of that name.
+pub fn run_pass(name: &str, unit: &mut Unit, options: &Options, host: &mut dyn Host) -> bool {
+    let mut is_known = false;
+    Program::with(unit, options, host, |program| is_known = pipeline::run_alone(name, program));
+    is_known
+}

@@ -8,7 +8,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{Facts, Footprint};
+use super::{Builtin, Facts, Footprint};
 use crate::ir::*;
 
 /// The size of an access that may reach any distance from its address.
@@ -69,7 +69,7 @@ pub struct Aliases<'a> {
     facts: &'a Facts,
     values: IndexVec<TempId, Value>,
     slots: IndexVec<SlotId, Exposure>,
-    /// The private globals that this function has lost track of.
+    /// The globals that this function has lost track of.
     escaped_globals: u128,
     /// Every symbol whose address has escaped here.
     pub escaped_symbols: Vec<SymbolId>,
@@ -105,7 +105,7 @@ impl<'a> Aliases<'a> {
                     Op::Arg if !self.root(function, quad.arg1).is_none() => {
                         let call = quads[index..].iter().find(|quad| matches!(quad.op, Op::Call | Op::Syscall));
                         let callee = call.filter(|call| call.op == Op::Call).and_then(|call| self.facts.callee(call));
-                        let only_borrows = callee.is_some_and(|known| known.only_borrows);
+                        let only_borrows = callee.is_some_and(|known| known.builtin.is_some_and(Builtin::only_borrows));
                         self.expose(function, quad.arg1, if only_borrows { Exposure::Lent } else { Exposure::Escaped });
                     }
                     Op::Arg | Op::Nop | Op::Jump => {}
@@ -192,7 +192,7 @@ impl<'a> Aliases<'a> {
             OperandKind::Slot(slot) => self.slots[slot] = self.slots[slot].max(exposure),
             OperandKind::Temp(temp) => self.values[temp].exposure = self.values[temp].exposure.max(exposure),
             OperandKind::Symbol(symbol) => {
-                self.escaped_globals |= self.private_bit(symbol.into());
+                self.escaped_globals |= self.global_mask(symbol.into());
                 self.escaped_symbols.push(symbol);
             }
             _ => {}
@@ -218,16 +218,19 @@ impl<'a> Aliases<'a> {
         match root.kind() {
             OperandKind::Slot(slot) => self.slots[slot],
             OperandKind::Temp(temp) => self.values[temp].exposure,
-            _ if self.private_bit(root) & !self.escaped_globals != 0 => Exposure::Private,
+            OperandKind::Symbol(symbol)
+                if self.facts.known[symbol].is_private && self.global_mask(root) & self.escaped_globals == 0 =>
+            {
+                Exposure::Private
+            }
             _ => Exposure::Escaped,
         }
     }
 
-    /// The bit of a private global in a footprint; 0 for any other root.
+    /// What stands for `root` among the globals of a footprint, if anything does.
     #[inline]
-    pub fn private_bit(&self, root: Operand) -> u128 {
-        let known = root.as_symbol().map(|symbol| &self.facts.known[symbol]);
-        known.filter(|known| known.is_private).map_or(0, |known| 1 << known.private_bit)
+    fn global_mask(&self, root: Operand) -> u128 {
+        root.as_symbol().map_or(0, |symbol| self.facts.known[symbol].global_mask())
     }
 
     /// The location of a load or a store.
@@ -316,7 +319,7 @@ impl<'a> Aliases<'a> {
                 footprint.overlaps_class(location.class) || footprint.globals & self.escaped_globals != 0
             }
             OperandKind::Symbol(_) => {
-                footprint.globals & self.private_bit(location.root) != 0
+                footprint.globals & self.global_mask(location.root) != 0
                     || footprint.overlaps_class(location.class) && self.exposure(location.root) != Exposure::Private
             }
             _ => footprint.overlaps_class(location.class) && self.exposure(location.root) != Exposure::Private,
@@ -327,7 +330,7 @@ impl<'a> Aliases<'a> {
     pub fn include(&self, footprint: &mut Footprint, location: &Location) -> bool {
         let is_private = self.exposure(location.root) == Exposure::Private;
         footprint.globals |=
-            if location.root.is_none() { self.escaped_globals } else { self.private_bit(location.root) };
+            if location.root.is_none() { self.escaped_globals } else { self.global_mask(location.root) };
         if !is_private {
             footprint.add_class(location.class);
         }

@@ -2,6 +2,7 @@
 
 use index_vec::IndexVec;
 
+use super::Builtin;
 use crate::ir::*;
 
 /// A set of memory, never too small.
@@ -9,15 +10,19 @@ use crate::ir::*;
 pub struct Footprint {
     /// Memory that pointers may reach: a bit for each alias class that overlaps it, C's and then KL's.
     classes: [u128; 2],
-    /// Private globals, by [`Known::private_bit`].
+    /// Globals, by [`Known::global_bit`].
     pub globals: u128,
 }
 
 impl Footprint {
     pub const NOTHING: Footprint = Footprint { classes: [0; 2], globals: 0 };
     /// All but the private globals.
-    pub const SHARED: Footprint = Footprint { classes: [u128::MAX; 2], globals: 0 };
+    pub const SHARED: Footprint = Footprint { classes: [u128::MAX; 2], ..Footprint::FOREIGN };
     pub const EVERYTHING: Footprint = Footprint { globals: u128::MAX, ..Footprint::SHARED };
+
+    /// Stands for all the data that is defined elsewhere, such as `errno` and the allocator's state.
+    pub const FOREIGN_BIT: u8 = 127;
+    pub const FOREIGN: Footprint = Footprint { globals: 1 << Footprint::FOREIGN_BIT, ..Footprint::NOTHING };
 
     pub fn add_class(&mut self, class: AliasClass) {
         let (language, bit) = Footprint::place_of(class);
@@ -66,6 +71,11 @@ impl Effects {
     pub const ALL: Effects =
         Effects { reads: Footprint::EVERYTHING, writes: Footprint::EVERYTHING, may_stop: true, is_observable: true };
 
+    /// Those of code outside the unit, as long as it calls nothing inside.
+    pub const OF_FOREIGN_CODE: Effects =
+        Effects { reads: Footprint::SHARED, writes: Footprint::SHARED, ..Effects::ALL };
+    pub const OF_ALLOCATOR: Effects = Effects { writes: Footprint::FOREIGN, ..Effects::OF_FOREIGN_CODE };
+
     pub fn add(&mut self, other: &Effects) {
         self.reads.add(&other.reads);
         self.writes.add(&other.writes);
@@ -91,10 +101,16 @@ pub struct Known {
     pub attributes: Attributes,
     /// Its place in [`Facts::effects`]; 0 if it may do whatever unknown code may.
     pub effects: u32,
-    /// A function that keeps no pointer that it is passed, and returns none.
-    pub only_borrows: bool,
-    /// A function of the built-in library, so that its name tells what it does.
+    pub is_defined: bool,
+    /// A function of the built-in library.
     pub is_library: bool,
+    pub builtin: Option<Builtin>,
+    /// A function that is never called through a pointer or from outside.
+    pub is_called_directly: bool,
+    /// How many calls name it.
+    pub calls: u32,
+    /// The function that holds the only call of it.
+    pub only_caller: Option<SymbolId>,
     /// Its place in [`Facts::data`], if the definition there is the one that the program will have.
     pub data: Option<u32>,
     /// Data that nothing writes.
@@ -105,8 +121,23 @@ pub struct Known {
     pub is_unread: bool,
     /// The same memory goes by another symbol too.
     pub has_alias: bool,
-    /// Its bit in [`Footprint::globals`], if it is private. Globals share bits when there are many.
-    pub private_bit: u8,
+    /// Its bit in [`Footprint::globals`], if it is private and changes. Globals share bits when there are many.
+    pub global_bit: Option<u8>,
+}
+
+impl Known {
+    /// What stands for it in [`Footprint::globals`], if anything does.
+    #[inline]
+    pub fn global_mask(&self) -> u128 {
+        let foreign = (!self.is_defined && !self.is_library).then_some(Footprint::FOREIGN_BIT);
+        self.global_bit.or(foreign).map_or(0, |bit| 1 << bit)
+    }
+
+    /// The effects that the library vouches for.
+    pub fn promised_effects(&self) -> Option<Effects> {
+        let allocates = self.is_library && self.attributes.contains(Attributes::ALLOCATOR);
+        self.builtin.map(Builtin::effects).or(allocates.then_some(Effects::OF_ALLOCATOR))
+    }
 }
 
 /// What passes know of the program around the function that they work on.
@@ -120,17 +151,37 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// What is plain from the definitions of the data alone.
-    pub fn new(symbols: IndexVec<SymbolId, Symbol>, data: Vec<Data>, aliases: &[(SymbolId, SymbolId)]) -> Facts {
-        let mut known = index_vec::index_vec![Known::default(); symbols.len()];
-        for (index, object) in data.iter().enumerate() {
-            if matches!(symbols[object.symbol].linkage, Linkage::Local | Linkage::Global) {
-                known[object.symbol].data = Some(index as u32);
-                known[object.symbol].is_constant = object.is_read_only;
-            }
+    /// Takes the unit's symbols and data, and knows what is plain from the definitions alone.
+    pub fn new(unit: &mut Unit) -> Facts {
+        let known = unit.defined_symbols().into_iter().map(|is_defined| Known { is_defined, ..Known::default() });
+        let mut facts = Facts {
+            known: known.collect(),
+            symbols: std::mem::take(&mut unit.symbols),
+            data: Vec::new(),
+            effects: vec![Effects::ALL],
+        };
+        std::mem::take(&mut unit.data).into_iter().for_each(|data| facts.add_data(data));
+        for function in unit.functions.iter().filter(|function| facts.symbols[function.symbol].linkage != Linkage::Weak)
+        {
+            facts.known[function.symbol].attributes = function.attributes;
         }
-        aliases.iter().flat_map(|&(alias, target)| [alias, target]).for_each(|symbol| known[symbol].has_alias = true);
-        Facts { symbols, data, known, effects: vec![Effects::ALL] }
+        for &(alias, target) in &unit.aliases {
+            (facts.known[alias].has_alias, facts.known[target].has_alias) = (true, true);
+        }
+        facts
+    }
+
+    pub fn add_data(&mut self, data: Data) {
+        if matches!(self.symbols[data.symbol].linkage, Linkage::Local | Linkage::Global) {
+            self.known[data.symbol].data = Some(self.data.len() as u32);
+            self.known[data.symbol].is_constant |= data.is_read_only;
+        }
+        self.data.push(data);
+    }
+
+    pub fn retain_data(&mut self, is_kept: impl Fn(&Data) -> bool) {
+        self.known.iter_mut().for_each(|known| known.data = None);
+        std::mem::take(&mut self.data).into_iter().filter(is_kept).for_each(|data| self.add_data(data));
     }
 
     #[inline]
@@ -147,6 +198,11 @@ impl Facts {
     #[inline]
     pub fn callee_is(&self, call: &Quad, attributes: Attributes) -> bool {
         self.callee(call).is_some_and(|known| known.attributes.intersects(attributes))
+    }
+
+    /// Whether `call` asks the library for memory, and so can go if nothing uses that.
+    pub fn is_library_allocation(&self, call: &Quad) -> bool {
+        self.callee(call).is_some_and(|known| known.is_library && known.attributes.contains(Attributes::ALLOCATOR))
     }
 
     #[inline]

@@ -41,7 +41,7 @@ pub fn rename_predecessor(function: &mut Function, block: BlockId, old: BlockId,
     }
 }
 
-/// Leads the edges from `sources` to `block` through a new block, which it gives. None may be a `jump-to`.
+/// Leads the edges from `sources` to `block` through a new block, which it gives. Labels are the caller's concern.
 pub fn split_edges(function: &mut Function, sources: &[BlockId], block: BlockId) -> BlockId {
     let middle = new_block(function, block);
     function.blocks[middle].is_cold |= sources.iter().all(|&source| function.blocks[source].is_cold);

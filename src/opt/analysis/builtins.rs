@@ -1,0 +1,65 @@
+//! The library functions whose meaning the C standard fixes.
+
+use super::{Effects, Footprint};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    Memcpy,
+    Memmove,
+    Memset,
+    Memcmp,
+    Strlen,
+    Strcmp,
+    Malloc,
+    Calloc,
+    Free,
+    /// Only reads, and gives a number.
+    Comparison,
+    /// Only reads, and gives a pointer into what it read.
+    Search,
+    /// Computes a number, and may set `errno`.
+    Mathematics,
+}
+
+impl Builtin {
+    pub fn named(name: &str) -> Option<Builtin> {
+        Some(match name {
+            "memcpy" => Builtin::Memcpy,
+            "memmove" => Builtin::Memmove,
+            "memset" => Builtin::Memset,
+            "memcmp" => Builtin::Memcmp,
+            "strlen" => Builtin::Strlen,
+            "strcmp" => Builtin::Strcmp,
+            "malloc" => Builtin::Malloc,
+            "calloc" => Builtin::Calloc,
+            "free" => Builtin::Free,
+            "strncmp" | "strnlen" | "strspn" | "strcspn" | "__klc_str_compare" => Builtin::Comparison,
+            "memchr" | "strchr" | "strrchr" | "strstr" | "strpbrk" => Builtin::Search,
+            _ => match name.strip_suffix('f').unwrap_or(name) {
+                "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh" | "exp"
+                | "exp2" | "log" | "log2" | "log10" | "pow" | "cbrt" | "hypot" | "fmod" => Builtin::Mathematics,
+                _ => return None,
+            },
+        })
+    }
+
+    /// Whether the name says more to the optimiser than the quads would.
+    pub fn hides_body(self) -> bool {
+        !matches!(self, Builtin::Comparison | Builtin::Search)
+    }
+
+    /// Whether it keeps no pointer that it is passed, and returns none.
+    pub fn only_borrows(self) -> bool {
+        matches!(self, Builtin::Memcmp | Builtin::Strlen | Builtin::Strcmp | Builtin::Comparison | Builtin::Free)
+    }
+
+    pub fn effects(self) -> Effects {
+        let reading = Effects { reads: Footprint::SHARED, ..Effects::NONE };
+        match self {
+            Builtin::Memcpy | Builtin::Memmove | Builtin::Memset => Effects { writes: Footprint::SHARED, ..reading },
+            Builtin::Memcmp | Builtin::Strlen | Builtin::Strcmp | Builtin::Comparison | Builtin::Search => reading,
+            Builtin::Malloc | Builtin::Calloc | Builtin::Free => Effects::OF_ALLOCATOR,
+            Builtin::Mathematics => Effects { writes: Footprint::FOREIGN, ..Effects::NONE },
+        }
+    }
+}

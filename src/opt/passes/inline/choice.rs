@@ -1,0 +1,103 @@
+//! Which calls are worth inlining. Sizes count quads, which is roughly instructions.
+
+use super::{Callee, Site};
+use crate::ir::*;
+use crate::opt::Context;
+
+/// A program below this size fits in the instruction cache however much is inlined.
+pub const SMALL_PROGRAM: u32 = 8000;
+/// What any callee may cost beyond the call that it replaces.
+pub const TINY_SIZE: u32 = 8;
+pub const LARGEST_CALLEE: u32 = 1200;
+/// Beyond this size a function gains only callees that are no larger than their calls.
+const LARGEST_CALLER: u32 = 4000;
+/// A callee's frame stays with its caller for good, and the caller may be recursive.
+const LARGEST_FRAME: u64 = 320;
+const LARGEST_FRAME_GROWTH: u64 = 1024;
+/// Keeps a long chain of functions that are each called once from being copied over and over.
+const DEEPEST_CHAIN: u32 = 8;
+/// The most that a recursive function may grow to.
+const LARGEST_UNFOLDED: u32 = 160;
+
+pub fn size_of(function: &Function) -> u32 {
+    let weight = |quad: &Quad| match quad.op {
+        Op::Nop | Op::Phi | Op::Param | Op::Jump | Op::Return | Op::ReturnAlso | Op::Result | Op::Unreachable => 0,
+        Op::Truncate | Op::Copy => 0,
+        op if op.is_comparison() => 0,
+        Op::Call | Op::Branch => 2,
+        Op::Switch => 3 + function.list(quad.arg2).len() as u32 / 4,
+        _ => 1,
+    };
+    function.all_quads().map(weight).sum()
+}
+
+pub fn choose<'a>(function: &Function, context: &mut Context, mut sites: Vec<Site<'a>>) -> Vec<Site<'a>> {
+    if sites.is_empty() {
+        return sites;
+    }
+    let forest = context.flow(function).has_cycles().then(|| context.forest(function));
+    let loop_depth = |site: &Site| forest.as_ref().map_or(0, |forest| forest.depth(site.block));
+    let own_size = size_of(function);
+    let scale = if context.callees.is_small_program { 4 } else { 1 };
+    // A short function with many callers is better inlined itself than filled with its rare cases.
+    let known = context.facts.known[function.symbol];
+    let stays_short = own_size <= 3 * TINY_SIZE && known.calls > 1;
+
+    let (mut size, mut frame_bytes) = (own_size, 0);
+    let size_limit = LARGEST_CALLER.min(3 * own_size + 300 * scale).max(own_size + own_size / 4);
+    // The most valuable go first, in case the room runs out.
+    sites.sort_by_key(|site| (std::cmp::Reverse(loop_depth(site)), site.callee.size));
+    sites.retain(|site| {
+        let Callee { function: callee, depth, .. } = site.callee;
+        let growth = site.callee.size.saturating_sub(call_size(function, site));
+        let is_once = context.facts.known[callee.symbol].only_caller == Some(function.symbol);
+        let is_rare = function.blocks[site.block].is_cold
+            || function.attributes.contains(Attributes::COLD)
+            || callee.attributes.intersects(Attributes::COLD | Attributes::NO_RETURN);
+        let has_room = site.callee.frame_bytes <= LARGEST_FRAME && frame_bytes <= LARGEST_FRAME_GROWTH;
+        let is_chosen = match () {
+            () if context.facts.is_library_allocation(&function.quads[site.index]) => false,
+            () if callee.attributes.contains(Attributes::ALWAYS_INLINE) && *depth < 8 * DEEPEST_CHAIN => true,
+            () if !has_room => false,
+            () if growth == 0 => true,
+            () if is_rare => false,
+            () if growth <= scale * allowance(function, site, loop_depth(site)) && size + growth <= size_limit => true,
+            () => is_once && !stays_short && *depth < DEEPEST_CHAIN && size + growth <= LARGEST_CALLER,
+        };
+        if is_chosen {
+            (size, frame_bytes) = (size + growth, frame_bytes + site.callee.frame_bytes);
+            context.inlined_depth = context.inlined_depth.max(depth + u32::from(growth > 4 * TINY_SIZE));
+        }
+        is_chosen
+    });
+    sites
+}
+
+fn call_size(function: &Function, site: &Site) -> u32 {
+    3 + function.arguments(site.block, site.index).count() as u32
+}
+
+/// How much the code may grow for the sake of this call.
+fn allowance(function: &Function, site: &Site, loop_depth: u32) -> u32 {
+    let bonus = |(_, argument): (usize, &Quad)| match argument.arg1.kind() {
+        // Part of the callee may fold away, or the caller's variable may leave memory.
+        OperandKind::Small(_) | OperandKind::Constant(_) => 2,
+        OperandKind::Slot(_) => 6,
+        _ => 0,
+    };
+    let asked = if site.callee.function.attributes.contains(Attributes::INLINE) { 30 } else { 0 };
+    // Next to a loop of its own, the cost of the call is small.
+    let repeated = 20 * loop_depth.min(2) / if site.callee.has_loops { 2 } else { 1 };
+    TINY_SIZE + asked + repeated + function.arguments(site.block, site.index).map(bonus).sum::<u32>()
+}
+
+pub fn is_worth_unfolding(function: &Function, context: &Context, calls: usize) -> bool {
+    let limit = if context.callees.is_small_program { LARGEST_UNFOLDED } else { LARGEST_UNFOLDED / 4 };
+    function.slots.is_empty() && size_of(function) as usize * (calls + 1) <= limit as usize
+}
+
+/// The quick path is short only for a constant size.
+pub fn is_hot_allocation(function: &Function, site: &Site) -> bool {
+    !function.blocks[site.block].is_cold
+        && function.arguments(site.block, site.index).all(|(_, argument)| argument.arg1.as_temp().is_none())
+}

@@ -1,0 +1,127 @@
+//! Replaces calls with the bodies of their callees, which have been optimised already.
+//!
+//! ```text
+//! arg a                   ->      jump b2
+//! t1 = call twice                 b2: t2 = add a, a; jump b3
+//!                                 b3: t1 = phi b2: t2
+//! ```
+//!
+//! Scheifler, "An Analysis of Inline Substitution for a Structured Programming Language" (1977).
+
+mod choice;
+mod splice;
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::*;
+use crate::opt::Context;
+use crate::opt::analysis::Facts;
+pub use choice::{SMALL_PROGRAM, TINY_SIZE, size_of};
+use splice::Site;
+
+/// The functions that may be inlined.
+#[derive(Default)]
+pub struct Callees {
+    bodies: FxHashMap<SymbolId, Callee>,
+    /// Code size hardly matters, so more is inlined.
+    pub is_small_program: bool,
+}
+
+struct Callee {
+    function: Function,
+    can_inline: bool,
+    size: u32,
+    frame_bytes: u64,
+    has_loops: bool,
+    /// See [`Context::inlined_depth`].
+    depth: u32,
+}
+
+impl Callee {
+    fn new(function: Function, depth: u32, facts: &Facts) -> Callee {
+        let size = size_of(&function);
+        let is_allowed = size <= choice::LARGEST_CALLEE && !function.attributes.contains(Attributes::NEVER_INLINE);
+        Callee {
+            can_inline: is_allowed && can_copy(&function, facts),
+            size,
+            frame_bytes: function.slots.iter().map(|slot| u64::from(slot.size)).sum(),
+            has_loops: function.order.iter().any(|&block| function.successors(block).any(|target| target <= block)),
+            function,
+            depth,
+        }
+    }
+}
+
+/// Whether this body is the one that calls reach, and means the same in another frame.
+pub fn can_copy(function: &Function, facts: &Facts) -> bool {
+    let needs_frame = |quad: &Quad| matches!(quad.op, Op::Alloca | Op::StackSave | Op::EntryStack | Op::JumpTo);
+    facts.symbols[function.symbol].linkage != Linkage::Weak
+        && !function.attributes.intersects(Attributes::VARIADIC | Attributes::CALLS_SETJMP | Attributes::ENTRY)
+        && function.labels.is_empty()
+        && !function.all_quads().any(needs_frame)
+}
+
+impl Callees {
+    /// Adds or replaces a function whose blocks are numbered in order.
+    pub fn add(&mut self, function: Function, depth: u32, facts: &Facts) {
+        self.bodies.insert(function.symbol, Callee::new(function, depth, facts));
+    }
+
+    pub fn take(&mut self, symbol: SymbolId) -> Function {
+        self.bodies.remove(&symbol).expect("every function was added").function
+    }
+}
+
+pub fn run(function: &mut Function, context: &mut Context) -> bool {
+    let callees = context.callees;
+    let sites = find_sites(function, |symbol| callees.bodies.get(&symbol).filter(|_| symbol != function.symbol));
+    let chosen = choice::choose(function, context, sites);
+    splice::all(function, context, &chosen)
+}
+
+/// Inlines a small recursive function into itself, so that each call does the work of several.
+pub fn run_on_recursion(function: &mut Function, context: &mut Context) -> bool {
+    let calls = function.all_quads().filter(|quad| quad.op == Op::Call && quad.arg1 == function.symbol.into()).count();
+    if calls == 0 || !choice::is_worth_unfolding(function, context, calls) {
+        return false;
+    }
+    let itself = Callee::new(function.clone(), 0, context.facts);
+    let sites = find_sites(function, |symbol| (symbol == function.symbol).then_some(&itself));
+    splice::all(function, context, &sites)
+}
+
+/// Inlines the quick path of the library's allocator, once escape analysis no longer needs to see the calls.
+pub fn run_on_allocations(function: &mut Function, context: &mut Context) -> bool {
+    let callees = context.callees;
+    if callees.bodies.is_empty() {
+        return false;
+    }
+    let mut sites = find_sites(function, |symbol| callees.bodies.get(&symbol));
+    sites.retain(|site| choice::is_hot_allocation(function, site));
+    splice::all(function, context, &sites)
+}
+
+/// The calls that could be inlined, in the order of the code.
+fn find_sites<'a>(function: &Function, callee_of: impl Fn(SymbolId) -> Option<&'a Callee>) -> Vec<Site<'a>> {
+    let mut sites = Vec::new();
+    for &block in &function.order {
+        for index in function.blocks[block].range().filter(|&index| function.quads[index].op == Op::Call) {
+            let callee = function.quads[index].arg1.as_symbol().and_then(&callee_of).filter(|callee| callee.can_inline);
+            sites.extend(callee.map(|callee| Site { block, index, callee }).filter(|site| fits(function, site)));
+        }
+    }
+    sites
+}
+
+/// Whether the call passes what the callee takes and expects what it gives. C lets programs get that wrong.
+fn fits(function: &Function, site: &Site) -> bool {
+    let callee = &site.callee.function;
+    let expected = || function.call_results(site.index).map(|quad| quad.ty);
+    let gives_enough = |&block: &BlockId| {
+        callee.terminator(block).op != Op::Return
+            || callee.returned(block).map(|quad| quad.ty).take(expected().count()).eq(expected())
+    };
+    (!callee.attributes.contains(Attributes::AVX2) || function.attributes.contains(Attributes::AVX2))
+        && callee.accepts(function.arguments(site.block, site.index).map(|(_, quad)| quad))
+        && callee.order.iter().all(gives_enough)
+}

@@ -1,0 +1,146 @@
+//! Copies a callee's blocks into its caller.
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+use super::Callee;
+use crate::ir::*;
+use crate::opt::Context;
+use crate::opt::edit::{mend_flow, new_block, write_block};
+use crate::source::Pos;
+
+/// A call, and what it calls.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub block: BlockId,
+    pub index: usize,
+    pub(super) callee: &'a Callee,
+}
+
+/// Inlines each of these calls, and tells whether there were any.
+pub fn all(function: &mut Function, context: &mut Context, sites: &[Site]) -> bool {
+    if sites.is_empty() {
+        return false;
+    }
+    let mut sites = sites.to_vec();
+    // A block is cut from its end, so that what is left of it stays where it is.
+    sites.sort_unstable_by_key(|site| std::cmp::Reverse(site.index));
+    let mut cut_from = FxHashMap::default();
+    for site in sites {
+        let rest = splice(function, &site);
+        cut_from.insert(rest, site.block);
+    }
+    context.set_flow(mend_flow(function, |block| cut_from.get(&block).copied().unwrap_or(block)));
+    true
+}
+
+/// Gives the new block that holds what followed the call.
+fn splice(function: &mut Function, site: &Site) -> BlockId {
+    let (callee, pos) = (&site.callee.function, function.positions[site.index]);
+    let arguments: Vec<Quad> = function.arguments(site.block, site.index).map(|(_, quad)| *quad).collect();
+    let results: Vec<Quad> = function.call_results(site.index).copied().collect();
+    let (first, rest) = (function.arguments_start(site.block, site.index), new_block(function, site.block));
+    let mut copier = Copier::new(function, callee, site.block, pos);
+    let mut arguments = arguments.iter();
+    let mut returned = vec![Vec::new(); results.len()];
+    let mut quads = Vec::new();
+    for &block in &callee.order {
+        for index in callee.blocks[block].range() {
+            let (quad, pos) = (callee.quads[index], copier.position(index));
+            match quad.op {
+                Op::Nop | Op::ReturnAlso => {}
+                Op::Param | Op::ParamBytes => {
+                    let argument = arguments.next().expect("the call fits");
+                    quads.extend(copier.receive(&quad, argument).map(|quad| (quad, pos)));
+                }
+                Op::Return => {
+                    for (edges, value) in returned.iter_mut().zip(callee.returned(block)) {
+                        edges.push((copier.blocks[block], copier.operand(value.arg1)));
+                    }
+                    quads.push((Quad::jump(rest), pos));
+                }
+                _ => quads.push((copier.quad(quad), pos)),
+            }
+        }
+        write_block(copier.function, copier.blocks[block], quads.drain(..));
+    }
+    let entry = copier.blocks[callee.entry()];
+
+    for (result, edges) in results.iter().zip(returned) {
+        quads.push((Quad::new(Op::Phi, result.ty, function.new_edges(edges), Operand::NONE, result.result), pos));
+    }
+    let after = function.results_end(site.index)..function.blocks[site.block].range().end;
+    quads.extend(after.map(|index| (function.quads[index], function.positions[index])));
+    write_block(function, rest, quads);
+    function.quads[first] = Quad::jump(entry);
+    function.blocks[site.block].end = first as u32 + 1;
+    function.attributes |= callee.attributes & Attributes::COLLECTED;
+    rest
+}
+
+/// Translates the callee's operands into the caller's.
+struct Copier<'a> {
+    function: &'a mut Function,
+    callee: &'a Function,
+    blocks: IndexVec<BlockId, BlockId>,
+    first_temp: usize,
+    first_slot: usize,
+    call_pos: Pos,
+}
+
+impl<'a> Copier<'a> {
+    fn new(function: &'a mut Function, callee: &'a Function, site: BlockId, call_pos: Pos) -> Copier<'a> {
+        let (first_temp, first_slot, first_variable) =
+            (function.temps.len(), function.slots.len(), function.variables.len());
+        let keeps_names = !callee.attributes.contains(Attributes::LIBRARY);
+        let name = |variable: Option<VariableId>| variable.filter(|_| keeps_names).map(|id| id + first_variable);
+        if keeps_names {
+            function
+                .variables
+                .extend(callee.variables.iter().map(|variable| Variable { is_parameter: false, ..variable.clone() }));
+        }
+        function.temps.extend(callee.temps.iter().map(|temp| Temp { variable: name(temp.variable), ..*temp }));
+        function.slots.extend(callee.slots.iter().map(|slot| Slot { variable: name(slot.variable), ..*slot }));
+        let mut blocks = index_vec::index_vec![site; callee.blocks.len()];
+        for &block in &callee.order {
+            blocks[block] = new_block(function, site);
+            function.blocks[blocks[block]].is_cold |= callee.blocks[block].is_cold;
+        }
+        Copier { function, callee, blocks, first_temp, first_slot, call_pos }
+    }
+
+    /// The library's code counts as part of the line that called it.
+    fn position(&self, index: usize) -> Pos {
+        if self.callee.attributes.contains(Attributes::LIBRARY) { self.call_pos } else { self.callee.positions[index] }
+    }
+
+    fn operand(&mut self, operand: Operand) -> Operand {
+        match operand.kind() {
+            OperandKind::Temp(temp) => (temp + self.first_temp).into(),
+            OperandKind::Slot(slot) => (slot + self.first_slot).into(),
+            OperandKind::Block(block) => self.blocks[block].into(),
+            OperandKind::Constant(id) => self.function.constant(self.callee.constants[id]),
+            OperandKind::List(_) => {
+                let items: Vec<Operand> = self.callee.list(operand).iter().map(|&item| self.operand(item)).collect();
+                self.function.new_list(items)
+            }
+            OperandKind::None | OperandKind::Small(_) | OperandKind::Symbol(_) => operand,
+        }
+    }
+
+    fn quad(&mut self, quad: Quad) -> Quad {
+        let [arg1, arg2, result] = [quad.arg1, quad.arg2, quad.result].map(|operand| self.operand(operand));
+        Quad { arg1, arg2, result, flags: quad.flags - Flags::TAIL, ..quad }
+    }
+
+    /// The quads that give a parameter the value of its argument.
+    fn receive(&mut self, parameter: &Quad, argument: &Quad) -> impl Iterator<Item = Quad> + use<> {
+        let result = self.operand(parameter.result);
+        let (Some(size), Some(align)) = (parameter.arg1.as_small(), parameter.arg2.as_small()) else {
+            return [Quad::NOP, Quad::new(Op::Copy, parameter.ty, argument.arg1, Operand::NONE, result)].into_iter();
+        };
+        let copy = self.function.slots.push(Slot { size: size as u32, align: align as u32, variable: None }).into();
+        let fill = Quad::new(Op::CopyBytes, Type::Void, argument.arg1, parameter.arg1, copy);
+        [fill, Quad::new(Op::Copy, Type::POINTER, copy, Operand::NONE, result)].into_iter()
+    }
+}

@@ -1,0 +1,125 @@
+//! Skips the blocks that only gather values for the phis of the next, as nested conditions leave them.
+//!
+//! ```text
+//! b3: t1 = phi b1: 1, b2: 2; jump b5      ->
+//! b5: t2 = phi b3: t1, b4: 3                  b5: t2 = phi b1: 1, b2: 2, b4: 3
+//! ```
+
+use index_vec::{IndexVec, index_vec};
+
+use super::tidy_flow::only_jumps;
+use crate::ir::*;
+use crate::opt::Context;
+use crate::opt::analysis::count_uses;
+use crate::opt::edit::retarget;
+
+/// An edge into a block: its source, and the value that it passes to each phi.
+type Row = (BlockId, Vec<Operand>);
+
+struct Merger<'a> {
+    function: &'a mut Function,
+    flow: &'a Flow,
+    /// Counted when first needed, and kept up as values spread over more edges.
+    uses: Option<IndexVec<TempId, u32>>,
+    is_skipped: IndexVec<BlockId, bool>,
+    /// Scratch: what one phi takes from each block.
+    passed: IndexVec<BlockId, Operand>,
+}
+
+pub fn run(function: &mut Function, context: &mut Context) -> bool {
+    let flow = context.flow(function);
+    let (is_skipped, passed) =
+        (index_vec![false; function.blocks.len()], index_vec![Operand::NONE; function.blocks.len()]);
+    let mut merger = Merger { function, flow: &flow, uses: None, is_skipped, passed };
+    for &block in flow.order.iter().rev() {
+        let has_work = |merger: &Merger| flow.predecessors(block).iter().any(|&from| merger.is_idle(from, block));
+        if !merger.is_skipped[block] && merger.function.has_phis(block) && has_work(&merger) {
+            merger.merge_into(block);
+        }
+    }
+    let changed = merger.is_skipped.iter().any(|&is_skipped| is_skipped);
+    if changed {
+        context.mend_flow(function);
+    }
+    changed
+}
+
+impl Merger<'_> {
+    fn is_idle(&self, from: BlockId, block: BlockId) -> bool {
+        let blocks = &self.function.blocks;
+        only_jumps(self.function, from).is_some()
+            && (!blocks[from].is_cold || blocks[block].is_cold)
+            && !self.flow.starts_cycle(from)
+    }
+
+    fn merge_into(&mut self, block: BlockId) {
+        let phis: Vec<usize> = self.function.phis(block).map(|(index, _)| index).collect();
+        let results: Vec<Operand> = phis.iter().map(|&index| self.function.quads[index].result).collect();
+        let (mut pending, mut rows) = (self.rows_of(block, &results), Vec::new());
+        // A loop keeps its one way in and its one way round.
+        let max_sources = if self.flow.starts_cycle(block) { 1 } else { usize::MAX };
+        while let Some((from, values)) = pending.pop() {
+            let sources = self.flow.predecessors(from);
+            if sources.len() > max_sources || !self.can_skip(from, block, &values) {
+                rows.push((from, values));
+                continue;
+            }
+            let more = self.rows_of(from, &values);
+            self.recount(from, &values, &more);
+            pending.extend(more);
+            sources.iter().for_each(|&source| retarget(self.function, source, from, block));
+            self.is_skipped[from] = true;
+        }
+        for (column, &index) in phis.iter().enumerate() {
+            self.function.quads[index].arg1 =
+                self.function.new_edges(rows.iter().map(|(from, values)| (*from, values[column])));
+        }
+    }
+
+    /// Keeps the counts right when `rows` take the place of the phis of `skipped` and of the `values` that it passed.
+    fn recount(&mut self, skipped: BlockId, values: &[Operand], rows: &[Row]) {
+        let Some(uses) = &mut self.uses else { return };
+        rows.iter().flat_map(|row| &row.1).filter_map(|value| value.as_temp()).for_each(|temp| uses[temp] += 1);
+        values.iter().filter_map(|value| value.as_temp()).for_each(|temp| uses[temp] -= 1);
+        self.function.phis(skipped).for_each(|(_, phi)| self.function.for_each_used_temp(phi, |temp| uses[temp] -= 1));
+    }
+
+    /// `values` as they are on each edge into `block`.
+    fn rows_of(&mut self, block: BlockId, values: &[Operand]) -> Vec<Row> {
+        let mut rows: Vec<Row> = self.flow.predecessors(block).iter().map(|&from| (from, values.to_vec())).collect();
+        let mut columns: Vec<(Operand, usize)> = values.iter().copied().zip(0..).collect();
+        columns.sort_unstable();
+        for (_, phi) in self.function.phis(block) {
+            self.function.edges(phi.arg1).for_each(|(from, value)| self.passed[from] = value);
+            let first = columns.partition_point(|column| column.0 < phi.result);
+            for &(_, column) in columns[first..].iter().take_while(|column| column.0 == phi.result) {
+                rows.iter_mut().for_each(|(from, values)| values[column] = self.passed[*from]);
+            }
+        }
+        rows
+    }
+
+    /// Whether the sources of `from` can jump straight to `block`, whose phis take `values` from it.
+    fn can_skip(&mut self, from: BlockId, block: BlockId, values: &[Operand]) -> bool {
+        let function = &*self.function;
+        let can_move = |&source: &BlockId| match function.terminator(source).op {
+            Op::Jump => true,
+            Op::Branch => function.successors(source).all(|target| target != block),
+            _ => false,
+        };
+        if !self.is_idle(from, block) || !self.flow.predecessors(from).iter().all(can_move) {
+            return false;
+        }
+        if !function.has_phis(from) && self.flow.predecessors(from).len() == 1 {
+            return true;
+        }
+        let uses = self.uses.get_or_insert_with(|| count_uses(function));
+        let mut sorted = values.to_vec();
+        sorted.sort_unstable();
+        function.phis(from).all(|(_, phi)| {
+            let here = sorted.partition_point(|&value| value <= phi.result)
+                - sorted.partition_point(|&value| value < phi.result);
+            phi.defined().is_some_and(|temp| uses[temp] as usize == here)
+        })
+    }
+}

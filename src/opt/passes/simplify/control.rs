@@ -1,0 +1,236 @@
+//! Phis, and branches whose way is known.
+//!
+//! ```text
+//! b1: branch 0, b2, b3        ->      b1: jump b3
+//! b2: jump b3
+//! b3: t1 = phi b1: a, b2: b           b3: (t1 is a)
+//! ```
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::{Bounds, Key, Simplifier};
+use crate::ir::*;
+use crate::opt::edit::Substitution;
+
+impl Simplifier<'_> {
+    /// Whether the edge from `source` to the current block has been written anew and is still there.
+    fn is_taken(&self, source: BlockId) -> bool {
+        self.written[source].is_some_and(|is_whole| {
+            is_whole
+                || self.function.jump_target(source) == Some(self.block)
+                || self.case_ranges.contains_key(&(source, self.block))
+                || self.function.terminator(source).inputs().contains(&self.block.into())
+        })
+    }
+
+    /// Lists the blocks so far that lead to the current one. If it can be reached, tells whether more are to come.
+    pub(super) fn find_sources(&self, sources: &mut Vec<BlockId>) -> Option<bool> {
+        sources.clear();
+        let (mut is_reached, mut has_later) = (self.block == self.function.entry(), false);
+        for &source in self.flow.predecessors(self.block) {
+            if self.flow.closes_cycle(source, self.block) {
+                has_later = true;
+                is_reached |= !self.flow.dominates(self.block, source);
+            } else if self.is_taken(source) {
+                sources.push(source);
+            }
+        }
+        (is_reached || !sources.is_empty()).then_some(has_later)
+    }
+
+    pub(super) fn visit_phi(&mut self, phi: Quad, has_later_sources: bool) {
+        let result = phi.defined().expect("a phi defines a value");
+        let mut only = Some(Operand::NONE);
+        let mut bounds: Option<Bounds> = None;
+        let mut hash = 0u64;
+        for (source, value) in self.function.edges(phi.arg1) {
+            let is_later = has_later_sources && self.flow.closes_cycle(source, self.block);
+            if !is_later && !self.is_taken(source) || value == phi.result {
+                continue;
+            }
+            let value = self.current(value);
+            only = only.filter(|&only| only == value || only.is_none() && !is_later).map(|_| value);
+            let more = if is_later { Bounds::of_type(phi.ty) } else { self.bounds(phi.ty, value) };
+            bounds = Some(bounds.map_or(more, |bounds| bounds.union(more)));
+            hash = hash.wrapping_add(FxBuildHasher.hash_one((source, value)));
+        }
+        if let Some(value) = only.filter(|value| !value.is_none()) {
+            return self.settle(result, value);
+        }
+        let digest = Operand::small((hash >> 36) as i64).expect("28 bits are small");
+        let twin = self.number(Key::new(Op::Phi, phi.ty, phi.ty, [self.block.into(), digest, Operand::NONE]));
+        match twin.map(|index| self.function.quads[index]).filter(|twin| self.are_twins(twin, &phi)) {
+            Some(twin) => self.settle(result, twin.result),
+            None => drop(self.define(phi, phi.ty, bounds.unwrap_or(Bounds::of_type(phi.ty)))),
+        }
+    }
+
+    fn are_twins(&self, first: &Quad, second: &Quad) -> bool {
+        let items = |phi: &Quad| self.function.list(phi.arg1).iter().map(|&item| self.current(item));
+        items(first).eq(items(second))
+    }
+
+    /// Brings the inputs of phis up to date, now that all are known.
+    pub(super) fn finish_phis(&mut self) {
+        let Simplifier { function, values, written, flow, .. } = self;
+        function.order.retain(|&block| written[block].is_some());
+        for &block in flow.order.iter().filter(|&&block| written[block].is_some()) {
+            for index in function.phi_range(block) {
+                function.map_inputs(index, |item| item.as_temp().map_or(item, |temp| values[temp].replacement));
+            }
+        }
+    }
+
+    pub(super) fn visit_terminator(&mut self, quad: Quad) {
+        self.written[self.block] = Some(true);
+        match quad.op {
+            Op::Branch => self.visit_branch(quad),
+            Op::Switch => self.visit_switch(quad),
+            _ => self.emit(quad),
+        }
+    }
+
+    fn lose_edges(&mut self) {
+        (self.written[self.block], self.flow_changed) = (Some(false), true);
+    }
+
+    fn jump_instead(&mut self, target: Operand) {
+        self.lose_edges();
+        self.emit(Quad::new(Op::Jump, Type::Void, target, Operand::NONE, Operand::NONE));
+    }
+
+    /// Ends the block after a quad that does not return. `rest` is what followed that.
+    pub(super) fn end_as_unreachable(&mut self, rest: &[Quad]) {
+        self.function.blocks[self.block].is_cold |= self.block != self.function.entry();
+        self.written[self.block] = Some(true);
+        if rest.iter().any(|quad| !matches!(quad.op, Op::Nop | Op::Unreachable)) {
+            self.lose_edges();
+        }
+        self.emit(Quad::new(Op::Unreachable, Type::Void, Operand::NONE, Operand::NONE, Operand::NONE));
+    }
+
+    fn visit_branch(&mut self, quad: Quad) {
+        let (ty, value, is_negated) = self.bare_condition(quad.ty, quad.arg1);
+        let [yes, no] = if is_negated { [quad.result, quad.arg2] } else { [quad.arg2, quad.result] };
+        match self.truth(ty, value) {
+            _ if yes == no => self.jump_instead(yes),
+            Some(truth) => self.jump_instead(if truth { yes } else { no }),
+            None => {
+                self.changed |= value != quad.arg1;
+                self.flow_changed |= is_negated;
+                self.emit(Quad::new(Op::Branch, ty, value, yes, no));
+            }
+        }
+    }
+
+    /// The simplest value that is 0 exactly when `value` is or, if the flag is set, exactly when it is not.
+    fn bare_condition(&mut self, mut ty: Type, mut value: Operand) -> (Type, Operand, bool) {
+        let mut is_negated = false;
+        loop {
+            let def = self.def(value);
+            is_negated ^= match def.op {
+                Op::SignExtend | Op::ZeroExtend | Op::Neg => false,
+                Op::Ne | Op::Eq if def.arg2 == Operand::ZERO => def.op == Op::Eq,
+                Op::Xor if def.arg2 == Operand::ONE && self.is_bool(ty, def.arg1) => true,
+                Op::And | Op::Sub | Op::Xor | Op::Rem if let Some(test) = self.compare_with_zero(Op::Ne, &def) => {
+                    (ty, value) = (Type::BOOL, test);
+                    continue;
+                }
+                _ => return (ty, value, is_negated),
+            };
+            (ty, value) = (def.ty, self.current(def.arg1));
+        }
+    }
+
+    fn visit_switch(&mut self, quad: Quad) {
+        let (ty, bounds) = (quad.ty, self.bounds(quad.ty, quad.arg1));
+        let case = |(target, value): (BlockId, Operand)| (target, self.int(value).expect("a case is an integer"));
+        let mut cases: Vec<(BlockId, i64)> = self.function.edges(quad.arg2).map(case).collect();
+        let count = cases.len();
+        cases.retain(|&(_, value)| bounds.contains(ty, value));
+        let is_exhaustive = cases.len() as u128 == u128::from(bounds.max.abs_diff(bounds.min)) + 1;
+        let default =
+            cases.last().filter(|_| is_exhaustive && cases.len() <= 2).map_or(quad.result, |case| case.0.into());
+        cases.retain(|&(target, _)| default != target.into());
+        if cases.len() < count {
+            self.lose_edges();
+        }
+        let Some(&(first, _)) = cases.first() else { return self.jump_instead(default) };
+        for &(target, value) in &cases {
+            let range = self.case_ranges.entry((self.block, target)).or_insert((value, value));
+            *range = (range.0.min(value), range.1.max(value));
+        }
+        let (min, max) = self.case_ranges[&(self.block, first)];
+        if cases.iter().all(|case| case.0 == first) && max.abs_diff(min) == cases.len() as u64 - 1 {
+            self.case_ranges.remove(&(self.block, first));
+            self.lose_edges();
+            let test = self.is_between(ty, quad.arg1, min, max);
+            return self.visit_branch(Quad::new(Op::Branch, Type::BOOL, test, first.into(), default));
+        }
+        let edges: Vec<_> = cases.into_iter().map(|(target, value)| (target, self.function.int(ty, value))).collect();
+        let list = if edges.len() < count { self.function.new_edges(edges) } else { quad.arg2 };
+        self.emit(Quad { arg2: list, result: default, ..quad });
+    }
+
+    pub(super) fn rewrite_select(&mut self, quad: &Quad) -> Option<Operand> {
+        let (ty, condition, [yes, no]) = (quad.ty, quad.arg1, self.arms(quad));
+        if let Some(truth) = self.truth(Type::BOOL, condition).or((yes == no).then_some(true)) {
+            return Some(if truth { yes } else { no });
+        }
+        let def = self.def(condition);
+        if def.op == Op::Xor && def.arg2 == Operand::ONE && self.is_bool(Type::BOOL, def.arg1) {
+            return Some(self.select(ty, def.arg1, no, yes));
+        }
+        for (side, arm) in [yes, no].into_iter().enumerate() {
+            let inner = self.def(arm);
+            if inner.op == Op::Select && inner.arg1 == condition {
+                let mut arms = [yes, no];
+                arms[side] = self.arms(&inner)[side];
+                return Some(self.select(ty, condition, arms[0], arms[1]));
+            }
+        }
+        if !ty.is_integer() || !self.is_bool(Type::BOOL, condition) {
+            return None;
+        }
+        let is_step = |from: Operand, to: Operand| self.with_constant(Op::Add, to) == Some((from, 1));
+        let difference = self.int(yes).zip(self.int(no)).map(|(yes, no)| ty.wrap(yes.wrapping_sub(no)));
+        let (flag, op, other) = match () {
+            () if difference == Some(1) || is_step(no, yes) => (condition, Op::Add, no),
+            () if difference == Some(-1) || is_step(yes, no) => (self.negate(condition), Op::Add, yes),
+            () if no == Operand::ZERO && self.is_bool(ty, yes) => (condition, Op::And, yes),
+            () if yes == Operand::ZERO && self.is_bool(ty, no) => (self.negate(condition), Op::And, no),
+            () if yes == Operand::ONE && self.is_bool(ty, no) => (condition, Op::Or, no),
+            () if no == Operand::ONE && self.is_bool(ty, yes) => (self.negate(condition), Op::Or, yes),
+            () => return None,
+        };
+        let flag = self.convert(Op::ZeroExtend, Type::BOOL, flag, ty);
+        Some(self.make(op, ty, other, flag))
+    }
+
+    pub(super) fn select(&mut self, ty: Type, condition: Operand, yes: Operand, no: Operand) -> Operand {
+        let arms = self.function.new_list([yes, no]);
+        self.make(Op::Select, ty, condition, arms)
+    }
+}
+
+/// Drops the phis that pass one value round a loop unchanged, inner loops first.
+pub fn drop_idle_phis(function: &mut Function) -> bool {
+    let mut substitution = Substitution::default();
+    for place in (0..function.order.len()).rev() {
+        for index in function.phi_range(function.order[place]) {
+            let phi = function.quads[index];
+            let inputs = function.edges(phi.arg1).map(|edge| substitution.resolve(edge.1));
+            let mut others = inputs.filter(|&input| input != phi.result);
+            let only = others.next().filter(|&first| others.all(|other| other == first));
+            drop(others);
+            if let Some(value) = only {
+                substitution.replace_quad(function, index, value);
+            }
+        }
+    }
+    let changed = !substitution.is_empty();
+    substitution.apply(function);
+    changed
+}

@@ -1,0 +1,419 @@
+//! Rewrites each quad as the simplest thing known to be equal to it: a constant, an earlier value or cheaper quads.
+//!
+//! ```text
+//! t1 = mul 2, 3       ->
+//! t2 = add a, t1          t2 = add a, 6
+//! t3 = add a, 6           (t3 is t2)
+//! ```
+//!
+//! Folding, algebra, value numbering, what branches imply and what memory holds all feed one another, so they share
+//! one walk down the dominator tree, which writes the function anew. Each has its own file.
+//!
+//! Briggs, Cooper and Simpson, "Value Numbering" (1997); Click, "Combining Analyses, Combining Optimizations" (1995).
+
+mod addresses;
+mod arithmetic;
+mod bits;
+mod bounds;
+mod calls;
+mod checks;
+mod comparisons;
+mod conditions;
+mod control;
+mod conversions;
+mod division;
+mod memory;
+
+use std::collections::hash_map::Entry;
+
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+use crate::ir::*;
+use crate::opt::Context;
+use crate::opt::analysis::{Aliases, Facts, Forest, count_uses};
+use crate::opt::edit::Insertions;
+use crate::source::Pos;
+use bounds::Bounds;
+use conditions::Conditions;
+use memory::Memory;
+
+pub fn run(function: &mut Function, context: &mut Context) -> bool {
+    simplify(function, context, false)
+}
+
+/// The same, but divisions by constants become multiplications, which would only hide them from earlier passes.
+pub fn run_with_division(function: &mut Function, context: &mut Context) -> bool {
+    function.all_quads().any(|quad| division::has_constant_divisor(function, quad)) && simplify(function, context, true)
+}
+
+fn simplify(function: &mut Function, context: &mut Context, expands_division: bool) -> bool {
+    let flow = context.flow(function);
+    let forest = flow.has_cycles().then(|| context.forest(function));
+    let mut simplifier = Simplifier::new(function, context.facts, &flow, forest.as_deref(), expands_division);
+    simplifier.walk();
+    let Simplifier { changed, flow_changed, late_quads, .. } = simplifier;
+    late_quads.apply(function);
+    if flow_changed {
+        context.mend_flow(function);
+    }
+    (flow.has_cycles() && control::drop_idle_phis(function)) | changed | flow_changed
+}
+
+/// What is known of a temporary where the walk now stands.
+#[derive(Clone, Copy)]
+struct Value {
+    /// The quad that defines it; a `nop` until the walk has passed that.
+    def: Quad,
+    /// What to use instead, or the temporary itself.
+    replacement: Operand,
+    /// An estimate.
+    uses: u32,
+    bounds: Bounds,
+}
+
+/// An expression: an op, the types that it takes and gives, and its operands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key(u32, [Operand; 3]);
+
+impl Key {
+    #[inline]
+    fn new(op: Op, ty: Type, to: Type, mut operands: [Operand; 3]) -> Key {
+        if op.commutes() && operands[0] > operands[1] {
+            operands.swap(0, 1);
+        }
+        Key(u32::from_le_bytes([op as u8, ty as u8, to as u8, 0]), operands)
+    }
+}
+
+struct Simplifier<'a> {
+    function: &'a mut Function,
+    facts: &'a Facts,
+    flow: &'a Flow,
+    aliases: Aliases<'a>,
+    values: IndexVec<TempId, Value>,
+    /// The block and index of the quad that last computed each expression.
+    numbering: FxHashMap<Key, (BlockId, u32)>,
+    conditions: Conditions,
+    memory: Memory<'a>,
+    /// For each block that has been written anew: whether it still has all its edges.
+    written: IndexVec<BlockId, Option<bool>>,
+    /// For each edge of a switch, but its default: the least and greatest case.
+    case_ranges: FxHashMap<(BlockId, BlockId), (i64, i64)>,
+    /// The arguments of the call to come.
+    arguments: Vec<(Quad, Pos)>,
+    /// Quads for blocks that the walk has left.
+    late_quads: Insertions,
+    block: BlockId,
+    pos: Pos,
+    expands_division: bool,
+    changed: bool,
+    flow_changed: bool,
+}
+
+impl<'a> Simplifier<'a> {
+    fn new(
+        function: &'a mut Function,
+        facts: &'a Facts,
+        flow: &'a Flow,
+        forest: Option<&'a Forest>,
+        expands_division: bool,
+    ) -> Self {
+        let aliases = Aliases::new(function, flow, facts);
+        let value = |(temp, &uses): (TempId, &u32)| Value {
+            def: Quad::NOP,
+            replacement: temp.into(),
+            uses,
+            bounds: Bounds::of_type(function.temps[temp].ty),
+        };
+        let values: IndexVec<TempId, Value> = count_uses(function).iter_enumerated().map(value).collect();
+        let expressions = values.iter().filter(|value| value.uses > 0).count() / 2;
+        Simplifier {
+            memory: Memory::new(function, forest, &aliases),
+            numbering: FxHashMap::with_capacity_and_hasher(expressions, Default::default()),
+            conditions: Conditions::default(),
+            written: index_vec![None; function.blocks.len()],
+            case_ranges: FxHashMap::default(),
+            arguments: Vec::new(),
+            late_quads: Insertions::default(),
+            block: function.entry(),
+            pos: Pos::NONE,
+            changed: false,
+            flow_changed: false,
+            function,
+            facts,
+            flow,
+            aliases,
+            values,
+            expands_division,
+        }
+    }
+
+    fn walk(&mut self) {
+        let size = self.function.order.iter().map(|&block| self.function.blocks[block].range().len()).sum();
+        let quads = std::mem::replace(&mut self.function.quads, Vec::with_capacity(size));
+        let positions = std::mem::replace(&mut self.function.positions, Vec::with_capacity(size));
+        let mut sources = Vec::new();
+        let mut place = 0;
+        while let Some(&block) = self.flow.tree_order.get(place) {
+            self.block = block;
+            self.leave_scopes(place);
+            let Some(has_later_sources) = self.find_sources(&mut sources) else {
+                place = self.flow.subtree(block).end;
+                continue;
+            };
+            self.open_scope(self.flow.subtree(block).end);
+            if let ([source], false) = (&sources[..], has_later_sources) {
+                self.learn_from_edge(*source);
+            }
+            self.enter_memory(&sources, has_later_sources);
+            let (range, start) = (self.function.blocks[block].range(), self.function.quads.len() as u32);
+            self.function.blocks[block].start = start;
+            self.visit_block(&quads[range.clone()], &positions[range], has_later_sources);
+            self.function.blocks[block].end = self.function.quads.len() as u32;
+            self.leave_memory();
+            place += 1;
+        }
+        self.leave_scopes(usize::MAX);
+        self.finish_phis();
+    }
+
+    fn visit_block(&mut self, quads: &[Quad], positions: &[Pos], has_later_sources: bool) {
+        for (index, &quad) in quads.iter().enumerate().filter(|(_, quad)| quad.op != Op::Nop) {
+            self.pos = positions[index];
+            if quad.op == Op::Phi {
+                self.visit_phi(quad, has_later_sources);
+                continue;
+            }
+            let quad = self.with_current_inputs(quad);
+            let rest = &quads[index + 1..];
+            let goes_on = match quad.op {
+                Op::Call | Op::Syscall => self.visit_call(quad, rest),
+                op if op.is_check() => self.visit_check(quad),
+                op if op.is_terminator() => return self.visit_terminator(quad),
+                _ => {
+                    self.visit(quad);
+                    true
+                }
+            };
+            if !goes_on {
+                return self.end_as_unreachable(rest);
+            }
+        }
+    }
+
+    fn visit(&mut self, quad: Quad) {
+        match (quad.op, quad.defined()) {
+            (Op::Arg | Op::ArgBytes, _) => self.arguments.push((quad, self.pos)),
+            (Op::Load, Some(result)) => {
+                let value = self.load(quad);
+                self.settle(result, value);
+            }
+            (Op::Store, _) => self.store(quad),
+            (Op::CopyBytes | Op::FillBytes, _) => self.write_bytes(quad),
+            (op, Some(result)) if op.is_pure() => {
+                let value = self.compute(quad, self.function.temps[result].ty);
+                self.settle(result, value);
+            }
+            _ => self.emit_effect(quad),
+        }
+    }
+
+    #[inline]
+    fn current(&self, value: Operand) -> Operand {
+        let Some(temp) = value.as_temp() else { return value };
+        let first = self.values[temp].replacement;
+        // A replacement is replaced in its turn only by a constant that a condition implies.
+        first.as_temp().map_or(first, |temp| self.values[temp].replacement)
+    }
+
+    #[inline]
+    fn with_current_inputs(&mut self, mut quad: Quad) -> Quad {
+        (quad.arg1, quad.arg2) = (self.current(quad.arg1), self.current(quad.arg2));
+        if !quad.op.defines() {
+            quad.result = self.current(quad.result);
+        } else if quad.op == Op::Select {
+            let arms = self.arms(&quad).map(|arm| self.current(arm));
+            self.function.list_mut(quad.arg2).copy_from_slice(&arms);
+        }
+        quad
+    }
+
+    /// Has `value` stand for `result` from here on.
+    #[inline]
+    fn settle(&mut self, result: TempId, value: Operand) {
+        if value == result.into() {
+            return;
+        }
+        self.changed = true;
+        self.values[result].replacement = value;
+        if let Some(temp) = value.as_temp() {
+            self.values[temp].uses = self.values[temp].uses.saturating_add(self.values[result].uses);
+            self.function.temps[temp].variable =
+                self.function.temps[temp].variable.or(self.function.temps[result].variable);
+        }
+    }
+
+    /// The value, of type `to`, of a pure quad. It is emitted only if nothing better is found.
+    fn compute(&mut self, quad: Quad, to: Type) -> Operand {
+        let quad = self.in_order(quad);
+        if let Some(value) = self.fold(&quad, to).or_else(|| self.rewrite(&quad, to)) {
+            return value;
+        }
+        let bounds = self.bounds_of_result(&quad, to);
+        if let Some(value) = bounds.single().filter(|_| to.is_integer()) {
+            return self.function.int(to, value);
+        }
+        let [second, third] = if quad.op == Op::Select { self.arms(&quad) } else { [quad.arg2, Operand::NONE] };
+        match self.number(Key::new(quad.op, quad.ty, to, [quad.arg1, second, third])) {
+            Some(earlier) => {
+                // The earlier quad now serves this one's users too, so it promises only what both did.
+                self.function.quads[earlier].flags &= quad.flags;
+                let temp = self.function.quads[earlier].defined().expect("an expression has a value");
+                self.values[temp].def.flags &= quad.flags;
+                self.current(temp.into())
+            }
+            None => self.define(quad, to, bounds),
+        }
+    }
+
+    /// Puts numbers on the right, and addresses to the right of temporaries.
+    #[inline]
+    fn in_order(&self, quad: Quad) -> Quad {
+        let rank = |value: Operand| match value.kind() {
+            OperandKind::Temp(_) => 0,
+            OperandKind::Slot(_) | OperandKind::Symbol(_) => 1,
+            _ => 2 - u8::from(self.function.as_address(value).is_some()),
+        };
+        let may_swap = quad.op.commutes() || quad.op.is_comparison();
+        let (left, right) = (quad.arg1, quad.arg2);
+        if may_swap && rank(left) > rank(right) {
+            Quad { op: quad.op.swapped(), arg1: right, arg2: left, ..quad }
+        } else {
+            quad
+        }
+    }
+
+    #[inline]
+    fn fold(&mut self, quad: &Quad, to: Type) -> Option<Operand> {
+        let left = self.function.bits_of(quad.op.info().fields[0].value_type(quad.ty), quad.arg1)?;
+        let right = match quad.arg2 {
+            Operand::NONE => 0,
+            value => self.function.bits_of(quad.op.info().fields[1].value_type(quad.ty), value)?,
+        };
+        Some(self.function.with_bits(to, fold::evaluate(quad.op, quad.ty, to, left, right)?))
+    }
+
+    fn rewrite(&mut self, quad: &Quad, to: Type) -> Option<Operand> {
+        match quad.op {
+            Op::Copy => Some(quad.arg1),
+            Op::Select => self.rewrite_select(quad),
+            _ if quad.ty.is_vector() => None,
+            Op::SignExtend | Op::ZeroExtend => self.rewrite_extension(quad, to),
+            Op::Truncate => self.rewrite_truncation(quad, to),
+            Op::Bitcast | Op::IntToFloat | Op::FloatToInt | Op::FloatToFloat => self.rewrite_conversion(quad, to),
+            _ if quad.ty.is_float() => self.rewrite_float(quad),
+            Op::Add | Op::Sub | Op::Mul | Op::Neg => self.rewrite_arithmetic(quad),
+            Op::Div | Op::Rem | Op::DivUnsigned | Op::RemUnsigned => self.rewrite_division(quad),
+            op if op.is_comparison() => self.rewrite_comparison(quad),
+            _ => self.rewrite_bits(quad),
+        }
+    }
+
+    /// The index of a quad above that computes `key`. If there is none, the next quad to be emitted will.
+    #[inline]
+    fn number(&mut self, key: Key) -> Option<usize> {
+        let here = (self.block, self.function.quads.len() as u32);
+        match self.numbering.entry(key) {
+            Entry::Occupied(entry) if self.flow.dominates(entry.get().0, self.block) => Some(entry.get().1 as usize),
+            // The walk never returns to a part of the tree that it has left, so nothing is lost here.
+            entry => {
+                entry.insert_entry(here);
+                None
+            }
+        }
+    }
+
+    /// Whether a quad above computes `key`.
+    fn is_numbered(&self, key: Key) -> bool {
+        self.numbering.get(&key).is_some_and(|entry| self.flow.dominates(entry.0, self.block))
+    }
+
+    fn new_temp(&mut self, ty: Type) -> TempId {
+        let temp = self.function.new_temp(ty);
+        self.values.push(Value { def: Quad::NOP, replacement: temp.into(), uses: 0, bounds: Bounds::of_type(ty) })
+    }
+
+    /// Emits `quad`, with a new result if it has none.
+    #[inline]
+    fn define(&mut self, mut quad: Quad, to: Type, bounds: Bounds) -> Operand {
+        let temp = quad.result.as_temp().unwrap_or_else(|| self.new_temp(to));
+        quad.result = temp.into();
+        (self.values[temp].def, self.values[temp].bounds) = (quad, bounds);
+        if quad.ty == Type::POINTER && quad.op.is_pure() {
+            self.aliases.note(self.function, &quad);
+        }
+        self.emit(quad);
+        quad.result
+    }
+
+    #[inline]
+    fn emit(&mut self, quad: Quad) {
+        self.function.quads.push(quad);
+        self.function.positions.push(self.pos);
+    }
+
+    // What follows is the vocabulary of the rewriting rules.
+
+    fn make(&mut self, op: Op, ty: Type, left: Operand, right: Operand) -> Operand {
+        let to = if op.is_comparison() { Type::BOOL } else { ty };
+        self.compute(Quad::new(op, ty, left, right, Operand::NONE), to)
+    }
+
+    fn make_with(&mut self, op: Op, ty: Type, left: Operand, right: i64) -> Operand {
+        let right = self.function.int(ty, right);
+        self.make(op, ty, left, right)
+    }
+
+    fn make_unary(&mut self, op: Op, ty: Type, value: Operand) -> Operand {
+        self.make(op, ty, value, Operand::NONE)
+    }
+
+    fn convert(&mut self, op: Op, from: Type, value: Operand, to: Type) -> Operand {
+        if from == to { value } else { self.compute(Quad::new(op, from, value, Operand::NONE, Operand::NONE), to) }
+    }
+
+    #[inline]
+    fn int(&self, value: Operand) -> Option<i64> {
+        self.function.as_int(value)
+    }
+
+    /// The quad that defines `value`; a `nop` for a constant.
+    #[inline]
+    fn def(&self, value: Operand) -> Quad {
+        value.as_temp().map_or(Quad::NOP, |temp| self.values[temp].def)
+    }
+
+    /// The operands of `value`, if it was made by `op`.
+    #[inline]
+    fn operands(&self, op: Op, value: Operand) -> Option<(Operand, Operand)> {
+        let def = self.def(value);
+        (def.op == op).then_some((def.arg1, def.arg2))
+    }
+
+    /// The same, if the second is an integer constant.
+    #[inline]
+    fn with_constant(&self, op: Op, value: Operand) -> Option<(Operand, i64)> {
+        self.operands(op, value).and_then(|(left, right)| Some((left, self.int(right)?)))
+    }
+
+    /// The two values that a `select` chooses between.
+    fn arms(&self, select: &Quad) -> [Operand; 2] {
+        *self.function.list(select.arg2).first_chunk().expect("a select has two arms")
+    }
+
+    /// Whether the quad that defines `value` would die with the quad being rewritten.
+    fn is_used_once(&self, value: Operand) -> bool {
+        value.as_temp().is_some_and(|temp| self.values[temp].uses <= 1)
+    }
+}

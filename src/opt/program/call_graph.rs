@@ -1,0 +1,65 @@
+//! Orders functions so that callees come before their callers, recursion aside.
+
+use super::Program;
+use crate::ir::*;
+use crate::opt::passes::inline::{Callees, SMALL_PROGRAM, TINY_SIZE, size_of};
+
+/// The nodes of a graph, each after those that it has edges to unless they are on a cycle with it.
+pub fn postorder(edges: &[Vec<usize>]) -> Vec<usize> {
+    let mut order = Vec::with_capacity(edges.len());
+    let mut is_seen = vec![false; edges.len()];
+    let mut path = Vec::new();
+    for start in 0..edges.len() {
+        if !std::mem::replace(&mut is_seen[start], true) {
+            path.push((start, edges[start].iter()));
+        }
+        while let Some((node, rest)) = path.last_mut() {
+            let node = *node;
+            match rest.find(|&&next| !std::mem::replace(&mut is_seen[next], true)) {
+                Some(&next) => path.push((next, edges[next].iter())),
+                None => {
+                    order.push(node);
+                    path.pop();
+                }
+            }
+        }
+    }
+    order
+}
+
+impl Program<'_> {
+    /// Takes out the functions in levels, each of which refers only to earlier ones, so that those of one level can be
+    /// optimised side by side. Also gives what may be inlined from the start.
+    pub fn take_levels(&mut self) -> (Callees, Vec<Vec<Function>>) {
+        let places = self.places();
+        let to_places = |symbols: Vec<SymbolId>| symbols.into_iter().filter_map(|symbol| places[symbol]).collect();
+        let edges: Vec<Vec<usize>> = self.references().into_iter().map(to_places).collect();
+        let mut levels: Vec<Option<usize>> = vec![None; edges.len()];
+        let mut is_wanted_early = vec![false; edges.len()];
+        for caller in postorder(&edges) {
+            edges[caller].iter().for_each(|&callee| is_wanted_early[callee] |= levels[callee].is_none());
+            levels[caller] =
+                Some(edges[caller].iter().filter_map(|&callee| Some(levels[callee]? + 1)).max().unwrap_or(0));
+        }
+
+        let mut callees = Callees::default();
+        let mut grouped: Vec<Vec<Function>> = Vec::new();
+        grouped.resize_with(levels.iter().flatten().max().map_or(0, |last| last + 1), Vec::new);
+        let mut total = 0;
+        for (place, function) in std::mem::take(&mut self.functions).into_iter().enumerate() {
+            let size = size_of(&function);
+            if self.facts.known[function.symbol].is_library {
+                callees.add(function, 0, &self.facts);
+                continue;
+            }
+            // A short function on a cycle is offered as it is now to the callers that come before it.
+            if is_wanted_early[place] && size <= 3 * TINY_SIZE {
+                callees.add(function.clone(), 0, &self.facts);
+            }
+            total += size;
+            grouped[levels[place].expect("the order covers every function")].push(function);
+        }
+        callees.is_small_program = total < SMALL_PROGRAM;
+        (callees, grouped)
+    }
+}

@@ -1,0 +1,79 @@
+//! The passes that see the whole program at once. They run on one thread, and hand their walks over quads to all.
+
+pub mod arguments;
+mod call_graph;
+pub mod import;
+pub mod prune;
+pub mod specialise;
+pub mod survey;
+
+use index_vec::{IndexVec, index_vec};
+
+use super::analysis::{Facts, Known};
+use super::passes::inline::Callees;
+use super::runner::Runner;
+use super::{Host, Options, Timings};
+use crate::ir::*;
+
+/// A unit, taken apart so that passes can change its functions while they read the facts about the rest.
+pub struct Program<'a> {
+    /// The unit's own, and copies of library functions that are there to be inlined.
+    pub functions: Vec<Function>,
+    pub facts: Facts,
+    pub runner: Runner<'a>,
+    /// The library's allocators, which are inlined later than other functions.
+    pub allocators: Callees,
+    host: &'a mut dyn Host,
+    /// What is used in ways that no quad or data shows: hooks, and the two ends of each alias.
+    pinned: Vec<SymbolId>,
+}
+
+impl Program<'_> {
+    pub fn with(unit: &mut Unit, options: &Options, host: &mut dyn Host, work: impl FnOnce(&mut Program)) -> Timings {
+        let hooks = unit.constructors.iter().chain(&unit.destructors).map(|hook| hook.function);
+        let mut program = Program {
+            pinned: hooks.chain(unit.aliases.iter().flat_map(|&(alias, target)| [alias, target])).collect(),
+            facts: Facts::new(unit),
+            functions: std::mem::take(&mut unit.functions),
+            runner: Runner { options, timings: Default::default() },
+            allocators: Callees::default(),
+            host,
+        };
+        work(&mut program);
+        let Program { mut functions, facts, runner, .. } = program;
+        functions.retain(|function| !facts.known[function.symbol].is_library);
+        (unit.functions, unit.symbols, unit.data) = (functions, facts.symbols, facts.data);
+        runner.timings.into_inner().expect("no thread panicked")
+    }
+
+    /// The symbols that code outside the unit may use.
+    fn roots(&self) -> impl Iterator<Item = SymbolId> {
+        let is_root = |&(id, symbol): &(SymbolId, &Symbol)| {
+            symbol.keep || (symbol.linkage != Linkage::Local || id.is_runtime()) && !self.facts.known[id].is_library
+        };
+        self.facts.symbols.iter_enumerated().filter(is_root).map(|(id, _)| id).chain(self.pinned.iter().copied())
+    }
+
+    /// The place in `functions` of the function that each symbol names.
+    fn places(&self) -> IndexVec<SymbolId, Option<usize>> {
+        let mut places = index_vec![None; self.facts.symbols.len()];
+        self.functions.iter().enumerate().for_each(|(place, function)| places[function.symbol] = Some(place));
+        places
+    }
+
+    /// The symbols that each function refers to, without repeats.
+    fn references(&self) -> Vec<Vec<SymbolId>> {
+        self.runner.map(self.functions.iter().collect(), |function| {
+            let mut symbols = Vec::new();
+            function.for_each_symbol(|symbol| symbols.push(symbol));
+            symbols.sort_unstable();
+            symbols.dedup();
+            symbols
+        })
+    }
+
+    fn add_local_symbol(&mut self, name: Box<str>, pos: crate::source::Pos) -> SymbolId {
+        self.facts.known.push(Known { is_defined: true, ..Known::default() });
+        self.facts.symbols.push(Symbol::new(name, Linkage::Local, pos))
+    }
+}

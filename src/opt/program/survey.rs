@@ -1,0 +1,205 @@
+//! Works out the facts that passes use: which globals are private, constant or unread, who calls whom, which
+//! functions never return, and what each may read and write.
+//!
+//! Cooper and Kennedy, "Interprocedural Side-Effect Analysis in Linear Time" (1988).
+
+use index_vec::{IndexVec, index_vec};
+
+use super::Program;
+use super::call_graph::postorder;
+use crate::ir::*;
+use crate::opt::analysis::*;
+
+/// What one function does by itself.
+#[derive(Default)]
+struct Summary {
+    /// Without its calls and its accesses to globals.
+    effects: Effects,
+    /// Each with whether it is a write.
+    accesses: Vec<(SymbolId, AliasClass, bool)>,
+    escaped: Vec<SymbolId>,
+    /// One for each direct call.
+    callees: Vec<SymbolId>,
+    calls_unknown_code: bool,
+    returns: bool,
+}
+
+pub fn run(program: &mut Program) -> Vec<usize> {
+    let summaries =
+        program.runner.map(program.functions.iter().collect(), |function| summarise(function, &program.facts));
+    let mut is_escaped: IndexVec<SymbolId, bool> = index_vec![false; program.facts.symbols.len()];
+    let in_data = program.facts.data.iter().flat_map(|data| &data.addresses).map(|address| address.symbol);
+    let in_code = summaries.iter().flat_map(|summary| summary.escaped.iter().copied());
+    program.roots().chain(in_data).chain(in_code).for_each(|symbol| is_escaped[symbol] = true);
+
+    classify_data(&mut program.facts, &summaries, &is_escaped);
+    classify_functions(program, &summaries, &is_escaped);
+    propagate_effects(program, &summaries, &is_escaped);
+    Vec::new()
+}
+
+fn summarise(function: &Function, facts: &Facts) -> Summary {
+    let flow = Flow::new(function);
+    let aliases = Aliases::new(function, &flow, facts);
+    let mut summary = Summary::default();
+    summary.effects.may_stop = flow.has_cycles();
+    for quad in function.all_quads() {
+        match quad.op {
+            Op::Call if quad.flags.contains(Flags::RETURNS_TWICE) => summary.effects = Effects::ALL,
+            Op::Call => match quad.arg1.as_symbol() {
+                Some(callee) => summary.callees.push(callee),
+                None => summary.calls_unknown_code = true,
+            },
+            Op::Return => summary.returns = true,
+            Op::Trap => summary.effects.may_stop = true,
+            op if op.is_check() => summary.effects.may_stop = true,
+            op if op.reads_memory() || op.writes_memory() => {
+                summary.note(quad, aliases.read(function, quad), false);
+                summary.note(quad, aliases.written(function, quad), true);
+            }
+            _ => {}
+        }
+    }
+    summary.escaped.extend(aliases.escaped_symbols);
+    summary
+}
+
+impl Summary {
+    fn note(&mut self, quad: &Quad, touched: Touched, is_write: bool) {
+        let footprint = if is_write { &mut self.effects.writes } else { &mut self.effects.reads };
+        match touched {
+            Touched::Nothing => return,
+            Touched::Within(more) => footprint.add(more),
+            Touched::At(Location { root, class, .. }) => match root.kind() {
+                OperandKind::None => footprint.add_class(class),
+                OperandKind::Symbol(symbol) if quad.is_plain() => self.accesses.push((symbol, class, is_write)),
+                OperandKind::Symbol(symbol) => {
+                    footprint.add_class(AliasClass::ANY);
+                    self.escaped.push(symbol);
+                }
+                // The caller has never seen this function's slots and allocations.
+                _ => {}
+            },
+        }
+        self.effects.is_observable |= !quad.is_plain() || matches!(touched, Touched::Within(_));
+        self.effects.may_stop |= quad.op == Op::Syscall;
+    }
+}
+
+fn classify_data(facts: &mut Facts, summaries: &[Summary], is_escaped: &IndexVec<SymbolId, bool>) {
+    let mut accessed: IndexVec<SymbolId, [bool; 2]> = index_vec![[false; 2]; facts.symbols.len()];
+    summaries
+        .iter()
+        .flat_map(|summary| &summary.accesses)
+        .for_each(|access| accessed[access.0][usize::from(access.2)] = true);
+    let mut bits = (0..Footprint::FOREIGN_BIT).cycle();
+    for (symbol, known) in facts.known.iter_mut_enumerated().filter(|(_, known)| known.data.is_some()) {
+        let [is_read, is_written] = accessed[symbol];
+        known.is_private = !is_escaped[symbol];
+        known.is_constant |= known.is_private && !is_written;
+        known.is_unread = known.is_private && !is_read;
+        known.global_bit = if known.is_private && !known.is_constant { bits.next() } else { None };
+    }
+}
+
+fn classify_functions(program: &mut Program, summaries: &[Summary], is_escaped: &IndexVec<SymbolId, bool>) {
+    let Facts { known, symbols, .. } = &mut program.facts;
+    known.iter_mut().for_each(|known| (known.calls, known.only_caller) = (0, None));
+    for (function, summary) in program.functions.iter().zip(summaries) {
+        for &callee in &summary.callees {
+            let is_own = !is_escaped[callee] && !known[callee].is_library;
+            known[callee].calls += 1;
+            known[callee].only_caller = Some(function.symbol).filter(|_| is_own && known[callee].calls == 1);
+        }
+        let own = &mut known[function.symbol];
+        own.is_called_directly = !is_escaped[function.symbol] && !own.is_library;
+        if symbols[function.symbol].linkage != Linkage::Weak {
+            own.attributes = function.attributes;
+            own.attributes
+                .set(Attributes::NO_RETURN, !summary.returns || function.attributes.contains(Attributes::NO_RETURN));
+        }
+    }
+}
+
+/// Solves for the effects of every function. Node 0 is unknown code, which may call whatever has escaped.
+fn propagate_effects(program: &mut Program, summaries: &[Summary], is_escaped: &IndexVec<SymbolId, bool>) {
+    let Program { functions, facts, runner, .. } = program;
+    let mut effects = vec![Effects::OF_FOREIGN_CODE];
+    let mut callees: Vec<Vec<usize>> = vec![Vec::new()];
+    let mut returns = vec![true];
+    facts.known.iter_mut().for_each(|known| known.effects = 0);
+    for (function, summary) in functions.iter().zip(summaries) {
+        let symbol = &facts.symbols[function.symbol];
+        let runs_once = runner.options.is_whole_program
+            && (&*symbol.name == "main" || function.attributes.contains(Attributes::ENTRY));
+        if is_escaped[function.symbol] && !runs_once {
+            callees[0].push(effects.len());
+        }
+        if function.attributes.contains(Attributes::CALLS_SETJMP) {
+            // After a `longjmp`, this function and its callers go on.
+            effects[0].reads = Footprint::EVERYTHING;
+        }
+        facts.known[function.symbol].effects = if symbol.linkage == Linkage::Weak { 0 } else { effects.len() as u32 };
+        effects.push(own_effects(summary, facts));
+        returns.push(summary.returns);
+    }
+    for known in &mut facts.known {
+        if let Some(promised) = known.promised_effects() {
+            known.effects = effects.len() as u32;
+            effects.push(promised);
+        }
+    }
+    for summary in summaries {
+        let called = summary.callees.iter().map(|&callee| facts.known[callee].effects as usize);
+        let mut nodes: Vec<usize> = called.chain(summary.calls_unknown_code.then_some(0)).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        callees.push(nodes);
+    }
+    callees.resize(effects.len(), Vec::new());
+    returns.resize(effects.len(), true);
+    solve(&mut effects, &callees, &returns);
+    facts.effects = effects;
+}
+
+fn own_effects(summary: &Summary, facts: &Facts) -> Effects {
+    let mut effects = summary.effects;
+    for &(symbol, class, is_write) in summary.accesses.iter().filter(|access| !facts.known[access.0].is_constant) {
+        let footprint = if is_write { &mut effects.writes } else { &mut effects.reads };
+        footprint.globals |= facts.known[symbol].global_mask();
+        if !facts.known[symbol].is_private {
+            footprint.add_class(class);
+        }
+    }
+    effects
+}
+
+fn solve(effects: &mut [Effects], callees: &[Vec<usize>], returns: &[bool]) {
+    let mut pending = postorder(callees);
+    let mut is_pending = vec![false; effects.len()];
+    let mut calls = Vec::new();
+    for &node in &pending {
+        // A callee that does not come earlier is on a cycle, and recursion may not end.
+        effects[node].may_stop |= callees[node].iter().any(|&callee| !is_pending[callee]);
+        is_pending[node] = true;
+        calls.extend(callees[node].iter().map(|&callee| (callee as u32, node)));
+    }
+    let callers = Groups::new(effects.len(), &calls);
+    while !pending.is_empty() {
+        for callee in std::mem::take(&mut pending) {
+            is_pending[callee] = false;
+            let passed = if returns[callee] {
+                effects[callee]
+            } else {
+                Effects { reads: effects[callee].reads, may_stop: true, ..Effects::NONE }
+            };
+            for &caller in callers.get(callee) {
+                let before = effects[caller];
+                effects[caller].add(&passed);
+                if effects[caller] != before && !std::mem::replace(&mut is_pending[caller], true) {
+                    pending.push(caller);
+                }
+            }
+        }
+    }
+}
