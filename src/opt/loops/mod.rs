@@ -1,0 +1,83 @@
+//! The passes that reason about how a loop's values change from one iteration to the next.
+//!
+//! They expect loops that are rotated, have preheaders and have had their invariants moved out, and they leave
+//! copies, constants and dead code for the ordinary passes to tidy.
+
+mod closed_form;
+mod emitter;
+mod evolution;
+mod ranges;
+mod strength;
+mod unroll;
+mod vectorise;
+mod version;
+mod widen;
+
+use self::evolution::Shape;
+use super::Context;
+use super::analysis::{Aliases, Defs, Facts, Forest};
+use super::edit::Duplicator;
+use super::runner::Pass;
+use crate::ir::{Flow, Function, Op, Operand, Quad, SymbolId};
+use crate::x64::Features;
+
+pub const RANGES: Pass = Pass("ranges", ranges::run);
+pub const WIDEN: Pass = Pass("widen-counters", |function, context| run(function, context, widen::apply));
+pub const UNROLL: Pass = Pass("unroll", |function, context| run(function, context, unroll::apply));
+pub const HOIST_CHECKS: Pass = Pass("hoist-checks", |function, context| run(function, context, version::apply));
+pub const CLOSED_FORM: Pass = Pass("closed-form", |function, context| run(function, context, closed_form::apply));
+pub const VECTORISE: Pass = Pass("vectorise", |function, context| run(function, context, vectorise::apply));
+pub const STRENGTH: Pass = Pass("reduce-strength", |function, context| run(function, context, strength::apply));
+
+fn run(function: &mut Function, context: &mut Context, pass: fn(&mut Function, &Loops) -> bool) -> bool {
+    let (flow, forest, facts) = (context.flow(function), context.forest(function), context.facts);
+    if !forest.loops.iter().any(|found| !function.blocks[found.header].is_cold) {
+        return false;
+    }
+    let features = if context.options.vector_size == 32 { Features::V3 } else { Features::empty() };
+    let may_call_library = [SymbolId::MEMCPY, SymbolId::MEMSET].iter().all(|&id| !facts.known[id].is_defined);
+    let changed = pass(
+        function,
+        &Loops { flow: &flow, forest: &forest, defs: Defs::new(function), facts, features, may_call_library },
+    );
+    if changed {
+        context.flow_changed();
+    }
+    changed
+}
+
+/// What these passes are told about a function.
+struct Loops<'a> {
+    flow: &'a Flow,
+    forest: &'a Forest,
+    defs: Defs,
+    facts: &'a Facts,
+    features: Features,
+    /// Whether a loop may become a call of `memset` or `memcpy`, which it must not if it could be a part of one.
+    may_call_library: bool,
+}
+
+impl Loops<'_> {
+    fn shapes(&self, function: &Function) -> Vec<Shape<'_>> {
+        Shape::all(function, self.flow, self.forest, &self.defs)
+    }
+}
+
+/// Ends a pass that copies blocks, and tells whether it did.
+fn finish(function: &mut Function, duplicator: Duplicator) -> bool {
+    let changed = !duplicator.is_empty();
+    if changed {
+        duplicator.finish(function);
+    }
+    changed
+}
+
+fn address_of(access: &Quad) -> Operand {
+    if access.op == Op::Store { access.result } else { access.arg1 }
+}
+
+/// Whether two loads or stores touch different memory, even in different iterations.
+fn are_apart(function: &Function, aliases: &Aliases, a: &Quad, b: &Quad) -> bool {
+    let (a, b) = (aliases.location(function, a), aliases.location(function, b));
+    a.base != b.base && !aliases.may_overlap(&a, &b)
+}

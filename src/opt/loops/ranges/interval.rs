@@ -1,0 +1,192 @@
+//! Arithmetic on intervals of integers.
+
+use crate::ir::{Op, Type};
+
+/// The integers from `low` to `high`, both included. The ends are wide enough that results need not wrap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interval {
+    pub low: i128,
+    pub high: i128,
+}
+
+/// An [`Interval`] within `i64`, in half the room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Packed(i64, i64);
+
+impl Packed {
+    /// What a union starts from.
+    pub const EMPTY: Packed = Packed(i64::MAX, i64::MIN);
+    pub const ANY: Packed = Packed(i64::MIN, i64::MAX);
+
+    #[inline]
+    pub fn unpack(self) -> Interval {
+        Interval { low: self.0.into(), high: self.1.into() }
+    }
+}
+
+impl Interval {
+    pub const ZERO: Interval = Interval::point(0);
+
+    #[inline]
+    pub const fn new(low: i128, high: i128) -> Interval {
+        Interval { low, high }
+    }
+
+    #[inline]
+    pub const fn point(value: i128) -> Interval {
+        Interval::new(value, value)
+    }
+
+    /// Every value of `ty`, read as signed.
+    #[inline]
+    pub fn signed(ty: Type) -> Interval {
+        let high = i64::MAX >> (64 - ty.bits());
+        Interval::new((!high).into(), high.into())
+    }
+
+    #[inline]
+    pub fn unsigned(ty: Type) -> Interval {
+        Interval::new(0, ty.unsigned(-1).into())
+    }
+
+    #[inline]
+    pub fn pack(self) -> Packed {
+        let clamp = |end: i128| end.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        Packed(clamp(self.low), clamp(self.high))
+    }
+
+    #[inline]
+    pub fn is_within(self, outer: Interval) -> bool {
+        outer.low <= self.low && self.high <= outer.high
+    }
+
+    #[inline]
+    pub fn union(self, other: Interval) -> Interval {
+        Interval::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
+    /// The overlap. If there is none, the code cannot run and any answer would do, so it is `self`.
+    #[inline]
+    pub fn meet(self, other: Interval) -> Interval {
+        let overlap = Interval::new(self.low.max(other.low), self.high.min(other.high));
+        if overlap.low <= overlap.high { overlap } else { self }
+    }
+
+    #[inline]
+    pub fn shifted(self, by: i128) -> Interval {
+        Interval::new(self.low + by, self.high + by)
+    }
+
+    /// The signed values of `ty` that have the same low bits as these.
+    #[inline]
+    pub fn wrapped(self, ty: Type) -> Interval {
+        let all = Interval::signed(ty);
+        let lowered = Interval::new(self.low.saturating_sub(1 << ty.bits()), self.high.saturating_sub(1 << ty.bits()));
+        [self, lowered].into_iter().find(|interval| interval.is_within(all)).unwrap_or(all)
+    }
+
+    /// These signed values of `ty`, read as unsigned.
+    #[inline]
+    pub fn as_unsigned(self, ty: Type) -> Interval {
+        match self {
+            Interval { low: 0.., .. } => self,
+            Interval { high: ..0, .. } => self.shifted(1 << ty.bits()),
+            _ => Interval::unsigned(ty),
+        }
+    }
+
+    /// The exact results of `add`, `sub` or `mul`.
+    #[inline]
+    pub fn combined(self, op: Op, other: Interval) -> Interval {
+        match op {
+            Op::Add => Interval::new(self.low.saturating_add(other.low), self.high.saturating_add(other.high)),
+            Op::Sub => Interval::new(self.low.saturating_sub(other.high), self.high.saturating_sub(other.low)),
+            _ => self.corners(other, i128::saturating_mul),
+        }
+    }
+
+    /// The results of an operation that is monotonic in each argument.
+    fn corners(self, other: Interval, operation: impl Fn(i128, i128) -> i128) -> Interval {
+        let row = |a: i128| Interval::point(operation(a, other.low)).union(Interval::point(operation(a, other.high)));
+        row(self.low).union(row(self.high))
+    }
+
+    /// Every integer that needs no more bits than these do.
+    fn filled(self) -> Interval {
+        let high = (1i128 << (128 - self.high.max(!self.low).leading_zeros())) - 1;
+        Interval::new(if self.low < 0 { !high } else { 0 }, high)
+    }
+}
+
+/// The results, of type `to`, of an op other than `add`, `sub` and `mul` on values of type `ty`.
+pub fn evaluate(op: Op, ty: Type, to: Type, a: Interval, b: Interval) -> Interval {
+    let (unsigned_a, unsigned_b) = (a.as_unsigned(ty), b.as_unsigned(ty));
+    let is_count = b.is_within(Interval::new(0, i128::from(ty.bits()) - 1));
+    let result = match op {
+        Op::Copy | Op::SignExtend | Op::Truncate => a,
+        Op::ZeroExtend => unsigned_a,
+        Op::Neg => Interval::ZERO.combined(Op::Sub, a),
+        Op::Not => Interval::new(!a.high, !a.low),
+        Op::Div if b.low > 0 => a.corners(b, |a, b| a / b),
+        Op::Div if a.low >= 0 && b.low >= 0 => Interval::new(0, a.high),
+        Op::DivUnsigned => Interval::new(0, unsigned_a.high / unsigned_b.low.max(1)),
+        Op::Rem => {
+            let largest = (b.high.max(-b.low) - 1).max(0);
+            Interval::new(a.low.clamp(-largest, 0), a.high.clamp(0, largest))
+        }
+        Op::RemUnsigned => Interval::new(0, unsigned_a.high.min((unsigned_b.high - 1).max(0))),
+        Op::And if a.low >= 0 || b.low >= 0 => Interval::new(0, unsigned_a.high.min(unsigned_b.high)),
+        Op::And | Op::Or | Op::Xor => a.union(b).filled(),
+        Op::ShiftLeft if is_count => a.corners(b, |a, count| a << count),
+        Op::ShiftRight if is_count => a.corners(b, |a, count| a >> count),
+        Op::ShiftRight => a.union(Interval::ZERO),
+        Op::ShiftRightUnsigned if is_count => unsigned_a.corners(b, |a, count| a >> count),
+        Op::ShiftRightUnsigned => unsigned_a.union(Interval::ZERO),
+        Op::MulHighUnsigned => {
+            Interval::new(0, ((unsigned_a.high as u128 * unsigned_b.high as u128) >> ty.bits()) as i128)
+        }
+        Op::CountOnes | Op::LeadingZeros | Op::TrailingZeros => Interval::new(0, ty.bits().into()),
+        _ => Interval::signed(to),
+    };
+    result.wrapped(to)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::ir::{Domain, fold};
+
+    /// A value of `ty`, and an interval around it.
+    fn around(ty: Type, mut seeds: [i64; 3]) -> (i64, Interval) {
+        seeds = seeds.map(|seed| ty.wrap(seed));
+        seeds.sort_unstable();
+        (seeds[1], Interval::new(seeds[0].into(), seeds[2].into()))
+    }
+
+    fn seeds() -> impl Strategy<Value = [i64; 3]> {
+        (any::<[i64; 3]>(), 0..64, any::<bool>()).prop_map(|(seeds, shift, positive)| {
+            seeds.map(|seed| if positive { seed & i64::MAX } else { seed } >> shift)
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn every_result_lies_in_its_interval(a in seeds(), b in seeds(), size in 0..4) {
+            let ty = Type::integer(1 << size).unwrap();
+            let ((a, a_interval), (b, b_interval)) = (around(ty, a), around(ty, b));
+            let is_arithmetic = |op: &&Op| (Op::Add..=Op::SwapBytes).contains(op) && op.info().domain != Domain::Floats;
+            for &op in Op::ALL.iter().filter(is_arithmetic) {
+                let Some(result) = fold::evaluate(op, ty, ty, a as u128, b as u128) else { continue };
+                let interval = match op {
+                    Op::Add | Op::Sub | Op::Mul => a_interval.combined(op, b_interval).wrapped(ty),
+                    _ => evaluate(op, ty, ty, a_interval, b_interval),
+                };
+                prop_assert!(Interval::point(ty.wrap(result as i64).into()).is_within(interval), "{op:?} {a} {b} {interval:?}");
+            }
+        }
+    }
+}

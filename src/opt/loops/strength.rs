@@ -1,0 +1,142 @@
+//! Strength reduction: a product that grows steadily becomes a running sum, and the part of an address that does not
+//! change is computed once, before the loop.
+//!
+//! ```text
+//! for i in .. { x = i * n;  a[row + i] }
+//! b = &a[row];  for i in .., x += n { b[i] }
+//! ```
+//!
+//! Allen, Cocke and Kennedy, "Reduction of Operator Strength" (1981). Each costs a register, so there is a budget.
+
+use super::Loops;
+use super::evolution::{Basis, Evolution, Linear, Shape};
+use crate::ir::*;
+use crate::opt::edit::Insertions;
+
+const MAX_QUADS: usize = 120;
+/// The most values that one loop may gain.
+const BUDGET: usize = 6;
+
+pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
+    let (mut insertions, mut rewrites) = (Insertions::default(), Vec::new());
+    for shape in loops.shapes(function) {
+        // With no call in the loop there is no collection, so an address may stray outside its object.
+        if shape.is_small_leaf(function, MAX_QUADS) {
+            let first = rewrites.len();
+            let mut reducer = Reducer {
+                function,
+                shape,
+                flow: loops.flow,
+                insertions: &mut insertions,
+                rewrites: &mut rewrites,
+                first,
+            };
+            reducer.reduce_products();
+            reducer.regroup_addresses();
+        }
+    }
+    let changed = !rewrites.is_empty();
+    rewrites.into_iter().for_each(|(index, quad)| function.quads[index] = quad);
+    insertions.apply(function);
+    changed
+}
+
+struct Reducer<'a> {
+    function: &'a mut Function,
+    shape: Shape<'a>,
+    flow: &'a Flow,
+    insertions: &'a mut Insertions,
+    /// Applied at the end, since the analysis reads the old quads. This loop's start at `first`.
+    rewrites: &'a mut Vec<(usize, Quad)>,
+    first: usize,
+}
+
+impl Reducer<'_> {
+    fn can_rewrite(&self, index: usize) -> bool {
+        let own = &self.rewrites[self.first..];
+        own.len() < BUDGET && own.iter().all(|rewrite| rewrite.0 != index)
+    }
+
+    fn reduce_products(&mut self) {
+        let shape = self.shape;
+        let mut evolution = Evolution::new(self.function, shape, Basis::Iteration);
+        let before = self.rewrites.len();
+        for &block in shape.blocks().iter().filter(|&&block| self.flow.dominates(block, shape.latch)) {
+            for index in self.function.blocks[block].range() {
+                let Quad { op, ty, arg2, result, .. } = self.function.quads[index];
+                // One `lea` multiplies by these.
+                let is_cheap = matches!(arg2.as_small(), Some(2..=5 | 8 | 9));
+                if op == Op::Mul
+                    && !is_cheap
+                    && self.can_rewrite(index)
+                    && let Some(linear) = evolution.linear(self.function, ty, result)
+                {
+                    let sum = self.running_sum(ty, linear, index);
+                    self.rewrites.push((index, Quad::new(Op::Copy, ty, sum, Operand::NONE, result)));
+                }
+            }
+        }
+        if self.rewrites.len() > before {
+            evolution.commit(self.function, self.insertions);
+        }
+    }
+
+    /// A new phi that takes the values of `linear`, on behalf of the quad at `index`.
+    fn running_sum(&mut self, ty: Type, linear: Linear, index: usize) -> Operand {
+        let (function, shape) = (&mut *self.function, self.shape);
+        let (sum, next, pos) = (function.new_temp(ty).into(), function.new_temp(ty).into(), function.positions[index]);
+        let edges = function.new_edges([(shape.preheader, linear.start), (shape.latch, next)]);
+        self.insertions.at_start(function, shape.header, Quad::new(Op::Phi, ty, edges, Operand::NONE, sum), pos);
+        self.insertions.at_end(function, shape.latch, Quad::new(Op::Add, ty, sum, linear.step, next), pos);
+        sum
+    }
+
+    /// Brings addresses to the form `invariant + counter * scale`, which one instruction can use.
+    fn regroup_addresses(&mut self) {
+        let shape = self.shape;
+        let address = |quad: &Quad| match quad.op {
+            Op::Load => shape.defs.get(quad.arg1),
+            Op::Store => shape.defs.get(quad.result),
+            _ => None,
+        };
+        let addresses: Vec<usize> = shape
+            .quads(self.function)
+            .filter_map(address)
+            .filter(|def| shape.forest.contains(shape.id, def.block))
+            .map(|def| def.index())
+            .collect();
+        for counter in shape.phis(self.function).into_iter().filter(|phi| phi.ty == Type::I64) {
+            let mut evolution = Evolution::new(self.function, shape, Basis::Counter(counter.result, Op::SignExtend));
+            let before = self.rewrites.len();
+            for &index in &addresses {
+                let sum = self.function.quads[index];
+                if sum.op == Op::Add
+                    && self.can_rewrite(index)
+                    && self.has_spare_arithmetic(&sum, counter.result)
+                    && let Some(Linear { start, step }) = evolution.linear(self.function, Type::I64, sum.result)
+                    && let Some(scale @ (1 | 2 | 4 | 8)) = step.as_small()
+                {
+                    let shift = self.function.int(Type::I64, scale.ilog2().into());
+                    let scaled =
+                        self.insertions.binary(self.function, index, Op::ShiftLeft, Type::I64, [counter.result, shift]);
+                    self.rewrites.push((index, Quad::new(Op::Add, Type::I64, start, scaled, sum.result)));
+                }
+            }
+            if self.rewrites.len() > before {
+                evolution.commit(self.function, self.insertions);
+            }
+        }
+    }
+
+    /// Whether there is more between `counter` and the address `sum` than an addressing mode takes in.
+    fn has_spare_arithmetic(&self, sum: &Quad, counter: Operand) -> bool {
+        let is_scaled_counter = |value| {
+            self.shape
+                .definition(self.function, value)
+                .is_some_and(|quad| quad.op == Op::ShiftLeft && quad.arg1 == counter)
+        };
+        [sum.arg1, sum.arg2]
+            .into_iter()
+            .any(|part| part != counter && !self.shape.is_invariant(part) && !is_scaled_counter(part))
+    }
+}

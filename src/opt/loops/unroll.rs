@@ -1,0 +1,52 @@
+//! Unrolls completely a loop that runs a few times, known in advance, so that its counter becomes constants.
+//!
+//! ```text
+//! for i in 0..3 { sum += a[i] }
+//! sum += a[0]; sum += a[1]; sum += a[2]
+//! ```
+
+use super::Loops;
+use super::evolution::{Basis, Evolution, Rounds, Shape};
+use crate::ir::*;
+use crate::opt::edit::{Duplicator, set_terminator};
+
+const MAX_ITERATIONS: usize = 16;
+/// The most quads that the copies may have together.
+const MAX_QUADS: usize = 260;
+/// From this many iterations on, vector code is the better use of a loop.
+const VECTOR_ITERATIONS: usize = 8;
+
+pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
+    let mut duplicator = Duplicator::default();
+    for shape in loops.shapes(function) {
+        if let Some(iterations) = iterations_to_unroll(function, shape, loops) {
+            unroll(function, shape, iterations, &mut duplicator);
+        }
+    }
+    super::finish(function, duplicator)
+}
+
+fn iterations_to_unroll(function: &mut Function, shape: Shape, loops: &Loops) -> Option<usize> {
+    let has_constant_limit = shape.test(function).is_some_and(|test| test.limit.as_temp().is_none());
+    if !has_constant_limit || !shape.is_small_leaf(function, MAX_QUADS / 2) {
+        return None;
+    }
+    let mut evolution = Evolution::new(function, shape, Basis::Iteration);
+    let Rounds { count, is_valid: Operand::ONE } = evolution.rounds(function)? else { return None };
+    let iterations = usize::try_from(count.as_small()?).ok()? + 1;
+    let is_short = iterations <= MAX_ITERATIONS && iterations * shape.quads(function).count() <= MAX_QUADS;
+    let suits_vectors = iterations >= VECTOR_ITERATIONS && super::vectorise::is_suitable(function, shape, loops);
+    (is_short && !suits_vectors).then_some(iterations)
+}
+
+fn unroll(function: &mut Function, shape: Shape, iterations: usize, duplicator: &mut Duplicator) {
+    let exit = shape.test(function).expect("the loop was counted").exit;
+    let latch_place = shape.blocks().iter().position(|&block| block == shape.latch).expect("the latch is in its loop");
+    let copies: Vec<Vec<BlockId>> = (0..iterations).map(|_| duplicator.copy_blocks(function, shape.blocks())).collect();
+    let mut previous = shape.preheader;
+    for copy in copies {
+        set_terminator(function, previous, Quad::jump(copy[0]));
+        previous = copy[latch_place];
+    }
+    set_terminator(function, previous, Quad::jump(exit));
+}
