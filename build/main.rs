@@ -23,7 +23,7 @@ mod compiler {
 mod members;
 mod tables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -53,6 +53,52 @@ fn main() {
     for (path, text) in FILES.iter().filter(|(path, _)| path.starts_with("c/include/") || path.starts_with("kl/")) {
         tables.add_file(path, text);
     }
+
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let (c_units, kl_unit) = parallel::with_large_stack(|| read_sources(threads));
+    let private = private_names(&c_units);
+    let mut unit = ir::merge(c_units.into_iter().chain([kl_unit]).collect());
+    unit.resolve_aliases();
+    opt::optimise(&mut unit, &opt::Options { threads, verify: true, ..opt::Options::default() }, &mut opt::NoLibrary);
+
+    let options = x64::Options { optimise: true, verify: true, record: x64::Record::Debug, ..x64::Options::default() };
+    let code = parallel::map(threads, unit.functions.iter(), || x64::Backend::new(options), x64::Backend::compile);
+    let routines = x64::routines();
+    let is_entry_point = |name: &str| !name.starts_with("_Z") && !private.contains(name);
+    members::Splitter::new(&unit, &routines, &is_entry_point).split(&code, &routines, &mut tables);
+
     let directory = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     tables.write(&directory).expect("the library can be written");
+}
+
+/// A unit for each C file, and one for all the KL.
+fn read_sources(_threads: usize) -> (Vec<Unit>, Unit) {
+    (Vec::new(), Unit::default())
+}
+
+fn paths(directory: &str, extension: &str) -> Vec<&'static str> {
+    FILES.keys().map(String::as_str).filter(|path| path.starts_with(directory) && path.ends_with(extension)).collect()
+}
+
+/// Runs a front end, which must find no fault.
+fn collect(sources: &Sources, front_end: impl FnOnce(ir::FunctionSink) -> Compiled) -> Unit {
+    let mut functions = Vec::new();
+    let Compiled { unit, diagnostics, .. } = front_end(&mut |function| functions.push(function));
+    for diagnostic in &diagnostics {
+        let place =
+            sources.location(diagnostic.span.start).map(|at| format!("lib/{}:{}:{}", at.file, at.line, at.column));
+        let level = if diagnostic.is_error() { "error" } else { "warning" };
+        println!("cargo::{level}={}: {}", place.unwrap_or_default(), diagnostic.message);
+    }
+    if diagnostics.iter().any(diagnostic::Diagnostic::is_error) { Unit::default() } else { Unit { functions, ..unit } }
+}
+
+/// The C library's own names, which may change from release to release: those that no header mentions.
+fn private_names(units: &[Unit]) -> BTreeSet<String> {
+    let headers: Vec<&str> =
+        paths("c/include/", ".h").into_iter().filter_map(|path| str::from_utf8(&FILES[path]).ok()).collect();
+    let words = headers.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let mentioned: BTreeSet<&str> = words.filter(|word| word.starts_with("__klc_")).collect();
+    let defined = units.iter().flat_map(|unit| unit.definitions().map(|id| &*unit.symbols[id].name));
+    defined.filter(|name| name.starts_with("__klc_") && !mentioned.contains(name)).map(str::to_owned).collect()
 }

@@ -3,7 +3,7 @@
 use klc_elf::{Binding, MemberId, Section, SectionId, SectionKind, Target};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Function, Linkage, SymbolId, Unit};
+use crate::ir::{Attributes, Function, Linkage, SymbolId, Unit};
 use crate::library::{Item, Member, Quads, Reference, StoredSection};
 use crate::source::Pos;
 use crate::x64::{MachineCode, Routine};
@@ -41,10 +41,12 @@ impl<'a> Splitter<'a> {
             let (text, constants) = emit::code_sections(code, (SectionId::new(0), SectionId::new(1)), placeholder);
             let sections: Vec<Section> = [text].into_iter().chain(constants).collect();
             let size = function.order.iter().map(|&block| function.block_quads(block).len() as u32).sum();
-            let quads = self.encode(Item::Function(Box::new(without_source(function))));
+            let (quads, attributes) =
+                (self.encode(Item::Function(Box::new(without_source(function)))), function.attributes);
             tables.add_member(&Member {
                 frames: &frames,
                 size,
+                attributes,
                 quads: &quads,
                 ..self.member(function.symbol, &sections)
             });
@@ -133,5 +135,6 @@ fn placeholder(symbol: SymbolId) -> Target {
 
 /// Places in the library's files mean nothing in a program's build.
 fn without_source(function: &Function) -> Function {
-    Function { pos: Pos::NONE, positions: vec![Pos::NONE; function.quads.len()], ..function.clone() }
+    let (positions, attributes) = (vec![Pos::NONE; function.quads.len()], function.attributes | Attributes::LIBRARY);
+    Function { pos: Pos::NONE, positions, attributes, ..function.clone() }
 }

@@ -1,10 +1,15 @@
 //! Shows the optimiser the whole program: every unit at once, and the library beside them.
 
+use std::sync::Mutex;
+
 use super::link::Binaries;
 use super::timings::Timings;
 use super::{LIBRARY, Options, Scope};
-use crate::ir::{self, Unit};
+use crate::ir::{self, Attributes, Unit};
+use crate::library::Importer;
+use crate::opt::{self, Snapshot};
 use crate::show::PassRecord;
+use crate::x64::Features;
 
 #[derive(Clone, Copy)]
 pub struct Optimiser<'a> {
@@ -17,20 +22,57 @@ impl<'a> Optimiser<'a> {
     /// `None` at `-O0`.
     pub fn new(options: &'a Options, scope: Scope) -> Option<Optimiser<'a>> {
         // An object may be linked with another C library, or with a later release of this one.
-        options.optimise.then_some(Optimiser { options, scope, uses_library: scope == Scope::Program })
+        let uses_library = scope == Scope::Program && !options.dialect.no_builtins;
+        options.optimise.then_some(Optimiser { options, scope, uses_library })
     }
 
     pub fn without_library(self) -> Optimiser<'a> {
         Optimiser { uses_library: false, ..self }
     }
 
+    /// With `passes`, it records each of the user's functions before the first pass, and after each that changes it.
     pub fn run(
         self,
         units: Vec<Unit>,
         binaries: &Binaries,
         timings: &mut Timings,
-        _passes: Option<&mut Vec<PassRecord>>,
+        passes: Option<&mut Vec<PassRecord>>,
     ) -> Unit {
+        let mut unit = self.merge(units, binaries);
+        let records = Mutex::new(Vec::new());
+        let record = |name, function: &ir::Function| {
+            if !function.attributes.contains(Attributes::LIBRARY) {
+                records.lock().expect("recording does not panic").push(PassRecord { name, function: function.clone() });
+            }
+        };
+        let observer = |snapshot: Snapshot| record(snapshot.pass, snapshot.function);
+        unit.functions.iter().filter(|_| passes.is_some()).for_each(|function| record("front end", function));
+        let options = opt::Options {
+            threads: if passes.is_some() { 1 } else { self.options.threads },
+            is_whole_program: self.scope == Scope::Program
+                && binaries.objects.is_empty()
+                && binaries.archives.is_empty(),
+            vector_size: if self.options.features.contains(Features::V3) { 32 } else { 16 },
+            verify: self.options.verify,
+            time: self.options.timings,
+            observer: passes.is_some().then_some(&observer),
+        };
+        let defined = binaries.names(true);
+        let is_defined_outside =
+            |name: &str| defined.contains(name) || binaries.archives.iter().any(|archive| archive.defines(name));
+        let times = if self.uses_library {
+            let mut importer = Importer::new(&LIBRARY, &unit, &is_defined_outside);
+            opt::optimise(&mut unit, &options, &mut importer)
+        } else {
+            opt::optimise(&mut unit, &options, &mut opt::NoLibrary)
+        };
+        timings.end_phase("optimise");
+        times.into_iter().for_each(|(pass, time)| timings.add_part(pass, time));
+        passes.into_iter().zip(records.into_inner()).for_each(|(passes, records)| *passes = records);
+        unit
+    }
+
+    fn merge(self, units: Vec<Unit>, binaries: &Binaries) -> Unit {
         let mut unit = ir::merge(units);
         // What an archive's members refer to is unknown until they are chosen.
         if self.scope == Scope::Program && binaries.archives.is_empty() {
@@ -38,8 +80,6 @@ impl<'a> Optimiser<'a> {
             unit.hide_unless(|name| name == "_start" || LIBRARY.imports(name) || named.contains(name));
         }
         unit.resolve_aliases();
-        let _ = (self.options, self.uses_library);
-        timings.end_phase("optimise");
         unit
     }
 }

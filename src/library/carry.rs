@@ -1,6 +1,6 @@
 //! Copies library members into a unit, so that it depends on less of the library, or on none.
 
-use klc_elf::{Binding, Library as _, MemberId};
+use klc_elf::{Binding, MemberId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Importer, Item, Library, Reference, private_member};
@@ -45,7 +45,7 @@ struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     fn new(library: &'a Library, unit: &Unit, importer: &Importer) -> Graph<'a> {
-        let by_name = |name: &str| library.find(name).filter(|_| !importer.program_defines(name));
+        let by_name = |name: &str| importer.member_named(name);
         let used = unit.symbols.iter().zip(unit.used_symbols()).filter(|(_, is_used)| *is_used);
         let mut roots: Vec<MemberId> = used.filter_map(|(symbol, _)| importer.member_for(symbol)).collect();
         roots.extend(by_name("_start").filter(|_| importer.program_defines("main")));

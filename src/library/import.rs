@@ -4,11 +4,12 @@ use index_vec::IndexVec;
 use klc_elf::{Binding, Library as _, MemberId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Item, Library, PRIVATE_MARK, Quads, Reference, private_member};
-use crate::ir::{Linkage, Symbol, SymbolId, Unit};
+use super::{Item, Library, Member, PRIVATE_MARK, Quads, Reference, private_member};
+use crate::ir::{Function, Linkage, Symbol, SymbolId, Unit};
+use crate::opt::{self, LibraryFunction};
 use crate::source::Pos;
 
-pub type Symbols = IndexVec<SymbolId, Symbol>;
+type Symbols = IndexVec<SymbolId, Symbol>;
 
 /// Imports into one merged unit, in which it keeps to one symbol for each member.
 pub struct Importer<'a> {
@@ -39,18 +40,16 @@ impl<'a> Importer<'a> {
     }
 
     /// The member that the linker would bind `symbol` to.
-    pub fn member_for(&self, symbol: &Symbol) -> Option<MemberId> {
-        let is_open = symbol.linkage == Linkage::Global && !self.program_defines(&symbol.name);
-        private_member(&symbol.name).or_else(|| self.library.find(&symbol.name)).filter(|_| is_open)
+    pub(super) fn member_for(&self, symbol: &Symbol) -> Option<MemberId> {
+        self.member_named(&symbol.name).filter(|_| symbol.linkage == Linkage::Global)
     }
 
-    /// How many quads a member has.
-    pub fn size(&self, member: MemberId) -> u32 {
-        self.library.decode(member).size
+    pub(super) fn member_named(&self, name: &str) -> Option<MemberId> {
+        private_member(name).or_else(|| self.library.find(name)).filter(|_| !self.program_defines(name))
     }
 
     /// The member's quads as a definition of `id`. The symbols that they need are added to the unit's.
-    pub fn item(&mut self, member: MemberId, id: SymbolId, symbols: &mut Symbols) -> Option<Item> {
+    pub(super) fn item(&mut self, member: MemberId, id: SymbolId, symbols: &mut Symbols) -> Option<Item> {
         let Quads { symbols: references, mut item } = self.library.quads(member)?;
         let ids: IndexVec<SymbolId, SymbolId> = references.iter().map(|&to| self.symbol_for(to, symbols)).collect();
         match &mut item {
@@ -87,6 +86,20 @@ impl<'a> Importer<'a> {
             }
         };
         *self.by_name.entry(name).or_insert_with_key(|name| symbols.push(Symbol::new(name.clone(), linkage, Pos::NONE)))
+    }
+}
+
+impl opt::Host for Importer<'_> {
+    fn describe(&self, name: &str) -> Option<LibraryFunction> {
+        let Member { attributes, size, .. } = self.library.decode(self.member_named(name)?);
+        (size > 0).then_some(LibraryFunction { attributes, size })
+    }
+
+    fn import(&mut self, symbol: SymbolId, symbols: &mut Symbols) -> Option<Function> {
+        match self.item(self.member_for(&symbols[symbol])?, symbol, symbols)? {
+            Item::Function(function) => Some(*function),
+            Item::Data(_) => None,
+        }
     }
 }
 

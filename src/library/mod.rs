@@ -14,7 +14,7 @@ pub use import::Importer;
 use klc_elf::{Binding, Definition, MemberId, Object, Relocation, Section, SectionId, SectionKind};
 use serde::{Deserialize, Serialize};
 
-use crate::ir::{Data, Function};
+use crate::ir::{Attributes, Data, Function};
 
 /// Tables of ranges of `bytes`. They hold no pointers, so starting `klc` does nothing for them.
 #[derive(Debug)]
@@ -42,8 +42,9 @@ pub struct Member<'a> {
     pub sections: Vec<StoredSection<'a>>,
     /// Its call frame information; empty for data.
     pub frames: &'a [u8],
-    /// How many quads it has.
+    /// For a function that has quads: how many, and its attributes.
     pub size: u32,
+    pub attributes: Attributes,
     /// An encoded [`Quads`]; empty for a routine that was encoded by hand.
     pub quads: &'a [u8],
 }
