@@ -1,0 +1,119 @@
+/* Locales. All have the conventions of "C". They differ only in whether multibyte text is UTF-8. */
+#include "utf8.h"
+#include <langinfo.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct __klc_locale {
+    bool is_utf8;
+};
+
+static struct __klc_locale ascii_locale = {false}, utf8_locale = {true};
+static locale_t global_locale = &ascii_locale, current_locale = LC_GLOBAL_LOCALE;
+
+enum { CATEGORIES = LC_ALL, NAME_SIZE = 48 };
+static const char category_names[CATEGORIES][12] = {"LC_CTYPE",   "LC_NUMERIC",  "LC_TIME",
+                                                    "LC_COLLATE", "LC_MONETARY", "LC_MESSAGES"};
+/* Empty for "C". */
+static char chosen[CATEGORIES][NAME_SIZE];
+
+static const char *from_environment(int category) {
+    const char *variables[] = {"LC_ALL", category_names[category], "LANG"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        if (value && *value) return value;
+    }
+    return "C";
+}
+
+/* Finds what a name means for one category, or gives false if there is no such locale. */
+static bool resolve(int category, const char *name, char *result) {
+    if (!*name) name = from_environment(category);
+    /* What setlocale gives for a mixture: "LC_CTYPE=C.UTF-8;LC_NUMERIC=C;...". */
+    const char *part = strstr(name, category_names[category]);
+    if (part && strchr(part, '=')) name = strchr(part, '=') + 1;
+    size_t length = strcspn(name, ";");
+    if (length >= NAME_SIZE) return false;
+    strlcpy(result, name, length + 1);
+    if (strcmp(result, "C") == 0 || strcmp(result, "POSIX") == 0) *result = 0;
+    return !*result || strcasestr(result, ".UTF-8") || strcasestr(result, ".utf8");
+}
+
+static char *name_of(int category) { return *chosen[category] ? chosen[category] : "C"; }
+
+static char *name_of_all(void) {
+    static char mixture[CATEGORIES * (sizeof *category_names + NAME_SIZE + 1)];
+    bool is_mixed = false;
+    char *end = mixture;
+    for (int i = 0; i < CATEGORIES; i++) {
+        is_mixed |= strcmp(chosen[i], chosen[0]) != 0;
+        end = stpcpy(stpcpy(stpcpy(stpcpy(end, i ? ";" : ""), category_names[i]), "="), name_of(i));
+    }
+    return is_mixed ? mixture : name_of(0);
+}
+
+char *setlocale(int category, const char *name) {
+    if ((unsigned)category > LC_ALL) return fail_null(EINVAL);
+    if (name) {
+        char wanted[CATEGORIES][NAME_SIZE];
+        memcpy(wanted, chosen, sizeof chosen);
+        for (int i = 0; i < CATEGORIES; i++)
+            if ((category == LC_ALL || category == i) && !resolve(i, name, wanted[i])) return fail_null(ENOENT);
+        memcpy(chosen, wanted, sizeof chosen);
+        global_locale = *chosen[LC_CTYPE] ? &utf8_locale : &ascii_locale;
+        uselocale(NULL);
+    }
+    return category == LC_ALL ? name_of_all() : name_of(category);
+}
+
+locale_t newlocale(int mask, const char *name, locale_t base) {
+    locale_t locale = base ? base : &ascii_locale;
+    for (int i = 0; i < CATEGORIES; i++) {
+        char resolved[NAME_SIZE];
+        if (!(mask >> i & 1)) continue;
+        if (!resolve(i, name, resolved)) return fail_null(ENOENT);
+        if (i == LC_CTYPE) locale = *resolved ? &utf8_locale : &ascii_locale;
+    }
+    return locale;
+}
+
+locale_t duplocale(locale_t locale) { return locale == LC_GLOBAL_LOCALE ? global_locale : locale; }
+void freelocale(locale_t locale) { (void)locale; }
+
+locale_t uselocale(locale_t locale) {
+    locale_t previous = current_locale;
+    if (locale) current_locale = locale;
+    __klc_is_utf8 = duplocale(current_locale)->is_utf8;
+    return previous;
+}
+
+struct lconv *localeconv(void) {
+    /* CHAR_MAX stands for "not available". */
+    static struct lconv conventions = {".",      "",       "",       "",       "",       "",       "",       "",
+                                       "",       "",       CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX,
+                                       CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX};
+    return &conventions;
+}
+
+char *nl_langinfo(nl_item item) {
+    static const char names[][10] = {
+        "Sun",    "Mon",     "Tue",       "Wed",      "Thu",      "Fri",      "Sat", "Sunday",
+        "Monday", "Tuesday", "Wednesday", "Thursday", "Friday",   "Saturday", "Jan", "Feb",
+        "Mar",    "Apr",     "May",       "Jun",      "Jul",      "Aug",      "Sep", "Oct",
+        "Nov",    "Dec",     "January",   "February", "March",    "April",    "May", "June",
+        "July",   "August",  "September", "October",  "November", "December", "AM",  "PM",
+    };
+    switch (item) {
+    case CODESET: return __klc_is_utf8 ? "UTF-8" : "ANSI_X3.4-1968";
+    case RADIXCHAR: return ".";
+    case D_T_FMT: return "%a %b %e %H:%M:%S %Y";
+    case D_FMT: return "%m/%d/%y";
+    case T_FMT: return "%H:%M:%S";
+    case T_FMT_AMPM: return "%I:%M:%S %p";
+    case CRNCYSTR: return "-";
+    case YESEXPR: return "^[yY]";
+    case NOEXPR: return "^[nN]";
+    default: return item >= ABDAY_1 && item <= PM_STR ? (char *)names[item - ABDAY_1] : "";
+    }
+}

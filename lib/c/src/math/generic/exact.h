@@ -1,0 +1,153 @@
+/* The functions whose results need no approximation: rounding, scaling, remainders and comparisons. */
+#include "../real.h"
+
+real NAME(fabs)(real x) { return magnitude(x); }
+real NAME(copysign)(real x, real sign) { return with_sign(x, sign); }
+real NAME(nan)(const char *payload) { return (void)payload, NAN; }
+real NAME(fmax)(real x, real y) { return isnan(y) || x > y ? x : y; }
+real NAME(fmin)(real x, real y) { return isnan(y) || x < y ? x : y; }
+real NAME(fdim)(real x, real y) { return islessequal(x, y) ? 0 : x - y; }
+real NAME(sqrt)(real x) { return UNLIKELY(isless(x, 0)) ? -domain_error() : NAME(__builtin_sqrt)(x); }
+
+/* Adding ALL_WHOLE leaves no bits for a fraction, so the processor rounds it away in the current direction. */
+real NAME(rint)(real x) {
+    real shift = with_sign(ALL_WHOLE, x);
+    return magnitude(x) < ALL_WHOLE ? with_sign((x + shift) - shift, x) : x;
+}
+
+real NAME(nearbyint)(real x) {
+    int was_inexact = fetestexcept(FE_INEXACT);
+    volatile real argument = x, result = NAME(rint)(argument);
+    if (!was_inexact) feclearexcept(FE_INEXACT);
+    return result;
+}
+
+real NAME(trunc)(real x) { return magnitude(x) < ALL_WHOLE ? with_sign((real)(long)x, x) : x; }
+
+real NAME(floor)(real x) {
+    if (!(magnitude(x) < ALL_WHOLE)) return x;
+    long whole = (long)x;
+    return with_sign((real)(whole - ((real)whole > x)), x);
+}
+
+real NAME(ceil)(real x) { return -NAME(floor)(-x); }
+
+real NAME(round)(real x) {
+    if (!(magnitude(x) < ALL_WHOLE)) return x;
+    long whole = (long)x;
+    real fraction = x - (real)whole;
+    /* The last step is in reals, since a long double can round up to 2^63. */
+    return with_sign((real)whole + (real)((fraction >= 0.5f) - (fraction <= -0.5f)), x);
+}
+
+long NAME(lrint)(real x) { return (long)NAME(rint)(x); }
+long NAME(lround)(real x) { return (long)NAME(round)(x); }
+long long NAME(llrint)(real x) { return NAME(lrint)(x); }
+long long NAME(llround)(real x) { return NAME(lround)(x); }
+
+real NAME(modf)(real x, real *whole) {
+    *whole = NAME(trunc)(x);
+    return with_sign(isinf(x) ? 0 : x - *whole, x);
+}
+
+static inline bool is_ordinary(real x) { return isfinite(x) && x != 0; }
+
+static inline struct binary unpack(real x) {
+    return REAL_TYPE == LONG_DOUBLE ? unpack_long_double(x) : unpack_double((double)x);
+}
+
+NOINLINE static real scale_with_care(real x, long n) {
+    if (!is_ordinary(x)) return x;
+    struct binary number = unpack(x);
+    int saved = errno;
+    real result = (real)__klc_round_to_type(
+        (struct unrounded){number.significand, number.exponent + MAX(MIN(n, INT_MAX), INT_MIN), false}, REAL_TYPE);
+    errno = saved;
+    return isinf(result) ? overflow(x) : result == 0 ? underflow(x) : with_sign(result, x);
+}
+
+real NAME(scalbln)(real x, long n) {
+    if (LIKELY(n >= LOWEST_EXPONENT && n <= HIGHEST_EXPONENT)) {
+        real result = x * power_of_two((int)n);
+        if (LIKELY(is_ordinary(result))) return result;
+    }
+    return scale_with_care(x, n);
+}
+
+real NAME(scalbn)(real x, int n) { return NAME(scalbln)(x, n); }
+real NAME(ldexp)(real x, int n) { return NAME(scalbln)(x, n); }
+
+int NAME(ilogb)(real x) {
+    if (UNLIKELY(!is_ordinary(x))) return domain_error(), isinf(x) ? INT_MAX : FP_ILOGB0;
+    return raw_exponent(x) >= LOWEST_EXPONENT ? raw_exponent(x) : raw_exponent(x * ALL_WHOLE) - (PRECISION - 1);
+}
+
+real NAME(logb)(real x) { return is_ordinary(x) ? (real)NAME(ilogb)(x) : x == 0 ? pole(-1) : x * x; }
+
+real NAME(frexp)(real x, int *exponent) {
+    *exponent = is_ordinary(x) ? NAME(ilogb)(x) + 1 : 0;
+    return NAME(scalbn)(x, -*exponent);
+}
+
+real NAME(nexttoward)(real x, long double target) {
+    if (isnan(x) || isnan(target)) return x + (real)target;
+    if (x == target) return (real)target;
+    if (x == 0 || isinf(x)) return with_sign(x == 0 ? LIMIT(TRUE_MIN) : LIMIT(MAX), x == 0 ? (target > 0 ? 1 : -1) : x);
+    bool grows = (target > x) == (x > 0);
+    int exponent = NAME(ilogb)(x);
+    /* The step down from a power of two is half the step up. */
+    if (!grows && magnitude(x) == NAME(scalbn)(1, exponent)) exponent--;
+    real step = NAME(scalbn)(1, MAX(exponent, LOWEST_EXPONENT) - (PRECISION - 1));
+    real result = with_sign(magnitude(x) + (grows ? step : -step), x);
+    if (!isnormal(result)) errno = ERANGE;
+    return result;
+}
+
+real NAME(nextafter)(real x, real target) { return NAME(nexttoward)(x, target); }
+
+/* What is left of |x| after taking |y| from it a whole number of times, and the low bits of that number. */
+INLINE real divide_whole(real x, real y, unsigned *quotient) {
+    *quotient = 0;
+    if (magnitude(x) < magnitude(y)) return magnitude(x);
+    struct binary rest = unpack(x), divisor = unpack(y);
+    /* Shifts as far as one word allows where it can, since dividing two words costs several times more. */
+    int spare_zeros = MIN(__builtin_ctzl(divisor.significand), rest.exponent - divisor.exponent);
+    divisor.significand >>= spare_zeros, divisor.exponent += spare_zeros;
+    int shift = MIN(__builtin_clzl(rest.significand), rest.exponent - divisor.exponent);
+    *quotient = (unsigned)((rest.significand << shift) / divisor.significand);
+    rest.significand = (rest.significand << shift) % divisor.significand;
+    while ((rest.exponent -= shift) > divisor.exponent) {
+        shift = MIN(rest.exponent - divisor.exponent, 63);
+        uint128 shifted = (uint128)rest.significand << shift;
+        uint64_t digits = (uint64_t)(shifted / divisor.significand);
+        rest.significand = (uint64_t)shifted - digits * divisor.significand;
+        *quotient = (unsigned)(((uint64_t)*quotient << shift) + digits);
+    }
+    return rest.significand ? NAME(scalbn)((real)rest.significand, rest.exponent) : 0;
+}
+
+static inline bool has_no_remainder(real x, real y) { return !isfinite(x) || isnan(y) || y == 0; }
+static real no_remainder(real x, real y) { return isnan(x) || isnan(y) ? x + y : -domain_error(); }
+
+NOINLINE real NAME(fmod)(real x, real y) {
+    unsigned quotient;
+    return UNLIKELY(has_no_remainder(x, y)) ? no_remainder(x, y) : with_sign(divide_whole(x, y, &quotient), x);
+}
+
+real NAME(remquo)(real x, real y, int *low_bits) {
+    *low_bits = 0;
+    if (has_no_remainder(x, y)) return no_remainder(x, y);
+    unsigned quotient;
+    real rest = divide_whole(x, y, &quotient), lack = magnitude(y) - rest;
+    if (rest > lack || (rest == lack && quotient % 2)) rest = -lack, quotient++;
+    *low_bits = (int)(quotient % 8) * (!signbit(x) == !signbit(y) ? 1 : -1);
+    return signbit(x) ? -rest : rest;
+}
+
+real NAME(remainder)(real x, real y) { return NAME(remquo)(x, y, &(int){0}); }
+
+real NAME(fma)(real x, real y, real z) {
+    if (!is_ordinary(x) || !is_ordinary(y)) return x * y + z;
+    if (!is_ordinary(z)) return z == 0 ? x * y : z;
+    return (real)__klc_multiply_add(unpack(x), unpack(y), (x < 0) != (y < 0), unpack(z), z < 0, REAL_TYPE);
+}

@@ -1,0 +1,17 @@
+/* The mathematics that is done in long integers, and so is the same for every floating type. */
+#pragma once
+#include "../number/number.h"
+#include <fenv.h>
+
+/* A whole number of steps, and a rest of at most half a step either way: (high + low) turns. */
+struct turns {
+    unsigned steps;
+    long double high, low;
+};
+
+/* Divides an angle of at least 1/64 radian into steps, of which a turn has 2^step_bits. */
+struct turns __klc_to_turns(long double angle, int step_bits);
+
+/* x * y + z with one rounding. None of them is zero. */
+long double __klc_multiply_add(struct binary x, struct binary y, bool is_product_negative, struct binary z,
+                               bool is_z_negative, enum float_type type);

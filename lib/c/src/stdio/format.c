@@ -1,0 +1,206 @@
+/* Format strings, and the conversions of integers and strings. */
+#include "format.h"
+#include "../number/number.h"
+
+void __klc_put(struct output *out, const char *text, size_t length) {
+    for (size_t room; UNLIKELY(length > (room = out->end - out->next)); text += room, length -= room) {
+        out->next = mempcpy(out->next, text, room);
+        out->drain(out);
+    }
+    char *to = out->next;
+    out->next += length;
+    memcpy(to, text, length);
+}
+
+void __klc_put_repeated(struct output *out, char c, long count) {
+    for (; count > 0; count--) put_char(out, c);
+}
+
+long __klc_open_field(struct output *out, const struct conversion *conversion, const char *prefix, size_t body_length) {
+    long padding = conversion->width - (long)body_length;
+    for (const char *p = prefix; *p; p++) padding--;
+    if (!(conversion->flags & (LEFT | ZEROS))) __klc_put_repeated(out, ' ', padding);
+    while (*prefix) put_char(out, *prefix++);
+    if (conversion->flags & LEFT) return padding;
+    if (conversion->flags & ZEROS) __klc_put_repeated(out, '0', padding);
+    return 0;
+}
+
+static void format_text(struct output *out, struct conversion *conversion, const char *text, size_t length) {
+    conversion->flags &= ~ZEROS;
+    long after = conversion->width ? __klc_open_field(out, conversion, "", length) : 0;
+    __klc_put(out, text, length);
+    __klc_put_repeated(out, ' ', after);
+}
+
+static void format_string(struct output *out, struct conversion *conversion, const char *string) {
+    size_t limit = (size_t)(long)conversion->precision;
+    if (!string) string = limit >= 6 ? "(null)" : "";
+    format_text(out, conversion, string, strnlen(string, limit));
+}
+
+/* `bits` is the width of a digit, or 0 for decimal. */
+static void format_integer(struct output *out, struct conversion *conversion, uint64_t n, int bits,
+                           const char *prefix) {
+    int count = !n && !conversion->precision ? 0 : bits ? (63 - __builtin_clzl(n | 1)) / bits + 1 : count_digits(n);
+    long zeros = MAX((long)conversion->precision - count, 0), after = 0;
+    if (bits == 3 && conversion->flags & ALTERNATE && !zeros && (n || !count)) zeros = 1;
+    if (conversion->precision >= 0) conversion->flags &= ~ZEROS;
+    if (conversion->width || *prefix) after = __klc_open_field(out, conversion, prefix, zeros + count);
+    __klc_put_repeated(out, '0', zeros);
+
+    char spare[64];
+    bool fits = out->end - out->next >= count;
+    char *digits = fits ? out->next : spare;
+    if (bits) {
+        const char *alphabet = conversion->letter == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
+        for (int i = count - 1; i >= 0; i--, n >>= bits) digits[i] = alphabet[n & ((1 << bits) - 1)];
+    } else {
+        __klc_write_digits(digits, n, count);
+    }
+    if (fits)
+        out->next += count;
+    else
+        __klc_put(out, spare, count);
+    __klc_put_repeated(out, ' ', after);
+}
+
+static inline bool is_float(char letter) { return (letter | 32) == 'a' || (unsigned)(letter | 32) - 'e' < 3; }
+
+/* Gives false if the letter is not a conversion. */
+INLINE bool convert(struct output *out, struct conversion *conversion, va_list arguments, rare_conversions *rare) {
+    char letter = conversion->letter, length = conversion->length;
+    int bits = 0;
+    const char *prefix = "";
+    switch (letter) {
+    case '%': put_char(out, '%'); return true;
+    case 'd':
+    case 'i':
+    case 'u': break;
+    case 'o': bits = 3; break;
+    case 'x': bits = 4, prefix = "0x"; break;
+    case 'X': bits = 4, prefix = "0X"; break;
+    case 'b': bits = 1, prefix = "0b"; break;
+    case 'B': bits = 1, prefix = "0B"; break;
+    case 'p': bits = 4, prefix = "0x", length = 'l', conversion->flags |= ALTERNATE; break;
+    case 'c':
+    case 's':
+        if (length == 'l' || out->is_wide)
+            rare(out, conversion, arguments);
+        else if (letter == 's')
+            format_string(out, conversion, va_arg(arguments, const char *));
+        else
+            format_text(out, conversion, &(char){(char)va_arg(arguments, int)}, 1);
+        return true;
+    default:
+        if (!is_float(letter) && letter != 'C' && letter != 'S' && letter != 'm' && letter != 'n') return false;
+        rare(out, conversion, arguments);
+        return true;
+    }
+
+    /* Every integer takes a whole word of the argument list, whose upper bits may be anything. */
+    int unused = !length ? 32 : length == 'h' ? 48 : length == 'H' ? 56 : 0;
+    uint64_t n = (length == 'l' || length == 'L' ? va_arg(arguments, uint64_t) : va_arg(arguments, unsigned)) << unused;
+    if (letter == 'd' || letter == 'i') {
+        long value = (long)n >> unused;
+        n = value < 0 ? -(uint64_t)value : (uint64_t)value;
+        prefix = sign_prefix(value < 0, conversion->flags);
+    } else if (!(n >>= unused) || !(conversion->flags & ALTERNATE)) {
+        prefix = "";
+    }
+    if (letter == 'p' && !n)
+        format_text(out, conversion, "(nil)", 5);
+    else
+        format_integer(out, conversion, n, bits, prefix);
+    return true;
+}
+
+/* Which arguments give a conversion its value, width and precision: a position from 1, the next one, or none. */
+enum { NEXT = 0, NONE = -1 };
+struct sources {
+    int value, width, precision;
+};
+
+static inline unsigned flag_of(char c) {
+    /* ' asks for thousands separators, which no locale of ours has. */
+    enum { GROUPED = 32 };
+    static const unsigned char flags['0' - ' ' + 1] = {
+        [0] = SPACE,        ['#' - ' '] = ALTERNATE, ['\'' - ' '] = GROUPED,
+        ['+' - ' '] = PLUS, ['-' - ' '] = LEFT,      ['0' - ' '] = ZEROS};
+    return (unsigned)c - ' ' < sizeof flags ? flags[c - ' '] : 0;
+}
+
+/* conversion: % [position $] flags [width | * [position $]] [. [precision | * [position $]]] [length] letter
+ * Takes what follows the % and gives the address of the letter. */
+INLINE const char *parse_conversion(const char *p, struct conversion *conversion, struct sources *sources) {
+    *conversion = (struct conversion){.precision = -1};
+    *sources = (struct sources){NEXT, NONE, NONE};
+    if (*p <= '9') {
+        p = parse_position(p, &sources->value);
+        for (unsigned flag; (flag = flag_of(*p)); p++) conversion->flags |= flag;
+        p = *p == '*' ? parse_position(p + 1, &sources->width) : parse_count(p, &conversion->width);
+        if (*p == '.')
+            p = p[1] == '*' ? parse_position(p + 2, &sources->precision) : parse_count(p + 1, &conversion->precision);
+    }
+    p = parse_length(p, &conversion->length);
+    conversion->letter = *p;
+    return p;
+}
+
+/* Takes one argument off the list, whose type only the format can tell. */
+static void skip_argument(const char *format, int position, va_list arguments) {
+    struct conversion conversion;
+    struct sources sources;
+    while (*format) {
+        if (*format++ != '%') continue;
+        format = parse_conversion(format, &conversion, &sources);
+        if (*format) format++;
+        if (sources.value != position || !is_float(conversion.letter)) continue;
+        if (conversion.length == 'L')
+            (void)va_arg(arguments, long double);
+        else
+            (void)va_arg(arguments, double);
+        return;
+    }
+    (void)va_arg(arguments, long);
+}
+
+COLD static void seek_argument(const char *format, int position, va_list all, va_list arguments) {
+    va_copy(arguments, all);
+    for (int i = 1; i < position; i++) skip_argument(format, i, arguments);
+}
+
+void __klc_format(struct output *out, const char *format, va_list all, rare_conversions *rare) {
+    va_list arguments;
+    va_copy(arguments, all);
+    for (const char *p = format;; p++) {
+        char *next = out->next, *end = out->end;
+        while (*p && *p != '%' && next != end) *next++ = *p++;
+        out->next = next;
+        if (!*p) break;
+        if (*p != '%') {
+            put_char(out, *p);
+            continue;
+        }
+
+        const char *percent = p;
+        struct conversion conversion;
+        struct sources sources;
+        p = parse_conversion(p + 1, &conversion, &sources);
+        if (sources.width != NONE) {
+            if (sources.width != NEXT) seek_argument(format, sources.width, all, arguments);
+            int width = va_arg(arguments, int);
+            if (width < 0) conversion.flags |= LEFT;
+            conversion.width = width < 0 ? -MAX(width, -INT_MAX) : width;
+        }
+        if (sources.precision != NONE) {
+            if (sources.precision != NEXT) seek_argument(format, sources.precision, all, arguments);
+            conversion.precision = va_arg(arguments, int);
+        }
+        if (sources.value != NEXT) seek_argument(format, sources.value, all, arguments);
+        if (!*p) errno = EINVAL, out->failed = true;
+        if (out->failed) break;
+        if (!convert(out, &conversion, arguments, rare)) __klc_put(out, percent, p + 1 - percent);
+    }
+    va_end(arguments);
+}

@@ -1,0 +1,94 @@
+/* The engine behind printf and its family (C17 7.21.6.1). It writes straight into the destination's memory. */
+#pragma once
+#include "../internal.h"
+#include <string.h>
+
+struct output {
+    char *start, *next, *end;
+    /* What came before `start`. */
+    size_t count;
+    /* Takes start..next away, adds it to the count, and makes room. */
+    void (*drain)(struct output *);
+    void *destination;
+    /* For wprintf: the text is UTF-8 whatever the locale, and widths count characters. */
+    bool is_wide;
+    bool failed;
+};
+
+enum { LEFT = 1, PLUS = 2, SPACE = 4, ALTERNATE = 8, ZEROS = 16 };
+
+/* One conversion specification. */
+struct conversion {
+    unsigned flags;
+    int width;
+    /* Negative if there is none. */
+    int precision;
+    /* 'H' for hh, 'h', 0, 'l' for every 64-bit type, or 'L'. */
+    char length;
+    char letter;
+};
+
+/* Does the conversions that take much code: floats, wide text, %m and %n. */
+typedef void rare_conversions(struct output *, struct conversion *, va_list);
+rare_conversions __klc_format_rare;
+
+/* `rare` may be NULL if the format has none of those. Sets `failed` on an error. */
+void __klc_format(struct output *out, const char *format, va_list arguments, rare_conversions *rare);
+void __klc_format_double(struct output *out, const struct conversion *conversion, double x);
+void __klc_format_long_double(struct output *out, const struct conversion *conversion, long double x);
+
+void __klc_put(struct output *out, const char *text, size_t length);
+void __klc_put_repeated(struct output *out, char c, long count);
+
+/* Writes what comes before the body of a field: spaces, the prefix (a sign, "0x") and zeros. Gives the count of spaces
+ * that must follow the body. */
+long __klc_open_field(struct output *out, const struct conversion *conversion, const char *prefix, size_t body_length);
+
+static inline void put_char(struct output *out, char c) {
+    if (UNLIKELY(out->next == out->end)) out->drain(out);
+    *out->next++ = c;
+}
+
+static inline size_t output_length(const struct output *out) { return out->count + (out->next - out->start); }
+
+static inline const char *sign_prefix(bool is_negative, unsigned flags) {
+    return is_negative ? "-" : flags & PLUS ? "+" : flags & SPACE ? " " : "";
+}
+
+/* Reads hh, h, l, ll, j, z, t, q or L, for printf and scanf alike. */
+static inline const char *parse_length(const char *p, char *length) {
+    switch (*p) {
+    case 'h': *length = p[1] == 'h' ? 'H' : 'h'; return p + 1 + (p[1] == 'h');
+    case 'l': *length = 'l'; return p + 1 + (p[1] == 'l');
+    case 'j':
+    case 'z':
+    case 't':
+    case 'q': *length = 'l'; return p + 1;
+    case 'L': *length = 'L'; return p + 1;
+    default: *length = 0; return p;
+    }
+}
+
+static inline const char *parse_count(const char *p, int *count) {
+    long value = 0;
+    for (; is_digit(*p); p++) value = MIN(value * 10 + (*p - '0'), INT_MAX);
+    *count = (int)value;
+    return p;
+}
+
+/* Reads the "3$" that picks an argument by its position. Without one the position is 0. */
+static inline const char *parse_position(const char *p, int *position) {
+    const char *end = parse_count(p, position);
+    if (*end == '$') return end + 1;
+    *position = 0;
+    return p;
+}
+
+static inline void store_integer(void *to, char length, unsigned long value) {
+    switch (length) {
+    case 'H': *(unsigned char *)to = (unsigned char)value; break;
+    case 'h': *(unsigned short *)to = (unsigned short)value; break;
+    case 0: *(unsigned *)to = (unsigned)value; break;
+    default: __builtin_memcpy(to, &value, sizeof value);
+    }
+}

@@ -1,0 +1,147 @@
+/* Copying and filling memory. A short run is two pieces that overlap in the middle, so no size needs a loop of bytes.
+ */
+#include "vector.h"
+#include <string.h>
+
+void *__klc_rep_movsb(void *to, const void *from, size_t size);
+void *__klc_rep_stosb(void *to, int byte, size_t size);
+
+/* From this size the processor's own string instructions, which skip reading the destination, beat a vector loop. */
+enum { HUGE_RUN = 32 << 10 };
+
+/* The loops load all that they leave for last before they store anything, and so are right when the runs overlap. */
+AVX2 static void *move_up_avx2(char *to, const char *from, size_t size) {
+    bytes32 head = BYTES(32, from);
+    bytes32 w = BYTES(32, from + size - 128), x = BYTES(32, from + size - 96);
+    bytes32 y = BYTES(32, from + size - 64), z = BYTES(32, from + size - 32);
+    for (size_t i = -(uintptr_t)to % 32; i < size - 128; i += 128) {
+        bytes32 a = BYTES(32, from + i), b = BYTES(32, from + i + 32);
+        bytes32 c = BYTES(32, from + i + 64), d = BYTES(32, from + i + 96);
+        BYTES(32, to + i) = a, BYTES(32, to + i + 32) = b, BYTES(32, to + i + 64) = c, BYTES(32, to + i + 96) = d;
+    }
+    BYTES(32, to + size - 128) = w, BYTES(32, to + size - 96) = x;
+    BYTES(32, to + size - 64) = y, BYTES(32, to + size - 32) = z;
+    BYTES(32, to) = head;
+    return to;
+}
+
+AVX2 static void *move_down_avx2(char *to, const char *from, size_t size) {
+    bytes32 tail = BYTES(32, from + size - 32);
+    bytes32 w = BYTES(32, from), x = BYTES(32, from + 32), y = BYTES(32, from + 64), z = BYTES(32, from + 96);
+    for (size_t i = size - (uintptr_t)(to + size) % 32; i > 128; i -= 128) {
+        bytes32 a = BYTES(32, from + i - 32), b = BYTES(32, from + i - 64);
+        bytes32 c = BYTES(32, from + i - 96), d = BYTES(32, from + i - 128);
+        BYTES(32, to + i - 32) = a, BYTES(32, to + i - 64) = b, BYTES(32, to + i - 96) = c, BYTES(32, to + i - 128) = d;
+    }
+    BYTES(32, to) = w, BYTES(32, to + 32) = x, BYTES(32, to + 64) = y, BYTES(32, to + 96) = z;
+    BYTES(32, to + size - 32) = tail;
+    return to;
+}
+
+/* More than 128 bytes, from low addresses to high. */
+NOINLINE static void *move_up(char *to, const char *from, size_t size) {
+    if (size >= HUGE_RUN && (size_t)(from - to) >= size) return __klc_rep_movsb(to, from, size);
+    if (has_avx2()) return move_up_avx2(to, from, size);
+    bytes16 tail = BYTES(16, from + size - 16);
+    for (size_t i = 0; i < size - 16; i += 16) BYTES(16, to + i) = BYTES(16, from + i);
+    BYTES(16, to + size - 16) = tail;
+    return to;
+}
+
+NOINLINE static void *move_down(char *to, const char *from, size_t size) {
+    if (has_avx2()) return move_down_avx2(to, from, size);
+    bytes16 head = BYTES(16, from);
+    for (size_t i = size; i > 16; i -= 16) BYTES(16, to + i - 16) = BYTES(16, from + i - 16);
+    BYTES(16, to) = head;
+    return to;
+}
+
+INLINE void move_at_most_128(char *to, const char *from, size_t size) {
+    if (size >= 16) {
+        bytes16 a = BYTES(16, from), z = BYTES(16, from + size - 16);
+        if (size > 32) {
+            bytes16 b = BYTES(16, from + 16), y = BYTES(16, from + size - 32);
+            if (size > 64) {
+                bytes16 c = BYTES(16, from + 32), d = BYTES(16, from + 48);
+                bytes16 w = BYTES(16, from + size - 64), x = BYTES(16, from + size - 48);
+                BYTES(16, to + 32) = c, BYTES(16, to + 48) = d;
+                BYTES(16, to + size - 64) = w, BYTES(16, to + size - 48) = x;
+            }
+            BYTES(16, to + 16) = b, BYTES(16, to + size - 32) = y;
+        }
+        BYTES(16, to) = a, BYTES(16, to + size - 16) = z;
+    } else if (size >= 4) {
+        /* Four words cover 4 to 15 bytes with no branch to mispredict. */
+        size_t inner = (size & 8) / 2;
+        uint32_t a = BYTES(4, from), b = BYTES(4, from + inner);
+        uint32_t y = BYTES(4, from + size - 4 - inner), z = BYTES(4, from + size - 4);
+        BYTES(4, to) = a, BYTES(4, to + inner) = b, BYTES(4, to + size - 4 - inner) = y, BYTES(4, to + size - 4) = z;
+    } else if (size) {
+        char first = from[0], middle = from[size / 2], last = from[size - 1];
+        to[0] = first, to[size / 2] = middle, to[size - 1] = last;
+    }
+}
+
+NOINLINE void *memcpy(void *to, const void *from, size_t size) {
+    if (size > 128) return move_up(to, from, size);
+    move_at_most_128(to, from, size);
+    return to;
+}
+
+NOINLINE void *memmove(void *to, const void *from, size_t size) {
+    if (size > 128)
+        return (uintptr_t)to - (uintptr_t)from >= size ? move_up(to, from, size) : move_down(to, from, size);
+    move_at_most_128(to, from, size);
+    return to;
+}
+
+AVX2 static void *fill_avx2(char *to, int byte, size_t size) {
+    bytes32 v = SPLAT(32, byte);
+    char *last = to + size - 128;
+    BYTES(32, to) = v;
+    for (char *p = to + -(uintptr_t)to % 32; p < last; p += 128)
+        BYTES(32, p) = v, BYTES(32, p + 32) = v, BYTES(32, p + 64) = v, BYTES(32, p + 96) = v;
+    BYTES(32, last) = v, BYTES(32, last + 32) = v, BYTES(32, last + 64) = v, BYTES(32, last + 96) = v;
+    return to;
+}
+
+NOINLINE static void *fill_long(char *to, int byte, size_t size) {
+    return size < HUGE_RUN && has_avx2() ? fill_avx2(to, byte, size) : __klc_rep_stosb(to, byte, size);
+}
+
+NOINLINE void *memset(void *memory, int byte, size_t size) {
+    char *to = memory;
+    if (size >= 16) {
+        if (size > 128) return fill_long(to, byte, size);
+        bytes16 v = SPLAT(16, byte);
+        char *end = to + size;
+        BYTES(16, to) = v, BYTES(16, end - 16) = v;
+        if (size > 32) BYTES(16, to + 16) = v, BYTES(16, end - 32) = v;
+        if (size > 64) BYTES(16, to + 32) = v, BYTES(16, to + 48) = v, BYTES(16, end - 64) = v, BYTES(16, end - 48) = v;
+    } else if (size >= 4) {
+        uint32_t v = (unsigned char)byte * 0x01010101U;
+        size_t inner = (size & 8) / 2;
+        BYTES(4, to) = v, BYTES(4, to + inner) = v, BYTES(4, to + size - 4 - inner) = v, BYTES(4, to + size - 4) = v;
+    } else if (size) {
+        to[0] = to[size / 2] = to[size - 1] = (char)byte;
+    }
+    return to;
+}
+
+void *mempcpy(void *to, const void *from, size_t size) { return (char *)memcpy(to, from, size) + size; }
+
+void *memccpy(void *to, const void *from, int stop, size_t size) {
+    const char *found = memchr(from, stop, size);
+    if (found) return mempcpy(to, from, found + 1 - (const char *)from);
+    memcpy(to, from, size);
+    return NULL;
+}
+
+void bcopy(const void *from, void *to, size_t size) { memmove(to, from, size); }
+void bzero(void *memory, size_t size) { memset(memory, 0, size); }
+
+void explicit_bzero(void *memory, size_t size) {
+    /* The optimiser cannot see through a volatile pointer, so it keeps the call even if the memory is dead. */
+    static void *(*const volatile fill)(void *, int, size_t) = memset;
+    fill(memory, 0, size);
+}
