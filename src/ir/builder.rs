@@ -35,6 +35,37 @@ impl Builder {
         self.open.is_some()
     }
 
+    pub fn open_block(&self) -> Option<BlockId> {
+        self.open
+    }
+
+    /// Makes room for about so many quads and blocks.
+    pub fn reserve(&mut self, quads: usize, blocks: usize) {
+        let function = &mut self.function;
+        function.quads.reserve(quads);
+        function.positions.reserve(quads);
+        function.temps.reserve(quads);
+        function.blocks.reserve(blocks);
+        function.order.reserve(blocks);
+    }
+
+    /// A block that starts at this point and can be jumped to: the open one if it is still empty, else a new one.
+    pub fn block_here(&mut self) -> BlockId {
+        let is_empty = |&block: &BlockId| self.function.blocks[block].start as usize == self.function.quads.len();
+        self.open.filter(is_empty).filter(|&block| block != self.function.entry()).unwrap_or_else(|| {
+            let block = self.new_block();
+            self.start_block(block);
+            block
+        })
+    }
+
+    /// Says that the open block seldom runs, unless it is the entry.
+    pub fn mark_cold(&mut self) {
+        if let Some(block) = self.open.filter(|&block| block != self.function.entry()) {
+            self.function.blocks[block].is_cold = true;
+        }
+    }
+
     /// A block to start later.
     #[inline]
     pub fn new_block(&mut self) -> BlockId {

@@ -1,0 +1,293 @@
+//! GNU's built-in functions. Most are spelt out here as ordinary expressions, so that lowering need not know them.
+
+use std::ops::RangeInclusive;
+
+use super::atomic::Atomic;
+use super::call::wrong_count;
+use super::convert::Purpose;
+use super::library::signature_of;
+use super::numeric::Numeric;
+use super::*;
+use crate::c::scope::Meaning;
+use crate::ir::Op;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    // These four take types or member names, so the parser reads them itself.
+    VaArg,
+    Offsetof,
+    TypesCompatible,
+    Splat,
+
+    ChooseExpr,
+    ConstantP,
+    ClassifyType,
+    Expect,
+    ObjectSize,
+    AssumeAligned,
+    Prefetch,
+    Unreachable,
+    Trap,
+    Alloca,
+    VaStart,
+    VaEnd,
+    VaCopy,
+    ReturnAddress,
+    FrameAddress,
+    ExtractReturnAddress,
+    Syscall,
+    EntryStack,
+    ByteMask,
+    /// `memcpy` and `memset` of a constant size.
+    Memory(Memory),
+    Numeric(Numeric),
+    Atomic(Atomic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    Copy,
+    Fill,
+}
+
+impl Builtin {
+    fn named(name: &str) -> Option<Builtin> {
+        let Some(name) = name.strip_prefix("__builtin_") else { return Atomic::named(name).map(Builtin::Atomic) };
+        Some(match name {
+            "va_arg" => Builtin::VaArg,
+            "offsetof" => Builtin::Offsetof,
+            "types_compatible_p" => Builtin::TypesCompatible,
+            "choose_expr" => Builtin::ChooseExpr,
+            "constant_p" => Builtin::ConstantP,
+            "classify_type" => Builtin::ClassifyType,
+            "expect" | "expect_with_probability" => Builtin::Expect,
+            "object_size" | "dynamic_object_size" => Builtin::ObjectSize,
+            "assume_aligned" => Builtin::AssumeAligned,
+            "prefetch" => Builtin::Prefetch,
+            "unreachable" => Builtin::Unreachable,
+            "trap" => Builtin::Trap,
+            "alloca" => Builtin::Alloca,
+            "va_start" | "c23_va_start" => Builtin::VaStart,
+            "va_end" => Builtin::VaEnd,
+            "va_copy" => Builtin::VaCopy,
+            "return_address" => Builtin::ReturnAddress,
+            "frame_address" => Builtin::FrameAddress,
+            "extract_return_addr" => Builtin::ExtractReturnAddress,
+            "klc_syscall" => Builtin::Syscall,
+            "klc_entry_stack" => Builtin::EntryStack,
+            "klc_splat" => Builtin::Splat,
+            "klc_byte_mask" => Builtin::ByteMask,
+            _ => Builtin::Numeric(Numeric::named(name)?),
+        })
+    }
+
+    fn argument_counts(self) -> RangeInclusive<usize> {
+        use Builtin::*;
+        match self {
+            Unreachable | Trap | EntryStack => 0..=0,
+            VaStart => 1..=2,
+            Prefetch => 1..=3,
+            Syscall => 1..=7,
+            ObjectSize | VaCopy => 2..=2,
+            Expect | AssumeAligned => 2..=3,
+            ChooseExpr => 3..=3,
+            Numeric(numeric) => numeric.argument_count()..=numeric.argument_count(),
+            Atomic(atomic) => atomic.least_arguments()..=usize::MAX,
+            _ => 1..=1,
+        }
+    }
+}
+
+/// Answers `__has_builtin`.
+pub fn is_builtin(name: &str) -> bool {
+    Builtin::named(name).is_some() || name.strip_prefix("__builtin_").and_then(signature_of).is_some()
+}
+
+impl Checker<'_> {
+    /// Gives an undeclared name its meaning as a built-in function, if it has one.
+    #[cold]
+    pub(super) fn declare_builtin(&mut self, name: Name) -> Meaning {
+        let text = self.text(name).to_owned();
+        let meaning = match Builtin::named(&text) {
+            Some(builtin) => Meaning::Builtin(builtin),
+            None => match text.strip_prefix("__builtin_").and_then(|function| self.library_function(function)) {
+                Some(function) => Meaning::Global(function),
+                None => return Meaning::None,
+            },
+        };
+        self.scopes.bind_outermost(name, meaning);
+        meaning
+    }
+
+    pub fn call_builtin(&mut self, builtin: Builtin, name: Name, arguments: &[ExprId], span: Span) -> ExprId {
+        let counts = builtin.argument_counts();
+        if !counts.contains(&arguments.len()) {
+            let wanted = arguments.len().clamp(*counts.start(), *counts.end());
+            let takes_more = wanted < *counts.end();
+            return self.fail(wrong_count(
+                &format!("`{}`", self.text(name)),
+                wanted,
+                takes_more,
+                arguments.len(),
+                span,
+            ));
+        }
+        if arguments.iter().any(|&argument| self.ty(argument).is_error()) {
+            return ExprId::ERROR;
+        }
+        let result = match builtin {
+            Builtin::Numeric(numeric) => self.numeric_builtin(numeric, arguments, span),
+            Builtin::Atomic(atomic) => self.atomic_builtin(atomic, arguments, span),
+            _ => self.other_builtin(builtin, arguments, span),
+        };
+        if result != ExprId::ERROR {
+            self.tree.exprs[result].span = span;
+        }
+        result
+    }
+
+    /// An argument of a built-in function, converted as a prototype would have it.
+    pub(super) fn operand(&mut self, argument: ExprId, ty: Ty) -> ExprId {
+        self.assigned(argument, ty, Purpose::Initialise)
+    }
+
+    pub fn quad(&mut self, op: Op, arguments: &[ExprId], ty: Ty, span: Span) -> ExprId {
+        self.intrinsic(Intrinsic::Quad(op), arguments, ty, span)
+    }
+
+    fn other_builtin(&mut self, builtin: Builtin, arguments: &[ExprId], span: Span) -> ExprId {
+        let first = arguments.first().copied().unwrap_or(ExprId::ERROR);
+        let any_pointer = self.types.pointer_to(Ty::VOID.with(Qualifiers::CONST | Qualifiers::VOLATILE));
+        match builtin {
+            Builtin::ChooseExpr => match self.integer_constant(first, "the condition of `__builtin_choose_expr`") {
+                Some(condition) => arguments[if condition != 0 { 1 } else { 2 }],
+                None => ExprId::ERROR,
+            },
+            Builtin::ConstantP => {
+                let is_constant =
+                    matches!(self.tree[first].kind, ExprKind::String(_)) || self.as_literal(first, true).is_some();
+                self.int(is_constant.into(), Ty::INT, span)
+            }
+            Builtin::ClassifyType => self.int(self.type_class(first), Ty::INT, span),
+            Builtin::Expect => {
+                let (value, likely) = (self.operand(first, Ty::LONG), self.operand(arguments[1], Ty::LONG));
+                match (self.tree.as_int(value), self.tree.as_int(likely)) {
+                    (None, Some(_)) => self.intrinsic(Intrinsic::Expect, &[value, likely], Ty::LONG, span),
+                    (Some(_), Some(_)) => value,
+                    _ => self.after(vec![likely], value),
+                }
+            }
+            // "Unknown" is always a right answer: the greatest size for kinds 0 and 1, and the least for the others.
+            Builtin::ObjectSize => {
+                self.int(if self.tree.as_int(arguments[1]) >= Some(2) { 0 } else { -1 }, Ty::SIZE, span)
+            }
+            Builtin::AssumeAligned | Builtin::ExtractReturnAddress => {
+                let pointer = self.operand(first, any_pointer);
+                self.conversion(pointer, Ty::VOID_POINTER, false, span)
+            }
+            Builtin::Prefetch => {
+                let address = self.operand(first, any_pointer);
+                self.quad(Op::Prefetch, &[address], Ty::VOID, span)
+            }
+            Builtin::Unreachable => self.quad(Op::Unreachable, &[], Ty::VOID, span),
+            Builtin::Trap => self.quad(Op::Trap, &[], Ty::VOID, span),
+            Builtin::Alloca => {
+                let size = self.operand(first, Ty::SIZE);
+                self.quad(Op::Alloca, &[size], Ty::VOID_POINTER, span)
+            }
+            Builtin::VaStart => self.va_start(first, span),
+            Builtin::VaEnd => {
+                let list = self.va_list_pointer(first);
+                self.cast(Ty::VOID, list, span)
+            }
+            Builtin::VaCopy => {
+                let [to, from] = [first, arguments[1]].map(|list| self.va_list_pointer(list));
+                let (to, from) = (self.deref(span, to), self.deref(span, from));
+                let copy = self.assign(span, to, from);
+                self.cast(Ty::VOID, copy, span)
+            }
+            Builtin::ReturnAddress | Builtin::FrameAddress => self.frame_builtin(builtin, first, span),
+            Builtin::EntryStack => self.quad(Op::EntryStack, &[], Ty::VOID_POINTER, span),
+            Builtin::Syscall => {
+                let words: Vec<_> =
+                    arguments.iter().map(|&argument| self.cast(Ty::LONG, argument, self.span(argument))).collect();
+                self.quad(Op::Syscall, &words, Ty::LONG, span)
+            }
+            Builtin::ByteMask if matches!(self.kind(first), Kind::Vector(_)) => {
+                self.quad(Op::ByteMask, &[first], Ty::UNSIGNED, span)
+            }
+            _ => self.wrong_type(first, "a vector is needed here"),
+        }
+    }
+
+    /// gcc's numbers for `__builtin_classify_type`.
+    fn type_class(&self, value: ExprId) -> i64 {
+        match self.kind(value) {
+            Kind::Arithmetic(ty) if ty.is_float() => 8,
+            Kind::Arithmetic(_) => 1,
+            Kind::Record(id) if self.types.records[id].is_union => 13,
+            Kind::Record(_) => 12,
+            Kind::Pointer(_) | Kind::Array | Kind::Function(_) => 5,
+            _ => -1,
+        }
+    }
+
+    /// The return address lies at the entry stack pointer, and the frame starts just below it.
+    fn frame_builtin(&mut self, builtin: Builtin, level: ExprId, span: Span) -> ExprId {
+        if self.tree.as_int(level) != Some(0) {
+            return self.error(self.span(level), "only the current frame, level 0, is supported");
+        }
+        let pointer = self.types.pointer_to(Ty::VOID_POINTER);
+        let entry = self.quad(Op::EntryStack, &[], pointer, span);
+        let one = self.int(1, Ty::INT, span);
+        let address = if builtin == Builtin::ReturnAddress {
+            self.deref(span, entry)
+        } else {
+            self.binary(BinaryOp::Sub, span, entry, one)
+        };
+        self.cast(Ty::VOID_POINTER, address, span)
+    }
+
+    fn va_list_pointer(&mut self, list: ExprId) -> ExprId {
+        let list = self.value(list);
+        let is_list = self
+            .types
+            .pointee(self.ty(list))
+            .is_some_and(|ty| self.types.compatible_unqualified(ty, self.types.element(self.va_list)));
+        if is_list { list } else { self.wrong_type(list, "a `va_list` is needed here") }
+    }
+
+    fn va_start(&mut self, list: ExprId, span: Span) -> ExprId {
+        let signature = self.function.global.and_then(|id| self.types.signature(self.globals[id].ty));
+        if !signature.is_some_and(|signature| signature.is_variadic) {
+            return self.error(span, "`va_start` is only for a function whose parameters end with `...`");
+        }
+        let list = self.va_list_pointer(list);
+        self.quad(Op::VaStart, &[list], Ty::VOID, span)
+    }
+
+    pub fn va_arg(&mut self, list: ExprId, ty: Ty, span: Span) -> ExprId {
+        let list = self.va_list_pointer(list);
+        if self.types.is_array(ty) {
+            return self.error(span, "an argument cannot be an array");
+        }
+        if !self.can_pass(ty, span, "this argument") {
+            return ExprId::ERROR;
+        }
+        let passed = self.types.promoted_argument(ty).unqualified();
+        if passed != ty.unqualified() {
+            self.warn(span, format!("{} arrives through `...` as {}", self.show(ty), self.show(passed)));
+        }
+        let value = self.intrinsic(Intrinsic::VaArg, &[list], passed, span);
+        self.convert(value, ty.unqualified())
+    }
+
+    /// A vector with `value` in every lane.
+    pub fn splat(&mut self, vector: Ty, value: ExprId) -> ExprId {
+        let Kind::Vector(lane) = self.types.kind(vector) else {
+            return self.error(self.span(value), format!("{} is not a vector", self.show(vector)));
+        };
+        let value = self.cast(Ty::of(lane), value, self.span(value));
+        self.quad(Op::Splat, &[value], vector.unqualified(), self.span(value))
+    }
+}

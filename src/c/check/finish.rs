@@ -1,0 +1,144 @@
+//! The end of a unit, when every declaration of every global has been seen.
+
+use super::*;
+use crate::c::attributes::Marks;
+use crate::c::globals::{Global, GlobalFlags, State};
+use crate::ir::{DebugName, Detail, Hook, Linkage};
+use crate::outline::Compiled;
+
+impl Checker<'_> {
+    pub fn finish(mut self) -> Compiled {
+        for id in self.globals.all.indices() {
+            self.resolve_alias(id);
+        }
+        if !self.input.has_errors() {
+            self.emit_remaining();
+        }
+        for id in self.globals.all.indices() {
+            self.define_tentative(id);
+            self.check_use(id);
+            self.describe_symbol(id);
+        }
+        let outline = self.finish_outline();
+        let mut unit = self.globals.unit;
+        unit.debug_types = self.globals.debug_types.finish(&self.types, self.input.names());
+        let finished = self.input.finish();
+        Compiled { unit, diagnostics: finished.diagnostics, outline, dependencies: finished.dependencies }
+    }
+
+    fn resolve_alias(&mut self, id: GlobalId) {
+        let Some(name) = self.globals[id].attributes.alias else { return };
+        let target_of = |id: &GlobalId| self.linked.get(&self.globals[*id].attributes.alias?).copied();
+        let chain = std::iter::successors(Some(id), target_of).take(self.globals.all.len());
+        let Some(target) = chain.last().filter(|&target| self.globals[target].state != State::Declared && target != id)
+        else {
+            self.error(
+                self.globals[id].span,
+                format!("this is an alias for `{}`, which this file does not define", self.text(name)),
+            );
+            return;
+        };
+        let pair = [id, target].map(|id| self.globals.symbol(id, Pos::NONE));
+        self.globals.unit.aliases.push(pair.into());
+        self.globals[id].state = State::Defined;
+    }
+
+    /// Emits each inline function that other units may call, or whose own symbol this one has used.
+    fn emit_remaining(&mut self) {
+        let mut waiting: Vec<_> = self.globals.all.indices().filter(|&id| self.globals[id].waiting.is_some()).collect();
+        waiting.retain(|&id| !self.globals[id].has(GlobalFlags::STATIC));
+        loop {
+            self.emit_needed();
+            let is_due = |&mut id: &mut GlobalId| {
+                let global = &self.globals[id];
+                global.has(GlobalFlags::EXPORTED)
+                    || (global.symbol.is_some() && !self.has_gnu_inline(id, &global.attributes))
+            };
+            let due: Vec<_> = waiting.extract_if(.., is_due).collect();
+            if due.is_empty() {
+                return;
+            }
+            for id in due {
+                let symbol = self.globals.symbol(id, Pos::NONE);
+                self.globals.needed.push_back((id, symbol));
+            }
+        }
+    }
+
+    /// C17 6.9.2.
+    fn define_tentative(&mut self, id: GlobalId) {
+        let global = &self.globals[id];
+        let Global { name, mut ty, span, state: State::Tentative, .. } = *global else { return };
+        let is_wanted =
+            global.symbol.is_some() || !global.has(GlobalFlags::STATIC) || global.attributes.has(Marks::USED);
+        if self.types.is_unsized_array(ty) && !global.has(GlobalFlags::IN_BLOCK) {
+            self.warn(span, "this array has no length, so it gets one element");
+            ty = self.types.array_of(self.types.element(ty), Length::Fixed(1));
+            self.globals[id].ty = ty;
+        }
+        if self.can_exist(ty, name, span) && (is_wanted || self.outliner.is_some()) {
+            self.define_zeroed(id);
+            self.globals[id].state = State::Tentative;
+        }
+    }
+
+    fn check_use(&mut self, id: GlobalId) {
+        let global = &self.globals[id];
+        let Some(name) = global.name.filter(|_| global.has(GlobalFlags::STATIC)) else { return };
+        let is_excused = global.has(GlobalFlags::MENTIONED | GlobalFlags::INLINE)
+            || global.attributes.has(Marks::USED | Marks::MAYBE_UNUSED | Marks::CONSTRUCTOR | Marks::DESTRUCTOR)
+            || global.ty.has(Qualifiers::CONST);
+        if global.state == State::Declared && global.symbol.is_some() {
+            self.error(global.span, format!("the `static` function `{}` is used, but never defined", self.text(name)));
+        } else if self.options.all_warnings
+            && !is_excused
+            && global.attributes.alias.is_none()
+            && !self.input.has_errors()
+        {
+            self.warn(global.span, format!("`{}` is `static`, and never used", self.text(name)));
+        }
+    }
+
+    fn linkage(&self, global: &Global) -> Linkage {
+        let may_be_common =
+            global.attributes.has(Marks::COMMON) || (self.options.common && !global.attributes.has(Marks::NO_COMMON));
+        // Any unit may have to supply an inline definition, and all of them mean the same (C17 6.7.4).
+        let is_inline_definition =
+            global.state == State::Defined && global.has(GlobalFlags::INLINE) && !global.has(GlobalFlags::EXPORTED);
+        let is_supplied =
+            global.waiting.is_none() || !(global.attributes.has(Marks::GNU_INLINE) || self.options.has_gnu89_inline());
+        match global.state {
+            _ if global.has(GlobalFlags::STATIC) => Linkage::Local,
+            _ if global.attributes.has(Marks::WEAK) || (is_inline_definition && is_supplied) => Linkage::Weak,
+            State::Tentative if may_be_common => Linkage::Common,
+            _ => Linkage::Global,
+        }
+    }
+
+    fn describe_symbol(&mut self, id: GlobalId) {
+        let linkage = self.linkage(&self.globals[id]);
+        let (global, unit) = (&self.globals.all[id], &mut self.globals.unit);
+        let text = |name: Option<Name>| Box::from(name.map_or("", |name| self.input.names().text(name)));
+        if let Some(copy) = global.inline_copy {
+            unit.symbols[copy].name = text(global.name);
+        }
+        let is_defined = global.state != State::Declared;
+        let Some(symbol) = global.symbol.filter(|symbol| is_defined || !symbol.is_runtime()) else { return };
+        let entry = &mut unit.symbols[symbol];
+        (entry.name, entry.linkage) = (text(global.attributes.symbol_name.or(global.name)), linkage);
+        if !is_defined {
+            return;
+        }
+        (entry.pos, entry.keep) = (self.input.file_pos(global.span.start), global.attributes.has(Marks::USED));
+        let hook = Hook { function: symbol, priority: global.attributes.priority.unwrap_or(u16::MAX) };
+        unit.constructors.extend(global.attributes.has(Marks::CONSTRUCTOR).then_some(hook));
+        unit.destructors.extend(global.attributes.has(Marks::DESTRUCTOR).then_some(hook));
+        if let Some(data) = global.data.map(|index| &mut unit.data[index]) {
+            data.is_read_only &= linkage != Linkage::Common;
+            if self.options.detail >= Detail::Names && global.name.is_some() {
+                let ty = (self.options.detail == Detail::Debug).then(|| self.globals.debug_types.id(global.ty));
+                data.debug = Some(DebugName { name: text(global.name), ty: ty.flatten() });
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! What the compiler knows of the C library without being told.
+
+use super::builtin::Memory;
+use super::*;
+use crate::c::attributes::Marks;
+use crate::c::globals::{Global, GlobalFlags};
+use crate::c::scope::{Meaning, Space};
+use crate::c::types::{Field, Layout};
+use crate::ir::{Op, SymbolId};
+
+/// The functions that `__builtin_` may be put before even if no header has declared them.
+///
+/// A letter stands for each type, the result's first: `v`oid, `i`nt, `l`ong, `q` for long long, `z` for `size_t`,
+/// `p`ointer, `c`onstant pointer, `s`tring, `a`rguments as a `va_list`, and `.` for `...`. The names on a line with
+/// `f` have three forms, such as `sin`, `sinf` and `sinl`.
+const SIGNATURES: [(&str, &str); 37] = [
+    ("ppcz", "memcpy memmove mempcpy"),
+    ("ppiz", "memset"),
+    ("iccz", "memcmp bcmp strncmp strncasecmp"),
+    ("pciz", "memchr"),
+    ("vpz", "bzero"),
+    ("zc", "strlen"),
+    ("zcz", "strnlen"),
+    ("icc", "strcmp strcasecmp"),
+    ("spc", "strcpy strcat stpcpy"),
+    ("spcz", "strncpy strncat stpncpy"),
+    ("sci", "strchr strrchr index rindex"),
+    ("scc", "strstr strpbrk"),
+    ("zcc", "strspn strcspn"),
+    ("sc", "strdup"),
+    ("scz", "strndup"),
+    ("pz", "malloc"),
+    ("pzz", "calloc aligned_alloc"),
+    ("ppz", "realloc"),
+    ("vp", "free"),
+    ("v", "abort"),
+    ("vi", "exit _exit _Exit"),
+    ("ii", "abs putchar isdigit isalpha isalnum isspace isupper islower isxdigit isprint ispunct toupper tolower"),
+    ("ll", "labs"),
+    ("qq", "llabs"),
+    ("ic", "puts"),
+    ("ic.", "printf scanf"),
+    ("ipc.", "sprintf fprintf"),
+    ("ipzc.", "snprintf"),
+    ("ica", "vprintf"),
+    ("ipca", "vsprintf vfprintf"),
+    ("ipzca", "vsnprintf"),
+    (
+        "ff",
+        "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 log10 log1p logb cbrt erf \
+         erfc lgamma tgamma ceil floor trunc round rint nearbyint sqrt fabs",
+    ),
+    ("fff", "pow atan2 hypot fmod remainder copysign fmin fmax fdim nextafter"),
+    ("ffff", "fma"),
+    ("ffi", "ldexp scalbn"),
+    ("ffp", "frexp modf"),
+    ("lf", "lround lrint llround llrint"),
+];
+
+/// The letters of a library function's signature, and the type that `f` stands for in them.
+pub fn signature_of(name: &str) -> Option<(&'static str, Ty)> {
+    let forms = [("", Ty::DOUBLE), ("f", Ty::FLOAT), ("l", Ty::LONG_DOUBLE)];
+    forms.into_iter().find_map(|(suffix, float)| {
+        let stem = name.strip_suffix(suffix)?;
+        let has_form = |&&(letters, names): &&(&str, &str)| {
+            (suffix.is_empty() || letters.contains('f')) && names.split(' ').any(|name| name == stem)
+        };
+        SIGNATURES.iter().find(has_form).map(|&(letters, _)| (letters, float))
+    })
+}
+
+impl Checker<'_> {
+    pub(super) fn declare_builtin_types(&mut self) {
+        let members = [
+            ("gp_offset", Ty::UNSIGNED),
+            ("fp_offset", Ty::UNSIGNED),
+            ("overflow_arg_area", Ty::VOID_POINTER),
+            ("reg_save_area", Ty::VOID_POINTER),
+        ];
+        let fields = members.map(|(name, ty)| Field {
+            name: Some(self.input.intern(name)),
+            ty,
+            span: Span::NONE,
+            width: None,
+            align: 0,
+            is_packed: false,
+        });
+        let record = self.types.new_record(Some(self.input.intern("__va_list_tag")), false, Span::NONE);
+        let id = self.begin_record(record, Span::NONE);
+        self.types.define_record(id, &fields, Layout::default());
+        self.va_list = self.types.array_of(record, Length::Fixed(1));
+        for (name, ty) in [
+            ("__builtin_va_list", self.va_list),
+            ("__int128_t", Ty::of(Arithmetic::Int128)),
+            ("__uint128_t", Ty::of(Arithmetic::UnsignedInt128)),
+            ("_Float32", Ty::FLOAT),
+            ("_Float64", Ty::DOUBLE),
+            ("_Float32x", Ty::DOUBLE),
+            ("_Float64x", Ty::LONG_DOUBLE),
+            ("__float80", Ty::LONG_DOUBLE),
+        ] {
+            let id = self.declared.push(Declared { ty, value: 0, span: Span::NONE });
+            self.scopes.bind(Space::Ordinary, self.input.intern(name), Meaning::Typedef(id));
+        }
+    }
+
+    /// Adds what is known of an external function by its name alone, since programs declare these for themselves.
+    pub(super) fn recognise_library_function(&self, name: Name, global: &mut Global) {
+        let memory = |kind| Some(Builtin::Memory(kind));
+        match self.input.names().bytes(name) {
+            b"memcpy" => (global.runtime_symbol, global.builtin) = (Some(SymbolId::MEMCPY), memory(Memory::Copy)),
+            b"memset" => (global.runtime_symbol, global.builtin) = (Some(SymbolId::MEMSET), memory(Memory::Fill)),
+            b"memmove" => global.runtime_symbol = Some(SymbolId::MEMMOVE),
+            b"alloca" => global.builtin = Some(Builtin::Alloca),
+            b"setjmp" | b"_setjmp" | b"sigsetjmp" | b"__sigsetjmp" | b"vfork" | b"getcontext" => {
+                global.attributes.marks |= Marks::RETURNS_TWICE;
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn library_type(&mut self, name: &str) -> Option<Ty> {
+        let (letters, float) = signature_of(name)?;
+        let mut types = Vec::new();
+        for letter in letters.trim_end_matches('.').chars() {
+            types.push(match letter {
+                'v' => Ty::VOID,
+                'i' => Ty::INT,
+                'l' => Ty::LONG,
+                'q' => Ty::of(Arithmetic::LongLong),
+                'z' => Ty::SIZE,
+                'f' => float,
+                'c' => self.types.pointer_to(Ty::VOID.with(Qualifiers::CONST)),
+                's' => self.types.pointer_to(self.types.char),
+                _ => Ty::VOID_POINTER,
+            });
+        }
+        let mut signature = self.types.new_signature(types[1..].iter().copied());
+        signature.is_variadic = letters.ends_with('.');
+        Some(self.types.function(types[0], signature))
+    }
+
+    /// The library function that `__builtin_` and `name` stand for.
+    pub(super) fn library_function(&mut self, name: &str) -> Option<GlobalId> {
+        let symbol = self.input.intern(name);
+        let declared = self.linked.get(&symbol).copied();
+        let Some(ty) = self.library_type(name) else {
+            return declared.filter(|&id| self.types.is_function(self.globals[id].ty));
+        };
+        let mut global = Global::new(Some(symbol), ty, Span::NONE, GlobalFlags::empty());
+        global.attributes.marks.set(Marks::NO_RETURN, matches!(name, "abort" | "exit" | "_exit" | "_Exit"));
+        self.recognise_library_function(symbol, &mut global);
+        Some(self.globals.all.push(global))
+    }
+
+    /// A call to one of the functions that [`Self::recognise_library_function`] knows, if it need not be a call.
+    pub(super) fn expand_library_call(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[ExprId],
+        result: Ty,
+        span: Span,
+    ) -> Option<ExprId> {
+        let is_pointer = |id: ExprId| matches!(self.kind(id), Kind::Pointer(_));
+        let is_integer = |id: ExprId| self.types.integer(self.ty(id)).is_some();
+        self.types.pointee(result)?;
+        match (builtin, arguments) {
+            (Builtin::Alloca, &[size]) if is_integer(size) => {
+                let size = self.convert(size, Ty::SIZE);
+                Some(self.intrinsic(Intrinsic::Quad(Op::Alloca), &[size], result, span))
+            }
+            (Builtin::Memory(kind), &[target, source, size])
+                if is_pointer(target) && self.tree.as_int(size).is_some() =>
+            {
+                let (op, source) = match kind {
+                    Memory::Copy if is_pointer(source) => (Op::CopyBytes, source),
+                    Memory::Fill if is_integer(source) => {
+                        (Op::FillBytes, self.convert(source, Ty::of(Arithmetic::UnsignedChar)))
+                    }
+                    _ => return None,
+                };
+                let size = self.convert(size, Ty::SIZE);
+                Some(self.intrinsic(Intrinsic::Quad(op), &[source, size, target], result, span))
+            }
+            _ => None,
+        }
+    }
+}

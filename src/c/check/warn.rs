@@ -1,0 +1,196 @@
+//! Warnings about code that is valid but seldom meant.
+//!
+//! A macro is written for many uses, so what would be odd written out draws no warning when a macro says it.
+
+use super::*;
+use crate::c::attributes::Marks;
+
+impl Checker<'_> {
+    /// Whether the construct at `pos` is written in the source itself.
+    #[inline]
+    fn is_written(&self, pos: Pos) -> bool {
+        !self.input.is_from_macro(pos)
+    }
+
+    /// Whether `id` has no parentheses around it, given that `first` is its first operand.
+    fn is_bare(&self, id: ExprId, first: ExprId) -> bool {
+        self.span(id).start == self.span(first).start
+    }
+
+    #[inline]
+    pub(super) fn warn_of_operands(
+        &mut self,
+        op: BinaryOp,
+        operator: Span,
+        ty: Arithmetic,
+        left: ExprId,
+        right: ExprId,
+    ) {
+        if op >= BinaryOp::Div && self.is_written(operator.start) {
+            self.warn_of_written_operands(op, operator, ty, left, right);
+        }
+    }
+
+    fn warn_of_written_operands(&mut self, op: BinaryOp, operator: Span, ty: Arithmetic, left: ExprId, right: ExprId) {
+        let bare_comparison = |id: ExprId| match self.tree[id].kind {
+            ExprKind::Binary(op, first, _) if op.is_comparison() && self.is_bare(id, first) => Some(op),
+            _ => None,
+        };
+        let literal = self.tree.as_int(right).filter(|_| self.is_written(self.tree[right].pos));
+        let warning = match op {
+            BinaryOp::Div | BinaryOp::Rem if ty.is_integer() && literal == Some(0) => {
+                Diagnostic::warning(operator, "division by zero")
+            }
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight
+                if let Some(count) = literal.filter(|&count| count as u64 >= ty.bits().into()) =>
+            {
+                Diagnostic::warning(
+                    operator,
+                    format!("shifting `{}` by {count} is undefined: it has {} bits", ty.name(), ty.bits()),
+                )
+            }
+            _ if op >= BinaryOp::Lt && bare_comparison(left) >= Some(BinaryOp::Lt) => {
+                Diagnostic::warning(operator, "this compares the result of the first comparison, which is 0 or 1")
+                    .help("write `a < b && b < c`")
+            }
+            BinaryOp::And | BinaryOp::Or | BinaryOp::Xor
+                if self.options.all_warnings && bare_comparison(right).is_some() =>
+            {
+                Diagnostic::warning(operator, format!("the comparison is made before `{}`", op.symbol()))
+                    .help("add parentheses")
+            }
+            _ => return,
+        };
+        self.report(warning);
+    }
+
+    pub(super) fn warn_of_pointer_comparison(
+        &mut self,
+        operator: Span,
+        (left, a): (ExprId, Ty),
+        (right, b): (ExprId, Ty),
+    ) {
+        let is_string = |id: ExprId| {
+            let Expr { kind, pos, .. } = self.tree[self.tree.as_written(id)];
+            matches!(kind, ExprKind::String(_)) && self.is_written(pos)
+        };
+        if !self.pointees_agree(a, b) {
+            let [a, b] = [left, right].map(|id| self.show(self.ty(id).unqualified()));
+            self.warn(operator, format!("comparing pointers to different types: {a} and {b}"));
+        } else if (is_string(left) || is_string(right)) && self.is_written(operator.start) {
+            let warning =
+                Diagnostic::warning(operator, "this compares the addresses of the strings, not their contents");
+            self.report(warning.help("use `strcmp` from `<string.h>`"));
+        }
+    }
+
+    /// A constant that fits neither the signed nor the unsigned version of the type it is stored in.
+    #[inline]
+    pub(super) fn warn_if_constant_changes(&mut self, id: ExprId, to: Arithmetic) {
+        let Some(value) = self.tree.as_int(id).filter(|_| to != Arithmetic::Bool && to < Arithmetic::Long) else {
+            return;
+        };
+        // `~0u` and its like set every bit, whatever the width.
+        let is_mask = || self.types.size(self.ty(id)) == 4 && (-(1 << to.bits())..0).contains(&i64::from(value as i32));
+        if !(-(1 << to.bits())..1 << to.bits()).contains(&value) && !is_mask() && self.is_written(self.tree[id].pos) {
+            self.warn(
+                self.span(id),
+                format!("{value} does not fit in `{}`, and becomes {}", to.name(), to.wrap(value.into())),
+            );
+        }
+    }
+
+    #[inline]
+    pub(super) fn warn_if_out_of_bounds(&mut self, pointer: ExprId, index: ExprId) {
+        // The element just past the end may have its address taken, and a member may be longer than it is declared.
+        if let Some(position) = self.tree.as_int(index)
+            && let ExprKind::Decay(array) = self.tree[pointer].kind
+            && matches!(self.tree[array].kind, ExprKind::Local(_) | ExprKind::Global(_))
+            && let Length::Fixed(length @ 1..) = self.types.length(self.ty(array))
+            && position as u64 > length
+            && self.is_written(self.tree[index].pos)
+            && self.is_written(self.tree[array].pos)
+        {
+            self.warn(self.span(index), format!("index {position} is outside the array, whose length is {length}"));
+        }
+    }
+
+    pub(super) fn warn_if_array_parameter(&mut self, operand: ExprId) {
+        if let ExprKind::Local(local) = self.tree[operand].kind
+            && self.tree.locals[local].flags.contains(LocalFlags::WAS_ARRAY)
+            && self.is_written(self.tree[operand].pos)
+        {
+            let warning = Diagnostic::warning(self.span(operand), "this is the size of a pointer, not of the array");
+            self.report(
+                warning.note("an array parameter is a pointer to the first element").help("pass the length too"),
+            );
+        }
+    }
+
+    /// The condition of an `if` or a loop.
+    #[inline]
+    pub fn controlling(&mut self, id: ExprId) -> ExprId {
+        let Expr { kind, pos, .. } = self.tree[id];
+        if let ExprKind::Assign(target, _) = kind
+            && self.is_bare(id, target)
+            && self.is_written(pos)
+        {
+            let warning = Diagnostic::warning(Span::new(pos, 1), "this condition is an assignment");
+            self.report(warning.help("write `==` to compare, or put parentheses around the assignment if it is meant"));
+        }
+        self.condition(id)
+    }
+
+    /// An expression that is a whole statement.
+    #[inline]
+    pub fn warn_if_pointless(&mut self, id: ExprId) {
+        let Expr { kind, pos, span, ty } = self.tree[id];
+        let must_use = |callee: ExprId| matches!(self.tree[callee].kind, ExprKind::Global(id) if self.globals[id].attributes.has(Marks::MUST_USE));
+        let warning = match kind {
+            ExprKind::Assign(..) | ExprKind::Update { .. } => return,
+            ExprKind::Call(callee, _) if must_use(callee) => {
+                Diagnostic::warning(span, format!("the result of {} should be used", self.callee_name(callee)))
+            }
+            _ if !self.is_written(pos) || ty.has(Qualifiers::VOLATILE) => return,
+            ExprKind::Binary(BinaryOp::Eq, ..) => {
+                Diagnostic::warning(span, "the result of this comparison is not used").help("write `=` to assign")
+            }
+            ExprKind::Global(_) if self.types.is_function(ty) => {
+                Diagnostic::warning(span, "this names the function without calling it").help("add `()`")
+            }
+            ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Local(_) if self.options.all_warnings => {
+                Diagnostic::warning(span, "this value is not used")
+            }
+            _ => return,
+        };
+        self.report(warning);
+    }
+
+    /// The value of a `return` that points into the frame.
+    pub(super) fn warn_if_dangling(&mut self, value: ExprId) {
+        if let ExprKind::AddressOf(object) | ExprKind::Decay(object) = self.tree[value].kind
+            && let ExprKind::Local(local) = self.tree[self.whole_object(object)].kind
+            && let Some(name) = self.tree.locals[local].name
+        {
+            let message = format!("this returns the address of `{}`, which ends with the function", self.text(name));
+            self.report(
+                Diagnostic::warning(self.span(value), message).help("make it `static`, or allocate it with `malloc`"),
+            );
+        }
+    }
+
+    /// With `-Wall`, at the end of a function.
+    pub(super) fn warn_of_unused_names(&mut self) {
+        let locals =
+            self.tree.locals.iter().filter(|local| !local.flags.intersects(LocalFlags::USED | LocalFlags::PARAMETER));
+        let variables = locals.filter_map(|local| Some(("variable", local.name?, local.span)));
+        let labels = self.tree.labels.iter().filter_map(|label| match label.kind {
+            LabelKind::Named(name) if !label.is_used => Some(("label", name, label.span)),
+            _ => None,
+        });
+        let unused: Vec<_> = variables.chain(labels).filter(|(.., span)| self.is_written(span.start)).collect();
+        for (what, name, span) in unused {
+            self.warn(span, format!("the {what} `{}` is never used", self.text(name)));
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Calls, parameters and results. [`crate::ir::abi`] knows where each travels.
+
+use smallvec::SmallVec;
+
+use super::place::qualified;
+use super::*;
+use crate::ir::abi::{self, Arguments, Parameters};
+
+/// The type in which a scalar is passed: narrow integers are extended.
+#[inline]
+fn passed(ty: Type) -> Type {
+    if ty == Type::Void { ty } else { ty.max(Type::I32) }
+}
+
+impl Lowerer<'_> {
+    /// Whether the calling convention treats values of this type as it does structs.
+    #[inline]
+    fn travels_in_parts(&self, ty: Ty) -> bool {
+        self.types.ir(ty) == Type::Void && !self.types.is_void(ty)
+    }
+
+    #[inline]
+    fn extended(&mut self, ty: Ty, value: Operand) -> (Type, Operand) {
+        let ir = self.types.ir(ty);
+        (passed(ir), self.builder.resize(ir, value, passed(ir), self.types.representation(ty).is_signed()))
+    }
+
+    pub(super) fn call_for_scalar(&mut self, id: ExprId) -> Scalar {
+        let ty = self.tree[id].ty;
+        if self.travels_in_parts(ty) {
+            let place = self.temporary(ty);
+            self.call(id, Some(place));
+            return self.load(ty, place);
+        }
+        let (ir, value) = (self.types.ir(ty), self.call(id, None));
+        self.builder.resize(passed(ir), value, ir, false).into()
+    }
+
+    /// Makes a call. A result that travels in parts goes to `result`; any other is given as it arrives.
+    pub(super) fn call(&mut self, id: ExprId, result: Option<Place>) -> Operand {
+        let Expr { kind: ExprKind::Call(callee, list), ty, pos, .. } = self.tree[id] else {
+            unreachable!("this is a call")
+        };
+        let callee_type = self.tree[callee].ty;
+        let (target, marks) = match self.tree[callee].kind {
+            ExprKind::Global(global) if self.types.is_function(callee_type) => {
+                (self.globals.callee(global, self.input.file_pos(pos)).into(), self.globals[global].attributes.marks)
+            }
+            _ => (self.operand(callee), Marks::empty()),
+        };
+        let signature =
+            self.types.signature(self.types.pointee(callee_type).unwrap_or(callee_type)).expect("a function is called");
+        let mut flags = if signature.is_variadic || !signature.is_prototype { Flags::VARIADIC } else { Flags::empty() };
+        if marks.contains(Marks::RETURNS_TWICE) {
+            flags |= Flags::RETURNS_TWICE;
+            self.builder.function.attributes |= Attributes::CALLS_SETJMP;
+        }
+        let result = result.map(|place| (self.types.aggregate(ty), place));
+        let mut arguments = match &result {
+            Some((aggregate, place)) => Arguments::returning(&mut self.builder, aggregate, *place),
+            None => Arguments::default(),
+        };
+        list.of(&self.tree.arguments).iter().for_each(|&argument| self.argument(&mut arguments, argument));
+        self.at(pos);
+        let value = match &result {
+            Some((aggregate, place)) => {
+                arguments.call_into(&mut self.builder, aggregate, *place, target, flags);
+                Operand::NONE
+            }
+            None => arguments.call(&mut self.builder, passed(self.types.ir(ty)), target, flags),
+        };
+        if marks.intersects(Marks::NO_RETURN | Marks::COLD) {
+            self.builder.mark_cold();
+        }
+        if marks.contains(Marks::NO_RETURN) {
+            self.stop(Op::Unreachable);
+        }
+        value
+    }
+
+    #[inline]
+    fn argument(&mut self, arguments: &mut Arguments, id: ExprId) {
+        let ty = self.tree[id].ty;
+        if self.travels_in_parts(ty) {
+            let place = if ty.has(Qualifiers::VOLATILE) { self.copy_of(id) } else { self.place(id) };
+            arguments.aggregate(&mut self.builder, &self.types.aggregate(ty), place);
+        } else {
+            let value = self.operand(id);
+            let (ty, value) = self.extended(ty, value);
+            arguments.scalar(ty, value);
+        }
+    }
+
+    pub(super) fn parameters(&mut self) {
+        let mut parameters = Parameters::default();
+        if self.travels_in_parts(self.result) {
+            self.result_address = parameters.result_address(&mut self.builder, &self.types.aggregate(self.result));
+        }
+        let declared = &self.tree.parameters;
+        let receive = |&(_, ty): &(LocalId, Ty)| match self.travels_in_parts(ty) {
+            true => parameters.aggregate(&mut self.builder, &self.types.aggregate(ty)),
+            false => parameters.scalar(&mut self.builder, passed(self.types.ir(ty))),
+        };
+        let received: SmallVec<[Operand; 8]> = declared.iter().map(receive).collect();
+        parameters.finish(&mut self.builder);
+        for (&(local, arrives_as), value) in declared.iter().zip(received) {
+            self.keep_parameter(local, arrives_as, value);
+        }
+    }
+
+    /// Gives a parameter its home. In an old-style definition it may arrive as another type than its own.
+    fn keep_parameter(&mut self, local: LocalId, arrives_as: Ty, received: Operand) {
+        let ty = self.tree.locals[local].ty;
+        // A debugger finds variables only in slots.
+        if self.is_aggregate(ty) && (received.as_slot().is_some() || self.options.detail < Detail::Debug) {
+            return self.set_home(local, received);
+        }
+        let home = qualified(Place::at(self.home(local)), ty);
+        let value = match self.types.ir(arrives_as) {
+            _ if self.is_aggregate(ty) => return self.copy(Place::at(received), ty, home),
+            Type::Void => self.load(arrives_as, Place::at(received)),
+            ir => self.builder.resize(passed(ir), received, ir, false).into(),
+        };
+        let value = self.convert(value, arrives_as, ty);
+        self.store(ty, value, home);
+    }
+
+    /// Returns. A function that should give a value and does not gives zero.
+    pub(super) fn return_value(&mut self, value: Option<ExprId>) {
+        if !self.builder.is_open() {
+            return;
+        }
+        let (ty, pos) = (self.result, self.builder.pos);
+        if self.travels_in_parts(ty) {
+            let place = match value {
+                // A cleanup function may change the variable that is returned.
+                Some(value) if self.guard.is_some() => self.copy_of(value),
+                Some(value) => self.place(value),
+                None => self.temporary(ty),
+            };
+            self.unwind(None, false);
+            self.builder.pos = pos;
+            return abi::return_aggregate(&mut self.builder, &self.types.aggregate(ty), place, self.result_address);
+        }
+        let result = match value {
+            Some(value) if self.types.ir(self.tree[value].ty) == self.types.ir(ty) && !self.types.is_void(ty) => {
+                self.operand(value)
+            }
+            _ => {
+                value.into_iter().for_each(|value| self.effect(value));
+                if self.types.is_void(ty) {
+                    Operand::NONE
+                } else {
+                    self.builder.function.with_bits(self.types.ir(ty), 0)
+                }
+            }
+        };
+        self.unwind(None, false);
+        self.builder.pos = pos;
+        let result = self.extended(ty, result);
+        self.builder.ret(&[result]);
+    }
+
+    /// The place of the next argument in the `va_list` that `list` points to.
+    pub(super) fn next_variadic(&mut self, list: ExprId, ty: Ty) -> Place {
+        let list = self.target(list);
+        abi::next_variadic(&mut self.builder, list, &self.types.aggregate(ty))
+    }
+}

@@ -1,0 +1,193 @@
+//! Operators and conversions on values that have been computed.
+
+use super::*;
+
+/// The op that does `op` on numbers of type `ty`, or on lanes of that type.
+#[inline]
+pub fn arithmetic_op(op: BinaryOp, ty: Arithmetic) -> Op {
+    let (signed, unsigned) = match op {
+        BinaryOp::Add => return Op::Add,
+        BinaryOp::Sub | BinaryOp::Distance => return Op::Sub,
+        BinaryOp::Mul => return Op::Mul,
+        BinaryOp::And | BinaryOp::Nand => return Op::And,
+        BinaryOp::Or => return Op::Or,
+        BinaryOp::Xor => return Op::Xor,
+        BinaryOp::ShiftLeft => return Op::ShiftLeft,
+        BinaryOp::Eq => return Op::Eq,
+        BinaryOp::Ne => return Op::Ne,
+        BinaryOp::Div if ty.is_float() => return Op::FloatDiv,
+        BinaryOp::Div => (Op::Div, Op::DivUnsigned),
+        BinaryOp::Rem => (Op::Rem, Op::RemUnsigned),
+        BinaryOp::ShiftRight => (Op::ShiftRight, Op::ShiftRightUnsigned),
+        BinaryOp::Lt => (Op::Lt, Op::LtUnsigned),
+        BinaryOp::Le => (Op::Le, Op::LeUnsigned),
+        BinaryOp::Gt => (Op::Gt, Op::GtUnsigned),
+        BinaryOp::Ge => (Op::Ge, Op::GeUnsigned),
+    };
+    if ty.is_signed() { signed } else { unsigned }
+}
+
+impl Lowerer<'_> {
+    #[inline]
+    fn overflow_flags(&self, ty: Arithmetic) -> Flags {
+        if ty.is_signed() && ty.is_integer() { self.signed_flags } else { Flags::empty() }
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, ty: Ty, value: Scalar) -> Scalar {
+        let (number, ir) = (self.types.representation(ty), self.types.ir(ty));
+        let op = match op {
+            UnaryOp::Negate => Op::Neg,
+            UnaryOp::Complement => Op::Not,
+            _ => return value,
+        };
+        match self.builder.function.bits_of(ir, value.low) {
+            _ if number.is_wide() => self.wide_unary(op, value),
+            _ if ir.is_vector() => {
+                self.each_lane(ir, ir, [value.low], |lowerer, [lane]| lowerer.builder.unary(op, ir.lane(), lane)).into()
+            }
+            // A negative literal is written as an operator, but is read as one number.
+            Some(bits) if ir.is_float() => self.builder.function.with_bits(ir, bits ^ 1 << (ir.bits() - 1)).into(),
+            _ => {
+                let flags = if op == Op::Neg { self.overflow_flags(number) } else { Flags::empty() };
+                self.builder
+                    .define(Quad::new(op, ir, value.low, Operand::NONE, Operand::NONE).with_flags(flags), ir)
+                    .into()
+            }
+        }
+    }
+
+    /// An operation whose left operand has the type `ty`.
+    #[inline]
+    pub(super) fn binary(&mut self, op: BinaryOp, ty: Ty, left: Scalar, right: Scalar) -> Scalar {
+        match self.types.kind(ty) {
+            Kind::Vector(lane) => self.vector_binary(op, lane, self.types.ir(ty), left.low, right.low).into(),
+            _ if op.is_comparison() => {
+                let truth = self.compare(op, self.types.representation(ty), left, right);
+                self.builder.convert(Op::ZeroExtend, Type::BOOL, truth, Type::I32).into()
+            }
+            Kind::Pointer(target) => self.pointer_binary(op, target, left.low, right.low).into(),
+            Kind::Arithmetic(number) if number.is_wide() => self.wide_binary(op, number, left, right),
+            _ => {
+                let number = self.types.representation(ty);
+                let flags = if op <= BinaryOp::Mul { self.overflow_flags(number) } else { Flags::empty() };
+                let quad = Quad::new(arithmetic_op(op, number), number.ir(), left.low, right.low, Operand::NONE);
+                let result = self.builder.define(quad.with_flags(flags), number.ir());
+                if op == BinaryOp::Nand { self.builder.unary(Op::Not, number.ir(), result) } else { result }.into()
+            }
+        }
+    }
+
+    /// An `i8` that is 0 or 1.
+    #[inline]
+    pub(super) fn compare(&mut self, op: BinaryOp, ty: Arithmetic, left: Scalar, right: Scalar) -> Operand {
+        if ty.is_wide() {
+            return self.wide_compare(op, ty, left, right);
+        }
+        self.builder.compare(arithmetic_op(op, ty), ty.ir(), left.low, right.low)
+    }
+
+    pub(super) fn compare_with_zero(&mut self, op: BinaryOp, ty: Arithmetic, value: Scalar) -> Operand {
+        let zero = if ty.is_float() { self.builder.function.with_bits(ty.ir(), 0) } else { Operand::ZERO };
+        self.compare(op, ty, value, Scalar { low: zero, high: zero })
+    }
+
+    fn pointer_binary(&mut self, op: BinaryOp, target: Ty, pointer: Operand, right: Operand) -> Operand {
+        let size = self.size_of(target);
+        if op != BinaryOp::Distance {
+            let bytes = self.scaled(right, size);
+            return self.builder.binary(arithmetic_op(op, Arithmetic::Long), Type::POINTER, pointer, bytes);
+        }
+        let bytes = self.builder.binary(Op::Sub, Type::POINTER, pointer, right);
+        match self.builder.function.as_int(size) {
+            Some(0 | 1) => bytes,
+            // The division is exact, so a shift needs no rounding.
+            Some(size) if size.count_ones() == 1 => {
+                self.builder.binary_with(Op::ShiftRight, Type::I64, bytes, size.ilog2().into())
+            }
+            _ => self.builder.binary(Op::Div, Type::I64, bytes, size),
+        }
+    }
+
+    fn vector_binary(&mut self, op: BinaryOp, lane: Arithmetic, ty: Type, left: Operand, right: Operand) -> Operand {
+        let quad = Quad::new(arithmetic_op(op, lane), ty, left, right, Operand::NONE);
+        let result = quad.usual_result_type().expect("an operator's type follows from its operands'");
+        let has_instruction = match op {
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => true,
+            BinaryOp::Mul | BinaryOp::Div => lane.is_float(),
+            BinaryOp::Eq => lane.is_integer() && lane.size() < 8,
+            BinaryOp::Lt | BinaryOp::Gt => lane.is_integer() && lane.size() < 8 && lane.is_signed(),
+            _ => false,
+        };
+        if has_instruction {
+            return self.builder.define(quad, result);
+        }
+        self.each_lane(ty, result, [left, right], |lowerer, [a, b]| {
+            let builder = &mut lowerer.builder;
+            if !op.is_comparison() {
+                return builder.binary(quad.op, ty.lane(), a, b);
+            }
+            let truth = builder.compare(quad.op, ty.lane(), a, b);
+            let truth = builder.resize(Type::BOOL, truth, result.lane(), false);
+            builder.unary(Op::Neg, result.lane(), truth)
+        })
+    }
+
+    /// Works on vectors one lane at a time, through memory.
+    fn each_lane<const N: usize>(
+        &mut self,
+        ty: Type,
+        result: Type,
+        vectors: [Operand; N],
+        work: impl Fn(&mut Self, [Operand; N]) -> Operand,
+    ) -> Operand {
+        let places = vectors.map(|vector| {
+            let place = Place::at(self.builder.new_slot(ty.size(), 16));
+            self.builder.store(ty, vector, place);
+            place
+        });
+        for offset in (0..i64::from(ty.size())).step_by(ty.lane().size() as usize) {
+            let lanes = places.map(|place| self.builder.load(ty.lane(), place.plus(offset)));
+            let lane = work(self, lanes);
+            self.builder.store(result.lane(), lane, places[0].plus(offset));
+        }
+        self.builder.load(result, places[0])
+    }
+
+    /// C17 6.3.1.
+    #[inline]
+    pub(super) fn convert(&mut self, value: Scalar, from: Ty, to: Ty) -> Scalar {
+        let (source, target) = (self.types.ir(from), self.types.ir(to));
+        let (from, to) = (self.types.representation(from), self.types.representation(to));
+        if source.is_integer() && target.is_integer() && to != Arithmetic::Bool {
+            self.builder.resize(source, value.low, target, from.is_signed()).into()
+        } else if source.is_vector() && source != target {
+            self.builder.convert(Op::Bitcast, source, value.low, target).into()
+        } else {
+            self.convert_number(value, from, to)
+        }
+    }
+
+    fn convert_number(&mut self, value: Scalar, from: Arithmetic, to: Arithmetic) -> Scalar {
+        let builder = &mut self.builder;
+        // The signed integer that the processor converts, and that holds every value of a narrower type.
+        let carrier = |ty: Arithmetic| if ty <= Arithmetic::Int { Type::I32 } else { Type::I64 };
+        let is_u64 = |ty: Arithmetic| ty.size() == 8 && !ty.is_signed();
+        match (from.is_float(), to.is_float()) {
+            _ if to == Arithmetic::Bool && from != to => self.compare_with_zero(BinaryOp::Ne, from, value),
+            _ if from.ir() == to.ir() => return value,
+            _ if from.is_wide() || to.is_wide() => return self.wide_convert(value, from, to),
+            (true, true) => builder.convert(Op::FloatToFloat, from.ir(), value.low, to.ir()),
+            (true, false) if is_u64(to) => builder.float_to_u64(from.ir(), value.low),
+            (true, false) => {
+                let whole = builder.convert(Op::FloatToInt, from.ir(), value.low, carrier(to));
+                builder.resize(carrier(to), whole, to.ir(), true)
+            }
+            _ if is_u64(from) => builder.u64_to_float(value.low, to.ir()),
+            _ => {
+                let whole = builder.resize(from.ir(), value.low, carrier(from), from.is_signed());
+                builder.convert(Op::IntToFloat, carrier(from), whole, to.ir())
+            }
+        }
+        .into()
+    }
+}

@@ -1,0 +1,447 @@
+//! Objects in memory: finding them, reading and writing them, and initialising them.
+
+use super::*;
+use crate::c::types::{BitField, MemberId};
+use crate::ir::{AliasClass, Variable};
+use crate::source::Span;
+
+/// A scalar object.
+#[derive(Clone, Copy, Debug)]
+pub struct Lvalue {
+    pub place: Place,
+    pub ty: Ty,
+    pub bits: Option<BitField>,
+}
+
+impl BitField {
+    /// The integer that holds the bytes around the field.
+    fn unit(self) -> Type {
+        if self.bytes <= 4 { Type::I32 } else { Type::I64 }
+    }
+
+    /// The bits in the first eight bytes, and those in the ninth if it reaches that far.
+    fn split(self) -> (BitField, Option<BitField>) {
+        if self.bytes <= 8 {
+            return (self, None);
+        }
+        let first = BitField { shift: self.shift, width: 64 - self.shift, bytes: 8 };
+        (first, Some(BitField { shift: 0, width: self.width - first.width, bytes: 1 }))
+    }
+}
+
+impl Lowerer<'_> {
+    #[inline]
+    pub(super) fn home(&mut self, id: LocalId) -> Operand {
+        if self.buffers.homes[id].is_none() {
+            self.new_home(id);
+        }
+        self.buffers.homes[id]
+    }
+
+    fn new_home(&mut self, id: LocalId) {
+        let Local { ty, align, .. } = self.tree.locals[id];
+        let size = self.types.size(ty).max(1) as u32;
+        // The ABI aligns every array of 16 bytes or more for vector instructions.
+        let least_align = if size >= 16 && self.types.is_array(ty) { 16 } else { align };
+        let slot = match self.types.is_variable_length(ty) {
+            true => self.builder.new_slot(16, 8),
+            false => self.builder.new_slot(size, self.types.align(ty).max(align).max(least_align)),
+        };
+        self.set_home(id, slot.into());
+    }
+
+    #[inline]
+    pub(super) fn set_home(&mut self, id: LocalId, address: Operand) {
+        self.buffers.homes[id] = address;
+        if self.options.detail >= Detail::Names {
+            self.name_slot(id, address);
+        }
+    }
+
+    fn name_slot(&mut self, id: LocalId, address: Operand) {
+        let Local { name, ty, span, scope_end, flags, .. } = self.tree.locals[id];
+        let Some((name, slot)) = name.zip(address.as_slot()) else { return };
+        let debug_type = match self.types.is_variable_length(ty) {
+            _ if self.options.detail < Detail::Debug => None,
+            true => Some(self.globals.debug_types.pointer_id(self.types.element(ty))),
+            false => self.globals.debug_types.id(ty),
+        };
+        let variable = Variable {
+            name: self.input.names().text(name).into(),
+            scope: self.input.file_span(Span { start: span.start, end: scope_end }),
+            is_parameter: flags.contains(LocalFlags::PARAMETER),
+            ty: debug_type,
+        };
+        let function = &mut self.builder.function;
+        function.slots[slot].variable = Some(function.variables.push(variable));
+    }
+
+    #[inline]
+    fn local_place(&mut self, id: LocalId) -> Place {
+        let home = Place::at(self.home(id));
+        if self.types.is_variable_length(self.tree.locals[id].ty) {
+            Place::at(self.builder.load(Type::POINTER, home))
+        } else {
+            home
+        }
+    }
+
+    /// Where the object or function that `id` stands for is. A value that is nowhere is put somewhere.
+    pub(super) fn place(&mut self, id: ExprId) -> Place {
+        let Expr { kind, ty, pos, .. } = self.tree[id];
+        let offset = |member: MemberId| self.types.members[member].offset as i64;
+        match kind {
+            ExprKind::Local(local) => self.local_place(local),
+            ExprKind::Global(global) => Place::at(self.globals.symbol(global, self.input.file_pos(pos))),
+            ExprKind::String(_) => Place::at(self.globals.string(self.tree, self.types, id)),
+            ExprKind::Deref(pointer) => self.target(pointer),
+            ExprKind::Arrow(pointer, member) => self.target(pointer).plus(offset(member)),
+            ExprKind::Member(record, member) => self.place(record).plus(offset(member)),
+            ExprKind::Index(pointer, index) => {
+                let first = self.target(pointer);
+                self.element(first, index, ty, pos)
+            }
+            ExprKind::Literal(local, items) => self.initialise_items(local, items),
+            ExprKind::Conditional(..) => {
+                let place = self.temporary(ty);
+                self.choose(id, Some(place));
+                place
+            }
+            _ if self.is_aggregate(ty) => self.aggregate_value(id),
+            _ => self.copy_of(id),
+        }
+    }
+
+    /// Where a struct or union is that is only a value.
+    fn aggregate_value(&mut self, id: ExprId) -> Place {
+        let Expr { kind, ty, pos, .. } = self.tree[id];
+        match kind {
+            ExprKind::Assign(target, value) => {
+                let (source, place) = (self.qualified_place(value), self.qualified_place(target));
+                self.at(pos);
+                self.copy(source, ty, place);
+                place
+            }
+            ExprKind::Convert { value, .. } => self.place(value),
+            ExprKind::Comma(..) => {
+                let last = self.leading_effects(id);
+                self.place(last)
+            }
+            ExprKind::Statements(first, value) => self.statements(first, |lowerer| lowerer.copy_of(value)),
+            ExprKind::Intrinsic(Intrinsic::VaArg, arguments) => {
+                self.next_variadic(arguments.of(&self.tree.arguments)[0], ty)
+            }
+            _ => {
+                let place = self.temporary(ty);
+                self.call(id, Some(place));
+                place
+            }
+        }
+    }
+
+    pub(super) fn copy_of(&mut self, id: ExprId) -> Place {
+        let place = self.temporary(self.tree[id].ty);
+        self.store_into(id, place);
+        place
+    }
+
+    /// What a pointer points to.
+    #[inline]
+    pub(super) fn target(&mut self, pointer: ExprId) -> Place {
+        let Expr { kind, ty, pos, .. } = self.tree[pointer];
+        match kind {
+            ExprKind::AddressOf(object) | ExprKind::Decay(object) => self.place(object),
+            ExprKind::Binary(BinaryOp::Add, start, count) if let Some(element) = self.types.pointee(ty) => {
+                let first = Place::at(self.operand(start));
+                self.element(first, count, element, pos)
+            }
+            _ => Place::at(self.operand(pointer)),
+        }
+    }
+
+    /// The element `index` of an array of `ty` that starts at `first`.
+    fn element(&mut self, first: Place, index: ExprId, ty: Ty, pos: Pos) -> Place {
+        if let Some(index) = self.tree.as_int(index).filter(|_| !self.types.is_variable_length(ty)) {
+            return first.plus(index.wrapping_mul(self.types.size(ty) as i64));
+        }
+        let index = self.operand(index);
+        self.at(pos);
+        let size = self.size_of(ty);
+        let bytes = self.scaled(index, size);
+        Place { base: self.builder.binary(Op::Add, Type::POINTER, first.base, bytes), ..first }
+    }
+
+    /// Like [`Self::place`], with the flags that the type's qualifiers ask for.
+    #[inline]
+    fn qualified_place(&mut self, id: ExprId) -> Place {
+        let place = self.place(id);
+        qualified(place, self.tree[id].ty)
+    }
+
+    #[inline]
+    pub(super) fn lvalue(&mut self, id: ExprId) -> Lvalue {
+        let mut place = self.qualified_place(id);
+        let bits = match self.tree[id].kind {
+            ExprKind::Member(_, member) | ExprKind::Arrow(_, member) => self.types.members[member].bits,
+            _ => None,
+        };
+        if self.tracks_aliases && bits.is_none() {
+            place.alias = self.alias_class(id);
+        }
+        Lvalue { place, ty: self.tree[id].ty, bits }
+    }
+
+    /// The class of memory that an access can touch (C17 6.5). A character can be any memory, unless it is a member.
+    fn alias_class(&self, id: ExprId) -> AliasClass {
+        const POINTERS: AliasClass = AliasClass(32);
+        let Expr { kind, ty, .. } = self.tree[id];
+        let is_member = matches!(kind, ExprKind::Member(..) | ExprKind::Arrow(..));
+        match self.types.kind(ty) {
+            _ if self.is_punned(id) => AliasClass::ANY,
+            Kind::Pointer(_) => POINTERS,
+            Kind::Arithmetic(number) if !number.is_wide() && (is_member || !number.is_character()) => {
+                AliasClass(number.ir() as u8)
+            }
+            _ => AliasClass::ANY,
+        }
+    }
+
+    /// Whether the way to an object shows that it may have been written as another type: it leads through a union, a
+    /// cast or a `may_alias` type, or to a variable whose address is cast.
+    fn is_punned(&self, mut id: ExprId) -> bool {
+        let mut is_in_record = false;
+        while !self.types.may_alias(self.tree[id].ty) {
+            id = match self.tree[id].kind {
+                ExprKind::Member(_, member) | ExprKind::Arrow(_, member) if self.types.members[member].is_in_union => {
+                    return true;
+                }
+                ExprKind::Member(record, _) => {
+                    is_in_record = true;
+                    record
+                }
+                ExprKind::Arrow(pointer, _) | ExprKind::Deref(pointer) | ExprKind::Index(pointer, _) => {
+                    is_in_record |= matches!(self.tree[id].kind, ExprKind::Arrow(..));
+                    match self.pointer_origin(pointer) {
+                        ExprKind::AddressOf(object) | ExprKind::Decay(object) => object,
+                        // Programs cast `void *` to their structs all the time, and mean nothing by it.
+                        ExprKind::Convert { value, .. }
+                            if !(is_in_record
+                                && self
+                                    .types
+                                    .pointee(self.tree[value].ty)
+                                    .is_some_and(|ty| self.types.is_void(ty))) =>
+                        {
+                            return true;
+                        }
+                        _ => {
+                            return self
+                                .types
+                                .pointee(self.tree[pointer].ty)
+                                .is_some_and(|ty| self.types.may_alias(ty));
+                        }
+                    }
+                }
+                ExprKind::Local(local) | ExprKind::Literal(local, _) => {
+                    return self.tree.locals[local].flags.contains(LocalFlags::PUNNED);
+                }
+                ExprKind::Global(global) => return self.globals[global].has(GlobalFlags::PUNNED),
+                _ => return true,
+            };
+        }
+        true
+    }
+
+    /// A pointer expression without what is added to it.
+    fn pointer_origin(&self, mut pointer: ExprId) -> ExprKind {
+        while let ExprKind::Binary(_, left, _) = self.tree[pointer].kind {
+            pointer = left;
+        }
+        self.tree[pointer].kind
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, ty: Ty, place: Place) -> Scalar {
+        match self.types.ir(ty) {
+            Type::Void => {
+                Scalar { low: self.builder.load(Type::I64, place), high: self.builder.load(Type::I64, place.plus(8)) }
+            }
+            ty => self.builder.load(ty, place).into(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, ty: Ty, value: Scalar, place: Place) {
+        match self.types.ir(ty) {
+            Type::Void => {
+                self.builder.store(Type::I64, value.low, place);
+                self.builder.store(Type::I64, value.high, place.plus(8));
+            }
+            ty => self.builder.store(ty, value.low, place),
+        }
+    }
+
+    #[inline]
+    pub(super) fn read(&mut self, lvalue: Lvalue) -> Scalar {
+        match lvalue.bits {
+            Some(bits) => self.read_bit_field(lvalue, bits).into(),
+            None => self.load(lvalue.ty, lvalue.place),
+        }
+    }
+
+    #[inline]
+    pub(super) fn write(&mut self, lvalue: Lvalue, value: Scalar) {
+        match lvalue.bits {
+            Some(bits) => self.write_bit_field(lvalue, bits, value.low),
+            None => self.store(lvalue.ty, value, lvalue.place),
+        }
+    }
+
+    /// The value that an object has after `value` is written to it.
+    pub(super) fn as_stored(&mut self, lvalue: Lvalue, value: Scalar) -> Scalar {
+        let Some(bits) = lvalue.bits else { return value };
+        let ty = self.types.representation(lvalue.ty);
+        let unit = self.builder.resize(ty.ir(), value.low, bits.unit(), false);
+        self.extract(unit, BitField { shift: 0, ..bits }, ty).into()
+    }
+
+    /// The field `bits` of `unit`, as a value of type `ty`.
+    fn extract(&mut self, mut unit: Operand, bits: BitField, ty: Arithmetic) -> Operand {
+        let (holder, shift, width) = (bits.unit(), i64::from(bits.shift), i64::from(bits.width));
+        let spare = i64::from(holder.bits()) - width;
+        let steps = match ty.is_signed() {
+            true => [(Op::ShiftLeft, spare - shift, 0), (Op::ShiftRight, spare, 0)],
+            false => [(Op::ShiftRightUnsigned, shift, 0), (Op::And, (u64::MAX >> (64 - width)) as i64, -1)],
+        };
+        for (op, amount, _) in steps.into_iter().filter(|&(_, amount, neutral)| amount != neutral) {
+            unit = self.builder.binary_with(op, holder, unit, amount);
+        }
+        self.builder.resize(holder, unit, ty.ir(), ty.is_signed())
+    }
+
+    fn read_bit_field(&mut self, lvalue: Lvalue, bits: BitField) -> Operand {
+        let ((first, ninth), ty) = (bits.split(), self.types.representation(lvalue.ty));
+        let unit = self.builder.load_bytes(first.unit(), first.bytes.into(), lvalue.place);
+        if ninth.is_none() {
+            return self.extract(unit, bits, ty);
+        }
+        let low = self.builder.binary_with(Op::ShiftRightUnsigned, Type::I64, unit, first.shift.into());
+        let high = self.builder.load_bytes(Type::I64, 1, lvalue.place.plus(8));
+        let high = self.builder.binary_with(Op::ShiftLeft, Type::I64, high, first.width.into());
+        let joined = self.builder.binary(Op::Or, Type::I64, low, high);
+        self.extract(joined, BitField { shift: 0, ..bits }, ty)
+    }
+
+    fn write_bit_field(&mut self, lvalue: Lvalue, bits: BitField, value: Operand) {
+        let ((first, ninth), ty) = (bits.split(), self.types.ir(lvalue.ty));
+        self.insert(ty, value, first, lvalue.place);
+        if let Some(ninth) = ninth {
+            let rest = self.builder.binary_with(Op::ShiftRightUnsigned, ty, value, first.width.into());
+            self.insert(ty, rest, ninth, lvalue.place.plus(8));
+        }
+    }
+
+    fn insert(&mut self, ty: Type, value: Operand, bits: BitField, place: Place) {
+        let (holder, builder) = (bits.unit(), &mut self.builder);
+        let mask = (u64::MAX >> (64 - bits.width) << bits.shift) as i64;
+        let value = builder.resize(ty, value, holder, false);
+        let field = match builder.function.as_int(value) {
+            Some(constant) => builder.int(holder, constant << bits.shift & mask),
+            None => {
+                let shifted = if bits.shift == 0 {
+                    value
+                } else {
+                    builder.binary_with(Op::ShiftLeft, holder, value, bits.shift.into())
+                };
+                builder.binary_with(Op::And, holder, shifted, mask)
+            }
+        };
+        let old = builder.load_bytes(holder, bits.bytes.into(), place);
+        let others = builder.binary_with(Op::And, holder, old, !mask);
+        let new = if field == Operand::ZERO { others } else { builder.binary(Op::Or, holder, others, field) };
+        builder.store_bytes(holder, new, bits.bytes.into(), place);
+    }
+
+    pub(super) fn copy(&mut self, source: Place, ty: Ty, target: Place) {
+        if self.types.size(ty) > 0 {
+            self.builder.copy_bytes(source, self.types.size(ty), target);
+        }
+    }
+
+    /// Evaluates an expression of any type into `place`.
+    pub(super) fn store_into(&mut self, id: ExprId, place: Place) {
+        let ty = self.tree[id].ty;
+        if self.is_aggregate(ty) {
+            let source = self.qualified_place(id);
+            self.copy(source, ty, place);
+        } else {
+            let value = self.scalar(id);
+            self.store(ty, value, place);
+        }
+    }
+
+    pub(super) fn initialise_variable(&mut self, id: LocalId, value: ExprId) {
+        let Local { ty, span, flags, .. } = self.tree.locals[id];
+        let place = qualified(self.local_place(id), ty);
+        if !self.is_aggregate(ty) {
+            let value = self.scalar(value);
+            self.at(span.start);
+            self.store(ty, value, place);
+        } else if matches!(self.tree[value].kind, ExprKind::Call(..)) && !flags.contains(LocalFlags::ADDRESSED) {
+            self.call(value, Some(place));
+        } else {
+            self.store_into(value, place);
+        }
+    }
+
+    pub(super) fn initialise_items(&mut self, id: LocalId, items: List<Item>) -> Place {
+        let Local { ty, constant, .. } = self.tree.locals[id];
+        let object = self.local_place(id);
+        if let Some(copy) = constant {
+            self.store_into(copy, qualified(object, ty));
+            return object;
+        }
+        let mut last = None;
+        for item in items.of(&self.tree.items) {
+            let place = qualified(object, ty).plus(item.offset as i64);
+            match (item.kind, last) {
+                (ItemKind::Zero(_), _) if self.types.is_variable_length(ty) => {
+                    let size = self.size_of(ty);
+                    self.builder.push(Quad::new(Op::FillBytes, Type::Void, Operand::ZERO, size, object.base));
+                }
+                (ItemKind::Zero(0), _) | (ItemKind::Again, None) => {}
+                (ItemKind::Zero(size), _) => self.builder.zero_bytes(size, place),
+                (ItemKind::Value(value, member), _) => {
+                    let lvalue = Lvalue {
+                        place,
+                        ty: self.tree[value].ty,
+                        bits: member.and_then(|member| self.types.members[member].bits),
+                    };
+                    if lvalue.bits.is_some() {
+                        let value = self.scalar(value);
+                        self.write(lvalue, value);
+                    } else {
+                        self.store_into(value, place);
+                    }
+                    last = Some(lvalue);
+                }
+                (ItemKind::Again, Some(first)) if self.is_aggregate(first.ty) => {
+                    self.copy(first.place, first.ty, place)
+                }
+                (ItemKind::Again, Some(first)) => {
+                    let value = self.read(first);
+                    self.write(Lvalue { place, ..first }, value);
+                }
+            }
+        }
+        object
+    }
+}
+
+#[inline]
+pub(super) fn qualified(mut place: Place, ty: Ty) -> Place {
+    if ty.has(Qualifiers::VOLATILE | Qualifiers::ATOMIC) {
+        place.flags.set(Flags::VOLATILE, ty.has(Qualifiers::VOLATILE));
+        place.flags.set(Flags::ATOMIC, ty.has(Qualifiers::ATOMIC));
+    }
+    place
+}

@@ -1,0 +1,170 @@
+//! GNU's and C23's attributes.
+
+use super::*;
+use crate::c::attributes::{Attribute, Attributes, Format, Marks};
+use crate::c::scope::Meaning;
+
+impl Parser<'_> {
+    /// Takes any attributes that stand here, and says whether there were some.
+    #[inline]
+    pub(super) fn attributes(&mut self, attributes: &mut Attributes) -> bool {
+        let mut found_some = false;
+        while self.at(TokenKind::Attribute)
+            || (self.at(TokenKind::LeftBracket) && self.peek() == TokenKind::LeftBracket)
+        {
+            self.attribute_list(attributes);
+            found_some = true;
+        }
+        found_some
+    }
+
+    pub(super) fn gnu_attributes(&mut self, attributes: &mut Attributes) {
+        while self.at(TokenKind::Attribute) {
+            self.attribute_list(attributes);
+        }
+    }
+
+    /// attribute-list = "__attribute__" "(" "(" items ")" ")" | "[" "[" items "]" "]"
+    /// items = attribute? ("," attribute?)*
+    fn attribute_list(&mut self, attributes: &mut Attributes) {
+        let (open, close) = match self.eat(TokenKind::Attribute) {
+            true => (TokenKind::LeftParen, TokenKind::RightParen),
+            false => (TokenKind::LeftBracket, TokenKind::RightBracket),
+        };
+        self.expect(open);
+        self.expect(open);
+        loop {
+            if self.token.kind.is_word() {
+                self.nested(|parser| parser.attribute(attributes));
+            }
+            if !self.eat(TokenKind::Comma) {
+                break;
+            }
+        }
+        self.expect(close);
+        self.expect(close);
+    }
+
+    /// The current word without the underscores that may surround it.
+    fn word(&self) -> &str {
+        let text = if self.token.kind.is_word() { self.check.text(self.token.name) } else { "" };
+        text.strip_prefix("__").and_then(|text| text.strip_suffix("__")).unwrap_or(text)
+    }
+
+    /// attribute = (word "::")? word ("(" balanced-tokens ")")?
+    fn attribute(&mut self, attributes: &mut Attributes) {
+        let mut is_foreign = false;
+        if self.peek() == TokenKind::Colon {
+            is_foreign = self.word() != "gnu";
+            self.advance();
+            self.expect(TokenKind::Colon);
+            self.expect(TokenKind::Colon);
+        }
+        let attribute = if is_foreign { Some(Attribute::Hint) } else { Attribute::named(self.word()) };
+        match attribute {
+            None => {
+                self.check.warn(self.token.span, format!("the attribute `{}` is unknown, and is ignored", self.word()))
+            }
+            Some(Attribute::Unsupported) => {
+                _ = self.check.error(self.token.span, format!("the attribute `{}` is not supported", self.word()))
+            }
+            Some(Attribute::Mark(marks)) => attributes.marks |= marks,
+            _ => {}
+        }
+        self.advance();
+        let attribute = attribute.unwrap_or(Attribute::Hint);
+        if self.eat(TokenKind::LeftParen) {
+            if !self.at(TokenKind::RightParen) {
+                self.attribute_arguments(attribute, attributes);
+            }
+            self.skip_to_parenthesis();
+        } else if attribute == Attribute::Aligned {
+            attributes.align = attributes.align.max(16);
+        }
+    }
+
+    /// Reads as many of the arguments as matter.
+    fn attribute_arguments(&mut self, attribute: Attribute, attributes: &mut Attributes) {
+        let span = self.token.span;
+        match attribute {
+            Attribute::Aligned => {
+                let align = self.conditional();
+                attributes.align = attributes.align.max(self.check.alignment(align));
+            }
+            Attribute::Mode => match self.word() {
+                "QI" | "byte" => attributes.mode_size = 1,
+                "HI" => attributes.mode_size = 2,
+                "SI" | "SF" => attributes.mode_size = 4,
+                "DI" | "DF" | "word" | "pointer" | "unwind_word" => attributes.mode_size = 8,
+                "TI" | "XF" => attributes.mode_size = 16,
+                mode => _ = self.check.error(span, format!("the mode `{mode}` is not supported")),
+            },
+            Attribute::VectorSize => match self.attribute_number() {
+                Some(size @ (16 | 32)) => attributes.vector_size = size as u8,
+                Some(size) => {
+                    _ = self.check.error(span, format!("vectors of {size} bytes are not supported: they have 16 or 32"))
+                }
+                None => {}
+            },
+            Attribute::Format => attributes.format = self.format_arguments(),
+            Attribute::Cleanup => match self.name().map(|(name, _)| self.check.resolve(name)) {
+                Some(Meaning::Global(function)) => attributes.cleanup = Some(function),
+                _ => _ = self.check.error(span, "`cleanup` needs the name of a function that has been declared"),
+            },
+            Attribute::Alias => attributes.alias = Some(self.interned_string()),
+            Attribute::Target => {
+                attributes.marks.set(Marks::AVX2, self.plain_string().split(',').any(|feature| feature == "avx2"))
+            }
+            Attribute::Mark(Marks::CONSTRUCTOR | Marks::DESTRUCTOR) => {
+                attributes.priority = self.attribute_number().map(|priority| priority.clamp(0, u16::MAX.into()) as u16);
+            }
+            Attribute::Mark(Marks::DEPRECATED | Marks::UNAVAILABLE) => {
+                attributes.message = Some(self.interned_string())
+            }
+            _ => {}
+        }
+    }
+
+    /// format-arguments = word "," constant-expression "," constant-expression
+    fn format_arguments(&mut self) -> Option<Format> {
+        let is_scanf = match self.word().trim_start_matches("gnu_") {
+            "printf" => false,
+            "scanf" => true,
+            _ => return None,
+        };
+        self.advance();
+        let [string, first] = [(); 2].map(|()| {
+            self.expect(TokenKind::Comma);
+            self.attribute_number()?.try_into().ok()
+        });
+        Some(Format { is_scanf, string: string?, first: first? })
+    }
+
+    fn attribute_number(&mut self) -> Option<i128> {
+        let number = self.conditional();
+        self.check.integer_constant(number, "the argument of this attribute")
+    }
+
+    pub(super) fn interned_string(&mut self) -> Name {
+        let text = self.plain_string();
+        self.check.input.intern(&text)
+    }
+
+    pub(super) fn skip_parentheses(&mut self) {
+        self.expect(TokenKind::LeftParen);
+        self.skip_to_parenthesis();
+    }
+
+    /// Passes over the `)` that matches a `(` already taken.
+    pub(super) fn skip_to_parenthesis(&mut self) {
+        let mut open = 0;
+        while !self.at(TokenKind::End)
+            && !self.at(TokenKind::Semicolon)
+            && (open > 0 || !self.at(TokenKind::RightParen))
+        {
+            open += i32::from(self.at(TokenKind::LeftParen)) - i32::from(self.at(TokenKind::RightParen));
+            self.advance();
+        }
+        self.expect(TokenKind::RightParen);
+    }
+}

@@ -1,0 +1,66 @@
+//! Initialisers (C17 6.7.9).
+
+use super::*;
+use crate::c::check::Initialisation;
+
+impl Parser<'_> {
+    /// initialiser = assignment-expression | "{" (designation? initialiser ","?)* "}"
+    pub(super) fn initialiser(&mut self, initialisation: &mut Initialisation) {
+        if !self.at(TokenKind::LeftBrace) {
+            return self.initial_value(initialisation);
+        }
+        let opening = self.advance();
+        self.check.open_brace(initialisation, opening);
+        let mut goes_on = !self.at(TokenKind::RightBrace);
+        while goes_on {
+            self.designation(initialisation);
+            self.nested(|parser| parser.initialiser(initialisation));
+            goes_on = self.list_goes_on();
+        }
+        self.expect(TokenKind::RightBrace);
+        self.check.close_brace(initialisation);
+    }
+
+    fn initial_value(&mut self, initialisation: &mut Initialisation) {
+        let (exprs, bytes) = (self.check.tree.exprs.len(), self.check.tree.bytes.len());
+        let value = self.assignment();
+        self.check.initialise(initialisation, value);
+        if initialisation.forgets_values() && self.check.outliner.is_none() {
+            self.check.tree.exprs.truncate(exprs);
+            self.check.tree.bytes.truncate(bytes);
+        }
+    }
+
+    /// designation = designator+ "=" | name ":"
+    /// designator = "." name | "[" constant-expression ("..." constant-expression)? "]"
+    #[inline]
+    fn designation(&mut self, initialisation: &mut Initialisation) {
+        if self.at(TokenKind::Identifier) && self.peek() == TokenKind::Colon {
+            self.check.begin_designator(initialisation, true, self.token.span);
+            self.check.designate_member(initialisation, self.token.name, self.token.span);
+            self.advance();
+            self.advance();
+            return;
+        }
+        let mut is_first = true;
+        while self.at(TokenKind::Dot) || self.at(TokenKind::LeftBracket) {
+            self.check.begin_designator(initialisation, std::mem::take(&mut is_first), self.token.span);
+            if !self.eat(TokenKind::Dot) {
+                self.advance();
+                let (first, last) = self.constant_range();
+                self.expect(TokenKind::RightBracket);
+                self.check.designate_elements(initialisation, first, last);
+            } else if let Some((name, span)) = self.name() {
+                self.check.designate_member(initialisation, name, span);
+            }
+        }
+        if !is_first {
+            self.expect(TokenKind::Equal);
+        }
+    }
+
+    /// constant-range = constant-expression ("..." constant-expression)?
+    pub(super) fn constant_range(&mut self) -> (ExprId, Option<ExprId>) {
+        (self.conditional(), self.eat(TokenKind::Ellipsis).then(|| self.conditional()))
+    }
+}
