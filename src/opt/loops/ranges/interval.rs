@@ -175,8 +175,8 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 3000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn every_result_lies_in_its_interval(a in seeds(), b in seeds(), size in 0..4) {
-            let ty = Type::integer(1 << size).unwrap();
+        fn every_result_lies_in_its_interval(a in seeds(), b in seeds(), size in 0..4u32) {
+            let ty = Type::integer(1u32 << size).unwrap();
             let ((a, a_interval), (b, b_interval)) = (around(ty, a), around(ty, b));
             let is_arithmetic = |op: &&Op| (Op::Add..=Op::SwapBytes).contains(op) && op.info().domain != Domain::Floats;
             for &op in Op::ALL.iter().filter(is_arithmetic) {
