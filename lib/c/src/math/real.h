@@ -58,7 +58,7 @@ COLD static real domain_error(void) {
     return magnitude(zero / zero);
 }
 
-COLD static real pole(real sign) {
+COLD __attribute__((unused)) static real pole(real sign) {
     volatile real zero = 0;
     errno = ERANGE;
     return with_sign(1, sign) / zero;

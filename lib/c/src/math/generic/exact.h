@@ -82,7 +82,7 @@ int NAME(ilogb)(real x) {
     return raw_exponent(x) >= LOWEST_EXPONENT ? raw_exponent(x) : raw_exponent(x * ALL_WHOLE) - (PRECISION - 1);
 }
 
-real NAME(logb)(real x) { return is_ordinary(x) ? (real)NAME(ilogb)(x) : x == 0 ? pole(-1) : x * x; }
+real NAME(logb)(real x) { return is_ordinary(x) ? (real)NAME(ilogb)(x) : x == 0 ? -1 / (x * x) : x * x; }
 
 real NAME(frexp)(real x, int *exponent) {
     *exponent = is_ordinary(x) ? NAME(ilogb)(x) + 1 : 0;

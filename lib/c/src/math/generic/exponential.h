@@ -34,9 +34,9 @@ NOINLINE real NAME(exp10)(real x) { return exp_of_multiple(x, LN_10); }
 
 /* For |x| up to twice EXP_SWAMPS. */
 INLINE pair expm1_pair(real x) {
-    if (magnitude(x) < 0.125f) {
+    if (magnitude(x) < 0.25f) {
         pair half_square = times_exactly(exact_product(x, x), 0.5f), sum = ordered_sum(x, half_square.high);
-        real rest = x * x * x * rough_polynomial(x, inverse_factorials + 3, 1, PRECISION / 6);
+        real rest = x * x * x * rough_polynomial(x, inverse_factorials + 3, 1, PRECISION / 5 + 1);
         return ordered_sum(sum.high, sum.low + (half_square.low + rest));
     }
     struct scaled power = exp_kernel(single(x));
