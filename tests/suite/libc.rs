@@ -65,8 +65,9 @@ fn mathematics_is_within_one_ulp() {
 #[test]
 fn every_header_stands_alone_and_with_the_rest() {
     let root = support::repository("lib/c/include");
-    let paths =
-        support::entries(&root).into_iter().flat_map(|path| if path.is_dir() { support::entries(&path) } else { vec![path] });
+    let paths = support::entries(&root)
+        .into_iter()
+        .flat_map(|path| if path.is_dir() { support::entries(&path) } else { vec![path] });
     let mut names: Vec<String> = paths.map(|path| path.strip_prefix(&root).unwrap().display().to_string()).collect();
     names.retain(|name| !["complex.h", "threads.h"].contains(&name.as_str()));
     let includes: Vec<String> = names.iter().map(|name| format!("#include <{name}>\n")).collect();

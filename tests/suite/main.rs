@@ -4,6 +4,7 @@ mod backend;
 mod command_line;
 mod diagnostics;
 mod layering;
+mod libc;
 mod preprocess;
 mod programs;
 mod support;
