@@ -72,8 +72,16 @@ fn main() {
 }
 
 /// A unit for each C file, and one for all the KL.
-fn read_sources(_threads: usize) -> (Vec<Unit>, Unit) {
-    (Vec::new(), Unit::default())
+fn read_sources(threads: usize) -> (Vec<Unit>, Unit) {
+    let sources = &Sources::default();
+    let mut options = c::Options::new(library_file);
+    options.preprocess.optimise = true;
+    let read_c = |(): &mut (), path: &str| {
+        let file = sources.add(path.to_owned(), &FILES[path][..], true).expect("the library is text");
+        collect(sources, |sink| c::compile(sources, file, &options, sink))
+    };
+    let c_units = parallel::map(threads, paths("c/src/", ".c").into_iter(), || (), read_c);
+    (c_units, Unit::default())
 }
 
 fn paths(directory: &str, extension: &str) -> Vec<&'static str> {

@@ -1,12 +1,12 @@
 //! Runs the front end that a file's language needs.
 
-use super::{Language, Options, Scope, library_file};
+use super::{Language, Options, Scope, Warnings, library_file};
 use crate::c::preprocess::{self, Style};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Detail, FunctionSink};
 use crate::outline::Compiled;
 use crate::source::{SourceFile, Sources, Span};
-use crate::x64;
+use crate::{c, x64};
 
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
@@ -55,8 +55,20 @@ impl FrontEnds<'_> {
         todo!()
     }
 
-    fn c(&self, _source: Source, _sink: FunctionSink) -> Compiled {
-        todo!()
+    fn c(&self, source: Source, sink: FunctionSink) -> Compiled {
+        let dialect = self.options.dialect;
+        let options = c::Options {
+            library: library_file,
+            detail: self.detail(),
+            outline: self.is_observed,
+            preprocess: self.preprocessor_options(source.language),
+            wrap_signed: dialect.signed_arithmetic_wraps,
+            strict_aliasing: !dialect.any_types_alias,
+            common: dialect.common_symbols,
+            gnu89_inline: dialect.gnu_inline,
+            all_warnings: self.options.warnings == Warnings::All,
+        };
+        c::compile(self.sources, source.file, &options, sink)
     }
 
     fn preprocessor_options(&self, language: Language) -> preprocess::Options {
@@ -66,7 +78,7 @@ impl FrontEnds<'_> {
 
     pub fn preprocess(&self, source: Source, style: Style) -> (Vec<u8>, Compiled) {
         let options = self.preprocessor_options(source.language);
-        let host = preprocess::Host { library: library_file, has_attribute: |_| false, has_builtin: |_| false };
+        let host = c::host(library_file);
         let (text, finished) =
             preprocess::print(preprocess::Preprocessor::new(self.sources, source.file, &options, host), style);
         (
