@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use iced_x86::OpKind;
 use serde::Serialize;
 
 use super::Observed;
@@ -9,7 +10,7 @@ use super::assembly::aligned_text;
 use super::code::{self, FunctionCode, home_text};
 use super::instruction::{Syntax, TextWriter};
 use super::table::Table;
-use crate::x64::Home;
+use crate::x64::{Home, Purpose};
 
 /// The chart has a column for every register in use, but only for the first few stack places.
 const STACK_COLUMNS: usize = 8;
@@ -44,7 +45,7 @@ pub fn lifetimes(function: &FunctionCode<'_>, writer: &mut TextWriter) -> Vec<Li
     let mut lifetimes = Vec::new();
     for interval in intervals {
         let stays = interval.ranges.iter().map(|(range, home)| Stay {
-            rows: function.row_at(range.start)..function.row_at(range.end),
+            rows: rows_of(function, range, *home),
             place: home_text(*home, writer),
             spilled: matches!(home, Home::Stack { .. }),
             home: *home,
@@ -64,6 +65,33 @@ pub fn lifetimes(function: &FunctionCode<'_>, writer: &mut TextWriter) -> Vec<Li
         });
     }
     lifetimes
+}
+
+/// The instructions of a stay. The allocator's moves come between the positions that it counts, so a stay is stretched
+/// back to the move that begins it, and cut short after the move that ends it.
+fn rows_of(function: &FunctionCode<'_>, offsets: &Range<u32>, home: Home) -> Range<usize> {
+    let listed = &function.records.instructions;
+    let starts_block = |row: usize| {
+        function.records.blocks.binary_search_by_key(&listed[row].instruction.ip32(), |block| block.0).is_ok()
+    };
+    let moves_before = |row: usize| {
+        let is_move = |&row: &usize| matches!(listed[row].purpose, Purpose::Move | Purpose::Spill | Purpose::Reload);
+        (0..row).rev().take_while(is_move)
+    };
+    let is_operand = |row: usize, operand: u32| {
+        let instruction = &listed[row].instruction;
+        match (home, instruction.op_kind(operand)) {
+            (Home::Register(register), OpKind::Register) => {
+                instruction.op_register(operand).full_register() == register.full_register()
+            }
+            (Home::Stack { offset, .. }, OpKind::Memory) => instruction.memory_displacement32() as i32 == offset,
+            _ => false,
+        }
+    };
+    let (start, end) = (function.row_at(offsets.start), function.row_at(offsets.end));
+    let first = moves_before(start).find(|&row| is_operand(row, 0) || starts_block(row)).unwrap_or(start);
+    let unused = moves_before(end).take_while(|&row| row > first && !is_operand(row, 1)).count();
+    first..end - unused
 }
 
 pub fn listing(observed: &Observed<'_>, syntax: Syntax) -> String {
@@ -98,7 +126,9 @@ fn chart(function: &FunctionCode<'_>, lifetimes: &[Lifetime], writer: &mut TextW
     for lifetime in lifetimes {
         for stay in &lifetime.stays {
             let Some(column) = places.iter().position(|place| place.home == stay.home) else { continue };
-            for row in stay.rows.clone() {
+            // Where one value's last use is another's start, the name says more.
+            for row in stay.rows.clone().filter(|&row| matches!(cells[row][column], "" | "│" | "●")).collect::<Vec<_>>()
+            {
                 cells[row][column] = if lifetime.uses.binary_search(&row).is_ok() { "●" } else { "│" };
             }
             cells[stay.rows.start][column] = &lifetime.name;

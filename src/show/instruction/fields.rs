@@ -227,7 +227,7 @@ impl Splitter<'_> {
             (3, _) => operand,
             (_, 4) => "a SIB byte follows".into(),
             (0, 5) => "the address is the next instruction's (rip) plus a 32-bit displacement".into(),
-            _ => format!("the address is in {}", self.writer.register(instruction.memory_base())),
+            _ => format!("the address counts from {}", self.writer.register(instruction.memory_base())),
         };
         self.bits(byte, 5, 3, format!("r/m: {rm}"));
     }

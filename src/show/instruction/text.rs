@@ -98,7 +98,10 @@ impl TextWriter {
     fn shown_operand(&mut self, instruction: &Instruction, shown: u32) -> String {
         let mut text = String::new();
         self.formatter.format_operand(instruction, &mut text, shown).expect("the formatter has this operand");
-        text
+        // Without `offset`, GNU `as` would load from the address.
+        let is_address =
+            self.names.borrow().immediate.as_ref() == Some(&text) && instruction.op0_kind() != OpKind::NearBranch64;
+        if is_address { format!("offset {text}") } else { text }
     }
 
     /// One operand, counted as Intel does. One that the syntax leaves out is written all the same.

@@ -25,30 +25,38 @@ function sourcePieces(line) {
   return span("", ...pieces, span("faint", page.text.slice(done, end)));
 }
 
+/** A row for each line, for each file's name if there are several, and for each remark on a line without code. */
+function sourceRows() {
+  const remarks = new Map(shownBuild().vanished);
+  const names = new Map(page.files.length > 1 ? page.files.map(({ name, start }) => [start, name]) : []);
+  return lineStarts.slice(0, -1).flatMap((start, line) => {
+    /** @type {{line: number, heading?: string, remark?: string}[]} */
+    const rows = [{ line }];
+    if (names.has(start)) rows.unshift({ line, heading: names.get(start) });
+    if (remarks.has(start)) rows.push({ line, remark: remarks.get(start) });
+    return rows;
+  });
+}
+
 /** A first click selects a line, and a second selects the token under it. @returns {View} */
 function sourceView() {
-  // With several files, a negative number stands for the heading of the file that starts at line `~number`.
-  const firstLines = new Set(page.files.length > 1 ? page.files.map((file) => lineAt(file.start)) : []);
-  const lines = indices({ start: 0, end: lineStarts.length - 1 }).flatMap((line) =>
-    firstLines.has(line) ? [~line, line] : line,
-  );
-  const numberWidth = String(lines.length).length;
+  const numberWidth = String(lineStarts.length).length;
   const view = listView("Source", () => {
-    const vanished = new Map(shownBuild().vanished);
+    const rows = sourceRows();
     const withCode = new Set(shownBuild().code.map(({ pos }) => lineAt(pos)));
     return {
-      count: lines.length,
-      className: (row) => (lines[row] < 0 ? "heading" : ""),
-      pos: (row) => (lines[row] >= 0 && withCode.has(lines[row]) ? lineStarts[lines[row]] : -1),
-      isLit: (row) => lines[row] >= 0 && overlapsSelection(lineSpan(lines[row])),
+      count: rows.length,
+      className: (row) => (rows[row].heading ? "heading" : ""),
+      pos: (row) => (!rows[row].heading && withCode.has(rows[row].line) ? lineStarts[rows[row].line] : -1),
+      isLit: (row) => !rows[row].heading && overlapsSelection(lineSpan(rows[row].line)),
       content(row) {
-        if (lines[row] < 0) return [locate(lineStarts[~lines[row]]).file];
-        const start = lineStarts[lines[row]];
-        const number = cell(numberWidth, "faint right", String(locate(start).line));
-        return [number, " ", sourcePieces(lines[row]), span("note", vanished.get(start) ?? "")];
+        const { line, heading, remark } = rows[row];
+        if (heading) return [heading];
+        if (remark) return [cell(numberWidth, ""), span("note", `↑ no code: ${remark}`)];
+        return [cell(numberWidth, "faint right", String(locate(lineStarts[line]).line)), " ", sourcePieces(line)];
       },
       choose(row, event) {
-        const line = lineSpan(Math.max(lines[row], ~lines[row]));
+        const line = lineSpan(rows[row].line);
         const token =
           event?.target instanceof HTMLElement ? placedTokens[Number(event.target.dataset.token)] : undefined;
         if (token && overlapsSelection(line)) selectToken(token);
@@ -125,7 +133,7 @@ function selectedSymbols() {
 
 /** @returns {View} */
 function symbolsView() {
-  const columns = /** @type {const} */ (["name", "kind", "type", "scope", "place"]);
+  const columns = /** @type {const} */ (["name", "place", "type", "kind", "scope"]);
   /** @type {Set<SymbolRow>} */
   let named = new Set();
   const view = listView("Symbols", () => {
@@ -134,7 +142,7 @@ function symbolsView() {
     const widths = columns.map((column) =>
       widest(
         rows.map((row) => row[column]),
-        column === "place" ? 60 : 24,
+        22,
       ),
     );
     return {
@@ -142,7 +150,8 @@ function symbolsView() {
       className: (index) => (index === 0 ? "heading" : ""),
       pos: (index) => rows[index].start,
       isLit: (index) => named.has(rows[index]) || isSelected(rows[index].start),
-      content: (index) => columns.map((column, at) => cell(widths[at] + 1, at % 2 ? "faint" : "", rows[index][column])),
+      content: (index) =>
+        columns.map((column, at) => cell(widths[at] + 1, ["", "label", ""][at] ?? "faint", rows[index][column])),
       choose: (index) => selectSymbol(rows[index]),
     };
   });

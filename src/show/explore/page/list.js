@@ -23,7 +23,7 @@ function span(className, ...children) {
 /** A column of a row, `width` characters wide. @param {number} width @param {string} className @param {Child[]} children */
 function cell(width, className, ...children) {
   const made = span(`cell ${className}`, ...children);
-  made.style.width = `${width + 1}ch`;
+  made.style.width = `${width + 0.2}ch`;
   return made;
 }
 

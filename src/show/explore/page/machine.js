@@ -45,18 +45,16 @@ function intervalsView() {
       isLit: (index) => lifetimes[index].uses.some((use) => use < length && isLit(build, "code", code.start + use)),
       content(index) {
         const { name, stays, uses } = lifetimes[index];
+        const isSplit = stays.some(({ place }) => place !== stays[0].place);
         const track = span("track", band ? placed(span("band"), band.start - code.start, band.end - code.start) : "");
         for (const { rows, place, spilled } of stays) {
           const stay = placed(span(spilled ? "stay spilled" : "stay"), rows.start, rows.end);
-          stay.textContent = stay.title = place;
+          stay.title = place;
+          if (isSplit) stay.textContent = place;
           track.append(stay);
         }
         for (const use of uses) track.append(placed(span("use"), use + 0.5));
-        return [
-          cell(nameWidth, "", name),
-          cell(9, "faint", stays[0].place + (stays.some(({ place }) => place !== stays[0].place) ? "…" : "")),
-          track,
-        ];
+        return [cell(nameWidth, "", name), cell(9, "faint", isSplit ? "split" : stays[0].place), track];
       },
       choose(index) {
         const { name, stays, uses } = lifetimes[index];
@@ -260,15 +258,23 @@ function bytesView() {
   return { ...view, parts: [legend, ...view.parts, detail], update };
 }
 
-/** @typedef {{region: Region, from: number, isPart?: boolean}} FileRow Up to a row's worth of a region's bytes. */
+/** @typedef {{region: Region, from: number, title?: "part" | "region"}} FileRow Some of a region's bytes, or a title. */
 
-/** @param {Region[]} regions @returns {FileRow[]} */
+/** Whether a region is one field of a header, which is explained beside its bytes. @param {Region} region */
+function isField({ part }) {
+  return part === "ELF header" || part.startsWith("program header");
+}
+
+/** @param {Region[]} regions */
 function fileRows(regions) {
   return regions.flatMap((region, at) => {
     const held = (region.bytes.length + 1) / 3;
     const count = Math.ceil(held / BYTES_PER_ROW) + Number(held < region.size);
+    /** @type {FileRow[]} */
     const rows = Array.from({ length: count }, (_, row) => ({ region, from: row * BYTES_PER_ROW }));
-    return region.part === regions[at - 1]?.part ? rows : [{ region, from: 0, isPart: true }, ...rows];
+    if (!isField(region)) rows.unshift({ region, from: 0, title: "region" });
+    if (region.part !== regions[at - 1]?.part) rows.unshift({ region, from: 0, title: "part" });
+    return rows;
   });
 }
 
@@ -289,13 +295,13 @@ function elfView() {
         .forEach((_, at) => owners.set(offset + at, index));
     });
     /** @param {FileRow} row */
-    const offsets = ({ region, from, isPart }) =>
-      isPart
+    const offsets = ({ region, from, title }) =>
+      title
         ? []
         : indices({ start: region.offset + from, end: region.offset + Math.min(region.size, from + BYTES_PER_ROW) });
     return {
       count: rows.length,
-      className: (row) => (rows[row].isPart ? "heading" : ""),
+      className: (row) => (rows[row].title === "part" ? "heading" : ""),
       isLit: (row) => offsets(rows[row]).some(isByteLit),
       content: (row) => fileRowContent(rows[row], isByteLit),
       choose(row, event) {
@@ -309,25 +315,24 @@ function elfView() {
 }
 
 /** @param {FileRow} row @param {(offset: number) => boolean} isByteLit @returns {Child[]} */
-function fileRowContent({ region, from, isPart }, isByteLit) {
-  if (isPart) return [region.part];
+function fileRowContent({ region, from, title }, isByteLit) {
+  const annotation = [span("label", `${region.name} `), span("faint", region.meaning)];
+  if (title) return title === "part" ? [region.part] : annotation;
   const start = region.offset + from;
   const digits = region.bytes
     .slice(3 * from, 3 * (from + BYTES_PER_ROW))
     .split(" ")
     .filter(Boolean);
   if (digits.length === 0)
-    return [cell(6, "faint", hex(start, 5)), span("faint", `… ${counted(region.size - from, "more byte")}`)];
+    return [cell(5, "faint", hex(start, 5)), span("faint", `… ${counted(region.size - from, "more byte")}`)];
   const bytes = digits.map((text, at) => {
     const byte = span(isByteLit(start + at) ? "mark" : text === "00" ? "faint" : "", `${text} `);
     byte.dataset.offset = String(start + at);
     return byte;
   });
-  const isField = region.part === "ELF header" || region.part.startsWith("program header");
-  const letters = /rodata|strtab|\.data/.test(region.part)
-    ? digits.map((text) => String.fromCharCode(parseInt(text, 16))).join("")
-    : "";
-  const text = letters ? span("string", `${letters.replace(/[^ -~]/g, "·")} `) : "";
-  const annotation = from === 0 ? [span("label", `${region.name} `), span("faint", region.meaning)] : [];
-  return [cell(6, "faint", hex(start, 5)), cell(3 * (isField ? 8 : BYTES_PER_ROW), "", ...bytes), text, ...annotation];
+  const column = span("", ...bytes);
+  column.style.minWidth = `${3 * (isField(region) ? 8 : BYTES_PER_ROW) + 1}ch`;
+  const letters = String.fromCharCode(...digits.map((text) => parseInt(text, 16))).replace(/[^ -~]/g, "·");
+  const text = span("string", /data|strtab/.test(region.part) ? letters : "");
+  return [cell(5, "faint", hex(start, 5)), column, ...(isField(region) ? annotation : [text])];
 }

@@ -153,6 +153,6 @@ function runView(run) {
   }
 
   show(0);
-  const onward = button("⏭", "Run on to the selection, or to the end", runToSelection);
+  const onward = button("▶▶", "Run on to the selection, or to the end", runToSelection);
   return { parts: [element("div", "controls", ...parts, onward, caption), panel], update: () => {}, step };
 }
