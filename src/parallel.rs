@@ -6,6 +6,8 @@
 use std::sync::Mutex;
 use std::thread::{self, Scope, ScopedJoinHandle};
 
+use corosensei::stack::DefaultStack;
+
 /// Room for the deepest nesting that the front ends accept. Only the pages that are touched cost anything.
 const STACK_BYTES: usize = 256 << 20;
 
@@ -14,17 +16,21 @@ pub fn spawn<'scope, R: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> R + Send + 'scope,
 ) -> ScopedJoinHandle<'scope, R> {
-    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).expect("the system can start a thread")
+    let prepared = || {
+        crate::heap::prefer_huge_pages();
+        work()
+    };
+    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, prepared).expect("the system can start a thread")
 }
 
 /// The thread's result; its panic, if any, continues here.
-pub fn join<R>(thread: ScopedJoinHandle<'_, R>) -> R {
+fn join<R>(thread: ScopedJoinHandle<'_, R>) -> R {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-/// Runs `work` on a stack large enough for any phase.
-pub fn with_large_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    thread::scope(|scope| join(spawn(scope, work)))
+/// Runs `work` in this thread, on a stack large enough for any phase.
+pub fn with_large_stack<R>(work: impl FnOnce() -> R) -> R {
+    corosensei::on_stack(DefaultStack::new(STACK_BYTES).expect("the system has room for a stack"), work)
 }
 
 /// Maps `items` on up to `threads` threads, this one included. Each thread has its own state, made by `start`.

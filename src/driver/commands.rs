@@ -33,6 +33,7 @@ static PANIC: OnceLock<String> = OnceLock::new();
 
 /// Runs `klc` with these arguments, its own name first, and gives the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
+    crate::heap::tune_for_one_build();
     let invocation = match cli::parse(arguments) {
         Ok(invocation) => invocation,
         Err(error) => {

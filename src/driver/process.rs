@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::ptr;
 
@@ -45,6 +46,13 @@ fn memory_file(contents: &[u8]) -> io::Result<File> {
     // SAFETY: the descriptor is new, so nothing else owns it.
     let mut file = unsafe { File::from_raw_fd(descriptor) };
     file.write_all(contents).map(|()| file)
+}
+
+/// Swaps two files atomically, if both exist and the file system can.
+pub fn exchange(a: &Path, b: &Path) -> bool {
+    let [Ok(a), Ok(b)] = [a, b].map(|path| CString::new(path.as_os_str().as_bytes())) else { return false };
+    // SAFETY: both paths are C strings.
+    unsafe { libc::renameat2(libc::AT_FDCWD, a.as_ptr(), libc::AT_FDCWD, b.as_ptr(), libc::RENAME_EXCHANGE) == 0 }
 }
 
 fn ignore(signal: c_int) {
