@@ -233,6 +233,17 @@ impl Function {
         self.blocks[block].start as usize + self.block_quads(block).iter().take_while(is_head).count()
     }
 
+    /// The indices of all quads, each after the definitions of what it uses unless those are phis.
+    pub fn indices_with_phis_last<'a>(&'a self, flow: &'a Flow) -> impl Iterator<Item = usize> + 'a {
+        let bodies = flow.order.iter().flat_map(|&block| self.phi_range(block).end..self.blocks[block].range().end);
+        bodies.chain(flow.order.iter().flat_map(|&block| self.phi_range(block)))
+    }
+
+    /// How many quads a block has besides its phis.
+    pub fn body_size(&self, block: BlockId) -> usize {
+        self.block_quads(block).iter().filter(|quad| !matches!(quad.op, Op::Nop | Op::Phi)).count()
+    }
+
     /// The value that `phi` takes when control comes from `from`.
     pub fn phi_input(&self, phi: &Quad, from: BlockId) -> Operand {
         self.edges(phi.arg1).find(|edge| edge.0 == from).expect("a phi has a value for each predecessor").1

@@ -61,6 +61,13 @@ impl Quad {
         }
     }
 
+    /// Whether this quad checks the arithmetic of `next`. Side by side, the two become one instruction and a jump.
+    #[inline]
+    pub fn guards(&self, next: &Quad) -> bool {
+        self.op.guarded().is_some_and(|guarded| guarded.0 == next.op)
+            && (self.arg1, self.arg2) == (next.arg1, next.arg2)
+    }
+
     /// Whether the quad is neither volatile nor atomic.
     #[inline]
     pub fn is_plain(&self) -> bool {
@@ -107,10 +114,22 @@ impl AliasClass {
     pub const ANY: AliasClass = AliasClass(0);
     /// C's classes lie below this one, and KL's from it on.
     pub const FIRST_KL: AliasClass = AliasClass(128);
+    /// The classes of a KL list's data, length and capacity, and of nothing else. A list is never null, and wherever
+    /// one of the three can be accessed, so can the others.
+    pub const LIST_HEADER: [AliasClass; 3] = [AliasClass(142), AliasClass(143), AliasClass(144)];
 
     #[inline]
     pub fn may_overlap(self, other: AliasClass) -> bool {
-        let is_kl = |class: AliasClass| class.0 >= AliasClass::FIRST_KL.0;
-        self == other || self == AliasClass::ANY || other == AliasClass::ANY || is_kl(self) != is_kl(other)
+        self == other || self == AliasClass::ANY || other == AliasClass::ANY || self.is_kl() != other.is_kl()
+    }
+
+    #[inline]
+    pub fn is_kl(self) -> bool {
+        self.0 >= AliasClass::FIRST_KL.0
+    }
+
+    #[inline]
+    pub fn is_list_header(self) -> bool {
+        AliasClass::LIST_HEADER.contains(&self)
     }
 }

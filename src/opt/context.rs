@@ -15,13 +15,15 @@ pub struct Context<'a> {
     pub callees: &'a Callees,
     /// How many levels of large functions have been inlined into this one.
     pub inlined_depth: u32,
+    /// A call through a pointer has become a direct one.
+    pub has_new_callee: bool,
     flow: Option<Rc<Flow>>,
     forest: Option<Rc<Forest>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(options: &'a Options<'a>, facts: &'a Facts, callees: &'a Callees) -> Context<'a> {
-        Context { options, facts, callees, inlined_depth: 0, flow: None, forest: None }
+        Context { options, facts, callees, inlined_depth: 0, has_new_callee: false, flow: None, forest: None }
     }
 
     pub fn flow(&mut self, function: &Function) -> Rc<Flow> {

@@ -10,7 +10,7 @@
 pub mod analysis;
 mod context;
 pub mod edit;
-pub mod loops;
+mod loops;
 mod passes;
 mod pipeline;
 mod program;

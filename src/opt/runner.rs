@@ -20,6 +20,7 @@ pub struct Pass(pub &'static str, pub fn(&mut Function, &mut Context) -> bool);
 #[derive(Clone, Copy)]
 pub enum Step<'a> {
     Run(Pass),
+    All(&'a [Step<'a>]),
     /// Steps, and then more that run only if the first changed something.
     Then(&'a [Step<'a>], &'a [Step<'a>]),
     /// Steps that run only on a function that has loops.
@@ -103,6 +104,7 @@ impl Runner<'_> {
         for step in steps {
             changed |= match *step {
                 Step::Run(pass) => self.run_pass(pass, function, context),
+                Step::All(steps) => self.run(steps, function, context),
                 Step::IfLoops(steps) => context.flow(function).has_cycles() && self.run(steps, function, context),
                 Step::Then(first, then) => {
                     self.run(first, function, context) && self.run(then, function, context) | true

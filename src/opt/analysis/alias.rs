@@ -285,9 +285,12 @@ impl<'a> Aliases<'a> {
         }
     }
 
-    /// Whether a panic, an exit or a `longjmp` may lead to code that reads `location`.
-    pub fn is_read_on_stopping(&self, location: &Location) -> bool {
-        self.is_within(location, &self.facts.unknown_code().reads)
+    /// Whether `quad` may panic, exit or `longjmp`, and so lead to code that reads `location`.
+    pub fn is_read_on_stopping(&self, quad: &Quad, location: &Location) -> bool {
+        // KL's panic handler reads none of the program's own KL values.
+        let is_kl_panic = quad.op.is_check() && location.class.is_kl();
+        let reads = if is_kl_panic { &self.facts.read_by_callbacks } else { &self.facts.unknown_code().reads };
+        self.facts.may_stop(quad) && self.is_within(location, reads)
     }
 
     #[inline]
@@ -308,7 +311,7 @@ impl<'a> Aliases<'a> {
             (Operand::NONE, root) | (root, Operand::NONE) => {
                 a.class.may_overlap(b.class) && self.exposure(root) == Exposure::Escaped
             }
-            _ => a.root == b.root && (a.class.0 < AliasClass::FIRST_KL.0 || a.class.may_overlap(b.class)),
+            _ => a.root == b.root && (!a.class.is_kl() || a.class.may_overlap(b.class)),
         }
     }
 

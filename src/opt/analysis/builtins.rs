@@ -10,6 +10,7 @@ pub enum Builtin {
     Memcmp,
     Strlen,
     Strcmp,
+    /// Takes a size first. KL's allocator of one object counts too.
     Malloc,
     Calloc,
     Free,
@@ -30,7 +31,7 @@ impl Builtin {
             "memcmp" => Builtin::Memcmp,
             "strlen" => Builtin::Strlen,
             "strcmp" => Builtin::Strcmp,
-            "malloc" => Builtin::Malloc,
+            "malloc" | "__klc_allocate" => Builtin::Malloc,
             "calloc" => Builtin::Calloc,
             "free" => Builtin::Free,
             "strncmp" | "strnlen" | "strspn" | "strcspn" | "__klc_str_compare" => Builtin::Comparison,
@@ -45,7 +46,7 @@ impl Builtin {
 
     /// Whether the name says more to the optimiser than the quads would.
     pub fn hides_body(self) -> bool {
-        !matches!(self, Builtin::Comparison | Builtin::Search)
+        !matches!(self, Builtin::Comparison | Builtin::Search | Builtin::Malloc)
     }
 
     /// Whether it keeps no pointer that it is passed, and returns none.

@@ -4,6 +4,7 @@ use index_vec::IndexVec;
 
 use super::Builtin;
 use crate::ir::*;
+use crate::source::Pos;
 
 /// A set of memory, never too small.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +41,11 @@ impl Footprint {
     pub fn add(&mut self, other: &Footprint) {
         self.classes = [self.classes[0] | other.classes[0], self.classes[1] | other.classes[1]];
         self.globals |= other.globals;
+    }
+
+    /// Errs toward yes, since a set of classes does not say which of them were accessed.
+    pub fn overlaps(&self, other: &Footprint) -> bool {
+        self.globals & other.globals != 0 || self.classes != [0; 2] && other.classes != [0; 2]
     }
 
     #[inline]
@@ -148,6 +154,8 @@ pub struct Facts {
     pub known: IndexVec<SymbolId, Known>,
     /// First what unknown code may do, then the effects of known functions.
     pub effects: Vec<Effects>,
+    /// What the functions that unknown code can call may read.
+    pub read_by_callbacks: Footprint,
 }
 
 impl Facts {
@@ -159,6 +167,7 @@ impl Facts {
             symbols: std::mem::take(&mut unit.symbols),
             data: Vec::new(),
             effects: vec![Effects::ALL],
+            read_by_callbacks: Footprint::EVERYTHING,
         };
         std::mem::take(&mut unit.data).into_iter().for_each(|data| facts.add_data(data));
         for function in unit.functions.iter().filter(|function| facts.symbols[function.symbol].linkage != Linkage::Weak)
@@ -169,6 +178,12 @@ impl Facts {
             (facts.known[alias].has_alias, facts.known[target].has_alias) = (true, true);
         }
         facts
+    }
+
+    /// A new symbol, for the caller to define.
+    pub fn add_local_symbol(&mut self, name: Box<str>, pos: Pos) -> SymbolId {
+        self.known.push(Known { is_defined: true, ..Known::default() });
+        self.symbols.push(Symbol::new(name, Linkage::Local, pos))
     }
 
     pub fn add_data(&mut self, data: Data) {

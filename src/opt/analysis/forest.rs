@@ -20,6 +20,8 @@ pub struct Loop {
     /// 1 for an outermost loop.
     pub depth: u32,
     pub is_innermost: bool,
+    /// How many levels of loops lie inside it.
+    pub height: u32,
     /// Its blocks in [`Forest::order`], those of inner loops included.
     places: Range<u32>,
 }
@@ -56,6 +58,11 @@ impl Forest {
     #[inline]
     pub fn headed_by(&self, block: BlockId) -> Option<LoopId> {
         self.loop_of(block).filter(|&id| self.loops[id].header == block)
+    }
+
+    /// This loop and those around it, from the inside out.
+    pub fn enclosing(&self, id: LoopId) -> impl Iterator<Item = LoopId> + '_ {
+        std::iter::successors(Some(id), |&id| self.loops[id].parent)
     }
 
     /// How many loops lie around `block`.
@@ -108,7 +115,8 @@ impl Forest {
             if pending.is_empty() {
                 continue;
             }
-            let id = self.loops.push(Loop { header, parent: None, depth: 0, is_innermost: true, places: 0..0 });
+            let id =
+                self.loops.push(Loop { header, parent: None, depth: 0, is_innermost: true, height: 0, places: 0..0 });
             around.push(id);
             sizes.push(1);
             self.innermost[header] = Some(id);
@@ -126,6 +134,7 @@ impl Forest {
                 if inner != id {
                     (around[inner], self.loops[inner].parent) = (id, Some(id));
                     self.loops[id].is_innermost = false;
+                    self.loops[id].height = self.loops[id].height.max(self.loops[inner].height + 1);
                     sizes[id] += sizes[inner];
                     pending.extend(flow.predecessors(self.loops[inner].header));
                 }

@@ -40,7 +40,12 @@ impl Region {
         self.may_overlap_except(aliases, location, |_| false)
     }
 
-    /// The same, leaving out the exact locations that `is_excepted` picks.
+    pub fn overlaps_footprint(&self, aliases: &Aliases, footprint: &Footprint) -> bool {
+        self.footprint.overlaps(footprint)
+            || self.locations.iter().any(|location| aliases.is_within(location, footprint))
+    }
+
+    /// The same as [`Region::may_overlap`], leaving out the exact locations that `is_excepted` picks.
     pub fn may_overlap_except(
         &self,
         aliases: &Aliases,

@@ -31,13 +31,11 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let edges = Guesser::new(function, &forest, &is_rare).probabilities();
     let mut frequencies = index_vec![0.0; function.blocks.len()];
     let mut trips: IndexVec<LoopId, f32> = index_vec![TRIPS; forest.loops.len()];
-    let mut heights: IndexVec<LoopId, u32> = index_vec![0; forest.loops.len()];
     for (id, this) in forest.loops.iter_enumerated() {
-        if heights[id] < MAX_HEIGHT {
+        if this.height < MAX_HEIGHT {
             let returning = spread(forest.blocks(id), &edges, &flow, &forest, &trips, &mut frequencies);
             trips[id] = 1.0 / (1.0 - returning).max(1.0 / (8.0 * TRIPS));
         }
-        this.parent.into_iter().for_each(|parent| heights[parent] = heights[parent].max(heights[id] + 1));
     }
     spread(&forest.order, &edges, &flow, &forest, &trips, &mut frequencies);
 

@@ -27,6 +27,15 @@ struct Merger<'a> {
 }
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
+    merge(function, context, 1)
+}
+
+/// The same, once loops no longer need their one way in and their one way round.
+pub fn run_into_loops(function: &mut Function, context: &mut Context) -> bool {
+    merge(function, context, usize::MAX)
+}
+
+fn merge(function: &mut Function, context: &mut Context, max_loop_sources: usize) -> bool {
     let flow = context.flow(function);
     let (is_skipped, passed) =
         (index_vec![false; function.blocks.len()], index_vec![Operand::NONE; function.blocks.len()]);
@@ -34,7 +43,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     for &block in flow.order.iter().rev() {
         let has_work = |merger: &Merger| flow.predecessors(block).iter().any(|&from| merger.is_idle(from, block));
         if !merger.is_skipped[block] && merger.function.has_phis(block) && has_work(&merger) {
-            merger.merge_into(block);
+            merger.merge_into(block, if flow.starts_cycle(block) { max_loop_sources } else { usize::MAX });
         }
     }
     let changed = merger.is_skipped.iter().any(|&is_skipped| is_skipped);
@@ -52,12 +61,11 @@ impl Merger<'_> {
             && !self.flow.starts_cycle(from)
     }
 
-    fn merge_into(&mut self, block: BlockId) {
+    /// Skips only blocks that have up to `max_sources` predecessors.
+    fn merge_into(&mut self, block: BlockId, max_sources: usize) {
         let phis: Vec<usize> = self.function.phis(block).map(|(index, _)| index).collect();
         let results: Vec<Operand> = phis.iter().map(|&index| self.function.quads[index].result).collect();
         let (mut pending, mut rows) = (self.rows_of(block, &results), Vec::new());
-        // A loop keeps its one way in and its one way round.
-        let max_sources = if self.flow.starts_cycle(block) { 1 } else { usize::MAX };
         while let Some((from, values)) = pending.pop() {
             let sources = self.flow.predecessors(from);
             if sources.len() > max_sources || !self.can_skip(from, block, &values) {

@@ -1,13 +1,23 @@
 //! The passes over one function, one to a file. Each takes valid quads, and tells whether it changed them.
 
+pub mod cache_memory;
 pub mod dead_code;
+pub mod dead_stores;
 pub mod estimate;
+pub mod heap_to_stack;
+pub mod hoist;
+pub mod if_convert;
 pub mod inline;
 pub mod isolate_labels;
 pub mod layout;
 pub mod merge_joins;
 pub mod promote;
 pub mod renumber;
+pub mod rotate;
+pub mod shape_loops;
 pub mod simplify;
+pub mod sink;
 pub mod split_slots;
+pub mod tail_calls;
+pub mod thread_jumps;
 pub mod tidy_flow;

@@ -64,11 +64,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         copies: Vec::new(),
         users: Vec::new(),
     };
-    let flow = context.flow(function);
-    // Phis go last, since around a cycle they come before what they use.
-    let bodies = flow.order.iter().flat_map(|&block| function.phi_range(block).end..function.blocks[block].range().end);
-    let phis = flow.order.iter().flat_map(|&block| function.phi_range(block));
-    bodies.chain(phis).for_each(|index| survey.visit(function, index));
+    function.indices_with_phis_last(&context.flow(function)).for_each(|index| survey.visit(function, index));
     survey.share_shapes();
     let fields: IndexVec<SlotId, _> =
         survey.shapes.iter_enumerated().map(|(slot, shape)| split(function, slot, shape)).collect();

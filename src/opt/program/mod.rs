@@ -3,13 +3,15 @@
 pub mod arguments;
 mod call_graph;
 pub mod import;
+pub mod merge_functions;
 pub mod prune;
 pub mod specialise;
 pub mod survey;
+pub mod switch_tables;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::analysis::{Facts, Known};
+use super::analysis::Facts;
 use super::passes::inline::Callees;
 use super::runner::Runner;
 use super::{Host, Options, Timings};
@@ -70,10 +72,5 @@ impl Program<'_> {
             symbols.dedup();
             symbols
         })
-    }
-
-    fn add_local_symbol(&mut self, name: Box<str>, pos: crate::source::Pos) -> SymbolId {
-        self.facts.known.push(Known { is_defined: true, ..Known::default() });
-        self.facts.symbols.push(Symbol::new(name, Linkage::Local, pos))
     }
 }

@@ -119,7 +119,7 @@ impl Specialiser<'_, '_> {
         copy.quads.iter_mut().for_each(|quad| quad.flags -= Flags::TAIL);
         // The library's private names start with a number between two zero bytes.
         let Symbol { name, pos, .. } = &self.program.facts.symbols[copy.symbol];
-        copy.symbol = self.program.add_local_symbol(name.rsplit('\0').next()?.into(), *pos);
+        copy.symbol = self.program.facts.add_local_symbol(name.rsplit('\0').next()?.into(), *pos);
         let symbol = copy.symbol;
         self.places.insert(symbol, Some(self.program.functions.len()));
         self.program.functions.push(copy);

@@ -159,6 +159,8 @@ fn propagate_effects(program: &mut Program, summaries: &[Summary], is_escaped: &
     callees.resize(effects.len(), Vec::new());
     returns.resize(effects.len(), true);
     solve(&mut effects, &callees, &returns);
+    facts.read_by_callbacks = Footprint::FOREIGN;
+    callees[0].iter().for_each(|&callback| facts.read_by_callbacks.add(&effects[callback].reads));
     facts.effects = effects;
 }
 

@@ -79,6 +79,11 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     splice::all(function, context, &chosen)
 }
 
+/// A second round, for when the first has shown where a function pointer leads.
+pub fn run_again(function: &mut Function, context: &mut Context) -> bool {
+    std::mem::take(&mut context.has_new_callee) && run(function, context)
+}
+
 /// Inlines a small recursive function into itself, so that each call does the work of several.
 pub fn run_on_recursion(function: &mut Function, context: &mut Context) -> bool {
     let calls = function.all_quads().filter(|quad| quad.op == Op::Call && quad.arg1 == function.symbol.into()).count();

@@ -4,93 +4,14 @@
 
 use super::{Key, Simplifier};
 use crate::ir::*;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds {
-    /// Read as signed.
-    pub min: i64,
-    pub max: i64,
-    /// The bits that may be 1. Those above the type's width are 0.
-    pub bits: u64,
-}
-
-impl Bounds {
-    pub const BOOL: Bounds = Bounds { min: 0, max: 1, bits: 1 };
-
-    #[inline]
-    pub fn of_type(ty: Type) -> Bounds {
-        let unused = if ty.is_integer() { 64 - ty.bits() } else { 0 };
-        Bounds { min: i64::MIN >> unused, max: i64::MAX >> unused, bits: u64::MAX >> unused }
-    }
-
-    /// From `min` to `max`, or anything if those do not fit in `ty`.
-    #[inline]
-    pub fn between(ty: Type, min: i128, max: i128) -> Bounds {
-        let all = Bounds::of_type(ty);
-        if min < all.min.into() || max > all.max.into() {
-            return all;
-        }
-        let bits = if min < 0 { all.bits } else { u64::MAX.unbounded_shr((max as u64).leading_zeros()) };
-        Bounds { min: min as i64, max: max as i64, bits }
-    }
-
-    #[inline]
-    pub fn with_bits(self, ty: Type, bits: u64) -> Bounds {
-        let bits = self.bits & bits;
-        let highest = ty.wrap(bits as i64);
-        if highest < 0 {
-            Bounds { bits, ..self }
-        } else {
-            Bounds { min: self.min.max(0), max: self.max.min(highest), bits }
-        }
-    }
-
-    pub fn union(self, other: Bounds) -> Bounds {
-        Bounds { min: self.min.min(other.min), max: self.max.max(other.max), bits: self.bits | other.bits }
-    }
-
-    #[inline]
-    pub fn single(self) -> Option<i64> {
-        (self.min == self.max).then_some(self.min)
-    }
-
-    pub fn contains(self, ty: Type, value: i64) -> bool {
-        (self.min..=self.max).contains(&value) && ty.unsigned(value) & !self.bits == 0
-    }
-
-    /// Whether every value is also one of the signed type `ty`.
-    pub fn fits_signed(self, ty: Type) -> bool {
-        ty.wrap(self.min) == self.min && ty.wrap(self.max) == self.max
-    }
-
-    pub fn fits_unsigned(self, ty: Type) -> bool {
-        self.bits & !ty.unsigned(-1) == 0 || self.min >= 0 && self.max as u64 <= ty.unsigned(-1)
-    }
-
-    /// The least and greatest value, read as signed or as unsigned.
-    pub fn ends(self, is_signed: bool) -> (i128, i128) {
-        if is_signed || self.min >= 0 { (self.min.into(), self.max.into()) } else { (0, self.bits.into()) }
-    }
-}
-
-/// The least and greatest result of an `add`, `sub` or `mul` that does not wrap.
-pub fn exact_ends(op: Op, (a, b): (i128, i128), (c, d): (i128, i128)) -> (i128, i128) {
-    match op {
-        Op::Add => (a + c, b + d),
-        Op::Sub => (a - d, b - c),
-        _ => {
-            let [w, x, y, z] = [a.saturating_mul(c), a.saturating_mul(d), b.saturating_mul(c), b.saturating_mul(d)];
-            (w.min(x).min(y).min(z), w.max(x).max(y).max(z))
-        }
-    }
-}
+use crate::opt::analysis::{Bounds, exact_ends};
 
 impl Simplifier<'_> {
     #[inline]
     pub(super) fn bounds(&self, ty: Type, value: Operand) -> Bounds {
         match (value.as_temp(), self.int(value)) {
             (Some(temp), _) => self.values[temp].bounds,
-            (_, Some(value)) => Bounds { min: value, max: value, bits: ty.unsigned(value) },
+            (_, Some(value)) => Bounds::exactly(ty, value),
             _ if self.is_object(value) => Bounds::between(ty, 1, i64::MAX.into()),
             _ => Bounds::of_type(ty),
         }

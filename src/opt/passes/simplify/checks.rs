@@ -5,10 +5,9 @@
 //! check-index t1, 8
 //! ```
 
-use super::bounds::exact_ends;
-use super::conditions::Orders;
 use super::{Key, Simplifier};
 use crate::ir::*;
+use crate::opt::analysis::{Bounds, Orders, exact_ends};
 
 impl Simplifier<'_> {
     /// Tells whether control can get past the check.
@@ -58,17 +57,13 @@ impl Simplifier<'_> {
         let (ty, (op, is_signed)) = (check.ty, check.op.guarded().expect("the check guards arithmetic"));
         let (left, right) = (self.bounds(ty, check.arg1), self.bounds(ty, check.arg2));
         let (min, max) = exact_ends(op, left.ends(is_signed), right.ends(is_signed));
-        let (lowest, highest) = super::Bounds::of_type(ty).ends(is_signed);
+        let (lowest, highest) = Bounds::of_type(ty).ends(is_signed);
         let harmful = if is_signed { Orders::NEGATIVE | Orders::POSITIVE } else { Orders::of(Op::LtUnsigned) };
         lowest <= min && max <= highest || op == Op::Sub && !self.orders(ty, check.arg1, check.arg2).intersects(harmful)
     }
 
-    /// Whether the quad just emitted checks this arithmetic. The two become one instruction if they stay alike.
+    /// Whether the quad just emitted checks this arithmetic, which should then stay as it is.
     pub(super) fn is_guarded(&self, quad: &Quad) -> bool {
-        self.conditions.has_checks
-            && self.function.quads.last().is_some_and(|check| {
-                check.op.guarded().is_some_and(|guarded| guarded.0 == quad.op)
-                    && (check.arg1, check.arg2) == (quad.arg1, quad.arg2)
-            })
+        self.function.quads.last().is_some_and(|check| check.guards(quad))
     }
 }

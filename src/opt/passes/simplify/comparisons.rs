@@ -5,9 +5,9 @@
 //! t2 = le t1, 57              t2 = ult c, 58
 //! ```
 
-use super::conditions::Orders;
 use super::{Bounds, Simplifier};
 use crate::ir::*;
+use crate::opt::analysis::Orders;
 
 const COMPARISONS: [Op; 10] =
     [Op::Eq, Op::Ne, Op::Lt, Op::Le, Op::Gt, Op::Ge, Op::LtUnsigned, Op::LeUnsigned, Op::GtUnsigned, Op::GeUnsigned];

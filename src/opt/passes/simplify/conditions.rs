@@ -10,56 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Bounds, Simplifier};
 use crate::ir::*;
-
-bitflags::bitflags! {
-    /// The ways in which two integers may be ordered, read as signed and as unsigned.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Orders: u8 {
-        const EQUAL = 1;
-        const LESS = 1 << 1;
-        const GREATER = 1 << 2;
-        /// Only the first is negative, so it is less if signed and greater if unsigned.
-        const NEGATIVE = 1 << 3;
-        /// Only the second is negative.
-        const POSITIVE = 1 << 4;
-    }
-}
-
-impl Orders {
-    /// Those for which a comparison is true.
-    pub fn of(op: Op) -> Orders {
-        match op {
-            Op::Eq => Orders::EQUAL,
-            Op::Lt => Orders::LESS | Orders::NEGATIVE,
-            Op::Gt => Orders::GREATER | Orders::POSITIVE,
-            Op::LtUnsigned => Orders::LESS | Orders::POSITIVE,
-            Op::GtUnsigned => Orders::GREATER | Orders::NEGATIVE,
-            _ => !Orders::of(op.negated()),
-        }
-    }
-
-    fn swapped(self) -> Orders {
-        let (low, high) = (Orders::LESS | Orders::NEGATIVE, Orders::GREATER | Orders::POSITIVE);
-        self & Orders::EQUAL | Orders::from_bits_retain((self & low).bits() << 1 | (self & high).bits() >> 1)
-    }
-
-    pub fn between(a: Bounds, b: Bounds) -> Orders {
-        let is_less = |a: Bounds, b: Bounds| a.max >= 0 && a.min.max(0) < b.max || b.min < 0 && a.min < b.max.min(-1);
-        let mut orders = Orders::empty();
-        orders.set(Orders::EQUAL, a.min <= b.max && b.min <= a.max && (b.min != b.max || b.bits & !a.bits == 0));
-        orders.set(Orders::LESS, is_less(a, b));
-        orders.set(Orders::GREATER, is_less(b, a));
-        orders.set(Orders::NEGATIVE, a.min < 0 && b.max >= 0);
-        orders.set(Orders::POSITIVE, b.min < 0 && a.max >= 0);
-        orders
-    }
-
-    /// The result of the comparison `op`, if it is the same for all of these.
-    pub fn decide(self, op: Op) -> Option<bool> {
-        let wanted = Orders::of(op);
-        if wanted.contains(self) { Some(true) } else { (!wanted.intersects(self)).then_some(false) }
-    }
-}
+use crate::opt::analysis::{Orders, allowed};
 
 /// How far into `a && b` and the like a condition is followed.
 const MAX_DEPTH: u32 = 4;
@@ -202,19 +153,4 @@ impl Simplifier<'_> {
             (known.replacement, known.bounds.bits) = (self.function.int(ty, constant), ty.unsigned(constant));
         }
     }
-}
-
-/// The least and greatest value within `own` that can be ordered in one of these ways against one within `other`.
-fn allowed(orders: Orders, own: Bounds, other: Bounds) -> (i64, i64) {
-    let (below, above) = (other.max.saturating_sub(1), other.min.saturating_add(1));
-    let choices = [
-        (Orders::EQUAL, other.min, other.max),
-        (Orders::LESS, if other.min < 0 { i64::MIN } else { 0 }, below),
-        (Orders::GREATER, above, if other.max < 0 { -1 } else { i64::MAX }),
-        (Orders::NEGATIVE, i64::MIN, -1),
-        (Orders::POSITIVE, 0, i64::MAX),
-    ];
-    let possible = choices.into_iter().filter(|choice| orders.contains(choice.0));
-    let hull = possible.map(|(_, min, max)| (min, max)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    hull.map_or((own.min, own.max), |(min, max)| (min.max(own.min), max.min(own.max)))
 }

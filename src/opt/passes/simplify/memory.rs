@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{Bounds, Simplifier};
+use super::Simplifier;
 use crate::ir::*;
 use crate::opt::analysis::*;
 

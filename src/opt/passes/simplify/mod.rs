@@ -31,10 +31,9 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::{Aliases, Facts, Forest, count_uses};
+use crate::opt::analysis::{Aliases, Bounds, Facts, Forest, count_uses};
 use crate::opt::edit::Insertions;
 use crate::source::Pos;
-use bounds::Bounds;
 use conditions::Conditions;
 use memory::Memory;
 
@@ -52,7 +51,8 @@ fn simplify(function: &mut Function, context: &mut Context, expands_division: bo
     let forest = flow.has_cycles().then(|| context.forest(function));
     let mut simplifier = Simplifier::new(function, context.facts, &flow, forest.as_deref(), expands_division);
     simplifier.walk();
-    let Simplifier { changed, flow_changed, late_quads, .. } = simplifier;
+    let Simplifier { changed, flow_changed, has_new_callee, late_quads, .. } = simplifier;
+    context.has_new_callee |= has_new_callee;
     late_quads.apply(function);
     if flow_changed {
         context.mend_flow(function);
@@ -109,6 +109,7 @@ struct Simplifier<'a> {
     expands_division: bool,
     changed: bool,
     flow_changed: bool,
+    has_new_callee: bool,
 }
 
 impl<'a> Simplifier<'a> {
@@ -140,6 +141,7 @@ impl<'a> Simplifier<'a> {
             pos: Pos::NONE,
             changed: false,
             flow_changed: false,
+            has_new_callee: false,
             function,
             facts,
             flow,
@@ -188,7 +190,10 @@ impl<'a> Simplifier<'a> {
             let quad = self.with_current_inputs(quad);
             let rest = &quads[index + 1..];
             let goes_on = match quad.op {
-                Op::Call | Op::Syscall => self.visit_call(quad, rest),
+                Op::Call | Op::Syscall => {
+                    self.has_new_callee |= quad.arg1 != quads[index].arg1 && quad.arg1.as_symbol().is_some();
+                    self.visit_call(quad, rest)
+                }
                 op if op.is_check() => self.visit_check(quad),
                 op if op.is_terminator() => return self.visit_terminator(quad),
                 _ => {
@@ -232,7 +237,7 @@ impl<'a> Simplifier<'a> {
         (quad.arg1, quad.arg2) = (self.current(quad.arg1), self.current(quad.arg2));
         if !quad.op.defines() {
             quad.result = self.current(quad.result);
-        } else if quad.op == Op::Select {
+        } else if quad.arg2.as_list().is_some() {
             let arms = self.arms(&quad).map(|arm| self.current(arm));
             self.function.list_mut(quad.arg2).copy_from_slice(&arms);
         }
@@ -407,7 +412,7 @@ impl<'a> Simplifier<'a> {
         self.operands(op, value).and_then(|(left, right)| Some((left, self.int(right)?)))
     }
 
-    /// The two values that a `select` chooses between.
+    /// The two values that a `select` chooses between, or that an `atomic-compare-swap` takes.
     fn arms(&self, select: &Quad) -> [Operand; 2] {
         *self.function.list(select.arg2).first_chunk().expect("a select has two arms")
     }

@@ -1,0 +1,218 @@
+//! Moves out of loops what gives the same result on every turn: arithmetic, loads, checks and calls that only read.
+//!
+//! ```text
+//!                             ->      t1 = mul i, n
+//! b1: t1 = mul i, n                   b1:
+//!     t2 = add t1, j                      t2 = add t1, j
+//! ```
+//!
+//! A value that leaves a loop takes a register for all of it, so what costs next to nothing stays where registers
+//! are short. Allen and Cocke, "A Catalogue of Optimizing Transformations" (1972).
+
+use std::ops::Range;
+
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+use crate::ir::*;
+use crate::opt::Context;
+use crate::opt::analysis::*;
+use crate::opt::edit::Insertions;
+
+/// The most loops that a quad leaves in one step.
+const MAX_LEVELS: usize = 6;
+/// About as many values as can stay in registers beside a loop's own temporaries.
+const REGISTERS: u32 = 11;
+
+struct LoopFacts {
+    preheader: Option<BlockId>,
+    opening: Opening,
+    /// The indices, sorted, of the quads that are sure to run.
+    sure: Vec<usize>,
+    is_crowded: bool,
+}
+
+struct Move {
+    quads: Range<usize>,
+    to: BlockId,
+    /// It goes only to let another quad go.
+    is_optional: bool,
+}
+
+struct Hoister<'a> {
+    function: &'a Function,
+    facts: &'a Facts,
+    flow: &'a Flow,
+    forest: &'a Forest,
+    aliases: Aliases<'a>,
+    defs: Defs,
+    writes: IndexVec<LoopId, Region>,
+    loops: IndexVec<LoopId, LoopFacts>,
+    /// For each list, a block above that accesses its header.
+    lists_read: FxHashMap<Operand, BlockId>,
+    moves: Vec<Move>,
+}
+
+pub fn run(function: &mut Function, context: &mut Context) -> bool {
+    let (flow, forest) = (context.flow(function), context.forest(function));
+    let moves = Hoister::new(function, context.facts, &flow, &forest).find_moves();
+
+    let mut is_wanted = index_vec![false; function.temps.len()];
+    let mut kept = Vec::new();
+    for this in moves.into_iter().rev() {
+        let quads = &function.quads[this.quads.clone()];
+        if !this.is_optional || quads.iter().filter_map(Quad::defined).any(|temp| is_wanted[temp]) {
+            quads.iter().for_each(|quad| function.for_each_used_temp(quad, |temp| is_wanted[temp] = true));
+            kept.push(this);
+        }
+    }
+    let mut insertions = Insertions::default();
+    for this in kept.iter().rev() {
+        for index in this.quads.clone() {
+            let quad = std::mem::replace(&mut function.quads[index], Quad::NOP);
+            insertions.at_end(function, this.to, quad, function.positions[index]);
+        }
+    }
+    insertions.apply(function);
+    !kept.is_empty()
+}
+
+impl<'a> Hoister<'a> {
+    fn new(function: &'a Function, facts: &'a Facts, flow: &'a Flow, forest: &'a Forest) -> Hoister<'a> {
+        let (aliases, defs) = (Aliases::new(function, flow, facts), Defs::new(function));
+        let writes = loop_regions(function, forest, &aliases, |_, quad| aliases.written(function, quad));
+        let describe = |(id, &is_crowded): (LoopId, &bool)| {
+            let opening = Opening::new(function, flow, forest, id, &aliases, facts);
+            let mut sure: Vec<usize> =
+                opening.quads.iter().filter(|quad| quad.1 == Certainty::Sure).map(|quad| quad.0).collect();
+            sure.sort_unstable();
+            LoopFacts { preheader: forest.preheader(id, function, flow), opening, sure, is_crowded }
+        };
+        let loops = crowded_loops(function, forest, &defs).iter_enumerated().map(describe).collect();
+        Hoister {
+            function,
+            facts,
+            flow,
+            forest,
+            aliases,
+            defs,
+            writes,
+            loops,
+            lists_read: Default::default(),
+            moves: Vec::new(),
+        }
+    }
+
+    fn find_moves(mut self) -> Vec<Move> {
+        let function = self.function;
+        for &block in &self.forest.order {
+            let innermost = self.forest.loop_of(block);
+            // A check may go while all that a panic could show has gone before it.
+            let mut is_first_effect = self.forest.headed_by(block).is_some();
+            for (index, quad) in function.without_nops(function.blocks[block].range()) {
+                let is_moved = innermost.is_some_and(|id| self.consider(id, block, index, is_first_effect));
+                is_first_effect &= is_moved || !quad.has_effect();
+                if let Some(base) = quad.address().filter(|_| quad.alias.is_list_header()) {
+                    let earlier = self.lists_read.entry(base).or_insert(block);
+                    *earlier = if self.flow.dominates(*earlier, block) { *earlier } else { block };
+                }
+            }
+        }
+        self.moves
+    }
+
+    /// Tells whether the quad at `index` leaves its loop.
+    fn consider(&mut self, innermost: LoopId, block: BlockId, index: usize, is_first_effect: bool) -> bool {
+        let (function, quad) = (self.function, &self.function.quads[index]);
+        let quads = match quad.op {
+            Op::Call => function.arguments_start(block, index)..function.results_end(index),
+            op if op.is_pure() || op == Op::Load && quad.is_plain() || op.is_check() && is_first_effect => {
+                index..index + 1
+            }
+            _ => return false,
+        };
+        let mut best: Option<BlockId> = None;
+        for id in self.forest.enclosing(innermost).take(MAX_LEVELS) {
+            let Some(preheader) = self.loops[id].preheader else { break };
+            let is_invariant = function.quads[quads.clone()].iter().all(|quad| self.is_invariant(id, quad));
+            if !is_invariant || !self.can_leave(id, index, id == innermost) {
+                break;
+            }
+            if function.blocks[preheader].frequency < 0.9 * function.blocks[best.unwrap_or(block)].frequency {
+                best = Some(preheader);
+            }
+        }
+        let Some(to) = best else { return false };
+        function.quads[quads.clone()].iter().filter_map(Quad::defined).for_each(|temp| self.defs.move_to(temp, to));
+        let is_free = quad.op.is_comparison() || quad.op == Op::Truncate;
+        let is_cheap = matches!(quad.op, Op::Add | Op::ShiftLeft | Op::SignExtend | Op::ZeroExtend)
+            && quad.arg2.as_temp().is_none();
+        let is_optional = !quad.ty.is_vector() && (is_free || is_cheap && self.loops[innermost].is_crowded);
+        self.moves.push(Move { quads, to, is_optional });
+        true
+    }
+
+    fn is_invariant(&self, id: LoopId, quad: &Quad) -> bool {
+        let mut is_invariant = quad.op != Op::ArgBytes;
+        self.function.for_each_input(quad, |input| {
+            is_invariant &= !self.defs.block(input).is_some_and(|block| self.forest.contains(id, block));
+        });
+        is_invariant
+    }
+
+    /// Whether an invariant quad means the same before the loop, and is harmless there.
+    fn can_leave(&self, id: LoopId, index: usize, is_innermost: bool) -> bool {
+        let (function, quad, this) = (self.function, &self.function.quads[index], &self.loops[id]);
+        let is_sure = || this.sure.binary_search(&index).is_ok();
+        match quad.op {
+            Op::Load => {
+                let location = self.aliases.location(function, quad);
+                let is_constant = location.root.as_symbol().is_some_and(|symbol| self.facts.known[symbol].is_constant);
+                let is_fixed = is_constant
+                    || quad.flags.contains(Flags::INVARIANT)
+                    || !self.writes[id].may_overlap(&self.aliases, &location);
+                let was_read = |&block: &BlockId| {
+                    quad.alias.is_list_header()
+                        && this.preheader.is_some_and(|before| self.flow.dominates(block, before))
+                };
+                let is_record = self.defs.made_by(function, Op::Add, location.base).is_none();
+                is_fixed
+                    && (self.aliases.is_always_readable(function, &location)
+                        || is_sure()
+                        || this.opening.can_load(&location, is_record)
+                        || self.lists_read.get(&location.base).is_some_and(was_read))
+            }
+            Op::Call => {
+                let effects = self.facts.call_effects(quad);
+                effects.is_removable()
+                    && !self.writes[id].overlaps_footprint(&self.aliases, &effects.reads)
+                    && is_sure()
+            }
+            op if op.is_check() => is_innermost,
+            _ => is_harmless(function, quad) || is_sure(),
+        }
+    }
+}
+
+/// Whether each loop makes calls on most turns, or already keeps about as many values as there are registers.
+pub fn crowded_loops(function: &Function, forest: &Forest, defs: &Defs) -> IndexVec<LoopId, bool> {
+    let mut values = index_vec![0; forest.loops.len()];
+    let mut counted_for = index_vec![None; function.temps.len()];
+    for &block in forest.order.iter().filter(|&&block| !function.blocks[block].is_cold) {
+        let Some(id) = forest.loop_of(block) else { continue };
+        let header = forest.loops[id].header;
+        let is_usual = 4.0 * function.blocks[block].frequency >= function.blocks[header].frequency;
+        for quad in function.block_quads(block) {
+            match quad.op {
+                Op::Phi => values[id] += u32::from(block == header && quad.ty.is_integer()),
+                Op::Call if is_usual => values[id] += REGISTERS / 2,
+                _ => function.for_each_used_temp(quad, |temp| {
+                    let is_outside = defs.block(temp.into()).is_some_and(|block| !forest.contains(id, block));
+                    let is_new = is_outside && counted_for[temp].replace(id) != Some(id);
+                    values[id] += u32::from(is_new && function.temps[temp].ty.is_integer());
+                }),
+            }
+        }
+    }
+    values.into_iter().map(|count: u32| count > REGISTERS).collect()
+}

@@ -1,0 +1,178 @@
+//! Sends a path straight to where the next branch would send it, when the path itself decides that branch.
+//!
+//! ```text
+//! b1: jump b3                         ->      b1: jump b5
+//! b3: t1 = phi b1: 0, b2: x                   b3: t1 = phi b2: x
+//!     branch t1, b4, b5                           branch t1, b4, b5
+//! ```
+//!
+//! Mueller and Whalley, "Avoiding Conditional Branches by Code Replication" (1995).
+
+use crate::ir::*;
+use crate::opt::Context;
+use crate::opt::analysis::{Bounds, Defs, Orders, allowed};
+use crate::opt::edit::{Duplicator, retarget, set_terminator};
+
+/// The most quads that a block may have to be copied.
+const LARGEST_BLOCK: usize = 9;
+/// How many dominators of an edge are asked what they tested.
+const MAX_CLIMB: usize = 6;
+/// A block's phis are copied and searched for each path, so their size is limited.
+const MAX_PHI_WORK: usize = 4096;
+
+pub fn run(function: &mut Function, context: &mut Context) -> bool {
+    let flow = context.flow(function);
+    let mut defs = None;
+    let mut threads: Vec<(u32, BlockId, BlockId)> = Vec::new();
+    for &block in &flow.order {
+        let sources = flow.predecessors(block);
+        // A copy of a loop's header would be a second way into the loop.
+        let is_candidate = sources.len() > 1
+            && matches!(function.terminator(block).op, Op::Branch | Op::Switch)
+            && function.body_size(block) <= if function.blocks[block].is_cold { 2 } else { LARGEST_BLOCK }
+            && sources.len()
+                * (sources.len() * function.phi_range(block).len()
+                    + function.list(function.terminator(block).arg2).len())
+                <= MAX_PHI_WORK
+            && !flow.starts_cycle(block);
+        if is_candidate {
+            let defs = defs.get_or_insert_with(|| Defs::new(function));
+            let target = |&source: &BlockId| Edge { function, flow: &flow, defs, source, block }.target();
+            threads.extend(sources.iter().filter_map(|source| Some((flow.rank(block), target(source)?, *source))));
+        }
+    }
+    if threads.is_empty() {
+        return false;
+    }
+    threads.sort_unstable();
+    let mut duplicator = Duplicator::default();
+    for group in threads.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (block, target) = (flow.order[group[0].0 as usize], group[0].1);
+        let copy = duplicator.copy_block(function, block);
+        set_terminator(function, copy, Quad::jump(target));
+        group.iter().for_each(|&(_, _, source)| retarget(function, source, block, copy));
+    }
+    context.set_flow(duplicator.finish(function));
+    true
+}
+
+/// One way into a block.
+struct Edge<'a> {
+    function: &'a Function,
+    flow: &'a Flow,
+    defs: &'a Defs,
+    source: BlockId,
+    block: BlockId,
+}
+
+impl Edge<'_> {
+    /// Where the block sends control that comes this way, if that is known.
+    fn target(&self) -> Option<BlockId> {
+        let terminator = self.function.terminator(self.block);
+        if terminator.op == Op::Branch {
+            let is_true = self.compare(Op::Ne, terminator.ty, terminator.arg1, Operand::ZERO, 0)?;
+            return if is_true { terminator.arg2 } else { terminator.result }.as_block();
+        }
+        let value = self.constant(terminator.ty, terminator.arg1, 0)?;
+        let case = self.function.edges(terminator.arg2).find(|case| self.function.as_int(case.1) == Some(value));
+        case.map(|case| case.0).or(terminator.result.as_block())
+    }
+
+    /// `value`, or its input from this edge if it is one of the block's phis.
+    fn incoming(&self, value: Operand) -> Operand {
+        let phi =
+            self.defs.made_by(self.function, Op::Phi, value).filter(|_| self.defs.block(value) == Some(self.block));
+        phi.map_or(value, |phi| self.function.phi_input(&phi, self.source))
+    }
+
+    fn constant(&self, ty: Type, value: Operand, depth: u32) -> Option<i64> {
+        let value = self.incoming(value);
+        let Some(def) =
+            self.defs.quad(self.function, value).filter(|def| def.op.is_pure() && def.ty.is_integer() && depth < 3)
+        else {
+            return self.function.as_int(value);
+        };
+        if def.op.is_comparison() {
+            return self.compare(def.op, def.ty, def.arg1, def.arg2, depth + 1).map(i64::from);
+        }
+        let argument = |value: Operand| {
+            Some(def.ty.unsigned(if value.is_none() { 0 } else { self.constant(def.ty, value, depth + 1)? }).into())
+        };
+        let is_here = self.defs.block(value) == Some(self.block) && def.op != Op::Select;
+        is_here
+            .then(|| fold::evaluate(def.op, def.ty, ty, argument(def.arg1)?, argument(def.arg2)?))?
+            .map(|bits| ty.wrap(bits as i64))
+    }
+
+    fn compare(&self, op: Op, ty: Type, left: Operand, right: Operand, depth: u32) -> Option<bool> {
+        let (left, right) = (self.incoming(left), self.incoming(right));
+        let mut orders = Orders::between(self.bounds(ty, left, depth), self.bounds(ty, right, depth));
+        for (told, first, second) in self.tests() {
+            if (first, second) == (left, right) {
+                orders &= told;
+            } else if (first, second) == (right, left) {
+                orders &= told.swapped();
+            }
+        }
+        orders.decide(op)
+    }
+
+    fn bounds(&self, ty: Type, value: Operand, depth: u32) -> Bounds {
+        if let Some(constant) = self.constant(ty, value, depth) {
+            return Bounds::exactly(ty, constant);
+        }
+        if value.as_slot().is_some() {
+            return Bounds::between(ty, 1, i64::MAX.into());
+        }
+        let (base, offset) = self.base_and_offset(value);
+        let all = Bounds::of_type(ty);
+        let (mut min, mut max) = (i128::from(all.min), i128::from(all.max));
+        for (told, first, second) in self.tests() {
+            if let ((tested, tested_offset), Some(limit)) = (self.base_and_offset(first), self.function.as_int(second))
+                && tested == base
+            {
+                // Each test bounds the base plus its own offset, and the sums wrap.
+                let (low, high) = allowed(told, all, Bounds::exactly(ty, limit));
+                (min, max) = within(min, max, i128::from(low) - tested_offset, i128::from(high) - tested_offset, ty);
+            }
+        }
+        Bounds::between(ty, min + offset, max + offset)
+    }
+
+    fn base_and_offset(&self, value: Operand) -> (Operand, i128) {
+        let sum = self.defs.made_by(self.function, Op::Add, value);
+        let parts = sum.and_then(|sum| Some((self.incoming(sum.arg1), self.function.as_int(sum.arg2)?.into())));
+        parts.unwrap_or((value, 0))
+    }
+
+    /// What the branches on the way to this edge found, the earliest first.
+    fn tests(&self) -> impl Iterator<Item = (Orders, Operand, Operand)> {
+        let mut edges = [None; MAX_CLIMB + 1];
+        edges[0] = Some((self.source, self.block));
+        let mut block = self.source;
+        for edge in &mut edges[1..] {
+            *edge = Some((self.flow.dominator(block), block)).filter(|_| self.flow.predecessors(block).len() == 1);
+            block = self.flow.dominator(block);
+        }
+        edges.into_iter().rev().flatten().flat_map(|(from, to)| self.tests_of(from, to)).flatten()
+    }
+
+    fn tests_of(&self, from: BlockId, to: BlockId) -> [Option<(Orders, Operand, Operand)>; 2] {
+        let branch = self.function.terminator(from);
+        if branch.op != Op::Branch || branch.arg2 == branch.result {
+            return [None; 2];
+        }
+        let found = |op: Op| Orders::of(if branch.arg2 == to.into() { op } else { op.negated() });
+        let test =
+            self.defs.quad(self.function, branch.arg1).filter(|test| test.op.is_comparison() && test.ty.is_integer());
+        [Some((found(Op::Ne), branch.arg1, Operand::ZERO)), test.map(|test| (found(test.op), test.arg1, test.arg2))]
+    }
+}
+
+/// Narrows `min..=max` to the values that lie in `low..=high`, or would after wrapping at the width of `ty`.
+fn within(min: i128, max: i128, low: i128, high: i128, ty: Type) -> (i128, i128) {
+    let turns = [-1, 0, 1].map(|turn: i128| turn << ty.bits());
+    let parts =
+        turns.into_iter().map(|turn| (min.max(low + turn), max.min(high + turn))).filter(|part| part.0 <= part.1);
+    parts.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((min, max))
+}
