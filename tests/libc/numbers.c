@@ -74,7 +74,8 @@ static void parse_once(void) {
     static char text[12000];
     double x = fabs(any_double());
     sprintf(text, "%.*g", 1 + below(25), x), parse(text);
-    sprintf(text, "%.*Le", below(30), any_long_double()), parse(text);
+    long double wide = any_long_double();
+    sprintf(text, "%.*Le", below(30), wide), parse(text);
     sprintf(text, "%La", any_long_double()), parse(text);
 
     /* Halfway between two doubles or floats, and a hair above. */
@@ -84,7 +85,8 @@ static void parse_once(void) {
     if (isfinite(halfway)) strchr(text, 'e')[-1] = '1', parse(text);
 
     random_text(text, below(10), "00123456789..eE+-xpinfa "), parse(text);
-    random_text(text, below(24), below(2) ? "0123456789" : "001f9z+-xX ");
+    const char *alphabet = below(2) ? "0123456789" : "001f9z+-xX ";
+    random_text(text, below(24), alphabet);
     static const int bases[] = {0, 2, 8, 10, 10, 16, 36};
     int base = PICK(bases);
     char *end;

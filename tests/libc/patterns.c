@@ -79,7 +79,8 @@ static void parse_options_once(void) {
 static void parse_address_once(void) {
     unsigned char bytes[16] = {0};
     char text[INET6_ADDRSTRLEN];
-    random_text(text, below(14), below(2) ? "01f:::" : "0125..");
+    const char *alphabet = below(2) ? "01f:::" : "0125..";
+    random_text(text, below(14), alphabet);
     printf("%s %d %d %x", text, inet_pton(AF_INET, text, bytes), inet_pton(AF_INET6, text, bytes), inet_addr(text));
     for (int i = 0; i < 16; i++) bytes[i] = i == 11 || !below(5) ? 1 + below(255) : 0;
     printf(" %s", inet_ntop(AF_INET6, bytes, text, sizeof text));

@@ -1,6 +1,7 @@
 //! The integration tests. They are one binary, because linking takes longer than most of them do.
 
 mod backend;
+mod build_tools;
 mod command_line;
 mod diagnostics;
 mod layering;
