@@ -438,6 +438,14 @@ impl Tree {
         if let ExprKind::Int { value, .. } = self.exprs[id].kind { Some(value) } else { None }
     }
 
+    /// The operation that a constant was folded from, if that is remembered; any other expression is itself.
+    pub fn unfolded(&self, id: ExprId) -> ExprId {
+        match self.exprs[id].kind {
+            ExprKind::Int { origin, .. } if origin != ExprId::ERROR => origin,
+            _ => id,
+        }
+    }
+
     /// An expression as it was before any implicit conversion.
     pub fn as_written(&self, mut id: ExprId) -> ExprId {
         while let ExprKind::Convert { value, is_cast: false } | ExprKind::Decay(value) = self.exprs[id].kind {

@@ -144,6 +144,7 @@ impl Checker<'_> {
                     None => error.note("it has been declared, but its members have not"),
                 }
             }
+            Kind::Arithmetic(_) => error.note("its enumerators have not been declared"),
             Kind::Array => error.note("the length of the array is not given"),
             Kind::Function(_) => {
                 Diagnostic::error(span, format!("{subject} cannot be a function")).help("use a pointer to one")

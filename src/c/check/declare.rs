@@ -192,8 +192,13 @@ impl Checker<'_> {
         let earlier = &self.globals[id];
         let inherits_linkage = specifiers.storage == StorageClass::Extern || self.types.is_function(declarator.ty);
         // GNU's `extern inline` gives way to a real definition.
-        let is_stand_in = earlier.waiting.is_some() && !earlier.has(GlobalFlags::STATIC | GlobalFlags::EXPORTED);
-        let problem = if !self.types.compatible(earlier.ty, declarator.ty) {
+        let is_stand_in = earlier.has(GlobalFlags::INLINE) && !earlier.has(GlobalFlags::STATIC | GlobalFlags::EXPORTED);
+        let is_compatible = match self.types.signature(earlier.ty).zip(self.types.signature(declarator.ty)) {
+            // The parameters of an old-style definition are checked against the prototype when they are known.
+            Some((before, now)) if defines && !now.is_prototype => self.types.compatible(before.result, now.result),
+            _ => self.types.compatible(earlier.ty, declarator.ty),
+        };
+        let problem = if !is_compatible {
             format!("is declared here as {}, but before as {}", self.show(declarator.ty), self.show(earlier.ty))
         } else if defines
             && earlier.state == State::Defined
@@ -309,7 +314,7 @@ impl Checker<'_> {
     #[inline]
     pub fn finish_local(&mut self, id: LocalId, cleanup: Option<GlobalId>) {
         let Local { ty, name, span, .. } = self.tree.locals[id];
-        if !self.types.is_scalar(ty) && !self.can_exist(ty, name, span) {
+        if !self.can_exist(ty, name, span) {
             self.tree.locals[id].ty = Ty::ERROR;
         }
         if let Some(function) = cleanup {
@@ -324,19 +329,25 @@ impl Checker<'_> {
     }
 
     /// Whether an object of this type can be defined; if not, says why.
+    #[inline]
     pub(super) fn can_exist(&mut self, ty: Ty, name: Option<Name>, span: Span) -> bool {
-        let (is_complete, size) = (self.types.is_complete(ty), self.types.size(ty));
-        if is_complete && size <= MAX_OBJECT_BYTES {
-            return true;
+        let can_exist = self.types.is_complete(ty) && self.types.size(ty) <= MAX_OBJECT_BYTES;
+        if !can_exist {
+            self.refuse_object(ty, name, span);
         }
+        can_exist
+    }
+
+    #[cold]
+    fn refuse_object(&mut self, ty: Ty, name: Option<Name>, span: Span) {
+        let size = self.types.size(ty);
         let subject = name.map_or("this object".to_owned(), |name| format!("`{}`", self.text(name)));
-        if is_complete {
+        if self.types.is_complete(ty) {
             let message = format!("{subject} has {size} bytes, but an object is limited to {MAX_OBJECT_BYTES}");
             self.report(Diagnostic::error(span, message).help("allocate it with `malloc`"));
         } else {
             self.report_incomplete(ty, span, &subject);
         }
-        false
     }
 
     /// `_Static_assert(condition, message)`

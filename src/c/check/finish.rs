@@ -22,7 +22,12 @@ impl Checker<'_> {
         let outline = self.finish_outline();
         let mut unit = self.globals.unit;
         unit.debug_types = self.globals.debug_types.finish(&self.types, self.input.names());
-        let finished = self.input.finish();
+        let mut finished = self.input.finish();
+        // Some faults come to light only at the end of a function or of the unit.
+        let file = |diagnostic: &Diagnostic| self.sources.file_of(diagnostic.span.start).map(|file| file.pos(0));
+        for run in finished.diagnostics.chunk_by_mut(|a, b| file(a) == file(b)) {
+            run.sort_by_key(|diagnostic| diagnostic.span.start);
+        }
         Compiled { unit, diagnostics: finished.diagnostics, outline, dependencies: finished.dependencies }
     }
 

@@ -17,6 +17,10 @@ use crate::ir::{Data, DataAddress, MAX_OBJECT_BYTES, SymbolId};
 /// From this many values on, a constant initialiser of a local is copied from read-only data.
 const LEAST_COPIED_ITEMS: usize = 12;
 
+/// How many places one value may go to through ranges: in a static object, and in a local, where each is a store.
+const MAX_STATIC_RANGE: u64 = 1 << 26;
+const MAX_AUTOMATIC_RANGE: u64 = 1 << 20;
+
 /// A part of the object.
 #[derive(Clone, Copy, Debug)]
 struct Part {
@@ -279,6 +283,7 @@ impl Checker<'_> {
     /// `[first]`, or `[first ... last]`.
     pub fn designate_elements(&mut self, init: &mut Initialisation, first: ExprId, last: Option<ExprId>) {
         let span = self.span(first).to(self.span(last.unwrap_or(first)));
+        let most = if init.image.is_some() { MAX_STATIC_RANGE } else { MAX_AUTOMATIC_RANGE };
         let first = self.integer_constant(first, "an index in an initialiser");
         let last = last.map_or(first, |last| self.integer_constant(last, "an index in an initialiser"));
         if let Some((level, (first, last))) =
@@ -293,12 +298,16 @@ impl Checker<'_> {
             };
             if !self.types.is_array(ty) {
                 self.error(span, format!("only an array has elements, but this initialises {}", self.show(ty)));
-            } else if 0 <= first && first <= last && last < length.into() {
+            } else if first < 0 || last < first || last >= length.into() {
+                self.error(span, format!("this index is outside {}", self.show(ty)));
+            } else if init.ranges.iter().fold(last - first + 1, |places, &(count, _)| places * i128::from(count))
+                > most.into()
+            {
+                self.error(span, format!("a range in this initialiser is limited to {most} elements"));
+            } else {
                 level.position = last as u64;
                 init.ranges.extend((first < last).then_some(((last - first) as u64 + 1, stride)));
                 return;
-            } else {
-                self.error(span, format!("this index is outside {}", self.show(ty)));
             }
         }
         self.abandon_level(init);

@@ -29,7 +29,7 @@ const SIGNATURES: [(&str, &str); 37] = [
     ("zcc", "strspn strcspn"),
     ("sc", "strdup"),
     ("scz", "strndup"),
-    ("pz", "malloc"),
+    ("pz", "malloc alloca"),
     ("pzz", "calloc aligned_alloc"),
     ("ppz", "realloc"),
     ("vp", "free"),

@@ -23,21 +23,8 @@ const SHARED_NAMES: [(&str, &str); 7] = [
 ];
 
 /// Words that are at home in C++, and that a C program would have had to declare.
-const CPP_WORDS: [&str; 13] = [
-    "class",
-    "namespace",
-    "using",
-    "template",
-    "typename",
-    "virtual",
-    "operator",
-    "std",
-    "cout",
-    "cin",
-    "endl",
-    "static_cast",
-    "reinterpret_cast",
-];
+const CPP_DECLARERS: [&str; 6] = ["class", "namespace", "using", "template", "typename", "virtual"];
+const CPP_VALUES: [&str; 6] = ["cout", "cerr", "cin", "endl", "static_cast", "reinterpret_cast"];
 
 /// Types that other compilers have.
 const UNSUPPORTED_TYPES: [&str; 8] =
@@ -137,10 +124,10 @@ impl Checker<'_> {
     }
 
     fn undeclared(&mut self, name: Name, span: Span, is_called: bool) {
-        if self.refuse_foreign_word(name, span) {
-            return;
-        }
         let text = self.text(name);
+        if CPP_VALUES.contains(&text) {
+            return self.refuse_cpp(span, &format!("`{text}`"));
+        }
         let message = match is_called {
             true if text.starts_with("__builtin_") => format!("the built-in function `{text}` is not supported"),
             true => format!("the function `{text}` has not been declared"),
@@ -161,7 +148,7 @@ impl Checker<'_> {
     /// Reports a name that stands where only a type can, and lets it be one from now on.
     #[cold]
     pub fn unknown_type(&mut self, name: Name, span: Span) {
-        if self.meaning(name) != Meaning::Unknown && !self.refuse_foreign_word(name, span) {
+        if self.meaning(name) != Meaning::Unknown && !self.refuse_foreign_type(name, span) {
             let text = self.text(name);
             let error = Diagnostic::error(span, format!("unknown type `{text}`"));
             let error = match self.scopes.meaning(Space::Tag, name) {
@@ -175,10 +162,10 @@ impl Checker<'_> {
         self.scopes.bind_outermost(name, Meaning::Typedef(id));
     }
 
-    /// Whether an undeclared name belongs to another language or compiler; if so, says that.
-    pub fn refuse_foreign_word(&mut self, name: Name, span: Span) -> bool {
+    /// Whether an undeclared name that starts a declaration belongs to another language or compiler; if so, says that.
+    pub fn refuse_foreign_type(&mut self, name: Name, span: Span) -> bool {
         let text = self.text(name).to_owned();
-        if CPP_WORDS.contains(&text.as_str()) {
+        if CPP_DECLARERS.contains(&text.as_str()) {
             self.refuse_cpp(span, &format!("`{text}`"));
         } else if UNSUPPORTED_TYPES.contains(&text.as_str()) {
             self.error(span, format!("the type `{text}` is not supported"));

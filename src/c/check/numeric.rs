@@ -203,8 +203,9 @@ impl Checker<'_> {
                 let sign = self.with_constant(BinaryOp::ShiftRight, value, (ty.bits() - 1).into());
                 let signs = self.unary(UnaryOp::Negate, span, sign);
                 let unlike_sign = self.binary(BinaryOp::Xor, span, value, signs);
-                let zeros = count(self, Op::LeadingZeros, unlike_sign);
-                self.with_constant(BinaryOp::Sub, zeros, 1)
+                let after_sign = self.with_constant(BinaryOp::ShiftLeft, unlike_sign, 1);
+                let never_zero = self.with_constant(BinaryOp::Or, after_sign, 1);
+                count(self, Op::LeadingZeros, never_zero)
             }
         };
         self.convert(result, Ty::INT)

@@ -72,7 +72,7 @@ impl Checker<'_> {
             }
             (_, id) => {
                 let enumeration = &self.types.enumerations[id.expect("a tag names a record or an enumeration")];
-                (TagKind::Enum, enumeration.is_complete, enumeration.span)
+                (TagKind::Enum, enumeration.is_defined, enumeration.span)
             }
         }
     }
@@ -156,7 +156,7 @@ impl Checker<'_> {
 
     pub fn begin_enumeration(&mut self, ty: Ty, fixed: Option<Arithmetic>, span: Span) -> Enumerators {
         if let Some(id) = self.types.enumeration(ty) {
-            self.types.enumerations[id].is_complete = true;
+            self.types.enumerations[id].is_defined = true;
             self.types.enumerations[id].span = span;
         }
         Enumerators { ty, fixed, next: 0, least: 0, greatest: 0, large: Vec::new() }

@@ -32,7 +32,7 @@ impl Checker<'_> {
     }
 
     fn warn_of_written_operands(&mut self, op: BinaryOp, operator: Span, ty: Arithmetic, left: ExprId, right: ExprId) {
-        let bare_comparison = |id: ExprId| match self.tree[id].kind {
+        let bare_comparison = |id: ExprId| match self.tree[self.tree.unfolded(id)].kind {
             ExprKind::Binary(op, first, _) if op.is_comparison() && self.is_bare(id, first) => Some(op),
             _ => None,
         };
@@ -87,15 +87,17 @@ impl Checker<'_> {
     /// A constant that fits neither the signed nor the unsigned version of the type it is stored in.
     #[inline]
     pub(super) fn warn_if_constant_changes(&mut self, id: ExprId, to: Arithmetic) {
-        let Some(value) = self.tree.as_int(id).filter(|_| to != Arithmetic::Bool && to < Arithmetic::Long) else {
+        let Some(value) = self.int_value(id).filter(|_| to != Arithmetic::Bool && to < Arithmetic::Long) else {
             return;
         };
         // `~0u` and its like set every bit, whatever the width.
-        let is_mask = || self.types.size(self.ty(id)) == 4 && (-(1 << to.bits())..0).contains(&i64::from(value as i32));
-        if !(-(1 << to.bits())..1 << to.bits()).contains(&value) && !is_mask() && self.is_written(self.tree[id].pos) {
+        let as_signed =
+            || if self.types.size(self.ty(id)) == 4 { Arithmetic::Int } else { Arithmetic::Long }.wrap(value);
+        let fits = |value| (-(1 << to.bits())..1 << to.bits()).contains(&value);
+        if !fits(value) && !fits(as_signed()) && self.is_written(self.tree[id].pos) {
             self.warn(
                 self.span(id),
-                format!("{value} does not fit in `{}`, and becomes {}", to.name(), to.wrap(value.into())),
+                format!("{value} does not fit in `{}`, and becomes {}", to.name(), to.wrap(value)),
             );
         }
     }

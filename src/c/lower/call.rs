@@ -15,8 +15,11 @@ fn passed(ty: Type) -> Type {
 impl Lowerer<'_> {
     /// Whether the calling convention treats values of this type as it does structs.
     #[inline]
-    fn travels_in_parts(&self, ty: Ty) -> bool {
-        self.types.ir(ty) == Type::Void && !self.types.is_void(ty)
+    pub(super) fn travels_in_parts(&self, ty: Ty) -> bool {
+        match self.types.ir(ty) {
+            Type::Void => !self.types.is_void(ty),
+            ir => ir.size() > 16,
+        }
     }
 
     #[inline]
@@ -118,7 +121,7 @@ impl Lowerer<'_> {
         let home = qualified(Place::at(self.home(local)), ty);
         let value = match self.types.ir(arrives_as) {
             _ if self.is_aggregate(ty) => return self.copy(Place::at(received), ty, home),
-            Type::Void => self.load(arrives_as, Place::at(received)),
+            _ if self.travels_in_parts(ty) => self.load(arrives_as, Place::at(received)),
             ir => self.builder.resize(passed(ir), received, ir, false).into(),
         };
         let value = self.convert(value, arrives_as, ty);

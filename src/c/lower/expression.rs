@@ -104,7 +104,7 @@ impl Lowerer<'_> {
         match kind {
             ExprKind::Assign(target, value) if !self.is_aggregate(ty) => _ = self.assign(target, value, pos, false),
             ExprKind::Update { .. } => _ = self.update(id, false),
-            ExprKind::Call(..) if self.types.ir(ty) != Type::Void || self.types.is_void(ty) => _ = self.call(id, None),
+            ExprKind::Call(..) if !self.travels_in_parts(ty) => _ = self.call(id, None),
             ExprKind::Convert { value, .. } if self.types.is_void(ty) => self.effect(value),
             ExprKind::Logical { is_and, .. } => self.logical_effect(id, is_and),
             ExprKind::Conditional(..) => self.choose(id, None),

@@ -42,6 +42,12 @@ impl Lowerer<'_> {
                 return self.builder.unary(op, ty, first);
             }
             Op::AtomicSwap | Op::AtomicCompareSwap => return self.atomic_swap(op, ty, first, &values[1..]),
+            // GNU C leaves these undefined for 0, and the flag says so.
+            Op::LeadingZeros | Op::TrailingZeros => {
+                return self
+                    .builder
+                    .define(Quad { op, ty, arg1: first, flags: Flags::NO_UNSIGNED_WRAP, ..Quad::NOP }, ty);
+            }
             _ => return self.builder.unary(op, ty, first),
         }
         Operand::NONE

@@ -42,9 +42,7 @@ impl Lowerer<'_> {
         };
         match self.builder.function.bits_of(ir, value.low) {
             _ if number.is_wide() => self.wide_unary(op, value),
-            _ if ir.is_vector() => {
-                self.each_lane(ir, ir, [value.low], |lowerer, [lane]| lowerer.builder.unary(op, ir.lane(), lane)).into()
-            }
+            _ if ir.is_vector() => self.builder.unary(op, ir, value.low).into(),
             // A negative literal is written as an operator, but is read as one number.
             Some(bits) if ir.is_float() => self.builder.function.with_bits(ir, bits ^ 1 << (ir.bits() - 1)).into(),
             _ => {
@@ -113,44 +111,32 @@ impl Lowerer<'_> {
         let result = quad.usual_result_type().expect("an operator's type follows from its operands'");
         let has_instruction = match op {
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => true,
-            BinaryOp::Mul | BinaryOp::Div => lane.is_float(),
-            BinaryOp::Eq => lane.is_integer() && lane.size() < 8,
-            BinaryOp::Lt | BinaryOp::Gt => lane.is_integer() && lane.size() < 8 && lane.is_signed(),
-            _ => false,
+            BinaryOp::Mul => lane.is_float() || matches!(lane.size(), 2 | 4),
+            BinaryOp::Div => lane.is_float(),
+            _ => op.is_comparison() && lane.ir() != Type::I64,
         };
         if has_instruction {
             return self.builder.define(quad, result);
         }
-        self.each_lane(ty, result, [left, right], |lowerer, [a, b]| {
-            let builder = &mut lowerer.builder;
-            if !op.is_comparison() {
-                return builder.binary(quad.op, ty.lane(), a, b);
-            }
-            let truth = builder.compare(quad.op, ty.lane(), a, b);
-            let truth = builder.resize(Type::BOOL, truth, result.lane(), false);
-            builder.unary(Op::Neg, result.lane(), truth)
-        })
-    }
-
-    /// Works on vectors one lane at a time, through memory.
-    fn each_lane<const N: usize>(
-        &mut self,
-        ty: Type,
-        result: Type,
-        vectors: [Operand; N],
-        work: impl Fn(&mut Self, [Operand; N]) -> Operand,
-    ) -> Operand {
-        let places = vectors.map(|vector| {
-            let place = Place::at(self.builder.new_slot(ty.size(), 16));
-            self.builder.store(ty, vector, place);
+        // The other operators go one lane at a time, through memory.
+        let builder = &mut self.builder;
+        let places = [left, right].map(|vector| {
+            let place = Place::at(builder.new_slot(ty.size(), 16));
+            builder.store(ty, vector, place);
             place
         });
-        for offset in (0..i64::from(ty.size())).step_by(ty.lane().size() as usize) {
-            let lanes = places.map(|place| self.builder.load(ty.lane(), place.plus(offset)));
-            let lane = work(self, lanes);
-            self.builder.store(result.lane(), lane, places[0].plus(offset));
+        for offset in (0..i64::from(ty.size())).step_by(lane.size() as usize) {
+            let [a, b] = places.map(|place| builder.load(lane.ir(), place.plus(offset)));
+            let value = if op.is_comparison() {
+                let truth = builder.compare(quad.op, lane.ir(), a, b);
+                let truth = builder.resize(Type::BOOL, truth, result.lane(), false);
+                builder.unary(Op::Neg, result.lane(), truth)
+            } else {
+                builder.binary(quad.op, lane.ir(), a, b)
+            };
+            builder.store(result.lane(), value, places[0].plus(offset));
         }
-        self.builder.load(result, places[0])
+        builder.load(result, places[0])
     }
 
     /// C17 6.3.1.

@@ -24,6 +24,11 @@ impl Parser<'_> {
                 self.check.refuse_cpp(self.token.span, "`extern \"C\"`");
                 self.expected("a declaration");
             }
+            Identifier if matches!(self.peek(), Less | Colon) => {
+                self.check.refuse_foreign_type(self.token.name, self.token.span);
+                self.advance();
+                self.expected("a name");
+            }
             Identifier if self.at_stray_expression() => self.stray_statement(),
             _ => self.declaration(&mut chain, Attributes::default()),
         }
@@ -67,8 +72,8 @@ impl Parser<'_> {
             for index in first_length..self.check.lengths.len() {
                 self.append(chain, StmtKind::Expr(self.check.lengths[index]), declarator.span);
             }
-            self.check.lengths.truncate(first_length);
             self.init_declarator(chain, &specifiers, declarator);
+            self.check.lengths.truncate(first_length);
             if !self.eat(TokenKind::Comma) {
                 break;
             }

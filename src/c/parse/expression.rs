@@ -143,7 +143,13 @@ impl Parser<'_> {
         let kind = self.token.kind;
         match kind {
             Plus | Minus | Tilde | Bang | Star | Amp | PlusPlus | MinusMinus | Extension => {}
-            Sizeof | Alignof => return self.size_query(),
+            Sizeof | Alignof => {
+                // The operand is not evaluated, so a compound literal in it need not be constant.
+                let was_in_static = std::mem::take(&mut self.check.is_in_static_initialiser);
+                let answer = self.size_query();
+                self.check.is_in_static_initialiser = was_in_static;
+                return answer;
+            }
             AmpAmp => {
                 let operator = self.advance();
                 return self

@@ -78,6 +78,7 @@ pub fn translation_unit(check: Checker) -> Compiled {
     parser.token = parser.read();
     while !parser.at(TokenKind::End) {
         parser.check.tree.clear();
+        parser.check.lengths.clear();
         parser.external_declaration();
         parser.recover(recovery::Level::File);
     }

@@ -19,6 +19,7 @@ impl Parser<'_> {
                 self.check.refuse_cpp(span, "`new`");
                 ExprId::ERROR
             }
+            Meaning::None if self.refuse_if_scoped() => ExprId::ERROR,
             _ => self.check.name(name, meaning, span, is_called),
         }
     }

@@ -39,13 +39,18 @@ impl Parser<'_> {
         if self.is_abandoning() {
             return;
         }
-        // The name that was reported may have been meant as a type or a keyword.
-        if !self.check.saw_unknown_name && !(self.at(TokenKind::End) && self.recovery.lacks_brace) {
+        if !self.follows_from_error() {
             self.check.report(error);
         }
         self.recovery.set_aside = Some(self.token);
         self.token.kind = TokenKind::End;
         self.check.is_muted = true;
+    }
+
+    /// Whether a syntax error here probably has a cause that has been reported: an unknown name that was meant as a
+    /// type or keyword, a character that the lexer dropped, or a missing `}`.
+    fn follows_from_error(&self) -> bool {
+        self.check.saw_unknown_name || (self.at(TokenKind::End) && self.recovery.lacks_brace)
     }
 
     /// Reports an error after which the rest of the file is not worth reading.
@@ -58,10 +63,17 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn expected(&mut self, wanted: &str) {
         let error = Diagnostic::error(self.token.span, format!("expected {wanted}, found {}", self.found()));
-        if self.at(TokenKind::Colon) && self.peek() == TokenKind::Colon {
+        self.refuse_if_scoped();
+        self.abandon(if self.at(TokenKind::End) { Diagnostic { span: self.previous.after(), ..error } } else { error });
+    }
+
+    /// Whether the parser is at a `::`; if so, says that this is C++.
+    pub(super) fn refuse_if_scoped(&mut self) -> bool {
+        let is_scoped = self.at(TokenKind::Colon) && self.peek() == TokenKind::Colon;
+        if is_scoped {
             self.check.refuse_cpp(self.token.span, "`::`");
         }
-        self.abandon(if self.at(TokenKind::End) { Diagnostic { span: self.previous.after(), ..error } } else { error });
+        is_scoped
     }
 
     fn found(&self) -> String {
@@ -98,9 +110,8 @@ impl Parser<'_> {
             || self.at_type_keyword();
         if kind == TokenKind::Semicolon && is_whole {
             self.missing_semicolon();
-        } else if self.at(TokenKind::Colon) && self.peek() == TokenKind::Colon {
-            self.expected("");
         } else {
+            self.refuse_if_scoped();
             self.abandon(error);
         }
     }

@@ -42,7 +42,9 @@ impl Parser<'_> {
     fn body(&mut self) -> Sequence {
         let mut chain = Chain::default();
         if !self.is_abandoning() {
+            let scope = self.check.enter_block();
             self.nested(|parser| parser.statement(&mut chain, false));
+            self.check.leave_block(scope, self.previous);
             self.recover(Level::Statements);
         }
         chain.first
@@ -125,9 +127,7 @@ impl Parser<'_> {
         let label = match self.kind() {
             TokenKind::Identifier if self.peek() == TokenKind::Colon => {
                 self.advance();
-                if self.peek() == TokenKind::Colon {
-                    self.check.refuse_cpp(self.token.span, "`::`");
-                }
+                self.refuse_if_scoped();
                 Some(self.check.define_label(name, start))
             }
             TokenKind::Case => {
@@ -245,8 +245,9 @@ impl Parser<'_> {
     fn for_head(&mut self, before: &mut Chain) -> (Option<ExprId>, Option<ExprId>) {
         self.expect(TokenKind::LeftParen);
         let start = self.token.span;
-        if self.at_declaration() {
-            self.declaration(before, Attributes::default());
+        let mut attributes = Attributes::default();
+        if self.attributes(&mut attributes) || self.at_declaration() {
+            self.declaration(before, attributes);
         } else if !self.eat(TokenKind::Semicolon) {
             let first = self.expression();
             self.append(before, StmtKind::Expr(first), self.since(start));

@@ -139,6 +139,8 @@ pub struct Signature {
 pub struct Enumeration {
     pub tag: Option<Name>,
     pub span: Span,
+    pub is_defined: bool,
+    /// Whether its integer type is known, which C23 can say ahead of the definition.
     pub is_complete: bool,
     pub values: Vec<(Name, i64)>,
 }
@@ -277,13 +279,20 @@ impl Types {
 
     /// A new enumeration, which is `unsigned int` until [`Self::set_underlying`] says otherwise.
     pub fn new_enumeration(&mut self, tag: Option<Name>, span: Span) -> Ty {
-        let id = self.enumerations.push(Enumeration { tag, span, is_complete: false, values: Vec::new() });
+        let id = self.enumerations.push(Enumeration {
+            tag,
+            span,
+            is_defined: false,
+            is_complete: false,
+            values: Vec::new(),
+        });
         self.add(Entry { enumeration: Some(id), ..Entry::arithmetic(Arithmetic::UnsignedInt) })
     }
 
     /// Chooses the integer type of an enumeration, and of the typedefs that already name it.
     pub fn set_underlying(&mut self, enumeration: Ty, underlying: Arithmetic) {
         let id = self.enumeration(enumeration);
+        id.into_iter().for_each(|id| self.enumerations[id].is_complete = true);
         if self.arithmetic(enumeration) != Some(underlying) {
             for entry in self.entries[enumeration.index()..].iter_mut().filter(|entry| entry.enumeration == id) {
                 *entry = Entry { enumeration: id, typedef: entry.typedef, ..Entry::arithmetic(underlying) };
@@ -429,7 +438,7 @@ impl Types {
             Kind::Void | Kind::Function(_) => false,
             Kind::Array => self.length(ty) != Length::Unknown,
             Kind::Record(id) => self.records[id].is_complete,
-            _ => true,
+            _ => self.enumeration(ty).is_none_or(|id| self.enumerations[id].is_complete),
         }
     }
 
