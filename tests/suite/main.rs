@@ -1,5 +1,6 @@
 //! The integration tests. They are one binary, because linking takes longer than most of them do.
 
+mod abi;
 mod backend;
 mod build_tools;
 mod command_line;
@@ -8,4 +9,5 @@ mod layering;
 mod libc;
 mod preprocess;
 mod programs;
+mod real;
 mod support;

@@ -1,0 +1,3 @@
+int main() {
+    std::cout << "hello" << std::endl;
+}

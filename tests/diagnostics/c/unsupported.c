@@ -1,0 +1,12 @@
+double _Complex z;
+_Float128 quad;
+int placed __attribute__((section(".mine"), made_up));
+typedef int pair __attribute__((vector_size(8)));
+_Atomic struct { int a, b; } both;
+
+int main(void) {
+    __asm__ volatile("rdtsc" : "=a"(placed));
+    __builtin_ia32_pause();
+    int inner(int n) { return n; }
+    return inner(1);
+}

@@ -1,0 +1,30 @@
+//! Builds C that others wrote, unmodified and without a warning, and runs it.
+
+use pretty_assertions::assert_eq;
+
+use crate::support::{self, KLC, Scratch};
+
+#[path = "../real/mod.rs"]
+mod table;
+
+fn build_and_run(level: &str) {
+    let filter = std::env::var("KLC_TEST").unwrap_or_default();
+    let programs: Vec<_> = table::REAL_PROGRAMS.iter().filter(|program| program.name.contains(&filter)).collect();
+    support::check_all(&programs, |program| {
+        let scratch = Scratch::new();
+        let options = [level, "--verify", "-Werror", "-o", "program"];
+        support::run(scratch.command(KLC).args(options).args(program.build_arguments())).success();
+        let output = support::run(scratch.command("./program").args(program.run_arguments())).success();
+        assert_eq!(output, program.expected_output(), "{}", program.name);
+    });
+}
+
+#[test]
+fn unoptimised() {
+    build_and_run("-O0");
+}
+
+#[test]
+fn optimised() {
+    build_and_run("-O2");
+}
