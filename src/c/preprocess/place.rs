@@ -161,6 +161,11 @@ impl Preprocessor<'_> {
         self.reports.errors > 0
     }
 
+    /// The place of the latest error.
+    pub fn last_error(&self) -> Option<Span> {
+        self.reports.diagnostics.iter().rfind(|diagnostic| diagnostic.is_error()).map(|error| error.span)
+    }
+
     /// The macros through which `pos` came, the outermost first.
     fn macro_chain(&self, pos: Pos) -> Vec<Remark> {
         let step = |pos| Some((pos, self.expansion_at(pos)?));
