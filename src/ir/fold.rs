@@ -180,6 +180,11 @@ fn vector(op: Op, ty: Type, to: Type, a: Bits, b: Bits) -> Option<Bits> {
     match op {
         Op::Extract => (b < (128 / width).into()).then(|| lane_of(a, b as u32)),
         Op::ByteMask => Some((0..16).map(|byte| (a >> (8 * byte + 7) & 1) << byte).sum()),
+        // As many of the first lanes as there is room for.
+        Op::SignExtend | Op::ZeroExtend | Op::Truncate => {
+            let new_width = to.lane().bits();
+            (0..128 / width.max(new_width)).map(|index| Some(one_lane(index)? << (index * new_width))).sum()
+        }
         _ if to.lane().bits() != width => None,
         _ => (0..128 / width).map(|index| Some(one_lane(index)? << (index * width))).sum(),
     }

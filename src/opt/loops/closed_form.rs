@@ -10,7 +10,7 @@
 use index_vec::IndexVec;
 
 use super::Loops;
-use super::evolution::{Basis, Evolution, Linear, Rounds, Shape, live_out};
+use super::evolution::{Basis, Evolution, Linear, Shape, live_out};
 use crate::ir::*;
 use crate::opt::analysis::{Aliases, only};
 use crate::opt::edit::{Duplicator, new_block, retarget, write_block};
@@ -54,7 +54,7 @@ fn solve(
 ) -> Option<BlockId> {
     let shape = evolution.shape;
     let (_, exit) = only(shape.forest.exits(shape.id, function)).filter(|exit| exit.0 == shape.latch)?;
-    let Rounds { count, is_valid: Operand::ONE } = evolution.rounds(function)? else { return None };
+    let count = evolution.rounds(function)?.exact(function, &mut evolution.setup)?;
     // A cycle inside the loop that is not itself a loop might never end.
     if !loops.flow.is_reducible() {
         return None;
@@ -141,12 +141,9 @@ fn bulk_operation(
     Some(())
 }
 
-/// Where an access starts, if it is an ordinary one that sweeps up through memory without gaps.
-pub fn first_address(function: &mut Function, evolution: &mut Evolution, access: &Quad) -> Option<Operand> {
-    let Linear { start, step } = evolution.linear(function, Type::POINTER, super::address_of(access))?;
-    let sweeps =
-        step.as_small() == Some(access.ty.size() as i32) && !access.flags.intersects(Flags::VOLATILE | Flags::ATOMIC);
-    sweeps.then(|| evolution.setup.binary(function, Op::Add, Type::POINTER, start, access.arg2))
+/// Where an access starts, if it sweeps up through memory.
+fn first_address(function: &mut Function, evolution: &mut Evolution, access: &Quad) -> Option<Operand> {
+    evolution.sweep(function, access).filter(|sweep| sweep.direction > 0).map(|sweep| sweep.start)
 }
 
 /// The byte that `value` is made of, if it is all one byte.

@@ -1,16 +1,20 @@
 //! Gathers new straight-line code, folding what it can, so that a loop with constant bounds gives constant answers.
 
+use super::evolution::Shape;
 use crate::ir::*;
+use crate::opt::edit::{Duplicator, new_block, retarget, write_block};
 use crate::source::Pos;
 
 pub struct Emitter {
     quads: Vec<Quad>,
+    /// Each condition that must hold, and how many quads come before its test.
+    requirements: Vec<(Operand, usize)>,
     pos: Pos,
 }
 
 impl Emitter {
     pub fn new(pos: Pos) -> Emitter {
-        Emitter { quads: Vec::new(), pos }
+        Emitter { quads: Vec::new(), requirements: Vec::new(), pos }
     }
 
     /// The code so far, each quad with its position.
@@ -59,12 +63,38 @@ impl Emitter {
         self.compare(function, Op::LtUnsigned, ty, value, limit)
     }
 
-    /// Whether two conditions, each 0 or 1, are both true.
-    pub fn both(&mut self, function: &mut Function, a: Operand, b: Operand) -> Operand {
-        match (a, b) {
-            (Operand::ONE, other) | (other, Operand::ONE) => other,
-            _ => self.binary(function, Op::And, Type::BOOL, a, b),
+    /// Makes what follows depend on `condition`, which is 0 or 1. Gives `None` if that is known to be false.
+    pub fn require(&mut self, condition: Operand) -> Option<()> {
+        if condition.as_temp().is_some() {
+            self.requirements.push((condition, self.quads.len()));
         }
+        (condition != Operand::ZERO).then_some(())
+    }
+
+    pub fn requirement_count(&self) -> usize {
+        self.requirements.len()
+    }
+
+    /// Puts the code so far between the loop's preheader and `passed`, with a branch to `failed` for each requirement.
+    pub fn guard(
+        &mut self,
+        function: &mut Function,
+        shape: Shape,
+        [passed, failed]: [BlockId; 2],
+        duplicator: &mut Duplicator,
+    ) {
+        let (mut block, mut written) = (new_block(function, shape.preheader), 0);
+        retarget(function, shape.preheader, shape.header, block);
+        let mut code = self.take();
+        for (condition, end) in std::mem::take(&mut self.requirements) {
+            let next = new_block(function, shape.preheader);
+            let branch = Quad::new(Op::Branch, Type::BOOL, condition, next.into(), failed.into());
+            write_block(function, block, code.by_ref().take(end - written).chain([(branch, self.pos)]));
+            duplicator.stand_in(block, shape.preheader);
+            (block, written) = (next, end);
+        }
+        write_block(function, block, code.chain([(Quad::jump(passed), self.pos)]));
+        duplicator.stand_in(block, shape.preheader);
     }
 
     pub fn select(&mut self, function: &mut Function, ty: Type, condition: Operand, values: [Operand; 2]) -> Operand {

@@ -99,6 +99,14 @@ pub struct Linear {
     pub step: Operand,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Sweep {
+    /// The address in the first iteration.
+    pub start: Operand,
+    /// How many elements it moves in each: -1, 0 or 1.
+    pub direction: i64,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
     /// The number of the iteration, from 0.
@@ -123,10 +131,25 @@ impl Extension {
 /// How often a loop goes round unless it leaves by another exit. Its body runs once more than that.
 #[derive(Clone, Copy, Debug)]
 pub struct Rounds {
-    /// An unsigned `i64`.
-    pub count: Operand,
-    /// Whether `count` is right, which it is not if the counter would wrap or step over its limit.
-    pub is_valid: Operand,
+    /// An unsigned `i64`, which is right if both conditions hold.
+    count: Operand,
+    goes_round: Operand,
+    /// The counter neither wraps nor steps over its limit.
+    is_valid: Operand,
+}
+
+impl Rounds {
+    /// The count, if it is right whatever the loop's bounds are.
+    pub fn exact(self, function: &mut Function, setup: &mut Emitter) -> Option<Operand> {
+        (self.is_valid == Operand::ONE)
+            .then(|| setup.select(function, Type::I64, self.goes_round, [self.count, Operand::ZERO]))
+    }
+
+    /// The count, once `setup` has required what makes it right.
+    pub fn required(self, setup: &mut Emitter) -> Option<Operand> {
+        setup.require(self.goes_round)?;
+        setup.require(self.is_valid).map(|()| self.count)
+    }
 }
 
 pub struct Evolution<'a> {
@@ -155,6 +178,15 @@ impl<'a> Evolution<'a> {
 
     pub fn extended(&mut self, function: &mut Function, ty: Type, value: Operand, by: Extension) -> Option<Linear> {
         self.follow(function, ty, value, Some(by), MAX_DEPTH)
+    }
+
+    /// How a load or store moves, if it is an ordinary one that stays in place or leaves no gaps.
+    pub fn sweep(&mut self, function: &mut Function, access: &Quad) -> Option<Sweep> {
+        let Linear { start, step } = self.linear(function, Type::POINTER, super::address_of(access))?;
+        let direction = (-1..=1).find(|direction| step.as_small() == Some(direction * access.ty.size() as i32))?;
+        let start = self.setup.binary(function, Op::Add, Type::POINTER, start, access.arg2);
+        (!access.flags.intersects(Flags::VOLATILE | Flags::ATOMIC))
+            .then_some(Sweep { start, direction: direction.into() })
     }
 
     /// The function's value at `x`, an `i64`.
@@ -284,6 +316,7 @@ impl<'a> Evolution<'a> {
                 let excess = self.setup.by(function, Op::And, Type::I64, distance, pace - 1);
                 let is_valid = self.setup.compare(function, Op::Eq, Type::I64, excess, Operand::ZERO);
                 return Some(Rounds {
+                    goes_round: Operand::ONE,
                     count: self.setup.by(function, Op::DivUnsigned, Type::I64, distance, pace),
                     is_valid,
                 });
@@ -300,16 +333,15 @@ impl<'a> Evolution<'a> {
             self.setup.by(function, Op::Add, Type::I64, whole_steps, 1)
         };
         let goes_round = self.setup.compare(function, op, ty, start, limit);
-        let count = self.setup.select(function, Type::I64, goes_round, [count, Operand::ZERO]);
         if is_strict && pace == 1
             || self.extended(function, ty, tested, Extension { op: extend, to: Type::I64 }).is_some()
         {
-            return Some(Rounds { count, is_valid: Operand::ONE });
+            return Some(Rounds { count, goes_round, is_valid: Operand::ONE });
         }
         // The counter cannot wrap if the limit is a whole step short of the end of its type.
         let greatest = if extend == Op::SignExtend { i64::MAX >> (64 - ty.bits()) } else { -1 };
         let margin = function.int(ty, if step > 0 { greatest - pace } else { !greatest + pace });
-        Some(Rounds { count, is_valid: self.setup.compare(function, op, ty, limit, margin) })
+        Some(Rounds { count, goes_round, is_valid: self.setup.compare(function, op, ty, limit, margin) })
     }
 }
 

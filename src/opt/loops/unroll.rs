@@ -6,7 +6,7 @@
 //! ```
 
 use super::Loops;
-use super::evolution::{Basis, Evolution, Rounds, Shape};
+use super::evolution::{Basis, Evolution, Shape};
 use crate::ir::*;
 use crate::opt::edit::{Duplicator, set_terminator};
 
@@ -32,7 +32,7 @@ fn iterations_to_unroll(function: &mut Function, shape: Shape, loops: &Loops) ->
         return None;
     }
     let mut evolution = Evolution::new(function, shape, Basis::Iteration);
-    let Rounds { count, is_valid: Operand::ONE } = evolution.rounds(function)? else { return None };
+    let count = evolution.rounds(function)?.exact(function, &mut evolution.setup)?;
     let iterations = usize::try_from(count.as_small()?).ok()? + 1;
     let is_short = iterations <= MAX_ITERATIONS && iterations * shape.quads(function).count() <= MAX_QUADS;
     let suits_vectors = iterations >= VECTOR_ITERATIONS && super::vectorise::is_suitable(function, shape, loops);

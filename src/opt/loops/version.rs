@@ -9,9 +9,9 @@
 //! Moreira, Midkiff and Gupta, "From Flop to Megaflops: Java for Technical Computing" (2000).
 
 use super::Loops;
-use super::evolution::{Basis, Evolution, Linear, Rounds, Shape};
+use super::evolution::{Basis, Evolution, Linear, Shape};
 use crate::ir::*;
-use crate::opt::edit::{Duplicator, new_block, retarget, write_block};
+use crate::opt::edit::Duplicator;
 
 const MAX_QUADS: usize = 100;
 /// With fewer rounds than this and a small step, a linear value cannot wrap back into range.
@@ -29,78 +29,57 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
 
 fn version(function: &mut Function, shape: Shape, flow: &Flow, duplicator: &mut Duplicator) -> Option<()> {
     let mut evolution = Evolution::new(function, shape, Basis::Iteration);
-    let Rounds { count, is_valid } = evolution.rounds(function)?;
-    let is_short = evolution.setup.is_below(function, Type::I64, count, MAX_ROUNDS);
-    let mut is_safe = evolution.setup.both(function, is_valid, is_short);
+    let last = evolution.rounds(function)?.required(&mut evolution.setup)?;
+    let is_short = evolution.setup.is_below(function, Type::I64, last, MAX_ROUNDS);
+    evolution.setup.require(is_short)?;
     let mut hoisted = Vec::new();
     // A check that some iterations skip often guards just the index that the test before the loop would reject.
     let every_time = shape.blocks().iter().filter(|&&block| flow.dominates(block, shape.latch));
     for index in every_time.flat_map(|&block| function.blocks[block].range()).collect::<Vec<_>>() {
-        let check = function.quads[index];
-        if let Some(passes) =
-            check.op.is_check().then(|| always_passes(function, &mut evolution, check, count)).flatten()
-        {
-            is_safe = evolution.setup.both(function, is_safe, passes);
-            hoisted.push(index);
+        let Some(bounds) = bounds(function, &mut evolution, function.quads[index]) else { continue };
+        // A steady value that is within its limit at both ends is so in between.
+        for (linear, limit) in bounds {
+            let other_end = (linear.step != Operand::ZERO).then(|| evolution.at(function, Type::I64, linear, last));
+            for end in [linear.start].into_iter().chain(other_end) {
+                let is_within = evolution.setup.compare(function, Op::LtUnsigned, Type::I64, end, limit);
+                evolution.setup.require(is_within)?;
+            }
         }
+        hoisted.push(index);
     }
-    if hoisted.is_empty() || is_safe == Operand::ZERO {
+    if hoisted.is_empty() {
         return None;
     }
     let careful = duplicator.copy_blocks(function, shape.blocks());
     careful.iter().for_each(|&block| function.blocks[block].is_cold = true);
     hoisted.into_iter().for_each(|index| function.quads[index] = Quad::NOP);
-
-    let guard = new_block(function, shape.preheader);
-    evolution.setup.push(Quad::new(Op::Branch, Type::BOOL, is_safe, shape.header.into(), careful[0].into()));
-    write_block(function, guard, evolution.setup.take());
-    retarget(function, shape.preheader, shape.header, guard);
-    duplicator.stand_in(guard, shape.preheader);
+    evolution.setup.guard(function, shape, [shape.header, careful[0]], duplicator);
     Some(())
 }
 
-/// A condition under which `check` passes in iterations 0 to `last`.
-fn always_passes(function: &mut Function, evolution: &mut Evolution, check: Quad, last: Operand) -> Option<Operand> {
+/// If `check` is one that can be hoisted: steady values, each with a limit, such that it passes while each value is
+/// from 0 to just below its limit.
+fn bounds(function: &mut Function, evolution: &mut Evolution, check: Quad) -> Option<Vec<(Linear, Operand)>> {
     let Quad { op, ty, arg1, arg2, .. } = check;
     match op {
-        Op::Check if evolution.shape.is_invariant(arg1) => {
-            Some(evolution.setup.compare(function, Op::Ne, Type::BOOL, arg1, Operand::ZERO))
-        }
         Op::CheckIndex | Op::CheckIndexUnsigned if evolution.shape.is_invariant(arg2) => {
-            let index = steady(function, evolution, Type::I64, arg1)?;
-            Some(stays_below(function, evolution, index, last, arg2))
+            Some(vec![(steady(function, evolution, arg1)?, arg2)])
         }
         // Arguments this small cannot overflow, and larger ones are too rare to deserve an exact test.
         Op::CheckAdd | Op::CheckSub | Op::CheckMul if ty == Type::I64 => {
             let magnitude = if op == Op::CheckMul { 1 << 31 } else { 1 << 61 };
-            let arguments = [steady(function, evolution, ty, arg1)?, steady(function, evolution, ty, arg2)?];
-            let [a, b] = arguments.map(|linear| {
-                let (start, width) = (
-                    evolution.setup.by(function, Op::Add, ty, linear.start, magnitude),
-                    function.int(ty, 2 * magnitude),
-                );
-                stays_below(function, evolution, Linear { start, ..linear }, last, width)
-            });
-            Some(evolution.setup.both(function, a, b))
+            let arguments = [steady(function, evolution, arg1)?, steady(function, evolution, arg2)?];
+            let bound = |linear: Linear| {
+                let start = evolution.setup.by(function, Op::Add, ty, linear.start, magnitude);
+                (Linear { start, ..linear }, function.int(ty, 2 * magnitude))
+            };
+            Some(arguments.map(bound).into())
         }
         _ => None,
     }
 }
 
-/// A linear value whose step is a small constant.
-fn steady(function: &mut Function, evolution: &mut Evolution, ty: Type, value: Operand) -> Option<Linear> {
-    evolution.linear(function, ty, value).filter(|linear| linear.step.as_small().is_some())
-}
-
-/// Whether a steady value is from 0 to just below `limit` at both ends, and so in between.
-fn stays_below(
-    function: &mut Function,
-    evolution: &mut Evolution,
-    linear: Linear,
-    last: Operand,
-    limit: Operand,
-) -> Operand {
-    let ends = [linear.start, evolution.at(function, Type::I64, linear, last)];
-    let [first, last] = ends.map(|end| evolution.setup.compare(function, Op::LtUnsigned, Type::I64, end, limit));
-    evolution.setup.both(function, first, last)
+/// A linear `i64` whose step is a small constant.
+fn steady(function: &mut Function, evolution: &mut Evolution, value: Operand) -> Option<Linear> {
+    evolution.linear(function, Type::I64, value).filter(|linear| linear.step.as_small().is_some())
 }

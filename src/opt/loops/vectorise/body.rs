@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::plan::{Plan, Reduction, Role};
+use super::plan::{Access, Plan, Role, mask_lane, resizing_steps};
+use super::reduction::Reduction;
 use crate::ir::*;
 use crate::opt::loops::emitter::Emitter;
 use crate::opt::loops::evolution::{Evolution, Linear};
@@ -51,12 +52,8 @@ impl<'a, 'b> VectorBody<'a, 'b> {
         body
     }
 
-    fn vector_type(&self, lane: Type) -> Type {
-        self.plan.vector(lane).expect("the plan has checked every type")
-    }
-
     fn splat(&mut self, lane: Type, value: Operand) -> Operand {
-        let ty = self.vector_type(lane);
+        let ty = self.plan.vector(lane);
         self.evolution.setup.emit(self.function, Op::Splat, [ty, ty], value, Operand::NONE)
     }
 
@@ -74,17 +71,18 @@ impl<'a, 'b> VectorBody<'a, 'b> {
             _ => self.function.phi_input(&phi, shape.preheader),
         };
         let (first, next) = (self.splat(phi.ty, neutral), self.function.phi_input(&phi, shape.latch));
-        self.carry(phi.result, self.vector_type(phi.ty), first, Advance::To(next));
+        self.carry(phi.result, self.plan.vector(phi.ty), first, Advance::To(next));
     }
 
     /// No op builds a vector lane by lane, so the first values go through a slot.
     fn start_ramp(&mut self, scalar: TempId, linear: Linear) {
         let lane = self.function.temps[scalar].ty;
-        let (ty, lanes) = (self.vector_type(lane), i64::from(self.plan.lanes()));
+        let (ty, lanes) = (self.plan.vector(lane), i64::from(self.plan.lanes));
         let slot = self.function.slots.push(Slot { size: ty.size(), align: 16, variable: None }).into();
         for number in 0..lanes {
+            let iteration = if self.plan.direction > 0 { number } else { lanes - 1 - number };
             let [index, offset] =
-                [number, number * i64::from(lane.size())].map(|value| self.function.int(Type::I64, value));
+                [iteration, number * i64::from(lane.size())].map(|value| self.function.int(Type::I64, value));
             let value = self.evolution.at(self.function, lane, linear, index);
             self.evolution.setup.push(Quad::new(Op::Store, lane, value, offset, slot));
         }
@@ -94,15 +92,15 @@ impl<'a, 'b> VectorBody<'a, 'b> {
         self.carry(scalar.into(), ty, first, Advance::By(stride));
     }
 
-    /// Writes the work of one vector's worth of iterations, which lie `offset + extra` bytes into each array.
-    pub fn write_copy(&mut self, offset: Operand, extra: u32) {
-        let (plan, extra) = (self.plan, self.function.int(Type::I64, extra.into()));
+    /// Writes the work of one vector's worth of iterations: the `copy`th from the element at `index`.
+    pub fn write_copy(&mut self, index: Operand, copy: u32) {
+        let plan = self.plan;
         self.vectors.extend(self.carried.iter().map(|carried| (carried.scalar, carried.latest)));
         let mut accesses = plan.accesses.iter().peekable();
         for quad in &plan.body {
             if let Some(access) = accesses.next_if(|access| access.quad == *quad) {
-                self.write_access(quad, access.start, (!access.is_uniform).then_some([offset, extra]));
-            } else if quad.op.defines() && matches!(plan.roles.get(&quad.result), Some(Role::Lanes | Role::Mask)) {
+                self.write_access(access, index, copy);
+            } else if quad.op.defines() && matches!(plan.roles.get(&quad.result), Some(Role::Lanes | Role::Mask(_))) {
                 let vector = self.compute(quad);
                 self.vectors.insert(quad.result, vector);
             }
@@ -115,67 +113,127 @@ impl<'a, 'b> VectorBody<'a, 'b> {
         }
     }
 
-    fn write_access(&mut self, quad: &Quad, start: Operand, offsets: Option<[Operand; 2]>) {
-        let ty = self.vector_type(quad.ty);
-        let Some([offset, extra]) = offsets else {
-            let value = self.function.new_temp(quad.ty).into();
-            self.code.push(Quad { result: value, ..*quad });
-            let vector = self.code.emit(self.function, Op::Splat, [ty, ty], value, Operand::NONE);
+    fn write_access(&mut self, &Access { quad, sweep, only_if }: &Access, index: Operand, copy: u32) {
+        let (size, lanes) = (i64::from(quad.ty.size()), i64::from(self.plan.lanes));
+        let mut address = sweep.start;
+        if sweep.direction != 0 {
+            let first_lane =
+                sweep.direction * lanes * i64::from(copy) + if sweep.direction < 0 { 1 - lanes } else { 0 };
+            let distance = self.code.by(self.function, Op::ShiftLeft, Type::I64, index, size.ilog2().into());
+            address = self.code.binary(self.function, Op::Add, Type::POINTER, address, distance);
+            address = self.code.by(self.function, Op::Add, Type::POINTER, address, first_lane * size);
+        }
+        let bytes = if sweep.direction == 0 { size } else { size * lanes } as u32;
+        if quad.op == Op::Load {
+            let vector = self.load(&quad, address, bytes);
             self.vectors.insert(quad.result, vector);
             return;
-        };
-        let address = self.code.binary(self.function, Op::Add, Type::POINTER, start, offset);
-        if quad.op == Op::Store {
-            let value = self.vector_of(quad.ty, quad.arg1);
-            self.code.push(Quad { ty, arg1: value, arg2: extra, result: address, ..*quad });
-        } else {
-            let vector = self.function.new_temp(ty).into();
-            self.code.push(Quad { ty, arg1: address, arg2: extra, result: vector, ..*quad });
-            self.vectors.insert(quad.result, vector);
         }
+        let mut vector = self.vector_of(quad.ty, quad.arg1);
+        if let Some((condition, stores_if)) = only_if {
+            let mut mask = self.mask_for(quad.ty, condition);
+            if !stores_if {
+                mask = self.unary(Op::Not, [self.plan.vector(mask_lane(quad.ty)); 2], mask);
+            }
+            let old = self.load(&quad, address, bytes);
+            vector = self.blend(quad.ty, mask, [vector, old]);
+            address = self.address_if_any(quad.ty, mask, address, bytes);
+        }
+        let ty = self.plan.vector(quad.ty);
+        let (ty, value) = match Type::integer(bytes) {
+            Some(piece) => {
+                let pieces = piece.vector(16).expect("integers fit vectors");
+                let vector = self.cast([ty, pieces], vector);
+                (piece, self.code.emit(self.function, Op::Extract, [pieces, piece], vector, Operand::ZERO))
+            }
+            None => (ty, vector),
+        };
+        self.code.push(Quad { ty, arg1: value, arg2: Operand::ZERO, result: address, ..quad });
+    }
+
+    /// Loads `bytes` for the lanes of `access`, repeating them if they do not fill a vector.
+    fn load(&mut self, access: &Quad, address: Operand, bytes: u32) -> Operand {
+        let ty = self.plan.vector(access.ty);
+        let piece = if bytes == access.ty.size() { access.ty } else { Type::integer(bytes).unwrap_or(ty) };
+        let result = self.function.new_temp(piece).into();
+        self.code.push(Quad { op: Op::Load, ty: piece, arg1: address, arg2: Operand::ZERO, result, ..*access });
+        let Some(pieces) = piece.vector(ty.size()) else { return result };
+        let repeated = self.unary(Op::Splat, [pieces; 2], result);
+        self.cast([pieces, ty], repeated)
+    }
+
+    /// Memory that no lane changes may be read-only, so a store with no true lane goes to a slot instead.
+    fn address_if_any(&mut self, lane: Type, mask: Operand, address: Operand, bytes: u32) -> Operand {
+        let bits = self.unary(Op::ByteMask, [self.plan.vector(mask_lane(lane)), Type::I32], mask);
+        let bits = self.code.by(self.function, Op::And, Type::I32, bits, (1 << bytes) - 1);
+        let has_any = self.code.compare(self.function, Op::Ne, Type::I32, bits, Operand::ZERO);
+        let nowhere = self.function.slots.push(Slot { size: bytes, align: 16, variable: None }).into();
+        self.code.select(self.function, Type::POINTER, has_any, [address, nowhere])
     }
 
     fn vector_of(&mut self, lane: Type, scalar: Operand) -> Operand {
-        self.vectors.get(&scalar).copied().unwrap_or_else(|| {
-            let vector = self.splat(lane, scalar);
-            *self.vectors.entry(scalar).or_insert(vector)
-        })
+        // A constant may be used at several types, so it is not remembered.
+        self.vectors.get(&scalar).copied().unwrap_or_else(|| self.splat(lane, scalar))
+    }
+
+    fn unary(&mut self, op: Op, types: [Type; 2], value: Operand) -> Operand {
+        self.code.emit(self.function, op, types, value, Operand::NONE)
+    }
+
+    fn cast(&mut self, [from, to]: [Type; 2], value: Operand) -> Operand {
+        if from == to { value } else { self.unary(Op::Bitcast, [from, to], value) }
+    }
+
+    /// Changes the size of the lanes, making them wider by `extend` if need be.
+    fn resize(&mut self, extend: Op, [from, to]: [Type; 2], vector: Operand) -> Operand {
+        let (plan, op) = (self.plan, if from < to { extend } else { Op::Truncate });
+        resizing_steps(from, to).fold(vector, |vector, step| self.unary(op, step.map(|lane| plan.vector(lane)), vector))
+    }
+
+    /// The mask for `condition`, with lanes the size of `lane`.
+    fn mask_for(&mut self, lane: Type, condition: Operand) -> Operand {
+        let Role::Mask(own) = self.plan.roles[&condition] else { unreachable!("the plan made it a mask") };
+        self.resize(Op::SignExtend, [own, mask_lane(lane)], self.vectors[&condition])
     }
 
     fn compute(&mut self, quad: &Quad) -> Operand {
         let Quad { op, ty, arg1, arg2, result, .. } = *quad;
-        let (mask, is_mask) = (self.plan.mask_type(), self.plan.roles[&result] == Role::Mask);
-        match op {
-            Op::Select => {
+        let (plan, lane) = (self.plan, self.function.temps[quad.defined().expect("it has a result")].ty);
+        match (op, plan.roles[&result]) {
+            (Op::Select, _) => {
                 let arms: [Operand; 2] = self.function.list(arg2).try_into().expect("a select has two values");
-                let arms = arms.map(|arm| self.vector_of(ty, arm));
-                self.blend(self.vector_type(ty), self.vectors[&arg1], arms)
+                let (mask, arms) = (self.mask_for(ty, arg1), arms.map(|arm| self.vector_of(ty, arm)));
+                self.blend(ty, mask, arms)
             }
             // A true lane is -1.
-            Op::ZeroExtend => self.code.emit(self.function, Op::Neg, [mask, mask], self.vectors[&arg1], Operand::NONE),
-            _ if is_mask && !op.is_comparison() => {
-                self.code.binary(self.function, op, mask, self.vectors[&arg1], self.vectors[&arg2])
+            (Op::ZeroExtend, _) if matches!(plan.roles.get(&arg1), Some(Role::Mask(_))) => {
+                let mask = self.mask_for(lane, arg1);
+                self.unary(Op::Neg, [plan.vector(lane); 2], mask)
             }
-            _ => {
+            (Op::SignExtend | Op::ZeroExtend | Op::Truncate, _) => {
+                let vector = self.vector_of(ty, arg1);
+                self.resize(op, [ty, lane], vector)
+            }
+            (Op::And | Op::Or | Op::Xor, Role::Mask(lane)) => {
+                let [a, b] = [arg1, arg2].map(|condition| self.mask_for(lane, condition));
+                self.code.binary(self.function, op, plan.vector(lane), a, b)
+            }
+            (_, role) => {
                 let a = self.vector_of(ty, arg1);
                 let b = if op.info().fields[1] == Field::Value { self.vector_of(ty, arg2) } else { arg2 };
-                let lane = self.function.temps[quad.defined().expect("it has a result")].ty;
-                let to = if is_mask { mask } else { self.vector_type(lane) };
-                self.code.emit(self.function, op, [self.vector_type(ty), to], a, b)
+                let to = if let Role::Mask(lane) = role { lane } else { lane };
+                self.code.emit(self.function, op, [plan.vector(ty), plan.vector(to)], a, b)
             }
         }
     }
 
     /// `if_false ^ ((if_true ^ if_false) & mask)`
-    fn blend(&mut self, ty: Type, mask: Operand, arms: [Operand; 2]) -> Operand {
-        let (function, code, bits) = (&mut *self.function, &mut self.code, self.plan.mask_type());
-        let cast = |code: &mut Emitter, function: &mut Function, [from, to]: [Type; 2], value| {
-            if from == to { value } else { code.emit(function, Op::Bitcast, [from, to], value, Operand::NONE) }
-        };
-        let [if_true, if_false] = arms.map(|arm| cast(code, function, [ty, bits], arm));
-        let difference = code.binary(function, Op::Xor, bits, if_true, if_false);
-        let chosen = code.binary(function, Op::And, bits, difference, mask);
-        let blended = code.binary(function, Op::Xor, bits, if_false, chosen);
-        cast(code, function, [bits, ty], blended)
+    fn blend(&mut self, lane: Type, mask: Operand, arms: [Operand; 2]) -> Operand {
+        let (ty, bits) = (self.plan.vector(lane), self.plan.vector(mask_lane(lane)));
+        let [if_true, if_false] = arms.map(|arm| self.cast([ty, bits], arm));
+        let difference = self.code.binary(self.function, Op::Xor, bits, if_true, if_false);
+        let chosen = self.code.binary(self.function, Op::And, bits, difference, mask);
+        let blended = self.code.binary(self.function, Op::Xor, bits, if_false, chosen);
+        self.cast([bits, ty], blended)
     }
 }

@@ -6,30 +6,33 @@
 //! ```
 //!
 //! Allen and Kennedy, "Automatic Translation of FORTRAN Programs to Vector Form" (1987), with the dependences that
-//! alias analysis cannot settle tested when the loop is reached. The loop is one block, and its lanes have one size.
+//! alias analysis cannot settle tested when the loop is reached.
 
 mod body;
 mod plan;
+mod reduction;
 
 use index_vec::IndexVec;
 
 use self::body::{Carried, VectorBody};
-use self::plan::{Access, Plan, Reduction};
+use self::plan::{Access, Plan};
+use self::reduction::Reduction;
 use super::Loops;
 use super::emitter::Emitter;
 use super::evolution::{Basis, Evolution, Rounds, Shape, live_out};
 use crate::ir::*;
 use crate::opt::analysis::Aliases;
-use crate::opt::edit::{Duplicator, new_block, retarget, write_block};
+use crate::opt::edit::{Duplicator, new_block, write_block};
 
 const MAX_QUADS: usize = 120;
 /// A body up to this size is written twice, to halve the cost of going round.
 const MAX_DOUBLED_QUADS: usize = 24;
-const MAX_OVERLAP_TESTS: usize = 12;
+/// The most tests that may stand before a vector loop.
+const MAX_GUARDS: usize = 14;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let mut shapes = loops.shapes(function);
-    shapes.retain(|shape| is_one_small_block(function, shape));
+    shapes.retain(|shape| is_small(function, shape));
     if shapes.is_empty() {
         return false;
     }
@@ -49,11 +52,11 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
 /// Whether the loop's operations can be done in vectors.
 pub(super) fn is_suitable(function: &mut Function, shape: Shape, loops: &Loops) -> bool {
     let mut evolution = Evolution::new(function, shape, Basis::Iteration);
-    is_one_small_block(function, &shape) && Plan::new(function, &mut evolution, loops.features).is_some()
+    is_small(function, &shape) && Plan::new(function, &mut evolution, loops.features).is_some()
 }
 
-fn is_one_small_block(function: &Function, shape: &Shape) -> bool {
-    shape.header == shape.latch && shape.is_small_leaf(function, MAX_QUADS)
+fn is_small(function: &Function, shape: &Shape) -> bool {
+    shape.blocks().len() <= 3 && shape.is_small_leaf(function, MAX_QUADS)
 }
 
 struct Vectoriser<'a> {
@@ -79,30 +82,26 @@ impl Vectoriser<'_> {
             .filter_map(Quad::defined)
             .any(|temp| is_live_out[temp] && !nexts.contains(&temp.into()));
         let (function, setup) = (&mut *self.function, &mut self.evolution.setup);
-        let available = setup.by(function, Op::Add, Type::I64, rounds.count, (!needs_last_turn).into());
-        let lanes = i64::from(self.plan.lanes());
+        let rounds = rounds.required(setup)?;
+        let available = setup.by(function, Op::Add, Type::I64, rounds, (!needs_last_turn).into());
+        let lanes = i64::from(self.plan.lanes);
         let is_long = function
             .as_int(available)
             .is_none_or(|available| available % (2 * lanes) < lanes || available > 16 * lanes);
         let copies = if is_long && self.plan.body.len() <= MAX_DOUBLED_QUADS { 2 } else { 1 };
         let done = setup.by(function, Op::And, Type::I64, available, -lanes * i64::from(copies));
-        let bytes = setup.by(function, Op::Mul, Type::I64, done, self.plan.lane_bytes.into());
         let has_work = setup.compare(function, Op::Ne, Type::I64, done, Operand::ZERO);
-        let can_start = setup.both(function, rounds.is_valid, has_work);
-        let can_start =
-            self.test_overlaps(can_start, bytes, aliases).filter(|&can_start| can_start != Operand::ZERO)?;
+        setup.require(has_work)?;
+        self.require_dependences_kept(done, aliases)?;
 
-        let [guard, entry, vector_loop, after] = [(); 4].map(|()| new_block(self.function, shape.preheader));
-        self.end_block(guard, Quad::new(Op::Branch, Type::BOOL, can_start, entry.into(), shape.header.into()));
-        let carried = self.write_vector_loop([entry, vector_loop, after], copies, bytes);
+        let [entry, vector_loop, after] = [(); 3].map(|()| new_block(self.function, shape.preheader));
+        self.evolution.setup.guard(self.function, shape, [entry, shape.header], duplicator);
+        let carried = self.write_vector_loop([entry, vector_loop, after], copies, done);
         self.define_next_values(&carried, done);
         let exit = shape.test(self.function).expect("the loop was counted").exit;
         let has_rest = self.evolution.setup.compare(self.function, Op::Ne, Type::I64, done, available);
         let rest = Quad::new(Op::Branch, Type::BOOL, has_rest, shape.header.into(), exit.into());
         self.end_block(after, if needs_last_turn { Quad::jump(shape.header) } else { rest });
-
-        retarget(self.function, shape.preheader, shape.header, guard);
-        duplicator.stand_in(guard, shape.preheader);
         duplicator.stand_in(after, shape.latch);
         Some(())
     }
@@ -113,52 +112,74 @@ impl Vectoriser<'_> {
         write_block(self.function, block, self.evolution.setup.take());
     }
 
-    /// Adds to `condition` that the vector loop, which sweeps `bytes` of each array, keeps every dependence.
-    fn test_overlaps(&mut self, mut condition: Operand, bytes: Operand, aliases: &Aliases) -> Option<Operand> {
-        let (accesses, mut tests) = (self.plan.accesses.clone(), 0);
+    /// Requires that `done` iterations of the vector loop read and write memory as the old loop would have.
+    fn require_dependences_kept(&mut self, done: Operand, aliases: &Aliases) -> Option<()> {
+        let accesses = self.plan.accesses.clone();
         for (place, &later) in accesses.iter().enumerate() {
             for &earlier in &accesses[..place] {
                 let has_store = earlier.quad.op == Op::Store || later.quad.op == Op::Store;
                 if has_store && !super::are_apart(self.function, aliases, &earlier.quad, &later.quad) {
-                    let is_safe = self.keeps_order(earlier, later, bytes);
-                    tests += usize::from(is_safe != Operand::ONE);
-                    condition = self.evolution.setup.both(self.function, condition, is_safe);
+                    let pace = |access: Access| access.sweep.direction * i64::from(access.quad.ty.size());
+                    let is_safe = if pace(earlier) == pace(later) {
+                        self.is_not_just_ahead(earlier, later)
+                    } else {
+                        self.are_disjoint([earlier, later], done)
+                    };
+                    self.evolution.setup.require(is_safe)?;
                 }
             }
         }
-        (tests <= MAX_OVERLAP_TESTS).then_some(condition)
+        (self.evolution.setup.requirement_count() <= MAX_GUARDS).then_some(())
     }
 
-    fn keeps_order(&mut self, earlier: Access, later: Access, bytes: Operand) -> Operand {
+    /// For two accesses that move together, the only danger is that the later leads by less than a vector.
+    fn is_not_just_ahead(&mut self, earlier: Access, later: Access) -> Operand {
         let (function, setup) = (&mut *self.function, &mut self.evolution.setup);
-        let (from, to) = if earlier.is_uniform { (later, earlier) } else { (earlier, later) };
-        let distance = match super::address_of(&from.quad) == super::address_of(&to.quad) {
-            true => setup.binary(function, Op::Sub, Type::I64, to.quad.arg2, from.quad.arg2),
-            false => setup.binary(function, Op::Sub, Type::I64, to.start, from.start),
-        };
-        // A value loaded again and again must lie outside all that is stored. Otherwise the only danger is that the
-        // later access runs just ahead of the earlier one, by less than a vector.
-        let (slack, width) = match to.is_uniform {
-            true => (i64::from(self.plan.lane_bytes) - 1, bytes),
-            false => (-1, function.int(Type::I64, self.plan.vector_bytes.into())),
-        };
-        let [distance, width] = [distance, width].map(|value| setup.by(function, Op::Add, Type::I64, value, slack));
-        setup.compare(function, Op::GeUnsigned, Type::I64, distance, width)
+        let has_one_base = super::address_of(&earlier.quad) == super::address_of(&later.quad);
+        let in_order = if self.plan.direction > 0 { [earlier, later] } else { [later, earlier] };
+        let [from, to] = in_order.map(|access| if has_one_base { access.quad.arg2 } else { access.sweep.start });
+        let lead = setup.binary(function, Op::Sub, Type::I64, to, from);
+        let lead = setup.by(function, Op::Add, Type::I64, lead, -1);
+        let limit = function.int(Type::I64, i64::from(self.plan.lanes * later.quad.ty.size()) - 1);
+        setup.compare(function, Op::GeUnsigned, Type::I64, lead, limit)
+    }
+
+    /// Whether two accesses touch no byte in common in `done` iterations.
+    fn are_disjoint(&mut self, accesses: [Access; 2], done: Operand) -> Operand {
+        let (function, setup) = (&mut *self.function, &mut self.evolution.setup);
+        let [(a, a_bytes), (b, b_bytes)] = accesses.map(|Access { quad, sweep, .. }| {
+            let size = i64::from(quad.ty.size());
+            let bytes =
+                setup.by(function, Op::Mul, Type::I64, if sweep.direction == 0 { Operand::ONE } else { done }, size);
+            let end = setup.by(function, Op::Add, Type::I64, sweep.start, size);
+            (
+                if sweep.direction < 0 { setup.binary(function, Op::Sub, Type::I64, end, bytes) } else { sweep.start },
+                bytes,
+            )
+        });
+        // The end of `b` must be at or below `a`, or as far above it as both together reach.
+        let end = setup.binary(function, Op::Add, Type::I64, b, b_bytes);
+        let reach = setup.binary(function, Op::Sub, Type::I64, end, a);
+        let both = setup.binary(function, Op::Add, Type::I64, a_bytes, b_bytes);
+        let [reach, both] = [reach, both].map(|value| setup.by(function, Op::Add, Type::I64, value, -1));
+        setup.compare(function, Op::GeUnsigned, Type::I64, reach, both)
     }
 
     fn write_vector_loop(
         &mut self,
         [entry, vector_loop, after]: [BlockId; 3],
         copies: u32,
-        bytes: Operand,
+        done: Operand,
     ) -> Vec<Carried> {
         let pos = self.function.positions[self.function.body_start(self.evolution.shape.header)];
-        let offset = self.function.new_temp(Type::I64).into();
+        let end = self.evolution.setup.by(self.function, Op::Mul, Type::I64, done, self.plan.direction);
+        let index = self.function.new_temp(Type::I64).into();
         let mut body = VectorBody::new(self.function, &self.plan, &mut self.evolution, Emitter::new(pos));
-        (0..copies).for_each(|copy| body.write_copy(offset, copy * self.plan.vector_bytes));
+        (0..copies).for_each(|copy| body.write_copy(index, copy));
         let VectorBody { function, mut code, carried, .. } = body;
-        let next = code.by(function, Op::Add, Type::I64, offset, (copies * self.plan.vector_bytes).into());
-        let has_more = code.compare(function, Op::Ne, Type::I64, next, bytes);
+        let next =
+            code.by(function, Op::Add, Type::I64, index, self.plan.direction * i64::from(copies * self.plan.lanes));
+        let has_more = code.compare(function, Op::Ne, Type::I64, next, end);
         code.push(Quad::new(Op::Branch, Type::BOOL, has_more, vector_loop.into(), after.into()));
 
         let recurrences = carried.iter().map(|carried| (carried.ty, carried.first, carried.latest, carried.phi));
@@ -174,7 +195,7 @@ impl Vectoriser<'_> {
                 pos,
             )
         };
-        let phis: Vec<_> = recurrences.chain([(Type::I64, Operand::ZERO, next, offset)]).map(phi).collect();
+        let phis: Vec<_> = recurrences.chain([(Type::I64, Operand::ZERO, next, index)]).map(phi).collect();
         write_block(function, vector_loop, phis.into_iter().chain(code.take()));
         self.end_block(entry, Quad::jump(vector_loop));
         carried
@@ -188,7 +209,7 @@ impl Vectoriser<'_> {
             values.push((phi, evolution.at(function, phi.ty, linear, done)));
         }
         for (&reduction, vector) in self.plan.reductions.iter().zip(carried) {
-            values.push((reduction.phi, gather(function, evolution, reduction, vector)));
+            values.push((reduction.phi, gather(function, evolution, reduction, vector, self.plan.lanes)));
         }
         for (phi, value) in values {
             let next = function.phi_input(&phi, evolution.shape.latch);
@@ -203,9 +224,10 @@ fn gather(
     evolution: &mut Evolution,
     Reduction { phi, op }: Reduction,
     vector: &Carried,
+    lanes: u32,
 ) -> Operand {
     let (setup, first) = (&mut evolution.setup, function.phi_input(&phi, evolution.shape.preheader));
-    (0..vector.ty.size() / phi.ty.size()).fold(first, |so_far, number| {
+    (0..lanes).fold(first, |so_far, number| {
         let number = function.int(Type::I64, number.into());
         let lane = setup.emit(function, Op::Extract, [vector.ty, phi.ty], vector.latest, number);
         if op.is_comparison() {

@@ -1,226 +1,224 @@
 //! Decides whether a loop can run several iterations at once, and what each of its values then is.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::reduction::{self, Reduction};
 use crate::ir::*;
-use crate::opt::loops::closed_form::first_address;
-use crate::opt::loops::evolution::{Evolution, Linear};
+use crate::opt::loops::address_of;
+use crate::opt::loops::evolution::{Evolution, Linear, Shape, Sweep};
 use crate::x64::{self, Features};
 
-/// What stands for a scalar value in the vector loop.
+/// With fewer lanes than this, changing their size costs all that vectors gain.
+const MIN_MIXED_LANES: u32 = 4;
+
+/// What stands for a scalar of the loop in the vector loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// The same in every lane.
-    Uniform,
-    /// Loaded from one address, the same in every lane.
-    UniformLoad,
     /// A counter: each lane is a step ahead of the one before.
     Ramp(Linear),
     /// Its quad, done lane by lane.
     Lanes,
-    /// A condition, as lanes of all ones or all zeros.
-    Mask,
+    /// A condition, as lanes of this integer type that are all ones or all zeros.
+    Mask(Type),
 }
 
-/// A phi that gathers a result in an order that makes no difference.
-#[derive(Clone, Copy, Debug)]
-pub struct Reduction {
-    pub phi: Quad,
-    /// An arithmetic op or, for a minimum or maximum, the comparison under which the left value is kept.
-    pub op: Op,
-}
-
-/// A load or store, and its address in the first iteration.
+/// A load or store.
 #[derive(Clone, Copy, Debug)]
 pub struct Access {
     pub quad: Quad,
-    pub start: Operand,
-    pub is_uniform: bool,
+    pub sweep: Sweep,
+    /// For a store that some iterations skip: the condition, and whether it stores when that is true.
+    pub only_if: Option<(Operand, bool)>,
 }
 
 pub struct Plan {
-    /// The size of every lane, and of every vector.
-    pub lane_bytes: u32,
-    pub vector_bytes: u32,
-    /// The loop's quads, without its phis.
+    /// How many iterations run at once. Narrower values than the widest fill only the start of their vectors.
+    pub lanes: u32,
+    /// 1 if the loop goes up through memory, -1 if it goes down.
+    pub direction: i64,
+    /// The loop's quads, without phis and terminators.
     pub body: Vec<Quad>,
     pub roles: FxHashMap<Operand, Role>,
     /// In the order of the body.
     pub accesses: Vec<Access>,
     pub counters: Vec<(Quad, Linear)>,
     pub reductions: Vec<Reduction>,
-    features: Features,
 }
 
 impl Plan {
     pub fn new(function: &mut Function, evolution: &mut Evolution, features: Features) -> Option<Plan> {
         let shape = evolution.shape;
-        let body: Vec<Quad> =
-            shape.quads(function).copied().filter(|quad| quad.op != Op::Phi && !quad.op.is_terminator()).collect();
+        let only_if = condition(function, shape)?;
         let (mut counters, mut reductions) = (Vec::new(), Vec::new());
         for phi in shape.phis(function) {
             match evolution.linear(function, phi.ty, phi.result) {
                 Some(linear) => counters.push((phi, linear)),
-                None => reductions.push(reduction(function, evolution, &body, phi)?),
+                None => reductions.push(reduction::recognise(function, shape, phi)?),
             }
         }
-        let next = |reduction: &Reduction| (reduction.phi.ty, function.phi_input(&reduction.phi, shape.latch));
-        let mut results: Vec<(Type, Operand)> = reductions.iter().map(next).collect();
-        for effect in body.iter().filter(|quad| quad.has_effect()) {
-            results.push((effect.op == Op::Store).then_some((effect.ty, effect.arg1))?);
-        }
-        let (lane_bytes, vector_bytes) =
-            (results.first()?.0.size(), if features.contains(Features::V3) { 32 } else { 16 });
+        let is_work = |quad: &Quad| quad.op != Op::Phi && !quad.op.is_terminator();
+        let body: Vec<Quad> = shape.quads(function).copied().filter(is_work).collect();
         let roles = reductions.iter().map(|reduction| (reduction.phi.result, Role::Lanes)).collect();
-        let mut plan =
-            Plan { lane_bytes, vector_bytes, body, roles, accesses: Vec::new(), counters, reductions, features };
-        results.into_iter().try_for_each(|(ty, value)| plan.need_lanes(function, evolution, ty, value))?;
-        plan.find_accesses(function, evolution)?;
-        Some(plan)
-    }
-
-    pub fn lanes(&self) -> u32 {
-        self.vector_bytes / self.lane_bytes
-    }
-
-    /// The vector of `lane`, if that has the size of every other lane.
-    pub fn vector(&self, lane: Type) -> Option<Type> {
-        lane.vector(self.vector_bytes).filter(|_| lane.size() == self.lane_bytes)
-    }
-
-    pub fn mask_type(&self) -> Type {
-        Type::integer(self.lane_bytes).and_then(|lane| self.vector(lane)).expect("some vector has lanes of this size")
-    }
-
-    fn supports(&self, op: Op, lane: Type) -> Option<()> {
-        x64::supports(op, self.vector(lane)?, self.features).then_some(())
-    }
-
-    fn need_lanes(
-        &mut self,
-        function: &mut Function,
-        evolution: &mut Evolution,
-        ty: Type,
-        value: Operand,
-    ) -> Option<()> {
-        self.vector(ty)?;
-        let Some(quad) = evolution.shape.definition(function, value) else {
-            self.roles.insert(value, Role::Uniform);
-            return Some(());
-        };
-        if let Some(&role) = self.roles.get(&value) {
-            return (role != Role::Mask).then_some(());
+        let mut needs = Needs { function, evolution, roles, operations: Vec::new() };
+        for Reduction { phi, .. } in &reductions {
+            needs.lanes(phi.ty, needs.function.phi_input(phi, shape.latch))?;
         }
-        let role = match (evolution.linear(function, ty, value), quad.op) {
-            (Some(linear), _) => Role::Ramp(linear),
-            (_, Op::Load) if evolution.shape.is_invariant(quad.arg1) => Role::UniformLoad,
-            (_, Op::Load) => Role::Lanes,
-            _ => self.need_arguments(function, evolution, quad).map(|()| Role::Lanes)?,
+        for effect in body.iter().filter(|quad| quad.has_effect()) {
+            (effect.op == Op::Store).then(|| needs.lanes(effect.ty, effect.arg1))??;
+        }
+        let accesses = needs.accesses(only_if)?;
+        let mut directions = accesses.iter().map(|access| access.sweep.direction).filter(|&direction| direction != 0);
+        let direction = directions.next().unwrap_or(1);
+        let Needs { roles, operations, .. } = needs;
+        let lanes = lane_count(&operations, features).filter(|_| directions.all(|other| other == direction))?;
+        let plan = Plan { lanes, direction, body, roles, accesses, counters, reductions };
+        operations.iter().all(|&(op, lane)| x64::supports(op, plan.vector(lane), features)).then_some(plan)
+    }
+
+    /// The vector that holds a value of type `lane` for each iteration.
+    pub fn vector(&self, lane: Type) -> Type {
+        lane.vector((self.lanes * lane.size()).max(16)).expect("the lane was found to fit a vector")
+    }
+}
+
+/// The loop must be one block, or have one `if` with no `else` and no results. Gives the condition of that `if`.
+fn condition(function: &Function, shape: Shape) -> Option<Option<(Operand, bool)>> {
+    let &[header, arm, latch] = shape.blocks() else { return (shape.blocks().len() == 1).then_some(None) };
+    let branch = function.terminator(header);
+    let is_triangle = (branch.op, branch.ty) == (Op::Branch, Type::BOOL)
+        && [branch.arg2, branch.result].contains(&latch.into())
+        && *function.terminator(arm) == Quad::jump(latch)
+        && latch == shape.latch;
+    let can_always_run = |quad: &Quad| !quad.op.may_fault() && quad.op != Op::Phi;
+    let has_result = function.block_quads(latch).iter().any(|quad| quad.op == Op::Phi);
+    (is_triangle && function.block_quads(arm).iter().all(can_always_run) && !has_result)
+        .then_some(Some((branch.arg1, branch.arg2 == arm.into())))
+}
+
+fn lane_count(operations: &[(Op, Type)], features: Features) -> Option<u32> {
+    let sizes = || operations.iter().map(|(_, lane)| lane.size());
+    let (narrowest, widest) = (sizes().min()?, sizes().max()?);
+    let lanes = if features.contains(Features::V3) { 32 } else { 16 } / widest;
+    (narrowest == widest || lanes >= MIN_MIXED_LANES).then_some(lanes)
+}
+
+/// The steps from one integer type to another, each of which doubles or halves the size.
+pub fn resizing_steps(from: Type, to: Type) -> impl Iterator<Item = [Type; 2]> {
+    let toward =
+        move |ty: Type| Type::integer(if ty < to { ty.size() * 2 } else { ty.size() / 2 }).map(|next| [ty, next]);
+    std::iter::successors((from != to).then(|| toward(from)).flatten(), move |&[_, ty]| {
+        (ty != to).then(|| toward(ty))?
+    })
+}
+
+/// The integer type of the same size.
+pub fn mask_lane(lane: Type) -> Type {
+    Type::integer(lane.size()).expect("the lane was found to fit a vector")
+}
+
+/// Works back from the loop's results to the values that must become vectors.
+struct Needs<'a, 'b> {
+    function: &'a mut Function,
+    evolution: &'a mut Evolution<'b>,
+    roles: FxHashMap<Operand, Role>,
+    /// What the target must be able to do, and on which lanes.
+    operations: Vec<(Op, Type)>,
+}
+
+impl Needs<'_, '_> {
+    fn lanes(&mut self, ty: Type, value: Operand) -> Option<()> {
+        ty.vector(16)?;
+        self.operations.push((Op::Splat, ty));
+        let Some(quad) = self.evolution.shape.definition(self.function, value) else { return Some(()) };
+        if let Some(&role) = self.roles.get(&value) {
+            return (!matches!(role, Role::Mask(_))).then_some(());
+        }
+        let role = match self.evolution.linear(self.function, ty, value) {
+            Some(linear) => Role::Ramp(linear),
+            None => self.arguments(quad, ty).map(|()| Role::Lanes)?,
         };
         self.roles.insert(value, role);
         Some(())
     }
 
-    fn need_arguments(&mut self, function: &mut Function, evolution: &mut Evolution, quad: Quad) -> Option<()> {
+    fn arguments(&mut self, quad: Quad, to: Type) -> Option<()> {
         let Quad { op, ty, arg1, arg2, .. } = quad;
         match op {
+            Op::Load => Some(()),
             Op::Select => {
-                self.need_mask(function, evolution, arg1)?;
-                function
-                    .list(arg2)
-                    .to_vec()
-                    .into_iter()
-                    .try_for_each(|arm| self.need_lanes(function, evolution, ty, arm))
+                self.function.list(arg2).to_vec().into_iter().try_for_each(|arm| self.lanes(ty, arm))?;
+                self.mask_for(ty, arg1)
             }
-            Op::ZeroExtend if ty == Type::BOOL => self.need_mask(function, evolution, arg1),
-            _ if op.is_comparison() || !op.is_pure() || op.may_fault() => None,
+            Op::ZeroExtend if ty == Type::BOOL && self.mask_for(to, arg1).is_some() => Some(()),
+            Op::SignExtend | Op::ZeroExtend | Op::Truncate => {
+                self.operations.extend(resizing_steps(ty, to).map(|[from, _]| (op, from)));
+                self.lanes(ty, arg1)
+            }
+            _ if op.is_comparison() || !op.is_pure() || op.may_fault() || ty.size() != to.size() => None,
             _ => {
-                self.supports(op, ty)?;
-                self.need_lanes(function, evolution, ty, arg1)?;
+                self.lanes(ty, arg1)?;
+                self.operations.push((op, ty));
                 match op.info().fields[1] {
                     Field::Empty => Some(()),
                     // A shift has one count for all its lanes.
                     Field::Lane => arg2.as_small().filter(|&count| (count as u32) < ty.bits()).map(drop),
-                    _ => self.need_lanes(function, evolution, ty, arg2),
+                    _ => self.lanes(ty, arg2),
                 }
             }
         }
     }
 
-    fn need_mask(&mut self, function: &mut Function, evolution: &mut Evolution, condition: Operand) -> Option<()> {
+    /// A mask that is to choose between lanes of type `ty`.
+    fn mask_for(&mut self, ty: Type, condition: Operand) -> Option<()> {
+        let (from, to) = (self.mask(condition)?, mask_lane(ty));
+        let op = if from < to { Op::SignExtend } else { Op::Truncate };
+        self.operations.extend(resizing_steps(from, to).map(|[from, _]| (op, from)));
+        Some(())
+    }
+
+    fn mask(&mut self, condition: Operand) -> Option<Type> {
         if let Some(&role) = self.roles.get(&condition) {
-            return (role == Role::Mask).then_some(());
+            return if let Role::Mask(lane) = role { Some(lane) } else { None };
         }
-        let Quad { op, ty, arg1, arg2, .. } = evolution.shape.definition(function, condition)?;
-        for argument in [arg1, arg2] {
-            match op {
-                Op::And | Op::Or | Op::Xor => self.need_mask(function, evolution, argument)?,
-                _ if op.is_comparison() => {
-                    self.supports(op, ty).and_then(|()| self.need_lanes(function, evolution, ty, argument))?
-                }
-                _ => return None,
+        let Quad { op, ty, arg1, arg2, .. } = self.evolution.shape.definition(self.function, condition)?;
+        let lane = match op {
+            Op::And | Op::Or | Op::Xor => self.mask(arg1).filter(|&lane| self.mask_for(lane, arg2).is_some())?,
+            _ if op.is_comparison() => {
+                [arg1, arg2].into_iter().try_for_each(|argument| self.lanes(ty, argument))?;
+                self.operations.push((op, ty));
+                mask_lane(ty)
             }
-        }
-        self.roles.insert(condition, Role::Mask);
-        Some(())
-    }
-
-    fn find_accesses(&mut self, function: &mut Function, evolution: &mut Evolution) -> Option<()> {
-        for &quad in &self.body {
-            let role = if quad.op == Op::Store {
-                Some(&Role::Lanes)
-            } else {
-                self.roles.get(&quad.result).filter(|_| quad.op == Op::Load)
-            };
-            let start = match role {
-                Some(Role::UniformLoad) => {
-                    evolution.setup.binary(function, Op::Add, Type::POINTER, quad.arg1, quad.arg2)
-                }
-                Some(_) => first_address(function, evolution, &quad)?,
-                None => continue,
-            };
-            self.accesses.push(Access { quad, start, is_uniform: role == Some(&Role::UniformLoad) });
-        }
-        Some(())
-    }
-}
-
-/// Floats are never reduced, since their sums depend on the order.
-fn reduction(function: &Function, evolution: &Evolution, body: &[Quad], phi: Quad) -> Option<Reduction> {
-    let shape = evolution.shape;
-    let next = shape.definition(function, function.phi_input(&phi, shape.latch)).filter(|_| phi.ty.is_integer())?;
-    let extremum = extremum(function, evolution, phi.result, &next);
-    // The partial results: nothing else in the loop may depend on them.
-    let mut partial = FxHashSet::from_iter([phi.result]);
-    let mut gathering = extremum;
-    for quad in body.iter().chain([function.terminator(shape.latch)]) {
-        let mut uses = 0;
-        function.for_each_input(quad, |input| uses += u32::from(partial.contains(&input)));
-        let op = if quad.op == Op::Sub && partial.contains(&quad.arg1) { Op::Add } else { quad.op };
-        let is_allowed = match op {
-            _ if uses == 0 => continue,
-            _ if extremum.is_some() => *quad == next || quad.result == next.arg1 && uses == 1,
-            Op::Add | Op::Mul | Op::And | Op::Or | Op::Xor => uses == 1 && *gathering.get_or_insert(op) == op,
-            Op::Select => uses == 2 && !partial.contains(&quad.arg1),
-            _ => false,
+            _ => return None,
         };
-        is_allowed.then(|| partial.insert(quad.result))?;
+        self.roles.insert(condition, Role::Mask(lane));
+        Some(lane)
     }
-    let feeds_another = |other: &Quad| *other != phi && partial.contains(&function.phi_input(other, shape.latch));
-    let is_closed = partial.contains(&next.result) && !shape.phis(function).iter().any(feeds_another);
-    is_closed.then_some(Reduction { phi, op: gathering? })
-}
 
-/// If `next` chooses between `best` and another value by comparing the two: the comparison that keeps `best`.
-fn extremum(function: &Function, evolution: &Evolution, best: Operand, next: &Quad) -> Option<Op> {
-    let &[if_true, if_false] = function.list(next.arg2) else { return None };
-    let comparison =
-        evolution.shape.definition(function, next.arg1).filter(|quad| (Op::Lt..=Op::GeUnsigned).contains(&quad.op))?;
-    let op = match (comparison.arg1, comparison.arg2) {
-        pair if pair == (if_true, if_false) => comparison.op,
-        pair if pair == (if_false, if_true) => comparison.op.swapped(),
-        _ => return None,
-    };
-    // Which side `best` is on makes no difference to a minimum or a maximum.
-    (next.op == Op::Select && (if_true == best) != (if_false == best)).then_some(op)
+    fn accesses(&mut self, condition: Option<(Operand, bool)>) -> Option<Vec<Access>> {
+        let blocks = self.evolution.shape.blocks();
+        let is_access = |quad: &&Quad| matches!(quad.op, Op::Load | Op::Store);
+        let in_block = |place: usize| {
+            self.function
+                .block_quads(blocks[place])
+                .iter()
+                .filter(is_access)
+                .map(move |&quad| (quad, condition.filter(|_| place == 1)))
+        };
+        let all: Vec<_> = (0..blocks.len()).flat_map(in_block).collect();
+        for (store, (condition, _)) in all.iter().filter_map(|&(quad, only_if)| Some((quad, only_if?))) {
+            // The lanes that are skipped are read and written back, so they must be ones that the loop touches anyway.
+            let place = |quad: &Quad| (address_of(quad), quad.arg2, quad.ty);
+            all.iter().find(|(quad, only_if)| only_if.is_none() && place(quad) == place(&store))?;
+            self.mask_for(store.ty, condition)?;
+        }
+        let needed = all.into_iter().filter(|(quad, _)| quad.op == Op::Store || self.roles.contains_key(&quad.result));
+        let describe = |(quad, only_if): (Quad, _)| {
+            let sweep = self
+                .evolution
+                .sweep(self.function, &quad)
+                .filter(|sweep| sweep.direction != 0 || quad.op == Op::Load)?;
+            Some(Access { quad, sweep, only_if })
+        };
+        needed.map(describe).collect()
+    }
 }
