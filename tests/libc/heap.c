@@ -34,8 +34,8 @@ static int by_first_byte(const void *a, const void *b) { return *(const unsigned
 static int at_random(const void *a, const void *b) { return (void)a, (void)b, rand() % 3 - 1; }
 
 static void sort_once(void) {
-    static unsigned char bytes[600 * 100];
-    static const size_t sizes[] = {1, 3, 4, 4, 8, 8, 12, 16, 48, 49, 100};
+    static unsigned char bytes[600 * 200];
+    static const size_t sizes[] = {1, 3, 4, 4, 8, 8, 12, 16, 48, 129, 200};
     size_t size = PICK(sizes), count = below(below(2) ? 12 : 600), sum = 0, digest = 0;
     for (size_t i = 0; i < count * size; i++) sum += bytes[i] = (unsigned char)next();
     qsort(bytes, count, size, by_first_byte);

@@ -8,10 +8,11 @@
 /* Each with the range in which most of its arguments lie. */
 #define UNARY(F) \
     F(exp, 750) \
-    F(exp2, 1100) F(exp10, 330) F(expm1, 50) F(log, 4) F(log2, 4) F(log10, 1000) F(log1p, 1) F(sin, 30) F(cos, 30) \
-        F(tan, 30) F(asin, 1) F(acos, 1) F(atan, 8) F(sinh, 30) F(cosh, 30) F(tanh, 20) F(asinh, 9) F(acosh, 4) \
-            F(atanh, 1) F(cbrt, 9) F(sqrt, 9) F(erf, 6) F(erfc, 28) F(lgamma, 30) F(tgamma, 180) F(floor, 9) \
-                F(ceil, 9) F(round, 9) F(trunc, 9) F(rint, 9) F(nearbyint, 9) F(logb, 9)
+    F(exp2, 1100) \
+    F(exp10, 330) F(expm1, 50) F(log, 4) F(log2, 4) F(log10, 1000) F(log1p, 1) F(sin, 30) F(cos, 30) F(tan, 30) \
+        F(asin, 1) F(acos, 1) F(atan, 8) F(sinh, 30) F(cosh, 30) F(tanh, 20) F(asinh, 9) F(acosh, 4) F(atanh, 1) \
+            F(cbrt, 9) F(sqrt, 9) F(erf, 6) F(erfc, 28) F(lgamma, 30) F(tgamma, 180) F(floor, 9) F(ceil, 9) \
+                F(round, 9) F(trunc, 9) F(rint, 9) F(nearbyint, 9) F(logb, 9)
 #define BINARY(F) F(pow, 20) F(atan2, 9) F(hypot, 9) F(fmod, 99) F(remainder, 99) F(copysign, 1)
 
 #ifdef JUDGE

@@ -204,11 +204,8 @@ NOINLINE void __klc_large_free(void *memory) {
 }
 
 static void *resize_mapping(struct chunk *chunk, size_t size) {
-    size_t old_size = size_of(chunk);
-    if (size <= old_size && size >= old_size - old_size / 4) return memory_of(chunk);
-    /* Pages cost nothing until they are touched, and some to spare save a system call for each page of growth. */
-    size = round_up(size > old_size ? MAX(size, old_size + old_size / 4) : size, PAGE_SIZE);
-    long address = RAW_SYSCALL(mremap, chunk, old_size, size, MREMAP_MAYMOVE);
+    size = round_up(size, PAGE_SIZE);
+    long address = RAW_SYSCALL(mremap, chunk, size_of(chunk), size, MREMAP_MAYMOVE);
     if (address < 0) return NULL;
     advise(address, size);
     __klc_fresh_block = NULL;

@@ -221,27 +221,26 @@ static size_t usable_size(void *memory) {
     return is_small(memory) ? span_of(memory)->block_size : __klc_large_size(memory);
 }
 
+NOINLINE static void *resize(void *memory, size_t old_size, size_t size) {
+    /* What grows a little at a time gets room to spare, so that it need not move each time. */
+    size_t roomy = size > old_size ? MAX(size, old_size + old_size / 4) : size;
+    void *resized = is_small(memory) ? NULL : __klc_large_resize(memory, roomy);
+    if (resized) return resized;
+    if (!(resized = malloc(roomy))) return roomy > size ? resize(memory, size, size) : NULL;
+    memcpy(resized, memory, MIN(size, usable_size(memory)));
+    free(memory);
+    return resized;
+}
+
 WEAK void *realloc(void *memory, size_t size) {
     if (!memory) return malloc(size);
     if (!size) {
         free(memory);
         return NULL;
     }
-    size_t old_size = usable_size(memory), wanted = size;
-    if (!is_small(memory)) {
-        void *resized = __klc_large_resize(memory, size);
-        if (resized) return resized;
-    } else if (size <= old_size && (size >= old_size / 2 || old_size == HEAP_ALIGNMENT)) {
-        return memory;
-    } else if (size > old_size) {
-        /* What grows a little at a time should not be copied each time. */
-        wanted = MAX(size, old_size + old_size / 4);
-    }
-    void *moved = malloc(wanted);
-    if (!moved) return NULL;
-    memcpy(moved, memory, MIN(size, old_size));
-    free(memory);
-    return moved;
+    size_t old_size = usable_size(memory);
+    bool is_snug = size <= old_size && size + HEAP_ALIGNMENT >= old_size - old_size / 4;
+    return is_snug ? memory : resize(memory, old_size, size);
 }
 
 WEAK void *reallocarray(void *memory, size_t count, size_t size) {

@@ -11,6 +11,13 @@
 /* (log(2 pi) - 1) / 2 */
 #define STIRLING_CONSTANT ((pair){0x1.acfe390c97d694d2p-2L, 0x1.4bc900144192023cp-68L})
 
+/* ln 2, split as in the table of logarithms. */
+#define LN_2_HIGH 0x1.62e42fefa38p-1L
+#define LN_2_LOW (0x1.ef35793c7673p-45L)
+/* ln(2) / 128, with 42 bits first. */
+#define EXP_STEP_HIGH 0x1.62e42fefa38p-8L
+#define EXP_STEP_LOW (0x1.ef35793c7673007ep-52L)
+
 /* 1 / i! */
 static const pair inverse_factorials[] = {
     {0x1p0L, 0},
@@ -29,14 +36,6 @@ static const pair inverse_factorials[] = {
     {0x1.6124613a86d097cap-33L, 0x1.c198e91d7b4269dap-100L},
     {0x1.93974a8c07c9d20cp-37L, -0x1.483ae881706c55ccp-103L},
     {0x1.ae7f3e733b81f11ep-41L, -0x1.e6a53c45cd405b86p-107L},
-    {0x1.ae7f3e733b81f11ep-45L, -0x1.e6a53c45cd405b86p-111L},
-    {0x1.952c77030ad4a6b2p-49L, 0x1.81465ddc6bffa9dep-115L},
-    {0x1.6827863b97d977bcp-53L, -0x1.ff6ef2ba7aaad0f4p-118L},
-    {0x1.2f49b4681415724cp-57L, 0x1.43d876f72ce96afep-122L},
-    {0x1.e542ba402022507ap-62L, 0x1.395a57f1e17577fcp-127L},
-    {0x1.71b8ef6dcf5718bep-66L, 0x1.e28df9dcdc8a430ap-131L},
-    {0x1.0ce396db7f852946p-70L, -0x1.e6de90198e27151p-135L},
-    {0x1.761b413163819d98p-75L, -0x1.1e3ec8a027619ecap-141L},
 };
 
 /* 1 / (2i + 1) */
@@ -47,17 +46,6 @@ static const pair inverse_odd_numbers[] = {
     {0x1.2492492492492492p-3L, 0x1.2492492492492492p-69L},
     {0x1.c71c71c71c71c71cp-4L, 0x1.c71c71c71c71c71cp-70L},
     {0x1.745d1745d1745d18p-4L, -0x1.745d1745d1745d18p-69L},
-    {0x1.3b13b13b13b13b14p-4L, -0x1.3b13b13b13b13b14p-70L},
-    {0x1.1111111111111112p-4L, -0x1.dddddddddddddddep-69L},
-    {0x1.e1e1e1e1e1e1e1e2p-5L, -0x1.e1e1e1e1e1e1e1e2p-73L},
-    {0x1.af286bca1af286bcp-5L, 0x1.435e50d79435e50ep-70L},
-    {0x1.8618618618618618p-5L, 0x1.8618618618618618p-71L},
-    {0x1.642c8590b21642c8p-5L, 0x1.642c8590b21642c8p-71L},
-    {0x1.47ae147ae147ae14p-5L, 0x1.eb851eb851eb851ep-71L},
-    {0x1.2f684bda12f684bep-5L, -0x1.7b425ed097b425eep-71L},
-    {0x1.1a7b9611a7b9611ap-5L, 0x1.ee58469ee58469eep-71L},
-    {0x1.084210842108421p-5L, 0x1.084210842108421p-70L},
-    {0x1.f07c1f07c1f07c2p-6L, -0x1.f07c1f07c1f07c2p-71L},
 };
 
 /* atan(i / 32) */

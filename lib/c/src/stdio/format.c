@@ -1,6 +1,7 @@
 /* Format strings, and the conversions of integers and strings. */
 #include "format.h"
 #include "../number/number.h"
+#include "../string/vector.h"
 
 void __klc_put(struct output *out, const char *text, size_t length) {
     for (size_t room; UNLIKELY(length > (room = out->end - out->next)); text += room, length -= room) {
@@ -68,7 +69,7 @@ static void format_integer(struct output *out, struct conversion *conversion, ui
 static inline bool is_float(char letter) { return (letter | 32) == 'a' || (unsigned)(letter | 32) - 'e' < 3; }
 
 /* Gives false if the letter is not a conversion. */
-INLINE bool convert(struct output *out, struct conversion *conversion, va_list arguments, rare_conversions *rare) {
+INLINE bool convert(struct output *out, struct conversion *conversion, va_list arguments, bool is_plain) {
     char letter = conversion->letter, length = conversion->length;
     int bits = 0;
     const char *prefix = "";
@@ -85,16 +86,17 @@ INLINE bool convert(struct output *out, struct conversion *conversion, va_list a
     case 'p': bits = 4, prefix = "0x", length = 'l', conversion->flags |= ALTERNATE; break;
     case 'c':
     case 's':
-        if (length == 'l' || out->is_wide)
-            rare(out, conversion, arguments);
+        if (!is_plain && (length == 'l' || out->is_wide))
+            __klc_format_rare(out, conversion, arguments);
         else if (letter == 's')
             format_string(out, conversion, va_arg(arguments, const char *));
         else
             format_text(out, conversion, &(char){(char)va_arg(arguments, int)}, 1);
         return true;
     default:
+        if (is_plain) return false;
         if (!is_float(letter) && letter != 'C' && letter != 'S' && letter != 'm' && letter != 'n') return false;
-        rare(out, conversion, arguments);
+        __klc_format_rare(out, conversion, arguments);
         return true;
     }
 
@@ -130,17 +132,24 @@ static inline unsigned flag_of(char c) {
     return (unsigned)c - ' ' < sizeof flags ? flags[c - ' '] : 0;
 }
 
-/* conversion: % [position $] flags [width | * [position $]] [. [precision | * [position $]]] [length] letter
+/* size: [count] | * [position $] */
+INLINE const char *parse_size(const char *p, int *size, int *source, bool is_plain) {
+    if (*p != '*') return parse_count(p, size);
+    *source = NEXT;
+    return is_plain ? p + 1 : parse_position(p + 1, source);
+}
+
+/* conversion: % [position $] flags size [. size] [length] letter
  * Takes what follows the % and gives the address of the letter. */
-INLINE const char *parse_conversion(const char *p, struct conversion *conversion, struct sources *sources) {
+INLINE const char *parse_conversion(const char *p, struct conversion *conversion, struct sources *sources,
+                                    bool is_plain) {
     *conversion = (struct conversion){.precision = -1};
     *sources = (struct sources){NEXT, NONE, NONE};
     if (*p <= '9') {
-        p = parse_position(p, &sources->value);
+        if (!is_plain) p = parse_position(p, &sources->value);
         for (unsigned flag; (flag = flag_of(*p)); p++) conversion->flags |= flag;
-        p = *p == '*' ? parse_position(p + 1, &sources->width) : parse_count(p, &conversion->width);
-        if (*p == '.')
-            p = p[1] == '*' ? parse_position(p + 2, &sources->precision) : parse_count(p + 1, &conversion->precision);
+        p = parse_size(p, &conversion->width, &sources->width, is_plain);
+        if (*p == '.') p = parse_size(p + 1, &conversion->precision, &sources->precision, is_plain);
     }
     p = parse_length(p, &conversion->length);
     conversion->letter = *p;
@@ -153,7 +162,7 @@ static void skip_argument(const char *format, int position, va_list arguments) {
     struct sources sources;
     while (*format) {
         if (*format++ != '%') continue;
-        format = parse_conversion(format, &conversion, &sources);
+        format = parse_conversion(format, &conversion, &sources, false);
         if (*format) format++;
         if (sources.value != position || !is_float(conversion.letter)) continue;
         if (conversion.length == 'L')
@@ -170,37 +179,58 @@ COLD static void seek_argument(const char *format, int position, va_list all, va
     for (int i = 1; i < position; i++) skip_argument(format, i, arguments);
 }
 
-void __klc_format(struct output *out, const char *format, va_list all, rare_conversions *rare) {
-    va_list arguments;
-    va_copy(arguments, all);
-    for (const char *p = format;; p++) {
-        char *next = out->next, *end = out->end;
-        while (*p && *p != '%' && next != end) *next++ = *p++;
-        out->next = next;
-        if (!*p) break;
-        if (*p != '%') {
-            put_char(out, *p);
-            continue;
+/* Copies the text up to the next % or the end, and gives its address. */
+INLINE const char *copy_text(struct output *out, const char *p) {
+    char *next = out->next, *end = out->end;
+    while (*p && *p != '%') {
+        /* Much of a format is a byte or two between conversions. */
+        bool takes_block = p[1] != '%' && p[1] && end - next >= 16 && can_read(p, 16);
+        size_t length =
+            takes_block ? FIRST(MASK((BYTES(16, p) == SPLAT(16, 0)) | (BYTES(16, p) == SPLAT(16, '%'))) | 1 << 16) : 1;
+        if (length == 16) {
+            BYTES(16, next) = BYTES(16, p);
+        } else if (length >= 4) {
+            memcpy(next, p, length);
+        } else {
+            if (UNLIKELY(next == end)) out->next = next, out->drain(out), next = out->next, end = out->end;
+            next[0] = p[0], next[length / 2] = p[length / 2], next[length - 1] = p[length - 1];
         }
+        next += length, p += length;
+    }
+    out->next = next;
+    return p;
+}
 
+INLINE void format_all(struct output *out, const char *format, va_list all, va_list arguments, bool is_plain) {
+    for (const char *p = format; *(p = copy_text(out, p)); p++) {
         const char *percent = p;
         struct conversion conversion;
         struct sources sources;
-        p = parse_conversion(p + 1, &conversion, &sources);
+        p = parse_conversion(p + 1, &conversion, &sources, is_plain);
         if (sources.width != NONE) {
-            if (sources.width != NEXT) seek_argument(format, sources.width, all, arguments);
+            if (!is_plain && sources.width != NEXT) seek_argument(format, sources.width, all, arguments);
             int width = va_arg(arguments, int);
             if (width < 0) conversion.flags |= LEFT;
             conversion.width = width < 0 ? -MAX(width, -INT_MAX) : width;
         }
         if (sources.precision != NONE) {
-            if (sources.precision != NEXT) seek_argument(format, sources.precision, all, arguments);
+            if (!is_plain && sources.precision != NEXT) seek_argument(format, sources.precision, all, arguments);
             conversion.precision = va_arg(arguments, int);
         }
-        if (sources.value != NEXT) seek_argument(format, sources.value, all, arguments);
+        if (!is_plain && sources.value != NEXT) seek_argument(format, sources.value, all, arguments);
         if (!*p) errno = EINVAL, out->failed = true;
         if (out->failed) break;
-        if (!convert(out, &conversion, arguments, rare)) __klc_put(out, percent, p + 1 - percent);
+        if (!convert(out, &conversion, arguments, is_plain)) __klc_put(out, percent, p + 1 - percent);
     }
+}
+
+void __klc_format(struct output *out, const char *format, va_list all) {
+    va_list arguments;
+    va_copy(arguments, all);
+    format_all(out, format, all, arguments, false);
     va_end(arguments);
+}
+
+void __klc_format_plain(struct output *out, const char *format, va_list arguments) {
+    format_all(out, format, NULL, arguments, true);
 }

@@ -28,12 +28,13 @@ struct conversion {
     char letter;
 };
 
-/* Does the conversions that take much code: floats, wide text, %m and %n. */
-typedef void rare_conversions(struct output *, struct conversion *, va_list);
-rare_conversions __klc_format_rare;
+/* These set `failed` on an error. The second is a third of the size, and takes only formats whose conversions are of
+ * integers, chars, strings and pointers, with no argument picked by its position. */
+typedef void formatter(struct output *out, const char *format, va_list arguments);
+formatter __klc_format, __klc_format_plain;
 
-/* `rare` may be NULL if the format has none of those. Sets `failed` on an error. */
-void __klc_format(struct output *out, const char *format, va_list arguments, rare_conversions *rare);
+/* Floats, wide text, %m and %n. */
+void __klc_format_rare(struct output *out, struct conversion *conversion, va_list arguments);
 void __klc_format_double(struct output *out, const struct conversion *conversion, double x);
 void __klc_format_long_double(struct output *out, const struct conversion *conversion, long double x);
 

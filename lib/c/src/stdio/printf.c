@@ -16,11 +16,11 @@ static void drain_to_stream(struct output *out) {
     out->start = out->next = (char *)stream->buffer;
 }
 
-static int print_to_stream(FILE *stream, const char *format, va_list arguments, rare_conversions *rare) {
+static int print_to_stream(FILE *stream, const char *format, va_list arguments, formatter *engine) {
     if (UNLIKELY(!stream->write) && !__klc_start_writing(stream)) return -1;
     char *start = (char *)stream->write, *end = (char *)stream->buffer + BUFFER_SIZE;
     struct output out = {.start = start, .next = start, .end = end, .drain = drain_to_stream, .destination = stream};
-    __klc_format(&out, format, arguments, rare);
+    engine(&out, format, arguments);
     stream->write = (unsigned char *)out.next;
     if (stream->flags & (LINE_BUFFERED | UNBUFFERED))
         out.failed |= !__klc_finish_writing(stream, (unsigned char *)out.start);
@@ -28,7 +28,7 @@ static int print_to_stream(FILE *stream, const char *format, va_list arguments, 
 }
 
 int vfprintf(FILE *stream, const char *format, va_list arguments) {
-    return print_to_stream(stream, format, arguments, __klc_format_rare);
+    return print_to_stream(stream, format, arguments, __klc_format);
 }
 int vprintf(const char *format, va_list arguments) { return vfprintf(stdout, format, arguments); }
 int fprintf(FILE *stream, const char *format, ...) {
@@ -36,9 +36,9 @@ int fprintf(FILE *stream, const char *format, ...) {
 }
 int printf(const char *format, ...) { RETURN_WITH_ARGUMENTS(format, vfprintf(stdout, format, arguments)); }
 
-/* What the compiler calls for printf when it sees that a format has only integers, chars, strings and pointers. */
+/* What the optimiser calls instead of printf in a program whose formats are all plain. */
 int __klc_printf_plain(const char *format, ...) {
-    RETURN_WITH_ARGUMENTS(format, print_to_stream(stdout, format, arguments, NULL));
+    RETURN_WITH_ARGUMENTS(format, print_to_stream(stdout, format, arguments, __klc_format_plain));
 }
 
 enum { OVERFLOW_SIZE = 256 };
@@ -56,7 +56,7 @@ int vsnprintf(char *string, size_t size, const char *format, va_list arguments) 
     char *end = string + MIN(size - 1, INT_MAX);
     struct output out = {
         .start = string, .next = string, .end = end, .drain = drain_to_nowhere, .destination = overflow};
-    __klc_format(&out, format, arguments, __klc_format_rare);
+    __klc_format(&out, format, arguments);
     *(out.start == string && !out.count ? out.next : end) = 0;
     return result_of(&out);
 }
@@ -100,7 +100,7 @@ int vdprintf(int descriptor, const char *format, va_list arguments) {
                          .end = buffer + sizeof buffer,
                          .drain = drain_to_descriptor,
                          .destination = &file};
-    __klc_format(&out, format, arguments, __klc_format_rare);
+    __klc_format(&out, format, arguments);
     drain_to_descriptor(&out);
     return result_of(&out);
 }

@@ -104,7 +104,7 @@ static int print_wide(struct wide_destination *to, const wchar_t *wide_format, v
     struct output out = {
         buffer,          buffer,           buffer + sizeof buffer, .drain = drain_wide, .destination = to,
         .is_wide = true, .failed = !format};
-    if (format) __klc_format(&out, format, arguments, __klc_format_rare);
+    if (format) __klc_format(&out, format, arguments);
     drain_wide(&out);
     free(format);
     if (to->size) to->array[MIN(out.count, to->size - 1)] = 0;

@@ -48,6 +48,12 @@ int puts(const char *string) {
     return write_bytes(stdout, string, length) == length && putchar('\n') != EOF ? (int)MIN(length + 1, INT_MAX) : EOF;
 }
 
+/* What the optimiser calls instead of printf in a program whose formats have no conversions. */
+NOINLINE int __klc_printf_text(const char *text) {
+    size_t length = strlen(text);
+    return write_bytes(stdout, text, length) == length ? (int)length : -1;
+}
+
 int putw(int word, FILE *stream) { return fwrite(&word, sizeof word, 1, stream) ? 0 : EOF; }
 
 /* With one thread, no stream is ever locked. */

@@ -25,7 +25,10 @@ INLINE struct parsed parse(const char *text, char **end, int base) {
         base = *text == '0' ? 8 : 10;
     }
     const char *first = text;
-    for (unsigned digit; (digit = base <= 10 ? (unsigned)*text - '0' : digit_value(*text)) < (unsigned)base; text++) {
+    /* Nearly every number is done with here. */
+    for (; base == 10 && is_digit(*text) && text - first < 18; text++)
+        number.magnitude = number.magnitude * 10 + (*text - '0');
+    for (unsigned digit; (digit = digit_value(*text)) < (unsigned)base; text++) {
         /* Below 2^58, no base can overflow. */
         if (UNLIKELY(number.magnitude >> 58) && number.magnitude > (ULONG_MAX - digit) / base) number.overflowed = true;
         number.magnitude = number.magnitude * base + digit;

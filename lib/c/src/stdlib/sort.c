@@ -14,7 +14,7 @@
 /* Only ever asks whether the earlier element is greater, so a comparison that answers just 0 or 1 works too. */
 #define IS_GREATER(a, b) ((compare ? compare(a, b) : compare_with(a, b, context)) > 0)
 
-enum { STACK_SCRATCH = 2048, LARGEST_MOVED_ELEMENT = 48 };
+enum { STACK_SCRATCH = 2048, LARGEST_MOVED_ELEMENT = 128 };
 
 /* Merges two adjacent runs into `to`. The right run has as many elements as the left, or one more or fewer. Each end of
  * the merge takes half of the elements, so neither can pass the far end of a run. Fails if the order is inconsistent.

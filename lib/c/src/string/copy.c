@@ -9,23 +9,28 @@ void *__klc_rep_stosb(void *to, int byte, size_t size);
 /* From this size the processor's own string instructions, which skip reading the destination, beat a vector loop. */
 enum { HUGE_RUN = 32 << 10 };
 
-/* The loops load all that they leave for last before they store anything, and so are right when the runs overlap. */
-AVX2 static void *move_up_avx2(char *to, const char *from, size_t size) {
-    bytes32 head = BYTES(32, from);
-    bytes32 w = BYTES(32, from + size - 128), x = BYTES(32, from + size - 96);
-    bytes32 y = BYTES(32, from + size - 64), z = BYTES(32, from + size - 32);
-    for (size_t i = -(uintptr_t)to % 32; i < size - 128; i += 128) {
-        bytes32 a = BYTES(32, from + i), b = BYTES(32, from + i + 32);
-        bytes32 c = BYTES(32, from + i + 64), d = BYTES(32, from + i + 96);
-        BYTES(32, to + i) = a, BYTES(32, to + i + 32) = b, BYTES(32, to + i + 64) = c, BYTES(32, to + i + 96) = d;
+/* Each of these takes more than 64 bytes. It loads all that it leaves for last before it stores anything, and so is
+ * right when the runs overlap. "Up" goes from low addresses to high. */
+AVX2 NOINLINE static void *move_up_avx2(char *to, const char *from, size_t size) {
+    bytes32 head = BYTES(32, from), y = BYTES(32, from + size - 64), z = BYTES(32, from + size - 32);
+    if (size <= 128) {
+        BYTES(32, to + 32) = BYTES(32, from + 32);
+    } else {
+        if (UNLIKELY(size >= HUGE_RUN) && (size_t)(from - to) >= size) return __klc_rep_movsb(to, from, size);
+        bytes32 w = BYTES(32, from + size - 128), x = BYTES(32, from + size - 96);
+        for (size_t i = 32 - (uintptr_t)to % 32; i < size - 128; i += 128) {
+            bytes32 a = BYTES(32, from + i), b = BYTES(32, from + i + 32);
+            bytes32 c = BYTES(32, from + i + 64), d = BYTES(32, from + i + 96);
+            BYTES(32, to + i) = a, BYTES(32, to + i + 32) = b, BYTES(32, to + i + 64) = c, BYTES(32, to + i + 96) = d;
+        }
+        BYTES(32, to + size - 128) = w, BYTES(32, to + size - 96) = x;
     }
-    BYTES(32, to + size - 128) = w, BYTES(32, to + size - 96) = x;
-    BYTES(32, to + size - 64) = y, BYTES(32, to + size - 32) = z;
-    BYTES(32, to) = head;
+    BYTES(32, to + size - 64) = y, BYTES(32, to + size - 32) = z, BYTES(32, to) = head;
     return to;
 }
 
-AVX2 static void *move_down_avx2(char *to, const char *from, size_t size) {
+AVX2 NOINLINE static void *move_down_avx2(char *to, const char *from, size_t size) {
+    if (size <= 128) return move_up_avx2(to, from, size);
     bytes32 tail = BYTES(32, from + size - 32);
     bytes32 w = BYTES(32, from), x = BYTES(32, from + 32), y = BYTES(32, from + 64), z = BYTES(32, from + 96);
     for (size_t i = size - (uintptr_t)(to + size) % 32; i > 128; i -= 128) {
@@ -38,38 +43,29 @@ AVX2 static void *move_down_avx2(char *to, const char *from, size_t size) {
     return to;
 }
 
-/* More than 128 bytes, from low addresses to high. */
-NOINLINE static void *move_up(char *to, const char *from, size_t size) {
-    if (size >= HUGE_RUN && (size_t)(from - to) >= size) return __klc_rep_movsb(to, from, size);
-    if (has_avx2()) return move_up_avx2(to, from, size);
+NOINLINE static void *move_up_sse2(char *to, const char *from, size_t size) {
+    __klc_detect_avx2();
     bytes16 tail = BYTES(16, from + size - 16);
     for (size_t i = 0; i < size - 16; i += 16) BYTES(16, to + i) = BYTES(16, from + i);
     BYTES(16, to + size - 16) = tail;
     return to;
 }
 
-NOINLINE static void *move_down(char *to, const char *from, size_t size) {
-    if (has_avx2()) return move_down_avx2(to, from, size);
+NOINLINE static void *move_down_sse2(char *to, const char *from, size_t size) {
+    __klc_detect_avx2();
     bytes16 head = BYTES(16, from);
     for (size_t i = size; i > 16; i -= 16) BYTES(16, to + i - 16) = BYTES(16, from + i - 16);
     BYTES(16, to) = head;
     return to;
 }
 
-INLINE void move_at_most_128(char *to, const char *from, size_t size) {
+INLINE void *move_short(char *to, const char *from, size_t size) {
     if (size >= 16) {
-        bytes16 a = BYTES(16, from), z = BYTES(16, from + size - 16);
-        if (size > 32) {
-            bytes16 b = BYTES(16, from + 16), y = BYTES(16, from + size - 32);
-            if (size > 64) {
-                bytes16 c = BYTES(16, from + 32), d = BYTES(16, from + 48);
-                bytes16 w = BYTES(16, from + size - 64), x = BYTES(16, from + size - 48);
-                BYTES(16, to + 32) = c, BYTES(16, to + 48) = d;
-                BYTES(16, to + size - 64) = w, BYTES(16, to + size - 48) = x;
-            }
-            BYTES(16, to + 16) = b, BYTES(16, to + size - 32) = y;
-        }
-        BYTES(16, to) = a, BYTES(16, to + size - 16) = z;
+        size_t inner = size > 32 ? 16 : 0;
+        bytes16 a = BYTES(16, from), b = BYTES(16, from + inner);
+        bytes16 y = BYTES(16, from + size - 16 - inner), z = BYTES(16, from + size - 16);
+        BYTES(16, to) = a, BYTES(16, to + inner) = b, BYTES(16, to + size - 16 - inner) = y,
+                  BYTES(16, to + size - 16) = z;
     } else if (size >= 4) {
         /* Four words cover 4 to 15 bytes with no branch to mispredict. */
         size_t inner = (size & 8) / 2;
@@ -80,39 +76,43 @@ INLINE void move_at_most_128(char *to, const char *from, size_t size) {
         char first = from[0], middle = from[size / 2], last = from[size - 1];
         to[0] = first, to[size / 2] = middle, to[size - 1] = last;
     }
+    return to;
 }
 
 NOINLINE void *memcpy(void *to, const void *from, size_t size) {
-    if (size > 128) return move_up(to, from, size);
-    move_at_most_128(to, from, size);
-    return to;
+    if (size <= 64) return move_short(to, from, size);
+    return LIKELY(__klc_has_avx2) ? move_up_avx2(to, from, size) : move_up_sse2(to, from, size);
 }
 
 NOINLINE void *memmove(void *to, const void *from, size_t size) {
-    if (size > 128)
-        return (uintptr_t)to - (uintptr_t)from >= size ? move_up(to, from, size) : move_down(to, from, size);
-    move_at_most_128(to, from, size);
-    return to;
+    if (size <= 64) return move_short(to, from, size);
+    bool goes_up = (uintptr_t)to - (uintptr_t)from >= size;
+    if (LIKELY(__klc_has_avx2)) return goes_up ? move_up_avx2(to, from, size) : move_down_avx2(to, from, size);
+    return goes_up ? move_up_sse2(to, from, size) : move_down_sse2(to, from, size);
 }
 
-AVX2 static void *fill_avx2(char *to, int byte, size_t size) {
+/* More than 128 bytes. */
+AVX2 NOINLINE static void *fill_avx2(char *to, int byte, size_t size) {
     bytes32 v = SPLAT(32, byte);
     char *last = to + size - 128;
     BYTES(32, to) = v;
-    for (char *p = to + -(uintptr_t)to % 32; p < last; p += 128)
+    for (char *p = to + 32 - (uintptr_t)to % 32; p < last; p += 128)
         BYTES(32, p) = v, BYTES(32, p + 32) = v, BYTES(32, p + 64) = v, BYTES(32, p + 96) = v;
     BYTES(32, last) = v, BYTES(32, last + 32) = v, BYTES(32, last + 64) = v, BYTES(32, last + 96) = v;
     return to;
 }
 
-NOINLINE static void *fill_long(char *to, int byte, size_t size) {
-    return size < HUGE_RUN && has_avx2() ? fill_avx2(to, byte, size) : __klc_rep_stosb(to, byte, size);
+NOINLINE static void *fill_by_processor(char *to, int byte, size_t size) {
+    __klc_detect_avx2();
+    return __klc_rep_stosb(to, byte, size);
 }
 
 NOINLINE void *memset(void *memory, int byte, size_t size) {
     char *to = memory;
     if (size >= 16) {
-        if (size > 128) return fill_long(to, byte, size);
+        if (size > 128)
+            return LIKELY(size < HUGE_RUN && __klc_has_avx2) ? fill_avx2(to, byte, size)
+                                                             : fill_by_processor(to, byte, size);
         bytes16 v = SPLAT(16, byte);
         char *end = to + size;
         BYTES(16, to) = v, BYTES(16, end - 16) = v;

@@ -4,9 +4,9 @@
 void __klc_cpuid(unsigned leaf, unsigned subleaf, uint32_t registers[4]);
 unsigned __klc_xgetbv(void);
 
-signed char __klc_avx2;
+bool __klc_has_avx2;
 
-static bool supports_avx2(void) {
+COLD static bool supports_avx2(void) {
     enum { EBX = 1, ECX = 2 };
     enum { OSXSAVE_AND_AVX = 3 << 27, SAVES_XMM_AND_YMM = 6, AVX2_BIT = 1 << 5 };
     uint32_t registers[4];
@@ -18,7 +18,8 @@ static bool supports_avx2(void) {
     return registers[EBX] & AVX2_BIT;
 }
 
-COLD bool __klc_detect_avx2(void) {
-    __klc_avx2 = supports_avx2() ? 1 : -1;
-    return __klc_avx2 > 0;
+NOINLINE void __klc_detect_avx2(void) {
+    static bool has_asked;
+    if (!has_asked) __klc_has_avx2 = supports_avx2();
+    has_asked = true;
 }

@@ -1,67 +1,72 @@
-/* Finding a byte in memory or in a string. Every load is aligned, and so stays within one page. */
+/* Finding a byte in memory or in a string. */
 #include "vector.h"
 #include <string.h>
 
-static inline const char *align_down(const void *address, uintptr_t unit) {
-    return (const char *)((uintptr_t)address & -unit);
+/* Each search gives the distance to the first `byte`, or with `or_zero` the first of that and zero. If there is none
+ * within `limit` bytes, it gives some distance at least that large. A limit may be far larger than the object. */
+#define NO_LIMIT SIZE_MAX
+
+NOINLINE static size_t find_sse2(const char *start, int byte, size_t limit, bool or_zero) {
+    __klc_detect_avx2();
+    bytes16 wanted = SPLAT(16, byte), other = SPLAT(16, or_zero ? 0 : byte);
+    const char *p = align_down(start, 16);
+    for (unsigned lanes = ~0U << (start - p);; lanes = ~0U) {
+        unsigned found = MASK((BYTES(16, p) == wanted) | (BYTES(16, p) == other)) & lanes;
+        if (found) return p + FIRST(found) - start;
+        if ((size_t)((p += 16) - start) >= limit) return limit;
+    }
 }
 
-/* Each AVX2 loop skips whole blocks of 128 bytes that hold no match, and leaves the last block to its caller. It steps
- * back to align itself, over bytes that the caller has seen to hold no match. */
-AVX2 static const char *skip_to_byte_avx2(const char *p, int byte, uintptr_t end) {
-    bytes32 v = SPLAT(32, byte);
-    for (p = align_down(p, 128); (uintptr_t)p < end; p += 128) {
-        bytes32 a = BYTES(32, p) == v, b = BYTES(32, p + 32) == v, c = BYTES(32, p + 64) == v,
-                d = BYTES(32, p + 96) == v;
+#define MATCHES(p) (or_zero ? (BYTES(32, p) == wanted) | (BYTES(32, p) == SPLAT(32, 0)) : BYTES(32, p) == wanted)
+
+AVX2 INLINE size_t find_avx2(const char *start, int byte, size_t limit, bool or_zero) {
+    bytes32 wanted = SPLAT(32, byte);
+    /* One unaligned load settles most strings, wherever they start. All later loads are aligned. */
+    const char *p = align_down(start, 32);
+    unsigned found = LIKELY(can_read(start, 32)) ? MASK(MATCHES(start)) : MASK(MATCHES(p)) >> (start - p);
+    if (LIKELY(found)) return FIRST(found);
+    for (int i = 0; i < 4; i++) {
+        p += 32;
+        if ((size_t)(p - start) >= limit) return limit;
+        if ((found = MASK(MATCHES(p)))) return p - start + FIRST(found);
+    }
+    for (p = align_down(p + 32, 128); (size_t)(p - start) < limit; p += 128) {
+        bytes32 a = MATCHES(p), b = MATCHES(p + 32), c = MATCHES(p + 64), d = MATCHES(p + 96);
         if (!MASK((a | b) | (c | d))) continue;
         uint64_t low = MASK(a) | (uint64_t)MASK(b) << 32, high = MASK(c) | (uint64_t)MASK(d) << 32;
-        return low ? p + __builtin_ctzl(low) : p + 64 + __builtin_ctzl(high);
+        return p - start + (low ? __builtin_ctzl(low) : 64 + __builtin_ctzl(high));
     }
-    return p;
+    return limit;
 }
 
-/* The first `byte` from the aligned address `p` on, or some address at or past `end`. */
-NOINLINE static const char *find_byte_from(const char *p, int byte, uintptr_t end) {
-    bytes16 v = SPLAT(16, byte);
-    for (const char *long_run = p + 128; (uintptr_t)p < end; p += 16) {
-        if (p == long_run && has_avx2()) return skip_to_byte_avx2(p, byte, end);
-        unsigned found = MASK(BYTES(16, p) == v);
-        if (found) return p + FIRST(found);
-    }
-    return p;
+AVX2 NOINLINE static size_t strlen_avx2(const char *string) { return find_avx2(string, 0, NO_LIMIT, false); }
+
+AVX2 NOINLINE static size_t distance_avx2(const char *start, int byte, size_t limit) {
+    return find_avx2(start, byte, limit, false);
 }
 
-INLINE const char *find_byte(const char *start, int byte, uintptr_t end) {
-    const char *p = align_down(start, 16);
-    unsigned found = MASK(BYTES(16, p) == SPLAT(16, byte)) >> (uintptr_t)start % 16;
-    return found ? start + FIRST(found) : find_byte_from(p + 16, byte, end);
+AVX2 NOINLINE static size_t strchrnul_avx2(const char *string, int byte) {
+    return find_avx2(string, byte, NO_LIMIT, true);
 }
 
-/* The size may be far larger than the object, as long as the byte is there. */
-static inline uintptr_t end_of(const void *start, size_t size) { return (uintptr_t)start + MIN(size, PTRDIFF_MAX); }
-
-NOINLINE size_t strlen(const char *string) {
-    /* One unaligned load settles most strings, wherever they start. */
-    if (LIKELY((uintptr_t)string % PAGE_SIZE <= PAGE_SIZE - 32)) {
-        bytes16 zero = SPLAT(16, 0);
-        unsigned found = MASK(BYTES(16, string) == zero) | MASK(BYTES(16, string + 16) == zero) << 16;
-        if (found) return FIRST(found);
-        return find_byte_from(align_down(string, 16) + 32, 0, UINTPTR_MAX) - string;
-    }
-    return find_byte(string, 0, UINTPTR_MAX) - string;
+static inline size_t distance(const char *start, int byte, size_t limit) {
+    return !limit                   ? 0
+           : LIKELY(__klc_has_avx2) ? distance_avx2(start, byte, limit)
+                                    : find_sse2(start, byte, limit, false);
 }
 
-NOINLINE size_t strnlen(const char *string, size_t limit) {
-    if (!limit) return 0;
-    size_t length = find_byte(string, 0, end_of(string, limit)) - string;
+size_t strlen(const char *string) {
+    return LIKELY(__klc_has_avx2) ? strlen_avx2(string) : find_sse2(string, 0, NO_LIMIT, false);
+}
+
+size_t strnlen(const char *string, size_t limit) {
+    size_t length = distance(string, 0, limit);
     return MIN(length, limit);
 }
 
-NOINLINE void *memchr(const void *memory, int byte, size_t size) {
-    if (!size) return NULL;
-    uintptr_t end = end_of(memory, size);
-    const char *found = find_byte(memory, byte, end);
-    return (uintptr_t)found < end ? (void *)found : NULL;
+void *memchr(const void *memory, int byte, size_t size) {
+    size_t at = distance(memory, byte, size);
+    return at < size ? (char *)memory + at : NULL;
 }
 
 void *rawmemchr(const void *memory, int byte) { return memchr(memory, byte, SIZE_MAX); }
@@ -77,32 +82,9 @@ void *memrchr(const void *memory, int byte, size_t size) {
     return NULL;
 }
 
-AVX2 static const char *skip_to_byte_or_zero_avx2(const char *p, int byte) {
-    bytes32 v = SPLAT(32, byte), zero = SPLAT(32, 0);
-    for (p = align_down(p, 64);; p += 64) {
-        bytes32 a = BYTES(32, p), b = BYTES(32, p + 32);
-        a = (a == v) | (a == zero), b = (b == v) | (b == zero);
-        if (MASK(a | b)) return p + __builtin_ctzl(MASK(a) | (uint64_t)MASK(b) << 32);
-    }
-}
-
-INLINE unsigned match_byte_or_zero(const char *p, int byte) {
-    bytes16 block = BYTES(16, p);
-    return MASK((block == SPLAT(16, byte)) | (block == SPLAT(16, 0)));
-}
-
-NOINLINE static const char *find_byte_or_zero_from(const char *p, int byte) {
-    for (const char *long_run = p + 128;; p += 16) {
-        if (p == long_run && has_avx2()) return skip_to_byte_or_zero_avx2(p, byte);
-        unsigned found = match_byte_or_zero(p, byte);
-        if (found) return p + FIRST(found);
-    }
-}
-
-NOINLINE char *strchrnul(const char *string, int byte) {
-    const char *p = align_down(string, 16);
-    unsigned found = match_byte_or_zero(p, byte) >> (uintptr_t)string % 16;
-    return (char *)(found ? string + FIRST(found) : find_byte_or_zero_from(p + 16, byte));
+char *strchrnul(const char *string, int byte) {
+    return (char *)string +
+           (LIKELY(__klc_has_avx2) ? strchrnul_avx2(string, byte) : find_sse2(string, byte, NO_LIMIT, true));
 }
 
 char *strchr(const char *string, int byte) {
@@ -124,26 +106,21 @@ static size_t span(const char *string, const char *set, bool inside) {
     return p - (const unsigned char *)string;
 }
 
-/* Compares each block with every byte of the set, which for a small set beats building a table. */
+/* Compares each block with every byte of a set of one to four, which beats building a table. */
 INLINE size_t span_of_few(const char *string, const char *set, bool inside) {
-    const char *p = align_down(string, 16);
-    for (unsigned wanted = 0xffffU << (uintptr_t)string % 16;; p += 16, wanted = 0xffff) {
-        bytes16 block = BYTES(16, p), members = inside ? SPLAT(16, 0) : block == SPLAT(16, 0);
-        for (const char *member = set; *member; member++) members |= block == SPLAT(16, *member);
-        unsigned stops = (inside ? MASK(members) ^ 0xffff : MASK(members)) & wanted;
+    const char *second = set + (set[1] != 0), *third = second + (second[1] != 0), *fourth = third + (third[1] != 0);
+    if (fourth[1]) return span(string, set, inside);
+    bytes16 a = SPLAT(16, *set), b = SPLAT(16, *second), c = SPLAT(16, *third), d = SPLAT(16, *fourth);
+    const char *p = can_read(string, 16) ? string : align_down(string, 16);
+    for (unsigned lanes = ~0U << (string - p);; p = align_down(p + 16, 16), lanes = ~0U) {
+        bytes16 block = BYTES(16, p), members = ((block == a) | (block == b)) | ((block == c) | (block == d));
+        unsigned stops = (inside ? MASK(members) ^ 0xffff : MASK(members | (block == SPLAT(16, 0)))) & lanes;
         if (stops) return p + FIRST(stops) - string;
     }
 }
 
-enum { FEW = 8 };
-
-size_t strspn(const char *string, const char *set) {
-    return strlen(set) <= FEW ? span_of_few(string, set, true) : span(string, set, true);
-}
-
-size_t strcspn(const char *string, const char *set) {
-    return strlen(set) <= FEW ? span_of_few(string, set, false) : span(string, set, false);
-}
+size_t strspn(const char *string, const char *set) { return *set ? span_of_few(string, set, true) : 0; }
+size_t strcspn(const char *string, const char *set) { return *set ? span_of_few(string, set, false) : strlen(string); }
 
 char *strpbrk(const char *string, const char *set) {
     string += strcspn(string, set);

@@ -61,24 +61,38 @@ static void *two_way(text haystack, size_t size, text needle, size_t length, boo
     return NULL;
 }
 
-/* Tries only the places where the needle's first and last bytes both match, until too many turn out to be false. */
+/* Tries only the places where the needle's first and last bytes both match, until too many turn out to be false.
+ * There are at least 32 places. */
+AVX2 NOINLINE static void *search_avx2(text haystack, size_t size, text needle, size_t length) {
+    bytes32 first = SPLAT(32, needle[0]), last = SPLAT(32, needle[length - 1]);
+    for (size_t at = 0, final = size - length - 31, wasted = 0;; at = MIN(at + 32, final)) {
+        unsigned found;
+        while (!(found = MASK((BYTES(32, haystack + at) == first) & (BYTES(32, haystack + length - 1 + at) == last))) &&
+               at + 32 <= final)
+            at += 32;
+        for (; UNLIKELY(found); found &= found - 1) {
+            text place = haystack + at + FIRST(found);
+            size_t same = 1;
+            while (same < length && place[same] == needle[same]) same++;
+            if (same == length) return (void *)place;
+            if ((wasted += same) > at + 256) return two_way(place, haystack + size - place, needle, length, false);
+        }
+        if (at == final) return NULL;
+    }
+}
+
 void *memmem(const void *haystack_bytes, size_t size, const void *needle_bytes, size_t length) {
     text haystack = haystack_bytes, needle = needle_bytes;
     if (length <= 1) return length ? memchr(haystack, *needle, size) : (void *)haystack;
     if (length > size) return NULL;
-    size_t places = size - length + 1, at = 0, wasted = 0;
-    bytes16 first = SPLAT(16, needle[0]), last = SPLAT(16, needle[length - 1]);
-    for (; at + 16 <= places; at += 16) {
-        unsigned found = MASK((BYTES(16, haystack + at) == first) & (BYTES(16, haystack + at + length - 1) == last));
-        for (; UNLIKELY(found); found &= found - 1) {
-            if (memcmp(haystack + at + FIRST(found), needle, length) == 0)
-                return (void *)(haystack + at + FIRST(found));
-            if ((wasted += length) > 8 * (at + length) + 256)
-                return two_way(haystack + at, size - at, needle, length, false);
-        }
+    if (size - length >= 31) {
+        if (LIKELY(__klc_has_avx2)) return search_avx2(haystack, size, needle, length);
+        __klc_detect_avx2();
+        return two_way(haystack, size, needle, length, false);
     }
-    for (; at < places; at++)
-        if (haystack[at] == *needle && memcmp(haystack + at, needle, length) == 0) return (void *)(haystack + at);
+    for (text place = haystack, last = haystack + size - length; (place = memchr(place, *needle, last + 1 - place));
+         place++)
+        if (memcmp(place, needle, length) == 0) return (void *)place;
     return NULL;
 }
 
@@ -86,7 +100,7 @@ void *memmem(const void *haystack_bytes, size_t size, const void *needle_bytes, 
 INLINE char *search_string(const char *haystack, const char *needle, bool fold_case) {
     size_t length = strlen(needle);
     if (!length) return (char *)haystack;
-    for (size_t window = 2 * length + 128;; window *= 2) {
+    for (size_t window = 2 * length + 512;; window *= 2) {
         size_t size = strnlen(haystack, window);
         char *found = fold_case ? two_way((text)haystack, size, (text)needle, length, true)
                                 : memmem(haystack, size, needle, length);

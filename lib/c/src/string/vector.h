@@ -1,10 +1,10 @@
-/* Bytes taken 16 at a time (SSE2, which every x86-64 has) and 32 at a time (AVX2, for long runs where there is one).
+/* Bytes taken 32 at a time with AVX2, or 16 at a time with SSE2, which every x86-64 has.
  *
  * A search may read past the end of its string, but never into another page, so it cannot fault. */
 #pragma once
 #include "../internal.h"
 
-#define AVX2 __attribute__((target("avx2"), noinline))
+#define AVX2 __attribute__((target("avx2")))
 
 typedef signed char bytes16 __attribute__((vector_size(16)));
 typedef signed char bytes32 __attribute__((vector_size(32)));
@@ -21,12 +21,14 @@ typedef uint32_t unaligned_bytes4 __attribute__((aligned(1), may_alias));
 #define FIRST(mask) ((size_t)(unsigned)__builtin_ctz(mask))
 #define LAST(mask) ((size_t)(31U - __builtin_clz(mask)))
 
-/* Below this many bytes, AVX2 does not repay the call. */
-enum { LONG_RUN = 256 };
+static inline bool can_read(const void *address, unsigned size) {
+    return (unsigned)(uintptr_t)address % PAGE_SIZE <= PAGE_SIZE - size;
+}
 
-static inline bool can_read_16(const void *address) { return (uintptr_t)address % PAGE_SIZE <= PAGE_SIZE - 16; }
+static inline const char *align_down(const void *address, uintptr_t unit) {
+    return (const char *)((uintptr_t)address & -unit);
+}
 
-/* 1 or -1 once the processor has been asked, which is slow in a virtual machine and so waits for the first long run. */
-extern signed char __klc_avx2;
-bool __klc_detect_avx2(void);
-static inline bool has_avx2(void) { return LIKELY(__klc_avx2 > 0) || (__klc_avx2 == 0 && __klc_detect_avx2()); }
+/* False until the processor has been asked. Each fallback asks, so that later calls need test only this. */
+extern bool __klc_has_avx2;
+void __klc_detect_avx2(void);
