@@ -9,6 +9,7 @@ use super::runner::{Pass, Stage, Step};
 
 pub const PIPELINE: &[Stage] = &[
     PRUNE,
+    Whole("formats", formats::run),
     IMPORT,
     // Each function by itself, to make it small and plain enough to judge.
     Each(&[ISOLATE_LABELS, TO_SSA, CLEAN_UP, RENUMBER]),

@@ -135,3 +135,12 @@ fn threads_are_refused_by_name() {
     let scratch = Scratch::with(&[("main.c", source)]);
     assert!(scratch.run("klc main.c").failure(1).contains("does not support threads"));
 }
+
+#[test]
+fn a_program_links_only_what_it_uses() {
+    let scratch = Scratch::new();
+    scratch.write("sum.c", std::fs::read(support::repository("tests/programs/seeds/sum.c")).unwrap());
+    scratch.run("klc -s sum.c").success();
+    assert_eq!(scratch.run("./sum").success(), "Sum = 15\n");
+    assert!(scratch.path("sum").metadata().unwrap().len() <= 8192);
+}

@@ -23,7 +23,7 @@ PRINT(write_records, fwrite(text, 8, 1 + i % 4, file))
 #define READ(name, ...) \
     static uint64_t name(long rounds) { \
         FILE *file = tmpfile(); \
-        for (int i = 0; i < 20000; i++) fprintf(file, "%d %u.%u word%d\n", i, next() % 10000, next() % 100, i); \
+        for (int i = 0; i < 20000; i++) fprintf(file, "%d %u.%u word%d\n", i, next() % 10000, i * 7 % 100, i); \
         char text[100], *line = NULL; \
         size_t capacity = 0; \
         uint64_t sum = 0; \

@@ -1,7 +1,7 @@
 #ifndef _ERRNO_H
 #define _ERRNO_H
-extern int errno;
-#define errno errno
+int *__errno_location(void) __attribute__((__const__));
+#define errno (*__errno_location())
 #define EPERM 1
 #define ENOENT 2
 #define ESRCH 3

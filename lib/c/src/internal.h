@@ -12,6 +12,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Programs reach it through a function, as they do with other C libraries, so that their objects link with either. */
+#undef errno
+#define errno __klc_errno
+extern int errno;
+
 #define INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))

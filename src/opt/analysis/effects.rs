@@ -234,6 +234,15 @@ impl Facts {
         quad.op.is_check() || quad.op == Op::Syscall || quad.op == Op::Call && self.call_effects(quad).may_stop
     }
 
+    /// The bytes before the first zero at a constant address.
+    pub fn constant_text(&self, function: &Function, address: Operand) -> Option<&[u8]> {
+        let (symbol, offset) = function.as_address(address)?;
+        let data = self.constant_data(symbol).filter(|data| data.addresses.is_empty())?;
+        let bytes = data.bytes.get(usize::try_from(offset).ok()?..)?;
+        let implied_end = (data.size > data.bytes.len() as u64).then_some(bytes.len());
+        Some(&bytes[..memchr::memchr(0, bytes).or(implied_end)?])
+    }
+
     pub fn data_of(&self, symbol: SymbolId) -> Option<&Data> {
         self.known[symbol].data.map(|index| &self.data[index as usize])
     }

@@ -2,6 +2,7 @@
 
 pub mod arguments;
 mod call_graph;
+pub mod formats;
 pub mod import;
 pub mod merge_functions;
 pub mod prune;

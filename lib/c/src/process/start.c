@@ -22,6 +22,8 @@ void (*__klc_close_streams)(void);
 /* Set by atexit, so that a program that never calls it links none of it. */
 static void (*run_exit_handlers)(int status);
 
+__attribute__((always_inline)) int *__errno_location(void) { return &errno; }
+
 static void name_program(char *path) {
     program_invocation_name = program_invocation_short_name = path;
     while (*path)

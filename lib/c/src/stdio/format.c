@@ -3,14 +3,27 @@
 #include "../number/number.h"
 #include "../string/vector.h"
 
-void __klc_put(struct output *out, const char *text, size_t length) {
-    for (size_t room; UNLIKELY(length > (room = out->end - out->next)); text += room, length -= room) {
-        out->next = mempcpy(out->next, text, room);
-        out->drain(out);
+/* Pieces are short, so this file does without memcpy and strlen, whose code for long runs is a tenth of a small
+ * program. */
+NOINLINE void __klc_put(struct output *out, const char *text, size_t length) {
+    while (length) {
+        if (UNLIKELY(out->next == out->end)) out->drain(out);
+        char *to = out->next;
+        size_t piece = MIN(MIN(length, 64), (size_t)(out->end - to));
+        out->next += piece;
+        move_short(to, text, piece);
+        text += piece, length -= piece;
     }
-    char *to = out->next;
-    out->next += length;
-    memcpy(to, text, length);
+}
+
+/* The distance to the first `stop` or zero, or `limit` if that is less. */
+INLINE size_t length_before(const char *text, char stop, size_t limit) {
+    const char *p = align_down(text, 16);
+    for (unsigned lanes = ~0U << (text - p);; lanes = ~0U) {
+        unsigned found = MASK((BYTES(16, p) == SPLAT(16, 0)) | (BYTES(16, p) == SPLAT(16, stop))) & lanes;
+        if (found) return MIN((size_t)(p + FIRST(found) - text), limit);
+        if ((size_t)((p += 16) - text) >= limit) return limit;
+    }
 }
 
 void __klc_put_repeated(struct output *out, char c, long count) {
@@ -37,7 +50,7 @@ static void format_text(struct output *out, struct conversion *conversion, const
 static void format_string(struct output *out, struct conversion *conversion, const char *string) {
     size_t limit = (size_t)(long)conversion->precision;
     if (!string) string = limit >= 6 ? "(null)" : "";
-    format_text(out, conversion, string, strnlen(string, limit));
+    format_text(out, conversion, string, limit ? length_before(string, 0, limit) : 0);
 }
 
 /* `bits` is the width of a digit, or 0 for decimal. */
@@ -181,24 +194,14 @@ COLD static void seek_argument(const char *format, int position, va_list all, va
 
 /* Copies the text up to the next % or the end, and gives its address. */
 INLINE const char *copy_text(struct output *out, const char *p) {
-    char *next = out->next, *end = out->end;
-    while (*p && *p != '%') {
-        /* Much of a format is a byte or two between conversions. */
-        bool takes_block = p[1] != '%' && p[1] && end - next >= 16 && can_read(p, 16);
-        size_t length =
-            takes_block ? FIRST(MASK((BYTES(16, p) == SPLAT(16, 0)) | (BYTES(16, p) == SPLAT(16, '%'))) | 1 << 16) : 1;
-        if (length == 16) {
-            BYTES(16, next) = BYTES(16, p);
-        } else if (length >= 4) {
-            memcpy(next, p, length);
-        } else {
-            if (UNLIKELY(next == end)) out->next = next, out->drain(out), next = out->next, end = out->end;
-            next[0] = p[0], next[length / 2] = p[length / 2], next[length - 1] = p[length - 1];
-        }
-        next += length, p += length;
-    }
-    out->next = next;
-    return p;
+    if (!*p || *p == '%') return p;
+    /* Much of a format is one byte between conversions. */
+    size_t length = !p[1] || p[1] == '%' ? 1 : length_before(p, '%', SIZE_MAX);
+    if (length == 1)
+        put_char(out, *p);
+    else
+        __klc_put(out, p, length);
+    return p + length;
 }
 
 INLINE void format_all(struct output *out, const char *format, va_list all, va_list arguments, bool is_plain) {

@@ -1,4 +1,4 @@
-/* Copying and filling memory. A short run is two pieces that overlap in the middle, so no size needs a loop of bytes.
+/* Copying and filling memory.
  */
 #include "vector.h"
 #include <string.h>
@@ -56,26 +56,6 @@ NOINLINE static void *move_down_sse2(char *to, const char *from, size_t size) {
     bytes16 head = BYTES(16, from);
     for (size_t i = size; i > 16; i -= 16) BYTES(16, to + i - 16) = BYTES(16, from + i - 16);
     BYTES(16, to) = head;
-    return to;
-}
-
-INLINE void *move_short(char *to, const char *from, size_t size) {
-    if (size >= 16) {
-        size_t inner = size > 32 ? 16 : 0;
-        bytes16 a = BYTES(16, from), b = BYTES(16, from + inner);
-        bytes16 y = BYTES(16, from + size - 16 - inner), z = BYTES(16, from + size - 16);
-        BYTES(16, to) = a, BYTES(16, to + inner) = b, BYTES(16, to + size - 16 - inner) = y,
-                  BYTES(16, to + size - 16) = z;
-    } else if (size >= 4) {
-        /* Four words cover 4 to 15 bytes with no branch to mispredict. */
-        size_t inner = (size & 8) / 2;
-        uint32_t a = BYTES(4, from), b = BYTES(4, from + inner);
-        uint32_t y = BYTES(4, from + size - 4 - inner), z = BYTES(4, from + size - 4);
-        BYTES(4, to) = a, BYTES(4, to + inner) = b, BYTES(4, to + size - 4 - inner) = y, BYTES(4, to + size - 4) = z;
-    } else if (size) {
-        char first = from[0], middle = from[size / 2], last = from[size - 1];
-        to[0] = first, to[size / 2] = middle, to[size - 1] = last;
-    }
     return to;
 }
 

@@ -13,7 +13,6 @@
 #include <unistd.h>
 #include <wchar.h>
 
-int *__errno_location(void) { return &errno; }
 void __stack_chk_fail(void) { __klc_fatal("*** stack smashing detected ***: terminated\n"); }
 int __xpg_strerror_r(int number, char *buffer, size_t size) { return strerror_r(number, buffer, size); }
 char *__xpg_basename(char *path) { return basename(path); }

@@ -75,11 +75,12 @@ impl Simplifier<'_> {
                 target
             }
             (Builtin::Strlen, I64, &[(I64, text)]) => {
-                let length = self.constant_text(text)?.len();
+                let length = self.facts.constant_text(self.function, text)?.len();
                 self.function.int(I64, length as i64)
             }
             (Builtin::Strcmp, I32, &[(I64, left), (I64, right)]) => {
-                let order = self.constant_text(left)?.cmp(self.constant_text(right)?);
+                let order =
+                    self.facts.constant_text(self.function, left)?.cmp(self.facts.constant_text(self.function, right)?);
                 self.function.int(I32, order as i64)
             }
             (Builtin::Memcmp, I32, &[(I64, left), (I64, right), (I64, size)]) => {
@@ -88,15 +89,6 @@ impl Simplifier<'_> {
             (Builtin::Free, Void, &[(I64, Operand::ZERO)]) => Operand::NONE,
             _ => return None,
         })
-    }
-
-    /// The bytes before the first zero at a constant address.
-    fn constant_text(&self, address: Operand) -> Option<&[u8]> {
-        let (symbol, offset) = self.function.as_address(address)?;
-        let data = self.facts.constant_data(symbol).filter(|data| data.addresses.is_empty())?;
-        let bytes = data.bytes.get(usize::try_from(offset).ok()?..)?;
-        let implied_end = (data.size > data.bytes.len() as u64).then_some(bytes.len());
-        Some(&bytes[..memchr::memchr(0, bytes).or(implied_end)?])
     }
 
     /// What `memcmp` gives for the bytes of one integer: their order with the first byte the most significant.

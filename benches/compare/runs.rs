@@ -1,0 +1,168 @@
+//! The speed of the code that klc makes.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use object::{Object, ObjectSection, SectionKind};
+
+use crate::measure::{Cost, Job};
+use crate::real::REAL_PROGRAMS;
+use crate::table::{Cell, Table};
+use crate::tools::{Bench, Built, Tool, files, repository};
+
+/// In each list the first tool is the one that all are compared with, and the second is klc.
+const C_TOOLS: [Tool; 5] = [Tool::Gcc, Tool::Klc, Tool::Clang, Tool::Tcc, Tool::KlcUnoptimised];
+
+/// What the executables of one row are given, and must print.
+#[derive(Default)]
+struct Trial {
+    arguments: Vec<PathBuf>,
+    input: Option<PathBuf>,
+    /// Without it, they must agree with the first.
+    expected: Option<Vec<u8>>,
+}
+
+impl Trial {
+    fn beside(source: &Path) -> Trial {
+        Trial { expected: fs::read(source.with_extension("out")).ok(), ..Trial::default() }
+    }
+
+    fn run(&self, bench: &mut Bench, builds: &[Option<Built>]) -> Vec<Option<Cost>> {
+        let job =
+            |built: &Built| Job { input: self.input.clone(), ..Job::new([&built.executable]).with(&self.arguments) };
+        let jobs: Vec<Option<Job>> = builds.iter().map(|built| built.as_ref().map(job)).collect();
+        let mut costs = bench.race(&jobs);
+        let mut expected = self.expected.clone();
+        for (index, (cost, job)) in costs.iter_mut().zip(&jobs).enumerate() {
+            let (Some(_), Some(job)) = (&cost, job) else { continue };
+            let found = fs::read(bench.output(index)).expect("the output was saved");
+            if *expected.get_or_insert_with(|| found.clone()) != found {
+                bench.fail(job, "its output is wrong");
+                *cost = None;
+            }
+        }
+        costs
+    }
+}
+
+fn code_bytes(built: &Built) -> f64 {
+    let bytes = fs::read(&built.executable).expect("the executable was built");
+    let file = object::File::parse(&*bytes).expect("the executable is an ELF file");
+    file.sections().filter(|section| section.kind() == SectionKind::Text).map(|section| section.size() as f64).sum()
+}
+
+/// The peers' code leaves out their C library, so only a large program's size is worth comparing.
+fn new_table(subject: &str, tools: &[Tool], shows_code: bool) -> Table {
+    let peer = tools[0].label();
+    let title = format!("{subject}: CPU time over that of {peer}; then klc's other figures over its.");
+    Table::new(
+        &title,
+        tools.iter().map(|tool| tool.label()).chain(["memory", "build"]).chain(shows_code.then_some("code")),
+    )
+}
+
+fn cells(builds: &[Option<Built>], costs: &[Option<Cost>]) -> Vec<Cell> {
+    let (theirs, ours) = (builds[0].as_ref(), builds[1].as_ref());
+    let mut cells = vec![Cell::seconds(costs[0].map(|cost| cost.cpu_seconds))];
+    cells.extend(costs[1..].iter().map(|&cost| Cell::ratio(cost, costs[0], |cost| cost.cpu_seconds)));
+    cells.push(Cell::ratio(costs[1], costs[0], |cost| cost.peak_bytes));
+    cells.push(Cell::ratio(ours, theirs, |built| built.cost.wall_seconds));
+    cells
+}
+
+fn c_arguments(source: &Path) -> [OsString; 2] {
+    [source.into(), "-lm".into()]
+}
+
+pub fn c_programs(bench: &mut Bench, directory: &str) {
+    let mut table = new_table(&format!("The {directory} programs in C"), &C_TOOLS, false);
+    for (name, source) in files(&format!("benches/programs/{directory}"), "c") {
+        if bench.wants(&name) {
+            let builds = C_TOOLS.map(|tool| bench.build(tool, &name, &c_arguments(&source)));
+            table.row(&name, cells(&builds, &Trial::beside(&source).run(bench, &builds)));
+        }
+    }
+    table.summarise();
+}
+
+pub fn kl_twins(bench: &mut Bench) {
+    for directory in ["classic", "mixed"] {
+        let mut table =
+            new_table(&format!("The {directory} programs in KL, against their C twins"), &C_TOOLS[..2], false);
+        for (name, source) in files(&format!("benches/programs/{directory}"), "kl") {
+            if bench.wants(&name) {
+                let twin = bench.build(Tool::Gcc, &name, &c_arguments(&source.with_extension("c")));
+                let builds = [twin, bench.build(Tool::Klc, &format!("{name}.kl"), &[(&source).into()])];
+                table.row(&name, cells(&builds, &Trial::beside(&source).run(bench, &builds)));
+            }
+        }
+        table.summarise();
+    }
+}
+
+pub fn real_programs(bench: &mut Bench) {
+    let mut table = new_table("Real programs", &C_TOOLS, true);
+    for program in &REAL_PROGRAMS {
+        if bench.wants(program.name) {
+            let builds = C_TOOLS.map(|tool| bench.build(tool, program.name, &program.build_arguments()));
+            let expected = Some(program.expected_output().into_bytes());
+            let trial = Trial { arguments: program.run_arguments(), input: None, expected };
+            let code = Cell::ratio(builds[1].as_ref(), builds[0].as_ref(), code_bytes);
+            table.row(program.name, cells(&builds, &trial.run(bench, &builds)).into_iter().chain([code]));
+        }
+    }
+    table.summarise();
+}
+
+/// Each program there lists its cases, and runs the one that it is given.
+pub fn c_library(bench: &mut Bench) {
+    for (area, source) in files("benches/programs/libc", "c") {
+        let mut table = Table::new(
+            &format!("The C library's {area}: CPU time and peak memory over glibc's."),
+            ["glibc", "klc", "memory"],
+        );
+        let builds =
+            [Tool::Gcc, Tool::Klc].map(|tool| bench.build(tool, &format!("libc-{area}"), &c_arguments(&source)));
+        let Some(lister) = builds.iter().flatten().next() else { continue };
+        let cases = std::process::Command::new(&lister.executable).output().expect("the program runs").stdout;
+        for case in String::from_utf8_lossy(&cases).lines() {
+            if bench.wants(&format!("{area}/{case}")) {
+                let costs = Trial { arguments: vec![case.into()], ..Trial::default() }.run(bench, &builds);
+                table.row(case, cells(&builds, &costs).into_iter().take(3));
+            }
+        }
+        table.summarise();
+    }
+}
+
+pub fn kl_library(bench: &mut Bench) {
+    let title = "KL's library: CPU time and peak memory over those of the faster of Rust and Go.";
+    let mut table = Table::new(title, ["rustc", "go", "klc", "memory"]);
+    for (name, source) in files("benches/programs/library", "kl") {
+        if !bench.wants(&name) {
+            continue;
+        }
+        let builds = [(Tool::Rust, "rs"), (Tool::Go, "go"), (Tool::Klc, "kl")].map(|(tool, extension)| {
+            bench.build(tool, &format!("library-{name}"), &[source.with_extension(extension).into()])
+        });
+        let input = if name == "read_lines" { written_lines(bench) } else { None };
+        let costs = Trial { input, ..Trial::beside(&source) }.run(bench, &builds);
+        let faster = costs[..2].iter().flatten().copied().min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds));
+        let peers = costs[..2].iter().map(|cost| Cell::seconds(cost.map(|cost| cost.cpu_seconds)));
+        let ratios = [
+            Cell::ratio(costs[2], faster, |cost| cost.cpu_seconds),
+            Cell::ratio(costs[2], faster, |cost| cost.peak_bytes),
+        ];
+        table.row(&name, peers.chain(ratios));
+    }
+    table.summarise();
+}
+
+/// `read_lines` reads what `write_lines` writes.
+fn written_lines(bench: &mut Bench) -> Option<PathBuf> {
+    let source = repository("benches/programs/library/write_lines.kl");
+    let writer = bench.build(Tool::Klc, "library-write_lines", &[source.into()])?;
+    let lines = bench.directory.join("lines");
+    Job::new([writer.executable]).run(&bench.directory, &lines).ok().map(|_| lines)
+}

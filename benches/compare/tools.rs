@@ -1,0 +1,176 @@
+//! The compilers, and how the benchmark builds and measures with them.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::ValueEnum;
+
+use crate::Arguments;
+use crate::measure::{Cost, Job};
+
+/// A short job is tried no more often than this.
+const MOST_TRIES: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Tool {
+    Klc,
+    #[value(name = "klc-O0")]
+    KlcUnoptimised,
+    Gcc,
+    Clang,
+    Tcc,
+    Rust,
+    Go,
+}
+
+impl Tool {
+    pub fn label(self) -> &'static str {
+        match self {
+            Tool::Klc => "klc",
+            Tool::KlcUnoptimised => "klc -O0",
+            Tool::Gcc => "gcc -O2",
+            Tool::Clang => "clang -O2",
+            Tool::Tcc => "tcc",
+            Tool::Rust => "rustc",
+            Tool::Go => "go",
+        }
+    }
+
+    fn is_peer(self) -> bool {
+        !matches!(self, Tool::Klc | Tool::KlcUnoptimised)
+    }
+}
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The files with an extension in a directory of the repository, in order, each with its stem.
+pub fn files(directory: &str, extension: &str) -> Vec<(String, PathBuf)> {
+    let entries = repository(directory).read_dir().expect("the repository has its programs");
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|it| it == extension));
+    paths.sort();
+    paths.into_iter().map(|path| (path.file_stem().unwrap_or_default().display().to_string(), path)).collect()
+}
+
+#[derive(Clone)]
+pub struct Built {
+    pub executable: PathBuf,
+    pub cost: Cost,
+}
+
+pub struct Bench<'a> {
+    arguments: &'a Arguments,
+    pub directory: PathBuf,
+    pub klc: PathBuf,
+    /// Several tables share a build.
+    built: HashMap<PathBuf, Option<Built>>,
+    pub has_failed: bool,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(arguments: &'a Arguments) -> Bench<'a> {
+        fs::create_dir_all(&arguments.directory).expect("the directory can be made");
+        let absolute = |path| std::path::absolute(path).expect("the path is not empty");
+        let (directory, klc) = (absolute(&arguments.directory), absolute(&arguments.klc));
+        Bench { arguments, directory, klc, built: HashMap::new(), has_failed: false }
+    }
+
+    pub fn wants(&self, name: &str) -> bool {
+        self.arguments.only.is_empty() || self.arguments.only.iter().any(|part| name.contains(part))
+    }
+
+    pub fn uses(&self, tool: Tool) -> bool {
+        !self.arguments.without.contains(&tool)
+    }
+
+    pub fn fail(&mut self, job: &Job, why: &str) {
+        let first_lines: Vec<&str> = why.lines().take(8).collect();
+        eprintln!("failed: {}\n{}", job.words.join(" ".as_ref()).display(), first_lines.join("\n"));
+        self.has_failed = true;
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> PathBuf {
+        let path = self.directory.join(name);
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&path, text))
+            .expect("sources can be saved");
+        path
+    }
+
+    /// Where job number `index` of the last race left its standard output.
+    pub fn output(&self, index: usize) -> PathBuf {
+        self.directory.join(format!("output{index}"))
+    }
+
+    /// The cost of each job. They take turns, so that a slow spell of the machine hits all alike.
+    pub fn race(&mut self, jobs: &[Option<Job>]) -> Vec<Option<Cost>> {
+        let mut costs: Vec<Option<Cost>> = vec![None; jobs.len()];
+        let mut spent = vec![0.0; jobs.len()];
+        for _ in 0..MOST_TRIES {
+            for (index, job) in jobs.iter().enumerate() {
+                let Some(job) = job.as_ref().filter(|_| spent[index] <= self.arguments.seconds) else { continue };
+                let start = Instant::now();
+                match job.run(&self.directory, &self.output(index)) {
+                    Ok(cost) => costs[index] = Some(costs[index].map_or(cost, |best| best.least(cost))),
+                    Err(error) => {
+                        self.fail(job, &error);
+                        (costs[index], spent[index]) = (None, f64::INFINITY);
+                    }
+                }
+                spent[index] += start.elapsed().as_secs_f64();
+            }
+        }
+        costs
+    }
+
+    /// The command that runs a compiler, or `None` if it is left out.
+    pub fn command(&self, tool: Tool, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Option<Job> {
+        let job = match tool {
+            Tool::Klc => Job::new([&self.klc]),
+            Tool::KlcUnoptimised => Job::new([&self.klc]).with(["-O0"]),
+            Tool::Gcc => Job::new(["gcc", "-O2"]),
+            Tool::Clang => Job::new(["clang", "-O2"]),
+            Tool::Tcc => Job::new(["tcc"]),
+            Tool::Rust => Job::new(["rustc", "--edition=2021", "-Copt-level=3"]),
+            Tool::Go => Job::new(["go", "build"]),
+        };
+        self.uses(tool).then(|| job.with(arguments))
+    }
+
+    /// Builds a program once.
+    pub fn build(&mut self, tool: Tool, name: &str, arguments: &[OsString]) -> Option<Built> {
+        let executable = self.directory.join(format!("{name}.{}", tool.to_possible_value()?.get_name()));
+        if let Some(known) = self.built.get(&executable) {
+            return known.clone();
+        }
+        let job = self.command(tool, ["-o".as_ref(), executable.as_os_str()])?.with(arguments);
+        let record = executable.with_added_extension("json");
+        let saved = fs::read(&record).ok().and_then(|text| serde_json::from_slice::<(u64, Cost)>(&text).ok());
+        let key = fingerprint(&job, arguments);
+        let cost = match saved.filter(|saved| self.arguments.reuse && tool.is_peer() && saved.0 == key) {
+            Some((_, cost)) => Some(cost),
+            None => job.run(&self.directory, &self.output(0)).map_err(|error| self.fail(&job, &error)).ok(),
+        };
+        fs::write(record, serde_json::json!((key, cost)).to_string()).expect("the record can be saved");
+        let built = cost.map(|cost| Built { executable: executable.clone(), cost });
+        self.built.insert(executable, built.clone());
+        built
+    }
+}
+
+/// Changes when the compiler or the contents of its files do, but not with where those files are.
+fn fingerprint(job: &Job, arguments: &[OsString]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    job.words[0].hash(&mut hasher);
+    for argument in arguments {
+        fs::read(argument).unwrap_or_else(|_| argument.as_encoded_bytes().to_vec()).hash(&mut hasher);
+    }
+    hasher.finish()
+}
