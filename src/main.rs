@@ -1,5 +1,11 @@
 //! The `klc` command.
+//!
+//! It is C's `main`, because Rust's start-up reads `/proc/self/maps`, which is slow beside a small build.
+#![cfg_attr(not(test), no_main)]
 
-fn main() -> std::process::ExitCode {
+// SAFETY: with `no_main`, nothing else has this name.
+#[cfg(not(test))]
+#[unsafe(no_mangle)]
+extern "C" fn main() -> std::ffi::c_int {
     klc::driver::main(std::env::args_os().collect()).into()
 }

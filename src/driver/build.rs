@@ -126,14 +126,15 @@ impl<'a> Build<'a> {
         self.observe_sources(&sources, scope)
     }
 
-    /// A build with everything recorded. Only a [`Scope::Program`] is linked.
-    pub fn observe(&mut self, inputs: Vec<Input>, scope: Scope) -> Result<Observed<'a>, Failed> {
+    /// A build with everything recorded. Only a [`Scope::Program`] is linked. Passes take much memory to record.
+    pub fn observe(&mut self, inputs: Vec<Input>, scope: Scope, with_passes: bool) -> Result<Observed<'a>, Failed> {
         let (sources, binary_inputs) = self.load(inputs)?;
         let binaries = self.binaries(&binary_inputs)?;
         let mut observed = self.observe_sources(&sources, scope)?;
         let mut units: Vec<Unit> = observed.units.iter().map(|unit| unit.front.clone()).collect();
         if let Some(optimiser) = Optimiser::new(self.options, scope) {
-            units = vec![optimiser.run(units, &binaries, &mut self.timings, Some(&mut observed.passes))];
+            units =
+                vec![optimiser.run(units, &binaries, &mut self.timings, with_passes.then_some(&mut observed.passes))];
         }
         observed.built = units.into_iter().map(|unit| self.generate(unit, scope, Record::Listing)).collect();
         if scope == Scope::Program {

@@ -5,12 +5,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
-use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{Language, MessageFormat, Options, Warnings, cc};
-use crate::c::preprocess::MacroOption;
+use super::settings::{Request, Settings};
+use super::{InputKind, cc};
 use crate::show::{Stage, Syntax};
-use crate::x64::Features;
 
 const CC_HELP: &str = "\
 Options spelt as in cc:
@@ -29,19 +28,19 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    inputs: Inputs,
-    #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]
     settings: Settings,
 }
 
+// Deferred, since describing every command to clap would take longer than compiling a small program.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Build and run a program, leaving no file
     Run {
         #[command(flatten)]
-        inputs: Inputs,
+        settings: Settings,
         /// Run the quads in an interpreter instead of compiling them
         #[arg(long)]
         interpret: bool,
@@ -52,18 +51,18 @@ enum Command {
     /// Report errors and warnings, and build nothing
     Check {
         #[command(flatten)]
-        inputs: Inputs,
+        settings: Settings,
     },
-    /// Run the `test` blocks of a KL program
+    /// Run the `test` blocks of a KL program, or those whose names contain FILTER
+    #[command(override_usage = "klc test [OPTIONS] FILE... [FILTER]")]
     Test {
-        /// The program, any C files or objects that it needs, then text that a test's name must contain
-        #[arg(required = true, value_name = "FILE [FILTER]")]
-        words: Vec<OsString>,
+        #[command(flatten)]
+        settings: Settings,
     },
     /// Show every stage of the compilation as one offline page
     Explore {
         #[command(flatten)]
-        inputs: Inputs,
+        settings: Settings,
         /// The page to write [default: FILE's stem, then .html]
         #[arg(short, value_name = "PAGE")]
         output: Option<PathBuf>,
@@ -75,17 +74,12 @@ enum Command {
     Explain {
         #[arg(required = true, value_name = "INSTRUCTION")]
         words: Vec<String>,
+        /// The assembly syntax
+        #[arg(long, default_value = "intel")]
+        syntax: Syntax,
     },
 }
 
-#[derive(Debug, Args)]
-struct Inputs {
-    /// .kl, .c, .i, .quads, .o and .a files; `-` is standard input
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
-}
-
-/// What a plain `klc FILE` makes, and where.
 #[derive(Debug, Default, Args)]
 pub struct Outputs {
     /// The output's name [default: the first input's stem]
@@ -136,132 +130,13 @@ pub struct Outputs {
     verbose: bool,
 }
 
-/// The options of every command.
-#[derive(Debug, Args)]
-struct Settings {
-    /// 0 for the fastest build; any other level optimises, as does none
-    #[arg(short = 'O', global = true, value_name = "LEVEL", hide_possible_values = true)]
-    #[arg(value_parser = ["0", "1", "2", "3", "4", "s", "z", "g", "fast"])]
-    level: Option<String>,
-    /// Add DWARF for gdb, perf and valgrind
-    #[arg(short = 'g', global = true)]
-    debug: bool,
-    #[arg(long, global = true, hide = true, overrides_with = "debug")]
-    no_debug: bool,
-    /// Leave out symbols and section headers
-    #[arg(short, global = true)]
-    strip: bool,
-    /// The language of the files that follow
-    #[arg(short = 'x', global = true, value_name = "LANGUAGE")]
-    languages: Vec<LanguageName>,
-    /// Search DIR for headers
-    #[arg(short = 'I', global = true, value_name = "DIR")]
-    include_directories: Vec<PathBuf>,
-    /// Define a macro
-    #[arg(short = 'D', global = true, value_name = "NAME[=BODY]")]
-    defines: Vec<String>,
-    /// Undefine a macro
-    #[arg(short = 'U', global = true, value_name = "NAME")]
-    undefines: Vec<String>,
-    /// Search DIR for archives
-    #[arg(short = 'L', global = true, value_name = "DIR")]
-    library_directories: Vec<PathBuf>,
-    /// Link libNAME.a; m, c, dl and pthread are built in
-    #[arg(short = 'l', global = true, value_name = "NAME")]
-    libraries: Vec<OsString>,
-    /// Give no warnings
-    #[arg(short = 'w', global = true)]
-    no_warnings: bool,
-    #[arg(long = "Wall", global = true, hide = true)]
-    all_warnings: bool,
-    #[arg(long = "Werror", global = true, hide = true)]
-    warnings_are_errors: bool,
-    #[arg(long = "Wno-error", global = true, hide = true, overrides_with = "warnings_are_errors")]
-    warnings_are_not_errors: bool,
-    #[arg(long, global = true, hide = true)]
-    isystem: Vec<PathBuf>,
-    #[arg(long, global = true, hide = true)]
-    iquote: Vec<PathBuf>,
-    #[arg(long, global = true, hide = true)]
-    include: Vec<PathBuf>,
-    #[arg(long, global = true, hide = true, value_parser = standard)]
-    std: Option<Standard>,
-    #[arg(long, global = true, hide = true, value_parser = architecture)]
-    march: Option<Features>,
-    #[arg(short, global = true, hide = true)]
-    features: Vec<String>,
-    /// The assembly syntax of listings
-    #[arg(long, global = true, default_value = "intel")]
-    syntax: Syntax,
-    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
-    /// How to print errors and warnings
-    message_format: MessageFormat,
-    /// Print the time and memory of each phase
-    #[arg(long, global = true)]
-    timings: bool,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
-    threads: Option<u16>,
-    /// Have the compiler check its own work after every pass
-    #[arg(long, global = true)]
-    verify: bool,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum LanguageName {
-    Kl,
-    C,
-    Quads,
-    #[value(hide = true)]
-    CppOutput,
-    #[value(hide = true)]
-    None,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Standard {
-    version: Option<u32>,
-    is_strict: bool,
-}
-
-fn standard(name: &str) -> Result<Standard, &'static str> {
-    let year = ["c", "gnu", "iso9899:19", "iso9899:20"].iter().find_map(|prefix| name.strip_prefix(prefix));
-    let version = match year.unwrap_or("") {
-        "89" | "90" => None,
-        "99" | "9x" => Some(199901),
-        "11" | "1x" => Some(201112),
-        "17" | "18" => Some(201710),
-        "23" | "2x" => Some(202311),
-        year if year.starts_with("++") => return Err("that is C++, and klc compiles C and KL"),
-        _ => return Err("klc knows c89, c99, c11, c17 and c23, and their gnu twins"),
-    };
-    Ok(Standard { version, is_strict: !name.starts_with("gnu") })
-}
-
-fn architecture(name: &str) -> Result<Features, &'static str> {
-    Features::from_architecture(name).ok_or("klc knows x86-64, x86-64-v2, x86-64-v3 and native")
-}
-
-/// A command line, understood.
-#[derive(Debug)]
-pub struct Invocation {
-    pub action: Action,
-    /// Each with the language that `-x` gave it.
-    pub files: Vec<(PathBuf, Option<Language>)>,
-    pub libraries: Vec<OsString>,
-    pub library_directories: Vec<PathBuf>,
-    pub options: Options,
-    pub syntax: Syntax,
-    pub message_format: MessageFormat,
-}
-
 #[derive(Debug)]
 pub enum Action {
     Build(Box<Outputs>),
     Run { arguments: Vec<OsString>, interpret: bool },
     Check,
     Explore { output: Option<PathBuf>, trace: bool },
-    Explain(String),
+    Explain(String, Syntax),
     Print(String),
 }
 
@@ -270,35 +145,40 @@ pub fn usage_error(message: impl std::fmt::Display) -> clap::Error {
 }
 
 /// `arguments` starts with the program's name.
-pub fn parse(mut arguments: Vec<OsString>) -> Result<Invocation, clap::Error> {
+pub fn parse(mut arguments: Vec<OsString>) -> Result<(Action, Request), clap::Error> {
     separate_script_arguments(&mut arguments);
     let matches = Cli::command().try_get_matches_from(cc::translate(arguments).map_err(usage_error)?)?;
-    let Cli { command, inputs, outputs, settings } = Cli::from_arg_matches(&matches)?;
+    let Cli { command, outputs, settings } = Cli::from_arg_matches(&matches)?;
     let matches = matches.subcommand().map_or(&matches, |(_, matches)| matches);
-    let mut options = settings.options(matches)?;
-    let files = |inputs: Inputs| settings.with_languages(inputs.files, matches);
-    let (action, files) = match command {
-        None if outputs.dump_machine => (Action::Print("x86_64-linux-gnu\n".into()), Vec::new()),
-        None if outputs.dump_version => (Action::Print(concat!(env!("CARGO_PKG_VERSION"), "\n").into()), Vec::new()),
-        None if outputs.verbose && inputs.files.is_empty() => {
-            (Action::Print(Cli::command().render_version()), Vec::new())
+    let alone = |action| Ok((action, Request::default()));
+    let (action, settings) = match command {
+        None if outputs.dump_machine => return alone(Action::Print("x86_64-linux-gnu\n".into())),
+        None if outputs.dump_version => return alone(Action::Print(concat!(env!("CARGO_PKG_VERSION"), "\n").into())),
+        None if outputs.verbose && settings.files.is_empty() => {
+            return alone(Action::Print(Cli::command().render_version()));
         }
-        None if outputs.syntax_only => (Action::Check, files(inputs)?),
-        None => (Action::Build(Box::new(outputs)), files(inputs)?),
-        Some(Command::Run { inputs, interpret, arguments }) => (Action::Run { arguments, interpret }, files(inputs)?),
-        Some(Command::Check { inputs }) => (Action::Check, files(inputs)?),
-        Some(Command::Explore { inputs, output, trace }) => (Action::Explore { output, trace }, files(inputs)?),
-        Some(Command::Explain { words }) => (Action::Explain(words.join(" ")), Vec::new()),
-        Some(Command::Test { mut words }) => {
-            let has_filter =
-                words.len() > 1 && words.last().is_some_and(|last| super::InputKind::of(last.as_ref()).is_err());
-            options.tests = Some(words.pop_if(|_| has_filter).unwrap_or_default().to_string_lossy().into_owned());
-            let files = words.into_iter().map(|word| (word.into(), None)).collect();
-            (Action::Run { arguments: Vec::new(), interpret: false }, files)
+        None if outputs.syntax_only => (Action::Check, settings),
+        None => (Action::Build(Box::new(outputs)), settings),
+        Some(Command::Run { settings, interpret, arguments }) => (Action::Run { arguments, interpret }, settings),
+        Some(Command::Check { settings }) => (Action::Check, settings),
+        Some(Command::Explore { settings, output, trace }) => (Action::Explore { output, trace }, settings),
+        Some(Command::Explain { words, syntax }) => return alone(Action::Explain(words.join(" "), syntax)),
+        Some(Command::Test { settings }) => {
+            return Ok((
+                Action::Run { arguments: Vec::new(), interpret: false },
+                for_tests(settings.request(matches)?),
+            ));
         }
     };
-    let Settings { libraries, library_directories, syntax, message_format, .. } = settings;
-    Ok(Invocation { action, files, libraries, library_directories, options, syntax, message_format })
+    Ok((action, settings.request(matches)?))
+}
+
+/// The last word is the filter, unless it is the only one or the name of an input.
+fn for_tests(mut request: Request) -> Request {
+    let has_several = request.files.len() > 1;
+    let filter = request.files.pop_if(|(word, _)| has_several && InputKind::of(word).is_err());
+    request.options.tests = Some(filter.map_or(String::new(), |(word, _)| word.to_string_lossy().into_owned()));
+    request
 }
 
 /// The kernel starts a script as `klc run SCRIPT ARG...`, with no `--`. A script is KL, whatever its name.
@@ -316,95 +196,5 @@ fn separate_script_arguments(arguments: &mut Vec<OsString>) {
         if Path::new(&arguments[script]).extension().is_none_or(|extension| extension != "c") {
             arguments.insert(script, "-xkl".into());
         }
-    }
-}
-
-/// Each value of an option, with its place on the command line.
-fn placed<T>(matches: &ArgMatches, id: &str, values: impl IntoIterator<Item = T>) -> impl Iterator<Item = (usize, T)> {
-    matches.indices_of(id).into_iter().flatten().zip(values)
-}
-
-impl Settings {
-    fn with_languages(
-        &self,
-        files: Vec<PathBuf>,
-        matches: &ArgMatches,
-    ) -> Result<Vec<(PathBuf, Option<Language>)>, clap::Error> {
-        if files.is_empty() && self.libraries.is_empty() {
-            return Err(usage_error("no input files; try `klc --help`"));
-        }
-        let languages: Vec<(usize, &LanguageName)> = placed(matches, "languages", &self.languages).collect();
-        let with_language = |(place, file): (usize, PathBuf)| {
-            let before = languages.iter().rfind(|language| language.0 < place);
-            let language = match before.or(languages.first().filter(|_| file == *"-")).map(|language| language.1) {
-                Some(LanguageName::Kl) => Some(Language::Kl),
-                Some(LanguageName::C) => Some(Language::C),
-                Some(LanguageName::Quads) => Some(Language::Quads),
-                Some(LanguageName::CppOutput) => Some(Language::PreprocessedC),
-                Some(LanguageName::None) | None => None,
-            };
-            (file, language)
-        };
-        Ok(placed(matches, "files", files).map(with_language).collect())
-    }
-
-    fn options(&self, matches: &ArgMatches) -> Result<Options, clap::Error> {
-        let mut options = Options {
-            optimise: self.level.as_deref() != Some("0"),
-            features: self.march.unwrap_or_default(),
-            debug: self.debug,
-            strip: self.strip,
-            warnings: match (self.no_warnings, self.all_warnings) {
-                (true, _) => Warnings::None,
-                (_, true) => Warnings::All,
-                _ => Warnings::Usual,
-            },
-            warnings_are_errors: self.warnings_are_errors,
-            verify: self.verify,
-            timings: self.timings,
-            ..Options::default()
-        };
-        options.threads = self.threads.map_or(options.threads, usize::from);
-        self.set_preprocessor(&mut options, matches)?;
-        self.features.iter().for_each(|feature| set_feature(&mut options, feature));
-        Ok(options)
-    }
-
-    fn set_preprocessor(&self, options: &mut Options, matches: &ArgMatches) -> Result<(), clap::Error> {
-        let preprocessor = &mut options.preprocessor;
-        let defines = placed(matches, "defines", self.defines.iter().cloned().map(MacroOption::Define));
-        let undefines = placed(matches, "undefines", self.undefines.iter().cloned().map(MacroOption::Undefine));
-        let mut macros: Vec<(usize, MacroOption)> = defines.chain(undefines).collect();
-        macros.sort_by_key(|option| option.0);
-        preprocessor.macros = macros.into_iter().map(|option| option.1).collect();
-        preprocessor.include_directories.clone_from(&self.include_directories);
-        preprocessor.system_directories.clone_from(&self.isystem);
-        preprocessor.quote_directories.clone_from(&self.iquote);
-        preprocessor.forced_includes.clone_from(&self.include);
-        if let Some(Standard { version, is_strict }) = self.std {
-            (preprocessor.standard_version, preprocessor.strict) = (version, is_strict);
-        }
-        if let Some(date) = std::env::var_os("SOURCE_DATE_EPOCH").filter(|date| !date.is_empty()) {
-            let seconds = date.to_str().and_then(|date| date.parse().ok());
-            preprocessor.source_date =
-                Some(seconds.ok_or_else(|| usage_error("SOURCE_DATE_EPOCH is not a number of seconds"))?);
-        }
-        Ok(())
-    }
-}
-
-/// Applies one of [`cc::DIALECT_FEATURES`].
-fn set_feature(options: &mut Options, feature: &str) {
-    let (name, is_on) = feature.strip_prefix("no-").map_or((feature, true), |name| (name, false));
-    let dialect = &mut options.dialect;
-    match name {
-        "wrapv" => dialect.signed_arithmetic_wraps = is_on,
-        "strict-overflow" => dialect.signed_arithmetic_wraps = !is_on,
-        "strict-aliasing" => dialect.any_types_alias = !is_on,
-        "common" => dialect.common_symbols = is_on,
-        "builtin" => dialect.no_builtins = !is_on,
-        "freestanding" => dialect.no_builtins = is_on,
-        "gnu89-inline" => dialect.gnu_inline = is_on,
-        _ => options.preprocessor.unsigned_char = is_on == (name == "unsigned-char"),
     }
 }

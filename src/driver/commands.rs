@@ -8,8 +8,9 @@ use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::cli::{self, Action, Invocation, Outputs};
+use super::cli::{self, Action, Outputs};
 use super::output::{self, Content};
+use super::settings::Request;
 use super::{Build, Failed, Input, MessageFormat, Scope, depfile, host, link, process, render};
 use crate::bug;
 use crate::c::preprocess::Style;
@@ -34,7 +35,8 @@ static PANIC: OnceLock<String> = OnceLock::new();
 /// Runs `klc` with these arguments, its own name first, and gives the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
     crate::heap::tune_for_one_build();
-    let invocation = match cli::parse(arguments) {
+    process::ignore_write_signals();
+    let (action, request) = match cli::parse(arguments) {
         Ok(invocation) => invocation,
         Err(error) => {
             // There is nowhere to report a failure to print.
@@ -47,7 +49,8 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     }
     // The process is about to end, and frees the sources faster than dropping them would.
     let sources = Box::leak(Box::<Sources>::default());
-    let mut command = Command { invocation: &invocation, sources, build: Build::new(sources, &invocation.options) };
+    let mut command =
+        Command { action: &action, request: &request, sources, build: Build::new(sources, &request.options) };
     let status = match std::panic::catch_unwind(AssertUnwindSafe(|| command.execute())) {
         Ok(status) => status.unwrap_or(BAD_INPUT),
         Err(_) => command.confess(),
@@ -57,14 +60,15 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 }
 
 struct Command<'a> {
-    invocation: &'a Invocation,
+    action: &'a Action,
+    request: &'a Request,
     sources: &'a Sources,
     build: Build<'a>,
 }
 
 impl Command<'_> {
     fn execute(&mut self) -> Result<u8, Failed> {
-        match &self.invocation.action {
+        match self.action {
             Action::Build(outputs) => return self.build(outputs),
             Action::Run { arguments, interpret } => return self.run(arguments, *interpret),
             Action::Check => {
@@ -72,8 +76,8 @@ impl Command<'_> {
                 self.build.check(inputs)?;
             }
             Action::Explore { output, trace } => self.explore(output.as_deref(), *trace)?,
-            Action::Explain(instruction) => {
-                let text = show::explain(instruction, self.invocation.syntax).map_err(|error| self.fail(error))?;
+            Action::Explain(instruction, syntax) => {
+                let text = show::explain(instruction, *syntax).map_err(|error| self.fail(error))?;
                 self.write(Path::new("-"), Content::Text, text.as_bytes())?;
             }
             Action::Print(text) => self.write(Path::new("-"), Content::Text, text.as_bytes())?,
@@ -93,7 +97,7 @@ impl Command<'_> {
                 return Ok(BAD_USAGE);
             }
             // Every input is tried, so that all the errors are reported.
-            let paths = self.invocation.files.iter().map(|file| &file.0);
+            let paths = self.request.files.iter().map(|file| &file.0);
             let results: Vec<_> = paths.zip(inputs).map(|(path, input)| self.translate(path, input, outputs)).collect();
             results.into_iter().collect::<Result<(), Failed>>()?;
         } else {
@@ -101,7 +105,7 @@ impl Command<'_> {
             self.check_destination(&path, Content::Executable)?;
             let executable = self.build.executable(inputs)?;
             self.write(&path, Content::Executable, &executable)?;
-            let sources: Vec<&Path> = self.invocation.files.iter().map(|file| &*file.0).collect();
+            let sources: Vec<&Path> = self.request.files.iter().map(|file| &*file.0).collect();
             self.write_dependencies(outputs, &path, &sources)?;
         }
         Ok(SUCCESS)
@@ -123,7 +127,7 @@ impl Command<'_> {
             };
             (outputs.output.clone().unwrap_or("-".into()), Content::Text, self.build.preprocess(input, style)?)
         } else if outputs.assembly {
-            (named(".s"), Content::Text, self.build.assembly(input, self.invocation.syntax)?.into_bytes())
+            (named(".s"), Content::Text, self.build.assembly(input, self.request.syntax)?.into_bytes())
         } else {
             (named(".o"), Content::Object, self.build.object(input)?)
         };
@@ -133,24 +137,19 @@ impl Command<'_> {
 
     fn listing(&mut self, stage: Stage, outputs: &Outputs, inputs: Vec<Input>) -> Result<String, Failed> {
         let scope = if outputs.object { Scope::Unit } else { Scope::Program };
-        self.build.listing(
-            inputs,
-            scope,
-            stage,
-            show::Options { syntax: self.invocation.syntax, passes: outputs.passes },
-        )
+        self.build.listing(inputs, scope, stage, show::Options { syntax: self.request.syntax, passes: outputs.passes })
     }
 
     fn explore(&mut self, output: Option<&Path>, trace: bool) -> Result<(), Failed> {
         let path = output.map_or_else(|| self.default_output(".html"), Path::to_owned);
         let inputs = self.read_inputs()?;
-        let page = self.build.explore(inputs, self.invocation.syntax, trace)?;
+        let page = self.build.explore(inputs, self.request.syntax, trace)?;
         self.write(&path, Content::Text, page.as_bytes())
     }
 
     fn run(&mut self, arguments: &[OsString], interpret: bool) -> Result<u8, Failed> {
         let inputs = self.read_inputs()?;
-        let name = self.invocation.files.first().map_or("program".into(), |file| file.0.clone().into_os_string());
+        let name = self.request.files.first().map_or("program".into(), |file| file.0.clone().into_os_string());
         let arguments: Vec<OsString> = [name].into_iter().chain(arguments.iter().cloned()).collect();
         let signal = if interpret {
             match self.interpret(inputs, &arguments)? {
@@ -186,7 +185,7 @@ impl Command<'_> {
     }
 
     fn read_inputs(&mut self) -> Result<Vec<Input>, Failed> {
-        let Invocation { files, libraries, .. } = self.invocation;
+        let Request { files, libraries, .. } = self.request;
         let files = files.iter().map(|(path, language)| Input::read(path, *language));
         let archives = libraries.iter().filter_map(|name| self.read_library(name));
         let (mut inputs, mut result) = (Vec::new(), Ok(()));
@@ -199,19 +198,14 @@ impl Command<'_> {
 
     /// `-lNAME`; nothing for a part of the built-in library, or when nothing is linked.
     fn read_library(&self, name: &OsString) -> Option<Result<Input, Diagnostic>> {
-        let is_linking =
-            !matches!(&self.invocation.action, Action::Build(to) if to.object || to.assembly || to.preprocess);
+        let is_linking = !matches!(self.action, Action::Build(to) if to.object || to.assembly || to.preprocess);
         if !is_linking || BUILT_IN_LIBRARIES.iter().any(|built_in| name == built_in) {
             return None;
         }
         let name = name.to_string_lossy();
         let file = name.strip_prefix(':').map_or_else(|| format!("lib{name}.a"), str::to_owned);
-        let found = self
-            .invocation
-            .library_directories
-            .iter()
-            .map(|directory| directory.join(&file))
-            .find(|path| path.exists());
+        let found =
+            self.request.library_directories.iter().map(|directory| directory.join(&file)).find(|path| path.exists());
         let missing = || {
             Diagnostic::error(Span::NONE, format!("cannot find `{file}` for `-l{name}`"))
                 .help("klc reads no system library: name the directory that holds the archive with `-L`")
@@ -243,7 +237,7 @@ impl Command<'_> {
     }
 
     fn default_output(&self, extension: &str) -> PathBuf {
-        match self.invocation.files.first().filter(|file| file.0 != *"-") {
+        match self.request.files.first().filter(|file| file.0 != *"-") {
             Some((path, _)) => renamed(path, extension),
             None if extension.is_empty() => "a.out".into(),
             None => format!("a{extension}").into(),
@@ -251,7 +245,7 @@ impl Command<'_> {
     }
 
     fn check_destination(&mut self, path: &Path, content: Content) -> Result<(), Failed> {
-        let given = self.invocation.files.iter().map(|file| &*file.0);
+        let given = self.request.files.iter().map(|file| &*file.0);
         let inputs = given.chain(self.build.dependencies.iter().map(|dependency| &*dependency.path));
         output::check_destination(path, content, inputs).map_err(|error| self.build.fail(error))
     }
@@ -283,7 +277,7 @@ impl Command<'_> {
 
     /// Prints the diagnostics and timings gathered so far.
     fn report(&mut self) {
-        let (diagnostics, format) = (std::mem::take(&mut self.build.diagnostics), self.invocation.message_format);
+        let (diagnostics, format) = (std::mem::take(&mut self.build.diagnostics), self.request.message_format);
         let limit = if format == MessageFormat::Human { MAX_HUMAN_DIAGNOSTICS } else { usize::MAX };
         for diagnostic in diagnostics.iter().take(limit) {
             let colour =

@@ -17,6 +17,7 @@ mod options;
 mod output;
 mod process;
 mod render;
+mod settings;
 mod stream;
 mod timings;
 mod whole;

@@ -25,11 +25,12 @@ pub fn run(executable: &[u8], arguments: &[OsString]) -> io::Result<ExitStatus> 
         unsafe {
             // Whoever kills `klc` means to stop the program.
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
             libc::fexecve(file.as_raw_fd(), table.as_ptr().cast(), environ);
         }
         Err(io::Error::last_os_error())
     };
-    // SAFETY: between fork and exec, `start` makes two system calls and neither allocates nor locks.
+    // SAFETY: between fork and exec, `start` makes only system calls, and neither allocates nor locks.
     let mut child = unsafe { Command::new("").pre_exec(start).spawn() }?;
     // The terminal sends these to the program too, and what they do is for the program to decide.
     [libc::SIGINT, libc::SIGQUIT].into_iter().for_each(ignore);
@@ -55,6 +56,11 @@ pub fn exchange(a: &Path, b: &Path) -> bool {
     unsafe { libc::renameat2(libc::AT_FDCWD, a.as_ptr(), libc::AT_FDCWD, b.as_ptr(), libc::RENAME_EXCHANGE) == 0 }
 }
 
+/// Makes a write to a closed pipe, or past the limit on file size, fail rather than kill.
+pub fn ignore_write_signals() {
+    [libc::SIGPIPE, libc::SIGXFSZ].into_iter().for_each(ignore);
+}
+
 fn ignore(signal: c_int) {
     // SAFETY: no handler is installed, so no code runs in a signal's context.
     unsafe { libc::signal(signal, libc::SIG_IGN) };
@@ -63,8 +69,6 @@ fn ignore(signal: c_int) {
 /// Holds signals back until `work` is done, so that an interrupt cannot leave a temporary file behind.
 /// No other thread may be running.
 pub fn without_interruption<R>(work: impl FnOnce() -> R) -> R {
-    // Past the limit on file size, a write should fail rather than kill.
-    ignore(libc::SIGXFSZ);
     // SAFETY: a signal set is plain data, and each pointer is to a live local or null.
     unsafe {
         let (mut all, mut before) = (std::mem::zeroed(), std::mem::zeroed());
