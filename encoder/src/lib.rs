@@ -105,11 +105,20 @@ impl<S: Copy> Assembler<S> {
     /// If the operands are not those that `code` takes.
     #[inline(always)]
     pub fn emit(&mut self, code: Code, operands: &[Operand<S>]) {
+        self.emit_with(code, operands, None);
+    }
+
+    /// The same for an instruction that may have one more operand.
+    #[inline(always)]
+    pub fn emit_with(&mut self, code: Code, operands: &[Operand<S>], last: Option<Operand<S>>) {
         let mut instruction = Instruction::default();
         instruction.set_code(code);
         let mut reference = None;
         for (number, operand) in operands.iter().enumerate() {
             reference = operand.apply(&mut instruction, number as u32).or(reference);
+        }
+        if let Some(last) = last {
+            reference = last.apply(&mut instruction, operands.len() as u32).or(reference);
         }
         let start = self.length;
         self.emit_instruction(&instruction);

@@ -1,5 +1,6 @@
 //! The allocator's input: machine code with everything left out but the values that it reads and writes.
 
+use std::num::NonZeroU8;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not, Range, Sub};
 
 use index_vec::IndexVec;
@@ -23,19 +24,20 @@ impl Value {
 
 /// A machine register: 0 to 15 are the integer registers and 16 to 31 the vector registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Reg(pub u8);
+pub struct Reg(NonZeroU8);
 
 impl Reg {
     pub const COUNT: usize = 32;
 
+    /// It is stored plus one, so that an `Option<Reg>` is one byte and becomes a set without a branch.
     #[inline]
-    pub fn index(self) -> usize {
-        usize::from(self.0) % Reg::COUNT
+    pub const fn new(number: u8) -> Reg {
+        Reg(NonZeroU8::MIN.saturating_add(number))
     }
 
     #[inline]
-    pub fn is_vector(self) -> bool {
-        self.0 >= 16
+    pub const fn index(self) -> usize {
+        (self.0.get() - 1) as usize % Reg::COUNT
     }
 }
 
@@ -51,7 +53,7 @@ impl RegSet {
     pub const fn of(regs: &[Reg]) -> RegSet {
         match regs {
             [] => RegSet::EMPTY,
-            [first, rest @ ..] => RegSet(1 << first.0 | RegSet::of(rest).0),
+            [first, rest @ ..] => RegSet(1 << first.index() | RegSet::of(rest).0),
         }
     }
 
@@ -72,7 +74,7 @@ impl RegSet {
 
     #[inline]
     pub fn first(self) -> Option<Reg> {
-        (!self.is_empty()).then(|| Reg(self.0.trailing_zeros() as u8))
+        (!self.is_empty()).then(|| Reg::new(self.0.trailing_zeros() as u8))
     }
 
     /// The members that are also in `preferred`, or all of them if none is.
@@ -97,7 +99,7 @@ impl From<Reg> for RegSet {
 impl From<Option<Reg>> for RegSet {
     #[inline]
     fn from(reg: Option<Reg>) -> RegSet {
-        reg.map_or(RegSet::EMPTY, RegSet::from)
+        RegSet((1_u64 << reg.map_or(0, |reg| reg.0.get()) >> 1) as u32)
     }
 }
 
@@ -145,8 +147,9 @@ impl Not for RegSet {
 }
 
 /// What it takes to hold a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
+    #[default]
     Integer,
     /// A scalar in a vector register.
     Float,
@@ -276,6 +279,8 @@ pub struct Code {
     pub constraints: Vec<Constraint>,
     pub pins: Vec<Pin>,
     pub values: IndexVec<Value, (Class, Origin)>,
+    /// The greatest class of any value.
+    pub widest: Class,
     pub allocatable: RegSet,
     /// The registers that calls leave alone. Each costs a push and a pop if it is used at all.
     pub callee_saved: RegSet,

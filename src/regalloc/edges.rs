@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::liveness::Life;
+use super::liveness::{Life, ValueState};
 use super::scan::Scan;
 use super::*;
 
@@ -26,6 +26,9 @@ struct Vote {
     edges: usize,
     is_dirty: bool,
 }
+
+/// How many times as often a phi's arguments must be stored as not, for the others to be stored too.
+const STORED_MAJORITY: f32 = 4.0;
 
 #[derive(Default)]
 pub struct Boundaries {
@@ -123,10 +126,7 @@ impl Scan<'_> {
         let is_unanimous =
             |vote: Vote| !is_loop_head && vote.edges == block.incoming.len() && vote.registers.len() == 1;
 
-        for index in block.phis.clone() {
-            let phi = self.code.phis[index as usize];
-            self.home(phi).into_iter().for_each(|home| self.define(phi, home));
-        }
+        self.place_phis_at_home(&block, is_loop_head);
         let homes = liveness.segments_in(number).filter(|part| part.is_live_in).map(|part| (part.value, part.home));
         let homes = homes.chain(plan.constants_in(number).iter().map(|pin| (pin.value, Some(pin.reg))));
         let homes = homes.filter_map(|(value, home)| Some((value, home?)));
@@ -156,6 +156,27 @@ impl Scan<'_> {
         }
     }
 
+    /// A phi counts as stored if its arguments mostly are, which saves storing the same bits again.
+    fn place_phis_at_home(&mut self, block: &Block, is_loop_head: bool) {
+        for offset in 0..block.phis.len() {
+            let phi = self.code.phis[block.phis.start as usize + offset];
+            let Some(home) = self.home(phi) else { continue };
+            self.define(phi, home);
+            let balance = self.code.edges_into(block).filter(|edge| edge.from < edge.to).map(|edge| {
+                let argument = self.code.arguments[edge.arguments as usize + offset];
+                let is_dirty = |holding: &Holding| holding.value == argument && holding.is_dirty;
+                let is_stored = self.backing(argument) == self.backing(phi)
+                    && !self.boundaries.exit(edge.from).iter().any(is_dirty);
+                edge.frequency * if is_stored { 1.0 } else { -STORED_MAJORITY }
+            });
+            let mut segments = self.liveness.segments_in(self.at.block);
+            if balance.sum::<f32>() > 0.0 && (!is_loop_head || segments.any(|part| part.value == phi && part.is_steady))
+            {
+                self.file.dirty = self.file.dirty - home.into();
+            }
+        }
+    }
+
     /// Polls the predecessors that have been scanned, and gives the total frequency of their edges.
     fn count_votes(&mut self, block: &Block) -> f32 {
         let mut total = 0.0;
@@ -178,7 +199,8 @@ impl Scan<'_> {
         total
     }
 
-    /// A phi without a home gets a free register if it is needed soon; otherwise its arguments go straight to its slot.
+    /// A phi without a home gets a free register if it is needed soon, or has just been computed. Otherwise
+    /// its arguments go straight to its slot.
     fn place_homeless_phis(&mut self, block: &Block) {
         let Some(&edge) = self.code.edges_into(block).max_by(|a, b| a.frequency.total_cmp(&b.frequency)) else {
             return;
@@ -188,9 +210,12 @@ impl Scan<'_> {
             let argument = self.code.arguments[edge.arguments as usize + offset];
             let state = &self.values[phi];
             let free = (self.code.allocatable & self.at.affordable & state.class.registers()) - self.file.occupied;
-            let is_wanted = if self.plan.exists() { state.next_use < block.insts.end } else { self.outlives(phi) };
-            if state.first_reg.is_none() && free.len() > 2 && is_wanted {
-                let source = self.boundaries.exit(edge.from).iter().find(|holding| holding.value == argument);
+            if state.first_reg.is_some() || free.len() <= 2 || !self.outlives(phi) {
+                continue;
+            }
+            let source = self.boundaries.exit(edge.from).iter().find(|holding| holding.value == argument);
+            if state.next_use < block.insts.end || source.is_some_and(|holding| holding.is_dirty) || !self.plan.exists()
+            {
                 let reg = self.take_register(phi, free, source.map(|holding| holding.reg));
                 self.define(phi, reg);
             }
@@ -227,9 +252,10 @@ impl Scan<'_> {
             in_use |= holding.reg.into();
             dirty |= Some(holding.reg).filter(|_| holding.is_dirty).into();
         }
-        let mut unsaved = dirty;
+        let (mut unsaved, mut clean) = (dirty, RegSet::EMPTY);
         for &Holding { value, reg, is_dirty } in entry {
             in_use |= reg.into();
+            clean |= Some(reg).filter(|_| !is_dirty).into();
             if self.is_live_in(value, edge.to) {
                 self.shuffler.add(self.location(value), Location::Register(reg), self.values[value].class);
                 unsaved = unsaved - self.values[value].reg.filter(|_| is_dirty).into();
@@ -244,10 +270,16 @@ impl Scan<'_> {
             if self.values[phi].life == Life::Global && self.values[phi].seen_in != edge.to + 1 {
                 continue; // Nothing reads it.
             }
-            let target = self.values[phi].first_reg.map_or_else(|| self.backing(phi), Location::Register);
-            in_use |= self.values[phi].first_reg.into();
-            if target != self.backing(argument) {
-                self.shuffler.add(self.location(argument), target, self.values[phi].class);
+            let ValueState { first_reg, class, life, .. } = self.values[phi];
+            in_use |= first_reg.into();
+            if let Some(reg) = first_reg {
+                self.shuffler.add(self.location(argument), Location::Register(reg), class);
+            }
+            if first_reg.is_some_and(|reg| !clean.contains(reg) || life == Life::Untraced) {
+                continue;
+            }
+            if self.backing(phi) != self.backing(argument) {
+                self.shuffler.add(self.location(argument), self.backing(phi), class);
             } else if let Some(reg) = self.values[argument].reg.filter(|&reg| dirty.contains(reg)) {
                 self.output.path_moves.push(self.spill(argument, reg));
             }

@@ -75,9 +75,12 @@ pub struct Segment {
     pub is_live_in: bool,
     pub is_live_out: bool,
     pub home: Option<Reg>,
+    /// Its web is only handed from phi to phi in the loop around it, and never gets a new value.
+    pub is_steady: bool,
 }
 
 impl Segment {
+    #[inline]
     pub fn is_live_through(&self) -> bool {
         self.is_live_in && self.is_live_out
     }
@@ -177,32 +180,31 @@ impl Liveness {
         }
     }
 
+    /// An operand that is not there is treated like any other: that costs less than a branch to tell.
     fn chain_uses(&mut self, code: &Code, block: u32, values: &mut Values) {
         let Range { start, end } = code.blocks[block as usize].insts;
-        let first_use = self.distant_uses.len();
-        let distant_uses = &mut self.distant_uses;
-        let mut read = |values: &mut Values, value: Value, inst: u32| {
-            let state = &mut values[value];
+        // How many values the block reads whose definitions have not been met.
+        let mut unmet = 0_u32;
+        let read = |state: &mut ValueState, inst: u32, unmet: &mut u32| {
             let next = std::mem::replace(&mut state.next_use, inst);
-            if next >= end {
-                distant_uses.push(DistantUse { value, block, inst });
-                if next == NEVER {
-                    state.last_use = inst;
-                }
-            }
+            state.last_use = if next == NEVER { inst } else { state.last_use };
+            *unmet += u32::from((next >= end) & (state.life != Life::Constant));
             next
+        };
+        let write = |state: &mut ValueState, inst: u32, unmet: &mut u32| {
+            state.start = inst + 1;
+            *unmet -= u32::from((state.next_use < end) & (state.life != Life::Constant));
         };
         for position in (start..end).rev() {
             let inst = &code.insts[position as usize];
-            let next_uses = &mut self.next_uses[position as usize];
             if inst.constraint != 0 {
                 let constraint = code.constraint(inst);
                 for pin in span(&code.pins, &constraint.outputs) {
-                    values[pin.value].start = position + 1;
+                    write(&mut values[pin.value], position, &mut unmet);
                 }
                 for number in constraint.inputs.clone().rev() {
                     let Pin { value, reg } = code.pins[number as usize];
-                    self.pin_next_uses[number as usize] = read(values, value, position);
+                    self.pin_next_uses[number as usize] = read(&mut values[value], position, &mut unmet);
                     if constraint.kind != ConstraintKind::SideExit {
                         values[value].hint = Hint::Register(reg);
                     }
@@ -211,38 +213,40 @@ impl Liveness {
                     self.calls.push(position);
                 }
             }
+            write(&mut values[inst.operands[RESULT]], position, &mut unmet);
+            let next_uses = &mut self.next_uses[position as usize];
             for place in [INDEX, RIGHT, LEFT] {
-                if inst.operands[place].is_some() {
-                    next_uses[place] = read(values, inst.operands[place], position);
-                }
+                next_uses[place] = read(&mut values[inst.operands[place]], position, &mut unmet);
             }
-            let result = inst.operands[RESULT];
-            values[result].start = position + 1;
             if inst.roles.contains(Roles::TIED) {
-                let hint = if values[result].life == Life::Global { Hint::Like(result) } else { values[result].hint };
-                for (place, role) in [(LEFT, Roles::TIED), (RIGHT, Roles::REVERSIBLE)] {
-                    if inst.roles.contains(role) && next_uses[place] == NEVER {
-                        values[inst.operands[place]].hint = hint;
-                    }
-                }
+                pass_hint(inst, next_uses, values);
             }
         }
-        self.keep_distant_uses(first_use, start..end, values);
+        if unmet > 0 {
+            self.find_distant_uses(code, block, values);
+        }
     }
 
-    /// Drops the last uses, from `first` on, of values that the block's own instructions define.
-    fn keep_distant_uses(&mut self, first: usize, insts: Range<u32>, values: &mut Values) {
-        let mut kept = first;
-        for index in first..self.distant_uses.len() {
-            let distant = self.distant_uses[index];
-            let state = &mut values[distant.value];
-            if state.life != Life::Constant && !(insts.start + 1..insts.end).contains(&state.start) {
+    fn find_distant_uses(&mut self, code: &Code, block: u32, values: &mut Values) {
+        let insts = code.blocks[block as usize].insts.clone();
+        let mut note = |value: Value, inst: u32, next: u32| {
+            let state = &mut values[value];
+            if (next >= insts.end)
+                & (state.life != Life::Constant)
+                & !(insts.start + 1..insts.end).contains(&state.start)
+            {
                 state.life = Life::Global;
-                self.distant_uses[kept] = distant;
-                kept += 1;
+                self.distant_uses.push(DistantUse { value, block, inst });
+            }
+        };
+        for (position, inst) in insts.clone().zip(span(&code.insts, &insts)) {
+            for place in [LEFT, RIGHT, INDEX] {
+                note(inst.operands[place], position, self.next_uses[position as usize][place]);
+            }
+            for number in code.constraint(inst).inputs.clone() {
+                note(code.pins[number as usize].value, position, self.pin_next_uses[number as usize]);
             }
         }
-        self.distant_uses.truncate(kept);
     }
 
     fn trace_all(&mut self, code: &Code, values: &mut Values) {
@@ -294,7 +298,16 @@ impl Liveness {
             let is_live_in = !insts.contains(&definition);
             let start = if is_live_in { insts.start } else { definition };
             *latest = self.segments.len() as u32;
-            self.segments.push(Segment { value, block, start, end: start, is_live_in, is_live_out: false, home: None });
+            self.segments.push(Segment {
+                value,
+                block,
+                start,
+                end: start,
+                is_live_in,
+                is_live_out: false,
+                home: None,
+                is_steady: false,
+            });
             if is_live_in {
                 self.pending.push(block);
             }
@@ -323,6 +336,18 @@ impl Liveness {
             let start = &mut self.block_starts[segment.block as usize];
             *start -= 1;
             self.by_block[*start as usize] = number as u32;
+        }
+    }
+}
+
+/// An input that ends in a two-address instruction had best be where the result will be.
+#[inline]
+fn pass_hint(inst: &Inst, next_uses: &[u32; 4], values: &mut Values) {
+    let result = inst.operands[RESULT];
+    let hint = if values[result].life == Life::Global { Hint::Like(result) } else { values[result].hint };
+    for (place, role) in [(LEFT, Roles::TIED), (RIGHT, Roles::REVERSIBLE)] {
+        if inst.roles.contains(role) && next_uses[place] == NEVER {
+            values[inst.operands[place]].hint = hint;
         }
     }
 }

@@ -15,7 +15,7 @@ pub struct Shuffler {
     /// Two spill slots for when no register is spare.
     scratch: [Value; 2],
     /// The class that saves all of a vector register.
-    widest: Option<Class>,
+    widest: Class,
 }
 
 fn key(location: Location) -> usize {
@@ -28,10 +28,8 @@ fn key(location: Location) -> usize {
 impl Shuffler {
     /// Gets ready for a function, and adds the values that stand for the scratch slots.
     pub fn prepare(&mut self, code: &mut Code) {
-        let is_wide = code.values.iter().any(|&(class, _)| class == Class::Vector32);
-        let widest = if is_wide { Class::Vector32 } else { Class::Vector16 };
-        self.widest = Some(widest);
-        self.scratch = [(); 2].map(|()| code.values.push((widest, Origin::Defined)));
+        self.widest = code.widest;
+        self.scratch = [(); 2].map(|()| code.values.push((code.widest, Origin::Defined)));
         let size = self.readers.len().max(Reg::COUNT + code.values.len());
         self.readers.resize(size, 0);
         self.writer.resize(size, 0);
@@ -90,7 +88,7 @@ impl Shuffler {
         }
         let spare = (spare & class.registers()).first();
         let through = Location::Register(spare.or(class.registers().first()).expect("a class has registers"));
-        let whole = self.widest.filter(|_| class != Class::Integer).unwrap_or(class);
+        let whole = if class == Class::Integer { class } else { self.widest };
         if spare.is_none() {
             output(Move::new(through, Location::Slot(self.scratch[1]), whole));
         }

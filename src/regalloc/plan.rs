@@ -203,7 +203,6 @@ impl Plan {
                 let segment = &mut liveness.segments[number as usize];
                 let candidate = self.candidate(values[segment.value].web);
                 candidate.is_own |= is_own;
-                candidate.is_written |= !segment.is_live_in;
                 if let Some(outer) = segment.home.take() {
                     candidate.wish = Some(outer);
                     // Leaving it in memory would cost a store on the way in and a load on the way out.
@@ -228,6 +227,7 @@ impl Plan {
             for edge in span(&code.edges, &block.outgoing).iter().filter(|edge| region.blocks.contains(&edge.to)) {
                 for (phi, argument) in code.phi_arguments(edge) {
                     if values[phi].web != values[argument].web {
+                        self.note_write(phi, values);
                         self.note_use(phi, edge.frequency.min(weight), values);
                         self.note_use(argument, edge.frequency.min(weight), values);
                     }
@@ -237,6 +237,7 @@ impl Plan {
     }
 
     fn gather_operands(&mut self, inst: &Inst, weight: f32, is_own: bool, values: &Values) {
+        self.note_write(inst.operands[RESULT], values);
         let is_tied = inst.roles.contains(Roles::TIED);
         for (place, &value) in inst.operands.iter().enumerate().filter(|(_, value)| value.is_some()) {
             if values[value].life != Life::Constant {
@@ -259,6 +260,7 @@ impl Plan {
         }
         let weight = self.blocks[block as usize].weight;
         let (inputs, outputs) = (span(&code.pins, &constraint.inputs), span(&code.pins, &constraint.outputs));
+        outputs.iter().for_each(|pin| self.note_write(pin.value, values));
         for pin in inputs.iter().chain(outputs) {
             if let Some(candidate) = self.note_use(pin.value, weight, values) {
                 candidate.wish = candidate.wish.or(Some(pin.reg));
@@ -270,6 +272,12 @@ impl Plan {
             let needed = inputs.iter().fold(constraint.clobbers, |all, pin| all | pin.reg.into());
             self.busy[position as usize + 1] |= needed;
             self.blocks[block as usize].partly |= needed;
+        }
+    }
+
+    fn note_write(&mut self, value: Value, values: &Values) {
+        if values[value].life == Life::Global {
+            self.candidate(values[value].web).is_written = true;
         }
     }
 
@@ -338,7 +346,7 @@ impl Plan {
         let mut link = candidate.segments;
         while let Some(&(segment, next)) = self.links.get(link as usize) {
             let segment = &mut liveness.segments[segment as usize];
-            segment.home = Some(home);
+            (segment.home, segment.is_steady) = (Some(home), !candidate.is_written);
             let plan = &mut self.blocks[segment.block as usize];
             if segment.is_live_through() {
                 plan.through |= home.into();
@@ -364,7 +372,8 @@ impl Plan {
         let mut demand = Demand::new(code, class);
         for block in region.blocks.clone() {
             let Range { start, end } = code.blocks[block as usize].insts;
-            let whole = Segment { value, block, start, end, is_live_in: true, is_live_out: true, home: None };
+            let whole =
+                Segment { value, block, start, end, is_live_in: true, is_live_out: true, home: None, is_steady: true };
             self.add_demand(code, &mut demand, class, &whole);
         }
         // Making a constant is cheaper than a load, and keeping it means making it on the way in.

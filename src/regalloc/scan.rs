@@ -83,15 +83,13 @@ impl Scan<'_> {
     #[inline(always)]
     fn read_inputs(&mut self, inst: &mut Inst, allowed: RegSet) -> [Option<Reg>; 4] {
         let mut registers = [None; 4];
-        let mut is_ready = true;
+        let (mut is_ready, next_uses) = (true, self.liveness.next_uses[self.at.position as usize]);
         for place in [LEFT, RIGHT, INDEX] {
             let value = inst.operands[place];
-            if value.is_some() {
-                let state = &mut self.values[value];
-                state.next_use = self.liveness.next_uses[self.at.position as usize][place];
-                registers[place] = state.reg;
-                is_ready &= state.reg.is_some_and(|reg| allowed.contains(reg));
-            }
+            let state = &mut self.values[value];
+            state.next_use = next_uses[place];
+            registers[place] = state.reg;
+            is_ready &= !value.is_some() | !(allowed & state.reg.into()).is_empty();
         }
         if is_ready { registers } else { self.load_inputs(inst, registers, allowed) }
     }
@@ -138,9 +136,7 @@ impl Scan<'_> {
     #[inline(always)]
     fn release_inputs(&mut self, inst: &Inst) {
         for place in [LEFT, RIGHT, INDEX] {
-            if inst.operands[place].is_some() {
-                self.release_if_dead(inst.operands[place]);
-            }
+            self.release_if_dead(inst.operands[place]);
         }
     }
 
@@ -157,7 +153,7 @@ impl Scan<'_> {
     #[inline(always)]
     pub fn outlives(&self, value: Value) -> bool {
         let state = &self.values[value];
-        state.next_use < self.at.block_end || state.is_live_out && state.seen_in == self.at.block + 1
+        (state.next_use < self.at.block_end) | state.is_live_out & (state.seen_in == self.at.block + 1)
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ use index_vec::IndexVec;
 use super::machine::{Anchor, FrameSlot, Machine};
 use super::registers::{RBP, Width};
 use crate::ir::SlotId;
-use crate::regalloc::{Allocation, RegSet};
+use crate::regalloc::{Allocation, Class, RegSet};
 
 /// A function that calls nothing may use this much below `rsp` without moving it (System V AMD64 ABI, 3.2.2).
 const RED_ZONE: u64 = 128;
@@ -60,7 +60,10 @@ impl Frame {
             (depth as i32).wrapping_neg()
         };
         let spills = |place: &mut dyn FnMut(u64, u32) -> i32| {
-            place(allocation.spill_size.into(), if machine.has_vectors && allocation.spill_size > 0 { 16 } else { 8 })
+            place(
+                allocation.spill_size.into(),
+                if machine.code.widest >= Class::Vector16 && allocation.spill_size > 0 { 16 } else { 8 },
+            )
         };
         if machine.has_frame_pointer {
             self.spills = spills(&mut place);

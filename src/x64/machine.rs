@@ -30,8 +30,6 @@ pub struct Machine {
     pub has_calls: bool,
     pub has_frame_pointer: bool,
     pub has_alloca: bool,
-    pub has_vectors: bool,
-    pub has_wide_vectors: bool,
     /// Vector instructions have the three-operand encoding of AVX.
     pub has_avx: bool,
 }
@@ -50,6 +48,8 @@ pub enum Form {
     Load,
     /// `code right, left`
     Store,
+    /// `test left, left`, unless the instruction before has done as much.
+    Test,
     /// `code left, right`
     Compare,
     /// `code right`
@@ -294,6 +294,8 @@ pub struct Switch {
     pub cases: Range<u32>,
     /// The edge for other values, or `None` if there can be none.
     pub default: Option<u32>,
+    /// If the value is zero-extended to the whole register: the most that it can be.
+    pub greatest: Option<u64>,
 }
 
 /// The values from `low` to `high`, as signed numbers, lead along `edge`.

@@ -60,8 +60,8 @@ impl Features {
     }
 }
 
-/// Whether a quad with this op and this vector type can be compiled. A conversion keeps the size and number of its
-/// lanes, and `select` chooses a whole vector.
+/// Whether a quad with this op and this vector type can be compiled. An extension or truncation must double or halve
+/// the lane, and any other conversion keep its size.
 pub fn supports(op: Op, ty: Type, features: Features) -> bool {
     use {Op::*, Type::*};
     if !ty.is_vector() || ty.size() == 32 && !features.contains(Features::V3) {
@@ -78,6 +78,8 @@ pub fn supports(op: Op, ty: Type, features: Features) -> bool {
         ShiftRight => matches!(lane, I16 | I32),
         Eq | Ne | Lt | Le | Gt | Ge => lane != I64 || features.contains(Features::V2),
         LtUnsigned | LeUnsigned | GtUnsigned | GeUnsigned => matches!(lane, I8 | I16 | I32),
+        SignExtend | ZeroExtend => matches!(lane, I8 | I16 | I32),
+        Truncate => matches!(lane, I16 | I32 | I64),
         IntToFloat => lane == I32,
         FloatToInt => lane == F32,
         _ => false,

@@ -5,24 +5,24 @@ use iced_x86::Register;
 use crate::ir::Type;
 use crate::regalloc::{Reg, RegSet};
 
-pub const RAX: Reg = Reg(0);
-pub const RCX: Reg = Reg(1);
-pub const RDX: Reg = Reg(2);
-pub const RBX: Reg = Reg(3);
-pub const RSP: Reg = Reg(4);
-pub const RBP: Reg = Reg(5);
-pub const RSI: Reg = Reg(6);
-pub const RDI: Reg = Reg(7);
-pub const R8: Reg = Reg(8);
-pub const R9: Reg = Reg(9);
-pub const R10: Reg = Reg(10);
-pub const R11: Reg = Reg(11);
+pub const RAX: Reg = Reg::new(0);
+pub const RCX: Reg = Reg::new(1);
+pub const RDX: Reg = Reg::new(2);
+pub const RBX: Reg = Reg::new(3);
+pub const RSP: Reg = Reg::new(4);
+pub const RBP: Reg = Reg::new(5);
+pub const RSI: Reg = Reg::new(6);
+pub const RDI: Reg = Reg::new(7);
+pub const R8: Reg = Reg::new(8);
+pub const R9: Reg = Reg::new(9);
+pub const R10: Reg = Reg::new(10);
+pub const R11: Reg = Reg::new(11);
 
 pub const fn xmm(number: u8) -> Reg {
-    Reg(16 + number)
+    Reg::new(16 + number)
 }
 
-pub const CALLEE_SAVED: RegSet = RegSet::of(&[RBX, RBP, Reg(12), Reg(13), Reg(14), Reg(15)]);
+pub const CALLEE_SAVED: RegSet = RegSet::of(&[RBX, RBP, Reg::new(12), Reg::new(13), Reg::new(14), Reg::new(15)]);
 pub const INTEGER_ARGUMENTS: [Reg; 6] = [RDI, RSI, RDX, RCX, R8, R9];
 pub const VECTOR_ARGUMENTS: u8 = 8;
 /// System V has the first two. The others are for calls within a program.

@@ -26,7 +26,9 @@ const NOTHING: u32 = u32::MAX;
 const MAX_FORWARDING_HOPS: usize = 8;
 /// The most instructions in a block that is copied to save a jump to it.
 const MAX_COPIED_RETURN: usize = 3;
+const MAX_COPIED_STEP: usize = 4;
 const MAX_COPIED_DISPATCH: usize = 12;
+const MIN_DISPATCH_TARGETS: usize = 6;
 /// A loop is aligned if it runs this often for each run of the function.
 const ALIGNED_FREQUENCY: f32 = 3.0;
 
@@ -155,7 +157,7 @@ impl<'a> Emitter<'a> {
             self.note_inst(position);
             if position + 1 == insts.end {
                 self.end_block(block, position, next);
-            } else {
+            } else if inst.form != Form::Test || position == insts.start || !self.has_set_flags(position - 1) {
                 self.instruction(position, inst);
             }
         }
@@ -191,15 +193,17 @@ impl<'a> Emitter<'a> {
 
     /// Jumps along one edge if the condition holds, and carries on along the other.
     pub fn branch(&mut self, condition: ConditionCode, if_true: u32, if_false: u32, next: u32) {
+        let frequency = |edge: u32| self.edge(edge).frequency;
         // The cost of jumping along an edge rather than carrying on along it, in jumps taken.
         let regret = |edge: u32| {
             let is_next = self.info(self.edge(edge).to).forward == next;
-            self.edge(edge).frequency * (f32::from(self.has_own_code(edge)) + f32::from(is_next))
+            frequency(edge) * (f32::from(self.has_own_code(edge)) + f32::from(is_next))
         };
-        let (condition, jumped, followed) = match regret(if_true) > regret(if_false) {
-            true => (opposite(condition), if_false, if_true),
-            false => (condition, if_true, if_false),
-        };
+        let (condition, jumped, followed) =
+            match (regret(if_true), frequency(if_false)) > (regret(if_false), frequency(if_true)) {
+                true => (opposite(condition), if_false, if_true),
+                false => (condition, if_true, if_false),
+            };
         self.jump_along(condition, jumped);
         self.follow(followed, next);
     }
@@ -262,14 +266,32 @@ impl<'a> Emitter<'a> {
     /// A copy of a short way out saves a jump. So does a copy of an interpreter's dispatch, and each copy of its
     /// indirect jump is predicted on its own.
     fn is_worth_copying(&self, block: u32) -> bool {
-        let size = self.block(block).insts.len() + self.allocation.moves_in(block).len();
         let limit = match self.terminator(block).form {
             Form::Return if self.is_framed => MAX_COPIED_RETURN.saturating_sub(self.frame.pushed.len()),
             Form::Return => MAX_COPIED_RETURN,
-            Form::JumpTo => MAX_COPIED_DISPATCH,
+            Form::Jump => {
+                let edge = self.block(block).outgoing.start + self.terminator(block).immediate as u32;
+                let leads_to_dispatch = self.is_dispatch(self.info(self.edge(edge).to).forward) && !self.has_code(edge);
+                if leads_to_dispatch { MAX_COPIED_STEP } else { 0 }
+            }
+            _ if self.is_dispatch(block) => MAX_COPIED_DISPATCH,
             _ => 0,
         };
-        size <= limit && self.only_edge_into(block).is_none()
+        self.size(block) <= limit && self.only_edge_into(block).is_none()
+    }
+
+    fn size(&self, block: u32) -> usize {
+        self.block(block).insts.len() + self.allocation.moves_in(block).len()
+    }
+
+    /// Whether a block does little but choose among many ways round a loop.
+    fn is_dispatch(&self, number: u32) -> bool {
+        let (block, inst) = (self.block(number), self.terminator(number));
+        let is_table =
+            || switch::is_dense(span(&self.machine.cases, &self.machine.switches[inst.immediate as usize].cases));
+        let is_busy = block.outgoing.len() >= MIN_DISPATCH_TARGETS && block.frequency >= ALIGNED_FREQUENCY;
+        (inst.form == Form::JumpTo || inst.form == Form::Switch && is_busy && is_table())
+            && self.size(number) <= MAX_COPIED_DISPATCH
     }
 
     /// Whether an edge leads from code without a frame to a short way out, which is better copied than given one.

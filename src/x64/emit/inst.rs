@@ -11,7 +11,7 @@ impl Emitter<'_> {
         let name = |this: &Self, place: usize| Operand::from(inst.widths[place].name(this.register(position, place)));
         match inst.form {
             Form::Load => self.put_inst(inst, [name(self, RESULT), self.right(position, inst)]),
-            Form::Store => self.put_inst(inst, [self.right(position, inst), name(self, LEFT)]),
+            Form::Store | Form::Test => self.put_inst(inst, [self.right(position, inst), name(self, LEFT)]),
             Form::Compare => self.put_inst(inst, [name(self, LEFT), self.right(position, inst)]),
             Form::Single => self.put_inst(inst, [self.right(position, inst)]),
             Form::Binary => self.binary(position, inst),
@@ -80,15 +80,8 @@ impl Emitter<'_> {
     /// An instruction with these operands, and then its immediate if it has one.
     #[inline(always)]
     fn put_inst<const N: usize>(&mut self, inst: &Inst, operands: [Operand; N]) {
-        let mut all = [Operand::Register(Register::None); 4];
-        all[..N].copy_from_slice(&operands);
-        match inst.immediate_kind {
-            None => self.put(inst.code, &operands),
-            Some(kind) => {
-                all[N] = Operand::Immediate(kind, inst.immediate.into());
-                self.put(inst.code, &all[..=N]);
-            }
-        }
+        let immediate = inst.immediate_kind.map(|kind| Operand::Immediate(kind, inst.immediate.into()));
+        self.buffers.assembler.emit_with(inst.code, &operands, immediate);
     }
 
     /// Starts a two-address instruction by copying its left operand to its result, which it gives.
@@ -138,6 +131,25 @@ impl Emitter<'_> {
         }
     }
 
+    /// Whether an instruction has left the flags as the `test` after it would, as far as the next one reads them.
+    pub fn has_set_flags(&self, position: u32) -> bool {
+        use iced_x86::{ConditionCode::*, Mnemonic};
+        let [setter, test, reader, ..] = &self.machine.insts[position as usize..] else { return false };
+        let [operands, tested] = [position, position + 1].map(|at| self.machine.code.insts[at as usize].operands);
+        let [result, left, ..] = self.allocation.registers[position as usize];
+        let is_arithmetic =
+            matches!(setter.form, Form::Binary | Form::Unary) || setter.form == Form::Add && result == left;
+        // Between the two, the allocator can only have spilled: the value is in a register, and nothing else is read.
+        let is_direct = operands[RESULT] == tested[LEFT] && setter.widths[RESULT] == test.widths[LEFT];
+        is_arithmetic
+            && is_direct
+            && match setter.code.mnemonic() {
+                Mnemonic::And | Mnemonic::Or | Mnemonic::Xor => true,
+                Mnemonic::Add | Mnemonic::Sub | Mnemonic::Neg => matches!(reader.condition, e | ne | s | ns),
+                _ => false,
+            }
+    }
+
     fn conditional_move(&mut self, position: u32, inst: &Inst) {
         let width = inst.widths[RESULT];
         let (condition, result, other) = match self.reversed(position, inst) {
@@ -156,7 +168,7 @@ impl Emitter<'_> {
     /// Code without AVX runs slowly while the upper halves of the vector registers are in use.
     #[inline]
     pub fn leave_avx(&mut self) {
-        if self.machine.has_wide_vectors {
+        if self.machine.code.widest == Class::Vector32 {
             self.put(Code::VEX_Vzeroupper, &[]);
         }
     }

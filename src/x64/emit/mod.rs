@@ -12,6 +12,7 @@ mod switch;
 
 use iced_x86::{Code, Register};
 use klc_encoder::Label;
+use rustc_hash::FxHashMap;
 
 use super::frame::Frame;
 use super::machine::*;
@@ -41,7 +42,9 @@ pub struct Buffers {
     detours: Vec<Option<Label>>,
     /// The code that is still to come after the last block.
     out_of_line: Vec<OutOfLine>,
-    /// Where each entry of a jump table lies in `tables`, and where it leads.
+    /// The offset of each jump table among the constants, by its first case.
+    tables: FxHashMap<(u32, i64), i32>,
+    /// Where each entry of a jump table lies, and where it leads.
     table_entries: Vec<(u32, Label)>,
     pending: Vec<u32>,
     notes: record::Notes,
@@ -84,6 +87,7 @@ pub struct Input<'a> {
 pub fn emit(input: &Input, constants: Piece, buffers: &mut Buffers) -> MachineCode {
     let &Input { function, options, machine, allocator, frame, .. } = input;
     buffers.assembler.clear();
+    buffers.tables.clear();
     buffers.table_entries.clear();
     buffers.notes.clear();
     let is_hot = options.optimise && !function.attributes.contains(Attributes::COLD);

@@ -1,6 +1,8 @@
-//! Switches: a jump table where the cases are dense, and a binary search down to such runs or to single cases.
+//! Switches: a binary search down to runs of cases that a bit mask, a jump table or a few comparisons can tell apart.
 
-use iced_x86::{ConditionCode, OpKind};
+use std::ops::RangeInclusive;
+
+use iced_x86::ConditionCode;
 
 use super::*;
 use crate::regalloc::{RESULT, RIGHT};
@@ -10,6 +12,10 @@ const MIN_TABLE_CASES: usize = 5;
 /// A table may have this many entries for each case.
 const MAX_ENTRIES_PER_CASE: u64 = 10;
 
+/// When cases are told apart by testing bits.
+const MAX_MASKS: usize = 2;
+const MIN_CASES_PER_MASK: usize = 3;
+
 /// The switch being emitted.
 #[derive(Clone, Copy)]
 struct Search {
@@ -17,6 +23,7 @@ struct Search {
     scratch: Reg,
     width: Width,
     default: Option<u32>,
+    greatest: Option<u64>,
     is_framed: bool,
 }
 
@@ -24,21 +31,50 @@ fn extent(cases: &[Case]) -> u64 {
     cases[cases.len() - 1].high.abs_diff(cases[0].low)
 }
 
+pub fn is_dense(cases: &[Case]) -> bool {
+    cases.len() >= MIN_TABLE_CASES && extent(cases) < MAX_ENTRIES_PER_CASE * cases.len() as u64
+}
+
+/// For cases that are close together and lead to few places: each edge, with a bit for each of its values modulo 64.
+fn bit_masks(cases: &[Case]) -> Option<Vec<(u32, u64)>> {
+    if cases.len() < MIN_CASES_PER_MASK || extent(cases) >= 64 {
+        return None;
+    }
+    let mut masks: Vec<(u32, u64)> = Vec::new();
+    for case in cases {
+        let bits = (case.low..=case.high).fold(0, |bits, value| bits | 1 << (value & 63));
+        match masks.iter_mut().find(|(edge, _)| *edge == case.edge) {
+            Some((_, mask)) => *mask |= bits,
+            None => masks.push((case.edge, bits)),
+        }
+    }
+    (masks.len() <= MAX_MASKS && MIN_CASES_PER_MASK * masks.len() <= cases.len()).then_some(masks)
+}
+
 impl Emitter<'_> {
     pub fn switch(&mut self, position: u32, next: u32) {
         let inst = &self.machine.insts[position as usize];
         let switch = &self.machine.switches[inst.immediate as usize];
         let (value, scratch) = (self.register(position, RIGHT), self.register(position, RESULT));
-        let search =
-            Search { value, scratch, width: inst.widths[RIGHT], default: switch.default, is_framed: self.is_framed };
+        let search = Search {
+            value,
+            scratch,
+            width: inst.widths[RIGHT],
+            default: switch.default,
+            greatest: switch.greatest,
+            is_framed: self.is_framed,
+        };
         self.search(search, span(&self.machine.cases, &switch.cases), next, inst.quad);
     }
 
     fn search(&mut self, search: Search, cases: &[Case], next: u32, quad: u32) {
+        if let Some(masks) = bit_masks(cases) {
+            return self.test_bits(search, cases, &masks, next);
+        }
         if cases.len() < MIN_TABLE_CASES {
             return self.try_each(search, cases, next);
         }
-        if extent(cases) < MAX_ENTRIES_PER_CASE * cases.len() as u64 {
+        if is_dense(cases) {
             return self.jump_table(search, cases);
         }
         // Cut at the widest gap near the middle, so that dense runs stay whole.
@@ -72,6 +108,23 @@ impl Emitter<'_> {
         }
     }
 
+    fn test_bits(&mut self, search: Search, cases: &[Case], masks: &[(u32, u64)], next: u32) {
+        let (last, _) = masks[masks.len() - 1];
+        if let Some(default) = search.default {
+            let is_within = self.test_case(search, &Case { high: cases[cases.len() - 1].high, ..cases[0] });
+            self.jump_along(opposite(is_within), default);
+        }
+        for &(edge, mask) in masks {
+            self.make_integer(search.scratch, mask as i64);
+            self.put(Code::Bt_rm64_r64, &[search.scratch, search.value].map(|reg| Width::Qword.name(reg).into()));
+            match search.default {
+                _ if edge != last => self.jump_along(ConditionCode::b, edge),
+                Some(default) => self.branch(ConditionCode::b, edge, default, next),
+                None => self.follow(edge, next),
+            }
+        }
+    }
+
     fn test_case(&mut self, search: Search, case: &Case) -> ConditionCode {
         if case.low == case.high {
             self.compare(search, case.low);
@@ -83,38 +136,52 @@ impl Emitter<'_> {
     }
 
     fn jump_table(&mut self, search: Search, cases: &[Case]) {
-        let (low, scratch) = (cases[0].low, Width::Qword.name(search.scratch));
-        // A few more entries are cheaper than a subtraction.
-        let low = if (0..4).contains(&low) { 0 } else { low };
-        let last = cases[cases.len() - 1].high - low;
-        self.subtract(search, low);
-        if let Some(default) = search.default {
-            self.put_with_immediate(&CMP, search.width, search.width.name(search.scratch), last as i32);
+        // A few more entries are cheaper than a subtraction, or than a comparison.
+        let (low, high) = (cases[0].low, cases[cases.len() - 1].high);
+        let low = if (0..=(extent(cases) as i64 / 4).max(3)).contains(&low) { 0 } else { low };
+        let whole = search.greatest.filter(|&greatest| low == 0 && greatest / 2 <= high as u64).map(|it| it as i64);
+        let high = whole.map_or(high, |greatest| greatest.max(high));
+        let index = if low == 0 && search.greatest.is_some() { search.value } else { search.scratch };
+        if index == search.scratch {
+            self.subtract(search, low);
+        }
+        if let Some(default) = search.default.filter(|_| whole.is_none()) {
+            self.put_with_immediate(&CMP, search.width, search.width.name(index), (high - low) as i32);
             self.jump_along(ConditionCode::a, default);
         }
-        let table = self.constants.append(&vec![0; 8 * (last as usize + 1)], 8);
-        let mut entries = (table..).step_by(8);
-        let mut value = low;
-        for case in cases {
-            let gap = (value..case.low).map(|_| search.default.unwrap_or(case.edge));
-            for (edge, offset) in gap.chain((case.low..=case.high).map(|_| case.edge)).zip(&mut entries) {
-                let label = self.label_for(edge);
-                self.buffers.table_entries.push((offset, label));
-            }
-            value = case.high.saturating_add(1);
-        }
-        let start = self.fixed(Anchor::Constants, table as i32);
+        let (table, index) = (self.table(cases, low..=high, search.default), Width::Qword.name(index));
         if !self.options.position_independent {
-            return self
-                .put(Code::Jmp_rm64, &[Memory { base: Register::None, index: scratch, scale: 8, ..start }.into()]);
+            let entry = Memory { base: Register::None, index, scale: 8, ..self.fixed(Anchor::Constants, table) };
+            return self.put(Code::Jmp_rm64, &[entry.into()]);
         }
         // With one register to work in, the table's address has to come from memory.
-        let pointer = self.constants.append(&[0; 8], 8);
-        let (kind, target, addend) = (RelocationKind::Absolute64, Target::Constants, table as i32);
-        self.constants.relocations.push(Relocation { offset: pointer, kind, target, addend });
-        self.put(Code::Shl_rm64_imm8, &[scratch.into(), Operand::Immediate(OpKind::Immediate8, 3)]);
+        let (pointer, scratch) = (self.constants.append(&[0; 8], 8), Width::Qword.name(search.scratch));
+        let (kind, target) = (RelocationKind::Absolute64, Target::Constants);
+        self.constants.relocations.push(Relocation { offset: pointer, kind, target, addend: table });
+        self.put(
+            Code::Lea_r64_m,
+            &[scratch.into(), Memory { index, scale: 8, ..Memory::at(Register::None, 0) }.into()],
+        );
         self.put(Code::Add_r64_rm64, &[scratch.into(), self.fixed(Anchor::Constants, pointer as i32).into()]);
         self.put(Code::Jmp_rm64, &[Memory::at(scratch, 0).into()]);
+    }
+
+    /// The offset of the table for these values. The copies of a switch share it.
+    fn table(&mut self, cases: &[Case], values: RangeInclusive<i64>, default: Option<u32>) -> i32 {
+        let key = (cases[0].edge, cases[0].low);
+        if let Some(&table) = self.buffers.tables.get(&key) {
+            return table;
+        }
+        let table = self.constants.append(&[], 8) as i32;
+        let mut cases = cases.iter().peekable();
+        for value in values {
+            cases.next_if(|case| case.high < value);
+            let case = cases.peek().filter(|case| case.low <= value);
+            let label = self.label_for(case.map(|case| case.edge).or(default).unwrap_or(key.0));
+            self.buffers.table_entries.push((self.constants.append(&[0; 8], 8), label));
+        }
+        self.buffers.tables.insert(key, table);
+        table
     }
 
     fn compare(&mut self, Search { value, scratch, width, .. }: Search, constant: i64) {

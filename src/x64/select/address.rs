@@ -82,7 +82,42 @@ impl Selector<'_> {
         }
         let start = Terms { offset, ..Terms::NONE };
         let terms = self.absorb(start, pointer, Purpose::Access, 0).unwrap_or(Terms { base: pointer, ..start });
-        self.realise(terms, Type::I64)
+        self.realise(self.after_steps(terms), Type::I64)
+    }
+
+    /// Notes a phi's argument if it is an earlier value plus a constant, as a loop's next pointer or index is.
+    pub fn note_step(&mut self, argument: Operand) {
+        if let Some((quad, _)) = self.definition(argument)
+            && let (Op::Add, Type::I64, Some(old), Some(_)) =
+                (quad.op, quad.ty, quad.arg1.as_temp(), quad.arg2.as_small())
+        {
+            self.tables.temps[old].stepped = argument;
+        }
+    }
+
+    /// Once `q = p + 8` has been computed, `[p]` is better written `[q - 8]`, so that `q` can take `p`'s register.
+    #[inline]
+    fn after_steps(&self, mut terms: Terms) -> Terms {
+        if self.machine.code.phis.is_empty() {
+            return terms;
+        }
+        // A pointer that has been stepped may no longer keep its object alive.
+        let may_step_pointers = !self.function.attributes.contains(Attributes::COLLECTED);
+        if let Some((base, step)) = self.step_taken(terms.base).filter(|_| may_step_pointers) {
+            terms = Terms { base, ..terms }.with_offset(-step).unwrap_or(terms);
+        }
+        if let Some((index, step)) = self.step_taken(terms.index).filter(|_| may_step_pointers || terms.scale > 1) {
+            terms = Terms { index, ..terms }.with_offset(-step * i64::from(terms.scale)).unwrap_or(terms);
+        }
+        terms
+    }
+
+    /// The stepped form of an operand and the size of the step, if that is sure to have been computed by now.
+    fn step_taken(&self, operand: Operand) -> Option<(Operand, i64)> {
+        let old = &self.tables.temps[operand.as_temp()?];
+        let (quad, new) = self.definition(old.stepped)?;
+        let is_done = if new.block == self.block { new.quad < self.quad } else { new.block == old.block };
+        is_done.then_some((old.stepped, quad.arg2.as_small()?.into()))
     }
 
     /// An integer `add` as the address of a `lea`.
@@ -159,7 +194,7 @@ impl<'a> Selector<'a> {
             // From another block, two registers would have to stay live in place of one.
             (Op::Add | Op::Sub, Purpose::Access) => {
                 let has_two_registers = quad.arg1.as_temp().is_some() && quad.arg2.as_temp().is_some();
-                (info.uses == 1 || info.uses == info.address_uses) && (is_near || !has_two_registers)
+                (info.uses == 1 || info.uses == info.address_uses) && (is_near && !info.is_wanted || !has_two_registers)
             }
             _ => false,
         };

@@ -9,7 +9,7 @@ impl Selector<'_> {
     pub fn bit_op(&mut self, quad: &Quad, result: Value) {
         let (value, width) = (self.value(quad.arg1, quad.ty), Width::of(quad.ty));
         let count = |codes: ByWidth| Inst::new(Form::Load, codes.at(width), width);
-        let bits = quad.ty.bits() as i32;
+        let (bits, may_be_zero) = (quad.ty.bits() as i32, !quad.flags.contains(Flags::NO_UNSIGNED_WRAP));
         match quad.op {
             Op::SwapBytes => match width {
                 Width::Byte => self.move_integer(result, value, width),
@@ -24,12 +24,16 @@ impl Selector<'_> {
                 self.push(count(if quad.op == Op::LeadingZeros { LZCNT } else { TZCNT }), result, Value::NONE, value);
             }
             Op::LeadingZeros => {
-                let highest = self.compute(count(BSR), Class::Integer, Value::NONE, value);
-                let (or_none, if_zero) = (self.fresh(Class::Integer), self.integer((2 * bits - 1).into()));
-                self.move_if(ConditionCode::e, Type::I32, or_none, if_zero, highest);
-                self.push(with_immediate(Form::Unary, &XOR, Width::Dword, bits - 1), result, or_none, Value::NONE);
+                let mut highest = self.compute(count(BSR), Class::Integer, Value::NONE, value);
+                if may_be_zero {
+                    let (or_none, if_zero) = (self.fresh(Class::Integer), self.integer((2 * bits - 1).into()));
+                    self.move_if(ConditionCode::e, Type::I32, or_none, if_zero, highest);
+                    highest = or_none;
+                }
+                self.push(with_immediate(Form::Unary, &XOR, Width::Dword, bits - 1), result, highest, Value::NONE);
             }
             // Older processors run `tzcnt` as `bsf`, which differs only for zero and in the flags.
+            _ if !may_be_zero => self.push(count(TZCNT), result, Value::NONE, value),
             _ => {
                 let lowest = self.compute(count(TZCNT), Class::Integer, Value::NONE, value);
                 self.test(value, width);

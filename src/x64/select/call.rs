@@ -62,7 +62,7 @@ impl<'a> Selector<'a> {
             for &(value, reg) in &outputs[named..] {
                 let (ty, offset) = match INTEGER_ARGUMENTS.iter().position(|&argument| argument == reg) {
                     Some(position) => (Type::I64, 8 * position as i32),
-                    None => (Type::I8x16, SAVED_INTEGERS + 16 * i32::from(reg.0 - xmm(0).0)),
+                    None => (Type::I8x16, SAVED_INTEGERS + 16 * (reg.index() - xmm(0).index()) as i32),
                 };
                 self.store_value(ty, value, Address::fixed(Anchor::Slot(area), offset));
             }
@@ -142,6 +142,11 @@ impl<'a> Selector<'a> {
 
     /// Stores the arguments that go on the stack, and lists the others.
     fn pass_arguments(&mut self, inputs: &mut Pins) -> Arguments {
+        let alignments =
+            self.arguments_of(self.quad as usize).filter(|it| it.op == Op::ArgBytes).map(|it| number(it.result));
+        if let Some(align) = alignments.max().filter(|&align| align > 16) {
+            self.align_stack(align);
+        }
         let mut places = Arguments::default();
         for quad in self.arguments_of(self.quad as usize) {
             if quad.op == Op::ArgBytes {
@@ -159,6 +164,15 @@ impl<'a> Selector<'a> {
         }
         self.machine.outgoing_size = self.machine.outgoing_size.max(places.stack_size);
         places
+    }
+
+    /// Rounds the stack pointer down, as an `alloca` might, for an argument that needs more than the usual alignment.
+    fn align_stack(&mut self, align: u32) {
+        self.machine.has_alloca = true;
+        let old = self.compute(Inst::of(Form::StackSave), Class::Integer, Value::NONE, Value::NONE);
+        let round_down = with_immediate(Form::Unary, &AND, Width::Qword, (align as i32).wrapping_neg());
+        let new = self.compute(round_down, Class::Integer, old, Value::NONE);
+        self.push(Inst::of(Form::StackRestore), Value::NONE, Value::NONE, new);
     }
 
     /// Calls `memcpy` or `memset`.

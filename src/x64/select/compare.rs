@@ -194,7 +194,15 @@ impl Selector<'_> {
             _ => {}
         }
         match self.right(operand, ty) {
-            Right::Value(register) if value == 0 => self.test(register, Width::of(ty)),
+            Right::Value(register) if value == 0 => {
+                self.test(register, Width::of(ty));
+                // The sign alone decides these, which the arithmetic before may have set already.
+                match op {
+                    Op::Lt => return ConditionCode::s,
+                    Op::Ge => return ConditionCode::ns,
+                    _ => {}
+                }
+            }
             right => {
                 self.push(with_immediate(Form::Single, &CMP, Width::of(ty), value), Value::NONE, Value::NONE, right)
             }
@@ -204,7 +212,7 @@ impl Selector<'_> {
 
     /// Sets the flags as a comparison with zero would.
     pub fn test(&mut self, value: Value, width: Width) {
-        self.push(Inst::new(Form::Store, TEST.store.at(width), width), Value::NONE, value, value);
+        self.push(Inst::new(Form::Test, TEST.store.at(width), width), Value::NONE, value, value);
     }
 
     /// Sets the flags for an `and`, and gives the condition under which it is not zero.

@@ -72,6 +72,7 @@ impl<'a> Selector<'a> {
             for (from, argument) in self.function.edges(phi.arg1) {
                 let first = self.tables.edge_marks[self.machine.block_numbers[from.index()] as usize];
                 self.machine.code.arguments[first as usize + offset] = self.value(argument, phi.ty);
+                self.note_step(argument);
             }
         }
     }
@@ -107,6 +108,15 @@ impl<'a> Selector<'a> {
         self.push_bare(inst);
     }
 
+    /// The most that an integer can be, read as unsigned.
+    fn greatest(&self, operand: Operand, ty: Type) -> u64 {
+        match self.definition(operand) {
+            Some((quad, _)) if quad.op == Op::ZeroExtend => quad.ty.unsigned(-1),
+            Some((quad, _)) if quad.op == Op::And => ty.unsigned(self.function.as_int(quad.arg2).unwrap_or(-1)),
+            _ => ty.unsigned(-1),
+        }
+    }
+
     fn switch(&mut self, quad: &Quad, outgoing: std::ops::Range<u32>) {
         let (function, machine, marks) = (self.function, &mut *self.machine, &mut self.tables.edge_marks);
         for edge in outgoing {
@@ -129,10 +139,12 @@ impl<'a> Selector<'a> {
         let (start, default) = (machine.cases.len() as u32, (!is_exhaustive).then(|| edge_to(otherwise)));
         machine.cases.extend(cases);
         let number = machine.switches.len() as i32;
-        machine.switches.push(Switch { cases: start..machine.cases.len() as u32, default });
+        let (cases, is_never_negative) = (start..machine.cases.len() as u32, machine.cases[start as usize].low >= 0);
 
         let width = Width::of(quad.ty).full();
-        let is_never_negative = machine.cases[start as usize].low >= 0;
+        let is_unsigned = is_never_negative && (quad.ty != Type::I32 || self.is_zero_extended(quad.arg1));
+        let greatest = is_unsigned.then(|| self.greatest(quad.arg1, quad.ty));
+        self.machine.switches.push(Switch { cases, default, greatest });
         let value = self.extended(quad.arg1, quad.ty, width, !is_never_negative);
         // The result is a register for the emitter to work in.
         self.compute(

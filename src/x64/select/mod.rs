@@ -127,7 +127,7 @@ impl<'a> Selector<'a> {
         machine.switches.clear();
         machine.cases.clear();
         machine.outgoing_size = 0;
-        (machine.has_calls, machine.has_alloca, machine.has_vectors, machine.has_wide_vectors) = Default::default();
+        (machine.has_calls, machine.has_alloca) = (false, false);
         machine.has_avx = self.features.contains(Features::V3);
         self.tables.shared.clear();
         self.tables.x87_places.clear();
@@ -176,6 +176,7 @@ impl<'a> Selector<'a> {
         for block in &mut machine.code.blocks {
             block.insts = count - block.insts.end..count - block.insts.start;
         }
+        machine.code.widest = machine.code.values.iter().map(|&(class, _)| class).max().unwrap_or_default();
         machine.has_frame_pointer = machine.has_alloca || !self.options.optimise;
         machine.code.allocatable = RegSet::ALL - RSP.into() - machine.has_frame_pointer.then_some(RBP).into();
         machine.code.callee_saved = CALLEE_SAVED & machine.code.allocatable;
@@ -206,7 +207,8 @@ impl<'a> Selector<'a> {
             Load => self.load(quad),
             Store => self.store(quad),
             Select => self.select(quad),
-            Copy | Truncate | Bitcast => self.copy(quad),
+            Copy | Bitcast => self.copy(quad),
+            Truncate if quad.ty.is_integer() => self.copy(quad),
             _ if quad.ty.is_vector() => self.vector_op(quad),
             _ if quad.ty.is_float() || quad.op == IntToFloat => self.float_op(quad),
             _ => self.integer_op(quad),

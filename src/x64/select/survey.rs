@@ -12,6 +12,8 @@ pub struct TempInfo {
     pub uses: u32,
     /// How many of the uses are as the address of a load or store.
     pub address_uses: u32,
+    /// An argument of a phi that is this plus a constant.
+    pub stepped: Operand,
     /// The value that stands for it, once an instruction has asked.
     pub value: Value,
     /// Its own quad must put it in a register.
@@ -25,7 +27,7 @@ const UNDEFINED: u32 = u32::MAX;
 /// Whether a load cannot be moved from before this quad to after it.
 #[inline]
 pub fn changes_memory(quad: &Quad) -> bool {
-    quad.op.writes_memory() || quad.op == Op::Load && quad.has_effect()
+    quad.op.writes_memory() | quad.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
 }
 
 /// Whether `quad` is the arithmetic that `check` guards.
@@ -45,12 +47,13 @@ impl<'a> Selector<'a> {
             epoch: 0,
             uses: 0,
             address_uses: 0,
+            stepped: Operand::NONE,
             value: Value::NONE,
             is_wanted: false,
             is_opaque: false,
         };
         temps.clear();
-        temps.resize(function.temps.len(), unseen);
+        temps.resize(function.temps.len() + 1, unseen);
         let mut epoch = 0;
         for (block, &id) in (0..).zip(&function.order) {
             let mut previous = &Quad::NOP;
@@ -62,12 +65,10 @@ impl<'a> Selector<'a> {
                 if !is_guarded {
                     count_uses(function, quad, temps);
                 }
-                if let Some(temp) = quad.defined() {
-                    let info = &mut temps[temp];
-                    (info.quad, info.block, info.epoch) = (index, block, epoch);
-                    info.is_opaque |= is_guarded;
-                    info.is_wanted = info.is_opaque;
-                }
+                let info = &mut temps[quad.defined().unwrap_or(TempId::new(function.temps.len()))];
+                (info.quad, info.block, info.epoch) = (index, block, epoch);
+                info.is_opaque |= is_guarded;
+                info.is_wanted = info.is_opaque;
                 epoch += u32::from(changes_memory(quad));
                 previous = quad;
             }
@@ -99,21 +100,21 @@ impl<'a> Selector<'a> {
 
 #[inline(always)]
 fn count_uses(function: &Function, quad: &Quad, temps: &mut IndexVec<TempId, TempInfo>) {
-    function.for_each_input(quad, |input| {
-        if let Some(temp) = input.as_temp() {
-            let info = &mut temps[temp];
-            info.uses += 1;
-            // Selection will have passed a definition that comes later in the code, so it must not be skipped.
-            // The arguments of phis are asked for before selection starts.
-            info.is_opaque |= info.quad == UNDEFINED && quad.op != Op::Phi;
-        }
-    });
-    let address = match quad.op {
-        Op::Load => quad.arg1,
-        Op::Store => quad.result,
-        _ => return,
+    // Operands that are no temporaries are counted in a spare last entry, which is faster than a branch.
+    let spare = temps.last_idx();
+    let mut count = |input: Operand, is_address: bool| {
+        let info = &mut temps[input.as_temp().unwrap_or(spare)];
+        info.uses += 1;
+        info.address_uses += u32::from(is_address);
+        // Selection will have passed a definition that comes later in the code, so it must not be skipped.
+        // The arguments of phis are asked for before selection starts.
+        info.is_opaque |= (info.quad == UNDEFINED) & (quad.op != Op::Phi);
     };
-    if let Some(temp) = address.as_temp() {
-        temps[temp].address_uses += 1;
+    if matches!(quad.op, Op::Phi | Op::Select | Op::AtomicCompareSwap) {
+        return function.for_each_input(quad, |input| count(input, false));
     }
+    let [first, second, third] = quad.inputs();
+    count(first, quad.op == Op::Load);
+    count(second, false);
+    count(third, quad.op == Op::Store);
 }

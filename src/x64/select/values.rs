@@ -16,12 +16,17 @@ pub enum Shared {
     Site(SymbolId, u32, u32),
 }
 
+/// How far the search for zero upper bits follows phis.
+const MAX_PHI_DEPTH: u32 = 2;
+const MAX_PHI_WIDTH: usize = 4;
+
+#[inline]
 pub fn class_of(ty: Type) -> Class {
-    match Width::of(ty) {
-        Width::Ymm => Class::Vector32,
-        Width::Xmm if ty.is_vector() => Class::Vector16,
-        Width::Xmm => Class::Float,
-        _ => Class::Integer,
+    match ty {
+        _ if ty <= Type::I64 => Class::Integer,
+        _ if !ty.is_vector() => Class::Float,
+        _ if ty.size() == 16 => Class::Vector16,
+        _ => Class::Vector32,
     }
 }
 
@@ -38,8 +43,6 @@ impl Selector<'_> {
             Recipe::Load(..) => Origin::ConstantInMemory,
             _ => Origin::Constant,
         };
-        self.machine.has_vectors |= class.size() >= 16;
-        self.machine.has_wide_vectors |= class == Class::Vector32;
         self.machine.recipes.push(recipe);
         self.machine.code.values.push((class, origin))
     }
@@ -105,9 +108,10 @@ impl Selector<'_> {
     fn same_bits_as(&self, operand: Operand) -> Option<&Quad> {
         let (quad, _) = self.definition(operand)?;
         let is_free = match quad.op {
-            Op::Copy | Op::Truncate => true,
+            Op::Copy => true,
+            Op::Truncate => quad.ty.is_integer(),
             Op::Bitcast => quad.ty.is_vector(),
-            Op::ZeroExtend => self.is_zero_extended(quad.arg1),
+            Op::ZeroExtend => quad.ty.is_integer() && self.is_zero_extended(quad.arg1),
             _ => false,
         };
         is_free.then_some(quad)
@@ -115,14 +119,22 @@ impl Selector<'_> {
 
     /// Whether the instruction that defines an integer is known to clear the rest of its register.
     pub fn is_zero_extended(&self, operand: Operand) -> bool {
+        self.is_zero_extended_within(operand, MAX_PHI_DEPTH)
+    }
+
+    fn is_zero_extended_within(&self, operand: Operand, phis: u32) -> bool {
         use Op::*;
-        let Some(temp) = operand.as_temp() else { return false };
+        let Some(temp) = operand.as_temp() else { return self.function.as_int(operand).is_some() };
         let quad = &self.function.quads[self.tables.temps[temp].quad as usize];
         match quad.op {
-            Load | ZeroExtend | ByteMask => true,
+            Load | ZeroExtend | ByteMask | ShiftRightUnsigned => true,
+            And if self.function.as_int(quad.arg2).is_some_and(|mask| mask >= 0) => true,
             Add | Sub | Mul | Neg | Div | Rem | DivUnsigned | RemUnsigned | MulHigh | MulHighUnsigned | And | Or
-            | Xor | Not | ShiftLeft | ShiftRight | ShiftRightUnsigned | RotateLeft | RotateRight | CountOnes
-            | LeadingZeros | TrailingZeros | SwapBytes | Select => quad.ty == Type::I32,
+            | Xor | Not | ShiftLeft | ShiftRight | RotateLeft | RotateRight | CountOnes | LeadingZeros
+            | TrailingZeros | SwapBytes | Select => quad.ty == Type::I32,
+            Phi if phis > 0 && self.function.list(quad.arg1).len() <= 2 * MAX_PHI_WIDTH => {
+                self.function.edges(quad.arg1).all(|(_, argument)| self.is_zero_extended_within(argument, phis - 1))
+            }
             op => op.is_comparison(),
         }
     }

@@ -12,10 +12,11 @@ fn for_lane(ty: Type, family: &[Sse]) -> Sse {
     family[ty.lane() as usize - Type::I8 as usize]
 }
 
-/// Immediates for `pshufd`, which names the source of each 32-bit lane in two bits.
+/// Immediates for `pshufd` and `shufps`, which name the source of each 32-bit lane in two bits.
 const ALL_FROM_FIRST: i32 = 0;
 const BOTH_FROM_FIRST_HALF: i32 = 0b01_00_01_00;
 const ODD_LANES_DOWN: i32 = 0b11_11_01_01;
+const EVEN_LANES_OF_BOTH: i32 = 0b10_00_10_00;
 const EVEN_LANES_FIRST: i32 = 0b00_00_10_00;
 
 impl Selector<'_> {
@@ -46,6 +47,8 @@ impl Selector<'_> {
             }
             Sqrt | IntToFloat | FloatToInt | ByteMask => return self.vector_unary(quad, result),
             ShiftLeft | ShiftRight | ShiftRightUnsigned => return self.shift_lanes(quad, result),
+            SignExtend | ZeroExtend => return self.extend_lanes(quad, result),
+            Truncate => return self.truncate_lanes(quad, result),
             Splat => return self.splat(quad, result),
             Extract => return self.extract(quad, result),
             _ => return self.compare_lanes(quad, result),
@@ -154,13 +157,7 @@ impl Selector<'_> {
         let offset = quad.arg2.as_small().expect("a lane has a number") * lane.size() as i32;
         let mut value = self.value(quad.arg1, quad.ty);
         if offset >= 16 {
-            let upper_half = Inst::new(Form::Load, Code::VEX_Vextracti128_xmmm128_ymm_imm8, Width::Xmm).with_byte(1);
-            value = self.compute(
-                upper_half.with_right_width(Width::Ymm).register_only(),
-                Class::Vector16,
-                Value::NONE,
-                value,
-            );
+            value = self.upper_half(value);
         }
         if offset % 16 != 0 {
             let shifted = self.fresh(Class::Vector16);
@@ -170,6 +167,51 @@ impl Selector<'_> {
         let inst =
             if lane.is_integer() { self.move_from_vector(lane) } else { self.sse(Form::Load, MOVAPS, Width::Xmm) };
         self.push(inst, result, Value::NONE, value);
+    }
+
+    fn upper_half(&mut self, value: Value) -> Value {
+        let inst = Inst::new(Form::Load, Code::VEX_Vextracti128_xmmm128_ymm_imm8, Width::Xmm).with_byte(1);
+        self.compute(inst.with_right_width(Width::Ymm).register_only(), Class::Vector16, Value::NONE, value)
+    }
+
+    /// Doubles the width of the first lanes.
+    fn extend_lanes(&mut self, quad: &Quad, result: Value) {
+        let (ty, is_signed) = (quad.ty, quad.op == Op::SignExtend);
+        if self.features.contains(Features::V2) {
+            let family = if is_signed { [PMOVSXBW, PMOVSXWD, PMOVSXDQ] } else { [PMOVZXBW, PMOVZXWD, PMOVZXDQ] };
+            let inst = self.sse(Form::Load, for_lane(ty, &family), Width::of(self.result_type(quad)));
+            let source = self.right(quad.arg1, ty);
+            return self.push(inst.with_right_width(Width::Xmm), result, Value::NONE, source);
+        }
+        let (value, mut upper) = (self.value(quad.arg1, ty), self.bits(ty, 0));
+        if is_signed {
+            let is_negative = self.packed(for_lane(ty, &[PCMPGTB, PCMPGTW, PCMPGTD]), ty);
+            upper = self.compute(is_negative, Class::Vector16, upper, value);
+        }
+        self.push(self.packed(for_lane(ty, &[PUNPCKLBW, PUNPCKLWD, PUNPCKLDQ]), ty), result, value, upper);
+    }
+
+    /// Halves the width of the lanes. Packing saturates, so each lane is first brought into the range that it keeps.
+    fn truncate_lanes(&mut self, quad: &Quad, result: Value) {
+        let (ty, mut value) = (quad.ty, self.value(quad.arg1, quad.ty));
+        let pack = match ty.lane() {
+            Type::I16 => {
+                let low_bytes = self.repeated(ty, 0xff);
+                value = self.compute(self.packed(PAND, ty), class_of(ty), value, low_bytes);
+                self.sse(Form::Binary, PACKUSWB, Width::Xmm)
+            }
+            Type::I32 => {
+                for op in [PSLLD_BY, PSRAD_BY] {
+                    let shifted = self.fresh(class_of(ty));
+                    self.shift_by_immediate(op, Width::of(ty), 16, shifted, value);
+                    value = shifted;
+                }
+                self.sse(Form::Binary, PACKSSDW, Width::Xmm)
+            }
+            _ => self.sse(Form::Binary, SHUFPS, Width::Xmm).with_byte(EVEN_LANES_OF_BOTH),
+        };
+        let rest = if ty.size() == 32 { self.upper_half(value) } else { self.bits(ty, 0) };
+        self.push(pack, result, value, rest);
     }
 
     fn compare_lanes(&mut self, quad: &Quad, result: Value) {

@@ -68,11 +68,24 @@ fn without_nans(ty: Type, bits: u128) -> u128 {
         .sum()
 }
 
+/// The first lanes of a vector extended or truncated, with zeros after them.
+fn resized(op: Op, ty: Type, to: Type, value: Halves) -> Halves {
+    let (from_bits, to_bits, mut result) = (ty.lane().bits(), to.lane().bits(), [0; 2]);
+    for (from, at) in
+        (0..(ty.bits() / from_bits).min(to.bits() / to_bits)).map(|lane| (lane * from_bits, lane * to_bits))
+    {
+        let lane = value[from as usize / 128] >> (from % 128) & u128::MAX >> (128 - from_bits);
+        result[at as usize / 128] |= evaluate(op, ty.lane(), to.lane(), lane, 0).unwrap() << (at % 128);
+    }
+    result
+}
+
 fn expected(op: Op, ty: Type, to: Type, a: Halves, b: Halves) -> Option<Halves> {
     let of_half = |at: usize, b: u128| evaluate(op, half(ty), half(to), a[at], b);
     let lanes = u128::from(half(ty).size() / ty.lane().size());
     Some(match op {
         Op::Extract => [of_half((b[0] / lanes) as usize, b[0] % lanes)?, 0],
+        Op::SignExtend | Op::ZeroExtend | Op::Truncate if ty.is_vector() => resized(op, ty, to, a),
         Op::Splat => [of_half(0, 0)?; 2],
         Op::ByteMask if ty.size() == 32 => [of_half(0, 0)? | of_half(1, 0)? << 16, 0],
         _ if ty.size() < 32 => [of_half(0, b[0])?, 0],
@@ -149,7 +162,14 @@ fn check(architecture: &str, is_tested: impl Fn(Op, Type) -> bool) {
     for &op in Op::ALL.iter().filter(|&&op| op.is_pure() && !matches!(op, Op::Nop | Op::Select)) {
         for ty in all_types().filter(|&ty| is_tested(op, ty) && (!ty.is_vector() || supports(op, ty, features))) {
             let quad = Quad::new(op, ty, Operand::NONE, Operand::NONE, Operand::NONE);
-            let is_possible = |to: Type| op == Op::Bitcast || !to.is_vector() || to.size() == ty.size();
+            let is_possible = |to: Type| match op {
+                _ if op == Op::Bitcast || !to.is_vector() => true,
+                Op::SignExtend | Op::ZeroExtend => {
+                    to.lane().size() == 2 * ty.lane().size() && supports(Op::Copy, to, features)
+                }
+                Op::Truncate => 2 * to.lane().size() == ty.lane().size() && supports(Op::Copy, to, features),
+                _ => to.size() == ty.size() && to.lane().size() == ty.lane().size(),
+            };
             for to in all_types().filter(|&to| quad.accepts_its_type() && quad.can_give(to) && is_possible(to)) {
                 (0..if ty.is_vector() { 4 } else { 32 })
                     .for_each(|number| program.add_case(op, ty, to, number * (1 + ty.size() as usize / 16 * 6)));
