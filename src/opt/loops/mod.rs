@@ -29,6 +29,8 @@ pub const CLOSED_FORM: Pass = Pass("closed-form", |function, context| run(functi
 pub const VECTORISE: Pass = Pass("vectorise", |function, context| run(function, context, vectorise::apply));
 pub const STRENGTH: Pass = Pass("reduce-strength", |function, context| run(function, context, strength::apply));
 
+const MAX_GROWN_LOOPS: usize = 200;
+
 fn run(function: &mut Function, context: &mut Context, pass: fn(&mut Function, &Loops) -> bool) -> bool {
     let (flow, forest, facts) = (context.flow(function), context.forest(function), context.facts);
     if !forest.loops.iter().any(|found| !function.blocks[found.header].is_cold) {
@@ -60,6 +62,15 @@ struct Loops<'a> {
 impl Loops<'_> {
     fn shapes(&self, function: &Function) -> Vec<Shape<'_>> {
         Shape::all(function, self.flow, self.forest, &self.defs)
+    }
+
+    /// The innermost loops that a pass may copy: in a function with very many, only the most deeply nested.
+    fn shapes_to_grow(&self, function: &Function) -> Vec<Shape<'_>> {
+        let mut shapes = self.shapes(function);
+        shapes.retain(Shape::is_innermost);
+        shapes.sort_by_key(|shape| std::cmp::Reverse(self.forest.loops[shape.id].depth));
+        shapes.truncate(MAX_GROWN_LOOPS);
+        shapes
     }
 }
 

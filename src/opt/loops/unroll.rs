@@ -18,7 +18,7 @@ const VECTOR_ITERATIONS: usize = 8;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let mut duplicator = Duplicator::default();
-    for shape in loops.shapes(function) {
+    for shape in loops.shapes_to_grow(function) {
         if let Some(iterations) = iterations_to_unroll(function, shape, loops) {
             unroll(function, shape, iterations, &mut duplicator);
         }

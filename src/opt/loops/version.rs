@@ -19,7 +19,7 @@ const MAX_ROUNDS: i64 = 1 << 32;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let mut duplicator = Duplicator::default();
-    for shape in loops.shapes(function) {
+    for shape in loops.shapes_to_grow(function) {
         if shape.is_small_leaf(function, MAX_QUADS) && shape.quads(function).any(|quad| quad.op.is_check()) {
             version(function, shape, loops.flow, &mut duplicator);
         }

@@ -31,7 +31,7 @@ const MAX_DOUBLED_QUADS: usize = 24;
 const MAX_GUARDS: usize = 14;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
-    let mut shapes = loops.shapes(function);
+    let mut shapes = loops.shapes_to_grow(function);
     shapes.retain(|shape| is_small(function, shape));
     if shapes.is_empty() {
         return false;
