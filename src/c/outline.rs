@@ -251,7 +251,7 @@ impl Checker<'_> {
         let name = |name: Option<Name>| name.map_or("_", |name| self.text(name));
         let (label, children) = match kind {
             Int { origin, .. } if origin != ExprId::ERROR => return self.expr_row(origin),
-            Int { value, .. } => (format!("integer {}", self.types.representation(ty).wrap(value.into())), vec![]),
+            Int { value, .. } => (self.constant_label(id, self.types.representation(ty).wrap(value.into())), vec![]),
             Float { low, high } => {
                 (format!("float {}", self.float_text(ty, u128::from(high) << 64 | u128::from(low))), vec![])
             }
@@ -292,6 +292,18 @@ impl Checker<'_> {
             Error => ("error".to_owned(), vec![]),
         };
         (label, children.into_iter().map(Node::Expr).collect())
+    }
+
+    /// Characters and enumerators are integers by now, but the source still says which was written.
+    fn constant_label(&self, id: ExprId, value: i128) -> String {
+        let text = String::from_utf8_lossy(self.sources.text(self.input.file_span(self.span(id))));
+        match text.trim_matches(['(', ')', ' ']) {
+            text if text.ends_with('\'') => format!("character {text}"),
+            text if text.starts_with(char::is_alphabetic) && !text.contains(['(', '\n']) => {
+                format!("constant {text} = {value}")
+            }
+            _ => format!("integer {value}"),
+        }
     }
 
     fn float_text(&self, ty: Ty, bits: fold::Bits) -> String {

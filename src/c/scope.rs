@@ -120,7 +120,9 @@ impl Scopes {
     #[inline]
     pub fn leave(&mut self, mut visit: impl FnMut(Binding)) {
         let start = self.starts.pop().expect("a scope is open");
-        for Binding { space, name, entry } in self.hidden.drain(start..).rev() {
+        while self.hidden.len() > start
+            && let Some(Binding { space, name, entry }) = self.hidden.pop()
+        {
             let entry = std::mem::replace(&mut self.entries[space as usize][name.index()], entry);
             visit(Binding { space, name, entry });
         }

@@ -83,6 +83,13 @@ impl Aggregate {
         }
     }
 
+    /// Records a member that is itself an aggregate and fills both halves. It is classified by itself first, which
+    /// matters when it is a union with a `long double`.
+    pub fn add_whole(&mut self, member: &Aggregate) {
+        let classes = if member.is_returned_in_memory() { [Class::Memory; 2] } else { member.classes };
+        self.classes = [0, 1].map(|half| self.classes[half].merge(classes[half]));
+    }
+
     /// Whether the caller passes the result's address as a first argument, which the callee also returns.
     pub fn is_returned_in_memory(&self) -> bool {
         self.result_parts().is_none()
@@ -386,6 +393,13 @@ mod tests {
     fn a_long_double_is_returned_in_a_register_but_passed_in_memory() {
         let wrapped = aggregate(16, &[(0, F80)]);
         assert_eq!((types(wrapped.result_parts()), types(wrapped.argument_parts())), (Some(vec![F80]), None));
+    }
+
+    #[test]
+    fn a_member_that_goes_in_memory_takes_its_union_there() {
+        let mut outer = aggregate(16, &[(0, I64), (8, I64)]);
+        outer.add_whole(&aggregate(16, &[(0, I8), (0, F80)]));
+        assert!(outer.is_returned_in_memory());
     }
 
     #[test]

@@ -252,7 +252,7 @@ impl Checker<'_> {
             (Kind::Error, _) | (_, Kind::Error) => return ExprId::ERROR,
             (Kind::Void, _) | (Kind::Arithmetic(_), Kind::Arithmetic(_)) => true,
             (Kind::Pointer(target), Kind::Pointer(source)) => {
-                if !self.types.compatible_unqualified(target, source) && !self.types.is_void(target) {
+                if !self.types.compatible_unqualified(target, source) {
                     self.mark_punned(operand);
                 }
                 true

@@ -43,6 +43,8 @@ impl Checker<'_> {
             );
             return;
         };
+        // An alias for this one need not follow the chain again.
+        self.globals[id].attributes.alias = self.globals[target].name;
         let pair = [id, target].map(|id| self.globals.symbol(id, Pos::NONE));
         self.globals.unit.aliases.push(pair.into());
         self.globals[id].state = State::Defined;

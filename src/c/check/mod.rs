@@ -66,6 +66,8 @@ pub struct Checker<'a> {
     pub is_muted: bool,
     /// Whether this statement has an undeclared name, which may be a type and so the cause of a syntax error.
     pub saw_unknown_name: bool,
+    /// How many diagnostics the checker has made.
+    reports: usize,
     /// The type of `__builtin_va_list`.
     va_list: Ty,
     pub outliner: Option<Outliner>,
@@ -90,6 +92,7 @@ impl<'a> Checker<'a> {
             is_in_static_initialiser: false,
             is_muted: false,
             saw_unknown_name: false,
+            reports: 0,
             va_list: Ty::ERROR,
             outliner: options.outline.then(Outliner::default),
             buffers: lower::Buffers::default(),
@@ -102,6 +105,7 @@ impl<'a> Checker<'a> {
     #[cold]
     pub fn report(&mut self, diagnostic: Diagnostic) {
         if !self.is_muted {
+            self.reports += 1;
             self.input.report(diagnostic);
         }
     }
@@ -199,7 +203,8 @@ impl<'a> Checker<'a> {
     /// The value of an integer constant expression.
     #[inline]
     fn int_value(&self, id: ExprId) -> Option<i128> {
-        self.tree.as_int(id).map(|value| self.types.representation(self.ty(id)).wrap(value.into()))
+        let is_unsigned = || !self.types.representation(self.ty(id)).is_signed();
+        self.tree.as_int(id).map(|value| if value < 0 && is_unsigned() { (value as u64).into() } else { value.into() })
     }
 
     pub fn new_local(&mut self, name: Option<Name>, ty: Ty, span: Span, flags: LocalFlags) -> LocalId {

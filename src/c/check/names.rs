@@ -26,6 +26,13 @@ const SHARED_NAMES: [(&str, &str); 7] = [
 const CPP_DECLARERS: [&str; 6] = ["class", "namespace", "using", "template", "typename", "virtual"];
 const CPP_VALUES: [&str; 6] = ["cout", "cerr", "cin", "endl", "static_cast", "reinterpret_cast"];
 
+/// The keywords that a misspelt name may have been meant for.
+const KEYWORDS: &str = "return while switch break continue sizeof struct union typedef static extern const unsigned \
+    signed double float short long char void int else";
+
+/// Advice takes a search through every name, and nobody reads further than this.
+const MAX_ADVISED: usize = 50;
+
 /// Types that other compilers have.
 const UNSUPPORTED_TYPES: [&str; 8] =
     ["_Float16", "_Float128", "__float128", "__fp16", "__bf16", "_Decimal32", "_Decimal64", "_Decimal128"];
@@ -45,10 +52,10 @@ impl Checker<'_> {
         }
     }
 
-    /// The expression for a name that has this meaning. `is_called` says whether a `(` follows.
+    /// The expression for the name of a variable, function or enumerator.
     #[inline]
-    pub fn name(&mut self, name: Name, meaning: Meaning, span: Span, is_called: bool) -> ExprId {
-        match meaning {
+    pub fn value_named(&mut self, meaning: Meaning, span: Span) -> Option<ExprId> {
+        Some(match meaning {
             Meaning::Local(id) => {
                 let local = &mut self.tree.locals[id];
                 local.flags |= LocalFlags::USED;
@@ -57,8 +64,8 @@ impl Checker<'_> {
             }
             Meaning::Global(id) => self.global(id, span),
             Meaning::Enumerator(id) => self.int(self.declared[id].value, self.declared[id].ty, span),
-            _ => self.other_name(name, meaning, span, is_called),
-        }
+            _ => return None,
+        })
     }
 
     pub(super) fn global(&mut self, id: GlobalId, span: Span) -> ExprId {
@@ -80,8 +87,9 @@ impl Checker<'_> {
         });
     }
 
+    /// What any other name stands for in an expression. `is_called` says whether a `(` follows.
     #[cold]
-    fn other_name(&mut self, name: Name, meaning: Meaning, span: Span, is_called: bool) -> ExprId {
+    pub fn other_name(&mut self, name: Name, meaning: Meaning, span: Span, is_called: bool) -> ExprId {
         let text = self.text(name);
         match meaning {
             Meaning::Typedef(_) => self.error(span, format!("`{text}` is a type, but a value is needed here")),
@@ -187,8 +195,10 @@ impl Checker<'_> {
 
     /// Adds the header that declares `name` or else, among keywords and the names that `suits` picks, a near one.
     fn with_advice(&self, diagnostic: Diagnostic, name: Name, suits: impl Fn(Meaning) -> bool) -> Diagnostic {
-        const KEYWORDS: &str = "return while switch break continue sizeof struct union typedef static extern const \
-            unsigned signed double float short long char void int else";
+        if self.reports > MAX_ADVISED {
+            return diagnostic;
+        }
+
         let text = self.text(name);
         let shared = SHARED_NAMES.iter().find(|&&(shared, _)| shared == text).map(|&(_, header)| header);
         if let Some(header) = shared.or_else(|| self.find_header(|line| declares(line, text))) {

@@ -12,30 +12,37 @@ impl Lowerer<'_> {
 
     /// The value of an expression that is no aggregate; nothing if it is `void`.
     pub(super) fn scalar(&mut self, id: ExprId) -> Scalar {
+        let Expr { kind, ty, .. } = self.tree[id];
+        match kind {
+            ExprKind::Int { value, .. } if self.inner_operand(id).is_none() => {
+                self.builder.int(self.types.ir(ty), value).into()
+            }
+            ExprKind::Local(_) | ExprKind::Arrow(..) => self.read_object(id),
+            ExprKind::Int { .. } | ExprKind::Binary(..) | ExprKind::Convert { .. } => self.chain(id),
+            _ => self.other_scalar(id),
+        }
+    }
+
+    #[inline(never)]
+    fn read_object(&mut self, id: ExprId) -> Scalar {
+        let lvalue = self.lvalue(id);
+        self.at(self.tree[id].pos);
+        self.read(lvalue)
+    }
+
+    #[inline(never)]
+    fn other_scalar(&mut self, id: ExprId) -> Scalar {
         let Expr { kind, ty, pos, .. } = self.tree[id];
         match kind {
-            ExprKind::Int { .. } if self.inner_operand(id).is_some() => self.chain(id),
-            ExprKind::Int { value, .. } => self.builder.int(self.types.ir(ty), value).into(),
             ExprKind::Float { low, high } => {
                 self.builder.function.with_bits(self.types.ir(ty), u128::from(high) << 64 | u128::from(low)).into()
             }
-            ExprKind::Local(_)
-            | ExprKind::Global(_)
-            | ExprKind::Deref(_)
-            | ExprKind::Index(..)
-            | ExprKind::Member(..)
-            | ExprKind::Arrow(..)
-            | ExprKind::Literal(..) => {
-                let lvalue = self.lvalue(id);
-                self.at(pos);
-                self.read(lvalue)
-            }
+
             ExprKind::AddressOf(object) | ExprKind::Decay(object) => {
                 let place = self.place(object);
                 self.at(pos);
                 self.builder.address_of(place).into()
             }
-            ExprKind::Binary(..) | ExprKind::Convert { .. } => self.chain(id),
             ExprKind::Unary(UnaryOp::Not, operand) => self.truth_value(operand, false).into(),
             ExprKind::Unary(op, operand) => {
                 let value = self.scalar(operand);
@@ -62,7 +69,7 @@ impl Lowerer<'_> {
                 Operand::from(self.tree.labels[label].symbol.expect("its address is taken")).into()
             }
             ExprKind::SizeOf(ty) => self.size_of(ty).into(),
-            ExprKind::String(_) | ExprKind::Error => unreachable!("this is no scalar"),
+            _ => self.read_object(id),
         }
     }
 
@@ -80,6 +87,7 @@ impl Lowerer<'_> {
     }
 
     /// `a + b + ...`, from its leftmost operand on.
+    #[inline(never)]
     fn chain(&mut self, id: ExprId) -> Scalar {
         let (first, base) = self.descend(id, Self::inner_operand);
         let mut value = self.scalar(first);

@@ -30,7 +30,7 @@ impl BitField {
 }
 
 impl Lowerer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn home(&mut self, id: LocalId) -> Operand {
         if self.buffers.homes[id].is_none() {
             self.new_home(id);
@@ -38,6 +38,7 @@ impl Lowerer<'_> {
         self.buffers.homes[id]
     }
 
+    #[inline(never)]
     fn new_home(&mut self, id: LocalId) {
         let Local { ty, align, .. } = self.tree.locals[id];
         let size = self.types.size(ty).max(1) as u32;
@@ -113,6 +114,7 @@ impl Lowerer<'_> {
     }
 
     /// Where a struct or union is that is only a value.
+    #[inline(never)]
     fn aggregate_value(&mut self, id: ExprId) -> Place {
         let Expr { kind, ty, pos, .. } = self.tree[id];
         match kind {
@@ -178,17 +180,21 @@ impl Lowerer<'_> {
         qualified(place, self.tree[id].ty)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn lvalue(&mut self, id: ExprId) -> Lvalue {
-        let mut place = self.qualified_place(id);
-        let bits = match self.tree[id].kind {
-            ExprKind::Member(_, member) | ExprKind::Arrow(_, member) => self.types.members[member].bits,
-            _ => None,
+        let Expr { kind, ty, .. } = self.tree[id];
+        let (place, bits) = match kind {
+            ExprKind::Local(local) => (Place::at(self.home(local)), None),
+            ExprKind::Member(_, member) | ExprKind::Arrow(_, member) => {
+                (self.place(id), self.types.members[member].bits)
+            }
+            _ => (self.place(id), None),
         };
+        let mut place = qualified(place, ty);
         if self.tracks_aliases && bits.is_none() {
             place.alias = self.alias_class(id);
         }
-        Lvalue { place, ty: self.tree[id].ty, bits }
+        Lvalue { place, ty, bits }
     }
 
     /// The class of memory that an access can touch (C17 6.5). A character can be any memory, unless it is a member.
@@ -259,7 +265,7 @@ impl Lowerer<'_> {
         self.tree[pointer].kind
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn load(&mut self, ty: Ty, place: Place) -> Scalar {
         match self.types.ir(ty) {
             Type::Void => {
@@ -269,7 +275,7 @@ impl Lowerer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(&mut self, ty: Ty, value: Scalar, place: Place) {
         match self.types.ir(ty) {
             Type::Void => {
@@ -280,7 +286,7 @@ impl Lowerer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&mut self, lvalue: Lvalue) -> Scalar {
         match lvalue.bits {
             Some(bits) => self.read_bit_field(lvalue, bits).into(),
@@ -288,7 +294,7 @@ impl Lowerer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&mut self, lvalue: Lvalue, value: Scalar) {
         match lvalue.bits {
             Some(bits) => self.write_bit_field(lvalue, bits, value.low),
@@ -318,6 +324,7 @@ impl Lowerer<'_> {
         self.builder.resize(holder, unit, ty.ir(), ty.is_signed())
     }
 
+    #[inline(never)]
     fn read_bit_field(&mut self, lvalue: Lvalue, bits: BitField) -> Operand {
         let ((first, ninth), ty) = (bits.split(), self.types.representation(lvalue.ty));
         let unit = self.builder.load_bytes(first.unit(), first.bytes.into(), lvalue.place);
@@ -331,6 +338,7 @@ impl Lowerer<'_> {
         self.extract(joined, BitField { shift: 0, ..bits }, ty)
     }
 
+    #[inline(never)]
     fn write_bit_field(&mut self, lvalue: Lvalue, bits: BitField, value: Operand) {
         let ((first, ninth), ty) = (bits.split(), self.types.ir(lvalue.ty));
         self.insert(ty, value, first, lvalue.place);

@@ -46,7 +46,9 @@ impl Parser<'_> {
         self.attributes(&mut declarator.attributes);
         declarator.outermost = self.derivations.get(start).copied();
         declarator.ty = self.check.resize(declarator.ty, &declarator.attributes, declarator.span);
-        for derivation in self.derivations.drain(start..).rev() {
+        while self.derivations.len() > start
+            && let Some(derivation) = self.derivations.pop()
+        {
             declarator.ty = self.check.derive(declarator.ty, derivation);
         }
         if self.is_abandoning() {

@@ -91,6 +91,7 @@ impl Parser<'_> {
         if self.at(TokenKind::Question) { self.conditional_chain(first) } else { first }
     }
 
+    #[inline(never)]
     fn conditional_chain(&mut self, mut last: ExprId) -> ExprId {
         let mut links: smallvec::SmallVec<[_; 2]> = smallvec::SmallVec::new();
         while self.at(TokenKind::Question) {
@@ -113,6 +114,7 @@ impl Parser<'_> {
         if infix(self.token.kind).is_some() { self.binary_chain(first, least) } else { first }
     }
 
+    #[inline(never)]
     fn binary_chain(&mut self, mut left: ExprId, least: u8) -> ExprId {
         while let Some((precedence, op)) = infix(self.token.kind).filter(|&(precedence, _)| precedence >= least) {
             let operator = self.advance();
@@ -138,6 +140,7 @@ impl Parser<'_> {
     }
 
     /// prefixed = prefix-operator unary-expression | "&&" name | size-query
+    #[inline(never)]
     fn prefixed(&mut self) -> ExprId {
         use TokenKind::*;
         let kind = self.token.kind;
@@ -200,6 +203,7 @@ impl Parser<'_> {
     }
 
     /// parenthesised = "(" expression ")" | "(" block ")" | "(" type-name ")" (unary-expression | initialiser)
+    #[inline(never)]
     fn parenthesised(&mut self) -> ExprId {
         let opening = self.advance();
         if self.at_type() {
@@ -241,6 +245,7 @@ impl Parser<'_> {
     }
 
     /// postfix = "[" expression "]" | arguments | ("." | "->") name | "++" | "--"
+    #[inline(never)]
     fn postfix_chain(&mut self, mut operand: ExprId) -> ExprId {
         let depth = self.depth;
         loop {

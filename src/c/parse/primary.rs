@@ -12,6 +12,11 @@ impl Parser<'_> {
         let name = self.token.name;
         let meaning = self.check.resolve(name);
         let span = self.advance();
+        self.check.value_named(meaning, span).unwrap_or_else(|| self.unusual_name(name, meaning, span))
+    }
+
+    #[inline(never)]
+    fn unusual_name(&mut self, name: Name, meaning: Meaning, span: Span) -> ExprId {
         let is_called = self.at(TokenKind::LeftParen);
         match meaning {
             Meaning::Builtin(builtin) if is_called => self.builtin(builtin, name, span),
@@ -20,11 +25,11 @@ impl Parser<'_> {
                 ExprId::ERROR
             }
             Meaning::None if self.refuse_if_scoped() => ExprId::ERROR,
-            _ => self.check.name(name, meaning, span, is_called),
+            _ => self.check.other_name(name, meaning, span, is_called),
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn number(&mut self) -> ExprId {
         let number = self.check.input.number(self.token);
         let span = self.advance();

@@ -50,7 +50,14 @@ impl Parser<'_> {
     /// Whether a syntax error here probably has a cause that has been reported: an unknown name that was meant as a
     /// type or keyword, a character that the lexer dropped, or a missing `}`.
     fn follows_from_error(&self) -> bool {
-        self.check.saw_unknown_name || (self.at(TokenKind::End) && self.recovery.lacks_brace)
+        let [start, end] = [self.previous.end, self.token.span.start].map(|pos| self.check.input.file_pos(pos));
+        self.check.saw_unknown_name
+            || self
+                .check
+                .input
+                .last_error()
+                .is_some_and(|error| error.start < error.end && (start..end).contains(&error.start))
+            || (self.at(TokenKind::End) && self.recovery.lacks_brace)
     }
 
     /// Reports an error after which the rest of the file is not worth reading.

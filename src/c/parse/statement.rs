@@ -63,17 +63,7 @@ impl Parser<'_> {
         let kind = match self.kind() {
             LeftBrace => self.block(),
             If => return self.if_statement(chain),
-            While | Do | For | Switch => {
-                let (scope, mut inner) = (self.check.enter_block(), Chain::default());
-                let kind = if self.at(Switch) { self.switch() } else { StmtKind::Loop(self.iteration(&mut inner)) };
-                self.check.leave_block(scope, self.previous);
-                if inner.first.is_none() {
-                    kind
-                } else {
-                    self.append(&mut inner, kind, self.since(start));
-                    StmtKind::Block(inner.first)
-                }
-            }
+            While | Do | For | Switch => self.switch_or_loop(),
             Return | Break | Continue | Goto => self.jump(),
             Asm => return self.assembly(chain),
             Semicolon => {
@@ -165,6 +155,7 @@ impl Parser<'_> {
     }
 
     /// if-statement = "if" head statement ("else" statement)?
+    #[inline(never)]
     fn if_statement(&mut self, chain: &mut Chain) {
         let scope = self.check.enter_block();
         let mut outer: Option<StmtId> = None;
@@ -203,6 +194,18 @@ impl Parser<'_> {
                 Diagnostic::warning(self.token.span, "this `;` ends the `if`, so the block after it always runs");
             self.check.report(warning.help("remove it"));
         }
+    }
+
+    #[inline(never)]
+    fn switch_or_loop(&mut self) -> StmtKind {
+        let (start, scope, mut before) = (self.token.span, self.check.enter_block(), Chain::default());
+        let kind = if self.at(TokenKind::Switch) { self.switch() } else { StmtKind::Loop(self.iteration(&mut before)) };
+        self.check.leave_block(scope, self.previous);
+        if before.first.is_none() {
+            return kind;
+        }
+        self.append(&mut before, kind, self.since(start));
+        StmtKind::Block(before.first)
     }
 
     /// switch-statement = "switch" head statement

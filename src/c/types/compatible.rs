@@ -26,7 +26,10 @@ impl Types {
                     && self.compatible_unqualified(self.element(a), self.element(b))
             }
             (Kind::Function(a), Kind::Function(b)) => {
-                self.compatible_signatures(self.signatures[a], self.signatures[b])
+                let is_known = self.compatible_signatures.borrow().contains(&(a, b));
+                is_known
+                    || (self.signatures_agree(self.signatures[a], self.signatures[b])
+                        && self.compatible_signatures.borrow_mut().insert((a, b)))
             }
             (Kind::Vector(x), Kind::Vector(y)) => x == y && self.size(a) == self.size(b),
             (x, y) => x == y,
@@ -34,7 +37,7 @@ impl Types {
     }
 
     /// C17 6.7.6.3.
-    fn compatible_signatures(&self, a: Signature, b: Signature) -> bool {
+    fn signatures_agree(&self, a: Signature, b: Signature) -> bool {
         let (left, right) = (self.parameters(a), self.parameters(b));
         let survives_promotion = |&ty: &Ty| self.promoted_argument(ty) == ty;
         self.compatible(a.result, b.result)

@@ -11,10 +11,13 @@ mod arithmetic;
 mod compatible;
 mod debug;
 mod display;
+mod passing;
 mod record;
 
+use std::cell::RefCell;
+
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use arithmetic::Arithmetic;
 pub use debug::DebugTypes;
@@ -193,6 +196,8 @@ pub struct Types {
     entries: Vec<Entry>,
     signatures: IndexVec<SignatureId, Signature>,
     parameters: Vec<Ty>,
+    /// Pairs that have been found compatible. Through typedefs, one pair can come up exponentially often.
+    compatible_signatures: RefCell<FxHashSet<(SignatureId, SignatureId)>>,
     pub records: IndexVec<RecordId, Record>,
     pub members: IndexVec<MemberId, Member>,
     /// The member that has each name, or the anonymous member that holds one of that name.
@@ -212,6 +217,7 @@ impl Types {
             entries,
             signatures: IndexVec::new(),
             parameters: Vec::new(),
+            compatible_signatures: RefCell::default(),
             records: IndexVec::new(),
             members: IndexVec::new(),
             members_by_name: FxHashMap::default(),

@@ -1,9 +1,9 @@
-//! Structs and unions: their members, their layout (C17 6.7.2.1, AMD64 psABI 3.1.2) and how they are passed.
+//! Structs and unions: their members and their layout (C17 6.7.2.1, AMD64 psABI 3.1.2).
 
 use std::ops::Range;
 
 use super::*;
-use crate::ir::abi::{self, Aggregate};
+use crate::ir::abi::Aggregate;
 
 index_vec::define_index_type! {
     pub struct RecordId = u32;
@@ -31,6 +31,7 @@ pub struct Record {
     pub may_alias: bool,
     pub size: u64,
     pub align: u32,
+    pub(super) aggregate: Aggregate,
     members: Range<usize>,
 }
 
@@ -115,6 +116,7 @@ impl Types {
             may_alias: false,
             size: 0,
             align: 1,
+            aggregate: Aggregate::new(0, 1),
             members: 0..0,
         });
         self.add(Entry::new(Kind::Record(id), Type::Void, 0, 0))
@@ -152,6 +154,7 @@ impl Types {
         *record =
             Record { is_complete: true, size, align, has_const_member, members: first..self.members.len(), ..*record };
         self.widen_bit_fields(id);
+        self.records[id].aggregate = self.classify(id);
         self.index_members(id)
     }
 
@@ -236,40 +239,5 @@ impl Types {
                 Kind::Array => self.has_const_part(self.element(ty)),
                 _ => false,
             }
-    }
-
-    /// The type as the calling convention sees it.
-    pub fn aggregate(&self, ty: Ty) -> Aggregate {
-        // An attribute on a typedef does not change how a value is passed.
-        let align = self.record(ty).map_or(self.size(ty) as u32, |id| self.records[id].align);
-        let mut aggregate = Aggregate::new(self.size(ty), align);
-        if aggregate.size <= abi::LARGEST_IN_REGISTERS {
-            self.add_fields(&mut aggregate, ty, 0);
-        }
-        aggregate
-    }
-
-    fn add_fields(&self, aggregate: &mut Aggregate, ty: Ty, offset: u64) {
-        match self.kind(ty) {
-            _ if self.size(ty) == 0 => {}
-            Kind::Record(id) => {
-                for member in self.records[id].members().map(|id| &self.members[id]) {
-                    let start = offset + member.offset;
-                    match member.bits {
-                        None => self.add_fields(aggregate, member.ty, start),
-                        Some(BitField { width: 0, .. }) => {}
-                        Some(BitField { shift, width, .. }) => (shift / 8..(shift + width).div_ceil(8))
-                            .for_each(|byte| aggregate.add_field(start + u64::from(byte), Type::I8)),
-                    }
-                }
-            }
-            Kind::Array => {
-                let element = self.element(ty);
-                let starts = (0..self.size(ty)).step_by(self.size(element) as usize);
-                starts.for_each(|start| self.add_fields(aggregate, element, offset + start));
-            }
-            _ if self.is_wide(ty) => [0, 8].into_iter().for_each(|half| aggregate.add_field(offset + half, Type::I64)),
-            _ => aggregate.add_field(offset, self.ir(ty)),
-        }
     }
 }
