@@ -106,7 +106,11 @@ impl FrontEnds<'_> {
     fn unsupported_vectors(&self, function: &ir::Function) -> Option<Diagnostic> {
         let features =
             if function.attributes.contains(ir::Attributes::AVX2) { x64::Features::V3 } else { self.options.features };
-        let is_lacking = |quad: &ir::Quad| quad.ty.is_vector() && !x64::supports(quad.op, quad.ty, features);
+        let is_lacking = |quad: &ir::Quad| {
+            let result = quad.defined().map(|temp| function.temps[temp].ty).filter(|ty| ty.is_vector());
+            quad.ty.is_vector() && !x64::supports(quad.op, quad.ty, features)
+                || result.is_some_and(|ty| !x64::supports(ir::Op::Copy, ty, features))
+        };
         let (quad, &pos) = function.quads.iter().zip(&function.positions).find(|(quad, _)| is_lacking(quad))?;
         let error = Diagnostic::error(
             Span::new(pos, 1),

@@ -54,6 +54,10 @@ impl Quad {
             _ if self.usual_result_type().is_some() => self.usual_result_type() == Some(to),
             Op::Bitcast => to.size() == self.ty.size(),
             _ if to.is_vector() != self.ty.is_vector() => false,
+            // Vector lanes double or halve in one step, or else keep their size and number.
+            Op::SignExtend | Op::ZeroExtend if to.is_vector() => lane.is_integer() && lane.size() == 2 * from.size(),
+            Op::Truncate if to.is_vector() => lane.is_integer() && 2 * lane.size() == from.size(),
+            _ if to.is_vector() && (to.size(), lane.size()) != (self.ty.size(), from.size()) => false,
             Op::SignExtend | Op::ZeroExtend => lane.is_integer() && lane.size() > from.size(),
             Op::Truncate => lane.is_integer() && lane.size() < from.size(),
             Op::IntToFloat => lane.is_float(),
