@@ -89,6 +89,7 @@ pub enum Attribute {
     Cleanup,
     Alias,
     Target,
+    Section,
     /// A promise or a hint, which can be ignored without changing what a program does.
     Hint,
     /// It would change what a program does, in a way that klc cannot follow.
@@ -127,13 +128,14 @@ impl Attribute {
             "cleanup" => return Some(Attribute::Cleanup),
             "alias" => return Some(Attribute::Alias),
             "target" => return Some(Attribute::Target),
+            "section" => return Some(Attribute::Section),
             _ if UNSUPPORTED.split(' ').any(|known| known == name) => return Some(Attribute::Unsupported),
             _ => return HINTS.split(' ').any(|known| known == name).then_some(Attribute::Hint),
         }))
     }
 }
 
-const UNSUPPORTED: &str = "section ifunc naked interrupt weakref ms_abi ms_struct scalar_storage_order symver copy";
+const UNSUPPORTED: &str = "ifunc naked interrupt weakref ms_abi ms_struct scalar_storage_order symver copy";
 
 const HINTS: &str = "const pure nothrow leaf nonnull fallthrough visibility hot returns_nonnull alloc_size alloc_align \
     assume_aligned access artificial flatten format_arg sentinel nonstring noclone no_icf optimize error warning \

@@ -13,6 +13,7 @@ use index_vec::IndexVec;
 
 use super::globals::GlobalId;
 use super::types::{MemberId, Ty};
+use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
 use crate::ir::{Op, SymbolId};
 use crate::source::{Pos, Span};
@@ -408,6 +409,10 @@ pub struct Tree {
     /// Each parameter of a function definition, with the type in which it arrives.
     pub parameters: Vec<(LocalId, Ty)>,
     pub body: Sequence,
+    /// Values in static variables that only the code can work out, and stores on entry: distances between labels.
+    pub late_items: Vec<(GlobalId, Item)>,
+    /// What is wrong with an inline function only if it turns out to be needed.
+    pub refusals: Vec<Diagnostic>,
     /// The brace that ends the body.
     pub end: Span,
 }
@@ -425,6 +430,8 @@ impl Tree {
         self.cases.clear();
         self.bytes.clear();
         self.parameters.clear();
+        self.late_items.clear();
+        self.refusals.clear();
         self.body = None;
     }
 
@@ -444,6 +451,14 @@ impl Tree {
             ExprKind::Int { origin, .. } if origin != ExprId::ERROR => origin,
             _ => id,
         }
+    }
+
+    /// An expression without the conversions and casts around it.
+    pub fn unconverted(&self, mut id: ExprId) -> ExprId {
+        while let ExprKind::Convert { value, .. } = self.exprs[id].kind {
+            id = value;
+        }
+        id
     }
 
     /// An expression as it was before any implicit conversion.

@@ -116,11 +116,15 @@ impl Checker<'_> {
                 error.label("a `const` variable is not a constant in C").help("use an `enum` or a `#define`")
             }
             ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, ..) => error.label("this divides by zero"),
-            ExprKind::Binary(BinaryOp::Distance, ..) => {
-                error.label("klc cannot find the distance between two objects or labels")
-            }
+
             _ => error.label("this is not known until the program runs"),
         });
+    }
+
+    /// Whether `id` is GNU's `&&a - &&b`, perhaps converted: a constant, but one that only the back end knows.
+    pub(super) fn is_label_distance(&self, id: ExprId) -> bool {
+        let is_label = |id| matches!(self.tree[self.tree.unconverted(id)].kind, ExprKind::LabelAddress(_));
+        matches!(self.tree[self.tree.unconverted(id)].kind, ExprKind::Binary(BinaryOp::Distance | BinaryOp::Sub, a, b) if is_label(a) && is_label(b))
     }
 
     /// The literal with the value of `id`, if that is a constant number.
@@ -298,10 +302,8 @@ impl Checker<'_> {
     }
 
     /// The data that holds the object `id`, and the offset in it, if it has been initialised and cannot change.
-    pub(super) fn constant_data(&self, mut id: ExprId, reads_const: bool) -> Option<(&Data, u64)> {
-        while let ExprKind::Convert { value, .. } = self.tree[id].kind {
-            id = value;
-        }
+    pub(super) fn constant_data(&self, id: ExprId, reads_const: bool) -> Option<(&Data, u64)> {
+        let id = self.tree.unconverted(id);
         let Value::Address(Base::Global(global), offset) = self.locate(id, reads_const).ok()? else { return None };
         let global = &self.globals[global];
         let data = &self.globals.unit.data[global.data?];

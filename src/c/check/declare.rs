@@ -26,6 +26,8 @@ pub struct Specifiers {
     pub is_constexpr: bool,
     /// Whether the type is to be that of the initialiser, as with `__auto_type`.
     pub is_inferred: bool,
+    /// Whether no type was given, so that it is `int`.
+    pub is_implied: bool,
     pub attributes: Attributes,
     pub span: Span,
 }

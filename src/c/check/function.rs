@@ -137,6 +137,14 @@ impl Checker<'_> {
         self.emit_needed();
     }
 
+    /// Refuses something that klc cannot do, unless it is in an inline function that is never used. Headers have many.
+    pub fn refuse_if_needed(&mut self, error: Diagnostic) {
+        match self.function.global {
+            Some(id) if self.globals[id].has(GlobalFlags::INLINE) && !self.is_muted => self.tree.refusals.push(error),
+            _ => self.report(error),
+        }
+    }
+
     /// Lowers the waiting functions that have turned out to be needed, and those that they need.
     pub(super) fn emit_needed(&mut self) {
         while let Some((id, symbol)) = self.globals.needed.pop_front() {

@@ -11,6 +11,7 @@ mod builtin;
 mod call;
 mod constant;
 mod convert;
+mod data;
 mod declare;
 mod derive;
 mod finish;

@@ -81,10 +81,11 @@ impl Checker<'_> {
         let global = &self.globals[id];
         let name = global.name.map_or("", |name| self.text(name));
         let reason = global.attributes.message.map_or(String::new(), |message| format!(": {}", self.text(message)));
-        self.report(match global.attributes.has(Marks::UNAVAILABLE) {
-            true => Diagnostic::error(span, format!("`{name}` is not available{reason}")),
-            false => Diagnostic::warning(span, format!("`{name}` is deprecated{reason}")),
-        });
+        if global.attributes.has(Marks::UNAVAILABLE) {
+            self.refuse_if_needed(Diagnostic::error(span, format!("`{name}` is not available{reason}")));
+        } else {
+            self.warn(span, format!("`{name}` is deprecated{reason}"));
+        }
     }
 
     /// What any other name stands for in an expression. `is_called` says whether a `(` follows.

@@ -224,12 +224,16 @@ impl Checker<'_> {
         let [a, b] = [arguments[0], arguments[1]].map(|value| form.map_or(value, |ty| self.operand(value, Ty::of(ty))));
         let pointer = self.value(arguments[2]);
         let target = self.types.pointee(self.ty(pointer)).unwrap_or(Ty::VOID);
-        let mut size = 0;
-        for (argument, ty) in [(a, self.ty(a)), (b, self.ty(b)), (pointer, target)] {
-            match self.types.integer(ty).filter(|ty| !ty.is_wide()) {
-                Some(ty) => size = ty.size().max(size),
-                None => return self.wrong_type(argument, "this function works on integers of up to 64 bits"),
-            }
+        let mut types = [Arithmetic::Int; 3];
+        for (number, (argument, ty)) in types.iter_mut().zip([(a, self.ty(a)), (b, self.ty(b)), (pointer, target)]) {
+            let Some(integer) = self.types.integer(ty) else {
+                return self.wrong_type(argument, "this function works on integers");
+            };
+            *number = integer;
+        }
+        let size = types.map(Arithmetic::size).into_iter().max().unwrap_or(0);
+        if size > 8 {
+            return self.wide_overflow(op, [a, b, pointer], types[2], steps, span);
         }
         let wide = Ty::of(if size <= 4 { Arithmetic::UnsignedLong } else { Arithmetic::UnsignedInt128 });
         let (a, b) = (self.convert(a, wide), self.convert(b, wide));
@@ -239,6 +243,51 @@ impl Checker<'_> {
         let stored = self.assign(span, object, narrowed);
         let differs = self.binary(BinaryOp::Ne, span, stored, exact);
         self.convert(differs, Ty::BOOL)
+    }
+
+    /// Nothing is twice as wide as `__int128`, so this undoes the operation, or looks at the signs.
+    fn wide_overflow(
+        &mut self,
+        op: BinaryOp,
+        [a, b, pointer]: [ExprId; 3],
+        ty: Arithmetic,
+        steps: &mut Vec<ExprId>,
+        span: Span,
+    ) -> ExprId {
+        use BinaryOp::*;
+        let fits = |id: ExprId| {
+            let own = self.types.representation(self.ty(id));
+            own.is_signed() == ty.is_signed() || !(own.is_signed() || own.is_wide()) || self.int_value(id) >= Some(0)
+        };
+        if !ty.is_wide() || !fits(a) || !fits(b) {
+            return self.error(span, "with `__int128`, only operands that fit the type of the result are supported");
+        }
+        let [a, b] = [a, b].map(|value| {
+            let value = self.convert(value, Ty::of(ty));
+            self.hold(value, steps)
+        });
+        let (object, unsigned) = (self.deref(span, pointer), self.convert(a, Ty::of(Arithmetic::UnsignedInt128)));
+        let wrapped = self.binary(op, span, unsigned, b);
+        let stored = self.assign(span, object, wrapped);
+        let result = self.hold(stored, steps);
+        let overflows = match op {
+            Mul => {
+                let undone = self.binary(Div, span, result, a);
+                let differs = self.binary(Ne, span, undone, b);
+                // `-1 * MIN` wraps to `MIN`, and so does undoing it.
+                let both = self.binary(And, span, a, b);
+                let all = self.binary(And, span, both, result);
+                let all_negative = self.with_constant(Lt, all, 0);
+                let is_wrong = self.logical(false, span, all_negative, differs);
+                self.logical(true, span, a, is_wrong)
+            }
+            _ => {
+                let went_down = self.binary(if op == Add { Lt } else { Gt }, span, result, a);
+                let should_have = self.with_constant(Lt, b, 0);
+                self.binary(Ne, span, went_down, should_have)
+            }
+        };
+        self.convert(overflows, Ty::BOOL)
     }
 
     fn nan(&mut self, ty: Arithmetic, is_quiet: bool, argument: ExprId, span: Span) -> ExprId {

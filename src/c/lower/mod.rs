@@ -161,7 +161,8 @@ pub fn function(
     };
     let last_block = lowerer.body();
     let function = lowerer.builder.finish();
-    let mut diagnostics = Vec::from_iter(exceeded_limit(&function).map(|message| Diagnostic::error(span, message)));
+    let mut diagnostics = tree.refusals.clone();
+    diagnostics.extend(exceeded_limit(&function).map(|message| Diagnostic::error(span, message)));
     if !is_main
         && !types.is_void(result)
         && last_block.is_some_and(|block| can_reach(&function, block, &lowerer.exhaustive_switches))

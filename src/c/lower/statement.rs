@@ -9,6 +9,12 @@ impl Lowerer<'_> {
     /// Lowers the whole function. Gives the block in which control falls off its end, if there is one.
     pub(super) fn body(&mut self) -> Option<BlockId> {
         self.parameters();
+        for &(global, Item { offset, kind }) in &self.tree.late_items {
+            let place = Place::at(self.globals.symbol(global, Pos::NONE)).plus(offset as i64);
+            if let ItemKind::Value(value, _) = kind {
+                self.store_into(value, place);
+            }
+        }
         self.sequence(self.tree.body);
         self.at(self.tree.end.start);
         let last_block = self.builder.open_block();

@@ -19,7 +19,7 @@ impl Parser<'_> {
             self.append(chain, StmtKind::Expr(barrier), self.since(keyword));
         } else {
             let error = Diagnostic::error(keyword, "inline assembly is not supported");
-            self.check.report(error.note("only an `asm` with no instructions, as a barrier, is accepted"));
+            self.check.refuse_if_needed(error.note("only an `asm` with no instructions, as a barrier, is accepted"));
         }
         self.skip_to_parenthesis();
         self.expect(TokenKind::Semicolon);

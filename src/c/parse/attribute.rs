@@ -115,6 +115,15 @@ impl Parser<'_> {
             Attribute::Target => {
                 attributes.marks.set(Marks::AVX2, self.plain_string().split(',').any(|feature| feature == "avx2"))
             }
+            // Where a thing lies matters to the program only if the start-up code goes there.
+            Attribute::Section => {
+                let section = self.plain_string();
+                if [".init", ".preinit", ".fini", ".ctors", ".dtors"].iter().any(|start| section.starts_with(start)) {
+                    let error =
+                        Diagnostic::error(span, format!("putting things in the section `{section}` is not supported"));
+                    self.check.report(error.help("use the attribute `constructor` or `destructor`"));
+                }
+            }
             Attribute::Mark(Marks::CONSTRUCTOR | Marks::DESTRUCTOR) => {
                 attributes.priority = self.attribute_number().map(|priority| priority.clamp(0, u16::MAX.into()) as u16);
             }

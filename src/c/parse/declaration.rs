@@ -37,16 +37,14 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether a name that is declared already starts an assignment or a call, rather than a declaration in the old style.
+    /// Whether a variable's name starts an expression, rather than a second declaration with an implicit `int`.
     fn at_stray_expression(&mut self) -> bool {
         let Meaning::Global(id) = self.check.meaning(self.token.name) else { return false };
-        let global = &self.check.globals[id];
-        let (is_function, span) = (self.check.types.is_function(global.ty), global.span);
-        !self.check.options.is_c89()
-            && if is_function { self.check.input.is_system(span.start) } else { self.peek() != TokenKind::Semicolon }
+        let is_variable = !self.check.types.is_function(self.check.globals[id].ty);
+        is_variable && !self.check.options.is_c89() && self.peek() != TokenKind::Semicolon
     }
 
-    fn stray_statement(&mut self) {
+    pub(super) fn stray_statement(&mut self) {
         let error = Diagnostic::error(self.token.span, "a statement must be inside a function");
         self.abandon(error.help("move it into `main`, or look for a `}` too many above it"));
     }

@@ -53,6 +53,10 @@ impl Parser<'_> {
         }
         if self.is_abandoning() {
             declarator.ty = Ty::ERROR;
+        } else if specifiers.is_implied && !self.check.options.is_c89() {
+            self.check.report(
+                Diagnostic::warning(declarator.span, "no type is given, so `int` is assumed").help("write `int`"),
+            );
         }
         declarator
     }
@@ -156,6 +160,8 @@ impl Parser<'_> {
             while self.eat(TokenKind::Comma) {
                 names.extend(self.name());
             }
+        } else if may_define && self.is_at_file_scope_call() {
+            self.stray_statement();
         } else {
             is_variadic = self.nested(|parser| parser.prototype(start));
         }
@@ -176,6 +182,11 @@ impl Parser<'_> {
         self.check.lengths.truncate(first_length);
         self.derivations
             .push(Derivation::Function(Signature { is_prototype, is_variadic, ..signature }, self.since(opening)));
+    }
+
+    /// Whether the parameters are really arguments, as in a `puts("hello");` outside any function.
+    fn is_at_file_scope_call(&self) -> bool {
+        self.check.function.global.is_none() && matches!(self.kind(), TokenKind::String | TokenKind::Number)
     }
 
     /// Pushes each parameter, and says whether `...` ends them.

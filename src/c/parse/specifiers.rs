@@ -167,6 +167,7 @@ impl Parser<'_> {
             is_inline: false,
             is_constexpr: false,
             is_inferred: false,
+            is_implied: false,
             attributes,
             span: start,
         };
@@ -314,11 +315,8 @@ impl Parser<'_> {
         } else if is_bare && (context != Context::Declaration || !starts_declarator) {
             self.expected(if context == Context::Declaration { "a declaration" } else { "a type" });
             return Ty::ERROR;
-        } else if !specifiers.is_inferred && !self.at(TokenKind::Semicolon) && !self.check.options.is_c89() {
-            self.check.report(
-                Diagnostic::warning(self.token.span, "no type is given, so `int` is assumed").help("write `int`"),
-            );
         }
+        specifiers.is_implied = !specifiers.is_inferred;
         Ty::INT
     }
 

@@ -17,3 +17,4 @@ int main(void) {
 }
 }
 while (1) {}
+puts("outside");

@@ -1,6 +1,6 @@
 double _Complex z;
 _Float128 quad;
-int placed __attribute__((section(".mine"), made_up));
+int placed __attribute__((section(".init_array"), made_up));
 typedef int pair __attribute__((vector_size(8)));
 _Atomic struct { int a, b; } both;
 

@@ -2,13 +2,14 @@
 #include <limits.h>
 #include <stdio.h>
 
+#define SCALE(type) (type)(sizeof(type) == 16 ? (__int128)1 << 64 : 1)
 #define EDGES(type, op, a_type, b_type)                                                       \
     do {                                                                                      \
         unsigned long hash = 0;                                                               \
         for (int i = 0; i < COUNT; i++)                                                       \
             for (int j = 0; j < COUNT; j++) {                                                 \
                 type result;                                                                  \
-                hash = hash * 3 + __builtin_##op##_overflow((a_type)edges[i], (b_type)edges[j], &result); \
+                hash = hash * 3 + __builtin_##op##_overflow((a_type)edges[i] * SCALE(a_type), (b_type)edges[j] * SCALE(b_type), &result); \
                 hash = hash * 7 + result;                                                     \
             }                                                                                 \
         printf(" %lx", hash);                                                                 \
@@ -27,6 +28,8 @@ int main(void) {
     THREE(int, int, int); THREE(unsigned, unsigned, unsigned); THREE(long, long, long); THREE(signed char, int, unsigned);
     THREE(unsigned long, unsigned long, unsigned long); THREE(long, unsigned long, int); THREE(unsigned long, long, long);
     THREE(long, unsigned, unsigned);
+    THREE(__int128, __int128, long); THREE(unsigned __int128, unsigned __int128, unsigned __int128);
+    THREE(__int128, __int128, __int128);
     for (int i = 1; i < COUNT; i++) {
         long x = edges[i];
         printf("%d %d %d %d %d %d %x %lx\n", __builtin_clzl(x), __builtin_ctzll(x), __builtin_popcountl(x), __builtin_parity(x), __builtin_ffs(x), __builtin_clrsbl(x), __builtin_bswap32(x), __builtin_bswap64(x));

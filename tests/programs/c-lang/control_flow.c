@@ -51,12 +51,20 @@ static int into_loop(int n) {
     for (;; steps++) if (({ if (steps > 105) goto late; 0; })) break;
 }
 
+static int by_distance(int way) {
+    static const int distances[] = {&&first - &&first, &&second - &&first, (char *)&&third - (char *)&&first};
+    goto *(&&first + distances[way]);
+first: way += 10;
+second: way += 100;
+third: return way;
+}
+
 static int side;
 static int effect(int n) { return side = side * 10 + n, n; }
 
 int main(void) {
     for (int way = 0; way < 6; way++) printf(" %d\n", leave(way));
-    printf("%ld\n", kept().b);
+    printf("%ld %d %d %d\n", kept().b, by_distance(0), by_distance(1), by_distance(2));
     unsigned long samples[] = {3, 10, 11, 12, 1000, 1000001, -2, 1UL << 63};
     for (int i = 0; i < 8; i++) printf("%s ", range(samples[i]));
     printf("%d %d %d %d\n", narrow(-1), narrow(5), FIND(50), FIND(5) + into_loop(1) + into_loop(2));

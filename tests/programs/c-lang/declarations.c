@@ -22,6 +22,7 @@ static int from_list(enum { FIRST = 7 } e) { return e + FIRST; }
 inline int shared(int n) { return n + 1; }
 extern int shared(int);
 static inline int never_used(void) { extern int nowhere(void); return nowhere(); }
+static inline void in_assembly(void) { __asm__("cpuid"); }
 static inline int counter(void) { static int count; return ++count; }
 static inline int used_late(void) { return counter() + counter(); }
 extern inline __attribute__((gnu_inline)) int replaced(void) { return 1; }

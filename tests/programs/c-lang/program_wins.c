@@ -10,7 +10,9 @@ double y1 = 0.5;
 
 static int getline(char line[], int limit) { return snprintf(line, limit, "line"); }
 
+static atoi(text) char *text; { return *text; }
+
 int main(void) {
     char line[8];
-    printf("%d %zu %d %g %d\n", index, sizeof(uint), random, y1, getline(line, sizeof line));
+    printf("%d %zu %d %g %d %d\n", index, sizeof(uint), random, y1, getline(line, sizeof line), atoi("1"));
 }
