@@ -82,7 +82,7 @@ fn read_sources(threads: usize) -> (Vec<Unit>, Unit) {
         collect(sources, |sink| c::compile(sources, file, &options, sink))
     };
     let c_units = parallel::map(threads, paths("c/src/", ".c").into_iter(), || (), read_c);
-    (c_units, Unit::default())
+    (c_units, collect(sources, |sink| kl::compile_library(sources, library_file, &paths("kl/", ".kl"), sink)))
 }
 
 fn paths(directory: &str, extension: &str) -> Vec<&'static str> {

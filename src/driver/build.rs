@@ -65,7 +65,7 @@ impl<'a> Build<'a> {
     /// Finds the errors and warnings.
     pub fn check(&mut self, inputs: Vec<Input>) -> Result<(), Failed> {
         let (sources, _) = self.load(inputs)?;
-        let front_ends = self.front_ends(Scope::Program, false);
+        let front_ends = FrontEnds { only_checks: true, ..self.front_ends(Scope::Program, false) };
         let check = |(): &mut (), &source| front_ends.compile(source, &mut drop);
         let compiled = parallel::map_on_large_stacks(self.options.threads, sources.iter(), || (), check);
         self.timings.end_phase("front end");
@@ -262,7 +262,7 @@ impl<'a> Build<'a> {
     }
 
     fn front_ends(&self, scope: Scope, is_observed: bool) -> FrontEnds<'a> {
-        FrontEnds { sources: self.sources, options: self.options, scope, is_observed }
+        FrontEnds { sources: self.sources, options: self.options, scope, is_observed, only_checks: false }
     }
 
     /// Takes what the front ends have to say, and fails if any of it is an error.

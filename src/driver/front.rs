@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Detail, FunctionSink};
 use crate::outline::Compiled;
 use crate::source::{SourceFile, Sources, Span};
-use crate::{c, x64};
+use crate::{c, kl, x64};
 
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
@@ -22,6 +22,8 @@ pub struct FrontEnds<'a> {
     pub scope: Scope,
     /// Whether people will read the result, so that it needs names and an outline.
     pub is_observed: bool,
+    /// Whether the quads will be thrown away.
+    pub only_checks: bool,
 }
 
 impl FrontEnds<'_> {
@@ -50,9 +52,16 @@ impl FrontEnds<'_> {
         }
     }
 
-    fn kl(&self, _source: Source, _sink: FunctionSink) -> Compiled {
-        let _ = (self.detail(), self.scope);
-        todo!()
+    fn kl(&self, source: Source, sink: FunctionSink) -> Compiled {
+        let goal = match (&self.options.tests, self.scope) {
+            (Some(filter), _) => kl::Goal::Tests { filter: filter.clone() },
+            (None, _) if self.only_checks => kl::Goal::Check,
+            (None, Scope::Unit) => kl::Goal::Object,
+            (None, Scope::Program) if self.is_observed => kl::Goal::Listing,
+            (None, Scope::Program) => kl::Goal::Executable,
+        };
+        let options = kl::Options { library: library_file, detail: self.detail(), outline: self.is_observed, goal };
+        kl::compile(self.sources, source.file, &options, sink)
     }
 
     fn c(&self, source: Source, sink: FunctionSink) -> Compiled {

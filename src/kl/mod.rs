@@ -1,1 +1,102 @@
-//! The KL front end.
+//! The KL front end: source in, quadruples out.
+//!
+//! ```text
+//! text ─ syntax ─ syntax tree ─ check ─ checked tree ─ lower ─ quads
+//!                      └─────── program: modules, items, types, instances ───────┘
+//! ```
+//!
+//! Files are parsed whole. From there on the unit of work is one instance of one function: it is checked, lowered and
+//! handed to the back end before the next is begun, starting from `main` and following the calls. The functions that
+//! are never reached are checked last. docs/kl-runtime.md is the contract with the library.
+
+mod check;
+mod constant;
+pub mod limits;
+mod lower;
+mod names;
+mod outline;
+mod pool;
+mod program;
+mod syntax;
+mod tree;
+mod types;
+mod writes;
+
+use self::lower::Emitter;
+use self::program::{Program, Purpose};
+use crate::ir::{Detail, FunctionSink};
+use crate::outline::Compiled;
+use crate::source::{LibrarySources, SourceFile, Sources};
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub library: LibrarySources,
+    pub detail: Detail,
+    /// Whether to give an [`Outline`](crate::outline::Outline).
+    pub outline: bool,
+    pub goal: Goal,
+}
+
+/// What the quads are for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// There are none: only the diagnostics are wanted.
+    Check,
+    Executable,
+    /// The same, with the functions and statics that nothing reaches.
+    Listing,
+    /// One unit of a larger program: all its functions and statics are kept, and it need not have a `main`.
+    Object,
+    /// An executable that runs the `test` blocks whose titles contain `filter`.
+    Tests {
+        filter: String,
+    },
+}
+
+/// Compiles the program whose root file is `root`.
+pub fn compile(sources: &Sources, root: &SourceFile, options: &Options, sink: FunctionSink) -> Compiled {
+    let mut program = Program::new(sources, options.library);
+    program.load_program(root);
+    let modules = program.modules.indices();
+    modules.for_each(|module| program.check_items(module));
+    let mut emitter = Emitter::new(options, false, sink);
+    emitter.emit_program(&mut program);
+    check_the_rest(&mut program, &options.goal);
+    let outline = options.outline.then(|| outline::outline(&mut program, &mut emitter));
+    let dependencies = std::mem::take(&mut program.dependencies);
+    Compiled { unit: emitter.unit, diagnostics: program.take_diagnostics(), outline, dependencies }
+}
+
+/// Compiles the functions and statics of the library that are not generic, which programs then only refer to.
+/// `paths` are those of all its files, such as `kl/std/io.kl`.
+pub fn compile_library(sources: &Sources, library: LibrarySources, paths: &[&str], sink: FunctionSink) -> Compiled {
+    let mut program = Program::new(sources, library);
+    for path in paths {
+        let module = program.library_module(path.trim_start_matches("kl/").trim_end_matches(".kl"));
+        program.check_items(module);
+    }
+    let options = Options { library, detail: Detail::Code, outline: false, goal: Goal::Listing };
+    let mut emitter = Emitter::new(&options, true, sink);
+    emitter.emit_everything(&mut program);
+    Compiled { unit: emitter.unit, diagnostics: program.take_diagnostics(), ..Compiled::default() }
+}
+
+/// Checks the program's functions that were not lowered, and the instances that they use.
+fn check_the_rest(program: &mut Program, goal: &Goal) {
+    let mut tree = tree::Tree::default();
+    for id in program.functions.indices() {
+        let function = &program.functions[id];
+        let is_skipped = matches!(function.purpose, Purpose::Test) && !matches!(goal, Goal::Tests { .. });
+        if program.is_library(function.module) || is_skipped {
+            continue;
+        }
+        let instance = program.plain_instance(id);
+        program.unchecked.extend(instance);
+        // The latest first, so that an instantiation without end meets its limit before it has branched much.
+        while let Some(instance) = program.unchecked.pop() {
+            if !program.instances[instance].is_checked {
+                check::function(program, instance, &mut tree);
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Closures.
+
+use super::patterns::Binder;
+use super::*;
+use crate::kl::pool::Run;
+use crate::kl::program::counted;
+
+impl Checker<'_, '_> {
+    pub(super) fn closure(
+        &mut self,
+        parameters: Run<ast::Parameter>,
+        result: Option<ast::TypeId>,
+        body: ExprId,
+        hint: Ty,
+        span: Span,
+    ) -> NodeId {
+        let ast = self.ast;
+        let (parameter_hints, result_hint) =
+            self.closure_hints(parameters.len(), hint, Span { end: ast[body].span.start, ..span });
+        let result_type = result.map_or(result_hint, |result| self.resolve_type(result));
+        self.open_closure(OpenRoutine::returning(result_type, result.map(|result| ast[result].span)));
+        let (locals, body) = self.scoped(span.end, |checker| {
+            let (mut binder, mut unpackings) = (Binder::irrefutable(Role::Parameter), Nodes::new());
+            let locals = ast[parameters]
+                .iter()
+                .zip(parameter_hints)
+                .map(|(parameter, hint)| checker.closure_parameter(parameter, hint, &mut binder, &mut unpackings));
+            let locals = locals.collect();
+            checker.declare_bindings(binder);
+            let value = checker.closure_body(body);
+            (locals, if unpackings.is_empty() { value } else { checker.sequence(unpackings, value, span) })
+        });
+        self.close_closure(locals, body, span)
+    }
+
+    /// What `hint` says of the parameters and the result of a closure that takes `count`.
+    fn closure_hints(&mut self, count: usize, hint: Ty, head: Span) -> (crate::kl::types::Tys, Ty) {
+        let unknown = match self.program.types.function_parts(hint) {
+            Some((parameters, result)) if parameters.len() == count => return (parameters, result),
+            Some((parameters, _)) => {
+                let message =
+                    format!("this closure should take {}, not {count}", counted(parameters.len(), "parameter"));
+                let error =
+                    Diagnostic::error(head, message).note(format!("the type wanted is `{}`", self.describe(hint)));
+                let is_pair = matches!(parameters[..], [only] if self.shape(only) == Shape::Tuple);
+                self.report(if is_pair { error.help("to take a tuple apart, write `|(a, b)|`") } else { error });
+                Ty::ERROR
+            }
+            None if hint == Ty::ERROR => Ty::ERROR,
+            None => Ty::UNKNOWN,
+        };
+        (smallvec::smallvec![unknown; count], unknown)
+    }
+
+    /// A parameter that is a pattern arrives in a hidden variable, and a `let` in `unpackings` takes it apart.
+    fn closure_parameter(
+        &mut self,
+        parameter: &ast::Parameter,
+        hint: Ty,
+        binder: &mut Binder,
+        unpackings: &mut Nodes,
+    ) -> LocalId {
+        let span = self.ast[parameter.pattern].span;
+        let mut ty = parameter.ty.map_or(hint, |ty| self.resolve_type(ty));
+        if !self.program.types.is_complete(ty) {
+            let error = Diagnostic::error(span, format!("cannot infer the type of `{}`", self.quote(span)));
+            self.report(error.help(format!("write it, as in `|{}: i64|`", self.quote(span))));
+            ty = Ty::ERROR;
+        }
+        let pattern = self.pattern(parameter.pattern, ty, binder);
+        if let PatternKind::Bind(local) = self.tree[pattern].kind {
+            return local;
+        }
+        self.require_irrefutable(pattern, "a parameter");
+        let (local, value) = self.hidden_parameter(ty, span);
+        unpackings.push(self.node(Kind::Let(pattern, value, None), Ty::UNIT, span));
+        local
+    }
+
+    fn hidden_parameter(&mut self, ty: Ty, span: Span) -> (LocalId, NodeId) {
+        let local = self.new_local(Ident { name: names::EMPTY, span }, ty, Role::Parameter);
+        (local, self.node(Kind::Local(local), ty, span))
+    }
+
+    /// Checks the body, and from it and any `return`s infers the result if that is not known.
+    fn closure_body(&mut self, body: ExprId) -> NodeId {
+        let hint = self.routine.result;
+        let value = self.branch(body, hint);
+        if self.program.types.is_complete(hint) {
+            self.coerce(value, hint, Need::Result);
+            return value;
+        }
+        let mut values = std::mem::take(&mut self.routine.returned);
+        values.push(value);
+        let mut result = self.join(&values, hint, "result");
+        if result == Ty::NEVER {
+            result = Ty::UNIT;
+        } else if !self.program.types.is_complete(result) {
+            self.cannot_infer(value, result);
+            result = Ty::ERROR;
+        }
+        values.into_iter().for_each(|value| _ = self.try_coerce(value, result));
+        self.routine.result = result;
+        value
+    }
+
+    fn open_closure(&mut self, routine: OpenRoutine) {
+        self.enclosing.push(std::mem::replace(&mut self.routine, routine));
+    }
+
+    fn close_closure(&mut self, parameters: SmallVec<[LocalId; 4]>, body: NodeId, span: Span) -> NodeId {
+        let outer = self.enclosing.pop().expect("a closure is open");
+        let OpenRoutine { result, captures, .. } = std::mem::replace(&mut self.routine, outer);
+        let ty = self.program.types.function(parameters.iter().map(|&local| self.tree[local].ty), result);
+        let closure = self.tree.closures.push(Routine { parameters, captures, result, body, span });
+        self.node(Kind::Closure(closure), ty, span)
+    }
+
+    /// The closure that hands its parameters to what `body` makes of them.
+    pub(super) fn forwarding_closure(
+        &mut self,
+        parameters: &[Ty],
+        span: Span,
+        body: impl FnOnce(&mut Self, &[NodeId]) -> NodeId,
+    ) -> NodeId {
+        self.open_closure(OpenRoutine::returning(Ty::UNKNOWN, None));
+        let (locals, values): (_, Nodes) = parameters.iter().map(|&ty| self.hidden_parameter(ty, span)).unzip();
+        let body = body(self, &values);
+        self.routine.result = self.ty(body);
+        self.close_closure(locals, body, span)
+    }
+}

@@ -1,0 +1,413 @@
+//! Number literals, implicit conversions, `as`, and the errors for types that do not agree.
+
+use super::*;
+use crate::kl::syntax::ast::BinaryOp;
+
+/// Why a value must have some type, for the error if it does not.
+#[derive(Clone, Copy)]
+pub(super) enum Need {
+    /// The type is written beside the value.
+    Declared,
+    Parameter(Ident),
+    Field(Ident),
+    Result,
+    Condition,
+    /// It is assigned to the place at this span.
+    Target(Span),
+    Key,
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn integer_literal(&mut self, value: i128, hint: Ty, span: Span) -> NodeId {
+        let ty = if hint.is_number() { hint } else { Ty::I64 };
+        if ty.is_float() {
+            let value = if ty == Ty::F32 { (value as f32).into() } else { value as f64 };
+            return self.node(Kind::Float(value), ty, span);
+        }
+        let range = ty.range();
+        if range.contains(&value) {
+            return self.node(Kind::Int(value as i64), ty, span);
+        }
+        let error = Diagnostic::error(span, format!("`{}` does not fit in `{}`", self.quote(span), self.describe(ty)))
+            .note(format!("`{}` holds {} to {}", self.describe(ty), range.start(), range.end()));
+        let is_unsigned_meant = !hint.is_number() && value > 0;
+        let error = if is_unsigned_meant { error.help("name the type first: `let n: u64 = …;`") } else { error };
+        self.fail_unless_error(hint, error)
+    }
+
+    pub(super) fn float_literal(&mut self, double: f64, single: f32, hint: Ty, span: Span) -> NodeId {
+        let (value, ty) = if hint == Ty::F32 { (single.into(), Ty::F32) } else { (double, Ty::F64) };
+        if value.is_finite() {
+            return self.node(Kind::Float(value), ty, span);
+        }
+        self.fail(Diagnostic::error(span, format!("`{}` does not fit in `{}`", self.quote(span), self.describe(ty))))
+    }
+
+    /// Checks an expression that may be of any integer type. `what` says what it is for.
+    pub(super) fn integer(&mut self, id: ExprId, what: &str) -> NodeId {
+        let node = self.expr(id, Ty::UNKNOWN);
+        self.require_integer(node, what)
+    }
+
+    pub(super) fn require_integer(&mut self, node: NodeId, what: &str) -> NodeId {
+        let Node { ty, span, .. } = self.tree[node];
+        if ty.is_integer() {
+            return node;
+        }
+        if ty == Ty::NEVER {
+            return self.converted(node, Ty::I64);
+        }
+        let error = Diagnostic::error(span, format!("{what} must be an integer, but this is `{}`", self.describe(ty)));
+        let error = self.with_advice(error, node, Ty::I64);
+        self.fail_unless_error(ty, error)
+    }
+
+    /// Whether a value of type `from` may stand where `to` is wanted.
+    pub(super) fn converts(&mut self, from: Ty, to: Ty) -> bool {
+        from == to || from == Ty::NEVER || from.widens_to(to) || self.program.types.merge(from, to).is_some()
+    }
+
+    /// Converts `node`, in place, to the type `ty`.
+    #[inline]
+    pub(super) fn coerce(&mut self, node: NodeId, ty: Ty, need: Need) {
+        if self.ty(node) != ty && !self.try_coerce(node, ty) {
+            self.mismatch(node, ty, need);
+        }
+    }
+
+    pub(super) fn try_coerce(&mut self, node: NodeId, to: Ty) -> bool {
+        let from = self.ty(node);
+        if from == to || from == Ty::ERROR {
+        } else if to == Ty::ERROR {
+            self.tree.nodes[node].ty = Ty::ERROR;
+        } else if from == Ty::NEVER && !self.program.types.is_complete(to) {
+        } else if from == Ty::NEVER || from.widens_to(to) {
+            self.warn_of_lost_fraction(node, to);
+            self.converted(node, to);
+        } else if let Some(merged) = self.program.types.merge(from, to) {
+            self.settle(node, merged);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Puts a conversion to `ty` in the place of `node`.
+    pub(super) fn converted(&mut self, node: NodeId, ty: Ty) -> NodeId {
+        if self.ty(node) != ty {
+            let operand = self.tree.nodes.push(self.tree[node]);
+            self.tree.nodes[node] = Node { kind: Kind::Convert(operand), ty, ..self.tree[node] };
+        }
+        node
+    }
+
+    /// In `4 / 3 * x`, the division is of integers.
+    fn warn_of_lost_fraction(&mut self, node: NodeId, to: Ty) {
+        if to.is_float()
+            && let Kind::Binary(BinaryOp::Divide, left, right) = self.tree[node].kind
+            && let (Kind::Int(a), Kind::Int(b)) = (self.tree[left].kind, self.tree[right].kind)
+            && a.checked_rem(b).is_some_and(|rest| rest != 0)
+        {
+            let warning =
+                Diagnostic::warning(self.tree[node].span, format!("this divides integers, so it is {}", a / b));
+            self.report(warning.help(format!("write `{a}.0 / {b}.0` to keep the fraction")));
+        }
+    }
+
+    /// Gives a node whose type was incomplete the fuller type `ty`, and likewise its parts.
+    fn settle(&mut self, node: NodeId, ty: Ty) {
+        if std::mem::replace(&mut self.tree.nodes[node].ty, ty) == ty {
+            return;
+        }
+        let Node { kind, span, .. } = self.tree[node];
+        self.program.validate(ty, span);
+        let parts: Vec<(NodeId, Ty)> = match kind {
+            Kind::Construct(variant, fields) => {
+                let types = self.program.field_types(ty, variant);
+                self.tree[fields].iter().map(|&(number, field)| (field, types[number as usize])).collect()
+            }
+            Kind::Elements(nodes) => {
+                self.tree[nodes].iter().map(|&node| (node, self.program.types.element(ty))).collect()
+            }
+            Kind::Repeat(element, _) | Kind::New(element) => vec![(element, self.program.types.element(ty))],
+            Kind::Block(_, Some(value)) => vec![(value, ty)],
+            Kind::If(branches, otherwise) => {
+                self.tree[branches].iter().map(|branch| branch.body).chain(otherwise).map(|body| (body, ty)).collect()
+            }
+            Kind::Match(_, arms) => self.tree[arms].iter().map(|arm| (arm.body, ty)).collect(),
+            _ => unreachable!("only literals and branches have incomplete types"),
+        };
+        parts.into_iter().for_each(|(part, ty)| _ = self.try_coerce(part, ty));
+    }
+
+    /// The type that values of both types convert to.
+    pub(super) fn common_type(&mut self, a: Ty, b: Ty) -> Option<Ty> {
+        match (a, b) {
+            _ if a == b => Some(a),
+            (Ty::ERROR, _) | (_, Ty::ERROR) => Some(Ty::ERROR),
+            _ if b == Ty::NEVER || b.widens_to(a) => Some(a),
+            _ if a == Ty::NEVER || a.widens_to(b) => Some(b),
+            _ => self.program.types.merge(a, b),
+        }
+    }
+
+    /// The hint for the next of several values that must agree, after one of type `ty`.
+    pub(super) fn next_hint(&mut self, hint: Ty, so_far: Ty, ty: Ty) -> Ty {
+        if self.program.types.is_complete(hint) || hint == Ty::DISCARDED || ty == Ty::NEVER {
+            return so_far;
+        }
+        self.common_type(so_far, ty).unwrap_or(so_far)
+    }
+
+    /// Converts the values of several branches or elements to one type, and gives it. `what` names one of them.
+    pub(super) fn join(&mut self, nodes: &[NodeId], hint: Ty, what: &str) -> Ty {
+        let ty = self.joined_type(nodes, hint, what);
+        for &node in nodes {
+            if !(ty.is_integer() && self.retype_literal(node, ty)) {
+                self.try_coerce(node, ty);
+            }
+        }
+        ty
+    }
+
+    fn joined_type(&mut self, nodes: &[NodeId], hint: Ty, what: &str) -> Ty {
+        let fits = |checker: &mut Self, node: NodeId| checker.converts(checker.ty(node), hint);
+        if nodes.iter().all(|&node| self.ty(node) == Ty::NEVER) {
+            return Ty::NEVER;
+        }
+        let is_known = self.program.types.is_complete(hint);
+        if is_known && nodes.iter().all(|&node| fits(self, node)) {
+            return hint;
+        }
+        // Integer literals come last, since they take the others' type if they can.
+        let (literals, others): (Vec<_>, Vec<_>) = nodes.iter().partition(|&&node| self.literal_value(node).is_some());
+        let (mut ty, mut first) = (Ty::NEVER, nodes[0]);
+        for node in others.into_iter().chain(literals) {
+            if self.literal_value(node).is_some_and(|value| ty.is_integer() && ty.range().contains(&value)) {
+                continue;
+            }
+            first = if ty == Ty::NEVER { node } else { first };
+            let Some(common) = self.common_type(ty, self.ty(node)) else {
+                let is_earlier = self.tree[node].span.start < self.tree[first].span.start;
+                let is_first_wrong =
+                    if is_known { !fits(self, first) && (fits(self, node) || is_earlier) } else { is_earlier };
+                let (good, bad) = if is_first_wrong { (node, first) } else { (first, node) };
+                return self.disagreement(good, bad, what);
+            };
+            ty = common;
+        }
+        ty
+    }
+
+    #[cold]
+    fn disagreement(&mut self, good: NodeId, bad: NodeId, what: &str) -> Ty {
+        let (good, bad) = (self.tree[self.last_value(good)], self.last_value(bad));
+        let (wanted, found) = (self.describe(good.ty), self.describe(self.ty(bad)));
+        let error =
+            Diagnostic::error(self.tree[bad].span, format!("this {what} is `{found}`, but another is `{wanted}`"));
+        let error = self.with_advice(error.related(good.span, format!("this is `{wanted}`")), bad, good.ty);
+        self.report(error);
+        Ty::ERROR
+    }
+
+    /// The node that gives a block its value, however deep.
+    pub(super) fn last_value(&self, mut node: NodeId) -> NodeId {
+        while let Kind::Block(_, Some(value)) = self.tree[node].kind {
+            node = value;
+        }
+        node
+    }
+
+    /// The value of an integer literal that became `i64`, perhaps for want of a hint.
+    pub(super) fn literal_value(&self, node: NodeId) -> Option<i128> {
+        match self.tree[self.last_value(node)] {
+            Node { kind: Kind::Int(value), ty: Ty::I64, .. } => Some(value.into()),
+            _ => None,
+        }
+    }
+
+    /// If `node` is such a literal and fits the integer type `ty`, gives it that type.
+    pub(super) fn retype_literal(&mut self, mut node: NodeId, ty: Ty) -> bool {
+        let fits = self.literal_value(node).is_some_and(|value| ty.range().contains(&value));
+        while fits {
+            self.tree.nodes[node].ty = ty;
+            let Kind::Block(_, Some(value)) = self.tree[node].kind else { break };
+            node = value;
+        }
+        fits
+    }
+
+    #[cold]
+    pub(super) fn cannot_infer(&mut self, node: NodeId, hint: Ty) -> NodeId {
+        let Node { ty, span, .. } = self.tree[self.last_value(node)];
+        let example = self.example_of(ty);
+        let error = Diagnostic::error(span, format!("cannot infer the whole type of this `{}`", self.describe(ty)))
+            .note("types are never inferred from later statements")
+            .help(format!("name the type, as in `let x: {example} = {};`", self.quote(span)));
+        self.fail_unless_error(hint, error)
+    }
+
+    /// An incomplete type, written with `i64` for what is unknown.
+    pub(super) fn example_of(&self, ty: Ty) -> String {
+        let text = self.describe(ty);
+        let words = text.split_inclusive(|character: char| !character.is_alphanumeric() && character != '_');
+        words
+            .map(
+                |word| {
+                    if word.trim_end_matches(['>', ',', ')']) == "_" {
+                        word.replace('_', "i64")
+                    } else {
+                        word.to_owned()
+                    }
+                },
+            )
+            .collect()
+    }
+
+    #[cold]
+    fn mismatch(&mut self, whole: NodeId, ty: Ty, need: Need) {
+        let node = self.last_value(whole);
+        let (wanted, found) = (self.describe(ty), self.describe(self.ty(node)));
+        let mut error = match need {
+            Need::Condition => {
+                Diagnostic::error(self.tree[node].span, format!("a condition must be `bool`, but this is `{found}`"))
+            }
+            _ => self.missing_value(node, ty).unwrap_or_else(|| {
+                Diagnostic::error(self.tree[node].span, format!("expected `{wanted}`, found `{found}`"))
+            }),
+        };
+        error = match (need, self.routine.result_span) {
+            (Need::Parameter(ident), _) => error.label(format!("for the parameter `{}`", self.text(ident.name))),
+            (Need::Field(ident), _) => error.label(format!("for the field `{}`", self.text(ident.name))),
+            (Need::Target(span), _) => error.related(span, format!("this is `{wanted}`")),
+            (Need::Key, _) => error.label(format!("the map's keys are `{wanted}`")),
+            (Need::Result, Some(span)) if !self.is_library => {
+                error.related(span, format!("the result is declared as `{wanted}`"))
+            }
+            (Need::Result, None) if ty == Ty::UNIT => {
+                error.help(format!("to return it, add `-> {found}` after the parameters; to discard it, add `;`"))
+            }
+            _ => error,
+        };
+        let error = self.with_advice(error, node, ty);
+        self.report(error);
+        self.tree.nodes[whole].ty = Ty::ERROR;
+    }
+
+    /// The error for a block or an `if` that ends without the value that is wanted.
+    fn missing_value(&mut self, node: NodeId, wanted: Ty) -> Option<Diagnostic> {
+        let (Node { kind, span, .. }, name) = (self.tree[node], self.describe(wanted));
+        Some(match kind {
+            Kind::If(_, None) => Diagnostic::error(
+                Span::new(span.start, 2),
+                format!("this `if` has no `else`, so it may give no `{name}`"),
+            ),
+            Kind::While(..) | Kind::Count(..) | Kind::Each { .. } => Diagnostic::error(
+                Span::new(Pos(span.end.0 - 1), 1),
+                format!("when this loop ends, there is no `{name}` to give"),
+            ),
+            Kind::Block(statements, None) => {
+                let end = Span::new(Pos(span.end.0 - 1), 1);
+                let error = Diagnostic::error(end, format!("this block ends without giving a value of type `{name}`"));
+                match self.tree[statements].last().map(|&last| self.tree[last]) {
+                    Some(last) if self.converts(last.ty, wanted) => {
+                        error.related(last.span, "remove the `;` after this")
+                    }
+                    _ => error,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    /// Adds the way from what `node` is to `wanted`, if there is a usual one.
+    pub(super) fn with_advice(&mut self, error: Diagnostic, node: NodeId, wanted: Ty) -> Diagnostic {
+        let Node { kind, ty, span, .. } = self.tree[node];
+        let (source, name) = (self.quote(span), self.describe(wanted));
+        let operand = if matches!(kind, Kind::Binary(..)) { format!("({source})") } else { source.clone() };
+        let inside = |ty: Ty| self.program.types.arguments(ty).first().copied().unwrap_or(Ty::ERROR);
+        let (in_found, in_wanted) = (inside(ty), inside(wanted));
+        let is = |ty: Ty, name: Name| self.program.is_library_type(ty, name);
+        let is_optional = is(ty, names::OPTION) || is(ty, names::RESULT);
+        let wrapper =
+            [(names::OPTION, "Some"), (names::RESULT, "Ok")].into_iter().find(|wrapper| is(wanted, wrapper.0));
+        let help = match (self.shape(ty), self.shape(wanted)) {
+            _ if ty.is_number() && wanted.is_number() || ty == Ty::BOOL && wanted.is_integer() => {
+                format!("convert it: `{operand} as {name}`")
+            }
+            _ if wanted == Ty::BOOL && ty.is_number() => format!("compare it: `{source} != 0`"),
+            _ if wanted == Ty::BOOL && is(ty, names::OPTION) => "use `if let Some(x) = …`, or `.is_some()`".to_owned(),
+            _ if wanted == Ty::BOOL && (ty == Ty::STR || self.shape(ty) == Shape::List) => {
+                format!("test it: `!{operand}.is_empty()`")
+            }
+            _ if wanted == Ty::STR && matches!(kind, Kind::Int(_)) && source.starts_with('\'') => {
+                "single quotes give a character's code; a string goes in double quotes".to_owned()
+            }
+            _ if wanted == Ty::STR && ty.is_number() => format!("make text of it: `f\"{{{source}}}\"`"),
+            _ if wanted.is_integer() && matches!(kind, Kind::Str(_)) && source.chars().count() == 3 => {
+                format!("a character goes in single quotes: `{}`", source.replace('"', "'"))
+            }
+            _ if is_optional && self.converts(in_found, wanted) => {
+                "take the value out with `match`, `?`, `.unwrap()` or `.unwrap_or(…)`".to_owned()
+            }
+            _ if let Some((_, variant)) = wrapper.filter(|_| self.converts(ty, in_wanted)) => match ty {
+                Ty::UNIT => format!("end with `{variant}(())`"),
+                _ => format!("wrap it: `{variant}({source})`"),
+            },
+            (Shape::Reference, _) if in_found == wanted => format!("take its value: `*{operand}`"),
+            (_, Shape::Reference) if in_wanted == ty && (ty == Ty::STR || self.shape(ty) == Shape::List) => {
+                format!("`{0}` is shared already, so the type can be just `{0}`", self.describe(ty))
+            }
+            (_, Shape::Reference) if in_wanted == ty => format!("put a copy on the heap: `new {operand}`"),
+            (Shape::Function, _) if self.program.types.arguments(ty).last() == Some(&wanted) => {
+                format!("call it: `{source}(…)`")
+            }
+            (Shape::List, Shape::Array(_)) | (Shape::Array(_), Shape::List) => {
+                "a list `[]T` and a fixed array `[N]T` are different types".to_owned()
+            }
+            _ => return error,
+        };
+        error.help(help)
+    }
+
+    /// `operand as ty`
+    pub(super) fn cast(&mut self, operand: ExprId, ty: ast::TypeId, span: Span) -> NodeId {
+        let (operand, to) = (self.expr(operand, Ty::UNKNOWN), self.resolve_type(ty));
+        let from = self.ty(operand);
+        let is_address = |ty: Ty| self.shape(ty) == Shape::Pointer || ty == Ty::I64 || ty == Ty::U64;
+        let is_countable = from == Ty::BOOL || self.program.is_plain_enum(from);
+        if from == Ty::ERROR || to == Ty::ERROR {
+            return self.error_node(span);
+        }
+        if from == to || from == Ty::NEVER || from.is_number() && to.is_number() || is_countable && to.is_integer() {
+            return self.node(Kind::Convert(operand), to, span);
+        }
+        let kind = match (self.tree[operand].kind, self.shape(from), self.shape(to)) {
+            (Kind::Function(instance), _, Shape::Pointer) => Kind::Code(instance),
+            (_, Shape::Reference, Shape::Pointer) => Kind::Convert(operand),
+            _ if is_address(from) && is_address(to) => Kind::Convert(operand),
+            _ => return self.bad_cast(operand, to, span),
+        };
+        if !self.routine.is_constant {
+            self.require_unsafe(span, "converting a pointer");
+        }
+        self.node(kind, to, span)
+    }
+
+    #[cold]
+    fn bad_cast(&mut self, operand: NodeId, to: Ty, span: Span) -> NodeId {
+        let from = self.ty(operand);
+        let error =
+            Diagnostic::error(span, format!("`as` cannot make `{}` of `{}`", self.describe(to), self.describe(from)));
+        let error = match from {
+            Ty::STR if to.is_number() => error.help("read the number in it with `.parse_i64()` or `.parse_f64()`"),
+            Ty::BOOL if to.is_float() => error.help("go through an integer: `as i64 as f64`"),
+            _ if from.is_integer() && self.program.is_enum(to) => error.help("choose the variant with `match`"),
+            _ if self.program.is_enum(from) && to.is_integer() => {
+                error.note("only an enum whose variants hold nothing is a number")
+            }
+            _ => self.with_advice(error, operand, to),
+        };
+        self.fail(error)
+    }
+}

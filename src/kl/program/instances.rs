@@ -1,0 +1,207 @@
+//! Signatures, and the instances of functions.
+
+use std::rc::Rc;
+
+use super::{FunctionId, InstanceId, Item, Program, Purpose, Scope};
+use crate::diagnostic::Diagnostic;
+use crate::intern::Name;
+use crate::kl::pool::Run;
+use crate::kl::syntax::ast::{self, Ast, Body, ExprId, PatternKind};
+use crate::kl::types::{Shape, Ty, Tys};
+use crate::kl::writes::Writes;
+use crate::kl::{limits, names};
+use crate::source::Span;
+
+#[derive(Clone, Copy)]
+pub struct Signature {
+    pub parameters: Run<Parameter>,
+    pub result: Ty,
+    /// The type that its `impl` is for.
+    pub owner: Option<Ty>,
+    /// The first parameter is `self`.
+    pub has_self: bool,
+    /// The type parameters of its `impl`, and then its own.
+    pub generic_count: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub ident: ast::Ident,
+    pub ty: Ty,
+    pub is_inout: bool,
+}
+
+pub struct Instance {
+    pub function: FunctionId,
+    /// The type arguments, as a tuple.
+    pub arguments: Ty,
+    pub signature: Signature,
+    pub is_checked: bool,
+    /// What its body writes outside its own variables, and the program's functions that it calls, once that is asked.
+    pub effects: Option<(Writes, Rc<[InstanceId]>)>,
+    pub(super) parent: Option<InstanceId>,
+    pub(super) first_use: Span,
+    /// How often the type arguments grew along the chain of parents.
+    growth: u32,
+}
+
+impl Program<'_> {
+    /// The scope of a function's signature and body, in terms of its type parameters.
+    fn function_scope(&mut self, function: FunctionId) -> Scope {
+        let super::Function { module, item, purpose, .. } = self.functions[function];
+        let ast = Rc::clone(&self.modules[module].ast);
+        let Purpose::Method(target, generics) = purpose else { return self.generic_scope(module, &ast[item.generics]) };
+        let mut scope = self.generic_scope(module, ast[generics].iter().chain(&ast[item.generics]));
+        let owner = self.resolve_type(&ast, target, &scope);
+        scope.inner.push((names::SELF_TYPE, Item::Type(owner)));
+        scope
+    }
+
+    /// The same, with each type parameter standing for its argument.
+    pub fn instance_scope(&mut self, instance: InstanceId) -> Scope {
+        let mut scope = self.function_scope(self.instances[instance].function);
+        let arguments = Tys::from(self.types.arguments(self.instances[instance].arguments));
+        for (_, item) in &mut scope.inner {
+            if let Item::Type(ty) = item {
+                *ty = self.types.substitute(*ty, &arguments);
+            }
+        }
+        scope
+    }
+
+    #[inline]
+    pub fn signature(&mut self, function: FunctionId) -> Signature {
+        match self.functions[function].signature {
+            super::Lazy::Done(signature) => signature,
+            _ => self.first_signature(function),
+        }
+    }
+
+    fn first_signature(&mut self, function: FunctionId) -> Signature {
+        let resolve = |program: &mut Self| program.resolve_signature(function);
+        let ident = self.functions[function].item.ident;
+        let broken =
+            Signature { parameters: Run::EMPTY, result: Ty::ERROR, owner: None, has_self: false, generic_count: 0 };
+        self.force(ident, |program| &mut program.functions[function].signature, resolve).unwrap_or(broken)
+    }
+
+    fn resolve_signature(&mut self, function: FunctionId) -> Signature {
+        let super::Function { module, syntax, purpose, .. } = self.functions[function];
+        let (ast, scope) = (Rc::clone(&self.modules[module].ast), self.function_scope(function));
+        let owner = match (purpose, scope.inner.last()) {
+            (Purpose::Method(..), Some(&(_, Item::Type(owner)))) => Some(owner),
+            _ => None,
+        };
+        let mut parameters = smallvec::SmallVec::<[Parameter; 8]>::new();
+        for parameter in &ast[syntax.parameters] {
+            let ast::Pattern { kind: PatternKind::Name(name), span } = ast[parameter.pattern] else {
+                unreachable!("a function's parameters are names")
+            };
+            let ty = match (parameter.ty, owner) {
+                (Some(ty), _) => self.resolve_type(&ast, ty, &scope),
+                (None, Some(owner)) if parameters.is_empty() => owner,
+                (None, _) => {
+                    self.report(Diagnostic::error(
+                        span,
+                        "`self` can only be the first parameter of a function in an `impl`",
+                    ));
+                    Ty::ERROR
+                }
+            };
+            parameters.push(Parameter { ident: ast::Ident { name, span }, ty, is_inout: parameter.is_inout });
+        }
+        let usual_result = if matches!(purpose, Purpose::Script) { Ty::I64 } else { Ty::UNIT };
+        Signature {
+            has_self: parameters.first().is_some_and(|first| first.ident.name == names::SELF),
+            result: syntax.result.map_or(usual_result, |result| self.resolve_type(&ast, result, &scope)),
+            parameters: self.parameters.add(parameters),
+            owner,
+            generic_count: scope.inner.len() - usize::from(owner.is_some()),
+        }
+    }
+
+    /// The instance of `function` for these type arguments, which the code at `span` needs. `None` after an error.
+    #[inline]
+    pub fn instantiate(&mut self, function: FunctionId, arguments: &[Ty], span: Span) -> Option<InstanceId> {
+        self.functions[function].sole_instance.or_else(|| self.find_or_add_instance(function, arguments, span))
+    }
+
+    /// The one instance of a function that is not generic.
+    pub fn plain_instance(&mut self, function: FunctionId) -> Option<InstanceId> {
+        let span = self.functions[function].item.ident.span;
+        (self.signature(function).generic_count == 0).then(|| self.instantiate(function, &[], span))?
+    }
+
+    fn find_or_add_instance(&mut self, function: FunctionId, values: &[Ty], span: Span) -> Option<InstanceId> {
+        let arguments = Some(self.types.intern(Shape::Tuple, values)).filter(|&tuple| tuple != Ty::ERROR)?;
+        if let Some(&instance) = self.instance_ids.get(&(function, arguments)) {
+            return Some(instance);
+        }
+        let growth = if values.is_empty() { 0 } else { self.growth(function, arguments, span)? };
+        let mut signature = self.signature(function);
+        if !values.is_empty() {
+            let mut parameters = self.parameters[signature.parameters].to_vec();
+            parameters.iter_mut().for_each(|parameter| parameter.ty = self.types.substitute(parameter.ty, values));
+            signature.parameters = self.parameters.add(parameters);
+            signature.result = self.types.substitute(signature.result, values);
+            signature.owner = signature.owner.map(|owner| self.types.substitute(owner, values));
+        }
+        let (parent, first_use) = (self.current, span);
+        let instance =
+            Instance { function, arguments, signature, is_checked: false, effects: None, parent, first_use, growth };
+        let instance = self.instances.push(instance);
+        if values.is_empty() {
+            self.functions[function].sole_instance = Some(instance);
+        } else {
+            self.instance_ids.insert((function, arguments), instance);
+            self.unchecked.push(instance);
+        }
+        Some(instance)
+    }
+
+    /// There are only so many types of each size, so instantiation ends unless the type arguments keep growing.
+    fn growth(&mut self, function: FunctionId, arguments: Ty, span: Span) -> Option<u32> {
+        let (weight, parent) = (self.types.weight(arguments), self.current.map(|parent| &self.instances[parent]));
+        let growth = parent.map_or(0, |parent| parent.growth + u32::from(weight > self.types.weight(parent.arguments)));
+        if growth <= limits::INSTANTIATION_GROWTH && weight <= limits::TYPE_WEIGHT && !self.has_endless_instantiation {
+            return Some(growth);
+        }
+        if !std::mem::replace(&mut self.has_endless_instantiation, true) {
+            let name = self.names.text(self.functions[function].item.ident.name);
+            let error = Diagnostic::error(span, format!("`{name}` is instantiated with ever larger types"));
+            self.report(error.note(match weight > limits::TYPE_WEIGHT {
+                true => format!("type arguments are limited to {} names in all", limits::TYPE_WEIGHT),
+                false => {
+                    format!("along one chain of instantiations they may grow {} times", limits::INSTANTIATION_GROWTH)
+                }
+            }));
+        }
+        None
+    }
+
+    /// The instance for `ty` of a method that the compiler calls by itself, if the library has it.
+    pub fn library_method(&mut self, ty: Ty, name: Name, span: Span) -> Option<InstanceId> {
+        let Item::Function(function) = self.method(ty, name)? else { return None };
+        let signature = Some(self.signature(function)).filter(|_| self.is_library(self.functions[function].module))?;
+        let mut arguments: Tys = smallvec::smallvec![Ty::UNKNOWN; signature.generic_count];
+        self.types.unify(signature.owner?, ty, &mut arguments);
+        self.instantiate(function, &arguments, span)
+    }
+
+    pub fn function_of(&self, instance: InstanceId) -> &super::Function {
+        &self.functions[self.instances[instance].function]
+    }
+
+    /// The syntax of a function's body, unless it is `extern`.
+    pub fn body(&mut self, function: FunctionId) -> Option<(Rc<Ast>, ExprId)> {
+        let module = self.functions[function].module;
+        match self.functions[function].syntax.body {
+            Body::Extern => None,
+            Body::Block(body) => Some((Rc::clone(&self.modules[module].ast), body)),
+            Body::Skipped(span) => {
+                let body = self.functions[function].late_body.take().unwrap_or_else(|| self.parse_body(module, span));
+                Some(self.functions[function].late_body.insert(body).clone())
+            }
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! Loading modules, and finding names in them.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{DefinitionId, Item, ModuleId, Program};
+use crate::diagnostic::Diagnostic;
+use crate::intern::Name;
+use crate::kl::names;
+use crate::kl::syntax::ast::{Ast, ExprId, Ident, ItemKind};
+use crate::kl::syntax::{self, Bodies};
+use crate::outline::Dependency;
+use crate::source::{SourceFile, Span};
+
+pub struct Module<'a> {
+    pub file: &'a SourceFile,
+    pub ast: Rc<Ast>,
+    /// The names that symbols and messages qualify its items with; none for the root.
+    pub path: Vec<Name>,
+    pub scope: FxHashMap<Name, Declared>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Declared {
+    pub item: Item,
+    pub is_public: bool,
+    pub span: Span,
+}
+
+/// The library's items that are always in scope, by module.
+const PRELUDE: [(&str, &[&str]); 4] = [
+    ("prelude", &["print_i64", "assert", "assert_eq", "min", "max", "abs"]),
+    ("option", &["Option", "Result", "Error"]),
+    ("map", &["Map"]),
+    ("set", &["Set"]),
+];
+
+const STD_MODULES: [&str; 6] = ["fs", "io", "math", "os", "random", "time"];
+
+impl<'a> Program<'a> {
+    pub const ROOT: ModuleId = ModuleId::from_raw_unchecked(0);
+
+    /// Loads the root file and all that it imports, and declares their items.
+    pub fn load_program(&mut self, root: &'a SourceFile) {
+        self.add_module(root, Vec::new());
+        let has_imports = self.modules[Program::ROOT].ast.items.iter().any(|item| match item.kind {
+            ItemKind::Import(path) => self.modules[Program::ROOT].ast[path][0].name != names::STD,
+            _ => false,
+        });
+        if has_imports && let Ok(Some(on_disk)) = self.sources.read(Path::new(&root.name)) {
+            self.user_modules.insert(on_disk.identity, Program::ROOT);
+        }
+        // Declaring a module's imports adds modules to the end of the list.
+        let mut declared = 0;
+        while declared < self.modules.len() {
+            self.declare_items(ModuleId::new(declared));
+            declared += 1;
+        }
+        (0..declared).for_each(|module| self.declare_methods(ModuleId::new(module)));
+    }
+
+    fn add_module(&mut self, file: &'a SourceFile, path: Vec<Name>) -> ModuleId {
+        let ast = match str::from_utf8(if file.is_library { &[] } else { file.text() }) {
+            Ok(_) => {
+                let bodies = if file.is_library { Bodies::Skip } else { Bodies::Read };
+                let mut diagnostics = self.tokenise(file, 0..file.text().len(), bodies);
+                let ast = syntax::parse_file(file, &mut self.tokens, &mut diagnostics);
+                self.report_syntax(diagnostics);
+                ast
+            }
+            Err(error) => {
+                let span = Span::new(file.pos(error.valid_up_to()), 1);
+                self.report(Diagnostic::error(span, "this file is not UTF-8").help("save it as UTF-8"));
+                Ast { is_incomplete: true, ..Ast::default() }
+            }
+        };
+        self.lent_fields.extend(&ast.lent_fields);
+        let scope = FxHashMap::with_capacity_and_hasher(ast.items.len(), Default::default());
+        self.modules.push(Module { file, ast: Rc::new(ast), path, scope })
+    }
+
+    fn tokenise(&mut self, file: &SourceFile, part: Range<usize>, bodies: Bodies) -> Vec<Diagnostic> {
+        syntax::tokenise(file, part, bodies, &mut self.names, &mut self.tokens)
+    }
+
+    /// Parses a body that was skipped when its module was loaded.
+    pub(super) fn parse_body(&mut self, module: ModuleId, span: Span) -> (Rc<Ast>, ExprId) {
+        let file = self.modules[module].file;
+        let mut diagnostics = self.tokenise(file, file.offset(span.start)..file.offset(span.end), Bodies::Read);
+        let (ast, body) = syntax::parse_body(file, &mut self.tokens, &mut diagnostics);
+        self.report_syntax(diagnostics);
+        (Rc::new(ast), body)
+    }
+
+    /// What `import path;` declares in the module `from`.
+    pub(super) fn import(&mut self, from: ModuleId, path: &[Ident]) -> Item {
+        let words: Vec<&str> = path.iter().map(|ident| self.names.text(ident.name)).collect();
+        let (relative, span) = (words.join("/"), path[0].span.to(path[path.len() - 1].span));
+        let imported = if self.modules[from].file.is_library {
+            Ok(Item::LibraryModule(self.names.intern(relative.as_bytes())))
+        } else if path[0].name != names::STD {
+            self.import_file(from, path, &relative, span).map(Item::Module)
+        } else if (self.library)(&format!("kl/{relative}.kl")).is_some() {
+            Ok(Item::LibraryModule(self.names.intern(relative.as_bytes())))
+        } else {
+            let error = Diagnostic::error(span, format!("the library has no module `{}`", words.join(".")));
+            Err(error
+                .suggest(words[words.len() - 1], STD_MODULES)
+                .note(format!("`std` has {}", STD_MODULES.join(", "))))
+        };
+        imported.unwrap_or_else(|error| {
+            self.report(error);
+            Item::Error
+        })
+    }
+
+    fn import_file(
+        &mut self,
+        from: ModuleId,
+        path: &[Ident],
+        relative: &str,
+        span: Span,
+    ) -> Result<ModuleId, Diagnostic> {
+        let directory = Path::new(&self.modules[from].file.name).parent().unwrap_or(Path::new(""));
+        let file_name: PathBuf = directory.join(format!("{relative}.kl"));
+        let found = self.sources.read(&file_name);
+        let found =
+            found.map_err(|error| Diagnostic::error(span, format!("cannot read {}: {error}", file_name.display())))?;
+        let Some(on_disk) = found else {
+            let error = Diagnostic::error(span, format!("cannot find the module `{}`", relative.replace('/', ".")))
+                .label(format!("there is no file {}", file_name.display()));
+            let is_std = STD_MODULES.contains(&relative);
+            return Err(if is_std { error.help(format!("the library's is `import std.{relative};`")) } else { error });
+        };
+        if let Some(&module) = self.user_modules.get(&on_disk.identity) {
+            return Ok(module);
+        }
+        let module = self.add_module(on_disk.file, path.iter().map(|ident| ident.name).collect());
+        self.user_modules.insert(on_disk.identity, module);
+        self.dependencies.push(Dependency { path: file_name, is_system: false });
+        Ok(module)
+    }
+
+    /// The library's module at `path`, such as `std/io`.
+    pub fn library_module(&mut self, path: &str) -> ModuleId {
+        let key = self.names.intern(path.as_bytes());
+        if let Some(&module) = self.library_modules.get(&key) {
+            return module;
+        }
+        let name = format!("kl/{path}.kl");
+        let text = (self.library)(&name).unwrap_or_else(|| panic!("the library has no {name}"));
+        let file = self.sources.library_file(&name, text).expect("the library is text");
+        let path = ["klc"].into_iter().chain(path.split('/')).map(|word| self.names.intern(word.as_bytes())).collect();
+        let module = self.add_module(file, path);
+        self.library_modules.insert(key, module);
+        self.declare_items(module);
+        self.declare_methods(module);
+        module
+    }
+
+    /// An item that the compiler relies on.
+    pub fn library_item(&mut self, path: &str, name: Name) -> Item {
+        let module = self.library_module(path);
+        self.modules[module].scope[&name].item
+    }
+
+    /// `Option` or `Result`.
+    pub fn library_enum(&mut self, name: Name) -> DefinitionId {
+        match self.library_item("option", name) {
+            Item::Definition(definition) => definition,
+            _ => unreachable!("the library defines `Option` and `Result`"),
+        }
+    }
+
+    /// What `name` means at the top level of `module`.
+    pub fn lookup(&mut self, module: ModuleId, name: Name) -> Option<Item> {
+        if let Some(declared) = self.modules[module].scope.get(&name) {
+            return Some(self.loaded(declared.item));
+        }
+        if let Some(ty) = crate::kl::types::Ty::primitive(name) {
+            return Some(Item::Type(ty));
+        }
+        let (owner, variant) = match name {
+            names::NONE => (names::OPTION, 0),
+            names::SOME => (names::OPTION, 1),
+            names::OK => (names::RESULT, 0),
+            names::ERR => (names::RESULT, 1),
+            _ => {
+                let text = self.names.text(name);
+                let (path, _) = PRELUDE.iter().find(|(_, items)| items.contains(&text))?;
+                return Some(self.library_item(path, name));
+            }
+        };
+        Some(Item::Variant(self.library_enum(owner), variant))
+    }
+
+    fn loaded(&mut self, item: Item) -> Item {
+        let Item::LibraryModule(path) = item else { return item };
+        let module = self.library_modules.get(&path).copied();
+        Item::Module(module.unwrap_or_else(|| self.library_module(&self.names.text(path).to_owned())))
+    }
+
+    /// The names that a misspelt one in `module` may have been meant as.
+    pub fn names_in_scope(&self, module: ModuleId) -> impl Iterator<Item = &str> {
+        let own = self.modules[module].scope.keys().map(|&name| self.names.text(name));
+        let primitives = (names::BOOL.raw()..=names::STR.raw()).map(|name| self.names.text(Name::from_raw(name)));
+        let prelude = PRELUDE.iter().flat_map(|(_, items)| items.iter().copied());
+        own.chain(primitives).chain(prelude).chain(["Some", "None", "Ok", "Err"])
+    }
+
+    /// The `import` that would bring `name` into scope as a module.
+    pub fn missing_import(&self, name: &str) -> Option<String> {
+        STD_MODULES.contains(&name).then(|| format!("add `import std.{name};` at the top of the file"))
+    }
+
+    /// Whether code in `from` may use the private items of `module`.
+    pub fn is_inside(&self, from: ModuleId, module: ModuleId) -> bool {
+        from == module || self.modules[from].file.is_library && self.modules[module].file.is_library
+    }
+
+    /// What `module.name` means to code in `from`. Reports it if that is nothing.
+    pub fn lookup_in(&mut self, module: ModuleId, ident: Ident, from: ModuleId) -> Item {
+        let Module { scope, path, file, ast } = &self.modules[module];
+        let is_inside = self.is_inside(from, module);
+        let name = self.names.text(ident.name);
+        let qualifier = path.last().map_or(&*file.name, |&last| self.names.text(last));
+        let error = match scope.get(&ident.name) {
+            Some(declared) if declared.is_public || is_inside => return self.loaded(declared.item),
+            Some(declared)
+                if !file.is_library && !matches!(declared.item, Item::Module(_) | Item::LibraryModule(_)) =>
+            {
+                Diagnostic::error(ident.span, format!("`{name}` is private to `{qualifier}`"))
+                    .related(declared.span, "declared here, without `pub`")
+            }
+            _ if ast.is_incomplete => return Item::Error,
+            _ => {
+                let public = scope.iter().filter(|entry| entry.1.is_public).map(|entry| self.names.text(*entry.0));
+                Diagnostic::error(ident.span, format!("the module `{qualifier}` has no `{name}`")).suggest(name, public)
+            }
+        };
+        self.report(error);
+        Item::Error
+    }
+}

@@ -1,0 +1,113 @@
+//! The names of symbols. An item of the root file keeps its own; the rest are encoded after the Itanium C++ ABI
+//! (section 5.1), so that `c++filt`, gdb and perf show `_ZN5StackI3i64E4pushE` as `Stack<i64>::push`.
+
+use std::fmt::Write;
+
+use super::{GlobalId, InstanceId, ModuleId, Program, Purpose};
+use crate::kl::types::{Shape, Ty};
+
+/// Past this many bytes, types are left out. Only local symbols, whose names may repeat, have any.
+const LONGEST: usize = 400;
+
+/// A name in the making.
+struct Mangled<'a> {
+    program: &'a Program<'a>,
+    text: String,
+}
+
+impl Mangled<'_> {
+    /// `<source-name> = <length> <identifier>`
+    fn word(&mut self, word: &str) {
+        _ = write!(self.text, "{}{word}", word.len());
+    }
+
+    fn module(&mut self, module: ModuleId) {
+        self.program.modules[module].path.iter().for_each(|&name| self.word(self.program.names.text(name)));
+    }
+
+    /// `<template-args> = "I" <type>+ "E"`
+    fn arguments(&mut self, types: &[Ty]) {
+        if !types.is_empty() {
+            self.text.push('I');
+            types.iter().for_each(|&ty| self.ty(ty));
+            self.text.push('E');
+        }
+    }
+
+    fn ty(&mut self, ty: Ty) {
+        let types = &self.program.types;
+        let arguments = types.arguments(ty);
+        let name = match types.shape(ty) {
+            _ if self.text.len() > LONGEST => return self.text.push('z'),
+            Shape::Array(length) => {
+                _ = write!(self.text, "A{length}_");
+                return self.ty(arguments[0]);
+            }
+            Shape::Pointer => {
+                self.text.push('P');
+                return self.ty(arguments[0]);
+            }
+            Shape::Defined(definition) => self.program.names.text(self.program.definitions[definition].item.ident.name),
+            Shape::List => "List",
+            Shape::Reference => "Ref",
+            Shape::Function => "Fn",
+            Shape::Tuple if arguments.is_empty() => "Unit",
+            Shape::Tuple => "Tuple",
+            _ => ty.primitive_name().filter(|_| ty <= Ty::STR).unwrap_or("Never"),
+        };
+        self.word(name);
+        self.arguments(arguments);
+    }
+}
+
+impl Program<'_> {
+    /// `<nested-name> = "_ZN" <source-name>+ "E"`
+    fn mangle(&self, write: impl FnOnce(&mut Mangled)) -> String {
+        let mut mangled = Mangled { program: self, text: String::with_capacity(48) };
+        mangled.text.push_str("_ZN");
+        write(&mut mangled);
+        mangled.text + "E"
+    }
+
+    /// The symbol of an instance or, with `part`, of something that belongs to it, such as `closure1`.
+    pub fn instance_symbol(&self, instance: InstanceId, part: Option<&str>) -> String {
+        let (function, owner) = (self.function_of(instance), self.instances[instance].signature.owner);
+        let name = match function.purpose {
+            Purpose::Test => &format!("test{}", self.instances[instance].function.index()),
+            _ => self.names.text(function.item.ident.name),
+        };
+        let is_plain =
+            self.modules[function.module].path.is_empty() && owner.is_none() && function.item.generics.is_empty();
+        if part.is_none() && (is_plain || function.syntax.is_foreign) {
+            return name.to_owned();
+        }
+        self.mangle(|mangled| {
+            mangled.module(function.module);
+            owner.into_iter().for_each(|owner| mangled.ty(owner));
+            mangled.word(name);
+            mangled.arguments(self.split_arguments(instance).1);
+            part.into_iter().for_each(|part| mangled.word(part));
+        })
+    }
+
+    pub fn global_symbol(&self, global: GlobalId) -> String {
+        let global = &self.globals[global];
+        let name = self.names.text(global.ident.name);
+        if self.modules[global.module].path.is_empty() || global.initialiser.is_none() {
+            return name.to_owned();
+        }
+        self.mangle(|mangled| {
+            mangled.module(global.module);
+            mangled.word(name);
+        })
+    }
+
+    /// The symbol of a function that the compiler derives for `ty`, such as `klc::show<Point>`.
+    pub fn derived_symbol(&self, name: &str, ty: Ty) -> String {
+        self.mangle(|mangled| {
+            mangled.word("klc");
+            mangled.word(name);
+            mangled.arguments(&[ty]);
+        })
+    }
+}

@@ -1,0 +1,334 @@
+//! Files and the items in them.
+
+use super::TokenKind::*;
+use super::{Body, ExprId, ExprKind, Function, Ident, Item, ItemKind, Member, Parameter, PatternKind, TypeId};
+use super::{Parsed, Parser, Reported, Several};
+use crate::diagnostic::Diagnostic;
+use crate::ir::Attributes;
+use crate::kl::names;
+use crate::kl::pool::Run;
+
+/// What stands before `fn` in the library.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    attributes: Attributes,
+    takes_site: bool,
+}
+
+impl Parser<'_> {
+    /// `file = (item | statement)*`
+    pub(super) fn file(&mut self) {
+        let (mut statements, mut value) = (Vec::new(), None);
+        while self.kind() != End {
+            self.outermost_start = self.at;
+            if self.at_item() {
+                let item = self.item_or_skip();
+                self.ast.items.extend(item);
+            } else if self.kind() == CloseBrace {
+                self.report(self.error("this `}` closes nothing").help("remove it, or add the `{` that it belongs to"));
+                self.advance();
+            } else if let Some((statement, is_value)) = self.statement_or_skip() {
+                statements.extend(value.take());
+                if is_value { value = Some(statement) } else { statements.push(statement) }
+            }
+        }
+        // What could not be read may have been meant as an item, so it does not make the file a script.
+        let is_sound = |id: &&ExprId| !matches!(self.ast[**id].kind, ExprKind::Error);
+        if let Some(&first) = statements.iter().chain(&value).find(is_sound) {
+            let statements = self.ast.expr_lists.add(statements);
+            self.ast.script = Some(self.add(ExprKind::Block(statements, value), self.ast[first].span));
+        }
+    }
+
+    pub(super) fn at_item(&self) -> bool {
+        match self.kind() {
+            Struct | Enum | Impl | Type | Const | Static | Import | Pub | Extern | Export | Mark => true,
+            Fn => self.ahead(1).kind != OpenParen,
+            Identifier => self.token().name() == names::TEST && self.ahead(1).kind == String,
+            _ => false,
+        }
+    }
+
+    /// An item that cannot be read still declares its name.
+    pub(super) fn item_or_skip(&mut self) -> Option<Item> {
+        let (start, mut ident) = (self.at, None);
+        match self.item(&mut ident) {
+            Ok(item) => Some(item),
+            Err(Reported) => {
+                self.skip_statement(start);
+                self.ast.is_incomplete |= ident.is_none();
+                ident.map(Item::broken)
+            }
+        }
+    }
+
+    /// ```text
+    /// item = mark* "pub"? ( ("extern" | "export")? "fn" name generics? function
+    ///                     | "struct" name generics? "{" list(field) "}"
+    ///                     | "enum" name generics? "{" list(variant) "}"
+    ///                     | "type" name generics? "=" type ";"
+    ///                     | ("const" | "static") name ":" type "=" expression ";"
+    ///                     | "impl" generics? type "{" item* "}"
+    ///                     | "import" name ("." name)* ";"
+    ///                     | "test" string block )
+    /// ```
+    fn item(&mut self, declared: &mut Option<Ident>) -> Parsed<Item> {
+        let marks = self.marks()?;
+        let start = self.token().span;
+        let is_public = self.eat(Pub);
+        let linkage = matches!(self.kind(), Extern | Export).then(|| self.advance().kind);
+        if linkage.is_some() && self.kind() != Fn && !(self.kind() == Static && self.file.is_library) {
+            let error =
+                self.mismatch("`fn`").help("declare each C function by itself: `extern fn abs(n: i32) -> i32;`");
+            return Err(self.report(error));
+        }
+        if !self.at_item() && self.kind() != Fn || matches!(self.kind(), Pub | Mark) {
+            return Err(self.expected("an item such as `fn` or `struct`"));
+        }
+        let keyword = self.advance();
+        if keyword.kind == Static && self.token().name() == names::MUT && self.ahead(1).kind == Identifier {
+            self.report(self.error("KL has no `mut`").help("every `static` is mutable"));
+            self.advance();
+        }
+        let mut ident = match keyword.kind {
+            Impl | Import => Ident { name: keyword.name(), span: keyword.span },
+            Identifier => self.word(),
+            Fn if self.kind() == New => *declared.insert(self.word()),
+            _ => *declared.insert(self.ident("the name of an item")?),
+        };
+        let generics =
+            if matches!(keyword.kind, Fn | Struct | Enum | Type | Impl) { self.generics()? } else { Run::EMPTY };
+        let kind = match keyword.kind {
+            Fn => ItemKind::Function(self.function(marks, linkage)?),
+            Struct => ItemKind::Struct(self.members(Self::field)?),
+            Enum => ItemKind::Enum(self.members(Self::variant)?),
+            Type => ItemKind::Alias(self.alias()?),
+            Static if linkage.is_some() => {
+                self.expect(Colon)?;
+                let ty = self.ty()?;
+                self.semicolon()?;
+                ItemKind::Static(ty, None)
+            }
+            Static => self.typed_value(ident).map(|(ty, value)| ItemKind::Static(ty, Some(value)))?,
+            Const => self.typed_value(ident).map(|(ty, value)| ItemKind::Const(ty, value))?,
+            Impl => self.implementation()?,
+            Import => {
+                let path = self.import_path()?;
+                ident = path[path.len() - 1];
+                ItemKind::Import(self.ast.idents.add(path))
+            }
+            _ => ItemKind::Test(self.block()?),
+        };
+        Ok(Item { kind, ident, generics, is_public, span: self.since(start) })
+    }
+
+    /// `mark = "#[" name "]"`, in the library alone.
+    fn marks(&mut self) -> Parsed<Marks> {
+        let mut marks = Marks::default();
+        while self.kind() == Mark {
+            let start = self.advance().span;
+            let name = self.text(self.token().span);
+            while !matches!(self.advance().kind, CloseBracket | End) {}
+            match name {
+                "site" if self.file.is_library => marks.takes_site = true,
+                "inline" if self.file.is_library => marks.attributes |= Attributes::ALWAYS_INLINE,
+                "no_inline" if self.file.is_library => marks.attributes |= Attributes::NEVER_INLINE,
+                "cold" if self.file.is_library => marks.attributes |= Attributes::COLD | Attributes::NEVER_INLINE,
+                "allocator" if self.file.is_library => marks.attributes |= Attributes::ALLOCATOR | Attributes::INLINE,
+                _ => {
+                    let help = match name {
+                        "derive" => "remove it: every type can already be copied, compared, hashed and printed",
+                        "test" => "write `test \"name\" { … }`",
+                        _ => "remove it",
+                    };
+                    self.report(Diagnostic::error(self.since(start), "KL has no attributes").help(help));
+                }
+            }
+        }
+        Ok(marks)
+    }
+
+    /// `generics = "<" list(name) ">"`
+    fn generics(&mut self) -> Parsed<Run<Ident>> {
+        if !self.eat(Less) {
+            return Ok(Run::EMPTY);
+        }
+        let idents = self.angled(|parser| {
+            let ident = parser.ident("the name of a type parameter")?;
+            if parser.kind() == Colon {
+                let error = parser.error("KL has no traits, so type parameters have no bounds");
+                return Err(parser.report(error.help("remove the bound: each use is checked with its own types")));
+            }
+            Ok(ident)
+        })?;
+        Ok(self.ast.idents.add(idents))
+    }
+
+    /// `function = "(" list(parameter) ")" ("->" type)? (block | ";")`
+    fn function(&mut self, marks: Marks, linkage: Option<super::TokenKind>) -> Parsed<Function> {
+        let Marks { mut attributes, takes_site } = marks;
+        self.expect(OpenParen)?;
+        let parameters = self.list(CloseParen, |parser| {
+            if linkage == Some(Extern) && parser.ahead(1).kind == CloseParen && parser.eat(Ellipsis) {
+                attributes |= Attributes::VARIADIC;
+                return Ok(None);
+            }
+            parser.parameter().map(Some)
+        })?;
+        let parameters = self.ast.parameters.add(parameters.into_iter().flatten());
+        let has_arrow = self.eat(Arrow);
+        let lacks_arrow = !has_arrow && matches!(self.kind(), Colon | Identifier) && !self.starts_line();
+        if lacks_arrow && !self.line_ends_with_colon() {
+            self.report(self.error("the result type follows `->`").help("write `fn name(…) -> type`"));
+            self.eat(Colon);
+        }
+        let result = if has_arrow || lacks_arrow { Some(self.ty()?) } else { None };
+        let body = match self.kind() {
+            _ if linkage == Some(Extern) => self.semicolon().map(|()| Body::Extern)?,
+            SkippedBody => Body::Skipped(self.advance().span),
+            Semicolon => {
+                let error =
+                    self.error("this function has no body").note("items come in any order, so none is declared ahead");
+                return Err(self.report(error.help("to call a C function, write `extern fn`")));
+            }
+            _ => Body::Block(self.block()?),
+        };
+        Ok(Function { parameters, result, body, is_foreign: linkage.is_some(), attributes, takes_site })
+    }
+
+    /// `parameter = "inout"? ("self" | name ":" type)`
+    fn parameter(&mut self) -> Parsed<Parameter> {
+        let mut is_inout = self.eat(Inout);
+        let start = self.token().span;
+        let is_borrowed = self.eat(Ampersand);
+        let is_mut = self.token().name() == names::MUT && matches!(self.ahead(1).kind, Identifier | SelfValue);
+        if is_borrowed || is_mut || self.kind() == Var {
+            self.at += usize::from(is_mut || self.kind() == Var);
+            let error = Diagnostic::error(self.since(start), "a parameter is either plain or `inout`");
+            self.report(error.help(match (is_borrowed, is_mut) {
+                (true, true) => "write `inout self`",
+                (true, false) => "write `self`",
+                (false, _) => "write `inout` to change the caller's variable, or copy it with `var`",
+            }));
+            if !is_borrowed {
+                return Err(Reported);
+            }
+            is_inout = is_mut;
+        }
+        let ident = if self.kind() == SelfValue { self.word() } else { self.ident("the name of a parameter")? };
+        let pattern = self.add_pattern(PatternKind::Name(ident.name), ident.span);
+        let ty = if ident.name == names::SELF { None } else { Some(self.annotation(ident, "parameter")?) };
+        Ok(Parameter { pattern, ty, is_inout })
+    }
+
+    /// `":" type`, which `what` cannot do without.
+    fn annotation(&mut self, ident: Ident, what: &str) -> Parsed<TypeId> {
+        if self.eat(Colon) {
+            return self.ty();
+        }
+        let name = self.text(ident.span);
+        let error = if self.kind() == Identifier && !self.starts_line() {
+            let span = ident.span.to(self.token().span);
+            Diagnostic::error(span, format!("a {what} is written as its name, a colon and its type"))
+                .help("for example, `count: i64`")
+        } else {
+            Diagnostic::error(ident.span, format!("the {what} `{name}` needs a type"))
+                .help(format!("for example, `{name}: i64`"))
+        };
+        Err(self.report(error))
+    }
+
+    fn members(&mut self, member: fn(&mut Self) -> Parsed<Member>) -> Parsed<Run<Member>> {
+        if matches!(self.kind(), OpenParen | Semicolon) {
+            let error =
+                self.mismatch("`{`").help("a struct names its fields in braces: `struct Metres { value: f64 }`");
+            return Err(self.report(error));
+        }
+        self.expect(OpenBrace)?;
+        let members = self.list(CloseBrace, |parser| match parser.kind() {
+            Fn => Err(parser.method_in_struct()),
+            _ => member(parser),
+        })?;
+        Ok(self.ast.members.add(members))
+    }
+
+    /// `field = "pub"? name ":" type`
+    fn field(&mut self) -> Parsed<Member> {
+        let is_public = self.eat(Pub);
+        let ident = self.ident("the name of a field")?;
+        let ty = self.annotation(ident, "field")?;
+        Ok(Member { ident, types: self.ast.type_lists.add([ty]), is_public })
+    }
+
+    /// `variant = name ("(" list(type) ")")?`
+    fn variant(&mut self) -> Parsed<Member> {
+        let ident = self.ident("the name of a variant")?;
+        let types = if self.eat(OpenParen) { self.list(CloseParen, Self::ty)? } else { Several::new() };
+        let error = match self.kind() {
+            Equal => {
+                self.error("variants are numbered from 0, in order").help("use `match` to give them other numbers")
+            }
+            OpenBrace => {
+                self.error("a variant's fields have no names").help("write `Rect(f64, f64)`, or hold a struct")
+            }
+            _ => return Ok(Member { ident, types: self.ast.type_lists.add(types), is_public: true }),
+        };
+        Err(self.report(error))
+    }
+
+    fn alias(&mut self) -> Parsed<TypeId> {
+        if self.kind() == Struct {
+            return Err(self.report(self.mismatch("`=`").help("a struct is declared as `struct Name { field: type }`")));
+        }
+        self.expect(Equal)?;
+        let ty = self.ty()?;
+        self.semicolon().map(|()| ty)
+    }
+
+    /// `":" type "=" expression ";"`
+    pub(super) fn typed_value(&mut self, ident: Ident) -> Parsed<(TypeId, ExprId)> {
+        let ty = self.annotation(ident, "constant or static")?;
+        self.expect(Equal)?;
+        let value = self.expression()?;
+        self.semicolon().map(|()| (ty, value))
+    }
+
+    fn implementation(&mut self) -> Parsed<ItemKind> {
+        let ty = self.ty()?;
+        if self.kind() == For {
+            let error = self.error("KL has no traits").help("write the methods in `impl Name { … }`");
+            return Err(self.report(error.note("every type can already be copied, compared, hashed and printed")));
+        }
+        let open = self.at;
+        self.expect(OpenBrace)?;
+        let mut methods = Vec::new();
+        while !self.eat(CloseBrace) {
+            let start = self.at;
+            let is_function = matches!(self.kind(), Fn | Mark) || self.kind() == Pub && self.ahead(1).kind == Fn;
+            if self.kind() == End || !is_function && self.at_item() && self.indentation(start) <= self.indentation(open)
+            {
+                self.unclosed_block(open);
+                break;
+            } else if is_function {
+                methods.extend(self.item_or_skip());
+            } else {
+                self.report(self.error("an `impl` holds only functions").help("each starts with `fn` or `pub fn`"));
+                self.skip_statement(start);
+                self.ast.is_incomplete = true;
+            }
+        }
+        Ok(ItemKind::Impl(ty, self.ast.methods.add(methods)))
+    }
+
+    fn import_path(&mut self) -> Parsed<Several<Ident>> {
+        let mut path = Several::new();
+        while path.is_empty() || self.eat(Dot) {
+            if matches!(self.kind(), String | OpenParen | OpenBrace | Star) {
+                let error = self.mismatch("the name of a module");
+                return Err(self.report(error.help("write `import std.io;`, or `import name;` for the file `name.kl`")));
+            }
+            path.push(self.ident("the name of a module")?);
+        }
+        self.semicolon().map(|()| path)
+    }
+}

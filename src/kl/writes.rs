@@ -1,0 +1,107 @@
+//! A summary of what some code may change, so that a large value is copied only if it could change while in use.
+//!
+//! KL passes and binds arrays and structs by value, but the lowering uses them where they lie whenever nothing that
+//! runs meanwhile writes there. Variables share bits, which costs at worst a needless copy.
+
+use super::check;
+use super::program::{GlobalId, InstanceId, Program};
+use super::syntax::ast::Body;
+use super::tree::{LocalId, Tree};
+use super::types::{Shape, Ty};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Writes: u64 {
+        /// Anything but local variables: a call of a closure or of C, or a store through a pointer.
+        const UNKNOWN = 1;
+        /// Whatever the program's own functions that are called here write.
+        const CALLS = 1 << 1;
+        /// What an `inout` parameter stands for.
+        const INOUT = 1 << 2;
+        /// The elements of lists and maps.
+        const ELEMENTS = 1 << 3;
+        /// What references lead to.
+        const REFERENTS = 1 << 4;
+        const STATICS = 0xff_ffff << 8;
+        const LOCALS = 0xffff_ffff << 32;
+    }
+}
+
+impl Writes {
+    pub const NOTHING: Writes = Writes::empty();
+
+    pub fn of_static(global: GlobalId) -> Writes {
+        Writes::from_bits_retain(1 << (8 + global.index() % 24))
+    }
+
+    pub fn of_local(local: LocalId) -> Writes {
+        Writes::from_bits_retain(1 << (32 + local.index() % 32))
+    }
+
+    /// Everything that may change the memory which a store of this kind would.
+    pub fn threats(self) -> Writes {
+        if self.intersects(Writes::UNKNOWN | Writes::INOUT) {
+            self | !Writes::LOCALS
+        } else if Writes::LOCALS.contains(self) {
+            self
+        } else {
+            self | Writes::UNKNOWN | Writes::CALLS | Writes::INOUT
+        }
+    }
+}
+
+/// The most functions that are looked into for one call.
+const MOST_CALLEES: usize = 32;
+
+impl Program<'_> {
+    /// What a call may write, going by its signature. What it is lent is the arguments' concern.
+    pub fn writes_of_call(&self, instance: InstanceId) -> Writes {
+        let function = self.function_of(instance);
+        if !self.is_library(function.module) && !matches!(function.syntax.body, Body::Extern) {
+            return Writes::CALLS;
+        }
+        // The library reaches only what it is given.
+        let through = |ty: Ty| match self.types.shape(ty) {
+            _ if ty <= Ty::STR => Writes::NOTHING,
+            Shape::Function | Shape::Pointer => Writes::UNKNOWN,
+            _ => Writes::ELEMENTS,
+        };
+        let parameters = &self.parameters[self.instances[instance].signature.parameters];
+        let is_opaque = matches!(function.syntax.body, Body::Extern) || self.is_library_code_running();
+        parameters.iter().map(|parameter| through(parameter.ty)).chain(is_opaque.then_some(Writes::UNKNOWN)).collect()
+    }
+
+    /// Within the library, any function may have pointers to anything.
+    fn is_library_code_running(&self) -> bool {
+        self.current.is_some_and(|caller| self.is_library(self.function_of(caller).module))
+    }
+
+    /// The same, going by the bodies of the callee and of what it calls. This costs checking them once more.
+    pub fn writes_of_body(&mut self, callee: InstanceId) -> Writes {
+        let mut writes = self.writes_of_call(callee);
+        if writes != Writes::CALLS {
+            return writes;
+        }
+        let mut reached = vec![callee];
+        for index in 0..MOST_CALLEES {
+            let Some(&instance) = reached.get(index) else { return writes - Writes::CALLS };
+            let (own, callees) = self.instances[instance].effects.clone().unwrap_or_else(|| {
+                let mut tree = Tree::default();
+                let own = check::function(self, instance, &mut tree)
+                    .map_or(Writes::UNKNOWN, |routine| tree[routine.body].writes);
+                // What it writes through `inout` parameters, its caller has lent.
+                self.instances[instance]
+                    .effects
+                    .insert((own - Writes::LOCALS - Writes::INOUT, tree.callees.into()))
+                    .clone()
+            });
+            writes |= own;
+            for &callee in callees.iter() {
+                if reached.len() <= MOST_CALLEES && !reached.contains(&callee) {
+                    reached.push(callee);
+                }
+            }
+        }
+        writes
+    }
+}
