@@ -19,6 +19,9 @@
 #define O_NOFOLLOW 0400000
 #define O_CLOEXEC 02000000
 #define O_SYNC 04010000
+#define O_FSYNC O_SYNC
+#define FNDELAY O_NONBLOCK
+#define FASYNC O_ASYNC
 #define O_RSYNC O_SYNC
 #define F_DUPFD 0
 #define F_GETFD 1

@@ -17,4 +17,8 @@ struct pollfd {
     short events, revents;
 };
 int poll(struct pollfd *, nfds_t, int);
+#ifdef _GNU_SOURCE
+#include <sys/types.h>
+int ppoll(struct pollfd *, nfds_t, const struct timespec *, const sigset_t *);
+#endif
 #endif

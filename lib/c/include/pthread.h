@@ -1,4 +1,4 @@
-/* A program has one thread. Code that merely guards itself against others builds; starting one is an error. */
+/* A program has one thread. All is here but pthread_create, and a program that could reach that does not link. */
 #ifndef _PTHREAD_H
 #define _PTHREAD_H
 #include <sched.h>
@@ -8,7 +8,13 @@ typedef unsigned pthread_key_t;
 typedef int pthread_once_t;
 typedef struct {
     int __type;
-} pthread_mutexattr_t, pthread_rwlockattr_t, pthread_condattr_t, pthread_attr_t, pthread_cond_t;
+} pthread_mutexattr_t, pthread_rwlockattr_t;
+typedef struct {
+    clockid_t __clock;
+} pthread_condattr_t, pthread_cond_t;
+typedef struct {
+    size_t __stack_size;
+} pthread_attr_t;
 typedef struct {
     int __type, __depth;
 } pthread_mutex_t;
@@ -40,11 +46,20 @@ int pthread_key_create(pthread_key_t *, void (*)(void *)), pthread_key_delete(pt
 int pthread_setspecific(pthread_key_t, const void *);
 void *pthread_getspecific(pthread_key_t);
 int pthread_atfork(void (*)(void), void (*)(void), void (*)(void));
-#define __KLC_THREADS __attribute__((__unavailable__("klc does not support threads")))
-int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *) __KLC_THREADS;
-int pthread_join(pthread_t, void **) __KLC_THREADS, pthread_detach(pthread_t) __KLC_THREADS;
-int pthread_cancel(pthread_t) __KLC_THREADS, pthread_attr_init(pthread_attr_t *) __KLC_THREADS;
-int pthread_cond_wait(pthread_cond_t *, pthread_mutex_t *) __KLC_THREADS;
-int pthread_cond_timedwait(pthread_cond_t *, pthread_mutex_t *, const struct timespec *) __KLC_THREADS;
-void pthread_exit(void *) __KLC_THREADS;
+#define PTHREAD_CREATE_JOINABLE 0
+#define PTHREAD_CREATE_DETACHED 1
+#define PTHREAD_PROCESS_PRIVATE 0
+#define PTHREAD_PROCESS_SHARED 1
+#define PTHREAD_STACK_MIN 16384
+int pthread_mutexattr_setpshared(pthread_mutexattr_t *, int);
+int pthread_rwlock_tryrdlock(pthread_rwlock_t *), pthread_rwlock_trywrlock(pthread_rwlock_t *);
+int pthread_condattr_init(pthread_condattr_t *), pthread_condattr_destroy(pthread_condattr_t *);
+int pthread_condattr_setclock(pthread_condattr_t *, clockid_t), pthread_cond_wait(pthread_cond_t *, pthread_mutex_t *);
+int pthread_cond_timedwait(pthread_cond_t *, pthread_mutex_t *, const struct timespec *);
+int pthread_attr_init(pthread_attr_t *), pthread_attr_destroy(pthread_attr_t *);
+int pthread_attr_setstacksize(pthread_attr_t *, size_t), pthread_attr_getstacksize(const pthread_attr_t *, size_t *);
+int pthread_attr_setdetachstate(pthread_attr_t *, int);
+int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+int pthread_join(pthread_t, void **), pthread_detach(pthread_t), pthread_kill(pthread_t, int);
+_Noreturn void pthread_exit(void *);
 #endif

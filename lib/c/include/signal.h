@@ -53,6 +53,16 @@
 #define SA_RESETHAND 0x80000000
 #ifdef __KLC_EXTENSIONS
 #define NSIG _NSIG
+#define SIGEV_SIGNAL 0
+#define SIGEV_NONE 1
+#define SA_NOMASK SA_NODEFER
+#define SA_ONESHOT SA_RESETHAND
+#define ILL_ILLADR 3
+#define ILL_ILLTRP 4
+#define ILL_PRVOPC 5
+#define ILL_PRVREG 6
+#define ILL_COPROC 7
+#define ILL_BADSTK 8
 #define SS_ONSTACK 1
 #define SS_DISABLE 2
 #define MINSIGSTKSZ 4096
@@ -117,6 +127,10 @@ struct sigaction {
     sigset_t sa_mask;
     int sa_flags;
     void (*sa_restorer)(void);
+};
+struct sigevent {
+    union sigval sigev_value;
+    int sigev_signo, sigev_notify, __reserved[12];
 };
 typedef struct {
     void *ss_sp;

@@ -71,4 +71,6 @@ FILE *fopencookie(void *, const char *, cookie_io_functions_t);
 int fputs_unlocked(const char *, FILE *);
 char *fgets_unlocked(char *, int, FILE *);
 #endif
+int feof_unlocked(FILE *), ferror_unlocked(FILE *), fileno_unlocked(FILE *);
+void clearerr_unlocked(FILE *);
 #endif

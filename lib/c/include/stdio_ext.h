@@ -3,4 +3,5 @@
 #include <stdio.h>
 size_t __fpending(FILE *);
 void __fpurge(FILE *);
+int __freading(FILE *), __fwriting(FILE *);
 #endif

@@ -35,4 +35,9 @@ void tzset(void);
 int timespec_get(struct timespec *, int), nanosleep(const struct timespec *, struct timespec *);
 int clock_gettime(clockid_t, struct timespec *), clock_getres(clockid_t, struct timespec *);
 int clock_nanosleep(clockid_t, int, const struct timespec *, struct timespec *);
+typedef void *timer_t;
+struct sigevent;
+int timer_create(clockid_t, struct sigevent *, timer_t *), timer_delete(timer_t), timer_getoverrun(timer_t);
+int timer_settime(timer_t, int, const struct itimerspec *, struct itimerspec *),
+    timer_gettime(timer_t, struct itimerspec *);
 #endif

@@ -79,6 +79,8 @@ int setuid(uid_t), seteuid(uid_t), setreuid(uid_t, uid_t), setgid(gid_t), setegi
 unsigned sleep(unsigned), alarm(unsigned);
 int usleep(useconds_t), pause(void), getgroups(int, gid_t *), getpagesize(void), getdtablesize(void), brk(void *);
 long sysconf(int), pathconf(const char *, int), fpathconf(int, int), syscall(long, ...);
+int setresuid(uid_t, uid_t, uid_t), setresgid(gid_t, gid_t, gid_t), getlogin_r(char *, size_t);
+int fexecve(int, char *const *, char *const *), syncfs(int);
 void sync(void), *sbrk(intptr_t), swab(const void *, void *, ssize_t);
 #if defined _LARGEFILE64_SOURCE || defined _GNU_SOURCE
 #define _LFS64_LARGEFILE 1

@@ -16,6 +16,13 @@
 #define IPPROTO_RAW 255
 #define IP_TOS 1
 #define IP_TTL 2
+#define IP_HDRINCL 3
+#define IP_MULTICAST_IF 32
+#define IP_MULTICAST_TTL 33
+#define IP_MULTICAST_LOOP 34
+#define IP_ADD_MEMBERSHIP 35
+#define IP_DROP_MEMBERSHIP 36
+#define IPV6_UNICAST_HOPS 16
 #define IPV6_V6ONLY 26
 #define IN6ADDR_ANY_INIT \
     { \
@@ -50,6 +57,12 @@ struct sockaddr_in6 {
     struct in6_addr sin6_addr;
     uint32_t sin6_scope_id;
 };
+struct ip_mreq {
+    struct in_addr imr_multiaddr, imr_interface;
+};
+#define IN6_IS_ADDR_V4MAPPED(a) (!(a)->s6_addr32[0] && !(a)->s6_addr32[1] && (a)->s6_addr32[2] == 0xffff0000)
+#define IN6_IS_ADDR_LOOPBACK(a) \
+    (!(a)->s6_addr32[0] && !(a)->s6_addr32[1] && !(a)->s6_addr32[2] && (a)->s6_addr32[3] == 1 << 24)
 extern const struct in6_addr in6addr_any, in6addr_loopback;
 uint32_t htonl(uint32_t), ntohl(uint32_t);
 uint16_t htons(uint16_t), ntohs(uint16_t);

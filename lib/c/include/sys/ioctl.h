@@ -19,6 +19,13 @@
 #define TIOCOUTQ 0x5411
 #define TIOCGWINSZ 0x5413
 #define TIOCSWINSZ 0x5414
+#define TIOCMGET 0x5415
+#define TIOCMBIS 0x5416
+#define TIOCMBIC 0x5417
+#define TIOCMSET 0x5418
+#define TIOCM_DTR 2
+#define TIOCM_RTS 4
+#define TIOCM_CTS 32
 #define FIONREAD 0x541b
 #define FIONBIO 0x5421
 #define TIOCNOTTY 0x5422

@@ -10,6 +10,7 @@ typedef struct {
     unsigned long fds_bits[16];
 } fd_set;
 #define FD_SETSIZE 1024
+#define NFDBITS 64
 #define FD_ZERO(set) ((void)(*(set) = (fd_set){{0}}))
 #define FD_SET(fd, set) ((void)((set)->fds_bits[(fd) / 64] |= 1UL << (fd) % 64))
 #define FD_CLR(fd, set) ((void)((set)->fds_bits[(fd) / 64] &= ~(1UL << (fd) % 64)))

@@ -10,8 +10,6 @@
 
 bool __klc_is_utf8;
 
-static inline bool is_surrogate(uint32_t c) { return c - 0xd800 < 0x800; }
-
 static int encoded_length(uint32_t c) { return c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4; }
 
 int __klc_encode_utf8(char *to, uint32_t c) {
@@ -146,8 +144,8 @@ size_t mbrtoc16(char16_t *result, const char *from, size_t size, mbstate_t *stat
     else if ((length = mbrtowc(&c, from, size, state)) >= INCOMPLETE || !from)
         return length;
     if (c > 0xffff) {
-        state->__value = 0xdc00 + (c & 0x3ff);
-        c = 0xd800 + ((c - 0x10000) >> 10);
+        state->__value = low_surrogate(c);
+        c = high_surrogate(c);
     }
     if (result) *result = (char16_t)c;
     return length;
@@ -159,10 +157,8 @@ size_t c16rtomb(char *to, char16_t unit, mbstate_t *state) {
     uint32_t high = state->__value;
     state->__value = 0;
     if (!to) return 1;
-    if (high)
-        return unit >> 10 == 0xdc00 >> 10 ? wcrtomb(to, 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)), state)
-                                          : invalid(state);
-    if (unit >> 10 != 0xd800 >> 10) return wcrtomb(to, unit, state);
+    if (high) return join_surrogates(high, unit) ? wcrtomb(to, join_surrogates(high, unit), state) : invalid(state);
+    if (!is_high_surrogate(unit)) return wcrtomb(to, unit, state);
     state->__value = unit;
     return 0;
 }

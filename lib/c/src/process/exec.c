@@ -49,6 +49,9 @@ int daemon(int keeps_directory, int keeps_streams) {
 int execve(const char *path, char *const *arguments, char *const *environment) {
     return SYSCALL(execve, path, arguments, environment);
 }
+int fexecve(int file, char *const *arguments, char *const *environment) {
+    return SYSCALL(execveat, file, "", arguments, environment, AT_EMPTY_PATH);
+}
 int execv(const char *path, char *const *arguments) { return execve(path, arguments, environ); }
 
 /* A file that the kernel does not know how to run is a shell script. */

@@ -161,6 +161,8 @@ int feof(FILE *stream) { return (stream->flags & AT_END) != 0; }
 int ferror(FILE *stream) { return (stream->flags & HAS_ERROR) != 0; }
 void clearerr(FILE *stream) { stream->flags &= ~(AT_END | HAS_ERROR); }
 int fileno(FILE *stream) { return stream->descriptor < 0 ? fail(EBADF) : stream->descriptor; }
+int __freading(FILE *stream) { return stream->read || !(stream->flags & CAN_WRITE); }
+int __fwriting(FILE *stream) { return stream->write || !(stream->flags & CAN_READ); }
 size_t __fpending(FILE *stream) { return stream->write ? stream->write - stream->buffer : 0; }
 void __fpurge(FILE *stream) { stream->read = stream->read_end = stream->write = stream->write_end = NULL; }
 
@@ -182,3 +184,9 @@ int remove(const char *path) {
     int result = unlink(path);
     return result < 0 && errno == EISDIR ? rmdir(path) : result;
 }
+
+/* With one thread, no stream is ever locked. */
+int feof_unlocked(FILE *stream) { return feof(stream); }
+int ferror_unlocked(FILE *stream) { return ferror(stream); }
+int fileno_unlocked(FILE *stream) { return fileno(stream); }
+void clearerr_unlocked(FILE *stream) { clearerr(stream); }

@@ -184,3 +184,11 @@ int __sprintf_chk(char *to, int level, size_t room, const char *format, ...) {
 int __snprintf_chk(char *to, size_t size, int level, size_t room, const char *format, ...) {
     RETURN_WITH_ARGUMENTS(format, __vsnprintf_chk(to, size, level, room, format, arguments));
 }
+
+int __open_2(const char *path, int flags) { return open(path, flags, 0); }
+int __vasprintf_chk(char **string, int level, const char *format, va_list arguments) {
+    return (void)level, vasprintf(string, format, arguments);
+}
+int __asprintf_chk(char **string, int level, const char *format, ...) {
+    RETURN_WITH_ARGUMENTS(format, __vasprintf_chk(string, level, format, arguments));
+}

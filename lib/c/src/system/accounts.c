@@ -135,3 +135,7 @@ int getgrgid_r(gid_t id, struct group *group, char *buffer, size_t size, struct 
 }
 
 char *getlogin(void) { return getenv("LOGNAME"); }
+
+int getlogin_r(char *name, size_t size) {
+    return !getlogin() ? ENXIO : strlcpy(name, getlogin(), size) < size ? 0 : ERANGE;
+}

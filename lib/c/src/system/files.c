@@ -65,6 +65,7 @@ int ftruncate(int file, off_t size) { return SYSCALL(ftruncate, file, size); }
 int fallocate(int file, int mode, off_t at, off_t size) { return SYSCALL(fallocate, file, mode, at, size); }
 int fsync(int file) { return SYSCALL(fsync, file); }
 int fdatasync(int file) { return SYSCALL(fdatasync, file); }
+int syncfs(int file) { return SYSCALL(syncfs, file); }
 void sync(void) { RAW_SYSCALL(sync); }
 int posix_fallocate(int file, off_t at, off_t size) { return -RAW_SYSCALL(fallocate, file, 0, at, size); }
 int posix_fadvise(int file, off_t at, off_t size, int advice) {
@@ -184,6 +185,11 @@ int pselect(int count, fd_set *reads, fd_set *writes, fd_set *errors, const stru
     struct timespec left = timeout ? *timeout : (struct timespec){0};
     long sized_mask[2] = {(long)mask, sizeof(uint64_t)};
     return SYSCALL(pselect6, count, reads, writes, errors, timeout ? &left : NULL, sized_mask);
+}
+
+int ppoll(struct pollfd *files, nfds_t count, const struct timespec *timeout, const sigset_t *mask) {
+    struct timespec left = timeout ? *timeout : (struct timespec){0};
+    return SYSCALL(ppoll, files, count, timeout ? &left : NULL, mask, sizeof(uint64_t));
 }
 
 int epoll_create(int size) { return SYSCALL(epoll_create, size); }

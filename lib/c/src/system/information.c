@@ -36,8 +36,10 @@ gid_t getgid(void) { return SYSCALL(getgid); }
 gid_t getegid(void) { return SYSCALL(getegid); }
 int setuid(uid_t user) { return SYSCALL(setuid, user); }
 int setgid(gid_t group) { return SYSCALL(setgid, group); }
-int seteuid(uid_t user) { return SYSCALL(setresuid, -1, user, -1); }
-int setegid(gid_t group) { return SYSCALL(setresgid, -1, group, -1); }
+int setresuid(uid_t real, uid_t effective, uid_t saved) { return SYSCALL(setresuid, real, effective, saved); }
+int setresgid(gid_t real, gid_t effective, gid_t saved) { return SYSCALL(setresgid, real, effective, saved); }
+int seteuid(uid_t user) { return setresuid(-1, user, -1); }
+int setegid(gid_t group) { return setresgid(-1, group, -1); }
 int setreuid(uid_t real, uid_t effective) { return SYSCALL(setreuid, real, effective); }
 int setregid(gid_t real, gid_t effective) { return SYSCALL(setregid, real, effective); }
 int getgroups(int count, gid_t *groups) { return SYSCALL(getgroups, count, groups); }
@@ -82,12 +84,29 @@ int getloadavg(double *averages, int count) {
     return count;
 }
 
-int get_nprocs(void) {
-    uint64_t allowed[128] = {0};
-    RAW_SYSCALL(sched_getaffinity, 0, sizeof allowed, allowed);
+int sched_setaffinity(pid_t process, size_t size, const cpu_set_t *set) {
+    return SYSCALL(sched_setaffinity, process, size, set);
+}
+
+int sched_getaffinity(pid_t process, size_t size, cpu_set_t *set) {
+    /* The kernel fills only as many bytes as it has processors for. */
+    return SYSCALL(sched_getaffinity, process, size, memset(set, 0, size)) < 0 ? -1 : 0;
+}
+
+int sched_getcpu(void) {
+    unsigned cpu;
+    return SYSCALL(getcpu, &cpu, 0, 0) < 0 ? -1 : (int)cpu;
+}
+
+int __sched_cpucount(size_t size, const cpu_set_t *set) {
     int count = 0;
-    for (size_t i = 0; i < COUNT_OF(allowed); i++) count += __builtin_popcountl(allowed[i]);
-    return MAX(count, 1);
+    for (size_t i = 0; i < size / sizeof *set->__bits; i++) count += __builtin_popcountl(set->__bits[i]);
+    return count;
+}
+
+int get_nprocs(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) < 0 ? 1 : CPU_COUNT(&allowed);
 }
 
 int get_nprocs_conf(void) { return get_nprocs(); }

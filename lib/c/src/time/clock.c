@@ -106,6 +106,21 @@ int getitimer(int timer, struct itimerval *value) { return SYSCALL(getitimer, ti
 int setitimer(int timer, const struct itimerval *value, struct itimerval *old) {
     return SYSCALL(setitimer, timer, value, old);
 }
+
+int timer_create(clockid_t clock, struct sigevent *event, timer_t *timer) {
+    int id;
+    if (SYSCALL(timer_create, clock, event, &id) < 0) return -1;
+    *timer = (timer_t)(intptr_t)id;
+    return 0;
+}
+
+int timer_delete(timer_t timer) { return SYSCALL(timer_delete, timer); }
+int timer_getoverrun(timer_t timer) { return SYSCALL(timer_getoverrun, timer); }
+int timer_gettime(timer_t timer, struct itimerspec *value) { return SYSCALL(timer_gettime, timer, value); }
+int timer_settime(timer_t timer, int flags, const struct itimerspec *value, struct itimerspec *old) {
+    return SYSCALL(timer_settime, timer, flags, value, old);
+}
+
 int nanosleep(const struct timespec *duration, struct timespec *left) { return SYSCALL(nanosleep, duration, left); }
 int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *left) {
     return -RAW_SYSCALL(clock_nanosleep, clock, flags, time, left);
