@@ -138,7 +138,10 @@ impl<'a> Build<'a> {
         }
         observed.built = units.into_iter().map(|unit| self.generate(unit, scope, Record::Listing)).collect();
         if scope == Scope::Program {
-            observed.executable = Some(self.link(&sources, &observed.built, binaries, true)?);
+            // A part of a program is worth showing too, so what stops the link is only a warning.
+            let first = self.diagnostics.len();
+            observed.executable = self.link(&sources, &observed.built, binaries, true).ok();
+            self.diagnostics[first..].iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Warning);
         }
         Ok(observed)
     }

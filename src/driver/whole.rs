@@ -74,9 +74,12 @@ impl<'a> Optimiser<'a> {
 
     fn merge(self, units: Vec<Unit>, binaries: &Binaries) -> Unit {
         let mut unit = ir::merge(units);
+        let named = binaries.names(false);
+        // Without an entry there is no program, but someone may still want to see the functions' listings.
+        let has_entry =
+            ["main", "_start"].iter().any(|&name| named.contains(name) || unit.find_definition(name).is_some());
         // What an archive's members refer to is unknown until they are chosen.
-        if self.scope == Scope::Program && binaries.archives.is_empty() {
-            let named = binaries.names(false);
+        if self.scope == Scope::Program && has_entry && binaries.archives.is_empty() {
             unit.hide_unless(|name| name == "_start" || LIBRARY.imports(name) || named.contains(name));
         }
         unit.resolve_aliases();
