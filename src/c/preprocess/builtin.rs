@@ -82,8 +82,10 @@ impl Preprocessor<'_> {
 
     fn options_as_directives(&self) -> String {
         let options = self.options;
-        let version = options.standard_version.map(|version| format!("#define __STDC_VERSION__ {version}L\n"));
-        let mut text = version.unwrap_or_default();
+        let mut text = match options.standard_version {
+            Some(version) => format!("#define __STDC_VERSION__ {version}L\n#define __GNUC_STDC_INLINE__ 1\n"),
+            None => "#define __GNUC_GNU_INLINE__ 1\n".to_owned(),
+        };
         text += if options.strict { "#define __STRICT_ANSI__ 1\n" } else { "#define linux 1\n#define unix 1\n" };
         if options.unsigned_char {
             text += "#define __CHAR_UNSIGNED__ 1\n";

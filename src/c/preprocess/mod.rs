@@ -125,7 +125,8 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token after preprocessing. Adjacent strings stay separate tokens.
-    #[inline(never)]
+    // Inlined into the parser's one caller, so that the token is written where it is needed and never copied.
+    #[inline(always)]
     pub fn next_token(&mut self) -> Token {
         loop {
             let mut token = match self.pop_pending() {

@@ -15,7 +15,6 @@
 #define __GNUC__ 7
 #define __GNUC_MINOR__ 5
 #define __GNUC_PATCHLEVEL__ 0
-#define __GNUC_STDC_INLINE__ 1
 #define __VERSION__ "klc"
 #define __USER_LABEL_PREFIX__
 #define __REGISTER_PREFIX__
