@@ -114,9 +114,10 @@ pub struct Liveness {
     pending: Vec<u32>,
 }
 
-/// Tracing may make this many segments for each instruction. Beyond that, only values that need no more than this
-/// many are traced. So the time is linear even if thousands of values live through thousands of blocks.
-const SEGMENT_BUDGET: usize = 16;
+/// Tracing may make this many segments, and this many more for each instruction. After that, only short intervals are
+/// traced. So the time is linear even if thousands of values live through thousands of blocks.
+const SEGMENT_BUDGET: (usize, usize) = (300_000, 2);
+const SHORT_INTERVAL: usize = 32;
 
 impl Liveness {
     pub fn compute(&mut self, code: &Code, values: &mut Values) {
@@ -258,10 +259,10 @@ impl Liveness {
         self.latest.resize(code.blocks.len(), NEVER);
         let mut uses = std::mem::take(&mut self.distant_uses);
         uses.sort_unstable_by_key(|distant| u64::from(distant.value.raw()) << 32 | u64::from(distant.block));
-        let mut budget = SEGMENT_BUDGET * code.insts.len();
+        let mut budget = SEGMENT_BUDGET.0 + SEGMENT_BUDGET.1 * code.insts.len();
         for uses in uses.chunk_by(|a, b| a.value == b.value) {
             let (first, state) = (self.segments.len(), &mut values[uses[0].value]);
-            let is_traced = self.trace(code, uses, state.start, first + budget + SEGMENT_BUDGET);
+            let is_traced = self.trace(code, uses, state.start, first + budget + SHORT_INTERVAL);
             budget = budget.saturating_sub(self.segments.len() - first);
             if !is_traced {
                 self.segments.truncate(first);

@@ -76,6 +76,11 @@ impl Scan<'_> {
         let mut registers = self.read_inputs(&mut inst, self.code.allocatable);
         self.release_inputs(&inst);
         registers[RESULT] = self.write_result(&inst, registers, self.code.allocatable);
+        if self.home(inst.operands[RESULT]).is_some() {
+            // An input may have kept it from its home until now.
+            self.at.position += 1;
+            self.go_home(inst.operands[RESULT]);
+        }
         registers
     }
 

@@ -145,7 +145,9 @@ impl Emitter<'_> {
             && is_direct
             && match setter.code.mnemonic() {
                 Mnemonic::And | Mnemonic::Or | Mnemonic::Xor => true,
-                Mnemonic::Add | Mnemonic::Sub | Mnemonic::Neg => matches!(reader.condition, e | ne | s | ns),
+                Mnemonic::Add | Mnemonic::Sub | Mnemonic::Neg | Mnemonic::Shl | Mnemonic::Shr | Mnemonic::Sar => {
+                    matches!(reader.condition, e | ne | s | ns)
+                }
                 _ => false,
             }
     }

@@ -44,7 +44,7 @@ impl Selector<'_> {
     /// A comparison whose result is wanted as 0 or 1.
     pub fn comparison(&mut self, quad: &Quad) {
         let result = self.result(quad);
-        let condition = self.compare(quad);
+        let condition = self.compare_for_each_use(quad);
         self.set_if(condition, result);
     }
 
@@ -113,9 +113,7 @@ impl Selector<'_> {
                 Op::Xor if is_near && quad.arg2 == Operand::ONE && self.is_comparison(quad.arg1) => is_negated ^= true,
                 // From another block, two operands would have to stay live in place of one result.
                 op if op.is_comparison() && (is_near || quad.ty.is_integer() && quad.arg2.as_temp().is_none()) => {
-                    let condition =
-                        if is_sole { self.compare(quad) } else { self.without_folding_loads(|it| it.compare(quad)) };
-                    return condition.negated_if(is_negated);
+                    return self.compare_for_each_use(quad).negated_if(is_negated);
                 }
                 _ => break,
             }
@@ -134,6 +132,11 @@ impl Selector<'_> {
         let result = select(self);
         self.epoch = epoch;
         result
+    }
+
+    fn compare_for_each_use(&mut self, quad: &Quad) -> Condition {
+        let is_sole = quad.defined().is_some_and(|temp| self.tables.temps[temp].uses == 1);
+        if is_sole { self.compare(quad) } else { self.without_folding_loads(|it| it.compare(quad)) }
     }
 
     fn compare(&mut self, quad: &Quad) -> Condition {
