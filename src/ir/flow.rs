@@ -9,7 +9,7 @@ use super::*;
 const UNREACHED: u32 = u32::MAX;
 
 /// Covers the blocks that control can reach from the entry.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Flow {
     /// Reverse postorder: a block comes after its predecessors, except along edges that close a cycle.
     pub order: Vec<BlockId>,
@@ -21,11 +21,14 @@ pub struct Flow {
     is_reducible: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 struct Node {
     /// The place in `order`.
     rank: u32,
     dominator: BlockId,
+    /// A dominator that is this many levels up.
+    leap: BlockId,
+    leap_length: u32,
     /// The block dominates `tree_order[first..first + size]`.
     first: u32,
     size: u32,
@@ -33,7 +36,14 @@ struct Node {
 
 impl Flow {
     pub fn new(function: &Function) -> Flow {
-        let blank = Node { rank: UNREACHED, dominator: function.entry(), first: 0, size: 0 };
+        let blank = Node {
+            rank: UNREACHED,
+            dominator: function.entry(),
+            leap: function.entry(),
+            leap_length: 0,
+            first: 0,
+            size: 0,
+        };
         let mut nodes = index_vec![blank; function.blocks.len()];
         let (order, edges) = search(function);
         for (rank, &block) in order.iter().enumerate() {
@@ -131,22 +141,38 @@ impl Flow {
     /// Hangs each block below the common ancestor of its predecessors, and tells whether any moved.
     fn refine_dominators(&mut self, with_cycles: bool) -> bool {
         let mut moved = false;
-        // Marks the paths already climbed for a block, so that a join of many long paths takes linear time.
-        let mut climbed_for = index_vec![self.order[0]; self.nodes.len()];
-        for &block in &self.order[1..] {
-            let predecessors = self.predecessors(block).iter().copied();
-            let forward = predecessors.clone().find(|&from| !self.closes_cycle(from, block));
-            let mut ancestor = forward.expect("the search came from somewhere");
-            for mut other in predecessors.filter(|&from| with_cycles || !self.closes_cycle(from, block)) {
-                while other != ancestor && climbed_for[other] != block {
-                    let lower = if self.rank(other) > self.rank(ancestor) { &mut other } else { &mut ancestor };
-                    climbed_for[*lower] = block;
-                    *lower = self.dominator(*lower);
+        for rank in 1..self.order.len() {
+            let block = self.order[rank];
+            let dominator = match *self.predecessors(block) {
+                [only] => only,
+                ref several => {
+                    let forward = several.iter().find(|&&from| !self.closes_cycle(from, block));
+                    let counted = several.iter().filter(|&&from| with_cycles || !self.closes_cycle(from, block));
+                    counted.fold(*forward.expect("the search came from somewhere"), |a, &b| {
+                        self.common_ancestor(a, b, block)
+                    })
                 }
-            }
-            moved |= std::mem::replace(&mut self.nodes[block].dominator, ancestor) != ancestor;
+            };
+            // Leaps of 1, 1, 3, 1, 1, 3, 7 and so on reach any ancestor in logarithmic time (Myers, 1983).
+            let (parent, far) = (self.nodes[dominator], self.nodes[self.nodes[dominator].leap]);
+            let doubles = parent.leap_length == far.leap_length;
+            let (leap, leap_length) = if doubles { (far.leap, 2 * far.leap_length + 1) } else { (dominator, 1) };
+            moved |= self.nodes[block].dominator != dominator;
+            self.nodes[block] = Node { dominator, leap, leap_length, ..self.nodes[block] };
         }
         moved
+    }
+
+    /// Leaps are up to date only for the blocks before `current`.
+    fn common_ancestor(&self, mut a: BlockId, mut b: BlockId, current: BlockId) -> BlockId {
+        while a != b {
+            if self.rank(a) < self.rank(b) {
+                (a, b) = (b, a);
+            }
+            let Node { rank, leap, dominator, .. } = self.nodes[a];
+            a = if rank < self.rank(current) && self.rank(leap) >= self.rank(b) { leap } else { dominator };
+        }
+        a
     }
 
     fn number_tree(&mut self) {

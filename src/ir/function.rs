@@ -122,7 +122,7 @@ pub struct ConstantPool {
 
 impl ConstantPool {
     pub fn intern(&mut self, constant: Constant) -> ConstantId {
-        self.ids.extend(self.values.iter_enumerated().skip(self.indexed).map(|(id, &value)| (value, id)));
+        self.ids.extend((self.indexed..self.values.len()).map(|index| (self.values[index], ConstantId::new(index))));
         let id = *self.ids.entry(constant).or_insert_with(|| self.values.push(constant));
         self.indexed = self.values.len();
         id
@@ -189,7 +189,18 @@ impl Function {
     /// [`Function::successors`], for hot loops.
     #[inline]
     pub fn for_each_successor(&self, block: BlockId, mut visit: impl FnMut(BlockId)) {
-        self.for_each_input(self.terminator(block), |input| input.as_block().into_iter().for_each(&mut visit));
+        let Quad { arg1, arg2, result, .. } = *self.terminator(block);
+        if let Some(target) = arg1.as_block().or(arg2.as_block()) {
+            visit(target);
+        }
+        for item in self.list(arg2) {
+            if let Some(target) = item.as_block() {
+                visit(target);
+            }
+        }
+        if let Some(target) = result.as_block() {
+            visit(target);
+        }
     }
 
     #[inline]
@@ -252,35 +263,50 @@ impl Function {
     /// Calls `visit` on each temporary that `quad` reads.
     #[inline]
     pub fn for_each_used_temp(&self, quad: &Quad, mut visit: impl FnMut(TempId)) {
-        self.for_each_input(quad, |input| input.as_temp().into_iter().for_each(&mut visit));
+        let mut visit = |input: &Operand| {
+            if let Some(temp) = input.as_temp() {
+                visit(temp);
+            }
+        };
+        quad.inputs().iter().for_each(&mut visit);
+        self.list_of(quad).iter().for_each(visit);
     }
 
     /// Calls `visit` on everything that `quad` reads, the items of its lists included.
     #[inline]
     pub fn for_each_input(&self, quad: &Quad, mut visit: impl FnMut(Operand)) {
         for input in quad.inputs() {
-            match input.kind() {
-                OperandKind::None => {}
-                OperandKind::List(_) => self.list(input).iter().copied().for_each(&mut visit),
-                _ => visit(input),
+            if input.as_list().is_some() {
+                self.list(input).iter().for_each(|&item| visit(item));
+            } else if !input.is_none() {
+                visit(input);
             }
         }
+    }
+
+    /// The items of the list that `quad` has, if any. No quad has two.
+    #[inline]
+    fn list_of(&self, quad: &Quad) -> &[Operand] {
+        self.list(if quad.op == Op::Phi { quad.arg1 } else { quad.arg2 })
     }
 
     /// Replaces everything that the quad at `index` reads, the items of its lists included.
     #[inline]
     pub fn map_inputs(&mut self, index: usize, mut replace: impl FnMut(Operand) -> Operand) {
-        let quad = &mut self.quads[index];
-        let third = (!quad.op.defines()).then_some(&mut quad.result);
-        for field in [&mut quad.arg1, &mut quad.arg2].into_iter().chain(third) {
-            match field.kind() {
-                OperandKind::None => {}
-                OperandKind::List(list) => {
-                    let range = list_range(&self.lists, list);
-                    self.lists[range].iter_mut().for_each(|item| *item = replace(*item));
-                }
-                _ => *field = replace(*field),
+        let Function { quads, lists, .. } = self;
+        let mut map = |field: &mut Operand| {
+            if let Some(list) = field.as_list() {
+                let range = list_range(lists, list);
+                lists[range].iter_mut().for_each(|item| *item = replace(*item));
+            } else if !field.is_none() {
+                *field = replace(*field);
             }
+        };
+        let quad = &mut quads[index];
+        map(&mut quad.arg1);
+        map(&mut quad.arg2);
+        if !quad.op.defines() {
+            map(&mut quad.result);
         }
     }
 
@@ -396,7 +422,7 @@ impl Function {
         pending.push(self.entry());
         while let Some(block) = pending.pop() {
             if !std::mem::replace(&mut reached[block], true) {
-                pending.extend(self.successors(block));
+                self.for_each_successor(block, |next| pending.push(next));
             }
         }
         self.order.retain(|&block| reached[block]);

@@ -1,7 +1,7 @@
 //! Many short lists in one allocation.
 
 /// Items grouped by a small number, each group in the order given.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Groups<T> {
     starts: Vec<u32>,
     items: Vec<T>,

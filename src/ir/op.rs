@@ -49,22 +49,26 @@ pub struct OpInfo {
     pub name: &'static str,
     pub domain: Domain,
     pub fields: [Field; 3],
-    traits: u8,
 }
 
 /// Depends on its arguments alone, and can run anywhere.
-const PURE: u8 = 0;
-const COMMUTES: u8 = 1;
-const READS: u8 = 1 << 1;
-const WRITES: u8 = 1 << 2 | EFFECT;
+const PURE: u16 = 0;
+const COMMUTES: u16 = 1;
+const READS: u16 = 1 << 1;
+const WRITES: u16 = 1 << 2 | EFFECT;
 /// Runs even if its result is unused.
-const EFFECT: u8 = 1 << 3;
+const EFFECT: u16 = 1 << 3;
 /// Cannot be run early or merged with its like: it may fault, or its meaning depends on where it stands.
-const PINNED: u8 = 1 << 4;
-const ENDS: u8 = 1 << 5 | EFFECT;
-const CHECKS: u8 = 1 << 6 | EFFECT;
+const PINNED: u16 = 1 << 4;
+const ENDS: u16 = 1 << 5 | EFFECT;
+const CHECKS: u16 = 1 << 6 | EFFECT;
 /// Faults on some arguments, but is otherwise pure.
-const FAULTS: u8 = 1 << 7;
+const FAULTS: u16 = 1 << 7;
+const DEFINES: u16 = 1 << 8;
+
+const fn defines(fields: [Field; 3]) -> u16 {
+    if matches!(fields[2], Field::Def | Field::DefOther) { DEFINES } else { 0 }
+}
 
 macro_rules! ops {
     ($($(#[$doc:meta])* $op:ident $name:literal $domain:ident ($($field:ident),*) $traits:expr;)*) => {
@@ -78,7 +82,9 @@ macro_rules! ops {
         }
 
         static TABLE: [OpInfo; Op::ALL.len()] =
-            [$(OpInfo { name: $name, domain: Domain::$domain, fields: [$(Field::$field),*], traits: $traits },)*];
+            [$(OpInfo { name: $name, domain: Domain::$domain, fields: [$(Field::$field),*] },)*];
+
+        static TRAITS: [u16; Op::ALL.len()] = [$($traits | defines([$(Field::$field),*]),)*];
     };
 }
 
@@ -243,20 +249,20 @@ impl Op {
     }
 
     #[inline]
-    fn has(self, traits: u8) -> bool {
-        self.info().traits & traits == traits
+    fn has(self, traits: u16) -> bool {
+        TRAITS[self as usize] & traits == traits
     }
 
     /// Whether the `result` field is written rather than read.
     #[inline]
     pub fn defines(self) -> bool {
-        matches!(self.info().fields[2], Field::Def | Field::DefOther)
+        self.has(DEFINES)
     }
 
     /// Whether equal arguments always give an equal result and nothing else happens, faults aside.
     #[inline]
     pub fn is_pure(self) -> bool {
-        self.info().traits & (READS | EFFECT | PINNED) == 0
+        TRAITS[self as usize] & (READS | EFFECT | PINNED) == 0
     }
 
     #[inline]

@@ -92,7 +92,7 @@ bitflags::bitflags! {
         const INVARIANT = 1 << 2;
         /// Arithmetic: wherever the result is used, the exact signed result fitted. It wraps all the same.
         const NO_SIGNED_WRAP = 1 << 3;
-        /// Arithmetic: the same for the unsigned result.
+        /// Arithmetic: the same for the unsigned result. A count of zeros: wherever it is used, the argument was not 0.
         const NO_UNSIGNED_WRAP = 1 << 4;
         /// Call: the callee may be variadic, so it is told how many vector registers hold arguments.
         const VARIADIC = 1 << 5;

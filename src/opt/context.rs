@@ -1,9 +1,10 @@
 //! What a pass over one function is given besides the function.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::Options;
-use super::analysis::{Facts, Forest};
+use super::analysis::{Defs, Facts, Forest};
 use super::edit::mend_flow;
 use super::passes::inline::Callees;
 use crate::ir::*;
@@ -19,11 +20,21 @@ pub struct Context<'a> {
     pub has_new_callee: bool,
     flow: Option<Rc<Flow>>,
     forest: Option<Rc<Forest>>,
+    defs: Option<Rc<Defs>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(options: &'a Options<'a>, facts: &'a Facts, callees: &'a Callees) -> Context<'a> {
-        Context { options, facts, callees, inlined_depth: 0, has_new_callee: false, flow: None, forest: None }
+        Context {
+            options,
+            facts,
+            callees,
+            inlined_depth: 0,
+            has_new_callee: false,
+            flow: None,
+            forest: None,
+            defs: None,
+        }
     }
 
     pub fn flow(&mut self, function: &Function) -> Rc<Flow> {
@@ -33,6 +44,16 @@ impl<'a> Context<'a> {
     pub fn forest(&mut self, function: &Function) -> Rc<Forest> {
         let flow = self.flow(function);
         self.forest.get_or_insert_with(|| Rc::new(Forest::new(function, &flow))).clone()
+    }
+
+    /// The definitions as they were when the pass began.
+    pub fn defs(&mut self, function: &Function) -> Rc<Defs> {
+        self.defs.get_or_insert_with(|| Rc::new(Defs::new(function))).clone()
+    }
+
+    /// The runner says this after each pass that changed something.
+    pub fn quads_changed(&mut self) {
+        self.defs = None;
     }
 
     /// Says that edges have moved, and that the function is valid all the same.
@@ -52,6 +73,10 @@ impl<'a> Context<'a> {
 
     /// Whether the graph kept here still describes `function`.
     pub fn is_current(&self, function: &Function) -> bool {
-        self.flow.as_ref().is_none_or(|flow| **flow == Flow::new(function))
+        let edges = |flow: &Flow| {
+            let into = |&to: &BlockId| flow.predecessors(to).iter().map(move |&from| (from, to));
+            flow.order.iter().flat_map(into).collect::<BTreeSet<_>>()
+        };
+        self.flow.as_ref().is_none_or(|flow| edges(flow) == edges(&Flow::new(function)))
     }
 }

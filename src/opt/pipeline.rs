@@ -1,11 +1,12 @@
 //! The order of the passes.
 
-use super::loops;
 use super::passes::*;
 use super::program::*;
 use super::runner::Stage::{CalleesFirst, Each, Whole};
-use super::runner::Step::{All, IfLoops, Run, Then};
+use super::runner::Step::{All, If, Run, Then};
 use super::runner::{Pass, Stage, Step};
+use super::{Context, loops};
+use crate::ir::*;
 
 pub const PIPELINE: &[Stage] = &[
     PRUNE,
@@ -20,14 +21,19 @@ pub const PIPELINE: &[Stage] = &[
     ARGUMENTS,
     // What makes a function smaller comes before its callers weigh it up.
     CalleesFirst(&[
-        Then(&[INLINE], &[TIDY_FLOW, TO_SSA, MERGE_JOINS]),
-        Then(&[TAIL_RECURSION], &[TIDY_FLOW]),
-        Then(&[THREAD_JUMPS], &[TIDY_FLOW]),
-        IfLoops(&[SHAPE_LOOPS, ROTATE]),
+        Then(&[INLINE], &[TIDY_FLOW, TO_SSA]),
+        TAIL_RECURSION,
+        If(has_loops, &[SHAPE_LOOPS, ROTATE]),
         CLEAN_UP,
         Then(&[INLINE_AGAIN, HEAP_TO_STACK, TO_SSA], &[CLEAN_UP, Then(&[HEAP_TO_STACK, TO_SSA], &[CLEAN_UP])]),
-        Then(&[RANGES], &[CLEAN_UP]),
-        IfLoops(&[SHAPE_LOOPS, Then(&[CLOSED_FORM], &[CLEAN_UP, SHAPE_LOOPS]), UNROLL_NESTS]),
+        Then(&[THREAD_JUMPS], &[If(is_worth_effort, &[CLEAN_UP]), DEAD_CODE, TIDY_FLOW]),
+        If(
+            is_worth_effort,
+            &[
+                Then(&[RANGES], &[CLEAN_UP]),
+                If(has_loops, &[SHAPE_LOOPS, Then(&[CLOSED_FORM], &[CLEAN_UP, SHAPE_LOOPS]), UNROLL_NESTS]),
+            ],
+        ),
         Then(&[INLINE_RECURSION], &[CLEAN_UP, THREAD_AND_CLEAN_UP, THREAD_AND_CLEAN_UP]),
         RENUMBER,
     ]),
@@ -37,15 +43,18 @@ pub const PIPELINE: &[Stage] = &[
     ARGUMENTS,
     // What makes it faster, and perhaps larger, comes once it is in its final place.
     Each(&[
-        Then(&[THREAD_JUMPS], &[TIDY_FLOW]),
+        Then(&[THREAD_JUMPS], &[DEAD_CODE, TIDY_FLOW]),
         DEAD_STORES,
+        Then(&[IF_CONVERT], &[If(is_worth_effort, &[TIDY_FLOW, IF_CONVERT])]),
         CLEAN_UP,
-        Then(&[IF_CONVERT], &[TIDY_FLOW, Then(&[IF_CONVERT], &[TIDY_FLOW]), SIMPLIFY, DEAD_CODE]),
-        IfLoops(LOOPS),
+        If(
+            has_loops,
+            &[SHAPE_LOOPS, ESTIMATE, HOIST, Then(&[CACHE_MEMORY], &[PROMOTE]), If(is_worth_effort, COUNTED_LOOPS)],
+        ),
         Then(&[INLINE_ALLOCATIONS], &[CLEAN_UP]),
         Then(&[DIVIDE], &[DEAD_CODE]),
+        If(has_loops, &[MERGE_LATCHES]),
         TIDY_FLOW,
-        IfLoops(&[MERGE_LATCHES]),
         TAIL_CALLS,
         ESTIMATE,
         SINK,
@@ -55,25 +64,55 @@ pub const PIPELINE: &[Stage] = &[
     PRUNE,
 ];
 
-const LOOPS: &[Step] = &[
-    SHAPE_LOOPS,
-    ESTIMATE,
-    HOIST,
-    Then(&[CACHE_MEMORY], &[PROMOTE, CLEAN_UP, SHAPE_LOOPS, ESTIMATE, HOIST]),
-    Then(&[Run(loops::WIDEN)], &[SIMPLIFY, DEAD_CODE, HOIST]),
+const COUNTED_LOOPS: &[Step] = &[
+    If(has_checks, &[CLEAN_UP, SHAPE_LOOPS, ESTIMATE, HOIST]),
+    // An outer counter is seen to be extended only once the inner one has been widened.
+    Then(&[WIDEN], &[SIMPLIFY, DEAD_CODE, HOIST, Then(&[WIDEN], &[SIMPLIFY, DEAD_CODE, HOIST])]),
     Then(
-        &[Run(loops::HOIST_CHECKS)],
-        &[CLEAN_UP, Then(&[IF_CONVERT], &[CLEAN_UP]), SHAPE_LOOPS, ESTIMATE, HOIST, CLOSED_FORM, SHAPE_LOOPS],
+        &[HOIST_CHECKS],
+        &[
+            CLEAN_UP,
+            Then(&[IF_CONVERT], &[CLEAN_UP]),
+            SHAPE_LOOPS,
+            ESTIMATE,
+            HOIST,
+            Then(&[CLOSED_FORM], &[CLEAN_UP, SHAPE_LOOPS]),
+        ],
     ),
-    Then(&[Run(loops::VECTORISE)], &[CLEAN_UP, SHAPE_LOOPS]),
-    Run(loops::STRENGTH),
-    CLEAN_UP,
+    Then(&[Then(&[VECTORISE], &[CLEAN_UP, SHAPE_LOOPS]), REDUCE_STRENGTH], &[CLEAN_UP]),
 ];
+
+fn has_loops(function: &Function, context: &mut Context) -> bool {
+    context.flow(function).has_cycles()
+}
+
+fn has_checks(function: &Function, _: &mut Context) -> bool {
+    function.all_quads().any(|quad| quad.op.is_check())
+}
+
+/// Most of a large C program is long functions whose loops make calls, where the costlier passes find next to nothing.
+fn is_worth_effort(function: &Function, context: &mut Context) -> bool {
+    let computes = |function: &Function, blocks: &[BlockId]| {
+        let is_call = |quad: &Quad| quad.op == Op::Call;
+        blocks.iter().all(|&block| function.blocks[block].is_cold || !function.block_quads(block).iter().any(is_call))
+    };
+    context.facts.is_small_program
+        || function.attributes.contains(Attributes::COLLECTED)
+        || has_loops(function, context) && {
+            let forest = context.forest(function);
+            let busy = forest.loops.indices().filter(|&id| forest.loops[id].is_innermost).map(|id| forest.blocks(id));
+            let blocks: usize = busy.filter(|blocks| computes(function, blocks)).map(<[_]>::len).sum();
+            BLOCKS_PER_LOOP_BLOCK * blocks >= function.order.len()
+        }
+}
+
+/// A function deserves every pass if one in this many of its blocks is in an inner loop without calls.
+const BLOCKS_PER_LOOP_BLOCK: usize = 12;
 
 /// Gets variables out of memory.
 const TO_SSA: Step = All(&[PROMOTE, Then(&[SPLIT_SLOTS], &[PROMOTE])]);
 /// Follows any pass that leaves something to fold.
-const CLEAN_UP: Step = All(&[SIMPLIFY, DEAD_CODE, TIDY_FLOW, Then(&[MERGE_JOINS], &[TIDY_FLOW])]);
+const CLEAN_UP: Step = All(&[SIMPLIFY, DEAD_CODE, MERGE_JOINS, TIDY_FLOW]);
 const THREAD_AND_CLEAN_UP: Step = Then(&[THREAD_JUMPS], &[CLEAN_UP]);
 /// Unrolling makes indices constant, so that small arrays can leave memory and the loop around may unroll too.
 const UNROLL_NESTS: Step =
@@ -112,6 +151,10 @@ const TAIL_RECURSION: Step = Run(Pass("tail-recursion", tail_calls::run_on_recur
 const THREAD_JUMPS: Step = Run(Pass("thread-jumps", thread_jumps::run));
 const TIDY_FLOW: Step = Run(Pass("tidy-flow", tidy_flow::run));
 const CLOSED_FORM: Step = Run(loops::CLOSED_FORM);
+const HOIST_CHECKS: Step = Run(loops::HOIST_CHECKS);
+const REDUCE_STRENGTH: Step = Run(loops::STRENGTH);
+const VECTORISE: Step = Run(loops::VECTORISE);
+const WIDEN: Step = Run(loops::WIDEN);
 const RANGES: Step = Run(loops::RANGES);
 const UNROLL: Step = Run(loops::UNROLL);
 
@@ -122,7 +165,7 @@ fn single_passes(visit: &mut dyn FnMut(&'static str, Stage)) {
             match *step {
                 Run(pass) => visit(pass),
                 Then(first, then) => [first, then].into_iter().for_each(|steps| each_pass(steps, visit)),
-                All(steps) | IfLoops(steps) => each_pass(steps, visit),
+                All(steps) | If(_, steps) => each_pass(steps, visit),
             }
         }
     }

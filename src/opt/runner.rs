@@ -23,8 +23,8 @@ pub enum Step<'a> {
     All(&'a [Step<'a>]),
     /// Steps, and then more that run only if the first changed something.
     Then(&'a [Step<'a>], &'a [Step<'a>]),
-    /// Steps that run only on a function that has loops.
-    IfLoops(&'a [Step<'a>]),
+    /// Steps that run only on some functions.
+    If(fn(&Function, &mut Context) -> bool, &'a [Step<'a>]),
 }
 
 #[derive(Clone, Copy)]
@@ -105,7 +105,7 @@ impl Runner<'_> {
             changed |= match *step {
                 Step::Run(pass) => self.run_pass(pass, function, context),
                 Step::All(steps) => self.run(steps, function, context),
-                Step::IfLoops(steps) => context.flow(function).has_cycles() && self.run(steps, function, context),
+                Step::If(condition, steps) => condition(function, context) && self.run(steps, function, context),
                 Step::Then(first, then) => {
                     self.run(first, function, context) && self.run(then, function, context) | true
                 }
@@ -119,6 +119,7 @@ impl Runner<'_> {
         let changed = pass(function, context);
         self.stop(name, start);
         if changed {
+            context.quads_changed();
             self.inspect(name, function, context.facts);
         }
         assert!(!self.options.verify || context.is_current(function), "`{name}` moved an edge without saying so");

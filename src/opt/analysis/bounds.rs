@@ -103,6 +103,7 @@ bitflags::bitflags! {
 
 impl Orders {
     /// Those for which a comparison is true.
+    #[inline]
     pub fn of(op: Op) -> Orders {
         match op {
             Op::Eq => Orders::EQUAL,
@@ -110,7 +111,11 @@ impl Orders {
             Op::Gt => Orders::GREATER | Orders::POSITIVE,
             Op::LtUnsigned => Orders::LESS | Orders::POSITIVE,
             Op::GtUnsigned => Orders::GREATER | Orders::NEGATIVE,
-            _ => !Orders::of(op.negated()),
+            Op::Ne => !Orders::EQUAL,
+            Op::Le => !(Orders::GREATER | Orders::POSITIVE),
+            Op::Ge => !(Orders::LESS | Orders::NEGATIVE),
+            Op::LeUnsigned => !(Orders::GREATER | Orders::NEGATIVE),
+            _ => !(Orders::LESS | Orders::POSITIVE),
         }
     }
 
@@ -119,6 +124,7 @@ impl Orders {
         self & Orders::EQUAL | Orders::from_bits_retain((self & low).bits() << 1 | (self & high).bits() >> 1)
     }
 
+    #[inline]
     pub fn between(a: Bounds, b: Bounds) -> Orders {
         let is_less = |a: Bounds, b: Bounds| a.max >= 0 && a.min.max(0) < b.max || b.min < 0 && a.min < b.max.min(-1);
         let mut orders = Orders::empty();
@@ -147,7 +153,11 @@ pub fn allowed(orders: Orders, own: Bounds, other: Bounds) -> (i64, i64) {
         (Orders::NEGATIVE, i64::MIN, -1),
         (Orders::POSITIVE, 0, i64::MAX),
     ];
-    let possible = choices.into_iter().filter(|choice| orders.contains(choice.0));
-    let hull = possible.map(|(_, min, max)| (min, max)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    hull.map_or((own.min, own.max), |(min, max)| (min.max(own.min), max.min(own.max)))
+    let (mut min, mut max) = (i64::MAX, i64::MIN);
+    for &(order, low, high) in &choices {
+        if orders.contains(order) {
+            (min, max) = (min.min(low), max.max(high));
+        }
+    }
+    (min.max(own.min), max.min(own.max))
 }

@@ -20,7 +20,7 @@ impl Def {
 }
 
 /// Valid until quads move. It knows nothing of temporaries made later.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Defs(IndexVec<TempId, Def>);
 
 const UNDEFINED: u32 = u32::MAX;

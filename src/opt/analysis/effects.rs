@@ -156,6 +156,8 @@ pub struct Facts {
     pub effects: Vec<Effects>,
     /// What the functions that unknown code can call may read.
     pub read_by_callbacks: Footprint,
+    /// Neither the size of the code nor the time that it takes to compile matters much, so passes are bolder.
+    pub is_small_program: bool,
 }
 
 impl Facts {
@@ -167,6 +169,7 @@ impl Facts {
             symbols: std::mem::take(&mut unit.symbols),
             data: Vec::new(),
             effects: vec![Effects::ALL],
+            is_small_program: true,
             read_by_callbacks: Footprint::EVERYTHING,
         };
         std::mem::take(&mut unit.data).into_iter().for_each(|data| facts.add_data(data));

@@ -67,14 +67,20 @@ pub fn split_edges(function: &mut Function, sources: &[BlockId], block: BlockId)
     middle
 }
 
+/// Drops blocks that nothing jumps to any more, and that no phi lists. The entry stays.
+pub fn retain_blocks(function: &mut Function, is_kept: impl Fn(BlockId) -> bool) {
+    let entry = function.entry();
+    function.order.retain(|&block| block == entry || is_kept(block));
+    // The address of a label that nothing jumps to only has to be some address.
+    function.labels.iter_mut().filter(|label| !is_kept(label.1)).for_each(|label| label.1 = entry);
+}
+
 /// After edges have moved: drops the blocks that control cannot reach, and gives each phi one value for each
 /// predecessor. A new predecessor passes the same value as the block that `original` names for it.
 pub fn mend_flow(function: &mut Function, original: impl Fn(BlockId) -> BlockId) -> Flow {
     let flow = Flow::new(function);
+    retain_blocks(function, |block| flow.is_reached(block));
     function.order.clone_from(&flow.order);
-    // The address of a label that nothing jumps to only has to be some address.
-    let entry = function.entry();
-    function.labels.iter_mut().filter(|label| !flow.is_reached(label.1)).for_each(|label| label.1 = entry);
 
     let mut passed = index_vec![Operand::NONE; function.blocks.len()];
     for &block in &flow.order {

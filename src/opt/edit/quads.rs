@@ -116,8 +116,18 @@ impl Substitution {
     }
 
     pub fn apply(mut self, function: &mut Function) {
-        if !self.is_empty() {
-            function.map_all_inputs(|value| self.resolve(value));
+        if self.is_empty() {
+            return;
+        }
+        // Running over the quads that are no longer in use too is quicker than following the blocks.
+        let mut update = |value: &mut Operand| *value = self.resolve(*value);
+        function.lists.iter_mut().for_each(&mut update);
+        for quad in &mut function.quads {
+            update(&mut quad.arg1);
+            update(&mut quad.arg2);
+            if !quad.op.defines() {
+                update(&mut quad.result);
+            }
         }
     }
 }

@@ -2,12 +2,17 @@
 //!
 //! Phis belong at the iterated dominance frontier of the writes: Cytron, Ferrante, Rosen, Wegman and Zadeck,
 //! "Efficiently Computing Static Single Assignment Form and the Control Dependence Graph" (1991).
-//! Only those that a read needs are made, so there is no liveness analysis and no dead phi.
+//! Only those that a read needs are made, so there is no dead phi.
 
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashSet;
 
 use super::{Insertions, Substitution};
 use crate::ir::*;
+
+/// A frontier can run on far beyond a variable's life. From this many joins on, it is worth finding out where that ends.
+const MANY_JOINS: usize = 24;
+const LONGEST_SEARCH: usize = 128;
 
 index_vec::define_index_type! {
     /// Something that is assigned more than once.
@@ -95,7 +100,7 @@ impl SsaBuilder {
             let reads = Groups::new(self.vars.len(), &self.reads);
             let mut resolver = Resolver::new(function, flow);
             for (var, state) in self.vars.iter_enumerated().filter(|(var, _)| !reads.get(var.index()).is_empty()) {
-                resolver.start(var, state.like, writes.get(var.index()));
+                resolver.start(var, state.like, writes.get(var.index()), reads.get(var.index()));
                 for read in reads.get(var.index()) {
                     let value = resolver.value(function, read.block, read.is_at_end);
                     self.substitution.replace(read.result, value);
@@ -147,16 +152,24 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn start(&mut self, var: Var, like: Temp, writes: &[(BlockId, Operand)]) {
+    fn start(&mut self, var: Var, like: Temp, writes: &[(BlockId, Operand)], reads: &[Read]) {
         self.like = like;
         self.marked.clear();
         for &(block, written) in writes {
             self.marks[block] = Mark { var: Some(var), written, ..UNMARKED };
             self.marked.push(block);
         }
-        let mut next = 0;
+        let (mut next, mut live) = (0, None);
         while let Some(block) = self.marked.get(next) {
-            for &join in self.frontiers.get(block.index()) {
+            if next == writes.len() + MANY_JOINS {
+                live = self.live_range(var, reads);
+            }
+            for &join in self
+                .frontiers
+                .get(block.index())
+                .iter()
+                .filter(|join| live.as_ref().is_none_or(|live| live.contains(join)))
+            {
                 if self.marks[join].var != Some(var) {
                     self.marks[join] = Mark { var: Some(var), ..UNMARKED };
                     self.marked.push(join);
@@ -166,6 +179,21 @@ impl<'a> Resolver<'a> {
             next += 1;
         }
         self.index_marked_blocks();
+    }
+
+    /// The blocks that the variable's value comes into on its way to a read, unless they are many.
+    fn live_range(&self, var: Var, reads: &[Read]) -> Option<FxHashSet<BlockId>> {
+        let is_written = |block: BlockId| self.marks[block].var == Some(var) && !self.marks[block].written.is_none();
+        let mut pending: Vec<BlockId> =
+            reads.iter().filter(|read| !read.is_at_end || !is_written(read.block)).map(|read| read.block).collect();
+        let (mut live, mut budget) = (FxHashSet::default(), LONGEST_SEARCH);
+        while let Some(block) = pending.pop() {
+            if live.insert(block) {
+                budget = budget.checked_sub(self.flow.predecessors(block).len())?;
+                pending.extend(self.flow.predecessors(block).iter().filter(|&&from| !is_written(from)));
+            }
+        }
+        Some(live)
     }
 
     fn index_marked_blocks(&mut self) {

@@ -8,57 +8,86 @@
 //!
 //! Kennedy, "A Survey of Data Flow Analysis Techniques" (1981): mark what is needed, then sweep.
 
-use index_vec::index_vec;
+use std::ops::Range;
+
+use index_vec::{IndexVec, index_vec};
 
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::Facts;
 
+const UNSEEN: u32 = u32::MAX;
+const NEEDED: u32 = u32::MAX - 1;
+
+/// Walks backward, so that it has mostly seen the uses of a temporary when it comes to the definition.
+struct Marker<'a> {
+    function: &'a Function,
+    /// [`UNSEEN`], [`NEEDED`], or the place of the definition in `doubtful`.
+    states: IndexVec<TempId, u32>,
+    /// Quads that nothing has needed so far: one, or the whole sequence of a call.
+    doubtful: Vec<Range<usize>>,
+    /// The places of those that turned out to be needed after all.
+    revived: Vec<u32>,
+}
+
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
-    // The quads that stand or fall with each temporary: its definition or, for a call, the whole sequence.
-    let mut sources = index_vec![(0, 0); function.temps.len()];
-    let mut is_needed = vec![false; function.quads.len()];
-    let mut pending = Vec::new();
-    let mut need = |quads: std::ops::Range<usize>, pending: &mut Vec<TempId>| {
-        for index in quads {
-            is_needed[index] = true;
-            function.for_each_used_temp(&function.quads[index], |temp| pending.push(temp));
-        }
+    let mut marker = Marker {
+        function,
+        states: index_vec![UNSEEN; function.temps.len()],
+        doubtful: Vec::new(),
+        revived: Vec::new(),
     };
-    for &block in &function.order {
-        for index in function.blocks[block].range() {
+    function.order.iter().rev().for_each(|&block| marker.visit(block, context.facts));
+    while let Some(place) = marker.revived.pop() {
+        std::mem::take(&mut marker.doubtful[place as usize]).for_each(|index| marker.need_inputs(index));
+    }
+    let dead = marker.doubtful;
+    dead.iter().for_each(|quads| function.quads[quads.clone()].fill(Quad::NOP));
+    dead.iter().any(|quads| !quads.is_empty())
+}
+
+impl Marker<'_> {
+    fn visit(&mut self, block: BlockId, facts: &Facts) {
+        let function = self.function;
+        let Range { start, end: mut index } = function.blocks[block].range();
+        while index > start {
+            index -= 1;
             let quad = &function.quads[index];
-            let (quads, has_effect) = match quad.op {
-                Op::Nop | Op::Arg | Op::ArgBytes | Op::Result => continue,
-                Op::Call | Op::Syscall => (
-                    function.arguments_start(block, index)..function.results_end(index),
-                    !is_removable(quad, context.facts),
-                ),
-                _ => (index..index + 1, quad.has_effect()),
-            };
-            if has_effect {
-                need(quads, &mut pending);
-            } else {
-                for temp in function.quads[index..quads.end].iter().filter_map(Quad::defined) {
-                    sources[temp] = (quads.start as u32, quads.end as u32);
-                }
+            if quad.op == Op::Call && is_removable(quad, facts) {
+                let quads = function.arguments_start(block, index)..function.results_end(index);
+                index = quads.start;
+                self.judge(quads);
+            } else if quad.has_effect() || quad.defined().is_some_and(|temp| self.states[temp] == NEEDED) {
+                self.need_inputs(index);
+            } else if quad.op != Op::Nop {
+                self.judge(index..index + 1);
             }
         }
     }
-    while let Some(temp) = pending.pop() {
-        let (start, end) = std::mem::take(&mut sources[temp]);
-        need(start as usize..end as usize, &mut pending);
+
+    /// Takes quads that are needed only if one of their results is.
+    fn judge(&mut self, quads: Range<usize>) {
+        let place = self.doubtful.len() as u32;
+        for temp in self.function.quads[quads.clone()].iter().filter_map(Quad::defined) {
+            match self.states[temp] {
+                NEEDED => self.revived.push(place),
+                _ => self.states[temp] = place,
+            }
+        }
+        self.doubtful.push(quads);
     }
 
-    let mut changed = false;
-    for &block in &function.order {
-        for index in function.blocks[block].range().filter(|&index| !is_needed[index]) {
-            changed |= std::mem::replace(&mut function.quads[index], Quad::NOP).op != Op::Nop;
-        }
+    #[inline]
+    fn need_inputs(&mut self, index: usize) {
+        self.function.for_each_used_temp(&self.function.quads[index], |temp| {
+            let state = std::mem::replace(&mut self.states[temp], NEEDED);
+            if state < NEEDED {
+                self.revived.push(state);
+            }
+        });
     }
-    changed
 }
 
 fn is_removable(call: &Quad, facts: &Facts) -> bool {
-    call.op == Op::Call && (facts.call_effects(call).is_removable() || facts.is_library_allocation(call))
+    facts.call_effects(call).is_removable() || facts.is_library_allocation(call)
 }

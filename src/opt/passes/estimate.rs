@@ -28,7 +28,7 @@ const MAX_HEIGHT: u32 = 8;
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (context.flow(function), context.forest(function));
     let is_rare = rare_blocks(function, &flow);
-    let edges = Guesser::new(function, &forest, &is_rare).probabilities();
+    let edges = Guesser::new(function, &forest, &is_rare, &context.defs(function)).probabilities();
     let mut frequencies = index_vec![0.0; function.blocks.len()];
     let mut trips: IndexVec<LoopId, f32> = index_vec![TRIPS; forest.loops.len()];
     for (id, this) in forest.loops.iter_enumerated() {
@@ -94,13 +94,18 @@ struct Guesser<'a> {
     function: &'a Function,
     forest: &'a Forest,
     is_rare: &'a IndexVec<BlockId, bool>,
-    defs: Defs,
+    defs: &'a Defs,
     /// How many likely edges leave each loop from its own blocks.
     exits: IndexVec<LoopId, f32>,
 }
 
 impl<'a> Guesser<'a> {
-    fn new(function: &'a Function, forest: &'a Forest, is_rare: &'a IndexVec<BlockId, bool>) -> Guesser<'a> {
+    fn new(
+        function: &'a Function,
+        forest: &'a Forest,
+        is_rare: &'a IndexVec<BlockId, bool>,
+        defs: &'a Defs,
+    ) -> Guesser<'a> {
         let mut exits = index_vec![0.0; forest.loops.len()];
         for &block in &forest.order {
             if let Some(id) = forest.loop_of(block) {
@@ -108,7 +113,7 @@ impl<'a> Guesser<'a> {
                     function.successors(block).filter(|&to| !forest.contains(id, to) && !is_rare[to]).count() as f32;
             }
         }
-        Guesser { function, forest, is_rare, defs: Defs::new(function), exits }
+        Guesser { function, forest, is_rare, defs, exits }
     }
 
     /// For each block, its targets and the chance of going to each.

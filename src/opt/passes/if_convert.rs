@@ -25,14 +25,13 @@ const MAX_JOINED_PATHS: usize = 16;
 struct Converter<'a> {
     function: &'a mut Function,
     flow: &'a Flow,
-    defs: Defs,
+    defs: &'a Defs,
     insertions: Insertions,
 }
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
-    let (flow, forest) = (context.flow(function), context.forest(function));
-    let mut converter =
-        Converter { defs: Defs::new(function), function, flow: &flow, insertions: Insertions::default() };
+    let (flow, forest, defs) = (context.flow(function), context.forest(function), context.defs(function));
+    let mut converter = Converter { defs: &defs, function, flow: &flow, insertions: Insertions::default() };
     // A block that gains quads is judged again only in the next run.
     let mut is_changed = index_vec![false; converter.function.blocks.len()];
     for &block in flow.order.iter().rev() {

@@ -6,15 +6,16 @@
 //! ```
 
 use index_vec::{IndexVec, index_vec};
+use smallvec::SmallVec;
 
 use super::tidy_flow::only_jumps;
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::count_uses;
-use crate::opt::edit::retarget;
+use crate::opt::edit::{retain_blocks, retarget};
 
 /// An edge into a block: its source, and the value that it passes to each phi.
-type Row = (BlockId, Vec<Operand>);
+type Row = (BlockId, SmallVec<[Operand; 4]>);
 
 struct Merger<'a> {
     function: &'a mut Function,
@@ -40,15 +41,22 @@ fn merge(function: &mut Function, context: &mut Context, max_loop_sources: usize
     let (is_skipped, passed) =
         (index_vec![false; function.blocks.len()], index_vec![Operand::NONE; function.blocks.len()]);
     let mut merger = Merger { function, flow: &flow, uses: None, is_skipped, passed };
-    for &block in flow.order.iter().rev() {
-        let has_work = |merger: &Merger| flow.predecessors(block).iter().any(|&from| merger.is_idle(from, block));
+    // A block must be skipped before it gains edges, which the flow graph would not show. So latches wait for headers.
+    let headers = flow.order.iter().filter(|&&block| flow.starts_cycle(block));
+    for &block in headers.chain(flow.order.iter().rev().filter(|&&block| !flow.starts_cycle(block))) {
+        let has_work = |merger: &Merger| {
+            flow.predecessors(block)
+                .iter()
+                .any(|&from| merger.is_idle(from, block) && merger.can_move_sources(from, block))
+        };
         if !merger.is_skipped[block] && merger.function.has_phis(block) && has_work(&merger) {
             merger.merge_into(block, if flow.starts_cycle(block) { max_loop_sources } else { usize::MAX });
         }
     }
     let changed = merger.is_skipped.iter().any(|&is_skipped| is_skipped);
     if changed {
-        context.mend_flow(function);
+        retain_blocks(merger.function, |block| !merger.is_skipped[block]);
+        context.flow_changed();
     }
     changed
 }
@@ -59,6 +67,15 @@ impl Merger<'_> {
         only_jumps(self.function, from).is_some()
             && (!blocks[from].is_cold || blocks[block].is_cold)
             && !self.flow.starts_cycle(from)
+    }
+
+    /// A phi has one value for each source, so a source must not come to have two edges to `block`.
+    fn can_move_sources(&self, from: BlockId, block: BlockId) -> bool {
+        self.flow
+            .predecessors(from)
+            .iter()
+            .map(|&source| self.function.terminator(source))
+            .all(|end| end.op == Op::Jump || end.op == Op::Branch && ![end.arg2, end.result].contains(&block.into()))
     }
 
     /// Skips only blocks that have up to `max_sources` predecessors.
@@ -94,8 +111,11 @@ impl Merger<'_> {
 
     /// `values` as they are on each edge into `block`.
     fn rows_of(&mut self, block: BlockId, values: &[Operand]) -> Vec<Row> {
-        let mut rows: Vec<Row> = self.flow.predecessors(block).iter().map(|&from| (from, values.to_vec())).collect();
-        let mut columns: Vec<(Operand, usize)> = values.iter().copied().zip(0..).collect();
+        let mut rows: Vec<Row> = self.flow.predecessors(block).iter().map(|&from| (from, values.into())).collect();
+        if !self.function.has_phis(block) {
+            return rows;
+        }
+        let mut columns: SmallVec<[(Operand, usize); 8]> = values.iter().copied().zip(0..).collect();
         columns.sort_unstable();
         for (_, phi) in self.function.phis(block) {
             self.function.edges(phi.arg1).for_each(|(from, value)| self.passed[from] = value);
@@ -110,12 +130,7 @@ impl Merger<'_> {
     /// Whether the sources of `from` can jump straight to `block`, whose phis take `values` from it.
     fn can_skip(&mut self, from: BlockId, block: BlockId, values: &[Operand]) -> bool {
         let function = &*self.function;
-        let can_move = |&source: &BlockId| match function.terminator(source).op {
-            Op::Jump => true,
-            Op::Branch => function.successors(source).all(|target| target != block),
-            _ => false,
-        };
-        if !self.is_idle(from, block) || !self.flow.predecessors(from).iter().all(can_move) {
+        if !self.is_idle(from, block) || !self.can_move_sources(from, block) {
             return false;
         }
         if !function.has_phis(from) && self.flow.predecessors(from).len() == 1 {

@@ -8,6 +8,8 @@
 //!
 //! Mueller and Whalley, "Avoiding Conditional Branches by Code Replication" (1995).
 
+use smallvec::SmallVec;
+
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Bounds, Defs, Orders, allowed};
@@ -16,13 +18,12 @@ use crate::opt::edit::{Duplicator, retarget, set_terminator};
 /// The most quads that a block may have to be copied.
 const LARGEST_BLOCK: usize = 9;
 /// How many dominators of an edge are asked what they tested.
-const MAX_CLIMB: usize = 6;
+const MAX_CLIMB: usize = 5;
 /// A block's phis are copied and searched for each path, so their size is limited.
 const MAX_PHI_WORK: usize = 4096;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let flow = context.flow(function);
-    let mut defs = None;
     let mut threads: Vec<(u32, BlockId, BlockId)> = Vec::new();
     for &block in &flow.order {
         let sources = flow.predecessors(block);
@@ -36,8 +37,8 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
                 <= MAX_PHI_WORK
             && !flow.starts_cycle(block);
         if is_candidate {
-            let defs = defs.get_or_insert_with(|| Defs::new(function));
-            let target = |&source: &BlockId| Edge { function, flow: &flow, defs, source, block }.target();
+            let defs = context.defs(function);
+            let target = |&source: &BlockId| Edge::new(function, &flow, &defs, source, block).target();
             threads.extend(sources.iter().filter_map(|source| Some((flow.rank(block), target(source)?, *source))));
         }
     }
@@ -59,13 +60,49 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
 /// One way into a block.
 struct Edge<'a> {
     function: &'a Function,
-    flow: &'a Flow,
     defs: &'a Defs,
     source: BlockId,
     block: BlockId,
+    /// What the branches on the way here found, the latest first.
+    tests: SmallVec<[Test; 2 * MAX_CLIMB]>,
 }
 
-impl Edge<'_> {
+#[derive(Clone, Copy)]
+struct Test {
+    orders: Orders,
+    left: Operand,
+    right: Operand,
+}
+
+impl<'a> Edge<'a> {
+    fn new(function: &'a Function, flow: &Flow, defs: &'a Defs, source: BlockId, block: BlockId) -> Edge<'a> {
+        let mut edge = Edge { function, defs, source, block, tests: SmallVec::new() };
+        edge.add_tests(source, block);
+        let mut below = source;
+        for _ in 1..MAX_CLIMB {
+            if let [above] = *flow.predecessors(below) {
+                edge.add_tests(above, below);
+            }
+            below = flow.dominator(below);
+        }
+        edge
+    }
+
+    fn add_tests(&mut self, from: BlockId, to: BlockId) {
+        let branch = self.function.terminator(from);
+        if branch.op == Op::Branch && branch.arg2 != branch.result {
+            let found = |op: Op| if branch.arg2 == to.into() { Orders::of(op) } else { !Orders::of(op) };
+            self.tests.push(Test { orders: found(Op::Ne), left: branch.arg1, right: Operand::ZERO });
+            if let Some(test) = self
+                .defs
+                .quad(self.function, branch.arg1)
+                .filter(|test| test.op.is_comparison() && test.ty.is_integer())
+            {
+                self.tests.push(Test { orders: found(test.op), left: test.arg1, right: test.arg2 });
+            }
+        }
+    }
+
     /// Where the block sends control that comes this way, if that is known.
     fn target(&self) -> Option<BlockId> {
         let terminator = self.function.terminator(self.block);
@@ -107,7 +144,7 @@ impl Edge<'_> {
     fn compare(&self, op: Op, ty: Type, left: Operand, right: Operand, depth: u32) -> Option<bool> {
         let (left, right) = (self.incoming(left), self.incoming(right));
         let mut orders = Orders::between(self.bounds(ty, left, depth), self.bounds(ty, right, depth));
-        for (told, first, second) in self.tests() {
+        for &Test { orders: told, left: first, right: second } in &self.tests {
             if (first, second) == (left, right) {
                 orders &= told;
             } else if (first, second) == (right, left) {
@@ -127,9 +164,10 @@ impl Edge<'_> {
         let (base, offset) = self.base_and_offset(value);
         let all = Bounds::of_type(ty);
         let (mut min, mut max) = (i128::from(all.min), i128::from(all.max));
-        for (told, first, second) in self.tests() {
-            if let ((tested, tested_offset), Some(limit)) = (self.base_and_offset(first), self.function.as_int(second))
-                && tested == base
+        for &Test { orders: told, left: first, right: second } in self.tests.iter().rev() {
+            let (tested, tested_offset) = if base == value { (first, 0) } else { self.base_and_offset(first) };
+            if tested == base
+                && let Some(limit) = self.function.as_int(second)
             {
                 // Each test bounds the base plus its own offset, and the sums wrap.
                 let (low, high) = allowed(told, all, Bounds::exactly(ty, limit));
@@ -143,29 +181,6 @@ impl Edge<'_> {
         let sum = self.defs.made_by(self.function, Op::Add, value);
         let parts = sum.and_then(|sum| Some((self.incoming(sum.arg1), self.function.as_int(sum.arg2)?.into())));
         parts.unwrap_or((value, 0))
-    }
-
-    /// What the branches on the way to this edge found, the earliest first.
-    fn tests(&self) -> impl Iterator<Item = (Orders, Operand, Operand)> {
-        let mut edges = [None; MAX_CLIMB + 1];
-        edges[0] = Some((self.source, self.block));
-        let mut block = self.source;
-        for edge in &mut edges[1..] {
-            *edge = Some((self.flow.dominator(block), block)).filter(|_| self.flow.predecessors(block).len() == 1);
-            block = self.flow.dominator(block);
-        }
-        edges.into_iter().rev().flatten().flat_map(|(from, to)| self.tests_of(from, to)).flatten()
-    }
-
-    fn tests_of(&self, from: BlockId, to: BlockId) -> [Option<(Orders, Operand, Operand)>; 2] {
-        let branch = self.function.terminator(from);
-        if branch.op != Op::Branch || branch.arg2 == branch.result {
-            return [None; 2];
-        }
-        let found = |op: Op| Orders::of(if branch.arg2 == to.into() { op } else { op.negated() });
-        let test =
-            self.defs.quad(self.function, branch.arg1).filter(|test| test.op.is_comparison() && test.ty.is_integer());
-        [Some((found(Op::Ne), branch.arg1, Operand::ZERO)), test.map(|test| (found(test.op), test.arg1, test.arg2))]
     }
 }
 

@@ -12,13 +12,13 @@ use index_vec::{IndexVec, index_vec};
 
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::edit::{Substitution, set_terminator, write_block};
+use crate::opt::edit::{Substitution, retain_blocks, set_terminator, write_block};
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let mut changed = skip_empty_blocks(function);
     changed |= join_blocks(function);
     if changed {
-        context.mend_flow(function);
+        context.flow_changed();
     }
     changed
 }
@@ -68,16 +68,17 @@ fn drop_needless_choice(function: &mut Function, block: BlockId) -> bool {
 /// Appends to each block the chain of blocks that only it leads to.
 fn join_blocks(function: &mut Function) -> bool {
     let mut entries = index_vec![0u32; function.blocks.len()];
-    let mut pending = vec![function.entry()];
     let mut reached = Vec::with_capacity(function.order.len());
-    while let Some(block) = pending.pop() {
-        reached.push(block);
+    reached.push(function.entry());
+    let mut next = 0;
+    while let Some(&block) = reached.get(next) {
         function.for_each_successor(block, |target| {
             entries[target] += 1;
             if entries[target] == 1 {
-                pending.push(target);
+                reached.push(target);
             }
         });
+        next += 1;
     }
     let mut has_joined = false;
     let mut heads: IndexVec<BlockId, BlockId> = function.blocks.indices().collect();
@@ -108,10 +109,10 @@ fn join_blocks(function: &mut Function) -> bool {
         write_block(function, head, quads.drain(..));
         has_joined = true;
     }
+    retain_blocks(function, |block| entries[block] > 0 && heads[block] == block);
     if !has_joined {
         return false;
     }
-    function.order.retain(|&block| heads[block] == block);
     for place in 0..function.order.len() {
         for index in function.phi_range(function.order[place]) {
             function.map_inputs(index, |item| item.as_block().map_or(item, |from| heads[from].into()));

@@ -2,7 +2,7 @@
 
 use super::Program;
 use crate::ir::*;
-use crate::opt::passes::inline::{Callees, SMALL_PROGRAM, TINY_SIZE, size_of};
+use crate::opt::passes::inline::{Callees, TINY_SIZE, size_of};
 
 /// The nodes of a graph, each after those that it has edges to unless they are on a cycle with it.
 pub fn postorder(edges: &[Vec<usize>]) -> Vec<usize> {
@@ -45,21 +45,17 @@ impl Program<'_> {
         let mut callees = Callees::default();
         let mut grouped: Vec<Vec<Function>> = Vec::new();
         grouped.resize_with(levels.iter().flatten().max().map_or(0, |last| last + 1), Vec::new);
-        let mut total = 0;
         for (place, function) in std::mem::take(&mut self.functions).into_iter().enumerate() {
-            let size = size_of(&function);
             if self.facts.known[function.symbol].is_library {
                 callees.add(function, 0, &self.facts);
                 continue;
             }
             // A short function on a cycle is offered as it is now to the callers that come before it.
-            if is_wanted_early[place] && size <= 3 * TINY_SIZE {
+            if is_wanted_early[place] && size_of(&function) <= 3 * TINY_SIZE {
                 callees.add(function.clone(), 0, &self.facts);
             }
-            total += size;
             grouped[levels[place].expect("the order covers every function")].push(function);
         }
-        callees.is_small_program = total < SMALL_PROGRAM;
         (callees, grouped)
     }
 }

@@ -10,6 +10,9 @@ use super::call_graph::postorder;
 use crate::ir::*;
 use crate::opt::analysis::*;
 
+/// Up to this many quads, a program fits in the instruction cache however much of it is inlined.
+const SMALL_PROGRAM: usize = 10_000;
+
 /// What one function does by itself.
 #[derive(Default)]
 struct Summary {
@@ -32,6 +35,12 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     let in_code = summaries.iter().flat_map(|summary| summary.escaped.iter().copied());
     program.roots().chain(in_data).chain(in_code).for_each(|symbol| is_escaped[symbol] = true);
 
+    // The first survey decides, before inlining has added to the size.
+    let is_first = program.facts.effects.len() == 1;
+    if is_first {
+        program.facts.is_small_program =
+            program.functions.iter().map(|function| function.quads.len()).sum::<usize>() <= SMALL_PROGRAM;
+    }
     classify_data(&mut program.facts, &summaries, &is_escaped);
     classify_functions(program, &summaries, &is_escaped);
     propagate_effects(program, &summaries, &is_escaped);

@@ -4,8 +4,6 @@ use super::{Callee, Site};
 use crate::ir::*;
 use crate::opt::Context;
 
-/// A program below this size fits in the instruction cache however much is inlined.
-pub const SMALL_PROGRAM: u32 = 8000;
 /// What any callee may cost beyond the call that it replaces.
 pub const TINY_SIZE: u32 = 8;
 pub const LARGEST_CALLEE: u32 = 1200;
@@ -38,7 +36,7 @@ pub fn choose<'a>(function: &Function, context: &mut Context, mut sites: Vec<Sit
     let forest = context.flow(function).has_cycles().then(|| context.forest(function));
     let loop_depth = |site: &Site| forest.as_ref().map_or(0, |forest| forest.depth(site.block));
     let own_size = size_of(function);
-    let scale = if context.callees.is_small_program { 4 } else { 1 };
+    let scale = if context.facts.is_small_program { 4 } else { 1 };
     // A short function with many callers is better inlined itself than filled with its rare cases.
     let known = context.facts.known[function.symbol];
     let stays_short = own_size <= 3 * TINY_SIZE && known.calls > 1;
@@ -92,7 +90,7 @@ fn allowance(function: &Function, site: &Site, loop_depth: u32) -> u32 {
 }
 
 pub fn is_worth_unfolding(function: &Function, context: &Context, calls: usize) -> bool {
-    let limit = if context.callees.is_small_program { LARGEST_UNFOLDED } else { LARGEST_UNFOLDED / 4 };
+    let limit = if context.facts.is_small_program { LARGEST_UNFOLDED } else { LARGEST_UNFOLDED / 4 };
     function.slots.is_empty() && size_of(function) as usize * (calls + 1) <= limit as usize
 }
 

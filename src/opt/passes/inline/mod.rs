@@ -16,15 +16,13 @@ use rustc_hash::FxHashMap;
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::Facts;
-pub use choice::{SMALL_PROGRAM, TINY_SIZE, size_of};
+pub use choice::{TINY_SIZE, size_of};
 use splice::Site;
 
 /// The functions that may be inlined.
 #[derive(Default)]
 pub struct Callees {
     bodies: FxHashMap<SymbolId, Callee>,
-    /// Code size hardly matters, so more is inlined.
-    pub is_small_program: bool,
 }
 
 struct Callee {

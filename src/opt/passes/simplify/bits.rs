@@ -21,6 +21,11 @@ impl Simplifier<'_> {
                 self.combine(op, ty, left, right).or_else(|| self.combine(op, ty, right, left))
             }
             (Op::Not | Op::SwapBytes, _) => self.operands(op, left).map(|inner| inner.0),
+            (Op::LeadingZeros | Op::TrailingZeros, _)
+                if quad.flags.is_empty() && self.truth(ty, left) == Some(true) =>
+            {
+                Some(self.compute(quad.with_flags(Flags::NO_UNSIGNED_WRAP), ty))
+            }
             (Op::RotateLeft | Op::RotateRight, Some(0)) => Some(left),
             (Op::ShiftLeft | Op::ShiftRight | Op::ShiftRightUnsigned, Some(count)) => {
                 self.shift_by(op, ty, left, count)

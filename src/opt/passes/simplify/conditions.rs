@@ -29,6 +29,7 @@ pub struct Conditions {
 enum Undo {
     Orders((Operand, Operand), Option<Orders>),
     Value(TempId, Bounds, Operand),
+    AgainstZero(TempId, Orders),
 }
 
 impl Simplifier<'_> {
@@ -44,6 +45,7 @@ impl Simplifier<'_> {
                 match entry {
                     Undo::Orders(pair, Some(old)) => drop(orders.insert(pair, old)),
                     Undo::Orders(pair, None) => drop(orders.remove(&pair)),
+                    Undo::AgainstZero(temp, old) => self.values[temp].against_zero = old,
                     Undo::Value(temp, bounds, replacement) => {
                         (self.values[temp].bounds, self.values[temp].replacement) = (bounds, replacement);
                     }
@@ -57,9 +59,16 @@ impl Simplifier<'_> {
         if left == right {
             return Orders::EQUAL;
         }
-        let told = self.conditions.orders.get(&(left.min(right), left.max(right))).copied().unwrap_or(Orders::all());
-        Orders::between(self.bounds(ty, left), self.bounds(ty, right))
-            & if left < right { told } else { told.swapped() }
+        let told = match left.as_temp().map(|temp| &self.values[temp]) {
+            Some(known) if right == Operand::ZERO => known.against_zero,
+            Some(known) if known.is_related => {
+                let told =
+                    self.conditions.orders.get(&(left.min(right), left.max(right))).copied().unwrap_or(Orders::all());
+                if left < right { told } else { told.swapped() }
+            }
+            _ => Orders::all(),
+        };
+        told & Orders::between(self.bounds(ty, left), self.bounds(ty, right))
     }
 
     /// Whether `value` is surely not 0, or surely 0.
@@ -100,7 +109,18 @@ impl Simplifier<'_> {
             }
             _ => {}
         }
-        self.learn(Orders::of(if is_true { Op::Ne } else { Op::Eq }), ty, value, Operand::ZERO);
+        match value.as_temp() {
+            // Comparing again is decided by the operands, and one use leaves nobody else to tell.
+            Some(temp) if self.values[temp].uses <= 1 && (def.op.is_comparison() && def.ty.is_integer()) => {}
+            _ if !is_true => self.narrow(ty, value, 0, 0),
+            Some(temp) if self.values[temp].bounds.min < 0 => self.learn_against_zero(temp, !Orders::EQUAL),
+            _ => self.narrow(ty, value, 1, i64::MAX),
+        }
+    }
+
+    fn learn_against_zero(&mut self, temp: TempId, orders: Orders) {
+        self.conditions.undo.push(Undo::AgainstZero(temp, self.values[temp].against_zero));
+        self.values[temp].against_zero &= orders;
     }
 
     /// Learns that `left` and `right` are ordered in one of these ways.
@@ -113,11 +133,19 @@ impl Simplifier<'_> {
                 self.narrow(ty, value, min, max);
             }
         }
-        // The table holds only what the bounds cannot say.
-        if !orders.contains(Orders::between(self.bounds(ty, left), self.bounds(ty, right))) {
-            let pair = (left.min(right), left.max(right));
-            let old = self.conditions.orders.insert(pair, if left < right { orders } else { orders.swapped() });
-            self.conditions.undo.push(Undo::Orders(pair, old));
+        match left.as_temp() {
+            // The table holds only what the bounds cannot say.
+            _ if orders.contains(Orders::between(self.bounds(ty, left), self.bounds(ty, right))) => {}
+            Some(temp) if right == Operand::ZERO => self.learn_against_zero(temp, orders),
+            _ => {
+                [left, right]
+                    .into_iter()
+                    .filter_map(Operand::as_temp)
+                    .for_each(|temp| self.values[temp].is_related = true);
+                let pair = (left.min(right), left.max(right));
+                let old = self.conditions.orders.insert(pair, if left < right { orders } else { orders.swapped() });
+                self.conditions.undo.push(Undo::Orders(pair, old));
+            }
         }
     }
 

@@ -119,7 +119,6 @@ impl Simplifier<'_> {
             Some(truth) => self.jump_instead(if truth { yes } else { no }),
             None => {
                 self.changed |= value != quad.arg1;
-                self.flow_changed |= is_negated;
                 self.emit(Quad::new(Op::Branch, ty, value, yes, no));
             }
         }

@@ -31,7 +31,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::{Aliases, Bounds, Facts, Forest, count_uses};
+use crate::opt::analysis::{Aliases, Bounds, Facts, Forest, Orders, count_uses};
 use crate::opt::edit::Insertions;
 use crate::source::Pos;
 use conditions::Conditions;
@@ -54,6 +54,7 @@ fn simplify(function: &mut Function, context: &mut Context, expands_division: bo
     let Simplifier { changed, flow_changed, has_new_callee, late_quads, .. } = simplifier;
     context.has_new_callee |= has_new_callee;
     late_quads.apply(function);
+    context.quads_changed();
     if flow_changed {
         context.mend_flow(function);
     }
@@ -70,6 +71,23 @@ struct Value {
     /// An estimate.
     uses: u32,
     bounds: Bounds,
+    /// How it may be ordered against 0, which conditions test more than anything else.
+    against_zero: Orders,
+    /// A condition has related it to another value.
+    is_related: bool,
+}
+
+impl Value {
+    fn unknown(temp: TempId, ty: Type, uses: u32) -> Value {
+        Value {
+            def: Quad::NOP,
+            replacement: temp.into(),
+            uses,
+            bounds: Bounds::of_type(ty),
+            against_zero: Orders::all(),
+            is_related: false,
+        }
+    }
 }
 
 /// An expression: an op, the types that it takes and gives, and its operands.
@@ -121,14 +139,9 @@ impl<'a> Simplifier<'a> {
         expands_division: bool,
     ) -> Self {
         let aliases = Aliases::new(function, flow, facts);
-        let value = |(temp, &uses): (TempId, &u32)| Value {
-            def: Quad::NOP,
-            replacement: temp.into(),
-            uses,
-            bounds: Bounds::of_type(function.temps[temp].ty),
-        };
+        let value = |(temp, &uses): (TempId, &u32)| Value::unknown(temp, function.temps[temp].ty, uses);
         let values: IndexVec<TempId, Value> = count_uses(function).iter_enumerated().map(value).collect();
-        let expressions = values.iter().filter(|value| value.uses > 0).count() / 2;
+        let expressions = function.order.len() + 16;
         Simplifier {
             memory: Memory::new(function, forest, &aliases),
             numbering: FxHashMap::with_capacity_and_hasher(expressions, Default::default()),
@@ -346,7 +359,7 @@ impl<'a> Simplifier<'a> {
 
     fn new_temp(&mut self, ty: Type) -> TempId {
         let temp = self.function.new_temp(ty);
-        self.values.push(Value { def: Quad::NOP, replacement: temp.into(), uses: 0, bounds: Bounds::of_type(ty) })
+        self.values.push(Value::unknown(temp, ty, 0))
     }
 
     /// Emits `quad`, with a new result if it has none.
