@@ -7,6 +7,7 @@ mod command_line;
 mod diagnostics;
 mod layering;
 mod libc;
+mod passes;
 mod preprocess;
 mod programs;
 mod real;

@@ -1,0 +1,82 @@
+//! Runs one pass of the optimiser on each `tests/passes/PASS/NAME.quads`. The result must match the snapshot beside
+//! it, and the function `f` must compute what it did before.
+
+use std::path::Path;
+
+use index_vec::IndexVec;
+use klc::ir::interpret::{self, Stop};
+use klc::ir::{Function, Linkage, Symbol, SymbolId, Unit, text};
+use klc::opt::{self, Host, LibraryFunction, Options};
+use klc::source::Pos;
+
+use crate::support::{cases, check_all, entries, repository};
+
+/// Passes whose work the text of quads does not show, or that do nothing alone.
+const UNSEEN_PASSES: [&str; 4] = ["import", "inline-again", "renumber", "survey"];
+const ARGUMENTS: [i64; 8] = [0, 1, -1, 3, 9, 50, i32::MAX as i64, i64::MIN];
+
+/// A library of a few functions, in `tests/passes/library.quads`.
+struct Library(Unit);
+
+impl Library {
+    fn function(&self, name: &str) -> Option<&Function> {
+        self.0.functions.iter().find(|function| *self.0.symbols[function.symbol].name == *name)
+    }
+}
+
+impl Host for Library {
+    fn describe(&self, name: &str) -> Option<LibraryFunction> {
+        self.function(name)
+            .map(|function| LibraryFunction { attributes: function.attributes, size: function.quads.len() as u32 })
+    }
+
+    fn import(&mut self, symbol: SymbolId, symbols: &mut IndexVec<SymbolId, Symbol>) -> Option<Function> {
+        let mut function = Function { symbol, ..self.function(&symbols[symbol].name)?.clone() };
+        function.map_symbols(|wanted| {
+            let name = &self.0.symbols[wanted].name;
+            let known = symbols.position(|symbol| symbol.name == *name);
+            known.unwrap_or_else(|| symbols.push(Symbol::new(name.clone(), Linkage::Global, Pos::NONE)))
+        });
+        Some(function)
+    }
+}
+
+fn parse(path: &Path) -> Unit {
+    text::parse_str(&std::fs::read_to_string(path).unwrap()).unwrap()
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_stem().unwrap().to_str().unwrap()
+}
+
+#[test]
+fn each_pass_rewrites_its_examples_and_keeps_their_meaning() {
+    check_all(&cases("tests/passes"), |case| {
+        let (before, directory) = (parse(case), case.parent().unwrap());
+        let mut after = before.clone();
+        let mut library = Library(parse(&repository("tests/passes/library.quads")));
+        assert!(opt::run_pass(
+            name_of(directory),
+            &mut after,
+            &Options { verify: true, ..Options::default() },
+            &mut library
+        ));
+        for arguments in ARGUMENTS.iter().flat_map(|&first| ARGUMENTS.map(|second| [first, second])) {
+            let [expected, found] = [&before, &after].map(|unit| interpret::call(unit, "f", &arguments, 10_000));
+            if !matches!(expected, Err(Stop::Undefined(_))) {
+                assert_eq!(found, expected, "f{arguments:?}");
+            }
+        }
+        insta::with_settings!({snapshot_path => directory, prepend_module_to_snapshot => false, omit_expression => true}, {
+            insta::assert_snapshot!(name_of(case), text::print(&after, None));
+        });
+    });
+}
+
+#[test]
+fn every_pass_has_an_example() {
+    let directories = entries(&repository("tests/passes"));
+    let has_example =
+        |pass: &&str| UNSEEN_PASSES.contains(pass) || directories.iter().any(|path| name_of(path) == *pass);
+    assert_eq!(opt::pass_names().into_iter().filter(|pass| !has_example(pass)).collect::<Vec<_>>(), [""; 0]);
+}
