@@ -161,8 +161,8 @@ pub fn kl_library(bench: &mut Bench) {
 
 /// `read_lines` reads what `write_lines` writes.
 fn written_lines(bench: &mut Bench) -> Option<PathBuf> {
-    let source = repository("benches/programs/library/write_lines.kl");
-    let writer = bench.build(Tool::Klc, "library-write_lines", &[source.into()])?;
+    let source = repository("benches/programs/library/write_lines.rs");
+    let writer = bench.build(Tool::Rust, "library-write_lines", &[source.into()])?;
     let lines = bench.directory.join("lines");
     Job::new([writer.executable]).run(&bench.directory, &lines).ok().map(|_| lines)
 }

@@ -90,7 +90,7 @@ impl<'a> Bench<'a> {
     }
 
     pub fn fail(&mut self, job: &Job, why: &str) {
-        let first_lines: Vec<&str> = why.lines().take(8).collect();
+        let first_lines: Vec<&str> = why.lines().take(4).collect();
         eprintln!("failed: {}\n{}", job.words.join(" ".as_ref()).display(), first_lines.join("\n"));
         self.has_failed = true;
     }

@@ -41,7 +41,7 @@ int iswblank(wint_t c) {
 int iswspace(wint_t c) { return is_space(c) || iswblank(c) || is_line_separator(c); }
 int iswcntrl(wint_t c) { return iscntrl(c) || (__klc_is_utf8 && c - 0x80 < 0x20) || is_line_separator(c); }
 int iswdigit(wint_t c) { return is_digit(c); }
-int iswxdigit(wint_t c) { return isxdigit(c); }
+int iswxdigit(wint_t c) { return c < 0x80 && isxdigit(c); }
 int iswalnum(wint_t c) { return is_digit(c) || iswalpha(c); }
 int iswprint(wint_t c) { return property_of(c) != UNPRINTABLE; }
 int iswgraph(wint_t c) { return iswprint(c) && !iswspace(c); }

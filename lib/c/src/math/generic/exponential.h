@@ -155,12 +155,22 @@ NOINLINE real NAME(cbrt)(real x) {
     return with_sign((root + ((cube - reached.high) - reached.low) / (3 * root * root)) * power_of_two(exponent), x);
 }
 
-NOINLINE real NAME(hypot)(real x, real y) {
-    if (UNLIKELY(!isfinite(x) || !isfinite(y))) return isinf(x) || isinf(y) ? (real)INFINITY : x + y;
+INLINE real ordinary_hypot(real x, real y) {
+    pair a = exact_product(x, x), b = exact_product(y, y), sum = exact_sum(a.high, b.high);
+    return rounded(square_root((pair){sum.high, sum.low + (a.low + b.low)}));
+}
+
+/* Scales the sides, so that their squares neither overflow nor vanish. */
+NOINLINE static real extreme_hypot(real x, real y) {
+    if (!isfinite(x) || !isfinite(y)) return isinf(x) || isinf(y) ? (real)INFINITY : x + y;
     if (x == 0 && y == 0) return 0;
     int exponent = MAX(raw_exponent(x), raw_exponent(y));
     exponent = MIN(MAX(exponent, LOWEST_EXPONENT), HIGHEST_EXPONENT - 1);
-    x *= power_of_two(-exponent), y *= power_of_two(-exponent);
-    real result = rounded(square_root(add(exact_product(x, x), exact_product(y, y)))) * power_of_two(exponent);
-    return UNLIKELY(isinf(result)) ? overflow(1) : result;
+    real result = NAME(hypot)(x * power_of_two(-exponent), y * power_of_two(-exponent)) * power_of_two(exponent);
+    return isinf(result) ? overflow(1) : result;
+}
+
+NOINLINE real NAME(hypot)(real x, real y) {
+    real size = magnitude(x) + magnitude(y);
+    return LIKELY(size > 1e-100 && size < 1e100) ? ordinary_hypot(x, y) : extreme_hypot(x, y);
 }
