@@ -26,6 +26,8 @@ enum Group {
     Kl,
     /// Larger programs of many sorts in C
     Mixed,
+    /// Short loops in C, one habit each
+    Idioms,
     /// Lua, SQLite, zlib and other libraries from crates.io
     Real,
     /// The C library against glibc
@@ -82,7 +84,8 @@ fn main() -> ExitCode {
             Group::Kl => runs::kl_twins(&mut bench),
             Group::Mixed => runs::c_programs(&mut bench, "mixed"),
             Group::Real => runs::real_programs(&mut bench),
-            Group::Libc => runs::c_library(&mut bench),
+            Group::Idioms => runs::cases(&mut bench, "idioms"),
+            Group::Libc => runs::cases(&mut bench, "libc"),
             Group::Library => runs::kl_library(&mut bench),
             Group::Builds => builds::all(&mut bench),
             Group::Scaling => builds::scaling(&mut bench),

@@ -115,15 +115,15 @@ pub fn real_programs(bench: &mut Bench) {
     table.summarise();
 }
 
-/// Each program there lists its cases, and runs the one that it is given.
-pub fn c_library(bench: &mut Bench) {
-    for (area, source) in files("benches/programs/libc", "c") {
+/// Each program in the directory lists its cases, and runs the one that it is given.
+pub fn cases(bench: &mut Bench, directory: &str) {
+    for (area, source) in files(&format!("benches/programs/{directory}"), "c") {
         let mut table = Table::new(
-            &format!("The C library's {area}: CPU time and peak memory over glibc's."),
-            ["glibc", "klc", "memory"],
+            &format!("{directory}/{area}: CPU time and peak memory over gcc -O2's, with glibc."),
+            ["gcc -O2", "klc", "memory"],
         );
         let builds =
-            [Tool::Gcc, Tool::Klc].map(|tool| bench.build(tool, &format!("libc-{area}"), &c_arguments(&source)));
+            [Tool::Gcc, Tool::Klc].map(|tool| bench.build(tool, &format!("{directory}-{area}"), &c_arguments(&source)));
         let Some(lister) = builds.iter().flatten().next() else { continue };
         let cases = std::process::Command::new(&lister.executable).output().expect("the program runs").stdout;
         for case in String::from_utf8_lossy(&cases).lines() {

@@ -1,5 +1,5 @@
 /* Each function on arguments spread over a range that programs use. The sum keeps too few digits to see an ulp. */
-#include "cases.h"
+#include "../cases.h"
 #include <math.h>
 
 #define CASE(name, low, high, call) \

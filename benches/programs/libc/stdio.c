@@ -1,5 +1,5 @@
 /* Formatted and plain input and output. */
-#include "cases.h"
+#include "../cases.h"
 
 #define PRINT(name, ...) \
     static uint64_t name(long count) { \

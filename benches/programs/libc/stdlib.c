@@ -1,5 +1,5 @@
 /* malloc, qsort, rand and numbers from text. */
-#include "cases.h"
+#include "../cases.h"
 
 /* Replaces random blocks of a live set. */
 static uint64_t churn(long live, long largest, long steps) {

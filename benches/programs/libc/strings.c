@@ -1,5 +1,5 @@
 /* The string functions, on sizes spread evenly up to a limit and at every alignment. */
-#include "cases.h"
+#include "../cases.h"
 #include <ctype.h>
 
 enum { PIECES = 64 };
