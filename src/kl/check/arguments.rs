@@ -5,6 +5,7 @@
 
 use super::places::Change;
 use super::*;
+use crate::kl::program::Item;
 use crate::kl::types::Tys;
 
 #[derive(Clone, Copy)]
@@ -25,10 +26,10 @@ impl Checker<'_, '_> {
         // A number that only plain arguments have asked for may still widen: `max(0, x)` works for any number `x`.
         let mut may_widen: SmallVec<[bool; 4]> = values.iter().map(|&value| value == Ty::UNKNOWN).collect();
         let mut nodes: Nodes = smallvec::smallvec![NodeId::new(0); arguments.len()];
-        let ast = self.ast;
-        let is_closure = |index: &usize| matches!(ast[arguments[*index].value].kind, ExprKind::Closure { .. });
-        let indices = 0..arguments.len();
-        for index in indices.clone().filter(|index| !is_closure(index)).chain(indices.filter(is_closure)) {
+        let mut order: SmallVec<[(bool, usize); 8]> =
+            arguments.iter().map(|argument| self.comes_last(argument.value)).zip(0..).collect();
+        order.sort_unstable();
+        for (_, index) in order {
             let argument = &arguments[index];
             let best = self.best_guesses(values, &wishes);
             let hint = self.program.types.substitute(argument.ty, &best);
@@ -49,6 +50,19 @@ impl Checker<'_, '_> {
             values.fill(Ty::ERROR);
         }
         nodes
+    }
+
+    /// Whether an argument is a closure or a generic function, which need the types that the others give.
+    fn comes_last(&mut self, argument: ExprId) -> bool {
+        match self.ast[argument].kind {
+            ExprKind::Name(name) if !self.variables.contains_key(&name) => {
+                match self.program.lookup_in_scope(&self.scope, name) {
+                    Some(Item::Function(function)) => self.program.signature(function).generic_count > 0,
+                    item => matches!(item, Some(Item::Variant(..))) && name != names::NONE,
+                }
+            }
+            kind => matches!(kind, ExprKind::Closure { .. }),
+        }
     }
 
     fn solved_argument(&mut self, argument: &Argument, values: &[Ty]) -> NodeId {

@@ -16,7 +16,7 @@ pub(super) fn check_signature(program: &mut Program, instance: InstanceId) {
         program.parameters[signature.parameters].iter().map(|parameter| (parameter.ty, parameter.ident.span));
     for (ty, span) in parameters.chain([(signature.result, ident.span)]).collect::<Vec<_>>() {
         program.validate(ty, span);
-        if program.error_count == 0 && !is_understood(program, ty) {
+        if !program.has_impossible_type && !is_understood(program, ty) {
             let error = Diagnostic::error(span, format!("C has no type like `{}`", program.describe(ty)));
             program.report(error.note("numbers, `bool`, pointers, references, `str`, enums that hold nothing, and structs and tuples of these can be passed"));
         }

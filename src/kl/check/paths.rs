@@ -120,7 +120,7 @@ impl Checker<'_, '_> {
     }
 
     #[cold]
-    fn undefined(&self, Ident { name, span }: Ident) -> Diagnostic {
+    pub(super) fn undefined(&self, Ident { name, span }: Ident) -> Diagnostic {
         let (text, program, module) = (self.text(name), &*self.program, self.scope.module);
         let error = Diagnostic::error(span, format!("cannot find `{text}`"));
         let self_type =

@@ -257,10 +257,28 @@ impl Checker<'_, '_> {
             // To be assigned is not to be used.
             ExprKind::Name(name) if let Some(&local) = self.variables.get(&name) => self.local(local, span),
             ExprKind::Name(name) if self.text(name) == "_" => return self.node(Kind::Ignored, Ty::UNKNOWN, span),
+            ExprKind::Name(name) if self.is_undefined(name) => return self.undeclared_target(Ident { name, span }),
             _ => self.expr(id, Ty::UNKNOWN),
         };
         *writes |= self.require_mutable(place, Change::Assign);
         place
+    }
+
+    fn is_undefined(&mut self, name: Name) -> bool {
+        !self.program.modules[self.scope.module].ast.is_incomplete
+            && self.program.lookup_in_scope(&self.scope, name).is_none()
+    }
+
+    /// `x = 1` may be meant to declare `x`, so later uses are no further error.
+    #[cold]
+    fn undeclared_target(&mut self, ident: Ident) -> NodeId {
+        let mut error = self.undefined(ident);
+        if error.remarks.is_empty() {
+            error = error.help(format!("to declare it, write `var {} = …;`", self.text(ident.name)));
+        }
+        let local = self.new_local(ident, Ty::ERROR, Role::Var);
+        self.declare(local);
+        self.fail(error)
     }
 
     fn settle_target(&mut self, target: NodeId, ty: Ty) {

@@ -137,7 +137,9 @@ impl Lowerer<'_, '_, '_> {
         match (node.kind, target, self.exit) {
             (Kind::Block(statements, value), ..) => {
                 self.statements(statements, node.writes);
-                self.builder.pos = Pos(node.span.end.0.saturating_sub(1).max(node.span.start.0));
+                if let Target::Return = target {
+                    self.builder.pos = Pos(node.span.end.0.saturating_sub(1).max(node.span.start.0));
+                }
                 match value {
                     Some(value) => self.deliver(value, target),
                     None if node.ty == Ty::UNIT => self.deliver_unit(target),

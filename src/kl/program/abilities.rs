@@ -93,7 +93,7 @@ impl Program<'_> {
             Shape::Array(_) => self.is_shared(self.types.element(ty)),
             Shape::Tuple | Shape::Defined(_) => {
                 let layout = self.layout(ty);
-                let is_sound = self.error_count == 0;
+                let is_sound = !self.has_impossible_type;
                 layout.pointers != 0
                     && is_sound
                     && layout.variants.iter().flatten().any(|field| self.is_shared(field.ty))

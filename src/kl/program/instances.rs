@@ -163,10 +163,12 @@ impl Program<'_> {
     fn growth(&mut self, function: FunctionId, arguments: Ty, span: Span) -> Option<u32> {
         let (weight, parent) = (self.types.weight(arguments), self.current.map(|parent| &self.instances[parent]));
         let growth = parent.map_or(0, |parent| parent.growth + u32::from(weight > self.types.weight(parent.arguments)));
-        if growth <= limits::INSTANTIATION_GROWTH && weight <= limits::TYPE_WEIGHT && !self.has_endless_instantiation {
+        let is_reported = self.endless_functions.contains(&function);
+        if growth <= limits::INSTANTIATION_GROWTH && weight <= limits::TYPE_WEIGHT && !is_reported {
             return Some(growth);
         }
-        if !std::mem::replace(&mut self.has_endless_instantiation, true) {
+        if !is_reported {
+            self.endless_functions.push(function);
             let name = self.names.text(self.functions[function].item.ident.name);
             let error = Diagnostic::error(span, format!("`{name}` is instantiated with ever larger types"));
             self.report(error.note(match weight > limits::TYPE_WEIGHT {

@@ -308,7 +308,7 @@ impl Program<'_> {
     pub fn method(&mut self, ty: Ty, name: Name) -> Option<Item> {
         let owner = self.loaded_owner(ty)?;
         let Some(candidates) = self.methods.get(&(owner, name)).cloned() else {
-            let is_lost = |module: &super::Module| module.ast.is_incomplete;
+            let is_lost = |module: &super::Module| module.ast.is_incomplete || module.ast.lacks_methods;
             let may_be_lost = matches!(owner, Owner::Defined(_)) && self.error_count > 0;
             return (may_be_lost && (self.has_lost_methods || self.modules.iter().any(is_lost))).then_some(Item::Error);
         };

@@ -133,6 +133,7 @@ impl Program<'_> {
     fn lay_out(&mut self, ty: Ty) -> Rc<Layout> {
         if let Some(error) = self.impossibility(ty) {
             self.report(error);
+            self.has_impossible_type = true;
             return Rc::new(Layout::empty());
         }
         self.open_layouts.push(ty);

@@ -87,11 +87,14 @@ pub struct Program<'a> {
     /// An `impl` was for a type that is in error.
     has_lost_methods: bool,
     instance_ids: FxHashMap<(FunctionId, Ty), InstanceId>,
-    has_endless_instantiation: bool,
+    /// The functions that went past a limit on instantiation. They get no more instances.
+    endless_functions: Vec<FunctionId>,
     lent_fields: FxHashSet<Name>,
     layouts: IndexVec<Ty, Option<Rc<Layout>>>,
     /// The types being laid out, each inside the one before.
     open_layouts: Vec<Ty>,
+    /// Some type contains itself, so a walk through the fields of types may not end.
+    pub has_impossible_type: bool,
     abilities: FxHashSet<(Ty, Ability)>,
     /// How many definitions are being worked out, each for the one before.
     definition_depth: u32,
@@ -135,10 +138,11 @@ impl<'a> Program<'a> {
             loaded_owners: Vec::new(),
             has_lost_methods: false,
             instance_ids: FxHashMap::default(),
-            has_endless_instantiation: false,
+            endless_functions: Vec::new(),
             lent_fields: FxHashSet::default(),
             layouts: IndexVec::new(),
             open_layouts: Vec::new(),
+            has_impossible_type: false,
             abilities: FxHashSet::default(),
             definition_depth: 0,
         }

@@ -11,7 +11,9 @@ const SHOWN_INSTANTIATIONS: usize = 4;
 impl Program<'_> {
     /// Records a diagnostic, unless its place has one: each instance of a generic function would repeat it.
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
-        self.error_count += usize::from(diagnostic.is_error());
+        if diagnostic.is_error() {
+            self.error_count += 1;
+        }
         let chain = self.instantiation_chain();
         let mut chain = &chain[..];
         if self.is_in_library(diagnostic.span) {
@@ -49,7 +51,6 @@ impl Program<'_> {
     }
 
     fn with_chain(&self, mut diagnostic: Diagnostic, chain: &[(InstanceId, Span)]) -> Diagnostic {
-        let left_out = chain.len().saturating_sub(SHOWN_INSTANTIATIONS);
         let (near, far) = chain.split_at(chain.len().min(SHOWN_INSTANTIATIONS - 1));
         let mut shown = vec![diagnostic.span];
         for &(instance, span) in near.iter().chain(far.last()) {
@@ -58,7 +59,11 @@ impl Program<'_> {
                 shown.push(span);
             }
         }
-        if left_out > 0 { diagnostic.note(format!("{left_out} more instantiations lie between")) } else { diagnostic }
+        if chain.len() > SHOWN_INSTANTIATIONS {
+            diagnostic.note(format!("the chain has {} instantiations in all", chain.len()))
+        } else {
+            diagnostic
+        }
     }
 
     /// The diagnostics, by file and place. Warnings wait until the errors are fixed, as many would follow from them.

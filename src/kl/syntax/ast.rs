@@ -21,6 +21,8 @@ pub struct Ast {
     pub script: Option<ExprId>,
     /// The parser skipped text that may have declared any name.
     pub is_incomplete: bool,
+    /// It skipped text that may have declared any method.
+    pub lacks_methods: bool,
     /// The names of the fields that are passed `inout` or have their address taken.
     pub lent_fields: Vec<Name>,
 

@@ -140,9 +140,11 @@ impl Lexer<'_> {
     }
 
     fn eat(&mut self, byte: u8) -> bool {
-        let is_next = self.peek(0) == byte;
-        self.at += usize::from(is_next);
-        is_next
+        if self.peek(0) != byte {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     /// `character literal = "'" (character | escape) "'"`

@@ -264,7 +264,9 @@ impl Parser<'_> {
             Break => ExprKind::Break(self.label()?),
             Continue => ExprKind::Continue(self.label()?),
             _ => {
-                self.at -= usize::from(token.kind != End);
+                if token.kind != End {
+                    self.at -= 1;
+                }
                 return Err(self.not_an_expression(token.span));
             }
         };

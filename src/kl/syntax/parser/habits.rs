@@ -102,9 +102,16 @@ impl Parser<'_> {
             Identifier | Fn | Struct | Static => !self.text(first.span.to(second.span)).contains('\n'),
             ColonEqual => true,
             Star | OpenBracket => self.ahead(2).kind != Integer && self.is_c_declaration(),
-            OpenBrace => matches!(self.text(first.span), "do" | "try"),
+            OpenBrace => matches!(self.text(first.span), "do" | "try") && self.ahead(3).kind != Colon,
+            String | FormatStart => matches!(self.text(first.span), "print" | "println"),
+            OpenParen => self.text(first.span) == "switch" && self.has_brace_after_parentheses(),
             _ => false,
         }
+    }
+
+    fn has_brace_after_parentheses(&self) -> bool {
+        let mut line = self.tokens[self.at..].windows(2).take(64).take_while(|pair| pair[0].kind != Semicolon);
+        line.any(|pair| pair[0].kind == CloseParen && pair[1].kind == OpenBrace)
     }
 
     /// `char *s = …` and `int[] xs`.
@@ -126,7 +133,7 @@ impl Parser<'_> {
         let (distance, last) = words.enumerate().filter(|word| word.1.kind == Identifier).last().unwrap_or((0, &first));
         let ident = Ident { name: last.name(), span: last.span };
         let (name, next) = (self.text(ident.span), self.ahead(distance + 1).kind);
-        let ty = c_type(word).unwrap_or(word);
+        let ty = if word == "char" && self.ahead(1).kind == Star { "str" } else { c_type(word).unwrap_or(word) };
         let foreign = |help: &str| self.error(format!("KL has no `{word}`")).help(help);
         let (error, is_variable) = match word {
             _ if self.ahead(1).kind == ColonEqual => {
@@ -172,6 +179,9 @@ impl Parser<'_> {
         };
         self.report(error);
         self.skip_statement(start);
+        if matches!((word, self.text(self.token().span)), ("do", "while") | ("try", "catch" | "except")) {
+            self.skip_statement(self.at);
+        }
         let broken = self.add(ExprKind::Error, first.span);
         if is_variable {
             let pattern = self.add_pattern(PatternKind::Name(ident.name), ident.span);

@@ -56,7 +56,9 @@ impl Parser<'_> {
             Ok(item) => Some(item),
             Err(Reported) => {
                 self.skip_statement(start);
-                self.ast.is_incomplete |= ident.is_none();
+                let is_impl = self.tokens[start].kind == Impl;
+                self.ast.lacks_methods |= is_impl;
+                self.ast.is_incomplete |= ident.is_none() && !is_impl;
                 ident.map(Item::broken)
             }
         }
@@ -203,7 +205,9 @@ impl Parser<'_> {
         let is_borrowed = self.eat(Ampersand);
         let is_mut = self.token().name() == names::MUT && matches!(self.ahead(1).kind, Identifier | SelfValue);
         if is_borrowed || is_mut || self.kind() == Var {
-            self.at += usize::from(is_mut || self.kind() == Var);
+            if is_mut || self.kind() == Var {
+                self.advance();
+            }
             let error = Diagnostic::error(self.since(start), "a parameter is either plain or `inout`");
             self.report(error.help(match (is_borrowed, is_mut) {
                 (true, true) => "write `inout self`",
@@ -287,7 +291,8 @@ impl Parser<'_> {
 
     /// `":" type "=" expression ";"`
     pub(super) fn typed_value(&mut self, ident: Ident) -> Parsed<(TypeId, ExprId)> {
-        let ty = self.annotation(ident, "constant or static")?;
+        let is_static = self.tokens[self.at - 2].kind != Const;
+        let ty = self.annotation(ident, if is_static { "static" } else { "constant" })?;
         self.expect(Equal)?;
         let value = self.expression()?;
         self.semicolon().map(|()| (ty, value))
@@ -314,7 +319,7 @@ impl Parser<'_> {
             } else {
                 self.report(self.error("an `impl` holds only functions").help("each starts with `fn` or `pub fn`"));
                 self.skip_statement(start);
-                self.ast.is_incomplete = true;
+                self.ast.lacks_methods = true;
             }
         }
         Ok(ItemKind::Impl(ty, self.ast.methods.add(methods)))

@@ -102,15 +102,19 @@ impl<'a> Parser<'a> {
     #[inline]
     fn advance(&mut self) -> Token {
         let token = self.token();
-        self.at += usize::from(token.kind != TokenKind::End);
+        if token.kind != TokenKind::End {
+            self.at += 1;
+        }
         token
     }
 
     #[inline]
     fn eat(&mut self, kind: TokenKind) -> bool {
-        let is_next = self.kind() == kind;
-        self.at += usize::from(is_next);
-        is_next
+        if self.kind() != kind {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     /// Takes the first character of this token, which leaves a token of kind `rest`.

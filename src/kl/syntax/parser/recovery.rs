@@ -3,7 +3,7 @@
 use super::TokenKind::*;
 use super::{Parsed, Parser, Reported, Token, TokenKind, limits};
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::source::{Pos, Span};
 
 impl Parser<'_> {
     /// Reports an error found at this token, unless it may follow from one that was reported before.
@@ -84,7 +84,11 @@ impl Parser<'_> {
 
     /// The blanks at the start of the line that holds the token at `index`.
     pub(super) fn indentation(&self, index: usize) -> usize {
-        let line = self.file.line(self.file.line_of(self.tokens[index].span.start));
+        self.indentation_at(self.tokens[index].span.start)
+    }
+
+    fn indentation_at(&self, pos: Pos) -> usize {
+        let line = self.file.line(self.file.line_of(pos));
         line.len() - line.trim_ascii_start().len()
     }
 
@@ -127,8 +131,12 @@ impl Parser<'_> {
             return Err(self.method_in_struct());
         }
         if self.starts_line() || matches!(self.kind(), Semicolon | End | CloseParen | CloseBracket | CloseBrace) {
-            let error = Diagnostic::error(after, format!("expected `,` or {}", close.description()));
-            return Err(self.report(error.related(open.span, "the list starts here")));
+            let is_continued = self.starts_line() && self.indentation(self.at) > self.indentation_at(open.span.start);
+            let comma = if is_continued || close == CloseBrace { "`,` or " } else { "" };
+            let error = Diagnostic::error(after, format!("missing {comma}{}", close.description()));
+            return Err(
+                self.report(error.related(open.span, format!("this {} is still open", open.kind.description())))
+            );
         }
         Err(self.expected(&format!("`,` or {}", close.description())))
     }
