@@ -40,12 +40,14 @@ fn programs_survive_a_collection_at_every_allocation() {
 #[test]
 fn stress_mode_overwrites_what_is_unreachable() {
     let scratch = build(
-        "fn hidden() -> []i64 { [unsafe { ~((new (7, 7)) as *(i64, i64) as i64) }; 20] }
-         let addresses = hidden();
+        "let pairs = [new (7, 7); 20];
+         let addresses = pairs.map(|pair| unsafe { ~(pair as *(i64, i64) as i64) });
+         pairs.clear();
+         println(addresses.copy().len());
          println(addresses.count(|address| unsafe { *(~address as *i64) } == 7) > 10);",
     );
-    assert_eq!(scratch.run("./main").success(), "true\n");
-    assert_eq!(scratch.run("env KLC_GC_STRESS=1 ./main").success(), "false\n");
+    assert_eq!(scratch.run("./main").success(), "20\ntrue\n");
+    assert_eq!(scratch.run("env KLC_GC_STRESS=1 ./main").success(), "20\nfalse\n");
 }
 
 #[test]
@@ -80,10 +82,9 @@ fn deep_and_wide_structures_are_marked_and_their_memory_is_returned() {
                while let Some(comb) = right { (total, right) = (total + comb.tooth.value, comb.other); }
                total
            }
-           println(total_of(2_000_000));
-           let wide = [new Node { value: 1, next: None }; 4_000_000];
-           println(wide.map(|node| node.value).sum());
-           wide.clear();
+           fn wide(count: i64) -> i64 { [new Node { value: 1, next: None }; 2 * count].map(|node| node.value).sum() }
+           // Called through a list, they cannot be inlined and leave stale pointers in this frame.
+           for phase in [total_of, wide] { println(phase(2_000_000)); }
            for _ in 0..10_000 { assert("x".repeat(100_000).len() > 0); }
            println(f"{kilobytes("VmHWM")} {kilobytes("VmRSS")}");"#,
     );

@@ -3,8 +3,11 @@
 mod abi;
 mod backend;
 mod build_tools;
+mod collector;
 mod command_line;
 mod diagnostics;
+mod docs;
+mod kl_runtime;
 mod layering;
 mod libc;
 mod passes;
