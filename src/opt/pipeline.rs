@@ -13,7 +13,7 @@ pub const PIPELINE: &[Stage] = &[
     Whole("formats", formats::run),
     IMPORT,
     // Each function by itself, to make it small and plain enough to judge.
-    Each(&[ISOLATE_LABELS, TO_SSA, CLEAN_UP, RENUMBER]),
+    Each(&[ISOLATE_LABELS, TO_SSA, CLEAN_UP, Then(&[TESTS_TO_SWITCH], &[DEAD_CODE]), RENUMBER]),
     Whole("specialise", specialise::run),
     Whole("switch-tables", switch_tables::run),
     PRUNE,
@@ -148,6 +148,7 @@ const SINK: Step = Run(Pass("sink", sink::run));
 const SPLIT_SLOTS: Step = Run(Pass("split-slots", split_slots::run));
 const TAIL_CALLS: Step = Run(Pass("tail-calls", tail_calls::run));
 const TAIL_RECURSION: Step = Run(Pass("tail-recursion", tail_calls::run_on_recursion));
+const TESTS_TO_SWITCH: Step = Run(Pass("tests-to-switch", tests_to_switch::run));
 const THREAD_JUMPS: Step = Run(Pass("thread-jumps", thread_jumps::run));
 const TIDY_FLOW: Step = Run(Pass("tidy-flow", tidy_flow::run));
 const CLOSED_FORM: Step = Run(loops::CLOSED_FORM);

@@ -19,5 +19,6 @@ pub mod simplify;
 pub mod sink;
 pub mod split_slots;
 pub mod tail_calls;
+pub mod tests_to_switch;
 pub mod thread_jumps;
 pub mod tidy_flow;

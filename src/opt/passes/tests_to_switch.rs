@@ -1,0 +1,122 @@
+//! Makes a switch of a chain of tests of one value against constants, as `c == 'a' || c == 'e' || ...` and `else if`
+//! give. The back end can then pick the way with a bit mask, a table or a binary search.
+//!
+//! ```text
+//! b1: branch eq c, 97, b8, b2     ->      b1: switch c, [b8: 97, b8: 101, ...], b9
+//! b2: branch eq c, 101, b8, b3
+//! ```
+//!
+//! Uh and Whalley, "Coalescing Conditional Branches into Efficient Indirect Jumps" (1997).
+
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::*;
+use crate::opt::Context;
+use crate::opt::analysis::{Defs, count_uses};
+use crate::opt::edit::{rename_predecessor, set_terminator};
+
+/// Fewer tests are as quick one by one.
+const MIN_TESTS: usize = 4;
+/// A target's phis are searched for each test, so their size is limited.
+const MAX_JOINED_PATHS: usize = 64;
+
+/// A block that goes to `hit` if `value` is `constant`, and otherwise to `miss`.
+#[derive(Clone, Copy)]
+struct Test {
+    block: BlockId,
+    ty: Type,
+    value: Operand,
+    constant: Operand,
+    hit: BlockId,
+    miss: BlockId,
+    /// What the block computes for this test alone.
+    flag: Option<TempId>,
+}
+
+pub fn run(function: &mut Function, context: &mut Context) -> bool {
+    if function.order.len() <= MIN_TESTS {
+        return false;
+    }
+    let (flow, defs) = (context.flow(function), context.defs(function));
+    let mut uses = None;
+    let mut is_taken = index_vec![false; function.blocks.len()];
+    let mut changed = false;
+    for &block in &flow.order {
+        let first = test_in(function, &defs, block).filter(|_| !is_taken[block]);
+        let chain = || std::iter::successors(first, |test| next_test(function, &flow, &defs, test));
+        if chain().nth(MIN_TESTS - 1).is_none() {
+            continue;
+        }
+        let tests = joinable(function, &flow, uses.get_or_insert_with(|| count_uses(function)), chain());
+        if tests.len() >= MIN_TESTS {
+            tests.iter().for_each(|test| is_taken[test.block] = true);
+            make_switch(function, &tests);
+            changed = true;
+        }
+    }
+    if changed {
+        context.mend_flow(function);
+    }
+    changed
+}
+
+fn test_in(function: &Function, defs: &Defs, block: BlockId) -> Option<Test> {
+    let branch = Some(function.terminator(block)).filter(|branch| branch.op == Op::Branch)?;
+    let (yes, no) = (branch.arg2.as_block()?, branch.result.as_block()?);
+    let is_equality = |quad: &Quad| matches!(quad.op, Op::Eq | Op::Ne) && quad.ty.is_integer();
+    // A branch on anything else tests it against zero.
+    let against_zero = Quad::new(Op::Ne, branch.ty, branch.arg1, Operand::ZERO, Operand::NONE);
+    let comparison = defs.quad(function, branch.arg1).filter(is_equality).unwrap_or(against_zero);
+    function.as_int(comparison.arg2)?;
+    let (hit, miss) = if comparison.op == Op::Eq { (yes, no) } else { (no, yes) };
+    let flag = comparison.result.as_temp().filter(|_| defs.block(comparison.result) == Some(block));
+    Some(Test { block, ty: comparison.ty, value: comparison.arg1, constant: comparison.arg2, hit, miss, flag })
+}
+
+/// The test that follows a miss, if it is of the same value and is all that its block does.
+fn next_test(function: &Function, flow: &Flow, defs: &Defs, test: &Test) -> Option<Test> {
+    let next = test_in(function, defs, test.miss).filter(|next| next.value == test.value && next.ty == test.ty)?;
+    let is_part =
+        |quad: &Quad| quad.op == Op::Nop || quad.op == Op::Branch || next.flag.is_some() && quad.defined() == next.flag;
+    let is_alone = flow.predecessors(next.block).len() == 1 && function.block_quads(next.block).iter().all(is_part);
+    let is_as_likely = function.blocks[next.block].is_cold == function.blocks[test.block].is_cold;
+    (is_alone && is_as_likely && test.hit != test.miss).then_some(next)
+}
+
+/// The first tests of a chain, for as long as one switch can do what they do.
+fn joinable(
+    function: &Function,
+    flow: &Flow,
+    uses: &IndexVec<TempId, u32>,
+    chain: impl Iterator<Item = Test>,
+) -> Vec<Test> {
+    let mut constants = FxHashSet::default();
+    // A switch has one edge to each target, so the tests that share a target must give its phis the same values.
+    let mut first_sources: FxHashMap<BlockId, BlockId> = FxHashMap::default();
+    let mut can_share = |source: BlockId, target: BlockId| {
+        let first = *first_sources.entry(target).or_insert(source);
+        let agrees = |(_, phi): (usize, &Quad)| function.phi_input(phi, first) == function.phi_input(phi, source);
+        !function.has_phis(target)
+            || flow.predecessors(target).len() <= MAX_JOINED_PATHS && function.phis(target).all(agrees)
+    };
+    let fits = |test: &Test| {
+        constants.insert(function.as_int(test.constant))
+            && test.flag.is_none_or(|flag| uses[flag] == 1)
+            && can_share(test.block, test.hit)
+            && can_share(test.block, test.miss)
+    };
+    chain.take_while(fits).collect()
+}
+
+fn make_switch(function: &mut Function, tests: &[Test]) {
+    let (first, last) = (tests[0], tests[tests.len() - 1]);
+    let mut targets = FxHashSet::default();
+    for (source, target) in tests.iter().map(|test| (test.block, test.hit)).chain([(last.block, last.miss)]) {
+        if targets.insert(target) {
+            rename_predecessor(function, target, source, first.block);
+        }
+    }
+    let cases = function.new_edges(tests.iter().map(|test| (test.hit, test.constant)));
+    set_terminator(function, first.block, Quad::new(Op::Switch, first.ty, first.value, cases, last.miss.into()));
+}
