@@ -66,10 +66,13 @@ impl Attributes {
         self.marks.intersects(marks)
     }
 
-    /// Adds what another declaration of the same thing says.
+    /// Adds what is said of the same thing elsewhere.
     pub fn merge(&mut self, other: &Attributes) {
         self.marks |= other.marks;
         self.align = self.align.max(other.align);
+        self.mode_size = self.mode_size.max(other.mode_size);
+        self.vector_size = self.vector_size.max(other.vector_size);
+        self.cleanup = other.cleanup.or(self.cleanup);
         self.priority = other.priority.or(self.priority);
         self.format = other.format.or(self.format);
         self.alias = other.alias.or(self.alias);

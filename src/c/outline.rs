@@ -58,7 +58,7 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub fn outline_token(&mut self, token: Token) {
+    pub fn outline_token(&mut self, &token: &Token) {
         let text = String::from_utf8_lossy(self.input.spelling(token)).into_owned();
         let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
         let kind = match token.kind {

@@ -129,11 +129,12 @@ impl Builder {
     }
 
     /// Extends or truncates an integer, or leaves it as it is.
-    #[inline]
+    #[inline(always)]
     pub fn resize(&mut self, from: Type, value: Operand, to: Type, is_signed: bool) -> Operand {
-        if from == to {
-            return value;
-        }
+        if from == to { value } else { self.change_size(from, value, to, is_signed) }
+    }
+
+    fn change_size(&mut self, from: Type, value: Operand, to: Type, is_signed: bool) -> Operand {
         if let Some(constant) = self.function.as_int(value) {
             return self.int(to, if is_signed { constant } else { from.unsigned(constant) as i64 });
         }
@@ -211,7 +212,7 @@ impl Builder {
         self.binary_with(Op::Add, Type::POINTER, place.base, place.offset)
     }
 
-    #[inline]
+    #[inline(always)]
     fn base_and_offset(&mut self, place: Place) -> (Operand, Operand) {
         match Operand::small(place.offset) {
             Some(offset) => (place.base, offset),

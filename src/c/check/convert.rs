@@ -84,7 +84,7 @@ impl Checker<'_> {
     }
 
     /// Converts a scalar value to a scalar type, without asking whether C allows that.
-    #[inline]
+    #[inline(always)]
     pub fn convert(&mut self, id: ExprId, to: Ty) -> ExprId {
         let from = self.ty(id);
         if from.unqualified() == to { id } else { self.convert_other(id, from, to) }
@@ -124,7 +124,7 @@ impl Checker<'_> {
     }
 
     /// Converts a value for storing in an object of type `to` (C17 6.5.16.1).
-    #[inline]
+    #[inline(always)]
     pub fn assigned(&mut self, id: ExprId, to: Ty, purpose: Purpose) -> ExprId {
         if self.ty(id).unqualified() == to.unqualified() && self.types.is_scalar(to) {
             return id;

@@ -49,7 +49,7 @@ impl Checker<'_> {
         BlockScope { guard: self.function.guard }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn leave_block(&mut self, scope: BlockScope, end: Span) {
         let locals = &mut self.tree.locals;
         self.scopes.leave(|binding| {

@@ -26,6 +26,7 @@ impl Parser<'_> {
 
     /// attribute-list = "__attribute__" "(" "(" items ")" ")" | "[" "[" items "]" "]"
     /// items = attribute? ("," attribute?)*
+    #[inline(never)]
     fn attribute_list(&mut self, attributes: &mut Attributes) {
         let (open, close) = match self.eat(TokenKind::Attribute) {
             true => (TokenKind::LeftParen, TokenKind::RightParen),

@@ -30,7 +30,7 @@ impl Parser<'_> {
                 self.expected("a name");
             }
             Identifier if self.at_stray_expression() => self.stray_statement(),
-            _ => self.declaration(&mut chain, Attributes::default()),
+            _ => self.declaration(&mut chain, None),
         }
         if self.check.outliner.is_some() {
             self.check.outline_declarations(chain.first);
@@ -50,12 +50,15 @@ impl Parser<'_> {
     }
 
     /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";" | static-assertion
-    pub(super) fn declaration(&mut self, chain: &mut Chain, attributes: Attributes) {
+    ///
+    /// In a block, `leading` attributes have been read before it was known that a declaration follows.
+    pub(super) fn declaration(&mut self, chain: &mut Chain, leading: Option<&Attributes>) {
         if self.at(TokenKind::StaticAssert) {
             return self.static_assertion();
         }
         let first_length = self.check.lengths.len();
-        let specifiers = self.specifiers(Context::Declaration, attributes);
+        let mut specifiers = self.specifiers(Context::Declaration);
+        leading.into_iter().for_each(|leading| specifiers.attributes.merge(leading));
         if self.eat(TokenKind::Semicolon) {
             return self.check.lengths.truncate(first_length);
         }
@@ -210,7 +213,7 @@ impl Parser<'_> {
             self.check.report(warning.help("give each parameter its type inside the parentheses"));
         }
         while !self.at(TokenKind::LeftBrace) && !self.at(TokenKind::End) {
-            let specifiers = self.specifiers(Context::Parameter, Attributes::default());
+            let specifiers = self.specifiers(Context::Parameter);
             loop {
                 let declarator = self.declarator(&specifiers, Naming::Member);
                 if let Some(name) = declarator.name.filter(|name| names.iter().all(|(listed, _)| listed != name)) {

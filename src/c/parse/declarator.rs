@@ -195,7 +195,7 @@ impl Parser<'_> {
             if self.eat(TokenKind::Ellipsis) {
                 return true;
             }
-            let specifiers = self.specifiers(Context::Parameter, Attributes::default());
+            let specifiers = self.specifiers(Context::Parameter);
             let mut declarator = self.declarator(&specifiers, Naming::Parameter);
             if self.check.types.is_void(declarator.ty) {
                 if declarator.name.is_none() && self.parameter_stack.len() == start && self.at(TokenKind::RightParen) {

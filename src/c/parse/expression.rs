@@ -69,19 +69,24 @@ impl Parser<'_> {
 
     /// assignment-expression = conditional-expression (assignment-operator assignment-expression)?
     pub(super) fn assignment(&mut self) -> ExprId {
-        self.nested(|parser| {
-            let target = parser.conditional();
-            let op = compound_assignment(parser.token.kind);
-            if op.is_none() && !parser.at(TokenKind::Equal) {
-                return target;
-            }
-            let operator = parser.advance();
-            let value = parser.assignment();
-            match op {
-                Some(op) => parser.check.update(op, false, operator, target, value),
-                None => parser.check.assign(operator, target, value),
-            }
-        })
+        self.deepen();
+        let mut expr = self.conditional();
+        if self.at(TokenKind::Equal) || compound_assignment(self.kind()).is_some() {
+            expr = self.assignment_to(expr);
+        }
+        self.depth -= 1;
+        expr
+    }
+
+    #[inline(never)]
+    fn assignment_to(&mut self, target: ExprId) -> ExprId {
+        let op = compound_assignment(self.kind());
+        let operator = self.advance();
+        let value = self.assignment();
+        match op {
+            Some(op) => self.check.update(op, false, operator, target, value),
+            None => self.check.assign(operator, target, value),
+        }
     }
 
     /// conditional-expression = binary-expression ("?" expression? ":" conditional-expression)?

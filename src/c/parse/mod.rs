@@ -34,7 +34,8 @@ struct Parser<'a> {
     check: Checker<'a>,
     token: Token,
     /// The token after `token`, if it has been read.
-    lookahead: Option<Token>,
+    lookahead: Token,
+    has_lookahead: bool,
     /// The token before `token`.
     previous: Span,
     depth: u32,
@@ -63,7 +64,8 @@ pub fn translation_unit(check: Checker) -> Compiled {
     let mut parser = Parser {
         check,
         token: Token::NONE,
-        lookahead: None,
+        lookahead: Token::NONE,
+        has_lookahead: false,
         previous: Span::NONE,
         depth: 0,
         recovery: recovery::State::default(),
@@ -75,7 +77,7 @@ pub fn translation_unit(check: Checker) -> Compiled {
         parameters: declarator::Parameters::default(),
         open_statement_expressions: 0,
     };
-    parser.token = parser.read();
+    read(&mut parser.check, &mut parser.token);
     while !parser.at(TokenKind::End) {
         parser.check.tree.clear();
         parser.check.lengths.clear();
@@ -85,37 +87,43 @@ pub fn translation_unit(check: Checker) -> Compiled {
     parser.check.finish()
 }
 
-impl Parser<'_> {
-    #[inline(always)]
-    fn read(&mut self) -> Token {
-        let token = self.check.input.next_token();
-        if self.check.outliner.is_some() {
-            self.check.outline_token(token);
-        }
-        token
+/// Reads a token into its place. Returning it would cost a copy that stalls the processor.
+#[inline(never)]
+fn read(check: &mut Checker, token: &mut Token) {
+    *token = check.input.next_token();
+    if check.outliner.is_some() {
+        check.outline_token(token);
     }
+}
 
+impl Parser<'_> {
     /// Takes the current token, and gives its span. The end of the input stays.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> Span {
         let span = self.token.span;
         if !self.at(TokenKind::End) {
             self.previous = span;
-            self.token = self.lookahead.take().unwrap_or_else(|| self.read());
+            if std::mem::take(&mut self.has_lookahead) {
+                self.token = self.lookahead;
+            } else {
+                read(&mut self.check, &mut self.token);
+            }
         }
         span
     }
 
-    /// The kind of the token after the current one.
+    /// The token after the current one.
+    #[inline]
+    fn next(&mut self) -> &Token {
+        if !std::mem::replace(&mut self.has_lookahead, true) {
+            read(&mut self.check, &mut self.lookahead);
+        }
+        &self.lookahead
+    }
+
     #[inline]
     fn peek(&mut self) -> TokenKind {
-        match self.lookahead {
-            Some(token) => token.kind,
-            None => {
-                let token = self.read();
-                self.lookahead.insert(token).kind
-            }
-        }
+        self.next().kind
     }
 
     #[inline(always)]
@@ -194,7 +202,7 @@ impl Parser<'_> {
     fn deepen(&mut self) {
         self.depth += 1;
         if self.depth > MAX_NESTING {
-            self.give_up(Diagnostic::error(self.token.span, format!("nesting is limited to {MAX_NESTING} levels")));
+            self.refuse_nesting();
         }
     }
 

@@ -60,11 +60,13 @@ impl Parser<'_> {
             || (self.at(TokenKind::End) && self.recovery.lacks_brace)
     }
 
-    /// Reports an error after which the rest of the file is not worth reading.
+    /// Ends the input: the rest of the file is not worth reading.
     #[cold]
-    pub(super) fn give_up(&mut self, error: Diagnostic) {
-        self.check.input.stop(error);
-        (self.token.kind, self.lookahead, self.recovery.set_aside) = (TokenKind::End, None, None);
+    pub(super) fn refuse_nesting(&mut self) {
+        self.check
+            .input
+            .stop(Diagnostic::error(self.token.span, format!("nesting is limited to {MAX_NESTING} levels")));
+        (self.token.kind, self.has_lookahead, self.recovery.set_aside) = (TokenKind::End, false, None);
     }
 
     #[cold]

@@ -153,12 +153,13 @@ impl Parser<'_> {
         }
     }
 
-    fn is_next_on_new_line(&self) -> bool {
-        self.lookahead.is_some_and(|next| self.are_on_different_lines(self.token.span, next.span))
+    fn is_next_on_new_line(&mut self) -> bool {
+        let next = self.next().span;
+        self.are_on_different_lines(self.token.span, next)
     }
 
     /// specifiers = (storage-class | type-specifier | qualifier | function-specifier | alignment | attribute)*
-    pub(super) fn specifiers(&mut self, context: Context, attributes: Attributes) -> Specifiers {
+    pub(super) fn specifiers(&mut self, context: Context) -> Specifiers {
         use TokenKind::*;
         let start = self.token.span;
         let mut specifiers = Specifiers {
@@ -168,7 +169,7 @@ impl Parser<'_> {
             is_constexpr: false,
             is_inferred: false,
             is_implied: false,
-            attributes,
+            attributes: Attributes::default(),
             span: start,
         };
         let (mut words, mut qualifiers) = (TypeWords::default(), Qualifiers::empty());
@@ -204,6 +205,7 @@ impl Parser<'_> {
     }
 
     /// Takes one of the other specifiers, and says whether more may follow.
+    #[inline(never)]
     fn rare_specifier(
         &mut self,
         context: Context,
@@ -370,7 +372,7 @@ impl Parser<'_> {
     /// type-name = specifiers abstract-declarator
     pub(super) fn type_name(&mut self) -> Ty {
         self.nested(|parser| {
-            let specifiers = parser.specifiers(Context::TypeName, Attributes::default());
+            let specifiers = parser.specifiers(Context::TypeName);
             parser.declarator(&specifiers, Naming::Abstract).ty
         })
     }

@@ -54,9 +54,15 @@ impl Parser<'_> {
     /// block-item = statement | (label | attribute-list)* declaration | label
     fn statement(&mut self, chain: &mut Chain, is_block_item: bool) {
         use TokenKind::*;
-        let mut attributes = Attributes::default();
-        let mut is_labelled = false;
-        while self.label(chain) || self.attributes(&mut attributes) || self.eat(Extension) {
+        let (mut attributes, mut is_labelled) = (None, false);
+        loop {
+            match self.kind() {
+                Identifier if self.peek() == Colon => self.label(chain),
+                Case | Default => self.label(chain),
+                Attribute | LeftBracket if self.attributes(attributes.get_or_insert_default()) => {}
+                Extension => _ = self.advance(),
+                _ => break,
+            }
             is_labelled = true;
         }
         let start = self.token.span;
@@ -78,7 +84,7 @@ impl Parser<'_> {
                         Diagnostic::error(start, "a declaration cannot stand here by itself").help("put it in braces"),
                     );
                 }
-                return self.declaration(chain, attributes);
+                return self.declaration(chain, attributes.as_ref());
             }
             _ => self.expression_statement(),
         };
@@ -111,11 +117,11 @@ impl Parser<'_> {
     }
 
     /// label = name ":" | "case" constant-range ":" | "default" ":"
-    #[inline]
-    fn label(&mut self, chain: &mut Chain) -> bool {
+    #[inline(never)]
+    fn label(&mut self, chain: &mut Chain) {
         let (start, name) = (self.token.span, self.token.name);
         let label = match self.kind() {
-            TokenKind::Identifier if self.peek() == TokenKind::Colon => {
+            TokenKind::Identifier => {
                 self.advance();
                 self.refuse_if_scoped();
                 Some(self.check.define_label(name, start))
@@ -125,17 +131,15 @@ impl Parser<'_> {
                 let (first, last) = self.constant_range();
                 self.check.case(first, last, self.since(start))
             }
-            TokenKind::Default => {
+            _ => {
                 self.advance();
                 self.check.default_case(start)
             }
-            _ => return false,
         };
         self.expect(TokenKind::Colon);
         if let Some(label) = label {
             self.append(chain, StmtKind::Label(label), self.since(start));
         }
-        true
     }
 
     /// head = "(" expression ")"
@@ -250,7 +254,7 @@ impl Parser<'_> {
         let start = self.token.span;
         let mut attributes = Attributes::default();
         if self.attributes(&mut attributes) || self.at_declaration() {
-            self.declaration(before, attributes);
+            self.declaration(before, Some(&attributes));
         } else if !self.eat(TokenKind::Semicolon) {
             let first = self.expression();
             self.append(before, StmtKind::Expr(first), self.since(start));

@@ -56,7 +56,7 @@ impl Parser<'_> {
         if self.eat(TokenKind::Semicolon) {
             return;
         }
-        let specifiers = self.specifiers(Context::Member, Attributes::default());
+        let specifiers = self.specifiers(Context::Member);
         if self.at(TokenKind::Semicolon) || self.starts_next_declaration() {
             self.anonymous_member(&specifiers);
         } else {
@@ -135,12 +135,12 @@ impl Parser<'_> {
             return None;
         }
         self.advance();
-        Some(self.nested(|parser| parser.specifiers(Context::TypeName, Attributes::default())).ty)
+        Some(self.nested(|parser| parser.specifiers(Context::TypeName)).ty)
     }
 
     pub(super) fn next_starts_type(&mut self) -> bool {
-        self.peek();
-        self.lookahead.is_some_and(|next| self.starts_type(next))
+        let next = *self.next();
+        self.starts_type(next)
     }
 
     /// Takes the comma after an item in braces, and says whether another item follows.
