@@ -37,7 +37,10 @@ impl Checker<'_> {
     pub(super) fn write_item(&mut self, image: &mut Image, item: Item, may_overlap: bool) -> Result<(), ExprId> {
         let (value, bit_field) = match item.kind {
             ItemKind::Value(value, bit_field) => (value, bit_field.and_then(|id| self.types.members[id].bits)),
-            ItemKind::Zero(size) => return Ok(image.clear(item.offset, size)),
+            ItemKind::Zero(size) => {
+                image.clear(item.offset, size);
+                return Ok(());
+            }
             ItemKind::Again => return Err(ExprId::ERROR),
         };
         let (offset, Expr { kind, ty, pos, .. }) = (item.offset, self.tree[value]);
@@ -47,7 +50,8 @@ impl Checker<'_> {
         }
         if let ExprKind::String(bytes) = kind {
             let bytes = bytes.of(&self.tree.bytes);
-            return Ok(image.write(offset, &bytes[..bytes.len().min(size as usize)]));
+            image.write(offset, &bytes[..bytes.len().min(size as usize)]);
+            return Ok(());
         }
         if !self.types.is_scalar(ty) {
             let (data, start) = self.constant_data(value, true).ok_or(value)?;

@@ -231,7 +231,7 @@ impl Checker<'_> {
     /// What C89 makes of a call to an undeclared function: `extern int name();`.
     pub(super) fn declare_implicitly(&mut self, name: Name, span: Span) -> GlobalId {
         let id = self.linked.get(&name).copied().unwrap_or_else(|| {
-            let ty = self.library_type(&self.text(name).to_owned()).unwrap_or_else(|| {
+            let ty = self.library_type(name).unwrap_or_else(|| {
                 let mut signature = self.types.new_signature([]);
                 signature.is_prototype = false;
                 self.types.function(Ty::INT, signature)

@@ -119,8 +119,8 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn library_type(&mut self, name: &str) -> Option<Ty> {
-        let (letters, float) = signature_of(name)?;
+    pub(super) fn library_type(&mut self, name: Name) -> Option<Ty> {
+        let (letters, float) = signature_of(self.text(name))?;
         let mut types = Vec::new();
         for letter in letters.trim_end_matches('.').chars() {
             types.push(match letter {
@@ -144,7 +144,7 @@ impl Checker<'_> {
     pub(super) fn library_function(&mut self, name: &str) -> Option<GlobalId> {
         let symbol = self.input.intern(name);
         let declared = self.linked.get(&symbol).copied();
-        let Some(ty) = self.library_type(name) else {
+        let Some(ty) = self.library_type(symbol) else {
             return declared.filter(|&id| self.types.is_function(self.globals[id].ty));
         };
         let mut global = Global::new(Some(symbol), ty, Span::NONE, GlobalFlags::empty());

@@ -5,7 +5,7 @@
 
 use super::specifiers::Context;
 use super::*;
-use crate::c::attributes::Attributes;
+
 use crate::c::check::{Declarator, Specifiers};
 use crate::c::scope::Binding;
 use crate::c::types::{Length, Qualifiers, Signature};
@@ -170,7 +170,9 @@ impl Parser<'_> {
         let types = self.parameter_stack[start..].iter().map(|&local| self.check.tree.locals[local].ty.unqualified());
         let signature = self.check.types.new_signature(types);
         if may_define {
-            (locals.clear(), bindings.clear(), lengths.clear());
+            locals.clear();
+            bindings.clear();
+            lengths.clear();
             self.check.scopes.leave(|binding| bindings.push(binding));
             locals.extend_from_slice(&self.parameter_stack[start..]);
             lengths.extend(self.check.lengths.iter().skip(first_length));
