@@ -19,6 +19,9 @@ impl Checker<'_> {
             self.check_use(id);
             self.describe_symbol(id);
         }
+        if !self.input.has_errors() {
+            self.late_warnings.drain(..).for_each(|warning| self.input.report(warning));
+        }
         let outline = self.finish_outline();
         let mut unit = self.globals.unit;
         unit.debug_types = self.globals.debug_types.finish(&self.types, self.input.names());

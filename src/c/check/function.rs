@@ -163,7 +163,9 @@ impl Checker<'_> {
         if let Some(outliner) = &mut self.outliner {
             outliner.place_locals(id, symbol, &self.buffers);
         }
-        diagnostics.into_iter().for_each(|diagnostic| self.report(diagnostic));
+        for diagnostic in diagnostics {
+            if diagnostic.is_error() { self.report(diagnostic) } else { self.late_warnings.push(diagnostic) }
+        }
         if !self.input.has_errors() {
             (self.sink)(function);
         }

@@ -94,6 +94,7 @@ impl Checker<'_> {
         let Part { ty, offset, .. } = level.part;
         match self.types.kind(ty) {
             Kind::Error => Some(level.part),
+            Kind::Record(record) if self.types.records[record].is_faulty => Some(Part { ty: Ty::ERROR, ..level.part }),
             Kind::Array | Kind::Vector(_) => {
                 let element = self.types.element(ty);
                 let is_inside = match self.types.length(ty) {

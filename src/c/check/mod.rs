@@ -67,6 +67,8 @@ pub struct Checker<'a> {
     pub is_muted: bool,
     /// Whether this statement has an undeclared name, which may be a type and so the cause of a syntax error.
     pub saw_unknown_name: bool,
+    /// What lowering has warned of. It is kept back until the unit is known to have no errors, which could be the cause.
+    late_warnings: Vec<Diagnostic>,
     /// How many diagnostics the checker has made.
     reports: usize,
     /// The type of `__builtin_va_list`.
@@ -93,6 +95,7 @@ impl<'a> Checker<'a> {
             is_in_static_initialiser: false,
             is_muted: false,
             saw_unknown_name: false,
+            late_warnings: Vec::new(),
             reports: 0,
             va_list: Ty::ERROR,
             outliner: options.outline.then(Outliner::default),

@@ -93,6 +93,7 @@ impl Checker<'_> {
     pub fn other_name(&mut self, name: Name, meaning: Meaning, span: Span, is_called: bool) -> ExprId {
         let text = self.text(name);
         match meaning {
+            Meaning::Typedef(id) if self.declared[id].ty.is_error() => ExprId::ERROR,
             Meaning::Typedef(_) => self.error(span, format!("`{text}` is a type, but a value is needed here")),
             Meaning::Builtin(_) => self.error(span, format!("`{text}` is built in, and can only be called")),
             Meaning::None if matches!(text, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {

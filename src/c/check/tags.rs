@@ -129,6 +129,7 @@ impl Checker<'_> {
             self.report(Diagnostic::error(member.span, message).related(earlier, "first declared here"));
         }
         let record = &mut self.types.records[id];
+        record.is_faulty |= fields.iter().any(|field| field.ty.is_error());
         record.is_transparent = attributes.has(Marks::TRANSPARENT_UNION);
         record.may_alias = attributes.has(Marks::MAY_ALIAS);
         if record.size > MAX_TYPE_BYTES {

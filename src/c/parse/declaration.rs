@@ -18,8 +18,8 @@ impl Parser<'_> {
         match self.kind() {
             Semicolon => _ = self.advance(),
             Asm => self.assembly(&mut chain),
-            RightBrace => self.abandon(Diagnostic::error(self.token.span, "this `}` closes nothing")),
-            If | While | Do | For | Switch | Return => self.stray_statement(),
+            RightBrace => self.abandon_body(Diagnostic::error(self.token.span, "this `}` closes nothing")),
+            If | Else | While | Do | For | Switch | Case | Return => self.stray_statement(),
             Extern if self.peek() == String => {
                 self.check.refuse_cpp(self.token.span, "`extern \"C\"`");
                 self.expected("a declaration");
@@ -46,7 +46,8 @@ impl Parser<'_> {
 
     pub(super) fn stray_statement(&mut self) {
         let error = Diagnostic::error(self.token.span, "a statement must be inside a function");
-        self.abandon(error.help("move it into `main`, or look for a `}` too many above it"));
+        let error = error.help("move it into a function, or look above it for a `{` too few or a `}` too many");
+        self.abandon_body(error);
     }
 
     /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";" | static-assertion
@@ -69,6 +70,9 @@ impl Parser<'_> {
         if matches!(declarator.outermost, Some(Derivation::Function(..))) && self.at_body() {
             return self.function_definition(&specifiers, &declarator);
         }
+        if !matches!(self.kind(), TokenKind::Equal | TokenKind::Comma | TokenKind::Semicolon) {
+            self.doubt(&mut declarator);
+        }
         loop {
             for index in first_length..self.check.lengths.len() {
                 self.append(chain, StmtKind::Expr(self.check.lengths[index]), declarator.span);
@@ -81,6 +85,22 @@ impl Parser<'_> {
             declarator = self.declarator(&specifiers, Naming::Declaration);
         }
         self.expect(TokenKind::Semicolon);
+    }
+
+    /// Deals with a declarator that is not followed by what should follow one.
+    #[cold]
+    fn doubt(&mut self, declarator: &mut Declarator) {
+        if !self.is_on_new_line() {
+            declarator.ty = Ty::ERROR;
+        } else if self.check.types.is_function(declarator.ty)
+            && self.check.scopes.is_file_scope()
+            && !self.is_at_margin()
+        {
+            self.abandon_body(Diagnostic::error(
+                self.previous.after(),
+                format!("expected `{{` or `;`, found {}", self.found()),
+            ));
+        }
     }
 
     fn at_body(&mut self) -> bool {

@@ -12,6 +12,8 @@ pub struct State {
     open_braces: u32,
     /// Whether a missing `}` has been reported, so that reaching the end of the file is no news.
     pub lacks_brace: bool,
+    /// Whether the parser is at file scope where the programmer thinks it is in a function.
+    is_out_of_body: bool,
 }
 
 /// What the parser looks for next.
@@ -45,6 +47,22 @@ impl Parser<'_> {
         self.recovery.set_aside = Some(self.token);
         self.token.kind = TokenKind::End;
         self.check.is_muted = true;
+    }
+
+    /// Reports something that shows that a function's body has ended too soon, or never began.
+    #[cold]
+    pub(super) fn abandon_body(&mut self, error: Diagnostic) {
+        self.recovery.is_out_of_body |= !self.is_abandoning();
+        self.abandon(error);
+    }
+
+    /// Whether the token starts its line with no indentation, as declarations at file scope do.
+    pub(super) fn is_at_margin(&self) -> bool {
+        let pos = self.check.input.file_pos(self.token.span.start);
+        self.check
+            .sources
+            .file_of(pos)
+            .is_none_or(|file| file.text()[..file.offset(pos)].last().is_none_or(|&byte| byte == b'\n'))
     }
 
     /// Whether a syntax error here probably has a cause that has been reported: an unknown name that was meant as a
@@ -85,7 +103,7 @@ impl Parser<'_> {
         is_scoped
     }
 
-    fn found(&self) -> String {
+    pub(super) fn found(&self) -> String {
         match self.kind() {
             TokenKind::End | TokenKind::String => self.token.kind.text().to_owned(),
             kind if kind.is_keyword() => format!("the keyword `{}`", self.check.text(self.token.name)),
@@ -136,7 +154,7 @@ impl Parser<'_> {
     pub(super) fn close_block(&mut self, opening: Span) -> Span {
         if !self.eat(TokenKind::RightBrace) {
             self.check.saw_unknown_name = false;
-            let error = Diagnostic::error(self.previous.after(), "expected `}`, found the end of the file");
+            let error = Diagnostic::error(self.previous.after(), format!("expected `}}`, found {}", self.found()));
             self.abandon(error.related(opening, "this `{` is never closed"));
         }
         self.previous
@@ -170,6 +188,13 @@ impl Parser<'_> {
     fn skip_construct(&mut self, level: Level) {
         self.check.lengths.clear();
         let Some((_, mut open_lists)) = self.resume() else { return };
+        if std::mem::take(&mut self.recovery.is_out_of_body) {
+            self.skip();
+            while !self.at(TokenKind::End) && !(self.is_at_margin() && (self.at_type_keyword() || self.at_type())) {
+                self.skip();
+            }
+            return;
+        }
         loop {
             match self.kind() {
                 TokenKind::End => return,

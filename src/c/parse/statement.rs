@@ -93,6 +93,8 @@ impl Parser<'_> {
 
     #[cold]
     fn stray_else(&mut self) {
+        // A `}` may be missing before it.
+        self.recovery.lacks_brace = true;
         let error = Diagnostic::error(self.advance(), "this `else` has no `if`");
         self.check.report(
             error.help("an `if` governs one statement: put braces around several, and no `;` after the condition"),
