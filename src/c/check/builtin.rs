@@ -7,6 +7,7 @@ use super::call::wrong_count;
 use super::convert::Purpose;
 use super::library::signature_of;
 use super::numeric::Numeric;
+use super::overflow::Overflow;
 use super::*;
 use crate::c::scope::Meaning;
 use crate::ir::Op;
@@ -22,6 +23,9 @@ pub enum Builtin {
     ChooseExpr,
     ConstantP,
     ClassifyType,
+    Line,
+    File,
+    Function,
     Expect,
     ObjectSize,
     AssumeAligned,
@@ -40,7 +44,10 @@ pub enum Builtin {
     ByteMask,
     /// `memcpy` and `memset` of a constant size.
     Memory(Memory),
+    /// `strlen` of a literal.
+    StringLength,
     Numeric(Numeric),
+    Overflow(Overflow),
     Atomic(Atomic),
 }
 
@@ -63,6 +70,9 @@ impl Builtin {
             "expect" | "expect_with_probability" => Builtin::Expect,
             "object_size" | "dynamic_object_size" => Builtin::ObjectSize,
             "assume_aligned" => Builtin::AssumeAligned,
+            "LINE" => Builtin::Line,
+            "FILE" => Builtin::File,
+            "FUNCTION" => Builtin::Function,
             "prefetch" => Builtin::Prefetch,
             "unreachable" => Builtin::Unreachable,
             "trap" => Builtin::Trap,
@@ -77,20 +87,20 @@ impl Builtin {
             "klc_entry_stack" => Builtin::EntryStack,
             "klc_splat" => Builtin::Splat,
             "klc_byte_mask" => Builtin::ByteMask,
-            _ => Builtin::Numeric(Numeric::named(name)?),
+            _ => return Numeric::named(name).map(Builtin::Numeric).or(Overflow::named(name).map(Builtin::Overflow)),
         })
     }
 
     fn argument_counts(self) -> RangeInclusive<usize> {
         use Builtin::*;
         match self {
-            Unreachable | Trap | EntryStack => 0..=0,
+            Unreachable | Trap | EntryStack | Line | File | Function => 0..=0,
             VaStart => 1..=2,
             Prefetch => 1..=3,
             Syscall => 1..=7,
             ObjectSize | VaCopy => 2..=2,
             Expect | AssumeAligned => 2..=3,
-            ChooseExpr => 3..=3,
+            ChooseExpr | Overflow(_) => 3..=3,
             Numeric(numeric) => numeric.argument_count()..=numeric.argument_count(),
             Atomic(atomic) => atomic.least_arguments()..=usize::MAX,
             _ => 1..=1,
@@ -137,6 +147,7 @@ impl Checker<'_> {
         }
         let result = match builtin {
             Builtin::Numeric(numeric) => self.numeric_builtin(numeric, arguments, span),
+            Builtin::Overflow(overflow) => self.overflow_builtin(overflow, arguments, span),
             Builtin::Atomic(atomic) => self.atomic_builtin(atomic, arguments, span),
             _ => self.other_builtin(builtin, arguments, span),
         };
@@ -169,6 +180,11 @@ impl Checker<'_> {
                 self.int(is_constant.into(), Ty::INT, span)
             }
             Builtin::ClassifyType => self.int(self.type_class(first), Ty::INT, span),
+            Builtin::Line | Builtin::File => self.place_in_source(builtin, span),
+            Builtin::Function => {
+                let name = self.function_name(span);
+                self.value(name)
+            }
             Builtin::Expect => {
                 let (value, likely) = (self.operand(first, Ty::LONG), self.operand(arguments[1], Ty::LONG));
                 match (self.tree.as_int(value), self.tree.as_int(likely)) {
@@ -218,6 +234,18 @@ impl Checker<'_> {
             }
             _ => self.wrong_type(first, "a vector is needed here"),
         }
+    }
+
+    fn place_in_source(&mut self, builtin: Builtin, span: Span) -> ExprId {
+        let location = self.sources.location(self.input.file_pos(span.start));
+        let (file, line) = location.map_or(("", 0), |location| (location.file, location.line));
+        if builtin == Builtin::Line {
+            return self.int(line.into(), Ty::INT, span);
+        }
+        let start = self.tree.bytes.len();
+        self.tree.bytes.extend_from_slice(file.as_bytes());
+        let name = self.string(start, self.types.char.with(Qualifiers::CONST), span);
+        self.value(name)
     }
 
     /// gcc's numbers for `__builtin_classify_type`.

@@ -8,6 +8,7 @@ use rustc_apfloat::ieee::{Double, Single, X87DoubleExtended};
 use smallvec::SmallVec;
 
 use super::*;
+use crate::c::attributes::Marks;
 use crate::c::globals::GlobalFlags;
 use crate::c::lower::arithmetic_op;
 use crate::ir::fold::{self, Bits};
@@ -185,13 +186,31 @@ impl Checker<'_> {
     }
 
     fn truth_of(&self, id: ExprId, reads_const: bool) -> Result<bool, ExprId> {
-        let is_weak = |global: GlobalId| self.globals[global].attributes.has(crate::c::attributes::Marks::WEAK);
         match self.evaluate(id, reads_const)? {
             Value::Int(value) => Ok(value != 0),
             Value::Float(bits) => extended(bits, self.types.ir(self.ty(id))).map(|value| !value.is_zero()).ok_or(id),
-            Value::Address(Base::Global(global), _) if is_weak(global) => Err(id),
+            Value::Address(base, _) if self.may_be_null(base) => Err(id),
             Value::Address(..) => Ok(true),
         }
+    }
+
+    /// A weak symbol is null if nothing defines it, and of a bare symbol nothing is known.
+    fn may_be_null(&self, base: Base) -> bool {
+        match base {
+            Base::Global(global) => self.globals[global].attributes.has(Marks::WEAK),
+            Base::String(_) => false,
+            Base::Symbol(_) => true,
+        }
+    }
+
+    fn is_same_object(&self, a: Base, b: Base) -> bool {
+        let literal = |base| match base {
+            Base::String(id) if let ExprKind::String(bytes) = self.tree[id].kind => {
+                Some((bytes.of(&self.tree.bytes), self.types.size(self.ty(id))))
+            }
+            _ => None,
+        };
+        a == b || (literal(a).is_some() && literal(a) == literal(b))
     }
 
     fn converted(&self, value: Value, from: Ty, to: Ty) -> Option<Value> {
@@ -252,11 +271,14 @@ impl Checker<'_> {
             | (BinaryOp::Add, Value::Int(count), Value::Address(base, offset)) => {
                 Some(Value::Address(base, fold_binary(op, Arithmetic::Long, offset.into(), count * stride)? as i64))
             }
-            (BinaryOp::Distance | BinaryOp::Sub, Value::Address(x, a), Value::Address(y, b)) if x == y => {
-                distance(a.into(), b.into())
-            }
-            (_, Value::Address(x, a), Value::Address(y, b)) if x == y && op.is_comparison() => {
-                fold_binary(op, Arithmetic::Long, a.into(), b.into()).map(Value::Int)
+            (_, Value::Address(x, a), Value::Address(y, b)) if self.is_same_object(x, y) => match op {
+                BinaryOp::Distance | BinaryOp::Sub => distance(a.into(), b.into()),
+                _ => {
+                    fold_binary(op, Arithmetic::Long, a.into(), b.into()).filter(|_| op.is_comparison()).map(Value::Int)
+                }
+            },
+            (BinaryOp::Eq | BinaryOp::Ne, Value::Address(base, _), Value::Int(0)) if !self.may_be_null(base) => {
+                Some(Value::Int((op == BinaryOp::Ne).into()))
             }
             _ => None,
         }

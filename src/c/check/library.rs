@@ -6,7 +6,7 @@ use crate::c::attributes::Marks;
 use crate::c::globals::{Global, GlobalFlags};
 use crate::c::scope::{Meaning, Space};
 use crate::c::types::{Field, Layout};
-use crate::ir::{Op, SymbolId};
+use crate::ir::{Op, SymbolId, Type};
 
 /// The functions that `__builtin_` may be put before even if no header has declared them.
 ///
@@ -111,6 +111,7 @@ impl Checker<'_> {
             b"memcpy" => (global.runtime_symbol, global.builtin) = (Some(SymbolId::MEMCPY), memory(Memory::Copy)),
             b"memset" => (global.runtime_symbol, global.builtin) = (Some(SymbolId::MEMSET), memory(Memory::Fill)),
             b"memmove" => global.runtime_symbol = Some(SymbolId::MEMMOVE),
+            b"strlen" => global.builtin = Some(Builtin::StringLength),
             b"alloca" => global.builtin = Some(Builtin::Alloca),
             b"setjmp" | b"_setjmp" | b"sigsetjmp" | b"__sigsetjmp" | b"vfork" | b"getcontext" => {
                 global.attributes.marks |= Marks::RETURNS_TWICE;
@@ -163,8 +164,16 @@ impl Checker<'_> {
     ) -> Option<ExprId> {
         let is_pointer = |id: ExprId| matches!(self.kind(id), Kind::Pointer(_));
         let is_integer = |id: ExprId| self.types.integer(self.ty(id)).is_some();
-        self.types.pointee(result)?;
         match (builtin, arguments) {
+            (Builtin::StringLength, &[string]) => {
+                let Expr { kind: ExprKind::String(bytes), ty, .. } = self.tree[self.tree.as_written(string)] else {
+                    return None;
+                };
+                let length = bytes.of(&self.tree.bytes).iter().take_while(|&&byte| byte != 0).count();
+                let is_usual = self.types.size(self.types.element(ty)) == 1 && self.types.ir(result) == Type::I64;
+                is_usual.then(|| self.int(length as i64, result, span))
+            }
+            _ if self.types.pointee(result).is_none() => None,
             (Builtin::Alloca, &[size]) if is_integer(size) => {
                 let size = self.convert(size, Ty::SIZE);
                 Some(self.intrinsic(Intrinsic::Quad(Op::Alloca), &[size], result, span))

@@ -22,6 +22,7 @@ mod library;
 mod names;
 mod numeric;
 mod operators;
+mod overflow;
 mod tags;
 mod warn;
 

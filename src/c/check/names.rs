@@ -119,7 +119,7 @@ impl Checker<'_> {
     }
 
     /// `__func__` (C17 6.4.2.2).
-    fn function_name(&mut self, span: Span) -> ExprId {
+    pub(super) fn function_name(&mut self, span: Span) -> ExprId {
         let name = self.function.global.and_then(|id| self.globals[id].name);
         let start = self.tree.bytes.len();
         self.tree.bytes.extend_from_slice(name.map_or(&[], |name| self.input.names().bytes(name)));

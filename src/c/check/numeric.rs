@@ -1,4 +1,4 @@
-//! The built-in functions on numbers: counting bits, detecting overflow and classifying floats.
+//! The built-in functions on numbers: counting bits and classifying floats.
 
 use super::*;
 use crate::ir::Op;
@@ -17,9 +17,6 @@ enum Function {
     FirstSet,
     RedundantSignBits,
     SwapBytes,
-    AddOverflow,
-    SubOverflow,
-    MulOverflow,
     Sqrt,
     Abs,
     Infinity,
@@ -86,16 +83,8 @@ impl Numeric {
             let has_suffix = |suffix| functions.iter().find(|&&(stem, _)| name.strip_prefix(stem) == Some(suffix));
             forms.into_iter().find_map(|(suffix, ty)| Some(Numeric(has_suffix(suffix)?.1, Some(ty))))
         };
-        let signed = [("", Int), ("l", Long), ("ll", LongLong)];
         let unsigned = [("", UnsignedInt), ("l", UnsignedLong), ("ll", UnsignedLongLong)];
         let floats = [("", Double), ("f", Float), ("l", LongDouble)];
-        if let Some(name) = name.strip_suffix("_overflow") {
-            let operations = [("add", AddOverflow), ("sub", SubOverflow), ("mul", MulOverflow)];
-            let generic =
-                operations.iter().find(|&&(stem, _)| stem == name).map(|&(_, function)| Numeric(function, None));
-            let typed = |prefix, forms| find(name.strip_prefix(prefix)?, &operations, forms);
-            return generic.or_else(|| typed("s", signed)).or_else(|| typed("u", unsigned));
-        }
         if let Some(bits @ ("16" | "32" | "64")) = name.strip_prefix("bswap") {
             return Some(Numeric(SwapBytes, Arithmetic::integer(bits.parse::<u64>().ok()? / 8, false)));
         }
@@ -107,7 +96,6 @@ impl Numeric {
         match self.0 {
             Infinity => 0,
             Greater | GreaterEqual | Less | LessEqual | LessGreater | Unordered => 2,
-            AddOverflow | SubOverflow | MulOverflow => 3,
             Classify => 6,
             _ => 1,
         }
@@ -140,9 +128,6 @@ impl Checker<'_> {
     ) -> ExprId {
         let mut steps = Vec::new();
         let result = match (function, form) {
-            (AddOverflow, _) => self.overflow(BinaryOp::Add, form, arguments, &mut steps, span),
-            (SubOverflow, _) => self.overflow(BinaryOp::Sub, form, arguments, &mut steps, span),
-            (MulOverflow, _) => self.overflow(BinaryOp::Mul, form, arguments, &mut steps, span),
             (Infinity, Some(ty)) => self.float(infinity(ty).0, Ty::of(ty), span),
             (QuietNan | SignallingNan, Some(ty)) => self.nan(ty, function == QuietNan, arguments[0], span),
             (Sqrt | Abs | SwapBytes, Some(ty)) => {
@@ -168,7 +153,7 @@ impl Checker<'_> {
     }
 
     /// `value op constant`
-    fn with_constant(&mut self, op: BinaryOp, value: ExprId, constant: i64) -> ExprId {
+    pub(super) fn with_constant(&mut self, op: BinaryOp, value: ExprId, constant: i64) -> ExprId {
         let span = self.span(value);
         let constant = self.int(constant, Ty::INT, span);
         self.binary(op, span, value, constant)
@@ -209,85 +194,6 @@ impl Checker<'_> {
             }
         };
         self.convert(result, Ty::INT)
-    }
-
-    /// Works in twice the width, and sees whether narrowing the result changed it. A product of two unsigned numbers
-    /// may wrap even there, but never to a value that the narrow type holds.
-    fn overflow(
-        &mut self,
-        op: BinaryOp,
-        form: Option<Arithmetic>,
-        arguments: &[ExprId],
-        steps: &mut Vec<ExprId>,
-        span: Span,
-    ) -> ExprId {
-        let [a, b] = [arguments[0], arguments[1]].map(|value| form.map_or(value, |ty| self.operand(value, Ty::of(ty))));
-        let pointer = self.value(arguments[2]);
-        let target = self.types.pointee(self.ty(pointer)).unwrap_or(Ty::VOID);
-        let mut types = [Arithmetic::Int; 3];
-        for (number, (argument, ty)) in types.iter_mut().zip([(a, self.ty(a)), (b, self.ty(b)), (pointer, target)]) {
-            let Some(integer) = self.types.integer(ty) else {
-                return self.wrong_type(argument, "this function works on integers");
-            };
-            *number = integer;
-        }
-        let size = types.map(Arithmetic::size).into_iter().max().unwrap_or(0);
-        if size > 8 {
-            return self.wide_overflow(op, [a, b, pointer], types[2], steps, span);
-        }
-        let wide = Ty::of(if size <= 4 { Arithmetic::UnsignedLong } else { Arithmetic::UnsignedInt128 });
-        let (a, b) = (self.convert(a, wide), self.convert(b, wide));
-        let exact = self.binary(op, span, a, b);
-        let exact = self.hold_as(exact, wide, steps);
-        let (object, narrowed) = (self.deref(span, pointer), self.cast(target, exact, span));
-        let stored = self.assign(span, object, narrowed);
-        let differs = self.binary(BinaryOp::Ne, span, stored, exact);
-        self.convert(differs, Ty::BOOL)
-    }
-
-    /// Nothing is twice as wide as `__int128`, so this undoes the operation, or looks at the signs.
-    fn wide_overflow(
-        &mut self,
-        op: BinaryOp,
-        [a, b, pointer]: [ExprId; 3],
-        ty: Arithmetic,
-        steps: &mut Vec<ExprId>,
-        span: Span,
-    ) -> ExprId {
-        use BinaryOp::*;
-        let fits = |id: ExprId| {
-            let own = self.types.representation(self.ty(id));
-            own.is_signed() == ty.is_signed() || !(own.is_signed() || own.is_wide()) || self.int_value(id) >= Some(0)
-        };
-        if !ty.is_wide() || !fits(a) || !fits(b) {
-            return self.error(span, "with `__int128`, only operands that fit the type of the result are supported");
-        }
-        let [a, b] = [a, b].map(|value| {
-            let value = self.convert(value, Ty::of(ty));
-            self.hold(value, steps)
-        });
-        let (object, unsigned) = (self.deref(span, pointer), self.convert(a, Ty::of(Arithmetic::UnsignedInt128)));
-        let wrapped = self.binary(op, span, unsigned, b);
-        let stored = self.assign(span, object, wrapped);
-        let result = self.hold(stored, steps);
-        let overflows = match op {
-            Mul => {
-                let undone = self.binary(Div, span, result, a);
-                let differs = self.binary(Ne, span, undone, b);
-                // `-1 * MIN` wraps to `MIN`, and so does undoing it.
-                let both = self.binary(And, span, a, b);
-                let all = self.binary(And, span, both, result);
-                let all_negative = self.with_constant(Lt, all, 0);
-                let is_wrong = self.logical(false, span, all_negative, differs);
-                self.logical(true, span, a, is_wrong)
-            }
-            _ => {
-                let went_down = self.binary(if op == Add { Lt } else { Gt }, span, result, a);
-                let should_have = self.with_constant(Lt, b, 0);
-                self.binary(Ne, span, went_down, should_have)
-            }
-        };
-        self.convert(overflows, Ty::BOOL)
     }
 
     fn nan(&mut self, ty: Arithmetic, is_quiet: bool, argument: ExprId, span: Span) -> ExprId {

@@ -134,6 +134,13 @@ impl Lowerer<'_> {
             return;
         }
         let (ty, pos) = (self.result, self.builder.pos);
+        if let (Some(value), Some(address), None) = (value, self.result_address, self.guard)
+            && matches!(self.tree[value].kind, ExprKind::Call(..))
+        {
+            // The callee can build its result where this function's belongs.
+            self.call(value, Some(Place::at(address)));
+            return self.builder.ret(&[(Type::POINTER, address)]);
+        }
         if self.travels_in_parts(ty) {
             let place = match value {
                 // A cleanup function may change the variable that is returned.

@@ -244,7 +244,7 @@ impl Parser<'_> {
         (self.check.function.next, self.check.function.exit) = outer;
         if keyword == LoopKeyword::Do {
             self.expect(TokenKind::While);
-            condition = Some(self.condition());
+            condition = (!self.is_abandoning()).then(|| self.condition());
             self.expect(TokenKind::Semicolon);
         }
         Loop { keyword, condition, step, body, next, exit }

@@ -16,5 +16,5 @@ int main(void) {
     retrun 0;
 }
 }
-while (1) {}
+int fine;
 puts("outside");

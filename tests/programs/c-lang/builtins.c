@@ -22,7 +22,7 @@ enum { COUNT = sizeof edges / sizeof *edges };
 
 #define CLASSIFY(x) printf(" %d%d%d%d%d%d", __builtin_fpclassify(0, 1, 2, 3, 4, x), __builtin_isnan(x) != 0, __builtin_isinf_sign(x), __builtin_isfinite(x), __builtin_isnormal(x), __builtin_signbit(x) != 0)
 
-static char sized[__builtin_popcount(0xff) + __builtin_clzl(1) + __builtin_bswap16(0x100) + __builtin_ffs(8)];
+static char sized[__builtin_popcount(0xff) + __builtin_clzl(1) + __builtin_bswap16(0x100) + __builtin_ffs(8) + __builtin_strlen("four\0more")];
 
 int main(void) {
     THREE(int, int, int); THREE(unsigned, unsigned, unsigned); THREE(long, long, long); THREE(signed char, int, unsigned);

@@ -8,6 +8,12 @@ struct large { long a, b, c; };
 static void spoil(struct large *large) { large->b = 0; }
 static struct large kept(void) { __attribute__((cleanup(spoil))) struct large large = {1, 2, 3}; return large; }
 
+static struct large rotated(const struct large *from, int turns) {
+    struct large next = {from->b, from->c, from->a};
+    if (turns == 0) return *from;
+    return rotated(&next, turns - 1);
+}
+
 static int leave(int way) {
     NOTED outer = 1;
     for (NOTED i = 10; i < 12; i++) {
@@ -74,4 +80,6 @@ int main(void) {
     printf("%d %d %d %d\n", side, chosen, !(0.0 / side), !!(side && -0.0));
     struct large a = {1, 2, 3}, b = {4, 5, 6}, c;
     printf("%ld %ld %ld\n", (side ? a : b).c, (c = b).a, (side++, ({ a; })).b);
+    a = rotated(&a, 2);
+    printf("%ld %ld %ld\n", a.a, a.b, a.c);
 }
