@@ -103,6 +103,35 @@ fn numbers_that_look_like_pointers_keep_nothing_alive() {
 }
 
 #[test]
+fn appending_to_a_string_takes_linear_time_and_does_not_keep_it() {
+    let found = numbers_printed_by(
+        r#"fn grow(count: i64) -> i64 {
+               var text = "";
+               for _ in 0..count { text += "0123456789"; }
+               text.len()
+           }
+           fn litter(count: i64) -> i64 { ["x".repeat(count / 100).len(); 20_000].sum() }
+           for phase in [grow, litter] { println(phase(5_000_000)); }
+           println(kilobytes("VmRSS"));"#,
+    );
+    assert!(found[0] == 50_000_000 && found[2] < 32 << 10, "{found:?}");
+}
+
+#[test]
+#[ignore = "needs 4 GB of memory"]
+fn two_gigabytes_stay_alive() {
+    let found = numbers_printed_by(
+        r#"let heads: []Option<&Node> = [None; 1000];
+           for i in 0..135_000_000 { heads[i % 1000] = Some(new Node { value: i, next: heads[i % 1000] }); }
+           for _ in 0..2000 { assert("x".repeat(1_000_000).len() > 0); }
+           var total = 0;
+           while let Some(node) = heads[0] { (total, heads[0]) = (total + node.value, node.next); }
+           println(f"{total} {kilobytes("VmHWM")}");"#,
+    );
+    assert!(found[0] == 1000 * 135_000 * 134_999 / 2 && found[1] < 4 << 20, "{found:?}");
+}
+
+#[test]
 fn running_out_of_memory_is_a_panic() {
     let sources = [
         "let all: [][]i64 = []; loop { all.push([1; 1000]); }",
