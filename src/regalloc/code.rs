@@ -204,7 +204,7 @@ bitflags::bitflags! {
     pub struct Roles: u8 {
         /// A two-address instruction: `LEFT` is first copied to `RESULT`, from wherever it is.
         const TIED = 1;
-        /// Though tied, `RESULT` may have the register of `RIGHT`.
+        /// Though tied, `RESULT` may have the register of `RIGHT` or `INDEX`.
         const REVERSIBLE = 1 << 1;
         /// The allocator may exchange `LEFT` and `RIGHT`.
         const COMMUTES = 1 << 2;

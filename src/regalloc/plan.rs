@@ -333,6 +333,10 @@ impl Plan {
         let mut candidate = self.candidates[number];
         let class = values[candidate.web].class;
         let mut demand = Demand::new(code, class);
+        if !candidate.is_used {
+            // Moving it aside would only push others out of their places.
+            demand.free = demand.free & candidate.wish.into();
+        }
         let mut link = candidate.segments;
         while let Some(&(segment, next)) = self.links.get(link as usize).filter(|_| !demand.free.is_empty()) {
             self.add_demand(code, &mut demand, class, &liveness.segments[segment as usize]);

@@ -72,8 +72,8 @@ pub enum Form {
     ConditionalMove,
     /// The same in vector registers, where it takes a jump.
     ConditionalJumpMove,
-    /// `mov result, left`, then `setcc result`.
-    Set,
+    /// As `Unary`, for an instruction that reads the flags: `setcc`, `adc` or `sbb`.
+    UnaryOnFlags,
     /// Extends `rax` into `rdx`, then `code right`.
     Divide,
     /// `mov result, left`, then `lock code right, result`.
@@ -116,7 +116,7 @@ impl Form {
             Add => Roles::TIED | Roles::FOLDS | Roles::REVERSIBLE | Roles::COMMUTES,
             ConditionalMove => Roles::TIED | Roles::FOLDS | Roles::REVERSIBLE,
             ConditionalJumpMove => Roles::TIED | Roles::REVERSIBLE,
-            Unary | ShiftByCl | Set | Exchange => Roles::TIED,
+            Unary | ShiftByCl | UnaryOnFlags | Exchange => Roles::TIED,
             Divide => Roles::EARLY | Roles::FOLDS,
             Alloca | Switch => Roles::EARLY,
             _ => Roles::empty(),
@@ -127,7 +127,7 @@ impl Form {
     #[inline]
     pub fn reads_flags(self) -> bool {
         use Form::*;
-        matches!(self, ConditionalMove | ConditionalJumpMove | Set | Check | Branch | BranchUnequal)
+        matches!(self, ConditionalMove | ConditionalJumpMove | UnaryOnFlags | Check | Branch | BranchUnequal)
     }
 }
 

@@ -38,6 +38,7 @@ pub fn routines() -> Vec<Routine> {
         ("__klc_set_x87_control", |code| set_word(code, Fldcw_m2byte)),
         ("__klc_get_x87_status", |code| get_word(code, Fnstsw_m2byte, Movzx_r32_rm16)),
         ("__klc_clear_x87_status", clear_x87_status),
+        ("__klc_divide_wide", divide_wide),
         ("__klc_rep_movsb", rep_movsb),
         ("__klc_rep_stosb", rep_stosb),
     ];
@@ -168,6 +169,15 @@ fn set_word(code: &mut Assembler, load: Code) {
 
 fn clear_x87_status(code: &mut Assembler) {
     code.emit(Fnclex, &[]);
+    code.emit(Retnq, &[]);
+}
+
+/// `__klc_divide_wide(low, high, divisor)` gives the quotient and the remainder. `high` must be below `divisor`.
+fn divide_wide(code: &mut Assembler) {
+    for (to, from) in [(RAX, RDI), (RCX, RDX), (RDX, RSI)] {
+        copy(code, to, from);
+    }
+    code.emit(Div_rm64, &[RCX.into()]);
     code.emit(Retnq, &[]);
 }
 

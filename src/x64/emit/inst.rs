@@ -15,7 +15,7 @@ impl Emitter<'_> {
             Form::Compare => self.put_inst(inst, [name(self, LEFT), self.right(position, inst)]),
             Form::Single => self.put_inst(inst, [self.right(position, inst)]),
             Form::Binary => self.binary(position, inst),
-            Form::Unary | Form::Set => self.unary(position, inst),
+            Form::Unary | Form::UnaryOnFlags => self.unary(position, inst),
             Form::Add => self.add(position, inst),
             Form::Call => {
                 self.leave_avx();
@@ -100,16 +100,23 @@ impl Emitter<'_> {
     /// The left operand's register, if the result has taken the right one's and they must change places.
     #[inline]
     fn reversed(&self, position: u32, inst: &Inst) -> Option<Reg> {
-        let [result, left, right, _] = self.allocation.registers[position as usize];
-        left.filter(|_| inst.roles.contains(Roles::REVERSIBLE) && result == right && result != left)
+        let [result, left, right, index] = self.allocation.registers[position as usize];
+        left.filter(|_| {
+            inst.roles.contains(Roles::REVERSIBLE) && (result == right || result == index) && result != left
+        })
     }
 
     fn binary(&mut self, position: u32, inst: &Inst) {
-        let (result, other) = match self.reversed(position, inst) {
-            Some(left) => (self.right(position, inst), inst.widths[LEFT].name(left).into()),
-            None => (self.copy_left(position, inst), self.right(position, inst)),
+        let right = self.right(position, inst);
+        let Some(left) = self.reversed(position, inst) else {
+            let result = self.copy_left(position, inst);
+            return self.put_inst(inst, [result, right]);
         };
-        self.put_inst(inst, [result, other]);
+        let (result, width) = (self.register(position, RESULT), inst.widths[RESULT]);
+        if inst.scale != 0 {
+            self.put(ZERO_EXTEND.at(width), &[width.full().name(result).into(), right]);
+        }
+        self.put_inst(inst, [width.name(result).into(), width.name(left).into()]);
     }
 
     fn unary(&mut self, position: u32, inst: &Inst) {

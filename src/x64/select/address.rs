@@ -190,7 +190,7 @@ impl<'a> Selector<'a> {
         let is_near = info.block == self.block;
         let is_worth_it = match (quad.op, purpose) {
             (Op::Add | Op::Sub | Op::Mul | Op::ShiftLeft, Purpose::Arithmetic(_)) => info.uses == 1 && is_near,
-            (Op::ShiftLeft | Op::Mul, Purpose::Access) => is_near || info.uses == 1 && self.is_as_frequent(info.block),
+            (Op::ShiftLeft | Op::Mul, Purpose::Access) => self.is_as_frequent(info.block),
             // From another block, two registers would have to stay live in place of one.
             (Op::Add | Op::Sub, Purpose::Access) => {
                 let has_two_registers = quad.arg1.as_temp().is_some() && quad.arg2.as_temp().is_some();

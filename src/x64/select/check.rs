@@ -44,6 +44,10 @@ impl Selector<'_> {
         match op {
             Op::Add => self.alu(check, &ADD, width, result),
             Op::Sub => self.alu(check, &SUB, width, result),
+            _ if self.immediate(check.arg2) == Some(2) => {
+                let value = self.value(check.arg1, check.ty);
+                self.push(binary(&ADD, width), result, value, value);
+            }
             _ if width < Width::Dword => {
                 // The product fits in 32 bits, and overflows if its low part does not extend to the same.
                 let [left, right] =

@@ -1,6 +1,6 @@
 //! Comparisons. Each is done again by whatever branches or selects on it, so that its result stays in the flags.
 
-use iced_x86::{Code, ConditionCode};
+use iced_x86::{Code, ConditionCode, OpKind};
 
 use super::integer::{binary, with_immediate};
 use super::*;
@@ -53,7 +53,7 @@ impl Selector<'_> {
             // Starting from zero extends the result, and spares `setcc` from waiting for the register's old value.
             Condition::Flags(code) => {
                 let zero = self.integer(0);
-                return self.push(Inst::new(Form::Set, set_if(code), Width::Byte), result, zero, Value::NONE);
+                return self.push(Inst::new(Form::UnaryOnFlags, set_if(code), Width::Byte), result, zero, Value::NONE);
             }
             Condition::FloatEqual => (&AND, [ConditionCode::e, ConditionCode::np]),
             Condition::FloatUnequal => (&OR, [ConditionCode::ne, ConditionCode::p]),
@@ -64,6 +64,25 @@ impl Selector<'_> {
             part
         });
         self.push(binary(alu, Width::Dword), result, left, right);
+    }
+
+    /// `adc x, 0` for `x + (a < b)`, or `sbb` for `x - (a < b)`, where the comparison is unsigned. Tells whether it is.
+    pub fn add_carry(&mut self, quad: &Quad, result: Value) -> bool {
+        let carry = |(value, bit): (Operand, Operand)| {
+            let test = self.sole_definition(self.sole_definition(bit).filter(|it| it.op == Op::ZeroExtend)?.arg1)?;
+            let (less, more) = if test.op == Op::GtUnsigned { (test.arg2, test.arg1) } else { (test.arg1, test.arg2) };
+            matches!(test.op, Op::LtUnsigned | Op::GtUnsigned).then_some((value, test.ty, less, more))
+        };
+        let found =
+            carry((quad.arg1, quad.arg2)).or_else(|| carry((quad.arg2, quad.arg1)).filter(|_| quad.op == Op::Add));
+        let Some((value, ty, less, more)) = found else { return false };
+        let (less, more, width) = (self.value(less, ty), self.right(more, ty), Width::of(quad.ty).full());
+        self.push(Inst::new(Form::Compare, CMP.load.at(Width::of(ty)), Width::of(ty)), Value::NONE, less, more);
+        let code = if quad.op == Op::Add { ADC_IMMEDIATE } else { SBB_IMMEDIATE }.at(width);
+        let kind = if width == Width::Qword { OpKind::Immediate8to64 } else { OpKind::Immediate8to32 };
+        let value = self.value(value, quad.ty);
+        self.push(Inst::new(Form::UnaryOnFlags, code, width).with_immediate(kind, 0), result, value, Value::NONE);
+        true
     }
 
     pub fn select(&mut self, quad: &Quad) {

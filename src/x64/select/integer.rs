@@ -59,6 +59,7 @@ impl Selector<'_> {
             return self.overflow_check(&check, result);
         }
         match quad.op {
+            Add | Sub if self.options.optimise && self.add_carry(quad, result) => {}
             Add => self.add(quad, result),
             And => self.and(quad, result),
             Sub | Or | Xor => self.alu(quad, alu_for(quad.op).expect("it is listed"), width, result),

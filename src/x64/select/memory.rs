@@ -88,10 +88,7 @@ impl Selector<'_> {
         match (ty, self.function.bits_of(ty, operand)) {
             (Type::F32, Some(bits)) => self.store_immediate(Width::Dword, bits as i32, address),
             (Type::F64, Some(0)) => self.store_immediate(Width::Qword, 0, address),
-            (Type::F80, _) => {
-                self.push_x87(operand);
-                self.x87_access(Code::Fstp_m80fp, address);
-            }
+            (Type::F80, _) => self.store_x87(operand, address),
             _ => {
                 let value = self.value(operand, ty);
                 self.store_value(ty, value, address);

@@ -78,6 +78,7 @@ struct Selector<'a> {
     named: Arguments,
     /// Where `va-start` finds the registers of the unnamed ones.
     register_save_area: Option<SlotId>,
+    x87_scratch: Option<SlotId>,
     /// The quad being selected, its block, and the state of memory that it sees.
     quad: u32,
     block: u32,
@@ -86,7 +87,7 @@ struct Selector<'a> {
 
 pub fn select(function: &Function, options: &Options, tables: &mut Tables, machine: &mut Machine) {
     let features = if function.attributes.contains(Attributes::AVX2) { Features::V3 } else { options.features };
-    let (named, register_save_area) = (Arguments::default(), None);
+    let (named, register_save_area, x87_scratch) = Default::default();
     let mut selector = Selector {
         function,
         options,
@@ -95,6 +96,7 @@ pub fn select(function: &Function, options: &Options, tables: &mut Tables, machi
         tables,
         named,
         register_save_area,
+        x87_scratch,
         quad: 0,
         block: 0,
         epoch: 0,
@@ -227,7 +229,7 @@ impl<'a> Selector<'a> {
             }
             Right::Memory(Address { anchor, offset, base, index, scale }) => {
                 (inst.anchor, inst.offset, inst.scale) = (anchor, offset, scale);
-                inst.roles -= Roles::FOLDS | Roles::REVERSIBLE | Roles::COMMUTES;
+                inst.roles -= Roles::FOLDS | Roles::COMMUTES;
                 (base, index)
             }
         };

@@ -1,27 +1,41 @@
-//! `f80`, on the x87 unit. Each temporary lives in the frame, and the x87 stack is empty between quads.
+//! `f80`, on the x87 unit. A tree of quads is computed on the x87 stack, and its result is kept in the frame.
 
 use iced_x86::Code;
 
 use super::integer::with_immediate;
 use super::*;
+use crate::ir::fold::evaluate;
 
 /// The bits of the x87 control word that ask for rounding toward zero.
 const ROUND_TOWARD_ZERO: i32 = 0xc00;
 /// A phi's arguments are written this far beyond its own bytes, so that its old value stays until its block starts.
 const PHI_INBOX: i32 = 16;
 
+/// Trees are cut at this depth, so that they fit in the eight x87 registers beside one other value.
+const MAX_DEPTH: u32 = 6;
+
+/// The instruction that does an op on the top of the x87 stack.
+fn arithmetic(op: Op) -> Option<(Form, Code)> {
+    Some(match op {
+        Op::Add => (Form::X87Binary, Code::Faddp_sti_st0),
+        Op::Sub => (Form::X87Binary, Code::Fsubp_sti_st0),
+        Op::Mul => (Form::X87Binary, Code::Fmulp_sti_st0),
+        Op::FloatDiv => (Form::X87Binary, Code::Fdivp_sti_st0),
+        Op::Neg => (Form::Bare, Code::Fchs),
+        Op::FloatAbs => (Form::Bare, Code::Fabs),
+        Op::Sqrt => (Form::Bare, Code::Fsqrt),
+        _ => return None,
+    })
+}
+
 impl Selector<'_> {
     pub fn x87_op(&mut self, quad: &Quad) {
         match quad.op {
-            Op::Store => return self.store(quad),
-            Op::FloatToInt | Op::FloatToFloat if quad.ty == Type::F80 => return self.convert_from_x87(quad),
-            Op::Load => {
-                let address = self.address_of(quad);
-                self.x87_access(Code::Fld_m80fp, address);
-            }
+            Op::Store => self.store(quad),
+            Op::FloatToInt | Op::FloatToFloat if quad.ty == Type::F80 => self.convert_from_x87(quad),
             Op::Phi => {
-                let inbox = self.x87_place(quad.result).plus(PHI_INBOX);
-                self.x87_access(Code::Fld_m80fp, inbox);
+                let place = self.x87_place(quad.result);
+                self.copy_x87(place.plus(PHI_INBOX), place);
             }
             Op::Select => {
                 let [if_true, if_false] = [0, 1].map(|index| {
@@ -30,39 +44,102 @@ impl Selector<'_> {
                 });
                 let (condition, chosen) = (self.simple_condition(quad.arg1), self.fresh(Class::Integer));
                 self.move_if(condition, Type::I64, chosen, if_true, if_false);
-                self.x87_access(Code::Fld_m80fp, Address::at(chosen));
-            }
-            Op::IntToFloat | Op::FloatToFloat => {
                 let place = self.x87_place(quad.result);
-                self.store_operand(quad.ty, quad.arg1, place);
-                self.x87_access(conversions(quad.ty).0, place);
+                self.copy_x87(Address::at(chosen), place);
             }
-            _ => self.x87_arithmetic(quad),
+            _ => {
+                self.push_result_of(quad, 0);
+                self.pop_x87_result(quad);
+            }
         }
-        self.pop_x87_result(quad);
     }
 
-    fn x87_arithmetic(&mut self, quad: &Quad) {
-        self.push_x87(quad.arg1);
-        let (form, code) = match quad.op {
-            Op::Add => (Form::X87Binary, Code::Faddp_sti_st0),
-            Op::Sub => (Form::X87Binary, Code::Fsubp_sti_st0),
-            Op::Mul => (Form::X87Binary, Code::Fmulp_sti_st0),
-            Op::FloatDiv => (Form::X87Binary, Code::Fdivp_sti_st0),
-            Op::Neg => (Form::Bare, Code::Fchs),
-            Op::FloatAbs => (Form::Bare, Code::Fabs),
-            Op::Sqrt => (Form::Bare, Code::Fsqrt),
-            _ => return,
-        };
-        if form == Form::X87Binary {
-            self.push_x87(quad.arg2);
+    pub fn push_x87(&mut self, operand: Operand) {
+        self.push_tree(operand, 0);
+    }
+
+    fn push_tree(&mut self, operand: Operand, depth: u32) {
+        if let Some(quad) = self.x87_tree(operand).filter(|_| depth < MAX_DEPTH) {
+            return self.push_result_of(&quad, depth + 1);
         }
-        self.push_bare(Inst::new(form, code, Width::Qword));
+        // Most constants are exact as `f64`, which loads several times as fast.
+        let convert = |from, to, bits| evaluate(Op::FloatToFloat, from, to, bits, 0);
+        let narrow = self.function.bits_of(Type::F80, operand).and_then(|bits| {
+            convert(Type::F80, Type::F64, bits).filter(|&narrow| convert(Type::F64, Type::F80, narrow) == Some(bits))
+        });
+        match narrow {
+            Some(0) => self.push_bare(Inst::new(Form::Bare, Code::Fldz, Width::Qword)),
+            Some(bits) => {
+                let place = self.constant_place(Type::F64, bits);
+                self.x87_access(Code::Fld_m64fp, place);
+            }
+            None => {
+                let place = self.x87_place(operand);
+                self.x87_access(Code::Fld_m80fp, place);
+            }
+        }
+    }
+
+    /// The quad that defines an operand, if it can be computed where it is used.
+    fn x87_tree(&self, operand: Operand) -> Option<Quad> {
+        let is_pure =
+            |quad: &&Quad| arithmetic(quad.op).is_some() || matches!(quad.op, Op::IntToFloat | Op::FloatToFloat);
+        self.sole_definition(operand).filter(is_pure).or(self.foldable_load(operand)).copied()
+    }
+
+    fn push_result_of(&mut self, quad: &Quad, depth: u32) {
+        match quad.op {
+            Op::Load => {
+                let address = self.address_of(quad);
+                self.x87_access(Code::Fld_m80fp, address);
+            }
+            Op::IntToFloat | Op::FloatToFloat => {
+                let source = self.foldable_load(quad.arg1).map(|load| self.address_of(load)).unwrap_or_else(|| {
+                    let scratch = self.x87_scratch();
+                    self.store_operand(quad.ty, quad.arg1, scratch);
+                    scratch
+                });
+                self.x87_access(conversions(quad.ty).0, source);
+            }
+            op => {
+                self.push_tree(quad.arg1, depth);
+                if !quad.arg2.is_none() {
+                    self.push_tree(quad.arg2, depth);
+                }
+                arithmetic(op).into_iter().for_each(|(form, code)| self.push_bare(Inst::new(form, code, Width::Qword)));
+            }
+        }
+    }
+
+    pub fn store_x87(&mut self, operand: Operand, address: Address) {
+        if self.x87_tree(operand).is_some() {
+            self.push_x87(operand);
+            self.x87_access(Code::Fstp_m80fp, address);
+        } else {
+            let place = self.x87_place(operand);
+            self.copy_x87(place, address);
+        }
+    }
+
+    /// The x87 unit is slow to load and store all 80 bits, so a plain copy goes through integer registers.
+    fn copy_x87(&mut self, from: Address, to: Address) {
+        for (ty, offset) in [(Type::I64, 0), (Type::I16, 8)] {
+            let part = self.fresh(Class::Integer);
+            self.load_value(ty, part, from.plus(offset));
+            self.store_value(ty, part, to.plus(offset));
+        }
+    }
+
+    /// Sixteen bytes through which numbers pass between the x87 unit and the other registers.
+    fn x87_scratch(&mut self) -> Address {
+        let slot = self.x87_scratch.unwrap_or_else(|| self.new_slot(16, 8));
+        self.x87_scratch = Some(slot);
+        Address::fixed(Anchor::Slot(slot), 0)
     }
 
     fn convert_from_x87(&mut self, quad: &Quad) {
         let (result, to) = (self.result(quad), self.result_type(quad));
-        let scratch = Address::fixed(Anchor::Slot(self.new_slot(16, 8)), 0);
+        let scratch = self.x87_scratch();
         let (old_mode, new_mode) = (scratch.plus(8), scratch.plus(10));
         self.push_x87(quad.arg1);
         if to.is_integer() {
@@ -95,21 +172,19 @@ impl Selector<'_> {
         }
         while let Some((_, phi, argument)) = self.tables.x87_phi_arguments.pop_if(|entry| entry.0 == self.block) {
             let inbox = self.x87_place(phi).plus(PHI_INBOX);
-            self.store_operand(Type::F80, argument, inbox);
+            self.store_x87(argument, inbox);
         }
     }
 
     /// Notes a phi's arguments for the blocks that they come from, which may come before or after their definitions.
     pub fn add_x87_phi(&mut self, phi: &Quad) {
         for (from, argument) in self.function.edges(phi.arg1) {
-            self.x87_place(argument);
-            self.tables.x87_phi_arguments.push((self.machine.block_numbers[from.index()], phi.result, argument));
+            let from = self.machine.block_numbers[from.index()];
+            if argument.as_temp().is_some_and(|temp| self.tables.temps[temp].block > from) {
+                self.x87_place(argument);
+            }
+            self.tables.x87_phi_arguments.push((from, phi.result, argument));
         }
-    }
-
-    pub fn push_x87(&mut self, operand: Operand) {
-        let place = self.x87_place(operand);
-        self.x87_access(Code::Fld_m80fp, place);
     }
 
     pub fn pop_x87_result(&mut self, quad: &Quad) {
@@ -117,16 +192,21 @@ impl Selector<'_> {
         self.x87_access(Code::Fstp_m80fp, place);
     }
 
-    pub fn x87_access(&mut self, code: Code, address: Address) {
+    fn x87_access(&mut self, code: Code, address: Address) {
         self.push(Inst::new(Form::Single, code, Width::Qword), Value::NONE, Value::NONE, address);
+    }
+
+    fn constant_place(&mut self, ty: Type, bits: u128) -> Address {
+        let value = self.bits(ty, bits);
+        let Recipe::Load(_, anchor, offset) = self.machine.recipes[value] else { unreachable!("it is in memory") };
+        Address::fixed(anchor, offset)
     }
 
     /// Asks for an `f80` operand in memory.
     fn x87_place(&mut self, operand: Operand) -> Address {
         let Some(temp) = operand.as_temp() else {
-            let value = self.value(operand, Type::F80);
-            let Recipe::Load(_, anchor, offset) = self.machine.recipes[value] else { unreachable!("it is in memory") };
-            return Address::fixed(anchor, offset);
+            return self
+                .constant_place(Type::F80, self.function.bits_of(Type::F80, operand).expect("it is a constant"));
         };
         self.tables.temps[temp].is_wanted = true;
         self.tables.x87_places.get(&temp).copied().unwrap_or_else(|| {
