@@ -185,14 +185,7 @@ impl Checker<'_> {
                 let name = self.function_name(span);
                 self.value(name)
             }
-            Builtin::Expect => {
-                let (value, likely) = (self.operand(first, Ty::LONG), self.operand(arguments[1], Ty::LONG));
-                match (self.tree.as_int(value), self.tree.as_int(likely)) {
-                    (None, Some(_)) => self.intrinsic(Intrinsic::Expect, &[value, likely], Ty::LONG, span),
-                    (Some(_), Some(_)) => value,
-                    _ => self.after(vec![likely], value),
-                }
-            }
+            Builtin::Expect => self.expect(first, arguments[1], span),
             // "Unknown" is always a right answer: the greatest size for kinds 0 and 1, and the least for the others.
             Builtin::ObjectSize => {
                 self.int(if self.tree.as_int(arguments[1]) >= Some(2) { 0 } else { -1 }, Ty::SIZE, span)
@@ -216,12 +209,7 @@ impl Checker<'_> {
                 let list = self.va_list_pointer(first);
                 self.cast(Ty::VOID, list, span)
             }
-            Builtin::VaCopy => {
-                let [to, from] = [first, arguments[1]].map(|list| self.va_list_pointer(list));
-                let (to, from) = (self.deref(span, to), self.deref(span, from));
-                let copy = self.assign(span, to, from);
-                self.cast(Ty::VOID, copy, span)
-            }
+            Builtin::VaCopy => self.va_copy(first, arguments[1], span),
             Builtin::ReturnAddress | Builtin::FrameAddress => self.frame_builtin(builtin, first, span),
             Builtin::EntryStack => self.quad(Op::EntryStack, &[], Ty::VOID_POINTER, span),
             Builtin::Syscall => {
@@ -233,6 +221,15 @@ impl Checker<'_> {
                 self.quad(Op::ByteMask, &[first], Ty::UNSIGNED, span)
             }
             _ => self.wrong_type(first, "a vector is needed here"),
+        }
+    }
+
+    fn expect(&mut self, value: ExprId, likely: ExprId, span: Span) -> ExprId {
+        let (value, likely) = (self.operand(value, Ty::LONG), self.operand(likely, Ty::LONG));
+        match (self.tree.as_int(value), self.tree.as_int(likely)) {
+            (None, Some(_)) => self.intrinsic(Intrinsic::Expect, &[value, likely], Ty::LONG, span),
+            (Some(_), Some(_)) => value,
+            _ => self.after(vec![likely], value),
         }
     }
 
@@ -292,6 +289,13 @@ impl Checker<'_> {
         }
         let list = self.va_list_pointer(list);
         self.quad(Op::VaStart, &[list], Ty::VOID, span)
+    }
+
+    fn va_copy(&mut self, to: ExprId, from: ExprId, span: Span) -> ExprId {
+        let [to, from] = [to, from].map(|list| self.va_list_pointer(list));
+        let (to, from) = (self.deref(span, to), self.deref(span, from));
+        let copy = self.assign(span, to, from);
+        self.cast(Ty::VOID, copy, span)
     }
 
     pub fn va_arg(&mut self, list: ExprId, ty: Ty, span: Span) -> ExprId {

@@ -14,6 +14,8 @@
 //! - Structs, unions and arrays are always places. Any other value is a [`Scalar`].
 //! - Recursion follows nesting, never a chain.
 
+mod alias;
+mod bit_field;
 mod call;
 mod condition;
 mod expression;
@@ -66,6 +68,14 @@ pub struct Buffers {
 }
 
 impl Buffers {
+    fn reset(&mut self, tree: &Tree) {
+        self.homes.clear();
+        self.homes.resize(tree.locals.len(), Operand::NONE);
+        self.labels.clear();
+        self.labels.resize(tree.labels.len(), Target::default());
+        self.sign_extended.clear();
+    }
+
     /// The slot that a local had in the function last lowered.
     pub fn slot_of(&self, local: LocalId) -> Option<SlotId> {
         self.homes[local].as_slot()
@@ -137,11 +147,7 @@ pub fn function(
         let ty = (options.detail == Detail::Debug).then(|| globals.debug_types.id(signature.result));
         builder.function.debug = Some(DebugName { name: name.into(), ty: ty.flatten() });
     }
-    buffers.homes.clear();
-    buffers.homes.resize(tree.locals.len(), Operand::NONE);
-    buffers.labels.clear();
-    buffers.labels.resize(tree.labels.len(), Target::default());
-    buffers.sign_extended.clear();
+    buffers.reset(tree);
     let span = globals[id].span;
     let mut lowerer = Lowerer {
         input,

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::c::types::{BitField, MemberId};
-use crate::ir::{AliasClass, Variable};
+use crate::ir::Variable;
 use crate::source::Span;
 
 /// A scalar object.
@@ -11,22 +11,6 @@ pub struct Lvalue {
     pub place: Place,
     pub ty: Ty,
     pub bits: Option<BitField>,
-}
-
-impl BitField {
-    /// The integer that holds the bytes around the field.
-    fn unit(self) -> Type {
-        if self.bytes <= 4 { Type::I32 } else { Type::I64 }
-    }
-
-    /// The bits in the first eight bytes, and those in the ninth if it reaches that far.
-    fn split(self) -> (BitField, Option<BitField>) {
-        if self.bytes <= 8 {
-            return (self, None);
-        }
-        let first = BitField { shift: self.shift, width: 64 - self.shift, bytes: 8 };
-        (first, Some(BitField { shift: 0, width: self.width - first.width, bytes: 1 }))
-    }
 }
 
 impl Lowerer<'_> {
@@ -197,74 +181,6 @@ impl Lowerer<'_> {
         Lvalue { place, ty, bits }
     }
 
-    /// The class of memory that an access can touch (C17 6.5). A character can be any memory, unless it is a member.
-    fn alias_class(&self, id: ExprId) -> AliasClass {
-        const POINTERS: AliasClass = AliasClass(32);
-        let Expr { kind, ty, .. } = self.tree[id];
-        let is_member = matches!(kind, ExprKind::Member(..) | ExprKind::Arrow(..));
-        match self.types.kind(ty) {
-            _ if self.is_punned(id) => AliasClass::ANY,
-            Kind::Pointer(_) => POINTERS,
-            Kind::Arithmetic(number) if !number.is_wide() && (is_member || !number.is_character()) => {
-                AliasClass(number.ir() as u8)
-            }
-            _ => AliasClass::ANY,
-        }
-    }
-
-    /// Whether the way to an object shows that it may have been written as another type: it leads through a union, a
-    /// cast or a `may_alias` type, or to a variable whose address is cast.
-    fn is_punned(&self, mut id: ExprId) -> bool {
-        let mut is_in_record = false;
-        while !self.types.may_alias(self.tree[id].ty) {
-            id = match self.tree[id].kind {
-                ExprKind::Member(_, member) | ExprKind::Arrow(_, member) if self.types.members[member].is_in_union => {
-                    return true;
-                }
-                ExprKind::Member(record, _) => {
-                    is_in_record = true;
-                    record
-                }
-                ExprKind::Arrow(pointer, _) | ExprKind::Deref(pointer) | ExprKind::Index(pointer, _) => {
-                    is_in_record |= matches!(self.tree[id].kind, ExprKind::Arrow(..));
-                    match self.pointer_origin(pointer) {
-                        ExprKind::AddressOf(object) | ExprKind::Decay(object) => object,
-                        // Programs cast `void *` to their structs all the time, and mean nothing by it.
-                        ExprKind::Convert { value, .. }
-                            if !(is_in_record
-                                && self
-                                    .types
-                                    .pointee(self.tree[value].ty)
-                                    .is_some_and(|ty| self.types.is_void(ty))) =>
-                        {
-                            return true;
-                        }
-                        _ => {
-                            return self
-                                .types
-                                .pointee(self.tree[pointer].ty)
-                                .is_some_and(|ty| self.types.may_alias(ty));
-                        }
-                    }
-                }
-                ExprKind::Local(local) | ExprKind::Literal(local, _) => {
-                    return self.tree.locals[local].flags.contains(LocalFlags::PUNNED);
-                }
-                ExprKind::Global(global) => return self.globals[global].has(GlobalFlags::PUNNED),
-                _ => return true,
-            };
-        }
-        true
-    }
-
-    /// A pointer expression without what is added to it.
-    fn pointer_origin(&self, mut pointer: ExprId) -> ExprKind {
-        while let ExprKind::Binary(_, left, _) = self.tree[pointer].kind {
-            pointer = left;
-        }
-        self.tree[pointer].kind
-    }
-
     #[inline(always)]
     pub(super) fn load(&mut self, ty: Ty, place: Place) -> Scalar {
         match self.types.ir(ty) {
@@ -300,73 +216,6 @@ impl Lowerer<'_> {
             Some(bits) => self.write_bit_field(lvalue, bits, value.low),
             None => self.store(lvalue.ty, value, lvalue.place),
         }
-    }
-
-    /// The value that an object has after `value` is written to it.
-    pub(super) fn as_stored(&mut self, lvalue: Lvalue, value: Scalar) -> Scalar {
-        let Some(bits) = lvalue.bits else { return value };
-        let ty = self.types.representation(lvalue.ty);
-        let unit = self.builder.resize(ty.ir(), value.low, bits.unit(), false);
-        self.extract(unit, BitField { shift: 0, ..bits }, ty).into()
-    }
-
-    /// The field `bits` of `unit`, as a value of type `ty`.
-    fn extract(&mut self, mut unit: Operand, bits: BitField, ty: Arithmetic) -> Operand {
-        let (holder, shift, width) = (bits.unit(), i64::from(bits.shift), i64::from(bits.width));
-        let spare = i64::from(holder.bits()) - width;
-        let steps = match ty.is_signed() {
-            true => [(Op::ShiftLeft, spare - shift, 0), (Op::ShiftRight, spare, 0)],
-            false => [(Op::ShiftRightUnsigned, shift, 0), (Op::And, (u64::MAX >> (64 - width)) as i64, -1)],
-        };
-        for (op, amount, _) in steps.into_iter().filter(|&(_, amount, neutral)| amount != neutral) {
-            unit = self.builder.binary_with(op, holder, unit, amount);
-        }
-        self.builder.resize(holder, unit, ty.ir(), ty.is_signed())
-    }
-
-    #[inline(never)]
-    fn read_bit_field(&mut self, lvalue: Lvalue, bits: BitField) -> Operand {
-        let ((first, ninth), ty) = (bits.split(), self.types.representation(lvalue.ty));
-        let unit = self.builder.load_bytes(first.unit(), first.bytes.into(), lvalue.place);
-        if ninth.is_none() {
-            return self.extract(unit, bits, ty);
-        }
-        let low = self.builder.binary_with(Op::ShiftRightUnsigned, Type::I64, unit, first.shift.into());
-        let high = self.builder.load_bytes(Type::I64, 1, lvalue.place.plus(8));
-        let high = self.builder.binary_with(Op::ShiftLeft, Type::I64, high, first.width.into());
-        let joined = self.builder.binary(Op::Or, Type::I64, low, high);
-        self.extract(joined, BitField { shift: 0, ..bits }, ty)
-    }
-
-    #[inline(never)]
-    fn write_bit_field(&mut self, lvalue: Lvalue, bits: BitField, value: Operand) {
-        let ((first, ninth), ty) = (bits.split(), self.types.ir(lvalue.ty));
-        self.insert(ty, value, first, lvalue.place);
-        if let Some(ninth) = ninth {
-            let rest = self.builder.binary_with(Op::ShiftRightUnsigned, ty, value, first.width.into());
-            self.insert(ty, rest, ninth, lvalue.place.plus(8));
-        }
-    }
-
-    fn insert(&mut self, ty: Type, value: Operand, bits: BitField, place: Place) {
-        let (holder, builder) = (bits.unit(), &mut self.builder);
-        let mask = (u64::MAX >> (64 - bits.width) << bits.shift) as i64;
-        let value = builder.resize(ty, value, holder, false);
-        let field = match builder.function.as_int(value) {
-            Some(constant) => builder.int(holder, constant << bits.shift & mask),
-            None => {
-                let shifted = if bits.shift == 0 {
-                    value
-                } else {
-                    builder.binary_with(Op::ShiftLeft, holder, value, bits.shift.into())
-                };
-                builder.binary_with(Op::And, holder, shifted, mask)
-            }
-        };
-        let old = builder.load_bytes(holder, bits.bytes.into(), place);
-        let others = builder.binary_with(Op::And, holder, old, !mask);
-        let new = if field == Operand::ZERO { others } else { builder.binary(Op::Or, holder, others, field) };
-        builder.store_bytes(holder, new, bits.bytes.into(), place);
     }
 
     pub(super) fn copy(&mut self, source: Place, ty: Ty, target: Place) {
