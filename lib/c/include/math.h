@@ -62,6 +62,7 @@ typedef double double_t;
 #define M_SQRT1_2l 0.707106781186547524400844L
 #endif
 extern int signgam;
+double j0(double), j1(double), jn(int, double), y0(double), y1(double), yn(int, double);
 int finite(double);
 double acos(double), asin(double), atan(double), cos(double), sin(double), tan(double), acosh(double), asinh(double);
 double atanh(double), cosh(double), sinh(double), tanh(double), exp(double), exp2(double), exp10(double);

@@ -1,7 +1,7 @@
 #ifndef _STDARG_H
 #define _STDARG_H
 typedef __builtin_va_list va_list, __gnuc_va_list;
-#define va_start(list, ...) __builtin_va_start(list, __VA_ARGS__)
+#define va_start(list, ...) __builtin_va_start(list __VA_OPT__(, ) __VA_ARGS__)
 #define va_arg(list, type) __builtin_va_arg(list, type)
 #define va_copy(to, from) __builtin_va_copy(to, from)
 #define __va_copy(to, from) __builtin_va_copy(to, from)

@@ -16,6 +16,7 @@ extern FILE *stdin, *stdout, *stderr;
 #define FILENAME_MAX 4096
 #define FOPEN_MAX 16
 #define L_tmpnam 20
+#define L_ctermid 9
 #define TMP_MAX 238328
 #define P_tmpdir "/tmp"
 #define SEEK_SET 0
@@ -41,7 +42,7 @@ int fclose(FILE *), pclose(FILE *), fflush(FILE *), feof(FILE *), ferror(FILE *)
 int fgetc(FILE *), getc(FILE *), getchar(void), ungetc(int, FILE *);
 int fputc(int, FILE *), putc(int, FILE *), putchar(int), fputs(const char *, FILE *), puts(const char *);
 int getc_unlocked(FILE *), getchar_unlocked(void), putc_unlocked(int, FILE *), putchar_unlocked(int);
-char *fgets(char *, int, FILE *), *gets(char *), *tmpnam(char *);
+char *fgets(char *, int, FILE *), *gets(char *), *tmpnam(char *), *ctermid(char *);
 size_t fread(void *, size_t, size_t, FILE *), fwrite(const void *, size_t, size_t, FILE *);
 size_t fread_unlocked(void *, size_t, size_t, FILE *), fwrite_unlocked(const void *, size_t, size_t, FILE *);
 ssize_t getline(char **, size_t *, FILE *), getdelim(char **, size_t *, int, FILE *);

@@ -77,6 +77,7 @@ uid_t getuid(void), geteuid(void);
 gid_t getgid(void), getegid(void);
 int setuid(uid_t), seteuid(uid_t), setreuid(uid_t, uid_t), setgid(gid_t), setegid(gid_t), setregid(gid_t, gid_t);
 unsigned sleep(unsigned), alarm(unsigned);
+useconds_t ualarm(useconds_t, useconds_t);
 int usleep(useconds_t), pause(void), getgroups(int, gid_t *), getpagesize(void), getdtablesize(void), brk(void *);
 long sysconf(int), pathconf(const char *, int), fpathconf(int, int), syscall(long, ...);
 int setresuid(uid_t, uid_t, uid_t), setresgid(gid_t, gid_t, gid_t), getlogin_r(char *, size_t);

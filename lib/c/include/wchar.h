@@ -30,6 +30,7 @@ size_t wcsftime(wchar_t *, size_t, const wchar_t *, const struct tm *);
 wchar_t *wcscpy(wchar_t *, const wchar_t *), *wcsncpy(wchar_t *, const wchar_t *, size_t);
 wchar_t *wcscat(wchar_t *, const wchar_t *), *wcsncat(wchar_t *, const wchar_t *, size_t);
 wchar_t *wcpcpy(wchar_t *, const wchar_t *), *wcsdup(const wchar_t *), *wcstok(wchar_t *, const wchar_t *, wchar_t **);
+wchar_t *wcpncpy(wchar_t *, const wchar_t *, size_t);
 wchar_t *wcschr(const wchar_t *, wchar_t), *wcsrchr(const wchar_t *, wchar_t);
 wchar_t *wcspbrk(const wchar_t *, const wchar_t *), *wcsstr(const wchar_t *, const wchar_t *);
 wchar_t *wmemcpy(wchar_t *, const wchar_t *, size_t), *wmemmove(wchar_t *, const wchar_t *, size_t);

@@ -16,6 +16,9 @@ int main(void) {
     printf("%g %g %g %d %g %d\n", whole, fraction, significand, exponent, rest, quotient);
     printf("%ld %ld %d %g %g\n", lround(-ten / 4), lrint(ten / 4), ilogb(ten), fmax(NAN, two), fdim(two, ten));
 
+    printf("%.13g %.13g %.13g %.13g\n", j0(two), j1(-ten * ten), jn(40, ten), jn(-3, ten));
+    printf("%.13g %.13g %.13g %g %g\n", y0(two / 1000), y1(ten * ten), yn(7, two), y0(two - 2), jn(1000, two));
+
     errno = 0;
     printf("%f ", sqrt(-two));
     printf("%d ", errno == EDOM);

@@ -36,6 +36,9 @@ int main(void) {
     printf("%zu %.3s\n", size, grown);
     free(grown);
 
+    /* This one is never closed, and exit must leave it alone. */
+    fputs("forgotten", open_memstream(&grown, &size));
+
     file = fopencookie("cookie", "w", (cookie_io_functions_t){.write = shout});
     fputs("held ", file);
     fputs("until exit", file);

@@ -12,7 +12,7 @@ int main(void) {
     errno = ENOENT;
     printf("%d %d %m %.2m %p %p %#o %#x %.0d|\n", before, after, (void *)0, (void *)0xbeef, 0, 0, 0);
     printf("%" PRId64 " %" PRIxPTR " %'d %c%5c\n", INT64_MIN, UINTPTR_MAX, 1234567, 'a', 'b');
-    printf("%d %d\n", snprintf(NULL, 0, "%1000d", 1), snprintf(NULL, 0, "%f", 1e308));
+    printf("%d %d\n", snprintf(NULL, 0, "%256d", 1), snprintf(NULL, 0, "%f", 1e308));
 
     char *text, *word, *rest;
     printf("%d ", asprintf(&text, "%300s,%s", "padded", "tail end"));

@@ -61,6 +61,7 @@ int fstatat(int, const char *, struct stat *, int);
 int chmod(const char *, mode_t), fchmod(int, mode_t), fchmodat(int, const char *, mode_t, int);
 int mkdir(const char *, mode_t), mkdirat(int, const char *, mode_t);
 int mkfifo(const char *, mode_t), mknod(const char *, mode_t, dev_t);
+int mkfifoat(int, const char *, mode_t), mknodat(int, const char *, mode_t, dev_t);
 int utimensat(int, const char *, const struct timespec *, int), futimens(int, const struct timespec *);
 mode_t umask(mode_t);
 #if defined _LARGEFILE64_SOURCE || defined _GNU_SOURCE

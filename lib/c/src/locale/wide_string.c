@@ -23,6 +23,9 @@ wchar_t *wmemset(wchar_t *to, wchar_t c, size_t count) {
 
 wchar_t *wcscpy(wchar_t *to, const wchar_t *from) { return wmemcpy(to, from, wcslen(from) + 1); }
 wchar_t *wcpcpy(wchar_t *to, const wchar_t *from) { return wcscpy(to, from) + wcslen(from); }
+wchar_t *wcpncpy(wchar_t *to, const wchar_t *from, size_t count) {
+    return wcsncpy(to, from, count) + wcsnlen(from, count);
+}
 wchar_t *wcscat(wchar_t *to, const wchar_t *from) { return wcsncat(to, from, SIZE_MAX); }
 
 wchar_t *wcsncpy(wchar_t *to, const wchar_t *from, size_t count) {

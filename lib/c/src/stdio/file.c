@@ -111,6 +111,7 @@ FILE *freopen(const char *path, const char *mode, FILE *stream) {
     stream->read = stream->read_end = NULL;
     stream->descriptor = opened;
     stream->flags = (stream->flags & IS_ALLOCATED) | stream_flags(flags);
+    if (stream == stderr) setbuf(stream, NULL);
     return stream;
 }
 

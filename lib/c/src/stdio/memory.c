@@ -119,6 +119,10 @@ FILE *open_memstream(char **bytes, size_t *length) {
     }
     char *first_bytes = memory->bytes;
     FILE *stream = open_memory(memory, "w");
-    if (!stream) free(first_bytes);
+    /* It is a list of its own, so exit does not flush it: by then the variables that it reports to may be gone. */
+    if (stream)
+        stream->link = &stream->next;
+    else
+        free(first_bytes);
     return stream;
 }

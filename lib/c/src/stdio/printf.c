@@ -52,12 +52,11 @@ static void drain_to_nowhere(struct output *out) {
 
 int vsnprintf(char *string, size_t size, const char *format, va_list arguments) {
     char overflow[OVERFLOW_SIZE];
-    if (!size) string = overflow, size = 1;
-    char *end = string + MIN(size - 1, INT_MAX);
+    char *end = size ? string + MIN(size - 1, INT_MAX) : string;
     struct output out = {
         .start = string, .next = string, .end = end, .drain = drain_to_nowhere, .destination = overflow};
     __klc_format(&out, format, arguments);
-    *(out.start == string && !out.count ? out.next : end) = 0;
+    if (size) *(out.start == string ? out.next : end) = 0;
     return result_of(&out);
 }
 

@@ -145,6 +145,10 @@ int renameat(int directory, const char *path, int new_directory, const char *nam
 }
 int mknod(const char *path, mode_t mode, dev_t device) { return SYSCALL(mknod, path, mode, device); }
 int mkfifo(const char *path, mode_t mode) { return mknod(path, mode | S_IFIFO, 0); }
+int mknodat(int directory, const char *path, mode_t mode, dev_t device) {
+    return SYSCALL(mknodat, directory, path, mode, device);
+}
+int mkfifoat(int directory, const char *path, mode_t mode) { return mknodat(directory, path, mode | S_IFIFO, 0); }
 int mkdir(const char *path, mode_t mode) { return SYSCALL(mkdir, path, mode); }
 int mkdirat(int directory, const char *path, mode_t mode) { return SYSCALL(mkdirat, directory, path, mode); }
 int rmdir(const char *path) { return SYSCALL(rmdir, path); }

@@ -73,6 +73,7 @@ char *ttyname(int file) {
     return ttyname_r(file, name, sizeof name) ? NULL : name;
 }
 
+char *ctermid(char *name) { return name ? strcpy(name, "/dev/tty") : "/dev/tty"; }
 int posix_openpt(int flags) { return open("/dev/ptmx", flags); }
 int grantpt(int file) { return ask(file, TIOCGPTN) < 0 ? -1 : 0; }
 int unlockpt(int file) { return ioctl(file, TIOCSPTLCK, &(int){0}); }

@@ -107,6 +107,11 @@ int setitimer(int timer, const struct itimerval *value, struct itimerval *old) {
     return SYSCALL(setitimer, timer, value, old);
 }
 
+useconds_t ualarm(useconds_t first, useconds_t interval) {
+    struct itimerval timer = {{interval / 1000000, interval % 1000000}, {first / 1000000, first % 1000000}};
+    return setitimer(ITIMER_REAL, &timer, &timer) < 0 ? -1 : timer.it_value.tv_sec * 1000000 + timer.it_value.tv_usec;
+}
+
 int timer_create(clockid_t clock, struct sigevent *event, timer_t *timer) {
     int id;
     if (SYSCALL(timer_create, clock, event, &id) < 0) return -1;

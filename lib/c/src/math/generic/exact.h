@@ -32,16 +32,19 @@ real NAME(floor)(real x) {
 
 real NAME(ceil)(real x) { return -NAME(floor)(-x); }
 
+/* From the whole part of x, with halves going away from zero. */
+static inline int step_to_nearest(real x) {
+    real fraction = x - (real)(long)x;
+    return (fraction >= 0.5f) - (fraction <= -0.5f);
+}
+
+/* The sum is in reals, since a long double can round up to 2^63. */
 real NAME(round)(real x) {
-    if (!(magnitude(x) < ALL_WHOLE)) return x;
-    long whole = (long)x;
-    real fraction = x - (real)whole;
-    /* The last step is in reals, since a long double can round up to 2^63. */
-    return with_sign((real)whole + (real)((fraction >= 0.5f) - (fraction <= -0.5f)), x);
+    return magnitude(x) < ALL_WHOLE ? with_sign((real)(long)x + (real)step_to_nearest(x), x) : x;
 }
 
 long NAME(lrint)(real x) { return (long)NAME(rint)(x); }
-long NAME(lround)(real x) { return (long)NAME(round)(x); }
+long NAME(lround)(real x) { return (long)((unsigned long)(long)x + step_to_nearest(x)); }
 long long NAME(llrint)(real x) { return NAME(lrint)(x); }
 long long NAME(llround)(real x) { return NAME(lround)(x); }
 
