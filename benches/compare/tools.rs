@@ -159,6 +159,8 @@ impl<'a> Bench<'a> {
             None => job.run(&self.directory, &self.output(0)).map_err(|error| self.fail(&job, &error)).ok(),
         };
         fs::write(record, serde_json::json!((key, cost)).to_string()).expect("the record can be saved");
+        // With one try there is no best to take, but wall time beyond the CPU time was spent waiting for a core.
+        let cost = cost.map(|cost| Cost { wall_seconds: cost.wall_seconds.min(cost.cpu_seconds), ..cost });
         let built = cost.map(|cost| Built { executable: executable.clone(), cost });
         self.built.insert(executable, built.clone());
         built
