@@ -25,7 +25,7 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     if shapes.is_empty() {
         return false;
     }
-    let is_live_out = live_out(function, loops.forest, &loops.defs);
+    let is_live_out = live_out(function, loops.forest, loops.defs);
     let aliases = Aliases::new(function, loops.flow, loops.facts);
     let mut duplicator = Duplicator::default();
     for shape in shapes {

@@ -36,12 +36,11 @@ fn run(function: &mut Function, context: &mut Context, pass: fn(&mut Function, &
     if !forest.loops.iter().any(|found| !function.blocks[found.header].is_cold) {
         return false;
     }
+    let defs = context.defs(function);
     let features = if context.options.vector_size == 32 { Features::V3 } else { Features::empty() };
     let may_call_library = [SymbolId::MEMCPY, SymbolId::MEMSET].iter().all(|&id| !facts.known[id].is_defined);
-    let changed = pass(
-        function,
-        &Loops { flow: &flow, forest: &forest, defs: Defs::new(function), facts, features, may_call_library },
-    );
+    let changed =
+        pass(function, &Loops { flow: &flow, forest: &forest, defs: &defs, facts, features, may_call_library });
     if changed {
         context.flow_changed();
     }
@@ -52,7 +51,7 @@ fn run(function: &mut Function, context: &mut Context, pass: fn(&mut Function, &
 struct Loops<'a> {
     flow: &'a Flow,
     forest: &'a Forest,
-    defs: Defs,
+    defs: &'a Defs,
     facts: &'a Facts,
     features: Features,
     /// Whether a loop may become a call of `memset` or `memcpy`, which it must not if it could be a part of one.
@@ -61,7 +60,7 @@ struct Loops<'a> {
 
 impl Loops<'_> {
     fn shapes(&self, function: &Function) -> Vec<Shape<'_>> {
-        Shape::all(function, self.flow, self.forest, &self.defs)
+        Shape::all(function, self.flow, self.forest, self.defs)
     }
 
     /// The innermost loops that a pass may copy: in a function with very many, only the most deeply nested.

@@ -22,7 +22,8 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
         extensions.extend(function.blocks[block].range().filter(is_extension).map(|index| (id.raw(), index)));
     }
     let extensions = Groups::new(loops.forest.loops.len(), &extensions);
-    for shape in shapes {
+    // Outer loops go first, so that what stands for their counters comes before the setup code that uses it.
+    for shape in shapes.into_iter().rev() {
         let extensions = extensions.get(shape.id.index());
         for phi in shape.phis(function).into_iter().filter(|phi| phi.ty == Type::I32).take(MAX_COUNTERS) {
             let mut widener = Widener { function, shape, insertions: &mut insertions, rewrites: &mut rewrites };

@@ -31,7 +31,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let has_checks = || function.quads.iter().any(|quad| quad.op.is_check());
     let walks = if forest.loops.is_empty() { 1 } else { 2 + u32::from(has_checks()) };
     let blank = Summary { interval: Packed::ANY, forward: Packed::EMPTY, backward: Packed::ANY, is_exact: false };
-    let (defs, knowledge) = (Defs::new(function), Knowledge::new(function.temps.len()));
+    let (defs, knowledge) = (&*context.defs(function), Knowledge::new(function.temps.len()));
     let summaries = index_vec![blank; function.temps.len()];
     let mut walker = Walker { function, flow, forest, defs, knowledge, summaries, rewrites: false, changed: false };
     for walk in 1..=walks {
@@ -57,7 +57,7 @@ struct Walker<'a> {
     function: &'a mut Function,
     flow: &'a Flow,
     forest: &'a Forest,
-    defs: Defs,
+    defs: &'a Defs,
     knowledge: Knowledge,
     summaries: IndexVec<TempId, Summary>,
     rewrites: bool,

@@ -37,7 +37,7 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
         return false;
     }
     let (aliases, is_live_out) =
-        (Aliases::new(function, loops.flow, loops.facts), live_out(function, loops.forest, &loops.defs));
+        (Aliases::new(function, loops.flow, loops.facts), live_out(function, loops.forest, loops.defs));
     let mut duplicator = Duplicator::default();
     for shape in shapes {
         let mut evolution = Evolution::new(function, shape, Basis::Iteration);
