@@ -37,6 +37,13 @@ pub enum DebugType {
         size: Option<u64>,
         fields: Vec<DebugField>,
     },
+    /// One of several records, as the unsigned number of `tag_size` bytes at its start says: a KL enum with values.
+    Variants {
+        name: String,
+        size: u64,
+        tag_size: u64,
+        variants: Vec<(String, Vec<DebugField>)>,
+    },
     Enumeration {
         name: String,
         size: u64,

@@ -55,6 +55,12 @@ impl<'a> Section<'a> {
         Section { size, ..Section::new(SectionKind::Zeroed, align, &[][..]) }
     }
 
+    /// Whether it is constant but holds addresses, which a dynamic loader would have to write.
+    pub fn is_relocated_constant(&self) -> bool {
+        self.kind == SectionKind::ReadOnly
+            && self.relocations.iter().any(|relocation| relocation.kind == RelocationKind::Absolute64)
+    }
+
     /// One entry of the table of constructors or destructors, as `kind` says.
     pub fn hook(kind: SectionKind, function: Target) -> Section<'a> {
         let address = Relocation { offset: 0, kind: RelocationKind::Absolute64, target: function, addend: 0 };
@@ -82,6 +88,9 @@ pub enum SectionKind {
     /// Not loaded, and keeps nothing alive.
     Debug(DebugSection),
 }
+
+/// The name of a section that is [constant but relocated](Section::is_relocated_constant).
+pub const RELOCATED_CONSTANTS: &str = ".data.rel.ro";
 
 /// The priority of a constructor or destructor that names none.
 pub const DEFAULT_PRIORITY: u16 = u16::MAX;

@@ -245,6 +245,10 @@ fn section_kind(name: &str, header: &Header) -> Result<Option<SectionKind>, Read
         _ if is_named(".dtors") => SectionKind::Destructors { priority: old_priority },
         _ if name == ".eh_frame" => SectionKind::Unwind,
         _ if has(elf::SHF_EXECINSTR) => SectionKind::Text,
+        // Nothing is relocated at run time here, so these never need to be writable.
+        _ if name.strip_prefix(RELOCATED_CONSTANTS).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')) => {
+            SectionKind::ReadOnly
+        }
         _ if has(elf::SHF_WRITE) => SectionKind::Data,
         _ => SectionKind::ReadOnly,
     }))

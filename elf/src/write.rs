@@ -47,7 +47,7 @@ fn section_number(section: SectionId) -> u32 {
 }
 
 fn section_header(section: &Section<'_>) -> SectionHeader {
-    let header = section.kind.header();
+    let header = if section.is_relocated_constant() { SectionKind::Data } else { section.kind }.header();
     let sh_flags = if section.keep { header.sh_flags | elf::SHF_GNU_RETAIN } else { header.sh_flags };
     SectionHeader { sh_flags, sh_size: section.size, sh_addralign: section.align.into(), ..header }
 }
@@ -68,8 +68,11 @@ fn section_names(object: &Object<'_>) -> IndexVec<SectionId, String> {
         {
             format!("{}.{priority:05}", section.kind.name())
         }
-        kind if symbol.is_empty() || kind.is_hook() || kind.is_description() => kind.name().to_owned(),
-        kind => format!("{}.{symbol}", kind.name()),
+        kind => {
+            let stem = if section.is_relocated_constant() { RELOCATED_CONSTANTS } else { kind.name() };
+            let is_bare = symbol.is_empty() || kind.is_hook() || kind.is_description();
+            if is_bare { stem.to_owned() } else { format!("{stem}.{symbol}") }
+        }
     };
     object.sections.iter().zip(first_symbols).map(name).collect()
 }

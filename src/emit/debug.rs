@@ -7,14 +7,16 @@ use std::ops::Range;
 
 use iced_x86::Register;
 use index_vec::{IndexVec, index_vec};
+use klc_elf::debug_types::DebugType;
 use klc_elf::dwarf::{
-    self, CompileUnit, Frame, FramePlace, GlobalVariable, LocalVariable, Scope, SourceLine, Subprogram, X86_64,
+    self, CompileUnit, Frame, FramePlace, GlobalVariable, Language, LocalVariable, Scope, SourceLine, Subprogram,
+    X86_64,
 };
 use klc_elf::{Object, SectionId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Attributes, Function, Linkage, Unit, Variable, VariableId};
-use crate::source::{Pos, Sources};
+use crate::source::{Pos, SourceFile, Sources};
 use crate::x64::{MachineCode, Records};
 
 const PRODUCER: &str = concat!("klc ", env!("CARGO_PKG_VERSION"));
@@ -30,7 +32,8 @@ pub fn describe(object: &mut Object<'_>, sources: &Sources, unit: &Unit, code: &
         .map(|(section, _, records)| (section, frame(records, code[section.index()].text.bytes.len() as u32)));
     object.sections.push(dwarf::describe_frames(frames));
 
-    let mut files = Files { sources, names: Vec::new(), numbers: FxHashMap::default() };
+    let mut files =
+        Files { sources, names: Vec::new(), numbers: FxHashMap::default(), last_number: 0, last_line: None };
     let (mut functions, mut extents) = (Vec::new(), Vec::new());
     for (section, function, records) in recorded().filter(|item| !item.1.attributes.contains(Attributes::LIBRARY)) {
         if let Some(subprogram) =
@@ -48,6 +51,7 @@ pub fn describe(object: &mut Object<'_>, sources: &Sources, unit: &Unit, code: &
     let directory = std::env::current_dir().unwrap_or_default();
     let source = CompileUnit {
         producer: PRODUCER,
+        language: language(unit, &files.names),
         directory: directory.as_os_str().as_encoded_bytes(),
         files: if files.names.is_empty() { vec![&name] } else { files.names },
         types: &unit.debug_types,
@@ -55,6 +59,12 @@ pub fn describe(object: &mut Object<'_>, sources: &Sources, unit: &Unit, code: &
         globals,
     };
     dwarf::describe(object, &source);
+}
+
+/// Quads do not say which language they came from. A script need not end in `.kl`, but only KL has sequences.
+fn language(unit: &Unit, files: &[&str]) -> Language {
+    let has_sequences = unit.debug_types.iter().any(|ty| matches!(ty, DebugType::Sequence { .. }));
+    if has_sequences || files.iter().all(|name| name.ends_with(".kl")) { Language::Kl } else { Language::C }
 }
 
 /// The frame of one function of `size` bytes, for [`dwarf::frames_of_first_section`].
@@ -85,16 +95,36 @@ struct Files<'a> {
     sources: &'a Sources,
     names: Vec<&'a str>,
     numbers: FxHashMap<&'a str, usize>,
+    last_number: usize,
+    /// The last line that was found. The next place is nearly always on it, or a little below.
+    last_line: Option<(&'a SourceFile, u32)>,
 }
 
-impl Files<'_> {
+impl<'a> Files<'a> {
+    /// The line as `#line` names it, so that a debugger shows the grammar that a parser was generated from.
     fn line(&mut self, pos: Pos) -> Option<SourceLine> {
-        let source = self.sources.file_of(pos).filter(|file| !file.is_library)?;
-        let file = *self.numbers.entry(&source.name).or_insert_with(|| {
-            self.names.push(&source.name);
-            self.names.len() - 1
+        let (source, line) = self.true_line(pos)?;
+        self.last_line = Some((source, line));
+        let mark = source.line_mark(pos).filter(|mark| !mark.file.is_empty() && !mark.file.contains('\0'));
+        let (name, line) = mark.map_or((&source.name, line), |mark| (&mark.file, line.wrapping_add(mark.line_shift)));
+        if self.names.get(self.last_number) != Some(&&**name) {
+            self.last_number = *self.numbers.entry(name).or_insert_with(|| {
+                self.names.push(name);
+                self.names.len() - 1
+            });
+        }
+        Some(SourceLine { file: self.last_number, line })
+    }
+
+    fn true_line(&self, pos: Pos) -> Option<(&'a SourceFile, u32)> {
+        const NEARBY_LINES: usize = 8;
+        let nearby = self.last_line.and_then(|(source, last)| {
+            let lines = source.line_starts()[last as usize - 1..].windows(2).take(NEARBY_LINES);
+            let mut spans = lines.map(|ends| source.pos(ends[0] as usize)..source.pos(ends[1] as usize));
+            Some((source, last + spans.position(|span| span.contains(&pos))? as u32))
         });
-        Some(SourceLine { file, line: source.line_of(pos) })
+        nearby
+            .or_else(|| self.sources.file_of(pos).filter(|file| !file.is_library).map(|file| (file, file.line_of(pos))))
     }
 }
 

@@ -26,6 +26,7 @@ const ENCODING: gimli::Encoding = gimli::Encoding { format: gimli::Format::Dwarf
 pub struct CompileUnit<'a> {
     /// The compiler's name and version.
     pub producer: &'a str,
+    pub language: Language,
     /// The directory that relative paths start from.
     pub directory: &'a [u8],
     /// The source files, the main one first.
@@ -33,6 +34,12 @@ pub struct CompileUnit<'a> {
     pub types: &'a IndexSlice<DebugTypeId, [DebugType]>,
     pub functions: Vec<Subprogram<'a>>,
     pub globals: Vec<GlobalVariable<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Kl,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

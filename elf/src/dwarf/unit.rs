@@ -6,7 +6,7 @@ use gimli::write::{
 };
 
 use super::lines::Lines;
-use super::types::{Types, set_flag, set_name, set_number};
+use super::types::{Form, Types, set_flag, set_name, set_number};
 use super::writer::{SectionWriter, section_address, symbol_address};
 use super::*;
 use crate::{DebugSection, Object, SectionKind};
@@ -23,7 +23,8 @@ pub fn describe(object: &mut Object<'_>, source: &CompileUnit<'_>) {
 
     let mut dwarf = DwarfUnit::new(ENCODING);
     dwarf.unit.line_program = lines.program;
-    let mut tree = Tree { unit: &mut dwarf.unit, types: Types::new(source.types), files: lines.files };
+    let form = if source.language == Language::Kl { Form::Computed } else { Form::Fixed };
+    let mut tree = Tree { unit: &mut dwarf.unit, types: Types::new(source.types), files: lines.files, form };
     tree.root(source, &code);
     let functions: Vec<UnitEntryId> =
         source.functions.iter().zip(&code).map(|(function, (_, range))| tree.function(function, range.end)).collect();
@@ -67,6 +68,7 @@ struct Tree<'a> {
     unit: &'a mut Unit,
     types: Types<'a>,
     files: Vec<FileId>,
+    form: Form,
 }
 
 impl Tree<'_> {
@@ -77,8 +79,9 @@ impl Tree<'_> {
     fn root(&mut self, source: &CompileUnit<'_>, code: &[(SectionId, Range<u32>)]) {
         let root = self.unit.root();
         self.set(root, DW_AT_producer, AttributeValue::String(source.producer.into()));
-        // This chooses the syntax of a debugger's expressions, and C's `point.x` and `list[0]` suit KL too.
-        self.set(root, DW_AT_language, AttributeValue::Language(DW_LANG_C99));
+        // This chooses how a debugger reads expressions and prints values, and KL's notation is Rust's.
+        let language = if source.language == Language::Kl { DW_LANG_Rust } else { DW_LANG_C99 };
+        self.set(root, DW_AT_language, AttributeValue::Language(language));
         set_name(self.unit, root, source.files[0]);
         self.set(root, DW_AT_comp_dir, AttributeValue::String(source.directory.into()));
         self.set(root, DW_AT_low_pc, AttributeValue::Address(Address::Constant(0)));
@@ -103,7 +106,8 @@ impl Tree<'_> {
     ) -> UnitEntryId {
         let entry = self.unit.add(parent, tag);
         set_name(self.unit, entry, name);
-        self.types.set_type(self.unit, entry, ty);
+        // A debugger reads a result from registers, where no length can be computed.
+        self.types.set_type(self.unit, entry, ty, if tag == DW_TAG_subprogram { Form::Fixed } else { self.form });
         if let Some(SourceLine { file, line }) = declared {
             self.set(entry, DW_AT_decl_file, AttributeValue::FileIndex(Some(self.files[file])));
             set_number(self.unit, entry, DW_AT_decl_line, line.into());

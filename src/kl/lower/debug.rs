@@ -173,6 +173,7 @@ impl Emitter<'_> {
         }
     }
 
+    /// gdb shows fields called `__0`, `__1` and so on as a tuple's.
     fn describe_fields(&mut self, program: &mut Program, ty: Ty, variant: usize, depth: u32) -> Vec<DebugField> {
         let (layout, definition) = (program.layout(ty), program.types.definition(ty).filter(|_| !program.is_enum(ty)));
         let mut fields = Vec::new();
@@ -180,7 +181,7 @@ impl Emitter<'_> {
             let name = definition
                 .map(|definition| program.names.text(program.members(definition)[number].ident.name).to_owned());
             fields.push(member(
-                &name.unwrap_or_else(|| format!("_{number}")),
+                &name.unwrap_or_else(|| format!("__{number}")),
                 self.debug_type(program, field.ty, depth),
                 field.offset,
             ));
@@ -188,7 +189,7 @@ impl Emitter<'_> {
         fields
     }
 
-    /// An enum that holds values is a union of its tag and its variants. One with a niche looks like what it holds.
+    /// An enum with a niche looks like what it holds, and one with no tag is a union of its variants.
     fn describe_enum(&mut self, program: &mut Program, ty: Ty, name: String, depth: u32) -> DebugType {
         let (layout, definition) = (program.layout(ty), program.types.definition(ty).expect("it is an enum"));
         let variants: Vec<String> = program
@@ -198,13 +199,17 @@ impl Emitter<'_> {
             .collect();
         let mut members = Vec::new();
         match layout.tag {
+            Tag::Number(tag) if program.is_plain_enum(ty) => {
+                return DebugType::Enumeration {
+                    name,
+                    size: tag.size().into(),
+                    values: variants.into_iter().zip(0..).collect(),
+                };
+            }
             Tag::Number(tag) => {
-                let values = variants.iter().cloned().zip(0..).collect();
-                if program.is_plain_enum(ty) {
-                    return DebugType::Enumeration { name, size: tag.size().into(), values };
-                }
-                let tag = DebugType::Enumeration { name: format!("{name}.tag"), size: tag.size().into(), values };
-                members.push(member("tag", self.unit.debug_types.push(tag), 0));
+                let described = |(number, variant)| (variant, self.describe_fields(program, ty, number, depth));
+                let variants = variants.into_iter().enumerate().map(described).collect();
+                return DebugType::Variants { name, size: layout.size, tag_size: tag.size().into(), variants };
             }
             Tag::Niche { full, .. } if let [only] = layout.variants[full as usize][..] => {
                 return DebugType::Alias { name, target: Some(self.debug_type(program, only.ty, depth)) };
