@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use index_vec::IndexVec;
-use klc_elf::{DEFAULT_PRIORITY, SectionKind};
+use klc_elf::{DEFAULT_PRIORITY, RELOCATED_CONSTANTS, SectionKind};
 use rustc_hash::FxHashSet;
 
 use super::Built;
@@ -138,19 +138,22 @@ impl File<'_> {
         }
     }
 
-    fn section(&mut self, kind: SectionKind, align: u32) {
-        let name = kind.name();
-        self.directive(if kind == SectionKind::ReadOnly { format!(".section {name}") } else { name.to_owned() });
+    fn section(&mut self, kind: SectionKind, align: u32, holds_addresses: bool) {
+        self.directive(match kind {
+            SectionKind::ReadOnly if holds_addresses => format!(".section {RELOCATED_CONSTANTS}, \"aw\""),
+            SectionKind::ReadOnly => format!(".section {}", kind.name()),
+            _ => kind.name().to_owned(),
+        });
         if align > 1 {
             self.directive(format!(".balign {align}"));
         }
     }
 
     /// Starts a function or a data object.
-    fn begin(&mut self, symbol: SymbolId, kind: SectionKind, align: u32) {
+    fn begin(&mut self, symbol: SymbolId, kind: SectionKind, align: u32, holds_addresses: bool) {
         let name = &self.symbols.names[symbol];
         self.text += "\n";
-        self.section(kind, align);
+        self.section(kind, align, holds_addresses);
         self.linkage(symbol);
         if !name.starts_with(".L") {
             self.directive(format!(".type {name}, @{}", if kind == SectionKind::Text { "function" } else { "object" }));
@@ -168,7 +171,7 @@ impl File<'_> {
     fn function(&mut self, function: &FunctionCode<'_>, spelling: &InFunction<'_>, comments: &mut SourceComments<'_>) {
         let text = &function.code.text;
         let labels = function.labels(spelling);
-        self.begin(function.code.symbol, SectionKind::Text, text.align);
+        self.begin(function.code.symbol, SectionKind::Text, text.align, false);
         let mut is_after_padding = false;
         for row in function.rows_spelt(spelling, &labels, &mut self.writer) {
             let is_padding = row.listed.purpose == Purpose::Padding;
@@ -196,7 +199,7 @@ impl File<'_> {
             return;
         }
         let start = spelling.local("constants");
-        self.section(SectionKind::ReadOnly, piece.align);
+        self.section(SectionKind::ReadOnly, piece.align, !piece.relocations.is_empty());
         self.label(&start);
         let fields = function.table_entries().map(|(relocation, addend, table)| {
             let target = code::reference(relocation.target, addend, spelling, labels);
@@ -215,7 +218,7 @@ impl File<'_> {
             return self.directive(format!(".comm {}, {}, {}", self.symbols.names[data.symbol], data.size, data.align));
         }
         let kind = emit::data_section(data, |_| klc_elf::Target::Section(klc_elf::SectionId::new(0))).kind;
-        self.begin(data.symbol, kind, data.align);
+        self.begin(data.symbol, kind, data.align, !data.addresses.is_empty());
         let references = &self.symbols.references;
         let fields = data.addresses.iter().map(|address| {
             let addend = if address.addend == 0 { String::new() } else { format!("{:+}", address.addend) };

@@ -328,12 +328,13 @@ fn rights(segment: &ProgramHeader64<LittleEndian>) -> String {
 }
 
 fn purpose(section: &str) -> &'static str {
-    const PURPOSES: [(&str, &str); 13] = [
+    const PURPOSES: [(&str, &str); 14] = [
         (".text", "machine code"),
         (".rodata", "constants"),
         (".eh_frame", "how to unwind each function's frame"),
         (".init_array", "functions to run before main"),
         (".fini_array", "functions to run at exit"),
+        (klc_elf::RELOCATED_CONSTANTS, "constants that hold addresses"),
         (".data", "variables with first values"),
         (".bss", "variables that start as zero, and take no room in the file"),
         (".debug", "information for debuggers"),

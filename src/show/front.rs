@@ -114,8 +114,7 @@ pub fn placed_symbols<'a>(
                     variables.get(&(function, slot)).and_then(|&variable| homes.locals.get(&(key(function), variable)))
                 }
             };
-            let absent = if observed.passes.is_empty() { "unused" } else { "optimised away" };
-            (row, place.map_or(absent, String::as_str).to_owned())
+            (row, place.map_or("optimised away", String::as_str).to_owned())
         }));
     }
     rows

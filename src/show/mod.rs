@@ -12,6 +12,7 @@ mod explore;
 mod front;
 mod instruction;
 mod intervals;
+mod lifetimes;
 mod observed;
 mod passes;
 mod table;

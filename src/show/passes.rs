@@ -77,12 +77,17 @@ impl History<'_> {
         diff.hunks().next().is_some()
     }
 
+    /// Whether a step is shown whole. Giving everything new numbers changes every line, and means nothing.
+    pub fn is_shown_whole(&self, step: usize) -> bool {
+        step == 0 || self.steps[step].0 == "renumber"
+    }
+
     /// The lines before or after a step, each marked `-`, `+` or with a space.
     fn changes(&self, step: usize) -> Vec<(char, &str)> {
         let marked = self.lines.iter().filter(|line| line.born <= step && line.died.is_none_or(|died| died >= step));
         let mark = |line: &WovenLine| match line.died == Some(step) {
             true => '-',
-            false if line.born == step && step > 0 => '+',
+            false if line.born == step => '+',
             false => ' ',
         };
         marked.map(|line| (mark(line), &*line.text)).collect()
@@ -95,10 +100,14 @@ pub fn listing(observed: &Observed<'_>) -> String {
         observed.built.iter().map(|built| text::print(&built.unit, Some(observed.sources))).collect();
     let mut changes = String::new();
     for history in histories(observed) {
-        changes += &format!("\n# ==== {}: before any pass\n", history.name);
-        changes.extend(history.changes(0).iter().map(|(_, line)| format!("#   {line}\n")));
-        for (step, (pass, _)) in history.steps.iter().enumerate().skip(1) {
-            changes += &format!("\n# ==== {}: {pass}\n{}", history.name, excerpts(&history.changes(step)));
+        for (step, &(pass, _)) in history.steps.iter().enumerate() {
+            changes += &format!("\n# ==== {}: {}\n", history.name, if step == 0 { "before any pass" } else { pass });
+            let lines = history.changes(step);
+            if history.is_shown_whole(step) {
+                changes.extend(lines.iter().filter(|line| line.0 != '-').map(|(_, line)| format!("#   {line}\n")));
+            } else {
+                changes += &excerpts(&lines);
+            }
         }
     }
     if !changes.is_empty() {

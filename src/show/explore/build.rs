@@ -11,7 +11,7 @@ use crate::ir::{self, Op};
 use crate::show::code::{FunctionCode, Row};
 use crate::show::elf::OutputFile;
 use crate::show::instruction::{self, Field, Syntax, TextWriter, hex};
-use crate::show::intervals::{self, Lifetime};
+use crate::show::lifetimes::{Lifetime, lifetimes};
 use crate::show::passes::History;
 use crate::show::{Observed, front};
 
@@ -217,7 +217,7 @@ impl Build {
             quads: first_quad..self.quads.len(),
             code: first_instruction..self.code.len(),
             blocks,
-            lifetimes: intervals::lifetimes(function, &mut encodings.writer),
+            lifetimes: lifetimes(function, &mut encodings.writer),
             slots: slots.collect(),
         });
     }
@@ -271,7 +271,8 @@ fn vanished(
 ) -> Vec<(Offset, String)> {
     let lines_of = |function: &ir::Function| -> BTreeSet<Offset> {
         let indices = function.order.iter().flat_map(|&block| function.blocks[block].range());
-        let working = indices.filter(|&index| !matches!(function.quads[index].op, Op::Nop | Op::Jump));
+        let working =
+            indices.filter(|&index| !matches!(function.quads[index].op, Op::Nop | Op::Jump | Op::Param | Op::Phi));
         working.filter_map(|index| positions.line(function.positions[index])).collect()
     };
     let survivors: FxHashSet<_> = functions.iter().map(|function| function.quads.symbol).collect();

@@ -76,7 +76,8 @@ struct Node<'a> {
 struct History {
     name: String,
     pos: Offset,
-    passes: Vec<&'static str>,
+    /// Each step's pass, and whether the step is shown whole rather than as changes.
+    passes: Vec<(&'static str, bool)>,
     lines: Vec<WovenLine>,
 }
 
@@ -146,7 +147,12 @@ fn page_history(history: passes::History<'_>, positions: &Positions<'_>) -> Hist
     let line = |passes::WovenLine { text, pos, born, died }| WovenLine { text, pos: positions.get(pos), born, died };
     History {
         pos: positions.get(history.steps[0].1.pos),
-        passes: history.steps.iter().map(|step| step.0).collect(),
+        passes: history
+            .steps
+            .iter()
+            .enumerate()
+            .map(|(step, (pass, _))| (*pass, history.is_shown_whole(step)))
+            .collect(),
         name: history.name,
         lines: history.lines.into_iter().map(line).collect(),
     }

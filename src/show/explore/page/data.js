@@ -11,7 +11,7 @@
 /** @typedef {{kind: string, bytes: number[], bits: [string, string][]}} Field */
 /** @typedef {{mnemonic: string, operands: string, sentence: string, effects: string[], fields: number[]}} Encoding */
 /** @typedef {QuadLine & {born: number, died: ?number}} WovenLine */
-/** @typedef {{name: string, pos: number, passes: string[], lines: WovenLine[]}} PassHistory */
+/** @typedef {{name: string, pos: number, passes: [string, boolean][], lines: WovenLine[]}} PassHistory */
 /**
  * @typedef {object} Instruction
  * @property {number} address

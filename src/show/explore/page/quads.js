@@ -45,14 +45,16 @@ function passesView() {
   function showStep(number) {
     const history = histories[menu.selectedIndex];
     if (!history) return;
-    const lines = history.lines.filter(({ born, died }) => born <= number && (died ?? Infinity) >= number);
+    const [pass, isWhole] = history.passes[number];
+    const lines = history.lines.filter(
+      ({ born, died }) => born <= number && (died ?? Infinity) >= number + Number(isWhole),
+    );
     /** @param {number} index */
     const change = (index) =>
-      lines[index].died === number ? "removed" : number > 0 && lines[index].born === number ? "added" : "";
+      lines[index].died === number ? "removed" : !isWhole && lines[index].born === number ? "added" : "";
     slider.max = String(history.passes.length - 1);
     slider.value = String(number);
-    caption.value = caption.title =
-      number === 0 ? "before any pass" : `${number}/${slider.max} ${history.passes[number]}`;
+    caption.value = caption.title = number === 0 ? "before any pass" : `${number}/${slider.max} ${pass}`;
     list.show({
       count: lines.length,
       className: change,
