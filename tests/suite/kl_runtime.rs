@@ -124,7 +124,8 @@ fn a_dialogue_over_a_non_blocking_socket() {
     ours.shutdown(std::net::Shutdown::Write).unwrap();
     let mut echo = String::new();
     ours.read_to_string(&mut echo).unwrap();
-    assert!(echo == long_line + "end" && child.wait().unwrap().success());
+    assert!(child.wait().unwrap().success());
+    assert!(echo == long_line + "end");
 }
 
 #[test]
