@@ -115,6 +115,12 @@ const REFUSED: [(&[&str], &str); 7] = [
     ),
 ];
 
+/// gcc's names, by prefix, for the warnings that `-Wall` adds and for those that are always on. Ours have no names,
+/// so a build that excuses one of the first loses `-Wall`, and one that excuses one of the others loses `-Werror`.
+const EXTRA_WARNINGS: [&str; 2] = ["unused", "parentheses"];
+const USUAL_WARNINGS: [&str; 7] =
+    ["format", "return-type", "implicit-int", "old-style", "incompatible-pointer", "discarded-qualifiers", "overflow"];
+
 const IGNORED: [&str; 19] = [
     "-pipe",
     "-static",
@@ -225,11 +231,18 @@ fn single(word: &str) -> Result<Option<&str>, String> {
         "-O" => Some("-O1"),
         _ if word.starts_with("-gno-") => None,
         _ if word.starts_with("-g") => Some("-g"),
+        _ if excuses(word, &EXTRA_WARNINGS) => Some("--Wno-all"),
+        _ if excuses(word, &USUAL_WARNINGS) => Some("--excuse-warnings"),
         _ if word.starts_with("-fno-builtin-") => Some("-fno-builtin"),
         _ if feature.is_some_and(|name| DIALECT_FEATURES.contains(&name)) => Some(word),
         _ if IGNORED_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) => None,
         _ => Some(word),
     })
+}
+
+fn excuses(word: &str, warnings: &[&str]) -> bool {
+    let name = word.strip_prefix("-Wno-error=").or_else(|| word.strip_prefix("-Wno-"));
+    name.is_some_and(|name| warnings.iter().any(|warning| name.starts_with(warning)))
 }
 
 fn refuse(word: &str) -> Result<(), String> {

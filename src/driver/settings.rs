@@ -63,6 +63,10 @@ pub struct Settings {
     no_warnings: bool,
     #[arg(long = "Wall", hide = true)]
     all_warnings: bool,
+    #[arg(long = "Wno-all", hide = true)]
+    not_all_warnings: bool,
+    #[arg(long, hide = true)]
+    excuse_warnings: bool,
     #[arg(long = "Werror", hide = true)]
     warnings_are_errors: bool,
     #[arg(long = "Wno-error", hide = true, overrides_with = "warnings_are_errors")]
@@ -168,12 +172,12 @@ impl Settings {
             features: self.march.unwrap_or_default(),
             debug: self.debug,
             strip: self.strip,
-            warnings: match (self.no_warnings, self.all_warnings) {
+            warnings: match (self.no_warnings, self.all_warnings && !self.not_all_warnings) {
                 (true, _) => Warnings::None,
                 (_, true) => Warnings::All,
                 _ => Warnings::Usual,
             },
-            warnings_are_errors: self.warnings_are_errors,
+            warnings_are_errors: self.warnings_are_errors && !self.excuse_warnings,
             verify: self.verify,
             timings: self.timings,
             ..Options::default()

@@ -1,7 +1,7 @@
 //! Stands in for the library routines that are machine code rather than quads.
 
 use super::calls::Registers;
-use super::{Machine, SEGMENTATION_FAULT, Stop};
+use super::{ARITHMETIC_FAULT, Machine, SEGMENTATION_FAULT, Stop};
 use crate::ir::BlockId;
 
 /// Where a `jmp_buf` says whether it holds a signal mask, which is the next word. The words before it are ours.
@@ -19,6 +19,12 @@ impl Machine<'_> {
             "__klc_cpuid" => self.memory.fill(0, 16, c).map(|()| 0)?,
             "setjmp" | "_setjmp" => self.save_place(a, 0).map(|()| 0)?,
             "sigsetjmp" | "__sigsetjmp" => self.save_place(a, b as u32).map(|()| 0)?,
+            "__klc_divide_wide" if b >= c => return Err(ARITHMETIC_FAULT),
+            "__klc_divide_wide" => {
+                let (dividend, divisor) = (u128::from(b) << 64 | u128::from(a), u128::from(c));
+                self.registers = Registers::of([(dividend / divisor) as u64, (dividend % divisor) as u64]);
+                return self.finish_call();
+            }
             "__klc_resume" => self.resume(a).map(|()| b)?,
             "__klc_call_with_registers" => return self.call_with_temps_on_stack(a),
             _ if name.ends_with("_mxcsr") || name.contains("_x87_") => {
