@@ -186,3 +186,61 @@ fn meet(known: &mut Option<State>, arriving: State) -> bool {
     }
     has_changed
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `a` and `b` are defined, a call comes, and then `a - b` is computed. There are two registers, neither saved.
+    fn allocated() -> (Code, Allocator) {
+        let mut code = Code { allocatable: RegSet(0b11), ..Code::default() };
+        code.clear();
+        let [a, b, difference] = [(); 3].map(|()| code.values.push((Class::Integer, Origin::Defined)));
+        code.constraints.push(Constraint {
+            clobbers: RegSet::ALL,
+            kind: ConstraintKind::Call,
+            ..Constraint::default()
+        });
+        let inst = |[result, left, right]: [Value; 3], roles, constraint| Inst {
+            operands: [result, left, right, Value::NONE],
+            roles,
+            constraint,
+        };
+        let (none, plain) = (Value::NONE, Roles::empty());
+        code.insts = vec![
+            inst([a, none, none], plain, 0),
+            inst([b, none, none], plain, 0),
+            inst([none; 3], plain, 1),
+            inst([difference, a, b], Roles::TIED, 0),
+            inst([none, difference, none], plain, 0),
+        ];
+        code.blocks.push(Block { insts: 0..5, frequency: 1.0, ..Block::default() });
+        let mut allocator = Allocator::default();
+        allocator.run(&mut code, Options::default());
+        assert_eq!(allocator.check(&code), Ok(()));
+        (code, allocator)
+    }
+
+    #[test]
+    fn a_value_left_in_a_clobbered_register_is_missed() {
+        let (code, mut allocator) = allocated();
+        let registers = &mut allocator.allocation.registers;
+        registers[3][LEFT] = registers[0][RESULT];
+        assert!(matches!(allocator.check(&code), Err(Fault::Missing { inst: 3, .. })));
+    }
+
+    #[test]
+    fn two_live_values_cannot_share_a_slot() {
+        let (code, mut allocator) = allocated();
+        allocator.allocation.offsets.iter_mut().for_each(|offset| *offset = 0);
+        assert!(matches!(allocator.check(&code), Err(Fault::Missing { inst: 3, .. })));
+    }
+
+    #[test]
+    fn a_subtraction_cannot_overwrite_its_right_operand() {
+        let (code, mut allocator) = allocated();
+        let registers = &mut allocator.allocation.registers[3];
+        registers[RESULT] = registers[RIGHT];
+        assert_eq!(allocator.check(&code), Err(Fault::Misplaced { inst: 3, place: RIGHT }));
+    }
+}

@@ -106,6 +106,8 @@ impl Scan<'_> {
             inst.operands.swap(LEFT, RIGHT);
             self.code.insts[self.at.position as usize] = *inst;
         }
+        let is_better_reversed = inst.roles.contains(Roles::REVERSIBLE)
+            && self.home(inst.operands[RESULT]).is_some_and(|home| self.values[inst.operands[RIGHT]].reg == Some(home));
         let mut locked = present.iter().fold(RegSet::EMPTY, |all, &reg| all | reg.into());
         for place in [INDEX, RIGHT, LEFT] {
             let value = inst.operands[place];
@@ -114,7 +116,7 @@ impl Scan<'_> {
                 continue;
             }
             let may_stay = match place {
-                LEFT => inst.roles.contains(Roles::TIED),
+                LEFT => inst.roles.contains(Roles::TIED) && !is_better_reversed,
                 RIGHT => inst.roles.contains(Roles::FOLDS) && state.is_addressable,
                 _ => false,
             };

@@ -88,8 +88,7 @@ impl Selector<'_> {
     /// Notes a phi's argument if it is an earlier value plus a constant, as a loop's next pointer or index is.
     pub fn note_step(&mut self, argument: Operand) {
         if let Some((quad, _)) = self.definition(argument)
-            && let (Op::Add, Type::I64, Some(old), Some(_)) =
-                (quad.op, quad.ty, quad.arg1.as_temp(), quad.arg2.as_small())
+            && let (Op::Add, Some(old), Some(_)) = (quad.op, quad.arg1.as_temp(), quad.arg2.as_small())
         {
             self.tables.temps[old].stepped = argument;
         }
@@ -113,7 +112,8 @@ impl Selector<'_> {
     }
 
     /// The stepped form of an operand and the size of the step, if that is sure to have been computed by now.
-    fn step_taken(&self, operand: Operand) -> Option<(Operand, i64)> {
+    #[inline]
+    pub fn step_taken(&self, operand: Operand) -> Option<(Operand, i64)> {
         let old = &self.tables.temps[operand.as_temp()?];
         let (quad, new) = self.definition(old.stepped)?;
         let is_done = if new.block == self.block { new.quad < self.quad } else { new.block == old.block };

@@ -197,6 +197,14 @@ impl Selector<'_> {
 
     fn compare_with_immediate(&mut self, op: Op, ty: Type, operand: Operand, value: i32) -> ConditionCode {
         let is_equality = matches!(op, Op::Eq | Op::Ne);
+        // In `while (n--)`, testing the new value lets it take the old one's register.
+        if let Some((stepped, step)) = self.step_taken(operand).filter(|_| is_equality)
+            && let Ok(value) = ty.wrap(i64::from(value) + step).try_into()
+        {
+            let stepped = self.value(stepped, ty);
+            self.push(with_immediate(Form::Single, &CMP, Width::of(ty), value), Value::NONE, Value::NONE, stepped);
+            return condition_for(op);
+        }
         match self.sole_definition(operand) {
             Some(quad) if quad.op == Op::And && value == 0 && is_equality => {
                 let if_any = self.test_bits(quad);
@@ -247,12 +255,14 @@ impl Selector<'_> {
             return ConditionCode::b;
         }
         if let Some(mask) = self.immediate(right) {
-            let width = match mask {
-                0..=0xff => Width::Byte,
-                0x100.. => width.min(Width::Dword),
-                _ => width,
-            };
             let right = self.right(left, and.ty);
+            // The narrowest test is the shortest, but some processors are slow to decode a 16-bit immediate.
+            let (width, mask) = match (mask, right) {
+                (0..=0xff, _) => (Width::Byte, mask),
+                (_, Right::Value(_)) if width == Width::Word => (Width::Dword, mask & 0xffff),
+                (0x100.., _) => (width.min(Width::Dword), mask),
+                _ => (width, mask),
+            };
             self.push(with_immediate(Form::Single, &TEST, width, mask), Value::NONE, Value::NONE, right);
         } else if let Some(mask) = self.function.as_int(right).filter(|mask| mask.count_ones() == 1) {
             let (word, number) = (self.value(left, and.ty), mask.trailing_zeros() as i32);

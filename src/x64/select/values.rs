@@ -16,8 +16,8 @@ pub enum Shared {
     Site(SymbolId, u32, u32),
 }
 
-/// How far the search for zero upper bits follows phis.
-const MAX_PHI_DEPTH: u32 = 2;
+/// How far the search for zero upper bits goes.
+const MAX_SEARCH_DEPTH: u32 = 3;
 const MAX_PHI_WIDTH: usize = 4;
 
 #[inline]
@@ -119,21 +119,28 @@ impl Selector<'_> {
 
     /// Whether the instruction that defines an integer is known to clear the rest of its register.
     pub fn is_zero_extended(&self, operand: Operand) -> bool {
-        self.is_zero_extended_within(operand, MAX_PHI_DEPTH)
+        self.is_zero_extended_within(operand, MAX_SEARCH_DEPTH)
     }
 
-    fn is_zero_extended_within(&self, operand: Operand, phis: u32) -> bool {
+    fn is_zero_extended_within(&self, operand: Operand, depth: u32) -> bool {
         use Op::*;
-        let Some(temp) = operand.as_temp() else { return self.function.as_int(operand).is_some() };
+        let Some(temp) = operand.as_temp() else { return self.function.as_int(operand).is_some_and(|it| it >= 0) };
         let quad = &self.function.quads[self.tables.temps[temp].quad as usize];
+        let is_extended = |input: Operand| depth > 0 && self.is_zero_extended_within(input, depth - 1);
         match quad.op {
             Load | ZeroExtend | ByteMask | ShiftRightUnsigned => true,
-            And if self.function.as_int(quad.arg2).is_some_and(|mask| mask >= 0) => true,
             Add | Sub | Mul | Neg | Div | Rem | DivUnsigned | RemUnsigned | MulHigh | MulHighUnsigned | And | Or
             | Xor | Not | ShiftLeft | ShiftRight | RotateLeft | RotateRight | CountOnes | LeadingZeros
-            | TrailingZeros | SwapBytes | Select => quad.ty == Type::I32,
-            Phi if phis > 0 && self.function.list(quad.arg1).len() <= 2 * MAX_PHI_WIDTH => {
-                self.function.edges(quad.arg1).all(|(_, argument)| self.is_zero_extended_within(argument, phis - 1))
+            | TrailingZeros | SwapBytes | Select
+                if quad.ty == Type::I32 =>
+            {
+                true
+            }
+            And => is_extended(quad.arg2) || is_extended(quad.arg1),
+            Or | Xor => is_extended(quad.arg2) && is_extended(quad.arg1),
+            Select => self.function.list(quad.arg2).iter().all(|&choice| is_extended(choice)),
+            Phi if self.function.list(quad.arg1).len() <= 2 * MAX_PHI_WIDTH => {
+                self.function.edges(quad.arg1).all(|(_, argument)| is_extended(argument))
             }
             op => op.is_comparison(),
         }

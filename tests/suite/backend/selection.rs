@@ -63,6 +63,23 @@ fn a_loop_has_no_moves() {
 }
 
 #[test]
+fn a_count_is_tested_after_its_step() {
+    let quads = "(jump, L1, , ); L1:; (phi, [L0: b, L1: fewer], , n) i64; (add, n, -1, fewer) i64;
+        (store, 0, , a) i8 volatile; (branch, n, L1, L2) i64; L2:; (return, , , )";
+    expect(
+        &format!("{TWO}; {quads}"),
+        &[1],
+        "add rsi,0FFFFFFFFFFFFFFFFh; mov byte ptr [rdi],0; cmp rsi,0FFFFFFFFFFFFFFFFh; jne; ret",
+    );
+}
+
+#[test]
+fn a_carry_is_added_from_the_flags() {
+    let quads = "(ult, a, b, t1) i64; (zero-extend, t1, , t2) i8 -> i64; (add, t2, a, t3) i64; (return, t3, , ) i64";
+    expect(&format!("{TWO}; {quads}"), &[], "cmp rdi,rsi; mov rax,rdi; adc rax,0; ret");
+}
+
+#[test]
 fn an_early_return_makes_no_frame() {
     let quads = "(branch, a, L2, L1) i64; L1:; (return, b, , ) i64;
         L2:; (call, @g, , t1) i64; (add, t1, b, t2) i64; (return, t2, , ) i64";
