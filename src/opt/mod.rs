@@ -1,4 +1,4 @@
-//! The optimiser: quads in, better quads out. [`pipeline`] lists the passes in order, and is the place to start.
+//! The optimiser: quads in, better quads out. `pipeline.rs` lists the passes in order, and is the place to start.
 //!
 //! Invariants:
 //! - Every pass takes and leaves valid quads, in which the entry reaches every block by edges.
@@ -7,9 +7,9 @@
 //! - Quads keep their source positions, and temporaries the names of their variables.
 //! - Signed overflow is assumed away in loop counters and addresses only, never to decide a comparison.
 
-pub mod analysis;
+mod analysis;
 mod context;
-pub mod edit;
+mod edit;
 mod loops;
 mod passes;
 mod pipeline;

@@ -34,7 +34,8 @@ pub const PIPELINE: &[Stage] = &[
                 If(has_loops, &[SHAPE_LOOPS, Then(&[CLOSED_FORM], &[CLEAN_UP, SHAPE_LOOPS]), UNROLL_NESTS]),
             ],
         ),
-        Then(&[INLINE_RECURSION], &[CLEAN_UP, THREAD_AND_CLEAN_UP, THREAD_AND_CLEAN_UP]),
+        Then(&[UNFOLD_RECURSION], &[UNFOLD_RECURSION]),
+        Then(&[INLINE_BASE_CASE], &[CLEAN_UP]),
         RENUMBER,
     ]),
     Whole("merge-functions", merge_functions::run),
@@ -45,11 +46,18 @@ pub const PIPELINE: &[Stage] = &[
     Each(&[
         Then(&[THREAD_JUMPS], &[DEAD_CODE, TIDY_FLOW]),
         DEAD_STORES,
+        If(thread_states::is_wanted, &[SHAPE_LOOPS, ESTIMATE, HOIST, THREAD_STATES]),
         Then(&[IF_CONVERT], &[If(is_worth_effort, &[TIDY_FLOW, IF_CONVERT])]),
         CLEAN_UP,
         If(
             has_loops,
-            &[SHAPE_LOOPS, ESTIMATE, HOIST, Then(&[CACHE_MEMORY], &[PROMOTE]), If(is_worth_effort, COUNTED_LOOPS)],
+            &[
+                SHAPE_LOOPS,
+                ESTIMATE,
+                HOIST,
+                Then(&[CACHE_MEMORY], &[PROMOTE, If(is_worth_effort, &[SIMPLIFY, DEAD_CODE, SHAPE_LOOPS])]),
+                If(is_worth_effort, COUNTED_LOOPS),
+            ],
         ),
         Then(&[INLINE_ALLOCATIONS], &[CLEAN_UP]),
         Then(&[DIVIDE], &[DEAD_CODE]),
@@ -65,7 +73,8 @@ pub const PIPELINE: &[Stage] = &[
 ];
 
 const COUNTED_LOOPS: &[Step] = &[
-    If(has_checks, &[CLEAN_UP, SHAPE_LOOPS, ESTIMATE, HOIST]),
+    // A check that has left a loop lets the load that it guarded follow.
+    If(has_checks, &[Then(&[HOIST], &[SIMPLIFY, DEAD_CODE, SHAPE_LOOPS, HOIST])]),
     // An outer counter is seen to be extended only once the inner one has been widened.
     Then(&[WIDEN], &[SIMPLIFY, DEAD_CODE, HOIST, Then(&[WIDEN], &[SIMPLIFY, DEAD_CODE, HOIST])]),
     Then(
@@ -114,6 +123,8 @@ const TO_SSA: Step = All(&[PROMOTE, Then(&[SPLIT_SLOTS], &[PROMOTE])]);
 /// Follows any pass that leaves something to fold.
 const CLEAN_UP: Step = All(&[SIMPLIFY, DEAD_CODE, MERGE_JOINS, TIDY_FLOW]);
 const THREAD_AND_CLEAN_UP: Step = Then(&[THREAD_JUMPS], &[CLEAN_UP]);
+/// Threading makes one unfolded call dominate another with the same arguments, which then goes.
+const UNFOLD_RECURSION: Step = Then(&[INLINE_RECURSION], &[CLEAN_UP, THREAD_AND_CLEAN_UP, THREAD_AND_CLEAN_UP]);
 /// Unrolling makes indices constant, so that small arrays can leave memory and the loop around may unroll too.
 const UNROLL_NESTS: Step =
     Then(&[UNROLL], &[CLEAN_UP, SHAPE_LOOPS, Then(&[UNROLL], &[CLEAN_UP]), Then(&[TO_SSA], &[CLEAN_UP])]);
@@ -134,6 +145,7 @@ const IF_CONVERT: Step = Run(Pass("if-convert", if_convert::run));
 const INLINE: Step = Run(Pass("inline", inline::run));
 const INLINE_AGAIN: Step = Run(Pass("inline-again", inline::run_again));
 const INLINE_ALLOCATIONS: Step = Run(Pass("inline-allocations", inline::run_on_allocations));
+const INLINE_BASE_CASE: Step = Run(Pass("inline-base-case", inline::run_on_base_case));
 const INLINE_RECURSION: Step = Run(Pass("inline-recursion", inline::run_on_recursion));
 const ISOLATE_LABELS: Step = Run(Pass("isolate-labels", isolate_labels::run));
 const LAYOUT: Step = Run(Pass("layout", layout::run));
@@ -150,6 +162,7 @@ const TAIL_CALLS: Step = Run(Pass("tail-calls", tail_calls::run));
 const TAIL_RECURSION: Step = Run(Pass("tail-recursion", tail_calls::run_on_recursion));
 const TESTS_TO_SWITCH: Step = Run(Pass("tests-to-switch", tests_to_switch::run));
 const THREAD_JUMPS: Step = Run(Pass("thread-jumps", thread_jumps::run));
+const THREAD_STATES: Step = Run(Pass("thread-states", thread_states::run));
 const TIDY_FLOW: Step = Run(Pass("tidy-flow", tidy_flow::run));
 const CLOSED_FORM: Step = Run(loops::CLOSED_FORM);
 const HOIST_CHECKS: Step = Run(loops::HOIST_CHECKS);

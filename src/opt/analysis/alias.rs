@@ -130,7 +130,7 @@ impl<'a> Aliases<'a> {
         match op {
             Op::Load | Op::CopyBytes | Op::FillBytes | Op::ArgBytes | Op::Prefetch | Op::Branch => {}
             Op::Call if self.facts.callee_is(quad, Attributes::ALLOCATOR) => self.set_root(quad, result),
-            Op::Call => {}
+            Op::Call if arg1.as_symbol().is_some() => {}
             Op::Store => self.expose(function, arg1, Exposure::Escaped),
             _ if op.is_comparison() => {}
             Op::Add | Op::Sub if ty == Type::POINTER => {
@@ -338,6 +338,12 @@ impl<'a> Aliases<'a> {
             footprint.add_class(location.class);
         }
         !is_private || location.root.as_symbol().is_some()
+    }
+
+    /// Whether `load` reads memory that never changes. Memory of this function's own may still be being filled in.
+    pub fn is_unchanging(&self, load: &Quad, location: &Location) -> bool {
+        let is_constant = location.root.as_symbol().is_some_and(|symbol| self.facts.known[symbol].is_constant);
+        is_constant || load.flags.contains(Flags::INVARIANT) && location.root.is_none()
     }
 
     /// Whether `location` lies inside a slot or a global, so that a load cannot fault.

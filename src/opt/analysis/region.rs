@@ -1,11 +1,11 @@
-//! The memory that whole loops touch.
+//! The memory that whole loops write.
 
 use index_vec::{IndexVec, index_vec};
 
 use super::*;
 use crate::ir::*;
 
-/// The memory that a loop reads or writes: exact while there is little of it, and a summary beyond that.
+/// The memory that a loop writes: exact while there is little of it, and a summary beyond that.
 #[derive(Clone, Debug, Default)]
 pub struct Region {
     locations: Vec<Location>,
@@ -37,38 +37,26 @@ impl Region {
     }
 
     pub fn may_overlap(&self, aliases: &Aliases, location: &Location) -> bool {
-        self.may_overlap_except(aliases, location, |_| false)
+        aliases.is_within(location, &self.footprint)
+            || self.has_any_private && aliases.exposure(location.root) == Exposure::Private
+            || self.locations.iter().any(|other| aliases.may_overlap(other, location))
     }
 
     pub fn overlaps_footprint(&self, aliases: &Aliases, footprint: &Footprint) -> bool {
         self.footprint.overlaps(footprint)
             || self.locations.iter().any(|location| aliases.is_within(location, footprint))
     }
-
-    /// The same as [`Region::may_overlap`], leaving out the exact locations that `is_excepted` picks.
-    pub fn may_overlap_except(
-        &self,
-        aliases: &Aliases,
-        location: &Location,
-        is_excepted: impl Fn(&Location) -> bool,
-    ) -> bool {
-        aliases.is_within(location, &self.footprint)
-            || self.has_any_private && aliases.exposure(location.root) == Exposure::Private
-            || self.locations.iter().any(|other| aliases.may_overlap(other, location) && !is_excepted(other))
-    }
 }
 
-/// What each loop touches, its inner loops included; `touched` picks reads or writes.
-pub fn loop_regions<'a>(
-    function: &Function,
-    forest: &Forest,
-    aliases: &Aliases<'a>,
-    touched: impl Fn(BlockId, &Quad) -> Touched<'a>,
-) -> IndexVec<LoopId, Region> {
+/// What each loop writes, its inner loops included.
+pub fn loop_writes(function: &Function, forest: &Forest, aliases: &Aliases) -> IndexVec<LoopId, Region> {
     let mut regions = index_vec![Region::default(); forest.loops.len()];
     for &block in &forest.order {
         if let Some(id) = forest.loop_of(block) {
-            function.block_quads(block).iter().for_each(|quad| regions[id].add(aliases, &touched(block, quad)));
+            function
+                .block_quads(block)
+                .iter()
+                .for_each(|quad| regions[id].add(aliases, &aliases.written(function, quad)));
         }
     }
     for (id, inner) in forest.loops.iter_enumerated() {

@@ -9,19 +9,10 @@ const MAX_SURE_ACCESSES: usize = 32;
 /// How far below a byte that exists the rest of its record is trusted to start.
 const LARGEST_RECORD: i32 = 256;
 
-/// How sure a quad is to run once its loop has been entered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Certainty {
-    Unsure,
-    /// Only checks of indices and arithmetic come before it.
-    UnlessChecksFail,
-    Sure,
-}
-
 /// The start of a loop's first turn, up to the first point at which it may end.
 pub struct Opening {
-    /// The indices of the quads that every turn runs, in the order in which they run.
-    pub quads: Vec<(usize, Certainty)>,
+    /// The indices of the quads that are sure to run once the loop has been entered, sorted.
+    sure_quads: Vec<usize>,
     /// Each with whether it is a store.
     sure_accesses: Vec<(Location, bool)>,
     /// The lists whose headers are read unless a check fails.
@@ -37,19 +28,19 @@ impl Opening {
         aliases: &Aliases,
         facts: &Facts,
     ) -> Opening {
-        let mut opening = Opening { quads: Vec::new(), sure_accesses: Vec::new(), lists: Vec::new() };
+        let mut opening = Opening { sure_quads: Vec::new(), sure_accesses: Vec::new(), lists: Vec::new() };
         let Some(latch) = forest.latch(id, flow) else { return opening };
-        let (mut certainty, mut scanned) = (Certainty::Sure, 0);
-        for &block in forest.blocks(id) {
+        let (mut is_after_check, mut scanned) = (false, 0);
+        'blocks: for &block in forest.blocks(id) {
             for (index, quad) in function.without_nops(function.blocks[block].range()).take(MAX_SCANNED - scanned) {
                 if flow.dominates(block, latch) {
-                    opening.add(function, aliases, index, certainty);
+                    opening.add(function, aliases, index, is_after_check);
                 }
                 scanned += 1;
                 if quad.op.is_check() && quad.op != Op::Check {
-                    certainty = Certainty::UnlessChecksFail;
+                    is_after_check = true;
                 } else if facts.may_stop(quad) || !quad.is_plain() {
-                    return opening;
+                    break 'blocks;
                 }
             }
             if scanned == MAX_SCANNED
@@ -58,17 +49,22 @@ impl Opening {
                 break;
             }
         }
+        opening.sure_quads.sort_unstable();
         opening
     }
 
-    fn add(&mut self, function: &Function, aliases: &Aliases, index: usize, certainty: Certainty) {
+    pub fn is_sure(&self, index: usize) -> bool {
+        self.sure_quads.binary_search(&index).is_ok()
+    }
+
+    fn add(&mut self, function: &Function, aliases: &Aliases, index: usize, is_after_check: bool) {
         let quad = &function.quads[index];
-        self.quads.push((index, certainty));
+        self.sure_quads.extend((!is_after_check).then_some(index));
         if quad.address().is_some() && self.sure_accesses.len() + self.lists.len() < MAX_SURE_ACCESSES {
             let location = aliases.location(function, quad);
             if quad.alias.is_list_header() {
                 self.lists.push(location.base);
-            } else if certainty == Certainty::Sure {
+            } else if !is_after_check {
                 self.sure_accesses.push((location, quad.op == Op::Store));
             }
         }

@@ -8,7 +8,7 @@
 //! ```
 //!
 //! The memory gets a slot as its stand-in, which promotion then turns into temporaries. If something else in the loop
-//! may read the memory, the stores stay and only the loads go. If a rare path may write it, that path loads it again.
+//! may read the memory, the stores stay and only the loads go. If a rarer path may write it, that path loads it again.
 //! Lu and Cooper, "Register Promotion in C Programs" (1997).
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -172,7 +172,8 @@ impl Planner<'_> {
         if !is_named && !opening.can_load(&location, is_record) {
             return None;
         }
-        let (mut has_loads, mut has_stores, mut is_shared) = (false, false, false);
+        // The loads that will go, less twice those that will come.
+        let (mut saving, mut has_stores, mut is_shared) = (0.0, false, false);
         for &(block, index) in memory_quads {
             let quad = &function.quads[index];
             if quad.address().is_some()
@@ -181,14 +182,16 @@ impl Planner<'_> {
                 && aliases.location(function, quad) == location
             {
                 plan.accesses.push(Some(index).filter(|index| !self.taken.contains(index))?);
-                *if quad.op == Op::Load { &mut has_loads } else { &mut has_stores } = true;
+                has_stores |= quad.op == Op::Store;
+                saving += if quad.op == Op::Load { function.blocks[block].frequency } else { 0.0 };
             } else if aliases.touches(&aliases.written(function, quad), &location) {
                 // Whatever ran may have freed other memory.
-                let still_exists = is_named || location.class.is_list_header();
-                if !still_exists || !function.blocks[block].is_cold || plan.reloads.len() == MAX_RELOADS {
+                let still_exists = quad.is_plain() && (is_named || location.class.is_list_header());
+                if !still_exists || plan.reloads.len() == MAX_RELOADS {
                     return None;
                 }
                 plan.reloads.push(function.results_end(index));
+                saving -= 2.0 * function.blocks[block].frequency;
             } else {
                 is_shared |= aliases.touches(&aliases.read(function, quad), &location)
                     || aliases.is_read_on_stopping(quad, &location);
@@ -206,6 +209,6 @@ impl Planner<'_> {
             plan.exits = Some(exits).filter(|exits| exits.len() <= MAX_EXITS);
         }
         // Memory that nothing writes is for hoisting to judge.
-        (plan.exits.is_some() || has_loads && (has_stores || !plan.reloads.is_empty())).then_some(plan)
+        (plan.exits.is_some() || saving > 0.0 && (has_stores || !plan.reloads.is_empty())).then_some(plan)
     }
 }

@@ -79,6 +79,10 @@ fn spread(
         if let Some(id) = forest.headed_by(block).filter(|_| block != blocks[0]) {
             frequencies[block] = (frequencies[block] * trips[id]).min(MAX_FREQUENCY);
         }
+        if !flow.is_reducible() && forest.headed_by(block).is_none() && flow.starts_cycle(block) {
+            // A cycle with several entries is no loop, but goes round all the same.
+            frequencies[block] = frequencies[block].max(frequencies[flow.dominator(block)]);
+        }
         for &(target, probability) in edges.get(block.index()) {
             if target == blocks[0] {
                 returning += frequencies[block] * probability;

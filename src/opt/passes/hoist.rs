@@ -27,8 +27,6 @@ const REGISTERS: u32 = 11;
 struct LoopFacts {
     preheader: Option<BlockId>,
     opening: Opening,
-    /// The indices, sorted, of the quads that are sure to run.
-    sure: Vec<usize>,
     is_crowded: bool,
 }
 
@@ -80,13 +78,10 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
 impl<'a> Hoister<'a> {
     fn new(function: &'a Function, facts: &'a Facts, flow: &'a Flow, forest: &'a Forest) -> Hoister<'a> {
         let (aliases, defs) = (Aliases::new(function, flow, facts), Defs::new(function));
-        let writes = loop_regions(function, forest, &aliases, |_, quad| aliases.written(function, quad));
+        let writes = loop_writes(function, forest, &aliases);
         let describe = |(id, &is_crowded): (LoopId, &bool)| {
             let opening = Opening::new(function, flow, forest, id, &aliases, facts);
-            let mut sure: Vec<usize> =
-                opening.quads.iter().filter(|quad| quad.1 == Certainty::Sure).map(|quad| quad.0).collect();
-            sure.sort_unstable();
-            LoopFacts { preheader: forest.preheader(id, function, flow), opening, sure, is_crowded }
+            LoopFacts { preheader: forest.preheader(id, function, flow), opening, is_crowded }
         };
         let loops = crowded_loops(function, forest, &defs).iter_enumerated().map(describe).collect();
         Hoister {
@@ -163,13 +158,11 @@ impl<'a> Hoister<'a> {
     /// Whether an invariant quad means the same before the loop, and is harmless there.
     fn can_leave(&self, id: LoopId, index: usize, is_innermost: bool) -> bool {
         let (function, quad, this) = (self.function, &self.function.quads[index], &self.loops[id]);
-        let is_sure = || this.sure.binary_search(&index).is_ok();
+        let is_sure = || this.opening.is_sure(index);
         match quad.op {
             Op::Load => {
                 let location = self.aliases.location(function, quad);
-                let is_constant = location.root.as_symbol().is_some_and(|symbol| self.facts.known[symbol].is_constant);
-                let is_fixed = is_constant
-                    || quad.flags.contains(Flags::INVARIANT)
+                let is_fixed = self.aliases.is_unchanging(quad, &location)
                     || !self.writes[id].may_overlap(&self.aliases, &location);
                 let was_read = |&block: &BlockId| {
                     quad.alias.is_list_header()

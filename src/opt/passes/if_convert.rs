@@ -21,6 +21,8 @@ const BUDGET: u32 = 8;
 /// Outside loops, a branch seldom runs often enough to matter.
 const BUDGET_OUTSIDE_LOOPS: u32 = 5;
 const MAX_JOINED_PATHS: usize = 16;
+/// How many quads a condition is traced back through.
+const MAX_DEPTH: u32 = 7;
 
 struct Converter<'a> {
     function: &'a mut Function,
@@ -84,7 +86,8 @@ impl Converter<'_> {
         let condition = self.defs.quad(function, function.terminator(block).arg1);
         let work = moved.iter().map(|&(_, index)| cost(function, &function.quads[index]));
         let selects = choices.iter().map(|&(index, values)| choice_cost(function.quads[index].ty, values, condition));
-        if work.chain(selects).sum::<Option<u32>>()? > budget {
+        let chosen: Vec<[Operand; 2]> = choices.iter().map(|choice| choice.1).filter(|[yes, no]| yes != no).collect();
+        if work.chain(selects).sum::<Option<u32>>()? > budget || self.is_search(block, &chosen) {
             return None;
         }
 
@@ -99,6 +102,35 @@ impl Converter<'_> {
         }
         set_terminator(self.function, block, Quad::jump(join));
         Some(())
+    }
+
+    /// Whether the branch looks like `if a[i] < a[best] { best = i }`. That is seldom taken, and without it each turn
+    /// would have to wait for the load of the turn before.
+    fn is_search(&self, block: BlockId, chosen: &[[Operand; 2]]) -> bool {
+        let condition = self.function.terminator(block).arg1;
+        let is_carried = |value| {
+            self.defs.made_by(self.function, Op::Phi, value).is_some()
+                && self.defs.block(value).is_some_and(|home| self.flow.starts_cycle(home))
+        };
+        (0..2).any(|side| {
+            let is_best = |values: &[Operand; 2]| {
+                let (kept, found) = (values[side], values[1 - side]);
+                self.depends(condition, kept, true, MAX_DEPTH) && !self.depends(found, kept, false, MAX_DEPTH)
+            };
+            chosen.iter().all(|values| is_carried(values[side])) && chosen.iter().any(is_best)
+        })
+    }
+
+    /// Whether `value` is computed from `source` within `depth` steps, one of them a load if `needs_load`.
+    fn depends(&self, value: Operand, source: Operand, needs_load: bool, depth: u32) -> bool {
+        let def =
+            self.defs.quad(self.function, value).filter(|def| depth > 0 && (def.op.is_pure() || def.op == Op::Load));
+        let through = |def: Quad| {
+            [def.arg1, def.arg2]
+                .iter()
+                .any(|&input| self.depends(input, source, needs_load && def.op != Op::Load, depth - 1))
+        };
+        value == source && !needs_load || def.is_some_and(through)
     }
 
     /// The condition of the branch that ends `block`, as 0 or 1.
@@ -132,35 +164,10 @@ impl Converter<'_> {
 
     /// Merges into `block` a successor that only compares the same value with another constant and shares a target.
     fn join_tests(&mut self, block: BlockId) -> Option<()> {
-        let (function, targets) = (&*self.function, self.targets(block)?);
-        let tested = |block: BlockId| {
-            let test = self.defs.quad(function, function.terminator(block).arg1)?;
-            (test.op.is_comparison() && function.as_int(test.arg2).is_some()).then_some(test)
-        };
-        let first = tested(block)?;
-        let (side, index, second_targets) = (0..2).find_map(|side| {
-            let (next, shared) = (targets[side], targets[1 - side]);
-            let (index, quad) =
-                only(function.without_nops(self.body(next))).filter(|_| self.flow.predecessors(next).len() == 1)?;
-            let (second, second_targets) = (tested(next).filter(|second| second == quad)?, self.targets(next)?);
-            let is_range = if first.op.commutes() || second.op.commutes() {
-                first.op.commutes()
-                    && second.op.commutes()
-                    && function.as_int(first.arg2)?.abs_diff(function.as_int(second.arg2)?) == 1
-            } else {
-                true
-            };
-            let agrees = |(_, phi): (usize, &Quad)| function.phi_input(phi, block) == function.phi_input(phi, next);
-            let is_small =
-                second_targets.iter().all(|&target| self.flow.predecessors(target).len() <= MAX_JOINED_PATHS);
-            (second.arg1 == first.arg1
-                && is_range
-                && is_small
-                && second_targets.contains(&shared)
-                && function.phis(shared).all(agrees))
-            .then_some((side, index, second_targets))
-        })?;
-        let (next, shared, end) = (targets[side], targets[1 - side], function.terminator_index(block));
+        let (targets, first) = (self.targets(block)?, self.constant_test(block)?);
+        let (side, (index, second_targets)) =
+            (0..2).find_map(|side| Some((side, self.second_test(block, &first, targets[side], targets[1 - side])?)))?;
+        let (next, shared, end) = (targets[side], targets[1 - side], self.function.terminator_index(block));
         let second_side = usize::from(second_targets[0] == shared);
         let second = std::mem::replace(&mut self.function.quads[index], Quad::NOP);
         self.insertions.before(end, second, self.function.positions[index]);
@@ -173,6 +180,36 @@ impl Converter<'_> {
         set_terminator(self.function, block, Quad::new(Op::Branch, Type::BOOL, both, onward.into(), shared.into()));
         rename_predecessor(self.function, onward, next, block);
         Some(())
+    }
+
+    /// The comparison with a constant that `block` branches on.
+    fn constant_test(&self, block: BlockId) -> Option<Quad> {
+        let test = self.defs.quad(self.function, self.function.terminator(block).arg1)?;
+        (test.op.is_comparison() && self.function.as_int(test.arg2).is_some()).then_some(test)
+    }
+
+    /// The index of the test in `next`, and its targets, if it and `first` together test for one range.
+    fn second_test(
+        &self,
+        block: BlockId,
+        first: &Quad,
+        next: BlockId,
+        shared: BlockId,
+    ) -> Option<(usize, [BlockId; 2])> {
+        let function = &*self.function;
+        let (index, second) =
+            only(function.without_nops(self.body(next))).filter(|_| self.flow.predecessors(next).len() == 1)?;
+        let targets = self
+            .targets(next)
+            .filter(|targets| targets.contains(&shared) && self.constant_test(next) == Some(*second))?;
+        let is_range = match (first.op.commutes(), second.op.commutes()) {
+            (true, true) => function.as_int(first.arg2)?.abs_diff(function.as_int(second.arg2)?) == 1,
+            (is_equality, other) => is_equality == other,
+        };
+        let is_small = targets.iter().all(|&target| self.flow.predecessors(target).len() <= MAX_JOINED_PATHS);
+        let agrees = |(_, phi): (usize, &Quad)| function.phi_input(phi, block) == function.phi_input(phi, next);
+        (second.arg1 == first.arg1 && is_range && is_small && function.phis(shared).all(agrees))
+            .then_some((index, targets))
     }
 }
 

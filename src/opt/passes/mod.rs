@@ -21,4 +21,5 @@ pub mod split_slots;
 pub mod tail_calls;
 pub mod tests_to_switch;
 pub mod thread_jumps;
+pub mod thread_states;
 pub mod tidy_flow;

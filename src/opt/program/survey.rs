@@ -33,7 +33,15 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     let mut is_escaped: IndexVec<SymbolId, bool> = index_vec![false; program.facts.symbols.len()];
     let in_data = program.facts.data.iter().flat_map(|data| &data.addresses).map(|address| address.symbol);
     let in_code = summaries.iter().flat_map(|summary| summary.escaped.iter().copied());
-    program.roots().chain(in_data).chain(in_code).for_each(|symbol| is_escaped[symbol] = true);
+    in_data.chain(in_code).for_each(|symbol| is_escaped[symbol] = true);
+    // Start-up code calls `main`, but nothing that the program calls can call it again unless it has its address.
+    let runs_once = |function: &&Function| {
+        let is_start =
+            &*program.facts.symbols[function.symbol].name == "main" || function.attributes.contains(Attributes::ENTRY);
+        is_start && program.runner.options.is_whole_program && !is_escaped[function.symbol]
+    };
+    let starts: Vec<SymbolId> = program.functions.iter().filter(runs_once).map(|function| function.symbol).collect();
+    program.roots().for_each(|symbol| is_escaped[symbol] = true);
 
     // The first survey decides, before inlining has added to the size.
     let is_first = program.facts.effects.len() == 1;
@@ -43,6 +51,7 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     }
     classify_data(&mut program.facts, &summaries, &is_escaped);
     classify_functions(program, &summaries, &is_escaped);
+    starts.into_iter().for_each(|symbol| is_escaped[symbol] = false);
     propagate_effects(program, &summaries, &is_escaped);
     Vec::new()
 }
@@ -132,16 +141,14 @@ fn classify_functions(program: &mut Program, summaries: &[Summary], is_escaped: 
 
 /// Solves for the effects of every function. Node 0 is unknown code, which may call whatever has escaped.
 fn propagate_effects(program: &mut Program, summaries: &[Summary], is_escaped: &IndexVec<SymbolId, bool>) {
-    let Program { functions, facts, runner, .. } = program;
+    let Program { functions, facts, .. } = program;
     let mut effects = vec![Effects::OF_FOREIGN_CODE];
     let mut callees: Vec<Vec<usize>> = vec![Vec::new()];
     let mut returns = vec![true];
     facts.known.iter_mut().for_each(|known| known.effects = 0);
     for (function, summary) in functions.iter().zip(summaries) {
         let symbol = &facts.symbols[function.symbol];
-        let runs_once = runner.options.is_whole_program
-            && (&*symbol.name == "main" || function.attributes.contains(Attributes::ENTRY));
-        if is_escaped[function.symbol] && !runs_once {
+        if is_escaped[function.symbol] {
             callees[0].push(effects.len());
         }
         if function.attributes.contains(Attributes::CALLS_SETJMP) {

@@ -14,8 +14,6 @@ const LARGEST_FRAME: u64 = 320;
 const LARGEST_FRAME_GROWTH: u64 = 1024;
 /// Keeps a long chain of functions that are each called once from being copied over and over.
 const DEEPEST_CHAIN: u32 = 8;
-/// The most that a recursive function may grow to.
-const LARGEST_UNFOLDED: u32 = 160;
 
 pub fn size_of(function: &Function) -> u32 {
     let weight = |quad: &Quad| match quad.op {
@@ -87,11 +85,6 @@ fn allowance(function: &Function, site: &Site, loop_depth: u32) -> u32 {
     // Next to a loop of its own, the cost of the call is small.
     let repeated = 20 * loop_depth.min(2) / if site.callee.has_loops { 2 } else { 1 };
     TINY_SIZE + asked + repeated + function.arguments(site.block, site.index).map(bonus).sum::<u32>()
-}
-
-pub fn is_worth_unfolding(function: &Function, context: &Context, calls: usize) -> bool {
-    let limit = if context.facts.is_small_program { LARGEST_UNFOLDED } else { LARGEST_UNFOLDED / 4 };
-    function.slots.is_empty() && size_of(function) as usize * (calls + 1) <= limit as usize
 }
 
 /// The quick path is short only for a constant size.

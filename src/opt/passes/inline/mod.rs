@@ -9,6 +9,7 @@
 //! Scheifler, "An Analysis of Inline Substitution for a Structured Programming Language" (1977).
 
 mod choice;
+mod recursion;
 mod splice;
 
 use rustc_hash::FxHashMap;
@@ -84,12 +85,26 @@ pub fn run_again(function: &mut Function, context: &mut Context) -> bool {
 
 /// Inlines a small recursive function into itself, so that each call does the work of several.
 pub fn run_on_recursion(function: &mut Function, context: &mut Context) -> bool {
-    let calls = function.all_quads().filter(|quad| quad.op == Op::Call && quad.arg1 == function.symbol.into()).count();
-    if calls == 0 || !choice::is_worth_unfolding(function, context, calls) {
-        return false;
-    }
-    let itself = Callee::new(function.clone(), 0, context.facts);
-    let sites = find_sites(function, |symbol| (symbol == function.symbol).then_some(&itself));
+    let is_small_program = context.facts.is_small_program;
+    replace_own_calls(function, context, |function, calls| recursion::whole(function, calls, is_small_program))
+}
+
+/// Has a recursive function test for its base case before it calls itself, which saves the calls for all the leaves.
+pub fn run_on_base_case(function: &mut Function, context: &mut Context) -> bool {
+    replace_own_calls(function, context, |function, _| recursion::base_case(function))
+}
+
+/// `stand_in` is given the number of calls.
+fn replace_own_calls(
+    function: &mut Function,
+    context: &mut Context,
+    stand_in: impl Fn(&Function, usize) -> Option<Function>,
+) -> bool {
+    let own = function.symbol;
+    let calls = function.all_quads().filter(|quad| quad.arg1 == own.into() && quad.op == Op::Call).count();
+    let Some(body) = (calls > 0).then(|| stand_in(function, calls)).flatten() else { return false };
+    let callee = Callee::new(body, 0, context.facts);
+    let sites = find_sites(function, |symbol| (symbol == own).then_some(&callee));
     splice::all(function, context, &sites)
 }
 

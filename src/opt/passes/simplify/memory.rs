@@ -62,8 +62,7 @@ pub struct Memory<'a> {
 
 impl<'a> Memory<'a> {
     pub fn new(function: &Function, forest: Option<&'a Forest>, aliases: &Aliases<'a>) -> Memory<'a> {
-        let writes =
-            |forest| (forest, loop_regions(function, forest, aliases, |_, quad| aliases.written(function, quad)));
+        let writes = |forest| (forest, loop_writes(function, forest, aliases));
         Memory {
             entries: Vec::new(),
             at_end: index_vec![0..0; function.blocks.len()],
@@ -173,8 +172,7 @@ impl Simplifier<'_> {
             return value;
         }
         let value = self.define(quad, ty, Bounds::of_type(ty));
-        let is_constant = location.root.as_symbol().is_some_and(|symbol| self.facts.known[symbol].is_constant);
-        let is_invariant = is_constant || quad.flags.contains(Flags::INVARIANT);
+        let is_invariant = self.aliases.is_unchanging(&quad, &location);
         self.memory.remember(Entry { location, ty, is_invariant, contents: Contents::Value(value) });
         value
     }

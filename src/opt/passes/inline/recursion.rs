@@ -1,0 +1,47 @@
+//! What a recursive function inlines of itself: all of it if it is short, or else the test for its base case.
+
+use super::size_of;
+use crate::ir::*;
+use crate::opt::edit::{compact, mend_flow, new_block, retarget, write_block};
+
+/// The most that a recursive function may grow to in a small program, and in any other.
+const LARGEST_UNFOLDED: [usize; 2] = [200, 40];
+const LARGEST_BASE_CASE: usize = 6;
+
+/// A copy of `function`, if there is room for one at each of its `calls` of itself.
+pub fn whole(function: &Function, calls: usize, is_small_program: bool) -> Option<Function> {
+    let fits = size_of(function) as usize * (calls + 1) <= LARGEST_UNFOLDED[usize::from(!is_small_program)];
+    (fits && function.slots.is_empty()).then(|| function.clone())
+}
+
+/// A function that returns as `function` does in its base case, and calls it in any other.
+pub fn base_case(function: &Function) -> Option<Function> {
+    let (entry, test) = (function.entry(), *function.terminator(function.entry()));
+    let only_looks = |block: BlockId| {
+        let body = function.body_start(block)..function.terminator_index(block);
+        body.len() <= LARGEST_BASE_CASE && function.quads[body].iter().all(|quad| !quad.has_effect())
+    };
+    let is_exit = |block: BlockId| function.terminator(block).op == Op::Return && only_looks(block);
+    let takes_values = function.parameters().all(|(_, quad)| quad.op == Op::Param);
+    if test.op != Op::Branch || !only_looks(entry) || !takes_values || !function.slots.is_empty() {
+        return None;
+    }
+    let exit = function.successors(entry).find(|&block| is_exit(block))?;
+    let onward = function.successors(entry).find(|&block| block != exit)?;
+
+    let mut guard = function.clone();
+    let ty = function.terminator(exit).ty;
+    let result = if ty == Type::Void { Operand::NONE } else { guard.new_temp(ty).into() };
+    let pass = |(_, parameter): (usize, &Quad)| {
+        Quad::new(Op::Arg, parameter.ty, parameter.result, Operand::NONE, Operand::NONE)
+    };
+    let call = Quad::new(Op::Call, ty, function.symbol.into(), Operand::NONE, result);
+    let quads =
+        function.parameters().map(pass).chain([call, Quad::new(Op::Return, ty, result, Operand::NONE, Operand::NONE)]);
+    let block = new_block(&mut guard, entry);
+    write_block(&mut guard, block, quads.map(|quad| (quad, function.pos)));
+    retarget(&mut guard, entry, onward, block);
+    mend_flow(&mut guard, |block| block);
+    compact(&mut guard);
+    Some(guard)
+}
