@@ -309,14 +309,14 @@ impl<'a> FunctionCode<'a> {
     }
 
     /// The places of each variable that has any, in order of first use.
-    pub fn variable_homes(&self, writer: &mut TextWriter) -> FxHashMap<VariableId, Vec<String>> {
+    pub fn variable_homes(&self, writer: &mut TextWriter) -> BTreeMap<VariableId, Vec<String>> {
         let in_slots = self.quads.slots.iter().zip(&self.records.slots).filter_map(|(slot, place)| {
             Some((slot.variable?, place.map(|place| Home::Stack { base: place.base, offset: place.offset })?))
         });
         let in_temps = self.records.intervals.iter().flat_map(|interval| {
             interval.ranges.iter().filter_map(|&(_, home)| Some((self.variable_of(interval.temp)?, home)))
         });
-        let mut homes: FxHashMap<VariableId, Vec<String>> = FxHashMap::default();
+        let mut homes: BTreeMap<VariableId, Vec<String>> = BTreeMap::new();
         for (variable, home) in in_slots.chain(in_temps) {
             let (text, known) = (home_text(home, writer), homes.entry(variable).or_default());
             if known.len() < 8 && !known.contains(&text) {

@@ -6,7 +6,7 @@ use super::code::{self, FunctionCode, Placements};
 use super::instruction::{Syntax, TextWriter};
 use super::table::{Table, one_line};
 use super::{Observed, ObservedUnit};
-use crate::ir::{SlotId, SymbolId, VariableId};
+use crate::ir::{SlotId, SymbolId, Variable};
 use crate::outline::{Storage, SymbolRow, TreeRow};
 use crate::source::{Pos, Sources};
 
@@ -110,9 +110,10 @@ pub fn placed_symbols<'a>(
             let place = match row.storage {
                 Storage::None => return (row, String::new()),
                 Storage::Global(symbol) => homes.globals.get(&key(symbol)).or(homes.linked.get(key(symbol).1)),
-                Storage::Slot { function, slot } => {
-                    variables.get(&(function, slot)).and_then(|&variable| homes.locals.get(&(key(function), variable)))
-                }
+                Storage::Slot { function, slot } => variables.get(&(function, slot)).and_then(|&variable| {
+                    let declaration = (variable.scope.start, &*variable.name);
+                    homes.locals.get(&(key(function), declaration)).or(homes.inlined.get(&declaration))
+                }),
             };
             (row, place.map_or("optimised away", String::as_str).to_owned())
         }));
@@ -120,14 +121,17 @@ pub fn placed_symbols<'a>(
     rows
 }
 
-fn slot_variables(unit: &ObservedUnit) -> FxHashMap<(SymbolId, SlotId), VariableId> {
+fn slot_variables(unit: &ObservedUnit) -> FxHashMap<(SymbolId, SlotId), &Variable> {
     let slots = unit.front.functions.iter().flat_map(|function| {
-        function.slots.iter_enumerated().filter_map(|(id, slot)| Some(((function.symbol, id), slot.variable?)))
+        function
+            .slots
+            .iter_enumerated()
+            .filter_map(|(id, slot)| Some(((function.symbol, id), &function.variables[slot.variable?])))
     });
     slots.collect()
 }
 
-/// A symbol's place in the source and its name, which last when units are merged and their symbols renumbered.
+/// A symbol's or variable's place in the source and its name, which last when units are merged and their symbols renumbered.
 type SymbolKey<'a> = (Pos, &'a str);
 
 #[derive(Default)]
@@ -135,7 +139,10 @@ struct Homes<'a> {
     globals: FxHashMap<SymbolKey<'a>, String>,
     /// What is only declared here, and was found by its name.
     linked: FxHashMap<&'a str, String>,
-    locals: FxHashMap<(SymbolKey<'a>, VariableId), String>,
+    /// By function and variable.
+    locals: FxHashMap<(SymbolKey<'a>, SymbolKey<'a>), String>,
+    /// By variable alone, for a function that is gone: its places in the first function that holds a copy.
+    inlined: FxHashMap<SymbolKey<'a>, String>,
 }
 
 impl<'a> Homes<'a> {
@@ -161,7 +168,10 @@ impl<'a> Homes<'a> {
         for function in functions {
             let symbol = &function.unit.symbols[function.quads.symbol];
             for (variable, places) in function.variable_homes(writer) {
-                homes.locals.insert(((symbol.pos, &symbol.name), variable), places.join(", "));
+                let (variable, places) = (&function.quads.variables[variable], places.join(", "));
+                let declaration = (variable.scope.start, &*variable.name);
+                homes.inlined.entry(declaration).or_insert_with(|| format!("{places} in {}", function.name()));
+                homes.locals.entry(((symbol.pos, &symbol.name), declaration)).or_insert(places);
             }
         }
         homes

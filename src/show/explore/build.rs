@@ -288,7 +288,7 @@ fn vanished(
             before = after;
         }
         for line in before {
-            reasons.entry(line).or_insert_with(|| format!("removed with {}, which nothing calls", history.name));
+            reasons.entry(line).or_insert_with(|| format!("{} is inlined or never called", history.name));
         }
     }
     for line in functions.iter().flat_map(|function| lines_of(function.quads)) {

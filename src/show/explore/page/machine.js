@@ -1,6 +1,7 @@
 // The panes of the back end: live intervals, assembly, encodings and the ELF file.
 
 const ARROW_LANES = 5;
+const MOST_BANDS = 20;
 const BYTES_PER_ROW = 16;
 
 /** @type {Record<string, string>} */
@@ -20,8 +21,8 @@ function intervalsView() {
   const list = new List("Live intervals");
   const menu = functionMenu(load);
   const caption = span("faint");
-  /** The lit instructions of the function, from the first to the last. @type {Span | undefined} */
-  let band;
+  /** The runs of lit instructions in the function. @type {Span[]} */
+  let bands = [];
   let loaded = -1;
 
   function load() {
@@ -46,7 +47,10 @@ function intervalsView() {
       content(index) {
         const { name, stays, uses } = lifetimes[index];
         const isSplit = stays.some(({ place }) => place !== stays[0].place);
-        const track = span("track", band ? placed(span("band"), band.start - code.start, band.end - code.start) : "");
+        const track = span(
+          "track",
+          ...bands.map(({ start, end }) => placed(span("band"), start - code.start, end - code.start)),
+        );
         for (const { rows, place, spilled } of stays) {
           const stay = placed(span(spilled ? "stay spilled" : "stay"), rows.start, rows.end);
           stay.title = place;
@@ -80,7 +84,11 @@ function intervalsView() {
       const lit = indices(shownBuild().functions[loaded]?.code ?? { start: 0, end: 0 }).filter((index) =>
         isLit(shownBuild(), "code", index),
       );
-      band = lit.length > 0 ? { start: lit[0], end: lit[lit.length - 1] + 1 } : undefined;
+      const ends = lit.filter((index, at) => lit[at + 1] !== index + 1);
+      bands = lit
+        .filter((index, at) => lit[at - 1] !== index - 1)
+        .slice(0, MOST_BANDS)
+        .map((start, at) => ({ start, end: ends[at] + 1 }));
       list.update();
     },
   };
@@ -122,7 +130,10 @@ function codeList(build, rows) {
  * @param {Build} build @param {CodeRow[]} rows
  */
 function jumpLanes(build, rows) {
-  const labelRows = new Map(rows.flatMap(({ index, isLabel }, row) => (isLabel ? [[index, row]] : [])));
+  // Arrows to the paths of failed checks would crowd out those of the program's own loops.
+  const hasArrows = (/** @type {CodeRow} */ { index, isLabel }) =>
+    isLabel && !build.code[index].label?.startsWith(".Lpanic");
+  const labelRows = new Map(rows.flatMap((row, number) => (hasArrows(row) ? [[row.index, number]] : [])));
   /** @type {Map<number, Jump[]>} */
   const byTarget = new Map();
   rows.forEach(({ index, heading, isLabel }, from) => {
