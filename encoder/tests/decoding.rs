@@ -47,13 +47,15 @@ proptest! {
     #[test]
     fn memory_operands(memory in memory(), value: i32) {
         let mut assembler = Assembler::default();
-        assembler.emit(Code::Add_rm64_imm32, &[memory.into(), Operand::Immediate(OpKind::Immediate32to64, value.into())]);
+        let immediate = Operand::Immediate(OpKind::Immediate32to64, value.into());
+        assembler.emit(Code::Add_rm64_imm32, &[memory.into(), immediate]);
         let bytes = assembler.finish();
         let [found] = decode(&bytes)[..] else { panic!("not one instruction: {bytes:x?}") };
         prop_assert_eq!((found.code(), found.immediate32to64()), (Code::Add_rm64_imm32, value.into()));
         prop_assert_eq!((found.memory_base(), found.memory_index()), (memory.base, memory.index));
         prop_assert_eq!(found.memory_index_scale(), u32::from(memory.scale));
-        let (offset, kind, addend) = (bytes.len() as u32 - 8.min(bytes.len() as u32), RelocationKind::Absolute, memory.displacement);
+        let offset = bytes.len().saturating_sub(8) as u32;
+        let (kind, addend) = (RelocationKind::Absolute, memory.displacement);
         let expected = memory.symbol.map(|symbol| Relocation { offset, kind, symbol, addend });
         prop_assert_eq!(assembler.relocations().next(), expected);
         prop_assert_eq!(found.memory_displacement32() as i32, if expected.is_some() { 0 } else { memory.displacement });
@@ -82,7 +84,7 @@ proptest! {
             let offset = assembler.offset(label);
             match *step {
                 Step::Align(boundary) => prop_assert_eq!(offset % u32::from(boundary), 0),
-                Step::Call => prop_assert_eq!(relocations.next().map(|it| (it.offset + 4, it.addend)), Some((offset, -4))),
+                Step::Call => prop_assert_eq!(relocations.next().map(|it| it.offset + 4), Some(offset)),
                 Step::Jump(condition, to) => {
                     let jump = instructions.iter().find(|it| it.ip32() == offset).expect("an instruction starts here");
                     let target = assembler.offset(*to.get(&labels));

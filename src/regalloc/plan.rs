@@ -75,7 +75,7 @@ pub struct Plan {
 const MAX_EXACT_RANGE: usize = 256;
 /// The weight from which one more callee-saved register is worth its push and pop.
 pub const OPENING_COST: f32 = 0.9;
-/// The integer registers that instructions name least often without being asked: all but rax, rcx and rdx.
+/// All but the registers that instructions and calls most often demand: rax, rcx, rdx, xmm0 and xmm1.
 const UNDEMANDED: RegSet = RegSet(!0b111 & !(0b11 << 16));
 
 fn bank(class: Class) -> usize {

@@ -4,7 +4,7 @@ use crate::ir::{Op, Type};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    /// Spend time and bytes on faster code: aligned loops, late prologues and tail calls.
+    /// Spend time and bytes on faster code: planned registers, aligned loops, late prologues and no frame pointer.
     pub optimise: bool,
     pub features: Features,
     /// Use no absolute address in code, so that the object can go into a position-independent executable.

@@ -22,15 +22,15 @@ pub struct BlockInfo {
 }
 
 /// No block comes next.
-const NOTHING: u32 = u32::MAX;
+pub const NOTHING: u32 = u32::MAX;
 const MAX_FORWARDING_HOPS: usize = 8;
 /// The most instructions in a block that is copied to save a jump to it.
 const MAX_COPIED_RETURN: usize = 3;
 const MAX_COPIED_STEP: usize = 4;
 const MAX_COPIED_DISPATCH: usize = 12;
 const MIN_DISPATCH_TARGETS: usize = 6;
-/// A loop is aligned if it runs this often for each run of the function.
-const ALIGNED_FREQUENCY: f32 = 3.0;
+/// A loop is worth more bytes if it runs this often for each run of the function.
+const HOT_FREQUENCY: f32 = 3.0;
 
 impl<'a> Emitter<'a> {
     pub fn block(&self, number: u32) -> &'a Block {
@@ -49,7 +49,7 @@ impl<'a> Emitter<'a> {
         &self.machine.insts[self.block(block).insts.end as usize - 1]
     }
 
-    pub fn plan_blocks(&mut self) {
+    pub fn label_blocks(&mut self) {
         let Buffers { assembler, blocks, detours, .. } = &mut *self.buffers;
         let count = self.machine.code.blocks.len() as u32;
         let info = |forward| BlockInfo {
@@ -138,7 +138,7 @@ impl<'a> Emitter<'a> {
     fn starts_hot_loop(&self, number: u32) -> bool {
         let block = self.block(number);
         let mut latches = self.machine.code.edges_into(block).filter(|edge| edge.from >= number);
-        block.frequency >= ALIGNED_FREQUENCY && latches.any(|edge| edge.frequency >= 0.4 * block.frequency)
+        block.frequency >= HOT_FREQUENCY && latches.any(|edge| edge.frequency >= 0.4 * block.frequency)
     }
 
     /// Emits a block's instructions. `next` is the block that will follow them.
@@ -289,7 +289,7 @@ impl<'a> Emitter<'a> {
         let (block, inst) = (self.block(number), self.terminator(number));
         let is_table =
             || switch::is_dense(span(&self.machine.cases, &self.machine.switches[inst.immediate as usize].cases));
-        let is_busy = block.outgoing.len() >= MIN_DISPATCH_TARGETS && block.frequency >= ALIGNED_FREQUENCY;
+        let is_busy = block.outgoing.len() >= MIN_DISPATCH_TARGETS && block.frequency >= HOT_FREQUENCY;
         (inst.form == Form::JumpTo || inst.form == Form::Switch && is_busy && is_table())
             && self.size(number) <= MAX_COPIED_DISPATCH
     }

@@ -103,7 +103,7 @@ pub fn emit(input: &Input, constants: Piece, buffers: &mut Buffers) -> MachineCo
         is_framed: false,
         flags_are_live: false,
     };
-    emitter.plan_blocks();
+    emitter.label_blocks();
     emitter.place_frame();
     emitter.emit_blocks();
     let labels = emitter.address_labels();

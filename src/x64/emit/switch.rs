@@ -86,7 +86,7 @@ impl Emitter<'_> {
         let at_upper = self.buffers.assembler.new_label();
         self.compare(search, upper[0].low);
         self.buffers.assembler.jump_if(ConditionCode::ge, at_upper);
-        self.search(search, lower, u32::MAX, quad);
+        self.search(search, lower, flow::NOTHING, quad);
         self.buffers.assembler.bind(at_upper);
         self.resume(search.is_framed);
         self.note(quad, Purpose::Quad);
