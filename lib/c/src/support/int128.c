@@ -5,26 +5,15 @@ static inline uint64_t high_word(uint128 n) { return (uint64_t)(n >> 64); }
 static inline uint128 from_words(uint64_t high, uint64_t low) { return (uint128)high << 64 | low; }
 static inline uint128 magnitude(int128 n) { return n < 0 ? -(uint128)n : (uint128)n; }
 
-/* One step of Knuth's algorithm D (TAOCP 4.3.1) in base 2^32. The divisor's top bit is set, and *rest is below it. */
-static inline uint64_t divide_step(uint64_t *rest, uint32_t next, uint64_t divisor) {
-    uint64_t digit = *rest / (divisor >> 32);
-    uint64_t have = *rest % (divisor >> 32) << 32 | next, owed = digit * (uint32_t)divisor;
-    *rest = have - owed;
-    if (have < owed) {
-        /* The estimate is too large by one or two. */
-        uint64_t excess = owed - have > divisor ? 2 : 1;
-        digit -= excess;
-        *rest += excess * divisor;
-    }
-    return digit;
-}
+struct division {
+    uint64_t quotient, remainder;
+};
 
-/* The quotient fits a word. */
-static uint64_t divide_by_word(uint128 n, uint64_t divisor) {
-    int shift = __builtin_clzl(divisor);
-    n <<= shift, divisor <<= shift;
-    uint64_t rest = high_word(n), upper = divide_step(&rest, (uint32_t)((uint64_t)n >> 32), divisor);
-    return upper << 32 | divide_step(&rest, (uint32_t)n, divisor);
+/* Machine code: the processor's division of two words by one. `high` is below the divisor. */
+struct division __klc_divide_wide(uint64_t low, uint64_t high, uint64_t divisor);
+
+static inline uint64_t divide_by_word(uint128 n, uint64_t divisor) {
+    return __klc_divide_wide((uint64_t)n, high_word(n), divisor).quotient;
 }
 
 uint128 __udivti3(uint128 n, uint128 divisor) {
@@ -41,7 +30,12 @@ uint128 __udivti3(uint128 n, uint128 divisor) {
     return quotient + (n - quotient * divisor >= divisor);
 }
 
-uint128 __umodti3(uint128 n, uint128 divisor) { return n - __udivti3(n, divisor) * divisor; }
+uint128 __umodti3(uint128 n, uint128 divisor) {
+    /* As in a product modulo a word, which is what most programs want 128 bits for. */
+    if (LIKELY(!high_word(divisor) && high_word(n) < (uint64_t)divisor))
+        return __klc_divide_wide((uint64_t)n, high_word(n), (uint64_t)divisor).remainder;
+    return n - __udivti3(n, divisor) * divisor;
+}
 
 uint128 __udivmodti4(uint128 n, uint128 divisor, uint128 *remainder) {
     uint128 quotient = __udivti3(n, divisor);
@@ -60,7 +54,10 @@ int128 __divmodti4(int128 n, int128 divisor, int128 *remainder) {
     return quotient;
 }
 
-int128 __modti3(int128 n, int128 divisor) { return (int128)((uint128)n - (uint128)__divti3(n, divisor) * divisor); }
+int128 __modti3(int128 n, int128 divisor) {
+    uint128 remainder = __umodti3(magnitude(n), magnitude(divisor));
+    return (int128)(n < 0 ? -remainder : remainder);
+}
 
 /* klc does these inline. */
 uint128 __multi3(uint128 a, uint128 b) { return a * b; }
