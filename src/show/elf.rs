@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 
-use klc_elf::{Origin, Placement, SectionKind};
+use klc_elf::{Binding, Object, Origin, Placement, SectionKind, Target};
 use object::LittleEndian;
 use object::elf::{self, FileHeader64, ProgramHeader64, SectionHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::instruction::hex;
 use super::table::{Table, one_line};
 use super::{Observed, code};
+use crate::library;
 
 type Elf = FileHeader64<LittleEndian>;
 const LE: LittleEndian = LittleEndian;
@@ -38,7 +39,7 @@ impl<'a> OutputFile<'a> {
     /// The executable or, if nothing was linked, the first object.
     pub fn new(observed: &'a Observed<'_>) -> OutputFile<'a> {
         let Some(executable) = &observed.executable else {
-            let object = observed.built.first().map(|built| built.object()).unwrap_or_default();
+            let object = observed.built.first().map(|built| with_members_named(built.object())).unwrap_or_default();
             return OutputFile {
                 bytes: klc_elf::write_object(&object).into(),
                 placements: &[],
@@ -262,7 +263,7 @@ impl<'a> OutputFile<'a> {
         let header = |section: klc_elf::SectionId| &headers.iter().as_slice()[section.index() + 1];
         for (id, section) in object.sections.iter_enumerated() {
             for relocation in &section.relocations {
-                let klc_elf::Target::Symbol(symbol) = relocation.target else { continue };
+                let Target::Symbol(symbol) = relocation.target else { continue };
                 let symbol = &object.symbols[symbol];
                 let target = match symbol.definition {
                     klc_elf::Definition::InSection { section, .. } if symbol.name.is_empty() => {
@@ -281,6 +282,24 @@ impl<'a> OutputFile<'a> {
         }
         table
     }
+}
+
+/// A program that did not link may refer to the library's private members, which a file can do only by name.
+fn with_members_named(mut object: Object<'_>) -> Object<'_> {
+    let mut symbols = FxHashMap::default();
+    for (id, symbol) in object.symbols.iter_mut_enumerated() {
+        if let Some(member) = library::private_member(&symbol.name) {
+            symbols.insert(member, id);
+            symbol.name = symbol.name.rsplit('\0').next().unwrap_or_default().to_owned().into();
+            symbol.binding = Binding::Global;
+        }
+    }
+    for relocation in object.sections.iter_mut().flat_map(|section| &mut section.relocations) {
+        if let Target::Member(member) = relocation.target {
+            relocation.target = Target::Symbol(symbols[&member]);
+        }
+    }
+    object
 }
 
 pub fn listing(observed: &Observed<'_>) -> String {

@@ -40,6 +40,16 @@ fn every_stage_shows_both_languages() {
 }
 
 #[test]
+fn a_program_that_does_not_link_is_shown_with_what_it_inlined_from_the_library() {
+    let source = "#include <ctype.h>\n#include <stdio.h>\nint missing(void);\n\
+                  int main(void) { putchar(isalpha(getchar())); printf(\"%d\", 1); return missing(); }";
+    let scratch = Scratch::with(&[("a.c", source)]);
+    let text = scratch.run("klc --emit elf a.c").success();
+    assert_eq!(words(&text, "missing").last(), Some(&"undefined"));
+    scratch.run("klc explore a.c").success();
+}
+
+#[test]
 fn places_count_characters_whatever_the_line_endings() {
     let expected = "1:1   keyword      let\n1:5   identifier   王子\n1:8   punctuation  =\n1:10  integer      1\n\
                     1:11  punctuation  ;\n2:2   keyword      return\n2:9   identifier   王子\n2:11  punctuation  ;\n";
