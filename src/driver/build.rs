@@ -196,9 +196,13 @@ impl<'a> Build<'a> {
         // A KL or quads object may have to carry parts of the library, which only its whole unit shows.
         let is_c = |source: &Source| matches!(source.language, Language::C | Language::PreprocessedC);
         if optimiser.is_none() && (scope == Scope::Program || sources.iter().all(is_c)) {
-            return self.compile_streaming(sources, scope, record);
+            let built = self.compile_streaming(sources, scope, record)?;
+            link::check_one_runtime(built.iter().map(|built| &built.unit), binaries)
+                .map_err(|error| self.fail(error))?;
+            return Ok(built);
         }
         let units: Vec<Unit> = self.read(sources, scope, false)?.into_iter().map(|compiled| compiled.unit).collect();
+        link::check_one_runtime(units.iter(), binaries).map_err(|error| self.fail(error))?;
         let unit = match optimiser {
             Some(optimiser) => optimiser.run(units, binaries, &mut self.timings, None),
             None => ir::merge(units),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Input, InputKind};
 use crate::diagnostic::Diagnostic;
-use crate::ir::Unit;
+use crate::ir::{Linkage, SymbolId, Unit};
 use crate::source::{Pos, Sources, Span};
 
 /// How many of the places that want an undefined symbol are shown.
@@ -37,6 +37,27 @@ impl<'a> Binaries<'a> {
             .map(|symbol| &*symbol.name)
             .collect()
     }
+}
+
+/// Saved KL may carry its own copy of the runtime's heap or buffers, which other KL would not share.
+pub fn check_one_runtime<'u>(units: impl Iterator<Item = &'u Unit>, binaries: &Binaries) -> Result<(), Diagnostic> {
+    let is_runtime = |name: &str| name.starts_with("__klc_") || name.starts_with("_ZN3klc");
+    // For each part that has to do with the runtime: whether it defines an entry point.
+    let of_unit = |unit: &Unit| {
+        let is_shared = |id: SymbolId| unit.symbols[id].linkage != Linkage::Local && is_runtime(&unit.symbols[id].name);
+        unit.symbols.indices().any(|id| !id.is_runtime() && is_shared(id)).then(|| unit.definitions().any(is_shared))
+    };
+    let of_object = |object: &Object| {
+        let shared =
+            object.symbols.iter().filter(|symbol| symbol.binding != Binding::Local && is_runtime(&symbol.name));
+        shared.map(|symbol| symbol.definition != Definition::Undefined).max()
+    };
+    let parts: Vec<bool> = units.filter_map(of_unit).chain(binaries.objects.iter().filter_map(of_object)).collect();
+    if parts.len() > 1 && parts.contains(&true) {
+        let error = Diagnostic::error(Span::NONE, "cannot link KL that was compiled separately with other KL");
+        return Err(error.help("compile all of a program's KL in one command, joined by `import`"));
+    }
+    Ok(())
 }
 
 /// `units` are those of the first objects that were linked.

@@ -227,3 +227,21 @@ fn timings_name_the_phases() {
         .iter()
         .for_each(|phase| assert!(said.contains(phase), "{said}"));
 }
+
+#[test]
+fn saved_kl_links_with_c_but_not_with_other_kl() {
+    let scratch = Scratch::with(&[
+        ("part.kl", "export fn count(n: i64) -> i64 { let xs = [0]; for i in 0..n { xs.push(i); } xs.len() }"),
+        ("main.c", "long count(long); int main(void) { return count(41); }"),
+        ("main.kl", "extern fn count(n: i64) -> i64; println([unsafe { count(1) }]);"),
+    ]);
+    scratch.run("klc -c part.kl").success();
+    assert_eq!(scratch.run("klc run main.c part.o").status, 42);
+    assert!(scratch.run("klc main.kl part.o").failure(1).contains("compiled separately"));
+}
+
+#[test]
+fn a_file_with_no_main_can_be_listed() {
+    let outcome = Scratch::with(&[("a.c", "int next(int n) { return n + 1; }")]).run("klc --emit asm a.c");
+    assert!(outcome.stderr.starts_with("warning: ") && outcome.success().contains("next:"));
+}
