@@ -83,7 +83,10 @@ fn only_a_trace_runs_the_program_and_it_always_ends() {
         let scratch = Scratch::with(&[("a.c", &source)]);
         scratch.run(&format!("klc explore -O0 {options} a.c")).success();
         let page = std::fs::read_to_string(scratch.path("a.html")).unwrap();
-        let ending = page.split_once("\"ending\":\"").map(|(_, rest)| rest.split('"').next().unwrap().to_owned());
+        let ending = page
+            .split('"')
+            .find(|text| text.starts_with("The program ") || text.starts_with("The trace "))
+            .map(str::to_owned);
         assert_eq!(scratch.path("ran").exists(), ending.is_some());
         ending
     };

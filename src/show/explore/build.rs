@@ -247,10 +247,15 @@ impl Build {
                 }
                 (None, None) => {}
             }
-            self.quads.push(QuadLine { text: line.text, pos: positions.get(line.pos) });
+            self.quads.push(QuadLine { text: unaligned(&line.text), pos: positions.get(line.pos) });
         }
         (blocks, quad_lines)
     }
+}
+
+/// A line of quads without the spaces that put its types in a column.
+pub fn unaligned(line: &str) -> String {
+    line.rsplit_once(")  ").map_or_else(|| line.to_owned(), |(quad, types)| format!("{quad}) {}", types.trim_start()))
 }
 
 fn regions(observed: &Observed<'_>, functions: &[FunctionCode<'_>]) -> Vec<Region> {

@@ -4,6 +4,7 @@
 //! and the script puts it on the page as text nodes. `page/data.js` describes the JSON from the script's side.
 
 mod build;
+mod pack;
 mod source;
 mod trace;
 mod tracee;
@@ -113,7 +114,7 @@ pub fn explore(unoptimised: &Observed<'_>, optimised: &Observed<'_>, options: Ex
         run: options.trace.then(|| trace::run(both[chosen], &functions[chosen])).transpose()?,
     };
     // Without a `<`, nothing in the data can end its element.
-    let data = serde_json::to_string(&page)?.replace('<', "\\u003c");
+    let data = pack::pack(serde_json::to_value(&page)?).to_string().replace('<', "\\u003c");
     Ok(FRAME.replace("/* style */", STYLE).replace("/* script */", &SCRIPTS.join("\n")).replacen(
         "/* data */",
         &data,
@@ -144,7 +145,12 @@ fn tree<'a>(observed: &'a Observed<'_>, positions: &Positions<'_>) -> Vec<Node<'
 }
 
 fn page_history(history: passes::History<'_>, positions: &Positions<'_>) -> History {
-    let line = |passes::WovenLine { text, pos, born, died }| WovenLine { text, pos: positions.get(pos), born, died };
+    let line = |passes::WovenLine { text, pos, born, died }| WovenLine {
+        text: build::unaligned(&text),
+        pos: positions.get(pos),
+        born,
+        died,
+    };
     History {
         pos: positions.get(history.steps[0].1.pos),
         passes: history

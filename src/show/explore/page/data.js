@@ -65,8 +65,22 @@
  * @property {?Run} run
  */
 
-/** @type {Page} */
-const page = JSON.parse(document.getElementById("data")?.textContent ?? "");
+/** Undoes pack.rs. @param {{strings: string[], keys: string[][], root: unknown}} packed */
+function unpack({ strings, keys, root }) {
+  /** @param {unknown} value @returns {unknown} */
+  function restore(value) {
+    if (typeof value === "string") return strings[Number(value)];
+    if (!Array.isArray(value)) return value;
+    if (value[0] === 0) return value.slice(1).map(restore);
+    /** @type {Record<string, unknown>} */
+    const object = {};
+    keys[value[0] - 1].forEach((key, index) => (object[key] = restore(value[index + 1])));
+    return object;
+  }
+  return restore(root);
+}
+
+const page = /** @type {Page} */ (unpack(JSON.parse(document.getElementById("data")?.textContent ?? "")));
 
 const LEVELS = ["-O0", "optimised"];
 
