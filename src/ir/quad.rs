@@ -114,6 +114,11 @@ impl AliasClass {
     pub const ANY: AliasClass = AliasClass(0);
     /// C's classes lie below this one, and KL's from it on.
     pub const FIRST_KL: AliasClass = AliasClass(128);
+
+    /// C's class for its numbers of this type, signed or not.
+    pub const fn of_c_number(ty: Type) -> AliasClass {
+        AliasClass(ty as u8)
+    }
     /// The classes of a KL list's data, length and capacity, and of nothing else. A list is never null, and wherever
     /// one of the three can be accessed, so can the others.
     pub const LIST_HEADER: [AliasClass; 3] = [AliasClass(142), AliasClass(143), AliasClass(144)];

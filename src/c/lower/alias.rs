@@ -13,7 +13,7 @@ impl Lowerer<'_> {
             _ if self.is_punned(id) => AliasClass::ANY,
             Kind::Pointer(_) => POINTERS,
             Kind::Arithmetic(number) if !number.is_wide() && (is_member || !number.is_character()) => {
-                AliasClass(number.ir() as u8)
+                AliasClass::of_c_number(number.ir())
             }
             _ => AliasClass::ANY,
         }

@@ -319,7 +319,8 @@ impl<'a> Aliases<'a> {
     pub fn is_within(&self, location: &Location, footprint: &Footprint) -> bool {
         match location.root.kind() {
             OperandKind::None => {
-                footprint.overlaps_class(location.class) || footprint.globals & self.escaped_globals != 0
+                footprint.overlaps_class(location.class)
+                    || footprint.globals & self.reachable_globals(location.class) != 0
             }
             OperandKind::Symbol(_) => {
                 footprint.globals & self.global_mask(location.root) != 0
@@ -329,11 +330,21 @@ impl<'a> Aliases<'a> {
         }
     }
 
+    /// The globals that an access through an unknown pointer may touch. An `int` may be `errno`.
+    #[inline]
+    fn reachable_globals(&self, class: AliasClass) -> u128 {
+        let may_be_errno = class == AliasClass::ANY || class == AliasClass::of_c_number(Type::I32);
+        self.escaped_globals | if may_be_errno { Footprint::FOREIGN.globals } else { 0 }
+    }
+
     /// Adds a location to a footprint. A private slot or allocation has no place there, and gives `false`.
     pub fn include(&self, footprint: &mut Footprint, location: &Location) -> bool {
         let is_private = self.exposure(location.root) == Exposure::Private;
-        footprint.globals |=
-            if location.root.is_none() { self.escaped_globals } else { self.global_mask(location.root) };
+        footprint.globals |= if location.root.is_none() {
+            self.reachable_globals(location.class)
+        } else {
+            self.global_mask(location.root)
+        };
         if !is_private {
             footprint.add_class(location.class);
         }
