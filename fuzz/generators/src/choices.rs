@@ -72,19 +72,19 @@ impl<'a> Choices<'a> {
         limit(tape.values[*next - 1])
     }
 
-    pub(crate) fn below(&mut self, count: usize) -> usize {
+    pub fn below(&mut self, count: usize) -> usize {
         self.up_to(count as u64 - 1) as usize
     }
 
-    pub(crate) fn between(&mut self, least: usize, most: usize) -> usize {
+    pub fn between(&mut self, least: usize, most: usize) -> usize {
         least + self.below(most - least + 1)
     }
 
-    pub(crate) fn percent(&mut self, chance: usize) -> bool {
+    pub fn percent(&mut self, chance: usize) -> bool {
         self.below(100) >= 100 - chance
     }
 
-    pub(crate) fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())].clone()
     }
 
@@ -107,7 +107,7 @@ impl<'a> Choices<'a> {
     }
 
     /// The bits of an integer of this width, signed. Most are small or near a power of two, where the bugs are.
-    pub(crate) fn integer(&mut self, bits: u32) -> i64 {
+    pub fn integer(&mut self, bits: u32) -> i64 {
         let value = match self.below(8) {
             0..3 => self.below(10) as i64,
             3 => self.below(256) as i64 - 128,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Instant;
 use std::{fs, io};
 
 use clap::{Parser, ValueEnum};
@@ -38,6 +39,9 @@ struct Arguments {
     /// How many seeds to try
     #[arg(long, default_value_t = 1000)]
     count: u64,
+    /// Stop after this many seconds
+    #[arg(long)]
+    seconds: Option<u64>,
     /// Stop after this many failures
     #[arg(long, default_value_t = 10)]
     failures: usize,
@@ -78,6 +82,7 @@ fn main() -> ExitCode {
 
 impl Hunt {
     fn run(mut self, seeds: Range<u64>) -> io::Result<usize> {
+        let (started, mut tried) = (Instant::now(), seeds.start..seeds.start);
         for seed in seeds {
             match self.arguments.quarry {
                 Quarry::Kl => self.generated(seed, kl::generate)?,
@@ -86,11 +91,13 @@ impl Hunt {
                 Quarry::Csmith => self.csmith(seed)?,
                 Quarry::Mutants => self.mutant(seed)?,
             }
-            if self.failures >= self.arguments.failures {
+            tried.end += 1;
+            let is_late = self.arguments.seconds.is_some_and(|seconds| started.elapsed().as_secs() >= seconds);
+            if is_late || self.failures >= self.arguments.failures {
                 break;
             }
         }
-        eprintln!("{} programs, {} failures", self.programs, self.failures);
+        eprintln!("seeds {tried:?}: {} programs, {} failures", self.programs, self.failures);
         Ok(self.failures)
     }
 

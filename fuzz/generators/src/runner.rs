@@ -68,7 +68,12 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(klc: &Path) -> io::Result<Runner> {
-        Ok(Runner { klc: klc.canonicalize()?, directory: TempDir::new()?, seconds: 20 })
+        Ok(Runner { klc: klc.canonicalize()?, ..Runner::without_compiler()? })
+    }
+
+    /// One that only runs commands.
+    pub fn without_compiler() -> io::Result<Runner> {
+        Ok(Runner { klc: PathBuf::new(), directory: TempDir::new()?, seconds: 20 })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -82,6 +87,7 @@ impl Runner {
             .args([&format!("--cpu={}", self.seconds), "--fsize=200000000", "--data=4000000000", "--core=0"])
             .args(command)
             .current_dir(self.directory.path())
+            .env("RUST_BACKTRACE", "0")
             .stdin(Stdio::null())
             .stdout(File::create(&output)?)
             .stderr(File::create(&errors)?)
@@ -141,7 +147,7 @@ impl Runner {
                 outcome => return Err(io::Error::other(format!("gcc's build of a program failed: {outcome:?}"))),
             },
             (None, _) => match self.execute(program, Mode::Interpreted)? {
-                Ok(outcome) => outcome,
+                Ok(outcome) => Outcome { status: 0, ..outcome },
                 Err(build) => return Ok(Some(Failure::of_build(Mode::Interpreted, build))),
             },
         };
@@ -166,7 +172,8 @@ impl Runner {
 impl Failure {
     pub fn of_build(mode: Mode, build: Outcome) -> Failure {
         // Names and numbers change as the program shrinks.
-        let message = build.errors.lines().next().unwrap_or_default().split('`').step_by(2).collect::<String>();
+        let first_lines = build.errors.trim_start().lines().take(if build.status == 70 { 2 } else { 1 });
+        let message: String = first_lines.flat_map(|line| line.split('`').step_by(2).chain([" "])).collect();
         let words = message.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit()));
         let symptom = format!("status {} from the build: {}", build.status, words.collect::<Vec<_>>().join(" "));
         Failure { mode, symptom, detail: build.errors.lines().take(24).flat_map(|line| [line, "\n"]).collect() }

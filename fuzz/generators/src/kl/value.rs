@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::fmt::{Debug, LowerExp};
 use std::rc::Rc;
+use std::str::FromStr;
 
 use super::tree::{Function, Int, Shape, Variable};
 
@@ -94,8 +96,8 @@ impl Value {
             Value::Unit => *text += "()",
             Value::Bool(value) => *text += &value.to_string(),
             Value::Int(value, _) => *text += &value.to_string(),
-            Value::F32(value) => *text += &format!("{value:?}"),
-            Value::F64(value) => *text += &format!("{value:?}"),
+            Value::F32(value) => *text += &shortest(*value),
+            Value::F64(value) => *text += &shortest(*value),
             Value::Str(value) if is_inner => *text += &format!("{value:?}"),
             Value::Str(value) => *text += value,
             Value::Collection(cell) | Value::Ref(cell) => cell.borrow().write(text, is_inner)?,
@@ -104,6 +106,18 @@ impl Value {
         }
         (text.len() < MAX_TEXT).then_some(())
     }
+}
+
+/// The shortest digits that read back. Of two that are equally near, Rust takes the greater and KL the even one.
+fn shortest<F: Debug + LowerExp + FromStr + PartialEq>(value: F) -> String {
+    let digits = |text: &str| text.split('e').next().unwrap_or_default().replace(['-', '.'], "");
+    let (mut text, own) = (format!("{value:?}"), digits(&format!("{value:e}")));
+    let even = format!("{value:.*e}", own.len() - 1);
+    if digits(&even) != own && even.parse().is_ok_and(|read: F| read == value) {
+        let last = text.split('e').next().and_then(|digits| digits.rfind(|c| matches!(c, '1'..='9'))).unwrap_or(0);
+        text.replace_range(last..=last, &digits(&even)[own.len() - 1..]);
+    }
+    text
 }
 
 fn write_group(text: &mut String, shape: Shape, parts: &[Value]) -> Option<()> {

@@ -1,0 +1,66 @@
+//! Generated programs, whose right behaviour is known.
+
+use std::os::unix::fs::PermissionsExt;
+
+use klc::driver::{Input, Language};
+use klc::ir::interpret::{self, Captured, Setup, Stop};
+use klc::ir::{self, Unit};
+use klc::opt;
+use klc_generators::{Choices, Program, Runner, kl, quads};
+
+use super::{build, level};
+
+/// Output and exit status.
+type Behaviour = (String, i32);
+
+fn interpret(unit: &Unit) -> Behaviour {
+    let mut system = Captured::default();
+    match interpret::run(unit, &Setup { fuel: Some(1 << 28), ..Setup::default() }, &mut system) {
+        Stop::Exit(status) => (String::from_utf8_lossy(&system.output).into_owned(), status.into()),
+        stop => panic!("the interpreter stopped with {stop:?}"),
+    }
+}
+
+/// Builds and runs the program at both levels.
+fn assert_executables_behave(program: &Program, language: Language, expected: &Behaviour) {
+    for optimise in [false, true] {
+        let input = Input::source("input", language, program.source.clone());
+        let bytes =
+            build(level(optimise), |build| build.executable(vec![input])).unwrap_or_else(|errors| panic!("{errors}"));
+        let runner = Runner::without_compiler().unwrap();
+        std::fs::write(runner.path("program"), bytes).unwrap();
+        std::fs::set_permissions(runner.path("program"), PermissionsExt::from_mode(0o755)).unwrap();
+        let outcome = runner.run(["./program"]).unwrap();
+        assert_eq!(&(outcome.output, outcome.status), expected, "optimised: {optimise}{program:?}");
+    }
+}
+
+/// The evaluator, the interpreter and both executables agree.
+pub fn kl_runs_as_evaluated(bytes: &[u8]) {
+    let Some(program) = kl::generate(&mut Choices::from_bytes(bytes)) else { return };
+    let expected = program.expected.clone().map(|outcome| (outcome.output, outcome.status)).unwrap();
+    let input = Input::source("input", Language::Kl, program.source.clone());
+    let unit =
+        build(level(false), |build| build.whole_program(vec![input])).unwrap_or_else(|errors| panic!("{errors}"));
+    assert_eq!(interpret(&unit), expected, "interpreted{program:?}");
+    assert_executables_behave(&program, Language::Kl, &expected);
+}
+
+/// Both executables agree with the interpreter, and so do the quads after each pass.
+pub fn quads_keep_their_meaning(bytes: &[u8]) {
+    let Some(program) = quads::generate(&mut Choices::from_bytes(bytes)) else { return };
+    assert_executables_behave(&program, Language::Quads, &assert_passes_keep_meaning(&program));
+}
+
+/// Runs the passes on a program of quads one at a time, in an order of its own, and gives what it does.
+pub fn assert_passes_keep_meaning(program: &Program) -> Behaviour {
+    let mut unit = ir::text::parse_str(&program.source).unwrap();
+    let expected = interpret(&unit);
+    let (mut passes, mut order) = (opt::pass_names(), Choices::from_seed(program.source.len() as u64));
+    while !passes.is_empty() {
+        let pass = passes.remove(order.below(passes.len()));
+        opt::run_pass(pass, &mut unit, &opt::Options { verify: true, ..Default::default() }, &mut opt::NoLibrary);
+        assert_eq!(interpret(&unit), expected, "after {pass}{program:?}");
+    }
+    expected
+}

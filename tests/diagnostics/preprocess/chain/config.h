@@ -1,0 +1,3 @@
+#ifndef SIDES
+#error define SIDES, it's needed
+#endif

@@ -1,0 +1,3 @@
+#include "shapes.h"
+
+int main(void) { return 0; }

@@ -1,0 +1,2 @@
+#line 40 "grammar.y"
+int value = missing;

@@ -1,0 +1,6 @@
+#define SQUARE(x) ((x) * factor)
+#define AREA(r) (3 * SQUARE(r))
+
+int main(void) {
+    return AREA(2);
+}

@@ -1,0 +1,3 @@
+#include <studio.h>
+
+int main(void) { printf("hello\n"); }
