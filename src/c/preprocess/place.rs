@@ -6,7 +6,7 @@
 
 use super::Preprocessor;
 use super::define::MacroId;
-use crate::diagnostic::{Diagnostic, Remark, Severity};
+use crate::diagnostic::{Diagnostic, Remark};
 use crate::source::{MAX_SOURCE_BYTES, Pos, Span};
 
 const FIRST_MACRO_POS: u32 = MAX_SOURCE_BYTES as u32;
@@ -123,7 +123,8 @@ impl Preprocessor<'_> {
         diagnostic.span = self.span_in_one_file(diagnostic.span);
         let pos = diagnostic.span.start;
         let is_muted = self.reports.muted.is_some_and(|muted| (muted.start..=muted.end).contains(&pos));
-        if self.reports.is_stopped || is_muted || (diagnostic.severity == Severity::Warning && self.is_system(pos)) {
+        let is_unwanted = !diagnostic.is_error() && (self.is_system(pos) || self.is_quiet(pos));
+        if self.reports.is_stopped || is_muted || is_unwanted {
             return;
         }
         for remark in &mut diagnostic.remarks {

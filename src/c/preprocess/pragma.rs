@@ -1,5 +1,7 @@
 //! `#pragma` and `_Pragma` (C17 6.10.6, 6.10.9). As the standard says, one that is not known is ignored.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::Preprocessor;
@@ -9,7 +11,7 @@ use super::number::Number;
 use super::token::{Token, TokenKind};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
-use crate::source::Span;
+use crate::source::{Pos, Span};
 
 #[derive(Debug, Default)]
 pub(super) struct State {
@@ -17,12 +19,27 @@ pub(super) struct State {
     /// What `pack(push)` saved, each with its label.
     saved_packings: Vec<(Option<Name>, Option<u32>)>,
     saved_macros: FxHashMap<Name, Vec<MacroId>>,
+    /// Whether warnings are off, and what `diagnostic push` saved of that.
+    is_quiet: bool,
+    saved_quiet: Vec<bool>,
+    /// Where that changed. It is kept by place, since some warnings are found only at the end of the unit.
+    quiet_from: BTreeMap<Pos, bool>,
 }
 
 impl Preprocessor<'_> {
     /// The greatest alignment that `#pragma pack` allows members here.
     pub fn packing(&self) -> Option<u32> {
         self.pragmas.packing
+    }
+
+    /// Whether `#pragma GCC diagnostic` has turned warnings off at `pos`.
+    pub(super) fn is_quiet(&self, pos: Pos) -> bool {
+        self.sources.file_of(pos).is_some_and(|file| {
+            match self.pragmas.quiet_from.range(file.pos(0)..=pos).next_back() {
+                Some((_, &is_quiet)) => is_quiet,
+                None => self.includes.first_included_at(file).is_some_and(|outer| self.is_quiet(outer)),
+            }
+        })
     }
 
     /// `_Pragma` `(` string `)`
@@ -63,6 +80,17 @@ impl Preprocessor<'_> {
                 self.report(make(span, text));
             }
             _ if self.printer.is_some() => self.print_pragma(tokens, span),
+            [b"GCC" | b"clang", b"diagnostic", action, ..] => {
+                let (span, state) = (self.file_span(span), &mut self.pragmas);
+                match action {
+                    b"push" => state.saved_quiet.push(state.is_quiet),
+                    b"pop" => state.is_quiet = state.saved_quiet.pop().unwrap_or(false),
+                    // klc's warnings do not have gcc's names, so ignoring any one ignores them all.
+                    b"ignored" => state.is_quiet = true,
+                    _ => {}
+                }
+                state.quiet_from.insert(if action == b"pop" { span.end } else { span.start }, state.is_quiet);
+            }
             [b"pack", b"(", .., b")"] => self.pack(&tokens[2..tokens.len() - 1])?,
             [b"pack", ..] => return Err(Diagnostic::error(span, "`#pragma pack` needs its operands in parentheses")),
             // Ignoring these would change what the program does.
