@@ -14,7 +14,7 @@ const FLOATS: [&str; 3] = ["f64", "f32", "f80"];
 const VECTORS: [&str; 4] = ["i32x4", "i16x8", "i8x16", "i64x2"];
 const SIGNED_COMPARISONS: [&str; 6] = ["eq", "ne", "lt", "le", "gt", "ge"];
 const UNSIGNED_COMPARISONS: [&str; 4] = ["ult", "ule", "ugt", "uge"];
-/// The size of each buffer of integers. An access starts in its first half.
+/// The size of each buffer of integers, which no access goes beyond.
 const BUFFER_BYTES: usize = 128;
 
 type Type = &'static str;
@@ -329,7 +329,10 @@ impl Generator<'_, '_> {
         if !self.choices.percent(50) {
             return (base, offset.to_string());
         }
-        let index = self.masked("i64", if is_float { 3 } else { 7 });
+        let mut index = self.masked("i64", if is_float { 3 } else { 7 });
+        if self.choices.percent(30) {
+            index = self.define("add", &index, "1", "i64");
+        }
         let scale = if is_float { "16" } else { self.choices.pick(&["8", "4", "2", "1"]) };
         let distance = self.define("mul", &index, scale, "i64");
         (self.define("add", &base, &distance, "i64"), offset.to_string())
@@ -385,6 +388,16 @@ impl Generator<'_, '_> {
                 return self.define("splat", &value, "", to);
             }
             _ if to == "i8" && self.choices.percent(40) => return self.comparison(depth),
+            // Narrowing and widening again, twice, tests the rules that merge conversions.
+            _ if bits(to) >= 32 && !FLOATS.contains(&to) && self.choices.percent(25) => {
+                let mut value = self.value(to, depth);
+                value = self.define("truncate", &value, "", &format!("{to} -> i8"));
+                for step in ["i8 -> i16", &format!("i16 -> {to}")] {
+                    let op = self.choices.pick(&["sign-extend", "zero-extend"]);
+                    value = self.define(op, &value, "", step);
+                }
+                return value;
+            }
             _ if from == to => return self.operation(to, depth),
             (true, true) => (from, "float-to-float"),
             (false, true) => (if bits(from) < 32 { "i32" } else { from }, "int-to-float"),
@@ -425,10 +438,13 @@ impl Generator<'_, '_> {
             _ => [&ANY[..], &BITWISE, &SCALAR].concat(),
         };
         let (op, left) = (self.choices.pick(&ops), self.value(ty, depth));
-        let is_constant = !self.choices.percent(60);
+        let is_constant = !self.choices.percent(50);
         let right = match op {
             "neg" | "not" | "sqrt" | "fabs" | "count-ones" | "leading-zeros" | "trailing-zeros" | "swap-bytes" => {
                 String::new()
+            }
+            "div" | "rem" | "udiv" | "urem" if is_constant && self.choices.percent(40) => {
+                (2 << self.choices.below(6)).to_string()
             }
             "div" | "rem" | "udiv" | "urem" if is_constant => Some(self.choices.integer(bits(ty)))
                 .filter(|divisor| !matches!(divisor, 0 | -1))

@@ -183,7 +183,8 @@ impl Generator<'_, '_> {
 
     fn integer_operation(&mut self, int: Int, depth: usize) -> Expr {
         let ty = &Type::Int(int);
-        match self.choices.below(24) {
+        match self.choices.below(25) {
+            24 => self.near_overflow(int, depth),
             0..8 => {
                 let operator = self.choices.pick(&[Add, Sub, Mul, Add, Sub, Div, Rem, ShiftLeft, ShiftRight]);
                 self.binary_on(operator, ty, depth)
@@ -220,6 +221,17 @@ impl Generator<'_, '_> {
                 None => self.conversion(ty, depth),
             },
         }
+    }
+
+    /// A sum whose greatest value just fits or just does not. A check that is wrongly removed shows only if it was
+    /// to panic, so this one is fatal whenever any may be.
+    fn near_overflow(&mut self, int: Int, depth: usize) -> Expr {
+        let (ty, mask) = (Type::Int(int), self.choices.pick(&[1, 3]));
+        let value = self.expression(&ty, depth);
+        let small = self.binary(BitAnd, &ty, value, Expr::int(mask, int));
+        let large = Expr::int(int.max() - mask + self.choices.pick(&[0, 1]), int);
+        let site = Site { is_fatal: self.fatal_percent > 0, ..self.site() };
+        Expr::Binary { operator: Add, ty, operands: Box::new([small, large]), site }
     }
 
     fn conversion(&mut self, to: &Type, depth: usize) -> Expr {

@@ -41,7 +41,12 @@ impl Generator<'_, '_> {
 
     fn compound_type(&mut self) -> Type {
         let item = Box::new(self.any_type());
-        match self.choices.below(16) {
+        match self.choices.below(19) {
+            // Heap values that hold pointers among their numbers, for the collector to trace.
+            16.. => {
+                let holder = Box::new(Type::Tuple(vec![self.number_type(), Type::Ref(item)]));
+                if self.choices.percent(50) { Type::List(holder) } else { Type::Ref(holder) }
+            }
             0..3 => Type::Array(Box::new(self.number_type()), self.choices.pick(&[4, 8, 16, 19, 33, 40, 67])),
             3 => Type::Array(item, self.choices.between(1, 4)),
             4 => Type::List(Box::new(self.number_type())),
@@ -131,7 +136,7 @@ impl Generator<'_, '_> {
         let parts = self.components(ty).into_iter().map(|part| self.scalars(part)).sum::<usize>().max(1);
         match ty {
             Type::Array(_, length) => parts * length,
-            Type::List(_) | Type::Map(..) => parts * 8,
+            Type::List(_) | Type::Map(..) => parts * 12,
             _ => parts,
         }
     }
@@ -172,7 +177,7 @@ impl Generator<'_, '_> {
                 let (shape, length) = match ty {
                     Type::Array(_, length) => (Shape::Array, *length),
                     _ if item.is_number() => (Shape::List, self.choices.pick(&[1, 3, 8, 21, 36])),
-                    _ => (Shape::List, self.choices.between(1, 3)),
+                    _ => (Shape::List, self.choices.pick(&[1, 2, 3, 40])),
                 };
                 if length > 4 || !self.choices.percent(60) {
                     let trips = self.context.trips;
