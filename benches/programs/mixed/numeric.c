@@ -66,15 +66,15 @@ static uint64_t power(uint64_t base, uint64_t exponent, uint64_t modulus) {
 }
 
 static double log_determinant(int n) {
-    double (*m)[n] = malloc(n * sizeof *m), sum = 0;
+    double *m = malloc(n * n * sizeof *m), sum = 0;
     for (int i = 0; i < n; i++)
-        for (int j = 0; j < n; j++) m[i][j] = random_below(1000) / 500.0 - 1 + (i == j) * n;
+        for (int j = 0; j < n; j++) m[i * n + j] = random_below(1000) / 500.0 - 1 + (i == j) * n;
     for (int k = 0; k < n; k++) {
         for (int i = k + 1; i < n; i++) {
-            double factor = m[i][k] / m[k][k];
-            for (int j = k; j < n; j++) m[i][j] -= factor * m[k][j];
+            double factor = m[i * n + k] / m[k * n + k];
+            for (int j = k; j < n; j++) m[i * n + j] -= factor * m[k * n + j];
         }
-        sum += log(fabs(m[k][k]));
+        sum += log(fabs(m[k * n + k]));
     }
     return sum;
 }
