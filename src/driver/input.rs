@@ -28,7 +28,7 @@ impl InputKind {
     pub fn of(path: &Path) -> Result<InputKind, Diagnostic> {
         let refuse = |why: &str| Diagnostic::error(Span::NONE, format!("cannot compile `{}`: {why}", path.display()));
         Ok(match path.extension().and_then(|extension| extension.to_str()).unwrap_or("") {
-            "kl" => InputKind::Source(Language::Kl),
+            "kl" | "KL" => InputKind::Source(Language::Kl),
             "c" => InputKind::Source(Language::C),
             "i" => InputKind::Source(Language::PreprocessedC),
             "quads" => InputKind::Source(Language::Quads),
@@ -37,7 +37,8 @@ impl InputKind {
             _ if path == "-" => return Err(refuse("standard input has no extension").help(NAME_THE_LANGUAGE)),
             _ if path.is_dir() => return Err(refuse("it is a directory")),
             _ if !path.exists() => return Err(refuse("no such file or directory")),
-            "cpp" | "cc" | "cxx" | "c++" | "C" | "hpp" | "ii" => {
+            "C" => return Err(refuse("a capital `.C` means C++").help("if it is C, rename it or add `-x c`")),
+            "cpp" | "cc" | "cxx" | "c++" | "hpp" | "ii" => {
                 return Err(refuse("it is C++, and klc compiles C and KL"));
             }
             "s" | "S" | "asm" => return Err(refuse("it is assembly, and klc has no assembler")),
