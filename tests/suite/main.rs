@@ -12,6 +12,7 @@ mod docs;
 mod explorer;
 mod files;
 mod generated;
+mod kl_language;
 mod kl_runtime;
 mod layering;
 mod libc;

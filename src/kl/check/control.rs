@@ -95,13 +95,7 @@ impl Checker<'_, '_> {
                 Arm { pattern, guard, body }
             }));
         }
-        if !self.is_library || cfg!(debug_assertions) {
-            self.require_exhaustive(
-                &checked,
-                self.ty(subject),
-                Span { start: span.start, end: self.tree[subject].span.end },
-            );
-        }
+        self.require_exhaustive(&checked, self.ty(subject), span.to(self.tree[subject].span));
         let bodies: Nodes = checked.iter().map(|arm| arm.body).collect();
         let (ty, arms) = (self.join(&bodies, hint, "arm"), self.tree.arms.add(checked));
         self.node(Kind::Match(subject, arms), ty, span)

@@ -172,12 +172,15 @@ impl Checker<'_, '_> {
 
     fn joined_type(&mut self, nodes: &[NodeId], hint: Ty, what: &str) -> Ty {
         let fits = |checker: &mut Self, node: NodeId| checker.converts(checker.ty(node), hint);
-        if nodes.iter().all(|&node| self.ty(node) == Ty::NEVER) {
-            return Ty::NEVER;
-        }
+        let mut types = nodes.iter().map(|&node| self.ty(node)).filter(|&ty| ty != Ty::NEVER);
+        let Some(usual) = types.next() else { return Ty::NEVER };
+        let are_all_alike = types.all(|ty| ty == usual);
         let is_known = self.program.types.is_complete(hint);
         if is_known && nodes.iter().all(|&node| fits(self, node)) {
             return hint;
+        }
+        if are_all_alike {
+            return usual;
         }
         // Integer literals come last, since they take the others' type if they can.
         let (literals, others): (Vec<_>, Vec<_>) = nodes.iter().partition(|&&node| self.literal_value(node).is_some());
@@ -228,13 +231,14 @@ impl Checker<'_, '_> {
 
     /// If `node` is such a literal and fits the integer type `ty`, gives it that type.
     pub(super) fn retype_literal(&mut self, mut node: NodeId, ty: Ty) -> bool {
-        let fits = self.literal_value(node).is_some_and(|value| ty.range().contains(&value));
-        while fits {
+        if !self.literal_value(node).is_some_and(|value| ty.range().contains(&value)) {
+            return false;
+        }
+        loop {
             self.tree.nodes[node].ty = ty;
-            let Kind::Block(_, Some(value)) = self.tree[node].kind else { break };
+            let Kind::Block(_, Some(value)) = self.tree[node].kind else { return true };
             node = value;
         }
-        fits
     }
 
     #[cold]

@@ -40,6 +40,9 @@ struct Search<'s, 'p> {
 
 impl Checker<'_, '_> {
     pub(super) fn require_exhaustive(&mut self, arms: &[Arm], ty: Ty, span: Span) {
+        if self.is_plainly_exhaustive(arms, ty) {
+            return;
+        }
         let Some((missing, is_reached)) = self.search(arms, ty, span) else { return };
         if !missing.is_empty() {
             let cases = if missing.len() < MOST_MISSING {
@@ -62,6 +65,29 @@ impl Checker<'_, '_> {
             let warning = Diagnostic::warning(self.tree[arm.pattern].span, "this arm is never taken");
             self.report(warning.label("the arms above take all that it matches"));
         }
+    }
+
+    /// Whether each arm is for a variant that no arm above has taken whole, and all variants are taken in the end.
+    /// Most matches are like that, and need no search.
+    fn is_plainly_exhaustive(&self, arms: &[Arm], ty: Ty) -> bool {
+        let count = self.program.variant_count(ty);
+        let mut untaken =
+            if self.program.is_enum(ty) && count < u64::BITS { (1_u64 << count) - 1 } else { return false };
+        for arm in arms {
+            let is_irrefutable = |&field: &PatternId| self.tree.is_plainly_irrefutable(field, self.program);
+            let variants = match self.tree[arm.pattern].kind {
+                PatternKind::Any | PatternKind::Bind(_) => untaken,
+                PatternKind::Fields(variant, fields) if self.tree[fields].iter().all(is_irrefutable) => {
+                    untaken & 1 << variant
+                }
+                _ => 0,
+            };
+            if variants == 0 {
+                return false;
+            }
+            untaken &= if arm.guard.is_some() { untaken } else { !variants };
+        }
+        untaken == 0
     }
 
     /// `context` is what has no way to handle a failure.
@@ -119,7 +145,7 @@ impl Tree {
     }
 
     /// Whether a pattern is nothing but names, tuples and structs.
-    pub fn is_plainly_irrefutable(&self, pattern: PatternId, program: &Program) -> bool {
+    fn is_plainly_irrefutable(&self, pattern: PatternId, program: &Program) -> bool {
         match self[pattern].kind {
             PatternKind::Fields(_, fields) if !program.is_enum(self[pattern].ty) => {
                 self[fields].iter().all(|&field| self.is_plainly_irrefutable(field, program))

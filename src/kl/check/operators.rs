@@ -95,7 +95,7 @@ impl Checker<'_, '_> {
     }
 
     /// The hint for `operand` when the other one has the type `other` and the result should have the type `outer`.
-    fn operand_hint(&self, operand: ExprId, other: Ty, outer: Ty) -> Ty {
+    pub(super) fn operand_hint(&self, operand: ExprId, other: Ty, outer: Ty) -> Ty {
         match self.ast[operand] {
             ast::Expr { literal: Literal::Float, .. } if other.is_integer() => {
                 if outer.is_float() {

@@ -123,6 +123,9 @@ impl Checker<'_, '_> {
     pub(super) fn undefined(&self, Ident { name, span }: Ident) -> Diagnostic {
         let (text, program, module) = (self.text(name), &*self.program, self.scope.module);
         let error = Diagnostic::error(span, format!("cannot find `{text}`"));
+        if !program.gives_advice() {
+            return error;
+        }
         let self_type =
             self.variables.get(&names::SELF).and_then(|&local| program.types.definition(self.tree[local].ty));
         let has_member = |definition: &program::Definition| definition.numbers.contains_key(&name);

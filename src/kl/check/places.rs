@@ -217,7 +217,7 @@ impl Checker<'_, '_> {
         let Some(op) = op else { return self.plain_assignment(target, value, span, pos) };
         let place = self.expr(target, Ty::UNKNOWN);
         let (writes, ty) = (self.require_mutable(place, Change::Assign), self.ty(place));
-        let mut value = self.expr(value, if op.is_shift() { Ty::UNKNOWN } else { ty });
+        let mut value = self.expr(value, if op.is_shift() { Ty::UNKNOWN } else { self.operand_hint(value, ty, ty) });
         if op.is_shift() && ty.is_integer() {
             value = self.require_integer(value, "a shift count");
         } else if self.computes(op, ty) && (ty.is_number() || self.ty(value) == ty) {

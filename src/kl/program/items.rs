@@ -59,6 +59,8 @@ pub struct Definition {
     pub module: ModuleId,
     pub item: ast::Item,
     pub is_enum: bool,
+    /// It is an enum whose variants hold nothing.
+    pub is_plain: bool,
     pub members: Run<ast::Member>,
     /// The number of each field or variant.
     pub numbers: FxHashMap<Name, u32>,
@@ -105,7 +107,9 @@ impl Program<'_> {
                     let is_enum = matches!(item.kind, ItemKind::Enum(_));
                     let idents = ast[members].iter().map(|member| member.ident);
                     let numbers = self.refuse_repeats(idents, if is_enum { "variant" } else { "field" });
-                    let definition = Definition { module, item, is_enum, members, numbers, variants: Lazy::Pending };
+                    let is_plain = is_enum && ast[members].iter().all(|variant| variant.types.is_empty());
+                    let definition =
+                        Definition { module, item, is_enum, is_plain, members, numbers, variants: Lazy::Pending };
                     Item::Definition(self.definitions.push(definition))
                 }
                 ItemKind::Alias(target) => {
@@ -360,7 +364,6 @@ impl Program<'_> {
 
     /// Whether `ty` is an enum whose variants hold nothing.
     pub fn is_plain_enum(&self, ty: Ty) -> bool {
-        let holds_nothing = |definition| self.members(definition).iter().all(|variant| variant.types.is_empty());
-        self.is_enum(ty) && self.types.definition(ty).is_some_and(holds_nothing)
+        self.types.definition(ty).is_some_and(|definition| self.definitions[definition].is_plain)
     }
 }

@@ -74,7 +74,8 @@ pub struct Program<'a> {
     pub expression_depth: u32,
     pub error_count: usize,
     diagnostics: Vec<Diagnostic>,
-    reported: FxHashSet<Span>,
+    /// The places that have a diagnostic, with its message where each instance may have another.
+    reported: FxHashSet<(Span, String)>,
 
     /// The lexer's buffer.
     tokens: Tokens,

@@ -38,7 +38,7 @@ const PRELUDE: [(&str, &[&str]); 4] = [
     ("set", &["Set"]),
 ];
 
-const STD_MODULES: [&str; 6] = ["fs", "io", "math", "os", "random", "time"];
+const STD_MODULES: [&str; 7] = ["collections", "fs", "io", "math", "os", "random", "time"];
 
 impl<'a> Program<'a> {
     pub const ROOT: ModuleId = ModuleId::from_raw_unchecked(0);
@@ -200,7 +200,10 @@ impl<'a> Program<'a> {
     fn loaded(&mut self, item: Item) -> Item {
         let Item::LibraryModule(path) = item else { return item };
         let module = self.library_modules.get(&path).copied();
-        Item::Module(module.unwrap_or_else(|| self.library_module(&self.names.text(path).to_owned())))
+        Item::Module(module.unwrap_or_else(|| {
+            let path = String::from(self.names.text(path));
+            self.library_module(&path)
+        }))
     }
 
     /// The names that a misspelt one in `module` may have been meant as.

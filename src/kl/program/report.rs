@@ -8,15 +8,19 @@ use crate::source::Span;
 /// The most steps of a chain of instantiations that one error shows.
 const SHOWN_INSTANTIATIONS: usize = 4;
 
+const MOST_ADVISED_ERRORS: usize = 100;
+
 impl Program<'_> {
-    /// Records a diagnostic, unless its place has one: each instance of a generic function would repeat it.
+    /// Records a diagnostic, unless its place has one already.
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
         if diagnostic.is_error() {
             self.error_count += 1;
         }
         let chain = self.instantiation_chain();
         let mut chain = &chain[..];
-        if self.is_in_library(diagnostic.span) {
+        let is_in_library = self.is_in_library(diagnostic.span);
+        let distinction = if chain.is_empty() || is_in_library { String::new() } else { diagnostic.message.clone() };
+        if is_in_library {
             // The library's source means nothing to the user, so the fault lies with the call that led there.
             if let Some(entry) = chain.iter().position(|step| !self.is_in_library(step.1)) {
                 let label = format!("needed by `{}`", self.instance_name(chain[entry].0));
@@ -29,9 +33,14 @@ impl Program<'_> {
         if diagnostic.is_error() {
             diagnostic = self.with_chain(diagnostic, chain);
         }
-        if self.reported.insert(diagnostic.span) || diagnostic.is_error() && self.error_count == 1 {
+        if self.reported.insert((diagnostic.span, distinction)) || diagnostic.is_error() && self.error_count == 1 {
             self.diagnostics.push(diagnostic);
         }
+    }
+
+    /// Whether it is still worth searching the whole program for what a name was meant to be.
+    pub fn gives_advice(&self) -> bool {
+        self.error_count < MOST_ADVISED_ERRORS
     }
 
     pub(super) fn report_syntax(&mut self, diagnostics: Vec<Diagnostic>) {

@@ -104,6 +104,9 @@ impl Program<'_> {
             ident.span,
             format!("cannot find the {} `{name}`", if is_qualifier { "module" } else { "type" }),
         );
+        if !self.gives_advice() {
+            return error;
+        }
         let help = if is_qualifier { self.missing_import(name) } else { foreign_type(name).map(str::to_owned) };
         match help.or_else(|| self.qualified_elsewhere(ident.name, scope.module)) {
             Some(help) => error.help(help),

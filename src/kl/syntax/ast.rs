@@ -157,7 +157,7 @@ pub struct Expr {
     pub literal: Literal,
 }
 
-/// Whether an expression is arithmetic on number literals alone, and so takes its type from its surroundings.
+/// Whether an expression's value comes from number literals alone, so that it takes its type from its surroundings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Literal {
     Integer,

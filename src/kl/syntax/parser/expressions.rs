@@ -275,7 +275,12 @@ impl Parser<'_> {
 
     #[cold]
     fn not_an_expression(&mut self, span: Span) -> Reported {
+        let continues_value = matches!(self.kind(), Dot | As | Question) || binary_operator(self.kind()).is_some();
         let error = match self.kind() {
+            kind if continues_value && self.previous().kind == CloseBrace => self
+                .error(format!("a statement cannot start with {}", kind.description()))
+                .note("the statement before it ended at its `}`")
+                .help("to go on with its value, put it in parentheses"),
             Plus => match self.refuse_increment() {
                 Ok(()) => self.error("KL has no unary `+`").help("remove it"),
                 Err(reported) => return reported,

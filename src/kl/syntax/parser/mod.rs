@@ -165,6 +165,10 @@ impl<'a> Parser<'a> {
             }
             ExprKind::Binary(op, left, ..) if op.is_shift() => literal(left),
             ExprKind::Binary(op, left, right, _) if op < BinaryOp::Equal => literal(left).max(literal(right)),
+            ExprKind::Block(statements, Some(value)) if statements.is_empty() => literal(value),
+            ExprKind::If(branches, Some(otherwise)) => {
+                self.ast[branches].iter().map(|branch| literal(branch.body)).fold(literal(otherwise), Literal::max)
+            }
             _ => Literal::No,
         };
         let span = self.since(start);

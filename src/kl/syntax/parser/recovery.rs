@@ -177,7 +177,9 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn skip_rest(&mut self, start: usize, separator: TokenKind) {
         let (error_at, mut braces, mut brackets) = (self.at, 0_u32, 0_u32);
-        self.at = start;
+        if self.kind() != End {
+            self.at = start;
+        }
         while self.kind() != End {
             let has_passed_error = self.at >= error_at && self.at > start;
             let starts_anew = || match self.kind() {

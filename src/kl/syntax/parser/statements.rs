@@ -5,6 +5,7 @@ use super::{Arm, BinaryOp, Branch, ExprId, ExprKind, Item, PatternId, TypeId, Ty
 use super::{Parsed, Parser, Reported, Several, TokenKind};
 use crate::diagnostic::Diagnostic;
 use crate::kl::names;
+use crate::source::Span;
 
 impl Parser<'_> {
     /// `block = "{" statement* expression? "}"`
@@ -218,6 +219,11 @@ impl Parser<'_> {
         let pattern = self.pattern()?;
         self.expect(Equal)?;
         let value = self.head()?;
+        if let ExprKind::Binary(BinaryOp::And, _, _, pos) = self.ast[value].kind {
+            let error =
+                Diagnostic::error(Span::new(pos, 2), "a condition with `let` tests one pattern and nothing else");
+            return Err(self.report(error.help("put another `if` inside, or use `match` with a guard")));
+        }
         Ok(self.add(ExprKind::Matches(pattern, value), start))
     }
 
