@@ -73,7 +73,7 @@ impl Checker<'_, '_> {
         }
         match Builtin::named(self.text(ident.name), self.is_library) {
             Some(builtin) => Meaning::Builtin(builtin),
-            None if self.program.modules[self.scope.module].ast.is_incomplete => {
+            None if self.program.modules[self.scope.module].ast.may_have_lost(ident.name) => {
                 Meaning::Value(self.error_node(ident.span))
             }
             None => Meaning::Value(self.fail(self.undefined(ident))),

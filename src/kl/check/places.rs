@@ -265,7 +265,7 @@ impl Checker<'_, '_> {
     }
 
     fn is_undefined(&mut self, name: Name) -> bool {
-        !self.program.modules[self.scope.module].ast.is_incomplete
+        !self.program.modules[self.scope.module].ast.may_have_lost(name)
             && self.program.lookup_in_scope(&self.scope, name).is_none()
     }
 

@@ -238,7 +238,7 @@ impl<'a> Program<'a> {
                 Diagnostic::error(ident.span, format!("`{name}` is private to `{qualifier}`"))
                     .related(declared.span, "declared here, without `pub`")
             }
-            _ if ast.is_incomplete => return Item::Error,
+            _ if ast.may_have_lost(ident.name) => return Item::Error,
             _ => {
                 let public = scope.iter().filter(|entry| entry.1.is_public).map(|entry| self.names.text(*entry.0));
                 Diagnostic::error(ident.span, format!("the module `{qualifier}` has no `{name}`")).suggest(name, public)

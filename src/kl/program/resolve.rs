@@ -90,7 +90,7 @@ impl Program<'_> {
             (Some(_), Some(_)) => {
                 Diagnostic::error(path[0].span, format!("`{}` is not a module", self.names.text(path[0].name)))
             }
-            (None, _) if self.modules[scope.module].ast.is_incomplete => return Item::Error,
+            (None, _) if self.modules[scope.module].ast.may_have_lost(path[0].name) => return Item::Error,
             (None, member) => self.undefined_type(path[0], member.is_some(), scope),
         };
         self.report(error);

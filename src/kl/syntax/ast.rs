@@ -1,6 +1,7 @@
 //! The syntax tree: flat arenas, with typed indices in place of pointers.
 
 use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 
 use crate::intern::Name;
 use crate::ir::Attributes;
@@ -21,6 +22,8 @@ pub struct Ast {
     pub script: Option<ExprId>,
     /// The parser skipped text that may have declared any name.
     pub is_incomplete: bool,
+    /// It skipped text that may have declared these.
+    pub lost_names: FxHashSet<Name>,
     /// It skipped text that may have declared any method.
     pub lacks_methods: bool,
     /// The names of the fields that are passed `inout` or have their address taken.
@@ -41,6 +44,13 @@ pub struct Ast {
     pub field_values: Pool<(Ident, ExprId)>,
     pub field_patterns: Pool<(Ident, PatternId)>,
     pub pieces: Pool<Piece>,
+}
+
+impl Ast {
+    /// Whether a syntax error may be the reason that `name` is not declared.
+    pub fn may_have_lost(&self, name: Name) -> bool {
+        self.is_incomplete || self.lost_names.contains(&name)
+    }
 }
 
 index_by!(Ast {

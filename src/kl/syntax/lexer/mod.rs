@@ -252,7 +252,8 @@ impl Lexer<'_> {
         while self.at < self.text.len() && self.peek_character() == character {
             self.at += character.len_utf8();
         }
-        let error = self.error(start, format!("unexpected character `{}`", character.escape_debug()));
+        let shown = if character == '\\' { character.to_string() } else { character.escape_debug().to_string() };
+        let error = self.error(start, format!("unexpected character `{shown}`"));
         let error = match character {
             '`' => error.help("strings go in double quotes, and `f\"{x}\"` puts a value in one"),
             '\\' => error.help("a statement may span lines without it"),

@@ -10,7 +10,7 @@ use crate::kl::limits;
 pub(super) struct Quotes {
     /// The start of the first string that went on past a line that ends as code does.
     suspect: Option<usize>,
-    /// The start of the string that met the end of the file.
+    /// The start of a string that met the end of the file, or ended where none can.
     unclosed: Option<usize>,
     blamed: Option<usize>,
     /// Holes nested past the limit, so the rest of the file is not read.
@@ -40,7 +40,17 @@ impl Lexer<'_> {
             return self.unclosed_string(start);
         }
         self.at += 1;
+        self.doubt_end_of(start);
         self.push_text(TokenKind::String, start);
+    }
+
+    /// A suspect string that text directly follows ended at a quote that was meant to open another.
+    fn doubt_end_of(&mut self, start: usize) {
+        let is_followed_by_code =
+            matches!(self.peek(0), b'\r' | b'\n' | b' ' | b';' | b',' | b')' | b']' | b'.' | b'}' | 0);
+        if self.quotes.suspect == Some(start) && !is_followed_by_code {
+            self.quotes.unclosed.get_or_insert(start);
+        }
     }
 
     fn push_text(&mut self, kind: TokenKind, start: usize) {
@@ -224,12 +234,17 @@ impl Lexer<'_> {
             }
             self.at += 1;
             match byte {
-                b'"' => return self.push(TokenKind::FormatEnd, here, 0),
+                b'"' => {
+                    self.doubt_end_of(start);
+                    return self.push(TokenKind::FormatEnd, here, 0);
+                }
                 b'}' => {
                     self.diagnostics.push(self.error(here, "this `}` closes no hole").help("write `}}` for a brace"))
                 }
                 _ if self.hole(here) => {}
                 _ => {
+                    self.quotes.unclosed =
+                        self.quotes.unclosed.or(self.quotes.suspect.filter(|&suspect| suspect == start));
                     self.tokens.list.truncate(token_count);
                     return self.push(TokenKind::Error, start, 0);
                 }

@@ -19,15 +19,12 @@ impl Parser<'_> {
     /// `file = (item | statement)*`
     pub(super) fn file(&mut self) {
         let (mut statements, mut value) = (Vec::new(), None);
+        let mut unbalanced = self.unbalanced_stretches();
         while self.kind() != End {
-            self.outermost_start = self.at;
-            if self.at_item() {
-                let item = self.item_or_skip();
-                self.ast.items.extend(item);
-            } else if self.kind() == CloseBrace {
-                self.report(self.error("this `}` closes nothing").help("remove it, or add the `{` that it belongs to"));
-                self.advance();
-            } else if let Some((statement, is_value)) = self.statement_or_skip() {
+            if let Some(stretch) = unbalanced.pop_if(|stretch| stretch.start <= self.at) {
+                statements.extend(value.take());
+                self.set_aside(stretch.end.max(self.at), &mut statements);
+            } else if let Some((statement, is_value)) = self.top_level() {
                 statements.extend(value.take());
                 if is_value { value = Some(statement) } else { statements.push(statement) }
             }
@@ -38,6 +35,21 @@ impl Parser<'_> {
             let statements = self.ast.expr_lists.add(statements);
             self.ast.script = Some(self.add(ExprKind::Block(statements, value), self.ast[first].span));
         }
+    }
+
+    /// Reads an item, or else gives what [`Self::statement_or_skip`] does.
+    pub(super) fn top_level(&mut self) -> Option<(ExprId, bool)> {
+        self.outermost_start = self.at;
+        if self.at_item() {
+            let item = self.item_or_skip();
+            self.ast.items.extend(item);
+        } else if self.kind() == CloseBrace {
+            self.report(self.error("this `}` closes nothing").help("remove it, or add the `{` that it belongs to"));
+            self.advance();
+        } else {
+            return self.statement_or_skip();
+        }
+        None
     }
 
     pub(super) fn at_item(&self) -> bool {

@@ -4,6 +4,7 @@
 //! A function that cannot go on reports why and returns [`Reported`]. The nearest list of statements, arms or items
 //! then skips to where the next one should start.
 
+mod braces;
 mod expressions;
 mod format;
 mod habits;

@@ -9,11 +9,19 @@ impl Parser<'_> {
     /// Reports an error found at this token, unless it may follow from one that was reported before.
     #[cold]
     pub(super) fn report(&mut self, diagnostic: Diagnostic) -> Reported {
-        if self.last_error != Some(self.at) && self.kind() != Error && self.previous().kind != Error {
+        if self.last_error != Some(self.at) && self.previous().kind != Error && !self.has_bad_token_ahead() {
             self.diagnostics.push(diagnostic);
         }
         self.last_error = Some(self.at);
         Reported
+    }
+
+    /// Whether the lexer has reported something in the rest of this statement. A stray quote explains all around it.
+    fn has_bad_token_ahead(&self) -> bool {
+        let is_near = |&index: &usize| {
+            index == self.at || !self.is_first_on_line(index) && self.tokens[index - 1].kind != Semicolon
+        };
+        (self.at..self.tokens.len()).take(64).take_while(is_near).any(|index| self.tokens[index].kind == Error)
     }
 
     /// An error about this token.

@@ -60,6 +60,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn skip_statement(&mut self, start: usize) {
+        // A declaration has its names before any of these.
+        let head = self.tokens[start..].iter().take(8);
+        let head = head.take_while(|token| !matches!(token.kind, Equal | Colon | OpenParen | OpenBrace | Semicolon));
+        self.ast.lost_names.extend(head.filter(|token| token.kind == Identifier).map(|token| token.name()));
         if self.line_ends_with_colon() { self.skip_indented(start) } else { self.skip_rest(start, Semicolon) }
     }
 
@@ -144,7 +148,7 @@ impl Parser<'_> {
                 return self.semicolon().map(|()| value);
             }
         };
-        self.ast.is_incomplete |= self.kind() == Comma;
+
         Err(self.report(error))
     }
 
