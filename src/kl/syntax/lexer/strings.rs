@@ -263,6 +263,7 @@ impl Lexer<'_> {
             let error = self.error(start, format!("format strings nest more than {} levels deep", limits::NESTING));
             self.diagnostics.push(error);
             self.quotes.is_too_deep = true;
+            self.at = self.text.len();
             return false;
         }
         let (diagnostic_count, unclosed) = (self.diagnostics.len(), self.quotes.unclosed);

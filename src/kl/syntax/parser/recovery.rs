@@ -21,7 +21,9 @@ impl Parser<'_> {
         let is_near = |&index: &usize| {
             index == self.at || !self.is_first_on_line(index) && self.tokens[index - 1].kind != Semicolon
         };
-        (self.at..self.tokens.len()).take(64).take_while(is_near).any(|index| self.tokens[index].kind == Error)
+        // What is missing at the end of a line has nothing to do with the next.
+        let reach = if self.starts_line() { 1 } else { 64 };
+        (self.at..self.tokens.len()).take(reach).take_while(is_near).any(|index| self.tokens[index].kind == Error)
     }
 
     /// An error about this token.
@@ -163,6 +165,10 @@ impl Parser<'_> {
     /// The block that starts at token `open` has no end. Indentation often shows which brace really lacks a partner.
     #[cold]
     pub(super) fn unclosed_block(&mut self, open: usize) {
+        // Every enclosing block ends here too, and one search is enough.
+        if self.last_error == Some(self.at) {
+            return;
+        }
         let mut opened = Vec::new();
         let mut culprit = None;
         for index in open..self.at {
