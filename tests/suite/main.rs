@@ -22,4 +22,5 @@ mod passes;
 mod preprocess;
 mod programs;
 mod real;
+mod released;
 mod support;
