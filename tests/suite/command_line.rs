@@ -229,9 +229,12 @@ fn timings_name_the_phases() {
 }
 
 #[test]
-fn saved_kl_links_with_c_but_not_with_other_kl() {
+fn kl_that_carries_the_runtime_links_with_c_but_not_with_other_kl() {
     let scratch = Scratch::with(&[
-        ("part.kl", "export fn count(n: i64) -> i64 { let xs = [0]; for i in 0..n { xs.push(i); } xs.len() }"),
+        (
+            "part.kl",
+            "export fn count(n: i64) -> i64 { let s: Set<i64> = Set.new(); for i in 0..=n { s.insert(i); } s.len() }",
+        ),
         ("main.c", "long count(long); int main(void) { return count(41); }"),
         ("main.kl", "extern fn count(n: i64) -> i64; println([unsafe { count(1) }]);"),
     ]);

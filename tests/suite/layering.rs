@@ -19,6 +19,9 @@ fn check(path: &Path, forbidden: &[&str]) {
     if path.is_dir() {
         return support::entries(path).iter().for_each(|entry| check(entry, forbidden));
     }
+    if path.extension().is_none_or(|extension| extension != "rs") {
+        return;
+    }
     let text = std::fs::read_to_string(path).unwrap();
     for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
         let named = line.split("crate::").skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
