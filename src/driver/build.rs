@@ -213,9 +213,9 @@ impl<'a> Build<'a> {
     fn compile_streaming(&mut self, sources: &[Source], scope: Scope, record: Record) -> Result<Vec<Built>, Failed> {
         let (front_ends, backend, threads) =
             (self.front_ends(scope, false), self.backend(scope, record), self.options.threads);
-        let compile = |backend: &mut Backend, function: Function| {
+        let compile = |backend: &mut Backend, function: &Function| {
             // Only a debugger needs the quads afterwards.
-            (compile_function(backend, &function), (record > Record::Nothing).then(|| Box::new(function)))
+            (compile_function(backend, function), (record > Record::Nothing).then(|| Box::new(function.clone())))
         };
         let read = |&source: &Source, sink: ir::FunctionSink| front_ends.compile(source, sink);
         let results =

@@ -3,7 +3,7 @@
 //! Each thread runs front ends until no file is left, then compiles what the others queue. The queue is short, and a
 //! front end that finds it full compiles the batch itself, so no core waits while there is work.
 
-use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
+use std::sync::mpsc::{Receiver, Sender, SyncSender, TrySendError, channel, sync_channel};
 use std::sync::{Mutex, MutexGuard, Once};
 use std::thread::Scope;
 
@@ -18,6 +18,8 @@ struct Batch {
     /// The number of its file, then its number within the file.
     key: (usize, usize),
     functions: Vec<Function>,
+    /// Takes the functions back to be freed. Freeing another thread's memory would contend for the lock on its heap.
+    home: Sender<Vec<Function>>,
 }
 
 /// Runs `read` on each of `files`, and `compile` on each function that it gives to its sink.
@@ -28,7 +30,7 @@ pub fn run<File: Sync, Read: Send, State, Code: Send>(
     files: &[File],
     read: impl Fn(&File, FunctionSink) -> Read + Sync,
     start: impl Fn() -> State + Sync,
-    compile: impl Fn(&mut State, Function) -> Code + Sync,
+    compile: impl Fn(&mut State, &Function) -> Code + Sync,
 ) -> Vec<(Read, Vec<Code>)> {
     let (sender, receiver) = sync_channel((threads - 1) * QUEUED_BATCHES_PER_HELPER);
     let crew = Crew {
@@ -66,7 +68,7 @@ struct Crew<'a, Read, State, Code> {
     queue: Mutex<Receiver<Batch>>,
     read: &'a (dyn Fn(usize, FunctionSink) -> Read + Sync),
     start: &'a (dyn Fn() -> State + Sync),
-    compile: &'a (dyn Fn(&mut State, Function) -> Code + Sync),
+    compile: &'a (dyn Fn(&mut State, &Function) -> Code + Sync),
     reads: Done<usize, Read>,
     batches: Done<(usize, usize), Vec<Code>>,
 }
@@ -81,15 +83,17 @@ impl<Read: Send, State, Code: Send> Crew<'_, Read, State, Code> {
     }
 
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, sender: SyncSender<Batch>) {
-        let mut state = (self.start)();
+        let (mut state, (home, spent)) = ((self.start)(), channel());
         for file in std::iter::from_fn(|| lock(&self.files).next()) {
-            let (mut batch, mut quads) = (Batch { key: (file, 0), functions: Vec::new() }, 0);
+            let new_batch = |number| Batch { key: (file, number), functions: Vec::new(), home: home.clone() };
+            let (mut batch, mut quads) = (new_batch(0), 0);
             let read = (self.read)(file, &mut |function| {
                 quads += function.quads.len();
                 batch.functions.push(function);
                 if quads >= BATCH_QUADS {
                     quads = 0;
-                    let next = Batch { key: (file, batch.key.1 + 1), functions: Vec::new() };
+                    let next = new_batch(batch.key.1 + 1);
+                    spent.try_iter().for_each(drop);
                     self.start_helpers(scope, &sender);
                     if let Err(TrySendError::Full(full) | TrySendError::Disconnected(full)) =
                         sender.try_send(std::mem::replace(&mut batch, next))
@@ -102,15 +106,17 @@ impl<Read: Send, State, Code: Send> Crew<'_, Read, State, Code> {
             self.compile(&mut state, batch);
         }
         // The queue closes when the last front end is done.
-        drop(sender);
+        drop((sender, spent));
         for batch in std::iter::from_fn(|| lock(&self.queue).recv().ok()) {
             self.compile(&mut state, batch);
         }
     }
 
     fn compile(&self, state: &mut State, batch: Batch) {
-        let code = batch.functions.into_iter().map(|function| (self.compile)(state, function)).collect();
+        let code = batch.functions.iter().map(|function| (self.compile)(state, function)).collect();
         lock(&self.batches).push((batch.key, code));
+        // If their thread has stopped reading, they are freed here.
+        drop(batch.home.send(batch.functions));
     }
 }
 

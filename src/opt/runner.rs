@@ -13,6 +13,9 @@ use crate::parallel;
 /// Fewer quads than this are optimised before a second thread would have started.
 const QUADS_PER_THREAD: usize = 1500;
 
+/// With this many functions, threads are likely to meet in the allocator.
+const MANY_FUNCTIONS: usize = 64;
+
 /// A pass over one function. It tells whether it changed anything.
 #[derive(Clone, Copy)]
 pub struct Pass(pub &'static str, pub fn(&mut Function, &mut Context) -> bool);
@@ -91,12 +94,17 @@ impl Runner<'_> {
 
     /// Gives the [`Context::inlined_depth`] of each function.
     fn run_all(&self, steps: &[Step], functions: Vec<&mut Function>, facts: &Facts, callees: &Callees) -> Vec<u32> {
-        self.map(functions, |function| {
+        let is_shared = self.options.threads > 1 && functions.len() >= MANY_FUNCTIONS;
+        let results = self.map(functions, |function| {
             let _suspect = Suspect(function.pos);
+            // Growing or freeing what another thread allocated contends for the lock on its heap, so each thread
+            // works on copies of its own, and the originals are freed when all are done.
+            let original = is_shared.then(|| std::mem::replace(function, function.clone()));
             let mut context = Context::new(self.options, facts, callees);
             self.run(steps, function, &mut context);
-            context.inlined_depth
-        })
+            (context.inlined_depth, original)
+        });
+        results.into_iter().map(|(depth, _)| depth).collect()
     }
 
     fn run(&self, steps: &[Step], function: &mut Function, context: &mut Context) -> bool {
