@@ -157,7 +157,9 @@ mod tests {
     #[test]
     fn reduction_drops_statements_and_operands() {
         let text = b"int a;\nint f()\n{\n  a = 1;\n  a = (g(2) + ((bad) * 3));\n}\nint h() {\n  return 0;\n}\n";
-        let reduced = reduce_text(text, |text| text.windows(3).any(|word| word == b"bad"));
+        // As with a real failure, a candidate must keep both the fault and the function around it.
+        let fails = |text: &[u8]| [b"bad", b"f()"].iter().all(|needed| text.windows(3).any(|word| word == *needed));
+        let reduced = reduce_text(text, fails);
         assert_eq!(String::from_utf8(reduced).unwrap(), "int f()\n{\n  a = (bad);\n}\n");
     }
 }
