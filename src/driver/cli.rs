@@ -130,6 +130,13 @@ pub struct Outputs {
     verbose: bool,
 }
 
+impl Outputs {
+    /// `-M` or `-MM`: the rule for `make` is the whole output.
+    pub fn is_only_rule(&self) -> bool {
+        self.only_dependencies || self.only_user_dependencies
+    }
+}
+
 #[derive(Debug)]
 pub enum Action {
     Build(Box<Outputs>),

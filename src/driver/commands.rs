@@ -86,12 +86,11 @@ impl Command<'_> {
     }
 
     fn build(&mut self, outputs: &Outputs) -> Result<u8, Failed> {
-        let only_dependencies = outputs.only_dependencies || outputs.only_user_dependencies;
         let inputs = self.read_inputs()?;
         if let Some(stage) = outputs.emit {
             let text = self.listing(stage, outputs, inputs)?;
             self.write(outputs.output.as_deref().unwrap_or(Path::new("-")), Content::Text, text.as_bytes())?;
-        } else if outputs.object || outputs.assembly || outputs.preprocess || only_dependencies {
+        } else if outputs.object || outputs.assembly || outputs.preprocess || outputs.is_only_rule() {
             if outputs.output.is_some() && inputs.len() > 1 {
                 self.fail("`-o` names one file, but `-c`, `-S` and `-E` make one for each input");
                 return Ok(BAD_USAGE);
@@ -115,7 +114,7 @@ impl Command<'_> {
     fn translate(&mut self, source: &Path, input: Input, outputs: &Outputs) -> Result<(), Failed> {
         self.build.dependencies.clear();
         let named = |extension| outputs.output.clone().unwrap_or_else(|| renamed(source, extension));
-        if outputs.only_dependencies || outputs.only_user_dependencies {
+        if outputs.is_only_rule() {
             self.build.preprocess(input, Style::Macros)?;
             return self.write_dependencies(outputs, &renamed(source, ".o"), &[source]);
         }
@@ -214,7 +213,7 @@ impl Command<'_> {
     }
 
     fn write_dependencies(&mut self, outputs: &Outputs, product: &Path, sources: &[&Path]) -> Result<(), Failed> {
-        let is_the_output = outputs.only_dependencies || outputs.only_user_dependencies;
+        let is_the_output = outputs.is_only_rule();
         let with_system = outputs.dependencies || outputs.only_dependencies;
         if !(is_the_output || with_system || outputs.user_dependencies) {
             return Ok(());
