@@ -1,11 +1,11 @@
 //! Runs a program in every way that klc can, and compares what happens.
 //!
-//! Compilers and programs run as processes of their own, under `prlimit`, so a crash or an endless loop is only a result.
+//! Compilers and programs run as processes of their own, with limits, so a crash or an endless loop is only a result.
 
 use std::fmt;
 use std::fs::{self, File};
-use std::io;
-use std::os::unix::process::ExitStatusExt;
+use std::io::{self, Read, Seek};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -82,31 +82,34 @@ impl Runner {
 
     /// Runs a command in the scratch directory.
     pub fn run<'s>(&self, command: impl IntoIterator<Item = &'s str>) -> io::Result<Outcome> {
-        let [output, errors] = ["stdout", "stderr"].map(|name| self.path(name));
-        let status = Command::new("prlimit")
-            .args([&format!("--cpu={}", self.seconds), "--fsize=200000000", "--data=4000000000", "--core=0"])
-            .args(command)
-            .current_dir(self.directory.path())
-            .env("RUST_BACKTRACE", "0")
-            .stdin(Stdio::null())
-            .stdout(File::create(&output)?)
-            .stderr(File::create(&errors)?)
-            .status()?;
-        let read = |path| io::Result::Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned());
-        let status = status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default());
-        Ok(Outcome { output: read(output)?, errors: read(errors)?, status })
+        let mut words = command.into_iter();
+        self.finish(Command::new(words.next().unwrap_or_default()).args(words), self.seconds)
     }
 
     pub fn klc<'s>(&self, arguments: impl IntoIterator<Item = &'s str>) -> io::Result<Outcome> {
-        let klc = self.klc.to_string_lossy();
-        self.run([&*klc].into_iter().chain(arguments.into_iter().map(|argument| argument as &str)))
+        self.finish(Command::new(&self.klc).args(arguments), self.seconds)
+    }
+
+    fn finish(&self, command: &mut Command, seconds: u32) -> io::Result<Outcome> {
+        let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        limit(command, seconds);
+        let status = command
+            .current_dir(self.directory.path())
+            .env("RUST_BACKTRACE", "0")
+            .stdin(Stdio::null())
+            .stdout(output.try_clone()?)
+            .stderr(errors.try_clone()?)
+            .status()
+            .map_err(|cause| io::Error::other(format!("cannot run {}: {cause}", command.get_program().display())))?;
+        let status = status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default());
+        Ok(Outcome { output: text_of(output)?, errors: text_of(errors)?, status })
     }
 
     /// Builds and runs C with gcc, or another compiler that takes its options.
     pub fn run_with_peer(&self, source: &str, compiler: &[&str]) -> io::Result<Outcome> {
         fs::write(self.path("peer.c"), source)?;
         let built = self.run(compiler.iter().copied().chain([csmith::INCLUDE_OPTION, "peer.c", "-o", "peer"]))?;
-        if built.status == 0 { self.run(["prlimit", "--cpu=1", "./peer"]) } else { Ok(built) }
+        if built.status == 0 { self.finish(&mut Command::new("./peer"), 1) } else { Ok(built) }
     }
 
     /// Builds and runs `program`. The inner error is the outcome of a build that failed.
@@ -118,7 +121,7 @@ impl Runner {
         Ok(match mode {
             Mode::Interpreted if !matches!(built.status, 1 | 2 | 70) => Ok(built),
             _ if built.status != 0 => Err(built),
-            Mode::Native => Ok(self.run(["env", "KLC_GC_STRESS=1", "./program"])?),
+            Mode::Native => Ok(self.finish(Command::new("./program").env("KLC_GC_STRESS", "1"), self.seconds)?),
             _ => Ok(self.run(["./program"])?),
         })
     }
@@ -167,6 +170,34 @@ impl Runner {
         }
         Ok(None)
     }
+}
+
+/// Caps the processor time, file size and memory of the process that `command` starts, and lets it dump no core.
+fn limit(command: &mut Command, seconds: u32) {
+    let limits = [
+        (libc::RLIMIT_CPU, seconds.into()),
+        (libc::RLIMIT_FSIZE, 200_000_000),
+        (libc::RLIMIT_DATA, 4_000_000_000),
+        (libc::RLIMIT_CORE, 0),
+    ];
+    // SAFETY: between `fork` and `exec` the closure only makes system calls, each with a valid `rlimit`.
+    unsafe {
+        command.pre_exec(move || {
+            for (resource, most) in limits {
+                if libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) != 0 {
+                    return Err(io::Error::last_os_error());
+                }
+            }
+            Ok(())
+        });
+    }
+}
+
+fn text_of(mut file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 impl Failure {
