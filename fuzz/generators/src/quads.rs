@@ -65,6 +65,8 @@ struct Generator<'c, 'a> {
     variables: Vec<Variable>,
     text: String,
     temporaries: usize,
+    /// Whether a failed check may stop the program, which hides all that it would have done next.
+    has_checks: bool,
 }
 
 impl<'a> Chooser<'a> for Generator<'_, 'a> {
@@ -78,8 +80,9 @@ pub fn generate(choices: &mut Choices) -> Option<Program> {
     types.extend(INTEGERS[1..].iter().filter(|_| choices.percent(60)));
     types.extend(FLOATS.iter().filter(|_| choices.percent(30)));
     types.extend(VECTORS.iter().filter(|_| choices.percent(6)));
+    let (callees, variables, has_checks) = (Vec::new(), Vec::new(), choices.percent(25));
     let mut generator =
-        Generator { choices, types, callees: Vec::new(), variables: Vec::new(), text: String::new(), temporaries: 0 };
+        Generator { choices, types, callees, variables, text: String::new(), temporaries: 0, has_checks };
     let mut functions = generator.parts(3, |this| {
         let name = format!("f{}", this.callees.len());
         let count = this.choices.pick(&[1, 3, 7, 14]);
@@ -232,7 +235,7 @@ impl Generator<'_, '_> {
 
     fn statement(&mut self) {
         let buffer = self.choices.pick(&["@globals", "&buffer", "outer"]);
-        match self.choices.below(16) {
+        match self.choices.below(18) {
             0..10 => {
                 if let Some(index) = self.variable(None) {
                     let depth = self.choices.below(4);
@@ -264,9 +267,31 @@ impl Generator<'_, '_> {
                 };
                 self.emit(format!("{op}, {from}, {size}, {to}"), "");
             }
+            14 => self.rotate_variables(),
+            15 if self.has_checks => self.check(buffer),
             _ if self.callees.is_empty() => {}
             _ => self.call(buffer),
         }
+    }
+
+    /// Passes values round among variables, so that the phis of the next block need a cycle of moves.
+    fn rotate_variables(&mut self) {
+        let ty = self.any_type();
+        let mut ring: Vec<usize> = self.parts(4, |this| this.variable(Some(ty))).into_iter().flatten().collect();
+        let values: Vec<_> = ring.iter().map(|&index| self.read(index)).collect();
+        ring.rotate_left(values.len().min(1));
+        ring.into_iter().zip(values).for_each(|(index, value)| self.write(index, value));
+    }
+
+    /// A check that seldom fails, between two stores to one place. Only its handler sees the first of them.
+    fn check(&mut self, buffer: &str) {
+        let (address, offset) = self.address("i64", buffer);
+        let [first, second] = [(); 2].map(|()| self.value("i64", 1));
+        let (masked, fatal) = (self.masked("i64", 7), self.choices.below(8));
+        let holds = self.define("ne", &masked, &fatal.to_string(), "i64");
+        self.emit(format!("store, {first}, {offset}, {address}"), "i64");
+        self.emit(format!("check, {holds}, @finish, {fatal}"), "");
+        self.emit(format!("store, {second}, {offset}, {address}"), "i64");
     }
 
     fn call(&mut self, buffer: &str) {

@@ -392,6 +392,7 @@ impl Machine<'_> {
             (Len, [Value::Str(text)]) => Value::Int(text.len() as i128, Int::I64),
             (Len, [items]) => Value::Int(items.with_parts(|parts| parts.len() as i128), Int::I64),
             (Format, [value]) => Value::Str(value.text().ok_or(Exit::TooLong)?.into()),
+            (Tail, [Value::Str(text)]) => Value::Str(text.chars().skip(1).collect::<String>().into()),
             (UnwrapOr, [option, default]) => option.with_parts(Vec::pop).unwrap_or(default.clone()),
             (Copy, [list]) => Value::group(Shape::List, list.with_parts(|items| items.clone())),
             (MapItems, [list, function]) => {

@@ -126,6 +126,7 @@ fn template(primitive: Primitive, is_guarded: bool) -> &'static str {
         RotateRight => "$.rotate_right($)",
         Len => "$.len()",
         Format => "f\"{$}\"",
+        Tail => "tail($)",
         UnwrapOr => "$.unwrap_or($)",
         Copy => "$.copy()",
         Reverse => "$.reverse()",

@@ -148,6 +148,7 @@ pub enum Primitive {
     RotateRight,
     Len,
     Format,
+    Tail,
     UnwrapOr,
     Copy,
     Reverse,

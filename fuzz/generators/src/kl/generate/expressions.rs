@@ -151,6 +151,11 @@ impl Generator<'_, '_> {
                 _ => self.conversion(ty, depth),
             }),
             Type::Bool => self.condition(depth),
+            // A new string that only a pointer into its middle keeps alive.
+            Type::Str if self.choices.percent(35) => {
+                let whole = self.binary_on(Add, ty, depth);
+                Some(self.primitive(Primitive::Tail, vec![whole]))
+            }
             Type::Str if self.choices.percent(50) => Some(self.binary_on(Add, ty, depth)),
             Type::Str => {
                 let shown = self.type_where(Self::is_printable)?;

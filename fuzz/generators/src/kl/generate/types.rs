@@ -41,9 +41,9 @@ impl Generator<'_, '_> {
 
     fn compound_type(&mut self) -> Type {
         let item = Box::new(self.any_type());
-        match self.choices.below(19) {
+        match self.choices.below(20) {
             // Heap values that hold pointers among their numbers, for the collector to trace.
-            16.. => {
+            17.. => {
                 let holder = Box::new(Type::Tuple(vec![self.number_type(), Type::Ref(item)]));
                 if self.choices.percent(50) { Type::List(holder) } else { Type::Ref(holder) }
             }
@@ -72,7 +72,7 @@ impl Generator<'_, '_> {
             13 => {
                 Type::Map(Box::new(if self.choices.percent(25) { Type::Str } else { Type::Int(self.int_type()) }), item)
             }
-            14 => Type::Str,
+            14 | 15 => Type::Str,
             _ => Type::Bool,
         }
     }
