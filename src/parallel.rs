@@ -16,10 +16,7 @@ pub fn spawn<'scope, R: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> R + Send + 'scope,
 ) -> ScopedJoinHandle<'scope, R> {
-    let prepared = || {
-        crate::heap::prefer_huge_pages();
-        work()
-    };
+    let prepared = || crate::heap::with_spare_cache(work);
     thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, prepared).expect("the system can start a thread")
 }
 
@@ -33,7 +30,8 @@ pub fn with_large_stack<R>(work: impl FnOnce() -> R) -> R {
     corosensei::on_stack(DefaultStack::new(STACK_BYTES).expect("the system has room for a stack"), work)
 }
 
-/// Maps `items` on up to `threads` threads, this one included. Each thread has its own state, made by `start`.
+/// Maps `items` on up to `threads` threads, this one included, which take them in order. Each thread has its own state,
+/// made by `start`.
 pub fn map<T: Send, State, R: Send>(
     threads: usize,
     items: impl ExactSizeIterator<Item = T> + Send,
@@ -41,6 +39,10 @@ pub fn map<T: Send, State, R: Send>(
     work: impl Fn(&mut State, T) -> R + Sync,
 ) -> Vec<R> {
     let helpers = threads.min(items.len()).saturating_sub(1);
+    if helpers == 0 {
+        let mut state = start();
+        return items.map(|item| work(&mut state, item)).collect();
+    }
     let queue = Mutex::new(items.enumerate());
     let next = || queue.lock().ok()?.next();
     let drain = || {

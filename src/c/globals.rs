@@ -105,8 +105,8 @@ pub struct Globals {
     /// Waiting functions that have turned out to be needed, each with the symbol to define.
     pub needed: VecDeque<(GlobalId, SymbolId)>,
     pub debug_types: DebugTypes,
-    /// The places in [`Unit::data`] of the string literals, so that equal ones share their bytes.
-    strings: HashTable<usize>,
+    /// The hash and the place in [`Unit::data`] of each string literal, so that equal ones share their bytes.
+    strings: HashTable<(u32, u32)>,
     library: FxHashMap<String, SymbolId>,
 }
 
@@ -164,13 +164,16 @@ impl Globals {
         // A string that initialises an array may have been cut short.
         let bytes = &bytes[..bytes.len().min(size as usize)];
         let Unit { data, symbols, .. } = &mut self.unit;
-        let is_same =
-            |&index: &usize| data[index].bytes == bytes && (data[index].size, data[index].align) == (size, align);
-        let hash = FxBuildHasher.hash_one(bytes);
-        if let Some(&index) = self.strings.find(hash, is_same) {
-            return data[index].symbol;
+        let hash = FxBuildHasher.hash_one(bytes) as u32;
+        let is_same = |&(other, index): &(u32, u32)| {
+            let other_data = &data[index as usize];
+            other == hash && other_data.bytes == bytes && (other_data.size, other_data.align) == (size, align)
+        };
+        let widen = |hash: u32| FxBuildHasher.hash_one(hash);
+        if let Some(&(_, index)) = self.strings.find(widen(hash), is_same) {
+            return data[index as usize].symbol;
         }
-        self.strings.insert_unique(hash, data.len(), |&index| FxBuildHasher.hash_one(data[index].bytes.as_slice()));
+        self.strings.insert_unique(widen(hash), (hash, data.len() as u32), |entry| widen(entry.0));
         let symbol = symbols.push(Symbol::new("", Linkage::Local, Pos::NONE));
         let bytes = bytes.to_vec();
         data.push(Data { symbol, size, align, is_read_only: true, bytes, addresses: Vec::new(), debug: None });

@@ -17,7 +17,7 @@ use crate::x64::{self, Backend, MachineCode, Record};
 use crate::{bug, emit, library, parallel};
 
 /// Fewer quads than this are compiled before another thread would have started.
-const QUADS_PER_THREAD: usize = 2000;
+const QUADS_PER_THREAD: usize = 1500;
 
 /// The build stopped, and its [`Build::diagnostics`] say why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

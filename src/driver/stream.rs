@@ -18,7 +18,7 @@ struct Batch {
     /// The number of its file, then its number within the file.
     key: (usize, usize),
     functions: Vec<Function>,
-    /// Takes the functions back to be freed. Freeing another thread's memory would contend for the lock on its heap.
+    /// Takes the functions back to be freed, since memory is reused by the thread that frees it.
     home: Sender<Vec<Function>>,
 }
 

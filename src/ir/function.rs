@@ -286,7 +286,7 @@ impl Function {
 
     /// The items of the list that `quad` has, if any. No quad has two.
     #[inline]
-    fn list_of(&self, quad: &Quad) -> &[Operand] {
+    pub fn list_of(&self, quad: &Quad) -> &[Operand] {
         self.list(if quad.op == Op::Phi { quad.arg1 } else { quad.arg2 })
     }
 

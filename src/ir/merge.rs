@@ -22,9 +22,9 @@ enum Claim {
 pub fn merge(mut units: Vec<Unit>) -> Unit {
     let mut whole = Unit::default();
     let claims: Vec<_> = units.iter().map(claims).collect();
-    let winners = choose_winners(&units, &claims, &mut whole);
+    let mut winners = choose_winners(&units, &claims);
     let numberings: Vec<_> = (units.iter().zip(&claims).enumerate())
-        .map(|(index, (unit, claims))| renumber(index, unit, claims, &winners, &mut whole))
+        .map(|(index, (unit, claims))| renumber(index, unit, claims, &mut winners, &mut whole))
         .collect();
     if let [only] = &mut units[..] {
         whole.debug_types = std::mem::take(&mut only.debug_types);
@@ -62,30 +62,25 @@ fn claims(unit: &Unit) -> IndexVec<SymbolId, Claim> {
 }
 
 struct Winner {
-    merged: SymbolId,
     claim: Claim,
     /// The unit and symbol that made the claim.
-    claimant: Option<(usize, SymbolId)>,
+    claimant: (usize, SymbolId),
+    symbol: Symbol,
+    /// Its number, once it has one.
+    merged: Option<SymbolId>,
 }
 
-fn choose_winners<'a>(
-    units: &'a [Unit],
-    claims: &[IndexVec<SymbolId, Claim>],
-    whole: &mut Unit,
-) -> FxHashMap<&'a str, Winner> {
+fn choose_winners<'a>(units: &'a [Unit], claims: &[IndexVec<SymbolId, Claim>]) -> FxHashMap<&'a str, Winner> {
     let mut winners: FxHashMap<&str, Winner> = FxHashMap::default();
     for (index, unit) in units.iter().enumerate() {
         for (id, symbol) in unit.symbols.iter_enumerated().filter(|(_, symbol)| symbol.linkage != Linkage::Local) {
-            let claim = claims[index][id];
-            let winner = winners.entry(&symbol.name).or_insert_with(|| {
-                let merged = if id.is_runtime() { id } else { whole.symbols.push(symbol.clone()) };
-                Winner { merged, claim, claimant: None }
-            });
-            let merged = &mut whole.symbols[winner.merged];
-            merged.keep |= symbol.keep;
-            if winner.claimant.is_none() || claim > winner.claim {
-                (winner.claim, winner.claimant) = (claim, Some((index, id)));
-                (merged.linkage, merged.pos) = (symbol.linkage, symbol.pos);
+            let (claim, claimant) = (claims[index][id], (index, id));
+            let first = || Winner { claim, claimant, symbol: symbol.clone(), merged: None };
+            let winner = winners.entry(&symbol.name).or_insert_with(first);
+            winner.symbol.keep |= symbol.keep;
+            if claim > winner.claim {
+                (winner.claim, winner.claimant) = (claim, claimant);
+                (winner.symbol.linkage, winner.symbol.pos) = (symbol.linkage, symbol.pos);
             }
         }
     }
@@ -98,11 +93,12 @@ struct Renumbered {
     definition: SymbolId,
 }
 
+/// Symbols are numbered as they are met, so the code of the first unit, and often the only one, needs no change.
 fn renumber(
     index: usize,
     unit: &Unit,
     claims: &IndexVec<SymbolId, Claim>,
-    winners: &FxHashMap<&str, Winner>,
+    winners: &mut FxHashMap<&str, Winner>,
     whole: &mut Unit,
 ) -> IndexVec<SymbolId, Renumbered> {
     let renumbered = |(id, symbol): (SymbolId, &Symbol)| {
@@ -110,13 +106,20 @@ fn renumber(
             let local = whole.symbols.push(symbol.clone());
             return Renumbered { reference: local, definition: local };
         }
-        let winner = &winners[&*symbol.name];
+        let winner = winners.get_mut(&*symbol.name).expect("every name has a winner");
+        let reference = *winner.merged.get_or_insert_with(|| {
+            if !id.is_runtime() {
+                return whole.symbols.push(winner.symbol.clone());
+            }
+            whole.symbols[id] = winner.symbol.clone();
+            id
+        });
         let definition = match claims[id] {
-            claim if claim <= Claim::Reference || winner.claimant == Some((index, id)) => winner.merged,
+            claim if claim <= Claim::Reference || winner.claimant == (index, id) => reference,
             Claim::Definition => whole.symbols.push(Symbol { keep: true, ..symbol.clone() }),
             _ => whole.symbols.push(Symbol::new(symbol.name.clone(), Linkage::Local, symbol.pos)),
         };
-        Renumbered { reference: winner.merged, definition }
+        Renumbered { reference, definition }
     };
     unit.symbols.iter_enumerated().map(renumbered).collect()
 }

@@ -75,6 +75,18 @@ impl Operand {
         self == Operand::NONE
     }
 
+    /// The index of the temporary that this is, or else `otherwise`. Unlike a match, it has no branch to mispredict.
+    #[inline]
+    pub fn temp_index_or(self, otherwise: usize) -> usize {
+        std::hint::select_unpredictable(self.as_temp().is_some(), (self.0 >> TAG_BITS) as usize, otherwise)
+    }
+
+    /// Whether this is a symbol, or a constant or list, which may hold one.
+    #[inline]
+    pub fn may_hold_symbol(self) -> bool {
+        self.as_symbol().is_some() | self.as_constant().is_some() | self.as_list().is_some()
+    }
+
     /// The packed form, for hashing.
     #[inline]
     pub fn bits(self) -> u32 {

@@ -7,9 +7,15 @@ use super::*;
 impl Function {
     /// Calls `visit` on each symbol that the code refers to, once for each reference.
     pub fn for_each_symbol(&self, mut visit: impl FnMut(SymbolId)) {
-        for quad in self.order.iter().flat_map(|&block| self.block_quads(block)) {
-            quad.op.runtime_symbol().into_iter().for_each(&mut visit);
-            self.for_each_input(quad, |input| self.symbol_in(input).into_iter().for_each(&mut visit));
+        for &block in &self.order {
+            for quad in self.block_quads(block) {
+                if let Some(symbol) = quad.op.runtime_symbol() {
+                    visit(symbol);
+                }
+                if quad.arg1.may_hold_symbol() | quad.arg2.may_hold_symbol() | quad.result.may_hold_symbol() {
+                    self.for_each_input(quad, |input| self.symbol_in(input).into_iter().for_each(&mut visit));
+                }
+            }
         }
     }
 

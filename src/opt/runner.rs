@@ -1,5 +1,6 @@
 //! Runs passes: spreads functions over threads, and times, verifies and shows the result of each pass.
 
+use std::cmp::Reverse;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -11,10 +12,11 @@ use crate::ir::*;
 use crate::parallel;
 
 /// Fewer quads than this are optimised before a second thread would have started.
-const QUADS_PER_THREAD: usize = 1500;
-
-/// With this many functions, threads are likely to meet in the allocator.
-const MANY_FUNCTIONS: usize = 64;
+const OPTIMISED_QUADS_PER_THREAD: usize = 500;
+/// The same for work that only reads each quad.
+const SCANNED_QUADS_PER_THREAD: usize = 15_000;
+/// A level of the call graph with fewer quads takes less time than waking the thread that waits for it.
+const SLIGHT_LEVEL: usize = 150;
 
 /// A pass over one function. It tells whether it changed anything.
 #[derive(Clone, Copy)]
@@ -54,18 +56,12 @@ impl Stage<'_> {
             Stage::Each(steps) => {
                 let Program { functions, facts, runner, allocators, .. } = program;
                 let own = functions.iter_mut().filter(|function| !facts.known[function.symbol].is_library);
-                runner.run_all(steps, own.collect(), facts, allocators);
+                runner.run_each(steps, own.collect(), facts, allocators);
             }
             Stage::CalleesFirst(steps) => {
                 let order: Vec<SymbolId> = program.functions.iter().map(|function| function.symbol).collect();
                 let (mut callees, levels) = program.take_levels();
-                for mut level in levels {
-                    let depths = program.runner.run_all(steps, level.iter_mut().collect(), &program.facts, &callees);
-                    level
-                        .into_iter()
-                        .zip(depths)
-                        .for_each(|(function, depth)| callees.add(function, depth, &program.facts));
-                }
+                program.runner.run_levels(steps, levels, &program.facts, &callees);
                 program.functions = order.into_iter().map(|symbol| callees.take(symbol)).collect();
             }
         }
@@ -78,33 +74,42 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Maps functions on as many threads as their size is worth, the largest first so that the threads end together.
-    pub fn map<F: AsRef<Function> + Send, R: Send>(&self, functions: Vec<F>, work: impl Fn(F) -> R + Sync) -> Vec<R> {
-        let size: usize = functions.iter().map(|function| function.as_ref().quads.len()).sum();
-        let threads = self.options.threads.min(size / QUADS_PER_THREAD);
-        if threads <= 1 {
-            return functions.into_iter().map(work).collect();
-        }
-        let mut jobs: Vec<(usize, F)> = functions.into_iter().enumerate().collect();
-        jobs.sort_by_key(|job| std::cmp::Reverse(job.1.as_ref().quads.len()));
-        let mut results = parallel::map(threads, jobs.into_iter(), || (), |(), (place, job)| (place, work(job)));
-        results.sort_by_key(|result| result.0);
-        results.into_iter().map(|result| result.1).collect()
+    /// Looks through each function, on as many threads as their size is worth.
+    pub fn scan<R: Send>(&self, functions: &[Function], look: impl Fn(&Function) -> R + Sync) -> Vec<R> {
+        let threads = self.options.threads.min(quads_in(functions) / SCANNED_QUADS_PER_THREAD);
+        parallel::map(threads, functions.iter(), || (), |(), function| look(function))
     }
 
-    /// Gives the [`Context::inlined_depth`] of each function.
-    fn run_all(&self, steps: &[Step], functions: Vec<&mut Function>, facts: &Facts, callees: &Callees) -> Vec<u32> {
-        let is_shared = self.options.threads > 1 && functions.len() >= MANY_FUNCTIONS;
-        let results = self.map(functions, |function| {
-            let _suspect = Suspect(function.pos);
-            // Growing or freeing what another thread allocated contends for the lock on its heap, so each thread
-            // works on copies of its own, and the originals are freed when all are done.
-            let original = is_shared.then(|| std::mem::replace(function, function.clone()));
-            let mut context = Context::new(self.options, facts, callees);
-            self.run(steps, function, &mut context);
-            (context.inlined_depth, original)
-        });
-        results.into_iter().map(|(depth, _)| depth).collect()
+    fn threads_for(&self, quads: usize) -> usize {
+        self.options.threads.min(quads / OPTIMISED_QUADS_PER_THREAD)
+    }
+
+    fn run_each(&self, steps: &[Step], mut functions: Vec<&mut Function>, facts: &Facts, callees: &Callees) {
+        let threads = self.threads_for(quads_in(functions.iter().map(|function| &**function)));
+        // The largest first, so that the threads end together.
+        functions.sort_by_cached_key(|function| Reverse(function.quads.len()));
+        let run = |(): &mut (), function| _ = self.run_on(steps, function, facts, callees);
+        parallel::map(threads, functions.into_iter(), || (), run);
+    }
+
+    /// Starts the functions level by level, and delivers each to `callees`, where those of later levels wait for it.
+    fn run_levels(&self, steps: &[Step], levels: Vec<Vec<Function>>, facts: &Facts, callees: &Callees) {
+        let threads = self.threads_for(quads_in(levels.iter().flatten()));
+        let run = |_: &mut AbandonOnPanic, job: Vec<Function>| {
+            for mut function in job {
+                let depth = self.run_on(steps, &mut function, facts, callees);
+                callees.deliver(function, depth, facts);
+            }
+        };
+        parallel::map(threads, jobs(levels).into_iter(), || AbandonOnPanic(callees), run);
+    }
+
+    /// Gives the function's [`Context::inlined_depth`].
+    fn run_on(&self, steps: &[Step], function: &mut Function, facts: &Facts, callees: &Callees) -> u32 {
+        let _suspect = Suspect(function.pos);
+        let mut context = Context::new(self.options, facts, callees);
+        self.run(steps, function, &mut context);
+        context.inlined_depth
     }
 
     fn run(&self, steps: &[Step], function: &mut Function, context: &mut Context) -> bool {
@@ -159,8 +164,33 @@ impl Runner<'_> {
     }
 }
 
-impl AsRef<Function> for Function {
-    fn as_ref(&self) -> &Function {
-        self
+fn quads_in<'a>(functions: impl IntoIterator<Item = &'a Function>) -> usize {
+    functions.into_iter().map(|function| function.quads.len()).sum()
+}
+
+/// Cuts levels into pieces of work for one thread each: a function, or a whole run of slight levels.
+fn jobs(levels: Vec<Vec<Function>>) -> Vec<Vec<Function>> {
+    let mut jobs: Vec<Vec<Function>> = Vec::new();
+    let mut was_slight = false;
+    for mut level in levels {
+        let is_slight = quads_in(&level) < SLIGHT_LEVEL;
+        level.sort_by_cached_key(|function| Reverse(function.quads.len()));
+        match jobs.last_mut() {
+            Some(job) if is_slight && was_slight => job.append(&mut level),
+            _ if is_slight => jobs.push(level),
+            _ => jobs.extend(level.into_iter().map(|function| vec![function])),
+        }
+        was_slight = is_slight;
+    }
+    jobs
+}
+
+struct AbandonOnPanic<'a>(&'a Callees);
+
+impl Drop for AbandonOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.abandon();
+        }
     }
 }

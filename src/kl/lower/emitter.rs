@@ -29,7 +29,7 @@ pub struct Emitter<'s> {
     symbols: FxHashMap<Work, SymbolId>,
     pending: VecDeque<(Work, SymbolId)>,
     globals: FxHashMap<Box<str>, SymbolId>,
-    strings: FxHashMap<Name, SymbolId>,
+    strings: IndexVec<Name, Option<SymbolId>>,
     file_names: FxHashMap<ModuleId, SymbolId>,
 }
 
@@ -59,7 +59,7 @@ impl<'s> Emitter<'s> {
             is_library,
             symbols: FxHashMap::default(),
             pending: VecDeque::new(),
-            strings: FxHashMap::default(),
+            strings: IndexVec::new(),
             file_names: FxHashMap::default(),
         }
     }
@@ -92,11 +92,9 @@ impl<'s> Emitter<'s> {
     }
 
     pub(super) fn string(&mut self, program: &Program, text: Name) -> SymbolId {
-        if let Some(&symbol) = self.strings.get(&text) {
-            return symbol;
-        }
-        let symbol = self.read_only(program.names.bytes(text).to_vec(), 1);
-        *self.strings.entry(text).or_insert(symbol)
+        self.strings.resize(self.strings.len().max(text.index() + 1), None);
+        let symbol = self.strings[text].unwrap_or_else(|| self.read_only(program.names.bytes(text).to_vec(), 1));
+        *self.strings[text].insert(symbol)
     }
 
     pub(super) fn file_name(&mut self, program: &Program, module: ModuleId) -> SymbolId {

@@ -68,11 +68,16 @@ impl Defs {
 
 /// How many operands read each temporary.
 pub fn count_uses(function: &Function) -> IndexVec<TempId, u32> {
-    let mut uses = index_vec![0; function.temps.len()];
+    // Operands of other kinds are counted in a spare place at the end.
+    let spare = function.temps.len();
+    let mut uses = vec![0; spare + 1];
+    let mut count = |input: &Operand| uses[input.temp_index_or(spare)] += 1;
     for &block in &function.order {
         for quad in function.block_quads(block) {
-            function.for_each_used_temp(quad, |temp| uses[temp] += 1);
+            quad.inputs().iter().for_each(&mut count);
+            function.list_of(quad).iter().for_each(&mut count);
         }
     }
-    uses
+    uses.pop();
+    IndexVec::from_vec(uses)
 }

@@ -1,5 +1,7 @@
 //! Inserting quads and replacing values.
 
+use std::hint::select_unpredictable;
+
 use index_vec::IndexVec;
 
 use crate::ir::*;
@@ -85,7 +87,7 @@ impl Substitution {
     pub fn replace(&mut self, temp: TempId, value: Operand) {
         debug_assert!(self.resolve(value) != temp.into(), "{temp:?} would replace itself");
         if temp.index() >= self.0.len() {
-            self.0.resize((temp.index() + 1).next_power_of_two(), Operand::NONE);
+            self.0.resize((temp.index() + 1).next_multiple_of(32), Operand::NONE);
         }
         self.0[temp] = value;
     }
@@ -119,15 +121,20 @@ impl Substitution {
         if self.is_empty() {
             return;
         }
+        for temp in self.0.indices() {
+            self.resolve(temp.into());
+        }
+        // An operand that is not to be replaced looks at this last, empty entry.
+        let spare = self.0.push(Operand::NONE).index();
+        let replaced = |value: Operand| {
+            let new = self.0.raw[value.temp_index_or(spare).min(spare)];
+            select_unpredictable(new.is_none(), value, new)
+        };
         // Running over the quads that are no longer in use too is quicker than following the blocks.
-        let mut update = |value: &mut Operand| *value = self.resolve(*value);
-        function.lists.iter_mut().for_each(&mut update);
+        function.lists.iter_mut().for_each(|item| *item = replaced(*item));
         for quad in &mut function.quads {
-            update(&mut quad.arg1);
-            update(&mut quad.arg2);
-            if !quad.op.defines() {
-                update(&mut quad.result);
-            }
+            (quad.arg1, quad.arg2) = (replaced(quad.arg1), replaced(quad.arg2));
+            quad.result = select_unpredictable(quad.op.defines(), quad.result, replaced(quad.result));
         }
     }
 }
@@ -139,9 +146,9 @@ pub fn compact(function: &mut Function) {
         blocks[block] = BlockId::new(place);
     }
     let mut temps = index_vec::index_vec![Operand::NONE; function.temps.len()];
-    let old_temps = std::mem::take(&mut function.temps);
+    let size = function.all_quads().filter(|quad| quad.op != Op::Nop).count();
+    let old_temps = std::mem::replace(&mut function.temps, IndexVec::with_capacity(size));
     let old_lists = std::mem::take(&mut function.lists);
-    let size = function.order.iter().map(|&block| function.blocks[block].range().len()).sum();
     let (mut quads, mut positions) = (Vec::with_capacity(size), Vec::with_capacity(size));
     let mut new_blocks = IndexVec::with_capacity(function.order.len());
     for &block in &function.order {

@@ -32,7 +32,7 @@ pub fn run(program: &mut Program) -> Vec<usize> {
         let known = &facts.known[symbol];
         known.is_called_directly && !known.attributes.intersects(Attributes::VARIADIC | Attributes::ALLOCATOR)
     };
-    let scans = runner.map(functions.iter().collect(), |function| {
+    let scans = runner.scan(functions, |function| {
         (
             function.direct_calls().filter(|call| is_candidate(call.2)).collect::<Vec<_>>(),
             is_candidate(function.symbol).then(|| parameters(function)),

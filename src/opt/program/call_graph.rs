@@ -29,7 +29,7 @@ pub fn postorder(edges: &[Vec<usize>]) -> Vec<usize> {
 
 impl Program<'_> {
     /// Takes out the functions in levels, each of which refers only to earlier ones, so that those of one level can be
-    /// optimised side by side. Also gives what may be inlined from the start.
+    /// optimised side by side. Also gives what may be inlined, which expects them all back.
     pub fn take_levels(&mut self) -> (Callees, Vec<Vec<Function>>) {
         let places = self.places();
         let to_places = |symbols: Vec<SymbolId>| symbols.into_iter().filter_map(|symbol| places[symbol]).collect();
@@ -47,14 +47,16 @@ impl Program<'_> {
         grouped.resize_with(levels.iter().flatten().max().map_or(0, |last| last + 1), Vec::new);
         for (place, function) in std::mem::take(&mut self.functions).into_iter().enumerate() {
             if self.facts.known[function.symbol].is_library {
-                callees.add(function, 0, &self.facts);
+                callees.add(function, &self.facts);
                 continue;
             }
             // A short function on a cycle is offered as it is now to the callers that come before it.
             if is_wanted_early[place] && size_of(&function) <= 3 * TINY_SIZE {
-                callees.add(function.clone(), 0, &self.facts);
+                callees.add(function.clone(), &self.facts);
             }
-            grouped[levels[place].expect("the order covers every function")].push(function);
+            let level = levels[place].expect("the order covers every function");
+            callees.expect(function.symbol, level);
+            grouped[level].push(function);
         }
         (callees, grouped)
     }

@@ -22,7 +22,7 @@ pub fn run(program: &mut Program) -> Vec<usize> {
             continue;
         }
         match program.import(symbol) {
-            Some(function) if is_allocator => program.allocators.add(function, 0, &program.facts),
+            Some(function) if is_allocator => program.allocators.add(function, &program.facts),
             function => program.functions.extend(function),
         }
     }

@@ -66,7 +66,7 @@ impl Program<'_> {
 
     /// The symbols that each function refers to, without repeats.
     fn references(&self) -> Vec<Vec<SymbolId>> {
-        self.runner.map(self.functions.iter().collect(), |function| {
+        self.runner.scan(&self.functions, |function| {
             let mut symbols = Vec::new();
             function.for_each_symbol(|symbol| symbols.push(symbol));
             symbols.sort_unstable();

@@ -28,8 +28,7 @@ struct Summary {
 }
 
 pub fn run(program: &mut Program) -> Vec<usize> {
-    let summaries =
-        program.runner.map(program.functions.iter().collect(), |function| summarise(function, &program.facts));
+    let summaries = program.runner.scan(&program.functions, |function| summarise(function, &program.facts));
     let mut is_escaped: IndexVec<SymbolId, bool> = index_vec![false; program.facts.symbols.len()];
     let in_data = program.facts.data.iter().flat_map(|data| &data.addresses).map(|address| address.symbol);
     let in_code = summaries.iter().flat_map(|summary| summary.escaped.iter().copied());

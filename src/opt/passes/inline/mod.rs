@@ -8,72 +8,20 @@
 //!
 //! Scheifler, "An Analysis of Inline Substitution for a Structured Programming Language" (1977).
 
+mod callees;
 mod choice;
 mod recursion;
 mod splice;
 
-use rustc_hash::FxHashMap;
-
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::Facts;
+use callees::Callee;
+pub use callees::{Callees, can_copy};
 pub use choice::{TINY_SIZE, size_of};
 use splice::Site;
 
-/// The functions that may be inlined.
-#[derive(Default)]
-pub struct Callees {
-    bodies: FxHashMap<SymbolId, Callee>,
-}
-
-struct Callee {
-    function: Function,
-    can_inline: bool,
-    size: u32,
-    frame_bytes: u64,
-    has_loops: bool,
-    /// See [`Context::inlined_depth`].
-    depth: u32,
-}
-
-impl Callee {
-    fn new(function: Function, depth: u32, facts: &Facts) -> Callee {
-        let size = size_of(&function);
-        let is_allowed = size <= choice::LARGEST_CALLEE && !function.attributes.contains(Attributes::NEVER_INLINE);
-        Callee {
-            can_inline: is_allowed && can_copy(&function, facts),
-            size,
-            frame_bytes: function.slots.iter().map(|slot| u64::from(slot.size)).sum(),
-            has_loops: function.order.iter().any(|&block| function.successors(block).any(|target| target <= block)),
-            function,
-            depth,
-        }
-    }
-}
-
-/// Whether this body is the one that calls reach, and means the same in another frame.
-pub fn can_copy(function: &Function, facts: &Facts) -> bool {
-    let needs_frame = |quad: &Quad| matches!(quad.op, Op::Alloca | Op::StackSave | Op::EntryStack | Op::JumpTo);
-    facts.symbols[function.symbol].linkage != Linkage::Weak
-        && !function.attributes.intersects(Attributes::VARIADIC | Attributes::CALLS_SETJMP | Attributes::ENTRY)
-        && function.labels.is_empty()
-        && !function.all_quads().any(needs_frame)
-}
-
-impl Callees {
-    /// Adds or replaces a function whose blocks are numbered in order.
-    pub fn add(&mut self, function: Function, depth: u32, facts: &Facts) {
-        self.bodies.insert(function.symbol, Callee::new(function, depth, facts));
-    }
-
-    pub fn take(&mut self, symbol: SymbolId) -> Function {
-        self.bodies.remove(&symbol).expect("every function was added").function
-    }
-}
-
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
-    let callees = context.callees;
-    let sites = find_sites(function, |symbol| callees.bodies.get(&symbol).filter(|_| symbol != function.symbol));
+    let sites = find_sites(function, context.callees.seen_from(function.symbol));
     let chosen = choice::choose(function, context, sites);
     splice::all(function, context, &chosen)
 }
@@ -110,11 +58,10 @@ fn replace_own_calls(
 
 /// Inlines the quick path of the library's allocator, once escape analysis no longer needs to see the calls.
 pub fn run_on_allocations(function: &mut Function, context: &mut Context) -> bool {
-    let callees = context.callees;
-    if callees.bodies.is_empty() {
+    if context.callees.is_empty() {
         return false;
     }
-    let mut sites = find_sites(function, |symbol| callees.bodies.get(&symbol));
+    let mut sites = find_sites(function, context.callees.seen_from(function.symbol));
     sites.retain(|site| choice::is_hot_allocation(function, site));
     splice::all(function, context, &sites)
 }

@@ -141,7 +141,7 @@ impl<'a> Simplifier<'a> {
         let aliases = Aliases::new(function, flow, facts);
         let value = |(temp, &uses): (TempId, &u32)| Value::unknown(temp, function.temps[temp].ty, uses);
         let values: IndexVec<TempId, Value> = count_uses(function).iter_enumerated().map(value).collect();
-        let expressions = function.order.len() + 16;
+        let expressions = function.temps.len().min(function.quads.len()) / 4 + 16;
         Simplifier {
             memory: Memory::new(function, forest, &aliases),
             numbering: FxHashMap::with_capacity_and_hasher(expressions, Default::default()),
@@ -296,7 +296,7 @@ impl<'a> Simplifier<'a> {
     }
 
     /// Puts numbers on the right, and addresses to the right of temporaries.
-    #[inline]
+    #[inline(always)]
     fn in_order(&self, quad: Quad) -> Quad {
         let rank = |value: Operand| match value.kind() {
             OperandKind::Temp(_) => 0,
@@ -363,7 +363,7 @@ impl<'a> Simplifier<'a> {
     }
 
     /// Emits `quad`, with a new result if it has none.
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, mut quad: Quad, to: Type, bounds: Bounds) -> Operand {
         let temp = quad.result.as_temp().unwrap_or_else(|| self.new_temp(to));
         quad.result = temp.into();
