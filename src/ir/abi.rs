@@ -291,8 +291,7 @@ pub fn return_aggregate(builder: &mut Builder, aggregate: &Aggregate, value: Pla
     builder.ret(&values);
 }
 
-/// The size of a `va_list`, and the offsets of its fields.
-pub const VA_LIST_SIZE: u64 = 24;
+/// The offsets of the fields of a `va_list`.
 const NEXT_INTEGER: i64 = 0;
 const NEXT_VECTOR: i64 = 4;
 const STACK_AREA: i64 = 8;

@@ -31,11 +31,16 @@ impl Writes {
     pub const NOTHING: Writes = Writes::empty();
 
     pub fn of_static(global: GlobalId) -> Writes {
-        Writes::from_bits_retain(1 << (8 + global.index() % 24))
+        Writes::STATICS.share(global.index())
     }
 
     pub fn of_local(local: LocalId) -> Writes {
-        Writes::from_bits_retain(1 << (32 + local.index() % 32))
+        Writes::LOCALS.share(local.index())
+    }
+
+    /// One of this run of bits, which variables take in turn.
+    fn share(self, number: usize) -> Writes {
+        Writes::from_bits_retain(1 << (self.bits().trailing_zeros() + number as u32 % self.bits().count_ones()))
     }
 
     /// Everything that may change the memory which a store of this kind would.

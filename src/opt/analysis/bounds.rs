@@ -76,10 +76,11 @@ impl Bounds {
 }
 
 /// The least and greatest result of an `add`, `sub` or `mul` that does not wrap.
+#[inline]
 pub fn exact_ends(op: Op, (a, b): (i128, i128), (c, d): (i128, i128)) -> (i128, i128) {
     match op {
-        Op::Add => (a + c, b + d),
-        Op::Sub => (a - d, b - c),
+        Op::Add => (a.saturating_add(c), b.saturating_add(d)),
+        Op::Sub => (a.saturating_sub(d), b.saturating_sub(c)),
         _ => {
             let [w, x, y, z] = [a.saturating_mul(c), a.saturating_mul(d), b.saturating_mul(c), b.saturating_mul(d)];
             (w.min(x).min(y).min(z), w.max(x).max(y).max(z))

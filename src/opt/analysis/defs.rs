@@ -68,16 +68,17 @@ impl Defs {
 
 /// How many operands read each temporary.
 pub fn count_uses(function: &Function) -> IndexVec<TempId, u32> {
-    // Operands of other kinds are counted in a spare place at the end.
+    // Operands of other kinds are counted in spare places at the end: several, so that no count waits for another.
     let spare = function.temps.len();
-    let mut uses = vec![0; spare + 1];
-    let mut count = |input: &Operand| uses[input.temp_index_or(spare)] += 1;
+    let mut uses = vec![0; spare + 3];
     for &block in &function.order {
         for quad in function.block_quads(block) {
-            quad.inputs().iter().for_each(&mut count);
-            function.list_of(quad).iter().for_each(&mut count);
+            for (field, input) in quad.inputs().into_iter().enumerate() {
+                uses[input.temp_index_or(spare + field)] += 1;
+            }
+            function.list_of(quad).iter().filter_map(|item| item.as_temp()).for_each(|temp| uses[temp.index()] += 1);
         }
     }
-    uses.pop();
+    uses.truncate(spare);
     IndexVec::from_vec(uses)
 }

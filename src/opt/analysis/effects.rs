@@ -167,7 +167,7 @@ impl Facts {
         let mut facts = Facts {
             known: known.collect(),
             symbols: std::mem::take(&mut unit.symbols),
-            data: Vec::new(),
+            data: Vec::with_capacity(unit.data.len()),
             effects: vec![Effects::ALL],
             is_small_program: true,
             read_by_callbacks: Footprint::EVERYTHING,
@@ -198,6 +198,9 @@ impl Facts {
     }
 
     pub fn retain_data(&mut self, is_kept: impl Fn(&Data) -> bool) {
+        if self.data.iter().all(&is_kept) {
+            return;
+        }
         self.known.iter_mut().for_each(|known| known.data = None);
         std::mem::take(&mut self.data).into_iter().filter(is_kept).for_each(|data| self.add_data(data));
     }

@@ -1,4 +1,4 @@
-//! The passes over one function, one to a file. Each takes valid quads, and tells whether it changed them.
+//! The passes over one function, each in a file with its variants. Each takes valid quads, and tells whether it changed them.
 
 pub mod cache_memory;
 pub mod dead_code;

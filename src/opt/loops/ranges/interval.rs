@@ -1,6 +1,7 @@
 //! Arithmetic on intervals of integers.
 
 use crate::ir::{Op, Type};
+use crate::opt::analysis::exact_ends;
 
 /// The integers from `low` to `high`, both included. The ends are wide enough that results need not wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,11 +99,8 @@ impl Interval {
     /// The exact results of `add`, `sub` or `mul`.
     #[inline]
     pub fn combined(self, op: Op, other: Interval) -> Interval {
-        match op {
-            Op::Add => Interval::new(self.low.saturating_add(other.low), self.high.saturating_add(other.high)),
-            Op::Sub => Interval::new(self.low.saturating_sub(other.high), self.high.saturating_sub(other.low)),
-            _ => self.corners(other, i128::saturating_mul),
-        }
+        let (low, high) = exact_ends(op, (self.low, self.high), (other.low, other.high));
+        Interval::new(low, high)
     }
 
     /// The results of an operation that is monotonic in each argument.

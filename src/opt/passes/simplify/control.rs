@@ -40,7 +40,8 @@ impl Simplifier<'_> {
         (is_reached || !sources.is_empty()).then_some(has_later)
     }
 
-    pub(super) fn visit_phi(&mut self, phi: Quad, has_later_sources: bool) {
+    /// `has_company` tells whether the block has other phis, which this one may repeat.
+    pub(super) fn visit_phi(&mut self, phi: Quad, has_later_sources: bool, has_company: bool) {
         let result = phi.defined().expect("a phi defines a value");
         let mut only = Some(Operand::NONE);
         let mut bounds: Option<Bounds> = None;
@@ -60,7 +61,8 @@ impl Simplifier<'_> {
             return self.settle(result, value);
         }
         let digest = Operand::small((hash >> 36) as i64).expect("28 bits are small");
-        let twin = self.number(Key::new(Op::Phi, phi.ty, phi.ty, [self.block.into(), digest, Operand::NONE]));
+        let key = Key::new(Op::Phi, phi.ty, phi.ty, [self.block.into(), digest, Operand::NONE]);
+        let twin = has_company.then(|| self.number(key)).flatten();
         match twin.map(|index| self.function.quads[index]).filter(|twin| self.are_twins(twin, &phi)) {
             Some(twin) => self.settle(result, twin.result),
             None => drop(self.define(phi, phi.ty, bounds.unwrap_or(Bounds::of_type(phi.ty)))),

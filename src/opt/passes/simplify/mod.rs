@@ -23,8 +23,7 @@ mod control;
 mod conversions;
 mod division;
 mod memory;
-
-use std::collections::hash_map::Entry;
+mod numbering;
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -32,10 +31,14 @@ use rustc_hash::FxHashMap;
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Aliases, Bounds, Facts, Forest, Orders, count_uses};
-use crate::opt::edit::Insertions;
+use crate::opt::edit::{Insertions, compact};
 use crate::source::Pos;
 use conditions::Conditions;
 use memory::Memory;
+use numbering::{Key, Numbering};
+
+/// The tables for up to this many temporaries fit in a core's own cache.
+const CACHED_TEMPS: usize = 10_000;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     simplify(function, context, false)
@@ -47,6 +50,10 @@ pub fn run_with_division(function: &mut Function, context: &mut Context) -> bool
 }
 
 fn simplify(function: &mut Function, context: &mut Context, expands_division: bool) -> bool {
+    if is_scattered(function) {
+        compact(function);
+        context.flow_changed();
+    }
     let flow = context.flow(function);
     let forest = flow.has_cycles().then(|| context.forest(function));
     let mut simplifier = Simplifier::new(function, context.facts, &flow, forest.as_deref(), expands_division);
@@ -59,6 +66,12 @@ fn simplify(function: &mut Function, context: &mut Context, expands_division: bo
         context.mend_flow(function);
     }
     (flow.has_cycles() && control::drop_idle_phis(function)) | changed | flow_changed
+}
+
+/// Whether the function is too large for the cache, and passes have left its quads out of order among deleted ones.
+fn is_scattered(function: &Function) -> bool {
+    let in_use = || function.order.iter().map(|&block| function.blocks[block].range().len()).sum::<usize>();
+    function.temps.len() > CACHED_TEMPS && 4 * in_use() < 3 * function.quads.len().max(function.temps.len())
 }
 
 /// What is known of a temporary where the walk now stands.
@@ -90,28 +103,13 @@ impl Value {
     }
 }
 
-/// An expression: an op, the types that it takes and gives, and its operands.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key(u32, [Operand; 3]);
-
-impl Key {
-    #[inline]
-    fn new(op: Op, ty: Type, to: Type, mut operands: [Operand; 3]) -> Key {
-        if op.commutes() && operands[0] > operands[1] {
-            operands.swap(0, 1);
-        }
-        Key(u32::from_le_bytes([op as u8, ty as u8, to as u8, 0]), operands)
-    }
-}
-
 struct Simplifier<'a> {
     function: &'a mut Function,
     facts: &'a Facts,
     flow: &'a Flow,
     aliases: Aliases<'a>,
     values: IndexVec<TempId, Value>,
-    /// The block and index of the quad that last computed each expression.
-    numbering: FxHashMap<Key, (BlockId, u32)>,
+    numbering: Numbering,
     conditions: Conditions,
     memory: Memory<'a>,
     /// For each block that has been written anew: whether it still has all its edges.
@@ -141,10 +139,9 @@ impl<'a> Simplifier<'a> {
         let aliases = Aliases::new(function, flow, facts);
         let value = |(temp, &uses): (TempId, &u32)| Value::unknown(temp, function.temps[temp].ty, uses);
         let values: IndexVec<TempId, Value> = count_uses(function).iter_enumerated().map(value).collect();
-        let expressions = function.temps.len().min(function.quads.len()) / 4 + 16;
         Simplifier {
             memory: Memory::new(function, forest, &aliases),
-            numbering: FxHashMap::with_capacity_and_hasher(expressions, Default::default()),
+            numbering: Numbering::new(values.len()),
             conditions: Conditions::default(),
             written: index_vec![None; function.blocks.len()],
             case_ranges: FxHashMap::default(),
@@ -194,10 +191,11 @@ impl<'a> Simplifier<'a> {
     }
 
     fn visit_block(&mut self, quads: &[Quad], positions: &[Pos], has_later_sources: bool) {
+        let has_several_phis = quads.iter().filter(|quad| quad.op != Op::Nop).nth(1).is_some_and(|it| it.op == Op::Phi);
         for (index, &quad) in quads.iter().enumerate().filter(|(_, quad)| quad.op != Op::Nop) {
             self.pos = positions[index];
             if quad.op == Op::Phi {
-                self.visit_phi(quad, has_later_sources);
+                self.visit_phi(quad, has_later_sources, has_several_phis);
                 continue;
             }
             let quad = self.with_current_inputs(quad);
@@ -339,14 +337,13 @@ impl<'a> Simplifier<'a> {
     }
 
     /// The index of a quad above that computes `key`. If there is none, the next quad to be emitted will.
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, key: Key) -> Option<usize> {
-        let here = (self.block, self.function.quads.len() as u32);
         match self.numbering.entry(key) {
-            Entry::Occupied(entry) if self.flow.dominates(entry.get().0, self.block) => Some(entry.get().1 as usize),
+            Some((block, index)) if self.flow.dominates(*block, self.block) => Some(*index as usize),
             // The walk never returns to a part of the tree that it has left, so nothing is lost here.
-            entry => {
-                entry.insert_entry(here);
+            place => {
+                *place = Some((self.block, self.function.quads.len() as u32));
                 None
             }
         }
@@ -354,7 +351,7 @@ impl<'a> Simplifier<'a> {
 
     /// Whether a quad above computes `key`.
     fn is_numbered(&self, key: Key) -> bool {
-        self.numbering.get(&key).is_some_and(|entry| self.flow.dominates(entry.0, self.block))
+        self.numbering.get(key).is_some_and(|place| self.flow.dominates(place.0, self.block))
     }
 
     fn new_temp(&mut self, ty: Type) -> TempId {
