@@ -94,6 +94,15 @@ fn check_is_text(bytes: &[u8]) -> Result<(), NotSource> {
     }
 }
 
+/// A carriage return with no line feed ends a line too, as in old Macintosh files. CR CR LF, which is CRLF
+/// converted twice, ends only one.
+fn end_lines_at_lone_returns(bytes: &mut Cow<[u8]>) {
+    let is_lone = |&at: &usize| !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]);
+    for at in memchr::memchr_iter(b'\r', bytes).filter(is_lone).collect::<Vec<_>>() {
+        bytes.to_mut()[at] = b'\n';
+    }
+}
+
 /// The most source text that one build may read.
 pub const MAX_SOURCE_BYTES: usize = 1 << 31;
 
@@ -223,8 +232,9 @@ impl Sources {
         bytes: impl Into<Cow<'static, [u8]>>,
         is_library: bool,
     ) -> Result<&SourceFile, NotSource> {
-        let bytes = bytes.into();
+        let mut bytes = bytes.into();
         check_is_text(&bytes)?;
+        end_lines_at_lone_returns(&mut bytes);
         let mut last_pos = lock(&self.last_pos);
         // The end of each file has a place of its own.
         let start = Pos(last_pos.0 + 1);

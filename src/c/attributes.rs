@@ -48,6 +48,8 @@ bitflags::bitflags! {
         const MUST_USE = 1 << 19;
         const COMMON = 1 << 20;
         const NO_COMMON = 1 << 21;
+        /// It reads or sets the rounding mode or the exception flags.
+        const FLOAT_ENVIRONMENT = 1 << 22;
     }
 }
 

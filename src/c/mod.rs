@@ -42,6 +42,10 @@ pub struct Options {
     pub common: bool,
     /// `-fgnu89-inline`, which C89 implies.
     pub gnu89_inline: bool,
+    /// `-frounding-math`: as if the unit began with `#pragma STDC FENV_ACCESS ON`.
+    pub rounding_math: bool,
+    /// `-fpermissive`, which C89 implies.
+    pub permissive: bool,
     /// `-Wall`.
     pub all_warnings: bool,
 }
@@ -57,6 +61,8 @@ impl Options {
             strict_aliasing: true,
             common: false,
             gnu89_inline: false,
+            rounding_math: false,
+            permissive: false,
             all_warnings: false,
         }
     }
@@ -64,6 +70,11 @@ impl Options {
     /// Whether the dialect is C89, which allows much that later ones refuse.
     fn is_c89(&self) -> bool {
         self.preprocess.standard_version.is_none()
+    }
+
+    /// Whether calling an undeclared function, and mixing pointers with integers, are only warnings.
+    fn is_permissive(&self) -> bool {
+        self.permissive || self.is_c89()
     }
 
     fn has_gnu89_inline(&self) -> bool {

@@ -398,6 +398,8 @@ bitflags::bitflags! {
 
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
+    /// The function names one that reads or sets the floating-point environment.
+    pub uses_float_environment: bool,
     pub exprs: IndexVec<ExprId, Expr>,
     pub statements: IndexVec<StmtId, Stmt>,
     pub locals: IndexVec<LocalId, Local>,
@@ -433,6 +435,7 @@ impl Tree {
         self.late_items.clear();
         self.refusals.clear();
         self.body = None;
+        self.uses_float_environment = false;
     }
 
     pub fn sequence(&self, first: Sequence) -> impl Iterator<Item = StmtId> {

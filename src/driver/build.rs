@@ -75,6 +75,9 @@ impl<'a> Build<'a> {
     /// A static ELF executable.
     pub fn executable(&mut self, inputs: Vec<Input>) -> Result<Vec<u8>, Failed> {
         let (sources, binary_inputs) = self.load(inputs)?;
+        if self.options.tests.is_some() && !sources.iter().any(|source| source.language == Language::Kl) {
+            return Err(self.fail(Diagnostic::error(Span::NONE, "only KL has `test` blocks, and no input is KL")));
+        }
         let binaries = self.binaries(&binary_inputs)?;
         let built = self.compile(&sources, Scope::Program, &binaries)?;
         Ok(self.link(&sources, &built, binaries, false)?.bytes)
@@ -92,7 +95,7 @@ impl<'a> Build<'a> {
     /// C after preprocessing.
     pub fn preprocess(&mut self, input: Input, style: Style) -> Result<Vec<u8>, Failed> {
         let source = self.load_source(input)?;
-        if !matches!(source.language, Language::C | Language::PreprocessedC) {
+        if !source.is_c() {
             return Err(self.fail(Diagnostic::error(
                 Span::NONE,
                 format!("cannot preprocess `{}`: it is not C", source.file.name),
@@ -136,7 +139,7 @@ impl<'a> Build<'a> {
             units =
                 vec![optimiser.run(units, &binaries, &mut self.timings, with_passes.then_some(&mut observed.passes))];
         }
-        observed.built = units.into_iter().map(|unit| self.generate(unit, scope, Record::Listing)).collect();
+        observed.built = units.into_iter().map(|unit| self.generate(unit, &sources, scope, Record::Listing)).collect();
         if scope == Scope::Program {
             // A part of a program is worth showing too, so what stops the link is only a warning.
             let first = self.diagnostics.len();
@@ -194,20 +197,28 @@ impl<'a> Build<'a> {
         let record = if self.options.debug { Record::Debug } else { Record::Nothing };
         let optimiser = Optimiser::new(self.options, scope).filter(|_| !sources.is_empty());
         // A KL or quads object may have to carry parts of the library, which only its whole unit shows.
-        let is_c = |source: &Source| matches!(source.language, Language::C | Language::PreprocessedC);
-        if optimiser.is_none() && (scope == Scope::Program || sources.iter().all(is_c)) {
+        if optimiser.is_none() && (scope == Scope::Program || sources.iter().all(Source::is_c)) {
             let built = self.compile_streaming(sources, scope, record)?;
-            link::check_one_runtime(built.iter().map(|built| &built.unit), binaries)
-                .map_err(|error| self.fail(error))?;
+            self.check_parts(sources, built.iter().map(|built| &built.unit), binaries)?;
             return Ok(built);
         }
         let units: Vec<Unit> = self.read(sources, scope, false)?.into_iter().map(|compiled| compiled.unit).collect();
-        link::check_one_runtime(units.iter(), binaries).map_err(|error| self.fail(error))?;
+        self.check_parts(sources, units.iter(), binaries)?;
         let unit = match optimiser {
             Some(optimiser) => optimiser.run(units, binaries, &mut self.timings, None),
             None => ir::merge(units),
         };
-        Ok(vec![self.generate(unit, scope, record)])
+        Ok(vec![self.generate(unit, sources, scope, record)])
+    }
+
+    fn check_parts<'u>(
+        &mut self,
+        sources: &[Source],
+        units: impl Iterator<Item = &'u Unit>,
+        binaries: &Binaries,
+    ) -> Result<(), Failed> {
+        let parts: Vec<(Source, &Unit)> = sources.iter().copied().zip(units).collect();
+        link::check_parts(&parts, binaries).map_err(|error| self.fail(error))
     }
 
     fn compile_streaming(&mut self, sources: &[Source], scope: Scope, record: Record) -> Result<Vec<Built>, Failed> {
@@ -297,8 +308,8 @@ impl<'a> Build<'a> {
     }
 
     /// Runs the back end on a whole unit.
-    fn generate(&mut self, mut unit: Unit, scope: Scope, record: Record) -> Built {
-        if scope == Scope::Unit {
+    fn generate(&mut self, mut unit: Unit, sources: &[Source], scope: Scope, record: Record) -> Built {
+        if scope == Scope::Unit && !sources.iter().all(Source::is_c) {
             library::carry_private_members(&LIBRARY, &mut unit);
         }
         let quads: usize = unit.functions.iter().map(|function| function.quads.len()).sum();

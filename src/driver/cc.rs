@@ -1,7 +1,7 @@
 //! Rewrites `cc`'s ways of spelling options into ones that clap can parse.
 //!
-//! Build systems pass many options that mean nothing here, and those are dropped. One that would change the
-//! program and cannot be honoured is refused by name.
+//! Build systems pass many options that mean nothing here, so an unknown `-f`, `-m` or `-W` option is dropped. Those
+//! that are known to change the program, and cannot be honoured, are refused by name.
 
 use std::ffi::OsString;
 
@@ -36,7 +36,7 @@ const RENAMED: [(&str, &str); 24] = [
 ];
 
 /// The `-f` options that change the language. Each may also be negated with `no-`.
-pub const DIALECT_FEATURES: [&str; 9] = [
+pub const DIALECT_FEATURES: [&str; 11] = [
     "wrapv",
     "strict-overflow",
     "unsigned-char",
@@ -46,10 +46,14 @@ pub const DIALECT_FEATURES: [&str; 9] = [
     "builtin",
     "freestanding",
     "gnu89-inline",
+    "rounding-math",
+    "permissive",
 ];
 
 /// Options that cannot be honoured, by prefix, and why not.
-const REFUSED: [(&[&str], &str); 7] = [
+const REFUSED: [(&[&str], &str); 9] = [
+    (&["-imacros"], "`-include` reads a file's macros too"),
+    (&["-finput-charset"], "klc does not convert between encodings"),
     (
         &["-shared", "-dynamiclib", "-Wl,-shared", "-Wl,-Bshareable"],
         "klc makes static executables, not shared libraries",
@@ -95,7 +99,6 @@ const REFUSED: [(&[&str], &str); 7] = [
             "-fexec-charset",
             "-trigraphs",
             "-traditional",
-            "-imacros",
         ],
         "klc does not have that dialect of C",
     ),
@@ -121,7 +124,12 @@ const EXTRA_WARNINGS: [&str; 2] = ["unused", "parentheses"];
 const USUAL_WARNINGS: [&str; 7] =
     ["format", "return-type", "implicit-int", "old-style", "incompatible-pointer", "discarded-qualifiers", "overflow"];
 
-const IGNORED: [&str; 19] = [
+const IGNORED: [&str; 24] = [
+    "-save-temps",
+    "-finput-charset=UTF-8",
+    "-finput-charset=utf-8",
+    "-fexec-charset=UTF-8",
+    "-fexec-charset=utf-8",
     "-pipe",
     "-static",
     "-static-libgcc",
@@ -161,6 +169,9 @@ const WITH_VALUE: [&str; 13] = [
     "--march",
     "--std",
 ];
+
+/// What may follow the dash of a word that is longer than one letter.
+const JOINED_TO_VALUE: [char; 9] = ['-', 'o', 'O', 'I', 'D', 'U', 'L', 'l', 'x'];
 
 /// How deep `@file` arguments may nest.
 const MAX_RESPONSE_DEPTH: u32 = 16;
@@ -231,11 +242,16 @@ fn single(word: &str) -> Result<Option<&str>, String> {
         "-O" => Some("-O1"),
         _ if word.starts_with("-gno-") => None,
         _ if word.starts_with("-g") => Some("-g"),
+        _ if excuses(word, &["implicit-function-declaration", "int-conversion"]) => Some("-fpermissive"),
         _ if excuses(word, &EXTRA_WARNINGS) => Some("--Wno-all"),
         _ if excuses(word, &USUAL_WARNINGS) => Some("--excuse-warnings"),
         _ if word.starts_with("-fno-builtin-") => Some("-fno-builtin"),
         _ if feature.is_some_and(|name| DIALECT_FEATURES.contains(&name)) => Some(word),
         _ if IGNORED_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) => None,
+        // clap would read it as a run of letters, and name only one of them.
+        _ if word.len() > 2 && !word[1..].starts_with(JOINED_TO_VALUE) => {
+            return Err(format!("unknown option `{word}`"));
+        }
         _ => Some(word),
     })
 }

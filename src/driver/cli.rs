@@ -8,7 +8,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::settings::{Request, Settings};
-use super::{InputKind, cc};
+use super::{InputKind, Language, cc};
 use crate::show::{Stage, Syntax};
 
 const CC_HELP: &str = "\
@@ -165,7 +165,14 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<(Action, Request), clap::Er
             return alone(Action::Print(Cli::command().render_version()));
         }
         None if outputs.syntax_only => (Action::Check, settings),
-        None => (Action::Build(Box::new(outputs)), settings),
+        None => {
+            let mut request = settings.request(matches)?;
+            // Only C can be preprocessed, so standard input needs no `-x`.
+            for (_, language) in request.files.iter_mut().filter(|file| outputs.preprocess && file.0 == *"-") {
+                language.get_or_insert(Language::C);
+            }
+            return Ok((Action::Build(Box::new(outputs)), request));
+        }
         Some(Command::Run { settings, interpret, arguments }) => (Action::Run { arguments, interpret }, settings),
         Some(Command::Check { settings }) => (Action::Check, settings),
         Some(Command::Explore { settings, output, trace }) => (Action::Explore { output, trace }, settings),

@@ -27,7 +27,6 @@ const BUG: u8 = 70;
 
 /// Past this many, a person has stopped reading.
 const MAX_HUMAN_DIAGNOSTICS: usize = 1000;
-const BUILT_IN_LIBRARIES: [&str; 7] = ["m", "c", "dl", "pthread", "rt", "gcc", "atomic"];
 
 /// What the first panic said, and where.
 static PANIC: OnceLock<String> = OnceLock::new();
@@ -184,9 +183,11 @@ impl Command<'_> {
     }
 
     fn read_inputs(&mut self) -> Result<Vec<Input>, Failed> {
-        let Request { files, libraries, .. } = self.request;
+        let Request { files, libraries, library_directories, .. } = self.request;
+        let is_linking = !matches!(self.action, Action::Build(to) if to.object || to.assembly || to.preprocess);
         let files = files.iter().map(|(path, language)| Input::read(path, *language));
-        let archives = libraries.iter().filter_map(|name| self.read_library(name));
+        let archives =
+            libraries.iter().filter(|_| is_linking).filter_map(|name| Input::library(name, library_directories));
         let (mut inputs, mut result) = (Vec::new(), Ok(()));
         for input in files.chain(archives).collect::<Vec<_>>() {
             input.map_or_else(|error| result = Err(self.build.fail(error)), |input| inputs.push(input));
@@ -195,42 +196,14 @@ impl Command<'_> {
         result.map(|()| inputs)
     }
 
-    /// `-lNAME`; nothing for a part of the built-in library, or when nothing is linked.
-    fn read_library(&self, name: &OsString) -> Option<Result<Input, Diagnostic>> {
-        let is_linking = !matches!(self.action, Action::Build(to) if to.object || to.assembly || to.preprocess);
-        if !is_linking || BUILT_IN_LIBRARIES.iter().any(|built_in| name == built_in) {
-            return None;
-        }
-        let name = name.to_string_lossy();
-        let file = name.strip_prefix(':').map_or_else(|| format!("lib{name}.a"), str::to_owned);
-        let found =
-            self.request.library_directories.iter().map(|directory| directory.join(&file)).find(|path| path.exists());
-        let missing = || {
-            Diagnostic::error(Span::NONE, format!("cannot find `{file}` for `-l{name}`"))
-                .help("klc reads no system library: name the directory that holds the archive with `-L`")
-        };
-        Some(found.ok_or_else(missing).and_then(|path| Input::read(&path, None)))
-    }
-
     fn write_dependencies(&mut self, outputs: &Outputs, product: &Path, sources: &[&Path]) -> Result<(), Failed> {
         let is_the_output = outputs.is_only_rule();
-        let with_system = outputs.dependencies || outputs.only_dependencies;
-        if !(is_the_output || with_system || outputs.user_dependencies) {
+        if !(is_the_output || outputs.dependencies || outputs.user_dependencies) {
             return Ok(());
         }
         let default =
             if is_the_output { outputs.output.clone().unwrap_or("-".into()) } else { product.with_extension("d") };
-        let headers = self.build.dependencies.iter().filter(|header| with_system || !header.is_system);
-        let headers: Vec<&Path> = headers.map(|header| &*header.path).collect();
-        let sources: Vec<&Path> = sources.iter().copied().filter(|&source| source != "-").collect();
-
-        let unnamed = outputs.targets.is_empty() && outputs.targets_to_escape.is_empty();
-        let to_escape =
-            outputs.targets_to_escape.iter().map(|target| &**target).chain(unnamed.then_some(product.as_os_str()));
-        let targets =
-            outputs.targets.iter().map(|target| Ok(target.as_bytes().to_vec())).chain(to_escape.map(depfile::escaped));
-        let rule = (targets.collect::<Result<Vec<_>, String>>())
-            .and_then(|targets| depfile::rule(&targets, &sources, &headers, outputs.phony_headers));
+        let rule = depfile::rule_for(outputs, product, sources, &self.build.dependencies);
         let rule = rule.map_err(|error| self.fail(error))?;
         self.write(outputs.dependency_file.as_ref().unwrap_or(&default), Content::Text, &rule)
     }

@@ -4,10 +4,27 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use super::cli::Outputs;
+use crate::outline::Dependency;
+
+/// The rule that the `-M` options ask for, for a `product` made of `sources`.
+pub fn rule_for(outputs: &Outputs, product: &Path, sources: &[&Path], read: &[Dependency]) -> Result<Vec<u8>, String> {
+    let with_system = outputs.dependencies || outputs.only_dependencies;
+    let headers = read.iter().filter(|header| with_system || !header.is_system);
+    let headers: Vec<&Path> = headers.map(|header| &*header.path).collect();
+    let sources: Vec<&Path> = sources.iter().copied().filter(|&source| source != "-").collect();
+
+    let unnamed = outputs.targets.is_empty() && outputs.targets_to_escape.is_empty();
+    let to_escape =
+        outputs.targets_to_escape.iter().map(|target| &**target).chain(unnamed.then_some(product.as_os_str()));
+    let targets = outputs.targets.iter().map(|target| Ok(target.as_bytes().to_vec())).chain(to_escape.map(escaped));
+    rule(&targets.collect::<Result<Vec<_>, String>>()?, &sources, &headers, outputs.phony_headers)
+}
+
 /// A rule that makes `targets`, which are escaped already, depend on `sources` and `headers`.
 ///
 /// With `phony`, each header gets an empty rule, so that deleting it does not break the next build.
-pub fn rule(targets: &[Vec<u8>], sources: &[&Path], headers: &[&Path], phony: bool) -> Result<Vec<u8>, String> {
+fn rule(targets: &[Vec<u8>], sources: &[&Path], headers: &[&Path], phony: bool) -> Result<Vec<u8>, String> {
     let mut text = targets.join(&b' ');
     text.push(b':');
     for path in sources.iter().chain(headers) {
@@ -21,7 +38,7 @@ pub fn rule(targets: &[Vec<u8>], sources: &[&Path], headers: &[&Path], phony: bo
 }
 
 /// A file name that `make` will take for nothing but that name.
-pub fn escaped(name: &OsStr) -> Result<Vec<u8>, String> {
+fn escaped(name: &OsStr) -> Result<Vec<u8>, String> {
     let mut text = Vec::new();
     for &byte in name.as_bytes() {
         match byte {

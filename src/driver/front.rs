@@ -14,6 +14,12 @@ pub struct Source<'a> {
     pub language: Language,
 }
 
+impl Source<'_> {
+    pub fn is_c(&self) -> bool {
+        matches!(self.language, Language::C | Language::PreprocessedC)
+    }
+}
+
 /// What every front end of one build is told.
 #[derive(Clone, Copy)]
 pub struct FrontEnds<'a> {
@@ -75,6 +81,8 @@ impl FrontEnds<'_> {
             strict_aliasing: !dialect.any_types_alias,
             common: dialect.common_symbols,
             gnu89_inline: dialect.gnu_inline,
+            rounding_math: dialect.rounding_math,
+            permissive: dialect.permissive,
             all_warnings: self.options.warnings == Warnings::All,
         };
         c::compile(self.sources, source.file, &options, sink)

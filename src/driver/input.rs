@@ -1,11 +1,13 @@
 //! The files that a build starts from.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use super::output::describe;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Span, read_text};
 
+const BUILT_IN_LIBRARIES: [&str; 7] = ["m", "c", "dl", "pthread", "rt", "gcc", "atomic"];
 const NAME_THE_LANGUAGE: &str = "name its language with `-x kl`, `-x c` or `-x quads`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +38,10 @@ impl InputKind {
             "a" => InputKind::Archive,
             _ if path == "-" => return Err(refuse("standard input has no extension").help(NAME_THE_LANGUAGE)),
             _ if path.is_dir() => return Err(refuse("it is a directory")),
+            "" if !path.exists() => {
+                let help = "a command such as `run` comes first, and the program's own arguments go after `--`";
+                return Err(refuse("no such file or directory").help(help));
+            }
             _ if !path.exists() => return Err(refuse("no such file or directory")),
             "C" => return Err(refuse("a capital `.C` means C++").help("if it is C, rename it or add `-x c`")),
             "cpp" | "cc" | "cxx" | "c++" | "hpp" | "ii" => {
@@ -76,6 +82,22 @@ impl Input {
         };
         let failed = |error| Diagnostic::error(Span::NONE, format!("cannot read `{name}`: {}", describe(&error)));
         Ok(Input { bytes: bytes.map_err(failed)?, name, kind })
+    }
+
+    /// Reads the archive for `-lNAME`; nothing for a part of the built-in library.
+    pub fn library(name: &OsStr, directories: &[PathBuf]) -> Option<Result<Input, Diagnostic>> {
+        let name = Some(name.to_string_lossy()).filter(|name| !BUILT_IN_LIBRARIES.contains(&&**name))?;
+        let file = name.strip_prefix(':').map_or_else(|| format!("lib{name}.a"), str::to_owned);
+        let found = directories.iter().map(|directory| directory.join(&file)).find(|path| path.exists());
+        // This part of glibc is built in too, but many a project has a `libutil.a` of its own.
+        if found.is_none() && name == "util" {
+            return None;
+        }
+        let missing = || {
+            Diagnostic::error(Span::NONE, format!("cannot find `{file}` for `-l{name}`"))
+                .help("klc reads no system library: name the directory that holds the archive with `-L`")
+        };
+        Some(found.ok_or_else(missing).and_then(|path| Input::read(&path, None)))
     }
 }
 

@@ -3,7 +3,8 @@
 use klc_elf::{Archive, Binding, Definition, LinkError, Object, Origin, Place};
 use rustc_hash::FxHashSet;
 
-use super::{Input, InputKind};
+use super::front::Source;
+use super::{Input, InputKind, Language};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Linkage, SymbolId, Unit};
 use crate::source::{Pos, Sources, Span};
@@ -39,8 +40,37 @@ impl<'a> Binaries<'a> {
     }
 }
 
+/// Refuses parts that would link, but not into the program that was meant. Each source comes with its unit.
+pub fn check_parts(parts: &[(Source, &Unit)], binaries: &Binaries) -> Result<(), Diagnostic> {
+    check_one_runtime(parts.iter().map(|part| part.1), binaries)?;
+    check_one_start(parts, binaries)
+}
+
+/// KL that declares nothing `extern` or `export` is a whole program, and would never call another part's `main`.
+fn check_one_start(parts: &[(Source, &Unit)], binaries: &Binaries) -> Result<(), Diagnostic> {
+    let has = |unit: &Unit, name: &str| unit.symbols.iter().any(|it| &*it.name == name && it.linkage != Linkage::Local);
+    if parts.len() + binaries.objects.len() < 2 {
+        return Ok(());
+    }
+    let mut programs = parts.iter().filter(|(source, unit)| source.language == Language::Kl && has(unit, "_start"));
+    let Some(program) = programs.next().map(|part| &part.0.file.name) else { return Ok(()) };
+    let clash = |other: &str| Diagnostic::error(Span::NONE, format!("`{program}` and `{other}` each start a program"));
+    if let Some((other, _)) = programs.next() {
+        return Err(clash(&other.file.name).help("name only the root file of a KL program: its imports find the rest"));
+    }
+    let defines_main = |object: &&Object| {
+        let is_shared_main = |symbol: &&klc_elf::Symbol| symbol.name == "main" && symbol.binding != Binding::Local;
+        object.symbols.iter().filter(is_shared_main).any(|symbol| symbol.definition != Definition::Undefined)
+    };
+    let in_source = parts.iter().find(|part| has(part.1, "main")).map(|part| &*part.0.file.name);
+    match in_source.or_else(|| binaries.objects.iter().find(defines_main).map(|object| &*object.name)) {
+        Some(other) => Err(clash(other).help("for C to call KL, give the KL `export` functions and no statements")),
+        None => Ok(()),
+    }
+}
+
 /// Saved KL may carry its own copy of the runtime's heap or buffers, which other KL would not share.
-pub fn check_one_runtime<'u>(units: impl Iterator<Item = &'u Unit>, binaries: &Binaries) -> Result<(), Diagnostic> {
+fn check_one_runtime<'u>(units: impl Iterator<Item = &'u Unit>, binaries: &Binaries) -> Result<(), Diagnostic> {
     let is_runtime = |name: &str| name.starts_with("__klc_") || name.starts_with("_ZN3klc");
     // For each part that has to do with the runtime: whether it defines an entry point.
     let of_unit = |unit: &Unit| {

@@ -67,4 +67,8 @@ pub struct Dialect {
     pub no_builtins: bool,
     /// `-fgnu89-inline`
     pub gnu_inline: bool,
+    /// `-frounding-math`
+    pub rounding_math: bool,
+    /// `-fpermissive`
+    pub permissive: bool,
 }

@@ -223,6 +223,8 @@ fn set_feature(options: &mut Options, feature: &str) {
         "builtin" => dialect.no_builtins = !is_on,
         "freestanding" => dialect.no_builtins = is_on,
         "gnu89-inline" => dialect.gnu_inline = is_on,
+        "rounding-math" => dialect.rounding_math = is_on,
+        "permissive" => dialect.permissive = is_on,
         _ => options.preprocessor.unsigned_char = is_on == (name == "unsigned-char"),
     }
 }

@@ -18,10 +18,12 @@ mod options;
 mod registers;
 mod routines;
 mod select;
+mod support;
 
 pub use code::*;
 pub use options::*;
 pub use routines::routines;
+pub use support::supports;
 
 use crate::ir::{Attributes, Function};
 use crate::regalloc::{self, Allocator};

@@ -1,7 +1,5 @@
 //! What the caller may ask of the back end.
 
-use crate::ir::{Op, Type};
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// Spend time and bytes on faster code: planned registers, aligned loops, late prologues and no frame pointer.
@@ -40,9 +38,10 @@ impl Features {
     /// The features that `-march=name` stands for.
     pub fn from_architecture(name: &str) -> Option<Features> {
         match name {
-            "x86-64" => Some(Features::empty()),
-            "x86-64-v2" => Some(Features::V2),
-            "x86-64-v3" | "x86-64-v4" => Some(Features::V3),
+            "x86-64" | "k8" | "nocona" | "core2" => Some(Features::empty()),
+            "x86-64-v2" | "nehalem" | "corei7" | "westmere" | "sandybridge" | "ivybridge" => Some(Features::V2),
+            "x86-64-v3" | "x86-64-v4" | "haswell" | "core-avx2" | "broadwell" => Some(Features::V3),
+            _ if name.starts_with("znver") || name.contains("lake") => Some(Features::V3),
             "native" => Some(Features::native()),
             _ => None,
         }
@@ -57,31 +56,5 @@ impl Features {
         } else {
             Features::empty()
         }
-    }
-}
-
-/// Whether a quad with this op and this vector type can be compiled. An extension or truncation must double or halve
-/// the lane, and any other conversion keep its size.
-pub fn supports(op: Op, ty: Type, features: Features) -> bool {
-    use {Op::*, Type::*};
-    if !ty.is_vector() || ty.size() == 32 && !features.contains(Features::V3) {
-        return false;
-    }
-    let lane = ty.lane();
-    match op {
-        Copy | Phi | Select | Load | Store | Bitcast | Splat | Extract | ByteMask | Add | Sub | Neg => true,
-        Param | Arg | Call | Result | Return | ReturnAlso => ty.size() == 16,
-        Mul => lane != I8 && lane != I64,
-        FloatDiv | Sqrt | FloatAbs => lane.is_float(),
-        And | Or | Xor | Not => true,
-        ShiftLeft | ShiftRightUnsigned => matches!(lane, I16 | I32 | I64),
-        ShiftRight => matches!(lane, I16 | I32),
-        Eq | Ne | Lt | Le | Gt | Ge => lane != I64 || features.contains(Features::V2),
-        LtUnsigned | LeUnsigned | GtUnsigned | GeUnsigned => matches!(lane, I8 | I16 | I32),
-        SignExtend | ZeroExtend => matches!(lane, I8 | I16 | I32),
-        Truncate => matches!(lane, I16 | I32 | I64),
-        IntToFloat => lane == I32,
-        FloatToInt => lane == F32,
-        _ => false,
     }
 }

@@ -84,6 +84,7 @@ fn standard_input_needs_a_language() {
     let run = |arguments: &[&str]| support::run_with_input(support::command(KLC).args(arguments), b"return 3;");
     assert_eq!(run(&["run", "-x", "kl", "-"]).status, 3);
     assert!(run(&["run", "-"]).failure(1).contains("-x kl"));
+    assert_eq!(run(&["-E", "-P", "-"]).success().trim(), "return 3;");
 }
 
 #[test]
@@ -151,14 +152,57 @@ fn cc_options_are_accepted_honoured_or_refused_by_name() {
     let scratch =
         Scratch::with(&[("a.c", "int main(void) { return ((char)200 > 0) + N; }"), ("flags", "-DN=1 '-UN' -DN=4")]);
     let harmless =
-        "-pipe -static -fPIC -pedantic -std=c99 -Wextra -Wno-unused -O3 -g3 -pthread -Wl,-z,relro -lm -mtune=generic";
+        "-pipe -static -fPIC -pedantic -std=c99 -Wextra -Wno-unused -O3 -g3 -pthread -Wl,-z,relro -lutil -march=core2";
     assert_eq!(scratch.run(&format!("klc run {harmless} @flags a.c")).status, 4);
     assert_eq!(scratch.run("klc run -funsigned-char -D N=4 a.c").status, 5);
-    for option in ["-shared", "-m32", "-fopenmp", "--frobnicate"] {
+    for option in ["-shared", "-m32", "-fopenmp", "--frobnicate", "-print-search-dirs", "-finput-charset=latin1"] {
         assert!(scratch.run(&format!("klc {option} a.c")).failure(2).contains(option));
     }
     scratch.run("klc").failure(2);
     scratch.run("klc -O0").failure(2);
+}
+
+#[test]
+fn dialects_change_what_c_means() {
+    let scratch = Scratch::with(&[
+        ("trigraph.c", "int main(void) { return sizeof \"??!\" + '??!' % 256 - '|'; }"),
+        ("string.c", "int main(void) { return sizeof \"??!\"; }"),
+        ("implicit.c", "int main(void) { return abs(-3); }"),
+    ]);
+    assert_eq!(scratch.run("klc run -std=c17 trigraph.c").status, 2);
+    assert_eq!(scratch.run("klc run string.c").status, 4);
+    scratch.run("klc implicit.c").failure(1);
+    for option in ["-fpermissive", "-Wno-implicit-function-declaration"] {
+        assert_eq!(scratch.run(&format!("klc run {option} implicit.c")).status, 3);
+    }
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_line() {
+    let scratch = Scratch::with(&[
+        ("a.c", "#define N 3\r// comment\rint main(void) { return N + __LINE__; }\r"),
+        ("b.c", "// comment\r\r\nint main(void) { return __LINE__; }"),
+        ("a.kl", "// comment\rreturn 5;\r"),
+    ]);
+    assert_eq!(["a.c", "b.c", "a.kl"].map(|name| scratch.run(&format!("klc run {name}")).status), [6, 2, 5]);
+}
+
+#[test]
+fn a_program_starts_in_one_place() {
+    let scratch = Scratch::with(&[
+        ("root.kl", "import part; println(part.f());"),
+        ("part.kl", "pub fn f() -> i64 { 1 }"),
+        ("main.c", "int main(void) {}"),
+    ]);
+    scratch.run("klc -c main.c").success();
+    for level in ["-O0", "-O2"] {
+        assert!(scratch.run(&format!("klc {level} root.kl part.kl")).failure(1).contains("only the root file"));
+        for other in ["main.c", "main.o"] {
+            let errors = scratch.run(&format!("klc {level} root.kl {other}")).failure(1);
+            assert!(errors.contains(&format!("`root.kl` and `{other}` each start a program")));
+        }
+    }
+    assert!(scratch.run("klc test main.c").failure(1).contains("only KL"));
 }
 
 #[test]

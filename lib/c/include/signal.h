@@ -137,6 +137,47 @@ typedef struct {
     int ss_flags;
     size_t ss_size;
 } stack_t;
+#ifdef __KLC_EXTENSIONS
+/* What the kernel passes to an SA_SIGINFO handler as its third argument. */
+typedef long long greg_t, gregset_t[23];
+typedef struct {
+    gregset_t gregs;
+    void *fpregs;
+    unsigned long long __reserved[8];
+} mcontext_t;
+typedef struct ucontext_t {
+    unsigned long uc_flags;
+    struct ucontext_t *uc_link;
+    stack_t uc_stack;
+    mcontext_t uc_mcontext;
+    sigset_t uc_sigmask;
+} ucontext_t;
+#endif
+#ifdef _GNU_SOURCE
+#define REG_R8 0
+#define REG_R9 1
+#define REG_R10 2
+#define REG_R11 3
+#define REG_R12 4
+#define REG_R13 5
+#define REG_R14 6
+#define REG_R15 7
+#define REG_RDI 8
+#define REG_RSI 9
+#define REG_RBP 10
+#define REG_RBX 11
+#define REG_RDX 12
+#define REG_RAX 13
+#define REG_RCX 14
+#define REG_RSP 15
+#define REG_RIP 16
+#define REG_EFL 17
+#define REG_CSGSFS 18
+#define REG_ERR 19
+#define REG_TRAPNO 20
+#define REG_OLDMASK 21
+#define REG_CR2 22
+#endif
 void (*signal(int, void (*)(int)))(int);
 int raise(int), kill(pid_t, int), killpg(pid_t, int), sigqueue(pid_t, int, union sigval), siginterrupt(int, int);
 int sigaction(int, const struct sigaction *, struct sigaction *), sigaltstack(const stack_t *, stack_t *);

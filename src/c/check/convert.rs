@@ -146,7 +146,7 @@ impl Checker<'_> {
             }
             (Kind::Pointer(_), Kind::Arithmetic(_)) if self.is_null_constant(id) => {}
             (Kind::Pointer(_), Kind::Arithmetic(integer)) | (Kind::Arithmetic(integer), Kind::Pointer(_))
-                if integer.is_integer() && self.options.is_c89() =>
+                if integer.is_integer() && self.options.is_permissive() =>
             {
                 let message = self.mismatch(id, to, purpose);
                 self.warn(self.span(id), message);

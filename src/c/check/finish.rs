@@ -17,6 +17,7 @@ impl Checker<'_> {
         for id in self.globals.all.indices() {
             self.define_tentative(id);
             self.check_use(id);
+            self.refuse_section_bound(id);
             self.describe_symbol(id);
         }
         if !self.input.has_errors() {
@@ -106,6 +107,20 @@ impl Checker<'_> {
             && !self.input.has_errors()
         {
             self.warn(global.span, format!("`{}` is `static`, and never used", self.text(name)));
+        }
+    }
+
+    /// Other linkers define `__start_NAME` and `__stop_NAME`. As weak names they would be null, and the table seem empty.
+    fn refuse_section_bound(&mut self, id: GlobalId) {
+        let Global { name: Some(name), state: State::Declared, symbol: Some(_), span, attributes, .. } =
+            self.globals[id]
+        else {
+            return;
+        };
+        if attributes.has(Marks::WEAK) && ["__start_", "__stop_"].iter().any(|it| self.text(name).starts_with(it)) {
+            let error =
+                Diagnostic::error(span, format!("`{}`, the bound of a section, is not supported", self.text(name)));
+            self.report(error.help("have a `constructor` function add each entry to a list"));
         }
     }
 

@@ -116,6 +116,10 @@ impl Checker<'_> {
             b"setjmp" | b"_setjmp" | b"sigsetjmp" | b"__sigsetjmp" | b"vfork" | b"getcontext" => {
                 global.attributes.marks |= Marks::RETURNS_TWICE;
             }
+            b"fesetround" | b"fetestexcept" | b"fegetexceptflag" | b"feholdexcept" | b"fesetenv"
+            | b"feenableexcept" => {
+                global.attributes.marks |= Marks::FLOAT_ENVIRONMENT;
+            }
             _ => {}
         }
     }

@@ -24,6 +24,7 @@ mod numeric;
 mod operators;
 mod overflow;
 mod tags;
+mod unknown;
 mod warn;
 
 use index_vec::IndexVec;

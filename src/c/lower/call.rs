@@ -72,6 +72,7 @@ impl Lowerer<'_> {
             }
             None => arguments.call(&mut self.builder, passed(self.types.ir(ty)), target, flags),
         };
+        let value = if result.is_none() { self.pinned(self.types.ir(ty), value) } else { value };
         if marks.intersects(Marks::NO_RETURN | Marks::COLD) {
             self.builder.mark_cold();
         }
@@ -90,7 +91,7 @@ impl Lowerer<'_> {
         } else {
             let value = self.operand(id);
             let (ty, value) = self.extended(ty, value);
-            arguments.scalar(ty, value);
+            arguments.scalar(ty, self.pinned(ty, value));
         }
     }
 

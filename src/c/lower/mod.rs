@@ -117,12 +117,16 @@ struct Lowerer<'a> {
     result_address: Option<Operand>,
     /// The innermost guard: see [`Local`].
     guard: Option<LocalId>,
+    /// Whether any guard so far has a cleanup function.
+    has_cleanups: bool,
     /// The one block that makes computed jumps, and the slot through which it is told where.
     dispatch: Option<(BlockId, Place)>,
     /// The blocks that switch on every value of an enumeration, whose default the programmer does not expect.
     exhaustive_switches: FxHashSet<BlockId>,
     /// The flag for signed arithmetic.
     signed_flags: Flags,
+    /// Whether float arithmetic must happen where it stands, and never at compile time: see [`Lowerer::pinned`].
+    pins_floats: bool,
     /// Whether accesses carry alias classes.
     tracks_aliases: bool,
 }
@@ -160,9 +164,13 @@ pub fn function(
         result,
         result_address: None,
         guard: None,
+        has_cleanups: false,
         dispatch: None,
         exhaustive_switches: FxHashSet::default(),
         signed_flags: if options.wrap_signed { Flags::empty() } else { Flags::NO_SIGNED_WRAP },
+        pins_floats: options.rounding_math
+            || input.uses_float_environment()
+            || tree.uses_float_environment && !context.is_library,
         tracks_aliases: options.strict_aliasing && options.preprocess.optimise,
     };
     let last_block = lowerer.body();

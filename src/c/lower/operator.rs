@@ -33,6 +33,20 @@ impl Lowerer<'_> {
         if ty.is_signed() && ty.is_integer() { self.signed_flags } else { Flags::empty() }
     }
 
+    /// `value`, after a trip through volatile memory if it is a float and the function may use the floating-point
+    /// environment (C17 7.6.1). The optimiser then cannot fold, move or drop what makes it or what uses it.
+    #[inline]
+    pub(super) fn pinned(&mut self, ty: Type, value: Operand) -> Operand {
+        if self.pins_floats && ty.lane().is_float() { self.through_memory(ty, value) } else { value }
+    }
+
+    #[cold]
+    fn through_memory(&mut self, ty: Type, value: Operand) -> Operand {
+        let place = Place { flags: Flags::VOLATILE, ..Place::at(self.builder.new_slot(ty.size().max(16), 16)) };
+        self.builder.store(ty, value, place);
+        self.builder.load(ty, place)
+    }
+
     pub(super) fn unary(&mut self, op: UnaryOp, ty: Ty, value: Scalar) -> Scalar {
         let (number, ir) = (self.types.representation(ty), self.types.ir(ty));
         let op = match op {
@@ -58,7 +72,11 @@ impl Lowerer<'_> {
     #[inline]
     pub(super) fn binary(&mut self, op: BinaryOp, ty: Ty, left: Scalar, right: Scalar) -> Scalar {
         match self.types.kind(ty) {
-            Kind::Vector(lane) => self.vector_binary(op, lane, self.types.ir(ty), left.low, right.low).into(),
+            Kind::Vector(lane) => {
+                let (ir, left) = (self.types.ir(ty), self.pinned(self.types.ir(ty), left.low));
+                let result = self.vector_binary(op, lane, ir, left, right.low);
+                if op.is_comparison() { result } else { self.pinned(ir, result) }.into()
+            }
             _ if op.is_comparison() => {
                 let truth = self.compare(op, self.types.representation(ty), left, right);
                 self.builder.convert(Op::ZeroExtend, Type::BOOL, truth, Type::I32).into()
@@ -68,8 +86,10 @@ impl Lowerer<'_> {
             _ => {
                 let number = self.types.representation(ty);
                 let flags = if op <= BinaryOp::Mul { self.overflow_flags(number) } else { Flags::empty() };
-                let quad = Quad::new(arithmetic_op(op, number), number.ir(), left.low, right.low, Operand::NONE);
+                let left = self.pinned(number.ir(), left.low);
+                let quad = Quad::new(arithmetic_op(op, number), number.ir(), left, right.low, Operand::NONE);
                 let result = self.builder.define(quad.with_flags(flags), number.ir());
+                let result = self.pinned(number.ir(), result);
                 if op == BinaryOp::Nand { self.builder.unary(Op::Not, number.ir(), result) } else { result }.into()
             }
         }
@@ -81,7 +101,8 @@ impl Lowerer<'_> {
         if ty.is_wide() {
             return self.wide_compare(op, ty, left, right);
         }
-        self.builder.compare(arithmetic_op(op, ty), ty.ir(), left.low, right.low)
+        let left = self.pinned(ty.ir(), left.low);
+        self.builder.compare(arithmetic_op(op, ty), ty.ir(), left, right.low)
     }
 
     pub(super) fn compare_with_zero(&mut self, op: BinaryOp, ty: Arithmetic, value: Scalar) -> Operand {
@@ -148,6 +169,10 @@ impl Lowerer<'_> {
             self.builder.resize(source, value.low, target, from.is_signed()).into()
         } else if source.is_vector() && source != target {
             self.builder.convert(Op::Bitcast, source, value.low, target).into()
+        } else if self.pins_floats && (source.is_float() || target.is_float()) && !from.is_wide() && !to.is_wide() {
+            let value = self.through_memory(source, value.low);
+            let converted = self.convert_number(value.into(), from, to);
+            self.through_memory(target, converted.low).into()
         } else {
             self.convert_number(value, from, to)
         }

@@ -90,6 +90,7 @@ impl Lowerer<'_> {
         }
         if local.flags.contains(LocalFlags::GUARD) {
             self.guard = Some(id);
+            self.has_cleanups |= local.cleanup.is_some();
         }
     }
 
@@ -120,7 +121,7 @@ impl Lowerer<'_> {
 
     /// Does the work of each guard from the innermost up to `outer`. A function that returns need not free its stack.
     pub(super) fn unwind(&mut self, outer: Option<LocalId>, frees_stack: bool) {
-        let mut guard = self.guard;
+        let mut guard = self.guard.filter(|_| frees_stack || self.has_cleanups);
         while let Some(id) = guard.filter(|_| guard != outer && self.builder.is_open()) {
             let local = &self.tree.locals[id];
             if let Some(cleanup) = local.cleanup {

@@ -1,9 +1,12 @@
-//! GNU's `asm` statement. klc has no assembler, so it takes only those with no instructions, which programs use to
+//! GNU's `asm` statement. klc has no assembler, so it takes only those that compute nothing, which programs use to
 //! stop the optimiser from moving or dropping something.
 
 use super::*;
 use crate::c::types::Qualifiers;
 use crate::ir::Op;
+
+/// Instructions that only wait, or order memory for other threads, of which a program has none.
+const IDLE_WORDS: [&str; 6] = ["", "nop", "pause", "lfence", "sfence", "mfence"];
 
 impl Parser<'_> {
     /// assembly = "asm" qualifier* "(" string (":" operands (":" operands (":" strings)?)?)? ")" ";"
@@ -13,7 +16,7 @@ impl Parser<'_> {
             self.advance();
         }
         self.expect(TokenKind::LeftParen);
-        if self.plain_string().trim().is_empty() {
+        if self.plain_string().split([' ', '\t', '\n', ';']).all(|word| IDLE_WORDS.contains(&word)) {
             let (outputs, inputs) = (self.operands(), self.operands());
             let barrier = self.barrier(&outputs, &inputs, keyword);
             self.append(chain, StmtKind::Expr(barrier), self.since(keyword));

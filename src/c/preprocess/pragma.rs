@@ -16,6 +16,7 @@ use crate::source::{Pos, Span};
 #[derive(Debug, Default)]
 pub(super) struct State {
     packing: Option<u32>,
+    uses_float_environment: bool,
     /// What `pack(push)` saved, each with its label.
     saved_packings: Vec<(Option<Name>, Option<u32>)>,
     saved_macros: FxHashMap<Name, Vec<MacroId>>,
@@ -30,6 +31,11 @@ impl Preprocessor<'_> {
     /// The greatest alignment that `#pragma pack` allows members here.
     pub fn packing(&self) -> Option<u32> {
         self.pragmas.packing
+    }
+
+    /// Whether `#pragma STDC FENV_ACCESS ON` has been seen. It stays on, since honouring it is never wrong.
+    pub fn uses_float_environment(&self) -> bool {
+        self.pragmas.uses_float_environment
     }
 
     /// Whether `#pragma GCC diagnostic` has turned warnings off at `pos`.
@@ -91,6 +97,7 @@ impl Preprocessor<'_> {
                 }
                 state.quiet_from.insert(if action == b"pop" { span.end } else { span.start }, state.is_quiet);
             }
+            [b"STDC", b"FENV_ACCESS", b"ON"] => self.pragmas.uses_float_environment = true,
             [b"pack", b"(", .., b")"] => self.pack(&tokens[2..tokens.len() - 1])?,
             [b"pack", ..] => return Err(Diagnostic::error(span, "`#pragma pack` needs its operands in parentheses")),
             // Ignoring these would change what the program does.

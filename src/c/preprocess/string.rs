@@ -59,7 +59,10 @@ impl Preprocessor<'_> {
 
     fn decode(&mut self, token: Token, encoding: Encoding, output: &mut Vec<u8>) {
         let mut decoder = Decoder { token, unit_bytes: encoding.unit_bytes(), output, problem: None };
-        decoder.decode(self.quoted_text(token));
+        match self.options.strict && self.options.standard_version <= Some(201710) {
+            true => decoder.decode(&without_trigraphs(self.quoted_text(token))),
+            false => decoder.decode(self.quoted_text(token)),
+        }
         if let Some(problem) = decoder.problem {
             self.report(problem);
         }
@@ -112,6 +115,18 @@ impl Preprocessor<'_> {
         };
         (value, encoding)
     }
+}
+
+/// C17 5.2.1.1. GNU C and C23 have no trigraphs. Outside literals klc has none either, so there they are errors.
+fn without_trigraphs(mut text: &[u8]) -> Vec<u8> {
+    let mut replaced = Vec::with_capacity(text.len());
+    while let Some(&first) = text.first() {
+        let meaning = |last| memchr::memchr(last, b"=(/)'<!>-").map(|index| b"#[\\]^{|}~"[index]);
+        let trigraph = if let [b'?', b'?', last, ..] = *text { meaning(last) } else { None };
+        replaced.push(trigraph.unwrap_or(first));
+        text = &text[if trigraph.is_some() { 3 } else { 1 }..];
+    }
+    replaced
 }
 
 impl Decoder<'_> {

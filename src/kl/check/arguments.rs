@@ -132,6 +132,15 @@ impl Checker<'_, '_> {
         self.writing(node, writes)
     }
 
+    /// For a method that takes `inout self` and gives nothing back.
+    pub(super) fn warn_of_lost_change(&mut self, receiver: NodeId, method: Span) {
+        if !self.is_place(receiver) && self.ty(receiver) != Ty::ERROR {
+            let message = format!("`{}` changes a copy that nothing keeps", self.quote(method));
+            let warning = Diagnostic::warning(method, message).related(self.tree[receiver].span, "this gives a copy");
+            self.report(warning.help("call it on a variable or an element, such as `map[key]`"));
+        }
+    }
+
     pub(super) fn is_place(&self, node: NodeId) -> bool {
         self.tree[self.root(node)].kind.is_place()
     }

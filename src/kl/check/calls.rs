@@ -193,6 +193,9 @@ impl Checker<'_, '_> {
             need: Need::Parameter(parameter.ident),
         };
         let arguments: SmallVec<[Argument; 4]> = parameters.iter().zip(given).map(argument).collect();
+        if let Some(receiver) = receiver.filter(|_| lends_receiver && signature.result == Ty::UNIT) {
+            self.warn_of_lost_change(receiver, call.name);
+        }
         let method = Change::Method(self.program.functions[function].item.ident.name);
         let receiver = receiver.map(|receiver| if lends_receiver { self.lend(receiver, method) } else { receiver });
 

@@ -19,6 +19,7 @@ mod conversions;
 mod exhaustive;
 mod foreign;
 mod loops;
+mod mismatch;
 mod operators;
 mod paths;
 mod patterns;
