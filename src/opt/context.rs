@@ -18,6 +18,8 @@ pub struct Context<'a> {
     pub inlined_depth: u32,
     /// A call through a pointer has become a direct one.
     pub has_new_callee: bool,
+    /// `ranges` has done more than drop checks, so there is something to fold.
+    pub has_new_values: bool,
     flow: Option<Rc<Flow>>,
     forest: Option<Rc<Forest>>,
     defs: Option<Rc<Defs>>,
@@ -31,6 +33,7 @@ impl<'a> Context<'a> {
             callees,
             inlined_depth: 0,
             has_new_callee: false,
+            has_new_values: false,
             flow: None,
             forest: None,
             defs: None,

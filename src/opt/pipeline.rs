@@ -30,7 +30,7 @@ pub const PIPELINE: &[Stage] = &[
         If(
             is_worth_effort,
             &[
-                Then(&[RANGES], &[CLEAN_UP]),
+                Then(&[RANGES], &[If(has_new_values, &[CLEAN_UP]), DEAD_CODE]),
                 If(has_loops, &[SHAPE_LOOPS, Then(&[CLOSED_FORM], &[CLEAN_UP, SHAPE_LOOPS]), UNROLL_NESTS]),
             ],
         ),
@@ -59,8 +59,9 @@ pub const PIPELINE: &[Stage] = &[
                 If(is_worth_effort, COUNTED_LOOPS),
             ],
         ),
-        Then(&[INLINE_ALLOCATIONS], &[CLEAN_UP]),
-        Then(&[DIVIDE], &[DEAD_CODE]),
+        // `divide` is `simplify` with one more rule, so one run serves for both.
+        Then(&[INLINE_ALLOCATIONS], &[DIVIDE, DEAD_CODE, MERGE_JOINS, TIDY_FLOW]),
+        If(simplify::has_constant_divisors, &[DIVIDE, DEAD_CODE]),
         If(has_loops, &[MERGE_LATCHES]),
         TIDY_FLOW,
         TAIL_CALLS,
@@ -93,6 +94,10 @@ const COUNTED_LOOPS: &[Step] = &[
 
 fn has_loops(function: &Function, context: &mut Context) -> bool {
     context.flow(function).has_cycles()
+}
+
+fn has_new_values(_: &Function, context: &mut Context) -> bool {
+    context.has_new_values
 }
 
 fn has_checks(function: &Function, _: &mut Context) -> bool {

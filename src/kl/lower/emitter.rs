@@ -27,7 +27,11 @@ pub struct Emitter<'s> {
     /// The unit is the library itself, so it defines what programs only refer to.
     is_library: bool,
     symbols: FxHashMap<Work, SymbolId>,
+    /// The module being worked through. Finishing one before the next keeps its tables in the cache.
+    module: ModuleId,
     pending: VecDeque<(Work, SymbolId)>,
+    /// Functions of other modules.
+    postponed: VecDeque<(InstanceId, SymbolId)>,
     globals: FxHashMap<Box<str>, SymbolId>,
     strings: IndexVec<Name, Option<SymbolId>>,
     file_names: FxHashMap<ModuleId, SymbolId>,
@@ -58,7 +62,9 @@ impl<'s> Emitter<'s> {
             is_main_alone: false,
             is_library,
             symbols: FxHashMap::default(),
+            module: Program::ROOT,
             pending: VecDeque::new(),
+            postponed: VecDeque::new(),
             strings: IndexVec::new(),
             file_names: FxHashMap::default(),
         }
@@ -148,6 +154,9 @@ impl<'s> Emitter<'s> {
             Work::Function(instance) if program.instances[instance].arguments != Ty::UNIT => {
                 self.pending.push_front((work, symbol))
             }
+            Work::Function(instance) if program.function_of(instance).module != self.module => {
+                self.postponed.push_back((instance, symbol))
+            }
             _ => self.pending.push_back((work, symbol)),
         }
         symbol
@@ -184,8 +193,7 @@ impl<'s> Emitter<'s> {
     /// Defines what has been referred to, and what that refers to. A program's first error ends this.
     pub(super) fn drain(&mut self, program: &mut Program) {
         let (mut tree, mut family) = (Tree::default(), Family::default());
-        while let Some((work, symbol)) =
-            self.pending.pop_front().filter(|_| program.error_count == 0 || self.is_library)
+        while let Some((work, symbol)) = self.next_work(program).filter(|_| program.error_count == 0 || self.is_library)
         {
             let made_up = Attributes::LIBRARY | Attributes::MERGEABLE;
             tree.clear();
@@ -201,6 +209,14 @@ impl<'s> Emitter<'s> {
                 Work::Global(global) => self.define_global(program, global, symbol),
             }
         }
+    }
+
+    fn next_work(&mut self, program: &Program) -> Option<(Work, SymbolId)> {
+        self.pending.pop_front().or_else(|| {
+            let (instance, symbol) = self.postponed.pop_front()?;
+            self.module = program.function_of(instance).module;
+            Some((Work::Function(instance), symbol))
+        })
     }
 
     fn function(

@@ -74,7 +74,8 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         }
     }
     ssa.finish(function, &flow);
-    true
+    // Dropping unused slots leaves nothing for other passes to do.
+    usages.iter().any(|usage| matches!(usage, Usage::Whole(_)))
 }
 
 /// The slot that `quad` plainly loads or stores from its first byte.

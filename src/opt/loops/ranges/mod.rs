@@ -33,11 +33,22 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let blank = Summary { interval: Packed::ANY, forward: Packed::EMPTY, backward: Packed::ANY, is_exact: false };
     let (defs, knowledge) = (&*context.defs(function), Knowledge::new(function.temps.len()));
     let summaries = index_vec![blank; function.temps.len()];
-    let mut walker = Walker { function, flow, forest, defs, knowledge, summaries, rewrites: false, changed: false };
+    let mut walker = Walker {
+        function,
+        flow,
+        forest,
+        defs,
+        knowledge,
+        summaries,
+        rewrites: false,
+        changed: false,
+        has_new_values: false,
+    };
     for walk in 1..=walks {
         walker.rewrites = walk == walks;
         walker.walk();
     }
+    context.has_new_values = walker.has_new_values;
     walker.changed
 }
 
@@ -62,6 +73,7 @@ struct Walker<'a> {
     summaries: IndexVec<TempId, Summary>,
     rewrites: bool,
     changed: bool,
+    has_new_values: bool,
 }
 
 impl Walker<'_> {
@@ -182,6 +194,7 @@ impl Walker<'_> {
         if self.rewrites {
             self.function.quads[index] = quad;
             self.changed = true;
+            self.has_new_values |= quad.op != Op::Nop;
         }
     }
 

@@ -46,7 +46,11 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
 
 /// The same, but divisions by constants become multiplications, which would only hide them from earlier passes.
 pub fn run_with_division(function: &mut Function, context: &mut Context) -> bool {
-    function.all_quads().any(|quad| division::has_constant_divisor(function, quad)) && simplify(function, context, true)
+    simplify(function, context, true)
+}
+
+pub fn has_constant_divisors(function: &Function, _: &mut Context) -> bool {
+    function.all_quads().any(|quad| division::has_constant_divisor(function, quad))
 }
 
 fn simplify(function: &mut Function, context: &mut Context, expands_division: bool) -> bool {
