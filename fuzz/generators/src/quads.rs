@@ -457,7 +457,8 @@ impl Generator<'_, '_> {
             ["mul-high", "umul-high", "count-ones", "leading-zeros", "trailing-zeros", "swap-bytes"];
         let ops = match ty {
             _ if FLOATS.contains(&ty) => [&ANY[..], &["mul", "fdiv", "sqrt", "fabs"]].concat(),
-            "i32x4" | "i16x8" => [&ANY[..], &BITWISE, &["mul"]].concat(),
+            "i32x4" | "i16x8" => [&ANY[..], &BITWISE, &["mul", "shl", "shr", "ushr"]].concat(),
+            "i64x2" => [&ANY[..], &BITWISE, &["shl", "ushr"]].concat(),
             _ if VECTORS.contains(&ty) => [&ANY[..], &BITWISE].concat(),
             "i64" | "i32" => [&ANY[..], &BITWISE, &SCALAR, &BITWISE, &SCALAR, &WIDE].concat(),
             _ => [&ANY[..], &BITWISE, &SCALAR].concat(),
@@ -481,6 +482,8 @@ impl Generator<'_, '_> {
                 let divisor = self.define("or", &divisor, "2", ty);
                 self.define("and", &divisor, "-2", ty)
             }
+            "shl" | "shr" | "ushr" if is_constant => self.constant(lane(ty)),
+            "shl" | "shr" | "ushr" => self.value(lane(ty), depth),
             _ if is_constant => self.constant(ty),
             _ => self.value(ty, depth),
         };

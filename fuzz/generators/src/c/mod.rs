@@ -1,8 +1,10 @@
 //! C of the kinds that csmith does not write: loops over arrays that may overlap, floats, `switch`, 128-bit integers,
-//! structs by value, unions and variadic calls.
+//! structs by value, unions, variadic calls and the shapes in [`idioms`].
 //!
 //! Nothing is undefined: arithmetic that could overflow is done unsigned, indices stay in range by construction, and
 //! expressions have no effects.
+
+mod idioms;
 
 use crate::choices::Chooser;
 use crate::{Choices, Language, Program, indent};
@@ -13,6 +15,7 @@ const MAX_TRIPS: usize = 48;
 
 const INTEGERS: [&str; 8] = ["int", "u32", "long", "u64", "short", "u16", "s8", "u8"];
 const OTHERS: [&str; 8] = ["double", "float", "double", "float", "f80", "s128", "u128", "_Bool"];
+const COMPARISONS: [&str; 6] = ["<", "==", "!=", ">", "<=", ">="];
 
 type Type = &'static str;
 
@@ -40,6 +43,8 @@ struct Object {
 #[derive(Clone, Default)]
 struct Scope {
     scalars: Vec<Object>,
+    /// How many of the first scalars are static.
+    statics: usize,
     pointers: Vec<Object>,
     records: Vec<String>,
     /// Expressions that are from 0 to `MAX_TRIPS`.
@@ -59,6 +64,8 @@ struct Generator<'c, 'a> {
     /// The members of `struct record`, the one struct type.
     members: Vec<Object>,
     functions: Vec<Signature>,
+    /// Those that expressions may call.
+    pure_functions: Vec<String>,
     scope: Scope,
     names: usize,
 }
@@ -72,8 +79,8 @@ impl<'a> Chooser<'a> for Generator<'_, 'a> {
 pub fn generate(choices: &mut Choices) -> Option<Program> {
     let mut types: Vec<_> = (0..choices.between(1, 3)).map(|_| choices.pick(&INTEGERS)).collect();
     types.extend(OTHERS.iter().filter(|_| choices.percent(13)));
-    let (members, functions) = (Vec::new(), Vec::new());
-    let mut generator = Generator { choices, types, members, functions, scope: Scope::default(), names: 0 };
+    let (members, functions, pure_functions, scope) = Default::default();
+    let mut generator = Generator { choices, types, members, functions, pure_functions, scope, names: 0 };
     let source = indent(&generator.program());
     Some(Program { language: Language::C, source, expected: None })
 }
@@ -83,6 +90,7 @@ impl Generator<'_, '_> {
         self.choices.pick(&self.types)
     }
 
+    /// No `prefix` may form the name of a type with a number, as `f` would with 80.
     fn object(&mut self, prefix: &str, ty: Type) -> Object {
         self.names += 1;
         Object { key: self.choices.key(), name: format!("{prefix}{}", self.names), ty }
@@ -108,6 +116,8 @@ impl Generator<'_, '_> {
         text += &self.parts(3, |this| this.declaration("static ", 0)).concat();
         text += "static struct record shared;\n";
         self.add_record("shared".to_owned());
+        self.scope.statics = self.scope.scalars.len();
+        text += &self.parts(1, Self::pure_function).concat();
         text += &self.parts(4, Self::function).concat();
         let calls =
             self.functions.clone().into_iter().map(|function| self.parts(2, |this| this.call(&function)).concat());
@@ -155,7 +165,7 @@ impl Generator<'_, '_> {
 
     /// `struct record f(int n, struct record r, pointers…, scalars…)`
     fn function(&mut self) -> String {
-        let name = self.object("f", "").name;
+        let name = self.object("fn", "").name;
         let (pointers, count) = (self.parts(3, Self::any_type), self.choices.pick(&[1, 3, 10]));
         let signature = Signature { name: name.clone(), pointers, scalars: self.parts(count, Self::any_type) };
         let storage = self.choices.pick(&["static ", "__attribute__((noinline)) "]);
@@ -198,7 +208,7 @@ impl Generator<'_, '_> {
 
     fn statement(&mut self, depth: usize) -> String {
         let loops = self.scope.counters.len();
-        match self.choices.below(if depth == 0 { 13 } else { 26 }) {
+        match self.choices.below(if depth == 0 { 13 } else { 31 }) {
             8 | 9 => self.declaration("", 2),
             10 if self.choices.percent(50) => {
                 let jump =
@@ -214,7 +224,8 @@ impl Generator<'_, '_> {
                 format!("if ({}) {}else {}", self.condition(1), self.block(2, depth - 1), self.block(1, depth - 1))
             }
             15 => self.switch(depth - 1),
-            16.. if loops < 2 => self.scoped(|this| this.loop_statement(depth - 1)),
+            16..21 => self.idiom(depth - 1),
+            21.. if loops < 2 => self.scoped(|this| this.loop_statement(depth - 1)),
             _ => self.assignment(),
         }
     }
@@ -228,7 +239,7 @@ impl Generator<'_, '_> {
             0 => format!("__builtin_memmove({0}, &{from}, {length} * sizeof *{0});\n", to.name),
             1 => format!("__builtin_memset({0}, 0, {length} * sizeof *{0});\n", to.name),
             2 => {
-                let (name, source) = (self.object("s", "").name, self.choices.pick(&self.scope.records));
+                let (name, source) = (self.object("r", "").name, self.choices.pick(&self.scope.records));
                 self.add_record(name.clone());
                 format!("struct record {name} = {source};\n")
             }
@@ -320,19 +331,47 @@ impl Generator<'_, '_> {
     }
 
     fn condition(&mut self, depth: usize) -> String {
-        let (ty, operator) = (self.any_type(), self.choices.pick(&["<", "==", "!=", ">", "<=", ">="]));
+        let (ty, operator) = (self.any_type(), self.choices.pick(&COMPARISONS));
+        if !is_float(ty) && self.choices.percent(15) {
+            return if self.choices.percent(60) { self.bit_test(ty) } else { self.range_test(ty) };
+        }
         // Two integer types meet by the usual arithmetic conversions.
         let other = if self.choices.percent(25) { self.any_type() } else { ty };
         let comparison = format!("{} {operator} {}", self.value(ty, depth), self.value(other, 0));
         match depth.checked_sub(1).filter(|_| self.choices.percent(25)) {
-            Some(depth) => format!("({comparison} {} {})", self.choices.pick(&["&&", "||"]), self.condition(depth)),
+            Some(depth) => format!(
+                "(({comparison}) {} {})",
+                self.choices.pick(&["&&", "||", "&", "|", "^"]),
+                self.condition(depth)
+            ),
             None => format!("({comparison})"),
         }
     }
 
+    /// Two comparisons of one value with constants, which may merge into one.
+    fn range_test(&mut self, ty: Type) -> String {
+        let value = self.value(ty, 0);
+        let [a, b] = [(); 2].map(|()| format!("({value} {} {})", self.choices.pick(&COMPARISONS), self.constant(ty)));
+        format!("({a} {} {b})", self.choices.pick(&["&&", "||", "&", "|"]))
+    }
+
+    fn bit_test(&mut self, ty: Type) -> String {
+        let ((unsigned, bits), value) = (wrapping(ty), self.value(ty, 0));
+        let bit = match self.choices.percent(50) {
+            true => format!("({} & {})", self.value(ty, 0), bits - 1),
+            false => self.choices.below(bits).to_string(),
+        };
+        let tested = match self.choices.below(3) {
+            0 => format!("{value} >> {bit} & 1"),
+            1 => format!("{value} & ({unsigned})1 << {bit}"),
+            _ => format!("{value} % {}", 2 << self.choices.below(4)),
+        };
+        format!("(({tested}) {} 0)", self.choices.pick(&["==", "!="]))
+    }
+
     /// An expression with a value that `ty` holds. It binds as tightly as a cast.
     fn value(&mut self, ty: Type, depth: usize) -> String {
-        self.part(|this| match this.choices.below(if depth == 0 { 6 } else { 22 }) {
+        self.part(|this| match this.choices.below(if depth == 0 { 6 } else { 23 }) {
             0 => this.constant(ty),
             1 if !this.scope.counters.is_empty() => format!("({ty}){}", this.choices.pick(&this.scope.counters)),
             1..6 => this.place(ty).unwrap_or_else(|| this.constant(ty)),
@@ -356,6 +395,7 @@ impl Generator<'_, '_> {
                     format!("({ty}){value}")
                 }
             }
+            12 if !this.pure_functions.is_empty() && this.choices.percent(50) => this.pure_call(ty),
             _ => {
                 let right_depth = this.choices.below(depth);
                 let [a, b] = [depth - 1, right_depth].map(|depth| this.value(ty, depth));
@@ -371,7 +411,7 @@ impl Generator<'_, '_> {
         let (unsigned, bits) = wrapping(ty);
         let count = self.choices.between(1, bits - 1);
         let count = if self.choices.percent(25) { format!("({b} & {})", bits - 1) } else { count.to_string() };
-        match self.choices.below(14) {
+        match self.choices.below(15) {
             0..5 => format!("({unsigned}){a} {} {b}", self.choices.pick(&["+", "-", "*"])),
             5..8 => format!("{a} {} {b}", self.choices.pick(&["^", "&", "|", "& ~"])),
             8 => format!("{a} >> {count}"),
@@ -382,6 +422,7 @@ impl Generator<'_, '_> {
                 let divisor = if self.choices.percent(30) { format!("(({b} | 2) & -2)") } else { constant };
                 format!("{a} {} {divisor}", self.choices.pick(&["/", "%"]))
             }
+            13 => format!("({unsigned}){a} {} (({unsigned})1 << {count})", self.choices.pick(&["/", "%", "*"])),
             // These operands are too small to overflow.
             12 => format!("(short){a} {} (s8){b}", self.choices.pick(&["*", "+", "-"])),
             _ => format!(

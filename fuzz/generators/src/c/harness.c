@@ -1,5 +1,8 @@
 /* What every generated C program starts with. */
-int putchar(int);
+#include <setjmp.h>
+int putchar(int), strcmp(const char *, const char *);
+unsigned long strlen(const char *);
+void *malloc(unsigned long), *calloc(unsigned long, unsigned long), free(void *);
 typedef signed char s8; typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;
 typedef unsigned long u64; typedef __int128 s128; typedef unsigned __int128 u128; typedef long double f80;
 static u64 checksum, noise_state = 1;
@@ -7,6 +10,7 @@ static volatile int zero;
 static int opaque(int n) { return n + zero; }
 static long noise(void) { noise_state = noise_state * 6364136223846793005 + 1; return (long)noise_state >> (noise_state >> 58); }
 static void mix(u64 value) { checksum = checksum * 31 + value; }
+static void mix_sign(int order) { mix((order > 0) - (order < 0)); }
 static void mix_wide(u128 value) { mix(value); mix(value >> 64); }
 static void mix_float(double value) { union { double d; u64 bits; } both = {value}; mix(value == value ? both.bits : 1); }
 static void mix_pairs(int count, ...) {
@@ -15,6 +19,8 @@ static void mix_pairs(int count, ...) {
     while (count--) { mix(__builtin_va_arg(list, long)); mix_float(__builtin_va_arg(list, double)); }
     __builtin_va_end(list);
 }
+static jmp_buf landing;
+static void leave_if(int condition) { if (condition) longjmp(landing, 1); }
 static u32 halves_swapped(u32 x) { union { u32 whole; u16 half[2]; } u = {x}, v; v.half[0] = u.half[1]; v.half[1] = u.half[0]; return v.whole; }
 static long to_integer(double x) { return x > -1e18 && x < 1e18 ? (long)x : 0; }
 static int magnitude(short x) { return x < 0 ? -x : x; }
