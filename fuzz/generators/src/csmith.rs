@@ -78,7 +78,7 @@ fn still_fails(runner: &Runner, program: &Program, failure: &Failure) -> io::Res
 }
 
 /// Cuts down the text of a program in any of the three languages while it `fails`: first by whole statements, the
-/// largest first, and then by what stands in brackets.
+/// largest first, then by C's initialisers, and then by what stands in parentheses.
 pub fn reduce_text(text: &[u8], mut fails: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
     let mut text = text.to_vec();
     loop {
@@ -95,6 +95,15 @@ pub fn reduce_text(text: &[u8], mut fails: impl FnMut(&[u8]) -> bool) -> Vec<u8>
                     start = if count > 1 && end > start { end } else { line_end(&text, start) };
                 }
             }
+        }
+        let mut open = 0;
+        while let Some(distance) = text[open..].iter().position(|&byte| byte == b'{') {
+            open += distance;
+            if matches!(text[..open].trim_ascii_end().last(), Some(b'=' | b'{' | b',')) {
+                let initialiser = open..group_end(&text, open);
+                attempt(&mut text, initialiser, b"{0}");
+            }
+            open += 1;
         }
         let mut open = 0;
         while let Some(distance) = text[open..].iter().position(|&byte| byte == b'(') {
@@ -161,5 +170,11 @@ mod tests {
         let fails = |text: &[u8]| [b"bad", b"f()"].iter().all(|needed| text.windows(3).any(|word| word == *needed));
         let reduced = reduce_text(text, fails);
         assert_eq!(String::from_utf8(reduced).unwrap(), "int f()\n{\n  a = (bad);\n}\n");
+    }
+
+    #[test]
+    fn reduction_empties_initialisers() {
+        let reduced = reduce_text(b"int a[2][2] = {{1, 2}, {3, 7}};\n", |text| text.contains(&b'7'));
+        assert_eq!(String::from_utf8(reduced).unwrap(), "int a[2][2] = {{0}, {3, 7}};\n");
     }
 }
