@@ -58,6 +58,8 @@ pub fn choose<'a>(function: &Function, context: &mut Context, mut sites: Vec<Sit
             () if growth == 0 => true,
             () if is_rare => false,
             () if growth <= scale * allowance(function, site, loop_depth(site)) && size + growth <= size_limit => true,
+            // Next to a loop the call costs nothing, and the merged function would take far longer to optimise.
+            () if site.callee.has_loops && loop_depth(site) == 0 && !context.facts.is_small_program => false,
             () => is_once && !stays_short && *depth < DEEPEST_CHAIN && size + growth <= LARGEST_CALLER,
         };
         if is_chosen {
