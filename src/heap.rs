@@ -145,7 +145,6 @@ unsafe impl GlobalAlloc for Heap {
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         if !is_small(layout.size(), layout.align()) {
-            make_room(layout);
             return advised(unsafe { System.alloc_zeroed(layout) });
         }
         let block = unsafe { self.alloc(layout) };
@@ -156,15 +155,14 @@ unsafe impl GlobalAlloc for Heap {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        let new_layout = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
         match [layout.size(), size].map(|size| is_small(size, layout.align())) {
             [true, true] if size_class(size) == size_class(layout.size()) => block,
             [false, false] => {
-                make_room(new_layout);
+                make_room(size);
                 advised(unsafe { System.realloc(block, layout, size) })
             }
             _ => unsafe {
-                let moved = self.alloc(new_layout);
+                let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
                 if !moved.is_null() {
                     moved.copy_from_nonoverlapping(block, size.min(layout.size()));
                     self.dealloc(block, layout);
@@ -191,11 +189,11 @@ fn advised(block: *mut u8) -> *mut u8 {
     block
 }
 
-/// Grows the heap ahead of a call that would write to a huge block before it could be [`advised`].
-fn make_room(layout: Layout) {
-    if layout.size() >= HUGE_PAGE {
+/// Grows the heap ahead of `realloc`, which would fill a huge block before it could be [`advised`].
+fn make_room(size: usize) {
+    if size >= HUGE_PAGE {
         // SAFETY: `free` takes what `malloc` gave, even if that is null.
-        unsafe { libc::free(std::hint::black_box(advised(libc::malloc(layout.size()).cast())).cast()) };
+        unsafe { libc::free(std::hint::black_box(advised(libc::malloc(size).cast())).cast()) };
     }
 }
 

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::TokenKind::*;
+use super::recovery::MISSING_SEMICOLON;
 use super::{ExprId, ExprKind, Item, ItemKind, Parser};
 
 impl Parser<'_> {
@@ -48,7 +49,9 @@ impl Parser<'_> {
         self.last_error = None;
 
         self.diagnostics[errors..].sort_by_key(|error| error.span.start);
-        self.diagnostics.truncate(errors + 1);
+        // A forgotten `;` does not explain the braces, nor throw the parser off.
+        let harmless = self.diagnostics[errors..].iter().take_while(|error| error.message == MISSING_SEMICOLON).count();
+        self.diagnostics.truncate(errors + harmless + 1);
         for item in &mut self.ast.items[items..] {
             self.ast.lacks_methods |= matches!(item.kind, ItemKind::Impl(..));
             *item = Item::broken(item.ident);

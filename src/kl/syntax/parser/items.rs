@@ -322,8 +322,8 @@ impl Parser<'_> {
         while !self.eat(CloseBrace) {
             let start = self.at;
             let is_function = matches!(self.kind(), Fn | Mark) || self.kind() == Pub && self.ahead(1).kind == Fn;
-            if self.kind() == End || !is_function && self.at_item() && self.indentation(start) <= self.indentation(open)
-            {
+            let is_outside = || self.starts_line() && self.indentation(start) <= self.indentation(open);
+            if self.kind() == End || !is_function && self.at_item() && is_outside() {
                 self.unclosed_block(open);
                 break;
             } else if is_function {

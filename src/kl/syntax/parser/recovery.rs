@@ -5,6 +5,8 @@ use super::{Parsed, Parser, Reported, Token, TokenKind, limits};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Pos, Span};
 
+pub(super) const MISSING_SEMICOLON: &str = "missing `;` at the end of this statement";
+
 impl Parser<'_> {
     /// Reports an error found at this token, unless it may follow from one that was reported before.
     #[cold]
@@ -115,7 +117,7 @@ impl Parser<'_> {
         if !(self.starts_line() || next_starts || call_follows && self.ahead(1).kind == OpenParen) {
             return Err(self.expected("`;`"));
         }
-        let error = Diagnostic::error(self.previous().span.after(), "missing `;` at the end of this statement");
+        let error = Diagnostic::error(self.previous().span.after(), MISSING_SEMICOLON);
         // An error in the next statement is a separate one.
         let last_error = self.last_error;
         self.report(error.label("add `;` here"));
