@@ -21,6 +21,7 @@ static void mix_pairs(int count, ...) {
 }
 static jmp_buf landing;
 static void leave_if(int condition) { if (condition) longjmp(landing, 1); }
+__attribute__((noinline)) static void leave_out_of_line(int condition) { leave_if(condition); }
 static u32 halves_swapped(u32 x) { union { u32 whole; u16 half[2]; } u = {x}, v; v.half[0] = u.half[1]; v.half[1] = u.half[0]; return v.whole; }
 static long to_integer(double x) { return x > -1e18 && x < 1e18 ? (long)x : 0; }
 static int magnitude(short x) { return x < 0 ? -x : x; }

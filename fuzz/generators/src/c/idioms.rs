@@ -75,13 +75,20 @@ impl Generator<'_, '_> {
         let ty = self.choices.pick(&INTEGERS);
         let (subject, name) = (self.value(ty, 1), self.object("v", ty).name);
         let (range, step) = (self.choices.pick(&[8, 20]), self.choices.pick(&[1, 1, 9]));
+        // Arms that only choose a constant vanish, and leave their tests with one target.
+        let (chosen, percent) = (self.object("v", "int").name, self.choices.pick(&[0, 50, 100]));
         let arms = self.parts(5, |this| {
             let count = this.choices.between(1, 3);
             let test = |_| format!("{name} == {}", step * (this.choices.below(range) as i64 - 2));
             let tests: Vec<_> = (0..count).map(test).collect();
-            format!("if ({}) {{\n{}}} else ", tests.join(" || "), this.assignment())
+            let body = match this.choices.percent(percent) {
+                true => format!("{chosen} = {};\n", this.choices.below(4)),
+                false => this.assignment(),
+            };
+            format!("if ({}) {{\n{body}}} else ", tests.join(" || "))
         });
-        format!("{ty} {name} = {subject} % {range} * {step};\n{}{}", arms.concat(), self.assignment())
+        let chain = arms.concat() + &self.assignment();
+        format!("{ty} {name} = {subject} % {range} * {step};\nint {chosen} = 0;\n{chain}mix({chosen});\n")
     }
 
     /// A loop round a `switch`, each case of which chooses the next.
@@ -120,8 +127,12 @@ impl Generator<'_, '_> {
     /// (C17 7.13.2.1).
     fn long_jump(&mut self) -> String {
         self.scope.scalars.truncate(self.scope.statics);
-        let steps = self.parts(3, |this| format!("{}leave_if({});\n", this.assignment(), this.condition(0)));
-        format!("if (setjmp(landing) == 0) {{\n{}{}}} else {}", steps.concat(), self.assignment(), self.assignment())
+        let (progress, leave) = (self.object("v", "int").name, self.choices.pick(&["leave_if", "leave_out_of_line"]));
+        let steps = self.parts(3, |this| {
+            format!("{}{progress} = {};\n{leave}({});\n", this.assignment(), this.choices.below(9), this.condition(0))
+        });
+        let attempt = format!("if (setjmp(landing) == 0) {{\n{}{progress} = 9;\n}}", steps.concat());
+        format!("static int {progress};\n{attempt} else {}mix({progress});\n", self.assignment())
     }
 
     /// An item of an array of integers, in which every pattern of bits is a value.
