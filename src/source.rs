@@ -96,10 +96,10 @@ fn check_is_text(bytes: &[u8]) -> Result<(), NotSource> {
 
 /// A carriage return with no line feed ends a line too, as in old Macintosh files. CR CR LF, which is CRLF
 /// converted twice, ends only one.
-fn end_lines_at_lone_returns(bytes: &mut Cow<[u8]>) {
+fn end_lines_at_lone_returns(bytes: &mut [u8]) {
     let is_lone = |&at: &usize| !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]);
     for at in memchr::memchr_iter(b'\r', bytes).filter(is_lone).collect::<Vec<_>>() {
-        bytes.to_mut()[at] = b'\n';
+        bytes[at] = b'\n';
     }
 }
 
@@ -232,9 +232,8 @@ impl Sources {
         bytes: impl Into<Cow<'static, [u8]>>,
         is_library: bool,
     ) -> Result<&SourceFile, NotSource> {
-        let mut bytes = bytes.into();
+        let bytes = bytes.into();
         check_is_text(&bytes)?;
-        end_lines_at_lone_returns(&mut bytes);
         let mut last_pos = lock(&self.last_pos);
         // The end of each file has a place of its own.
         let start = Pos(last_pos.0 + 1);
@@ -331,6 +330,7 @@ pub fn read_text(reader: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
     reader.by_ref().take(expected_size.max(SAMPLE_BYTES as u64)).read_to_end(&mut bytes)?;
     check_is_text(&bytes)?;
     reader.read_to_end(&mut bytes)?;
+    end_lines_at_lone_returns(&mut bytes);
     Ok(bytes)
 }
 

@@ -252,6 +252,7 @@ impl<'a> Build<'a> {
         let sources = self.load_only_sources(inputs)?;
         let units: Vec<Unit> =
             self.read(&sources, scope, with_names)?.into_iter().map(|compiled| compiled.unit).collect();
+        self.check_parts(&sources, units.iter(), &Binaries::default())?;
         Ok(match optimiser {
             Some(optimiser) => optimiser.run(units, &Binaries::default(), &mut self.timings, None),
             None => ir::merge(units),

@@ -123,13 +123,11 @@ const REFUSED: [(&[&str], &str); 9] = [
 const EXTRA_WARNINGS: [&str; 2] = ["unused", "parentheses"];
 const USUAL_WARNINGS: [&str; 7] =
     ["format", "return-type", "implicit-int", "old-style", "incompatible-pointer", "discarded-qualifiers", "overflow"];
+/// Its names for the errors that `-fpermissive` makes warnings.
+const PERMITTED_ERRORS: [&str; 2] = ["implicit-function-declaration", "int-conversion"];
 
-const IGNORED: [&str; 24] = [
+const IGNORED: [&str; 20] = [
     "-save-temps",
-    "-finput-charset=UTF-8",
-    "-finput-charset=utf-8",
-    "-fexec-charset=UTF-8",
-    "-fexec-charset=utf-8",
     "-pipe",
     "-static",
     "-static-libgcc",
@@ -208,6 +206,8 @@ fn translate_into(arguments: Vec<OsString>, depth: u32, out: &mut Vec<OsString>)
             linker_options(&next()?.to_string_lossy(), out)?;
         } else if let Some(list) = word.strip_prefix("-Wl,") {
             linker_options(list, out)?;
+        } else if excuses(word, &PERMITTED_ERRORS) {
+            out.extend(["-fpermissive", "--excuse-warnings"].map(OsString::from));
         } else if WITH_VALUE.contains(&word) {
             let value = next()?;
             out.extend([argument, value]);
@@ -233,7 +233,7 @@ fn single(word: &str) -> Result<Option<&str>, String> {
     if let Some(&(_, name)) = RENAMED.iter().find(|row| row.0 == word) {
         return Ok(Some(name));
     }
-    if IGNORED.contains(&word) {
+    if IGNORED.contains(&word) || names_our_charset(word) {
         return Ok(None);
     }
     refuse(word)?;
@@ -242,7 +242,9 @@ fn single(word: &str) -> Result<Option<&str>, String> {
         "-O" => Some("-O1"),
         _ if word.starts_with("-gno-") => None,
         _ if word.starts_with("-g") => Some("-g"),
-        _ if excuses(word, &["implicit-function-declaration", "int-conversion"]) => Some("-fpermissive"),
+        _ if word.strip_prefix("-Werror=").is_some_and(|name| PERMITTED_ERRORS.contains(&name)) => {
+            Some("-fno-permissive")
+        }
         _ if excuses(word, &EXTRA_WARNINGS) => Some("--Wno-all"),
         _ if excuses(word, &USUAL_WARNINGS) => Some("--excuse-warnings"),
         _ if word.starts_with("-fno-builtin-") => Some("-fno-builtin"),
@@ -254,6 +256,11 @@ fn single(word: &str) -> Result<Option<&str>, String> {
         }
         _ => Some(word),
     })
+}
+
+fn names_our_charset(word: &str) -> bool {
+    let name = word.strip_prefix("-finput-charset=").or(word.strip_prefix("-fexec-charset=")).unwrap_or_default();
+    ["utf-8", "utf8", "ascii", "us-ascii"].iter().any(|ours| name.eq_ignore_ascii_case(ours))
 }
 
 fn excuses(word: &str, warnings: &[&str]) -> bool {

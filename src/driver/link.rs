@@ -48,7 +48,8 @@ pub fn check_parts(parts: &[(Source, &Unit)], binaries: &Binaries) -> Result<(),
 
 /// KL that declares nothing `extern` or `export` is a whole program, and would never call another part's `main`.
 fn check_one_start(parts: &[(Source, &Unit)], binaries: &Binaries) -> Result<(), Diagnostic> {
-    let has = |unit: &Unit, name: &str| unit.symbols.iter().any(|it| &*it.name == name && it.linkage != Linkage::Local);
+    let has =
+        |unit: &Unit, name: &str| unit.symbols.iter().any(|it| &*it.name == name && it.linkage == Linkage::Global);
     if parts.len() + binaries.objects.len() < 2 {
         return Ok(());
     }
@@ -59,7 +60,7 @@ fn check_one_start(parts: &[(Source, &Unit)], binaries: &Binaries) -> Result<(),
         return Err(clash(&other.file.name).help("name only the root file of a KL program: its imports find the rest"));
     }
     let defines_main = |object: &&Object| {
-        let is_shared_main = |symbol: &&klc_elf::Symbol| symbol.name == "main" && symbol.binding != Binding::Local;
+        let is_shared_main = |symbol: &&klc_elf::Symbol| symbol.name == "main" && symbol.binding == Binding::Global;
         object.symbols.iter().filter(is_shared_main).any(|symbol| symbol.definition != Definition::Undefined)
     };
     let in_source = parts.iter().find(|part| has(part.1, "main")).map(|part| &*part.0.file.name);

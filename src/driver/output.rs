@@ -74,11 +74,13 @@ fn replace(path: &Path, content: Content, bytes: &[u8]) -> io::Result<()> {
     let directory = path.parent().unwrap_or(Path::new(""));
     let mut file = tempfile::Builder::new().prefix(".klc-").permissions(permissions).tempfile_in(directory)?;
     file.as_file_mut().write_all(bytes)?;
+    // Closed first, since nobody can run a file that is open for writing.
+    let file = file.into_temp_path();
     // The old file then goes with the temporary name. Renaming over it would make ext4 wait to place the new data.
-    if process::exchange(file.path(), path) {
+    if process::exchange(&file, path) {
         return Ok(());
     }
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    file.persist(path).map_err(|failure| failure.error)
 }
 
 /// The cause alone, without the error number or the name of a temporary file.

@@ -11,9 +11,9 @@ impl Builder {
         if to == Type::F80 {
             // Read as signed, the value is exact but 2^64 too small.
             let signed = self.convert(Op::IntToFloat, Type::I64, value, to);
-            let two_to_64 = self.function.float(to, 2.0 * TWO_TO_63);
-            let raised = self.binary(Op::Add, to, signed, two_to_64);
-            return self.select(to, is_huge, raised, signed);
+            let [two_to_64, zero] = [2.0 * TWO_TO_63, 0.0].map(|number| self.function.float(to, number));
+            let missing = self.select(to, is_huge, two_to_64, zero);
+            return self.binary(Op::Add, to, signed, missing);
         }
         // Halve it, keeping the lost bit sticky so that it rounds only once, and double the float.
         let half = self.binary(Op::ShiftRightUnsigned, Type::I64, value, Operand::ONE);
@@ -36,5 +36,16 @@ impl Builder {
         let is_huge = self.binary(Op::ShiftRight, Type::I64, low, sign_position);
         let excess = self.binary(Op::And, Type::I64, excess, is_huge);
         self.binary(Op::Or, Type::I64, low, excess)
+    }
+
+    /// The same, more slowly, but it raises no exception flag that the conversion itself would not.
+    pub fn float_to_u64_quietly(&mut self, from: Type, value: Operand) -> Operand {
+        let [two_to_63, zero] = [TWO_TO_63, 0.0].map(|number| self.function.float(from, number));
+        let is_huge = self.compare(Op::Ge, from, value, two_to_63);
+        let taken = self.select(from, is_huge, two_to_63, zero);
+        let rest = self.binary(Op::Sub, from, value, taken);
+        let (rest, top_bit) = (self.convert(Op::FloatToInt, from, rest, Type::I64), self.int(Type::I64, i64::MIN));
+        let top_bit = self.select(Type::I64, is_huge, top_bit, Operand::ZERO);
+        self.binary(Op::Or, Type::I64, rest, top_bit)
     }
 }

@@ -151,8 +151,8 @@ fn unreadable_inputs_get_one_error_each() {
 fn cc_options_are_accepted_honoured_or_refused_by_name() {
     let scratch =
         Scratch::with(&[("a.c", "int main(void) { return ((char)200 > 0) + N; }"), ("flags", "-DN=1 '-UN' -DN=4")]);
-    let harmless =
-        "-pipe -static -fPIC -pedantic -std=c99 -Wextra -Wno-unused -O3 -g3 -pthread -Wl,-z,relro -lutil -march=core2";
+    let harmless = "-pipe -static -fPIC -pedantic -std=c99 -Wextra -Wno-unused -O3 -g3 -pthread -Wl,-z,relro -lutil -march=core2 \
+         -finput-charset=Utf8";
     assert_eq!(scratch.run(&format!("klc run {harmless} @flags a.c")).status, 4);
     assert_eq!(scratch.run("klc run -funsigned-char -D N=4 a.c").status, 5);
     for option in ["-shared", "-m32", "-fopenmp", "--frobnicate", "-print-search-dirs", "-finput-charset=latin1"] {
@@ -172,8 +172,9 @@ fn dialects_change_what_c_means() {
     assert_eq!(scratch.run("klc run -std=c17 trigraph.c").status, 2);
     assert_eq!(scratch.run("klc run string.c").status, 4);
     scratch.run("klc implicit.c").failure(1);
-    for option in ["-fpermissive", "-Wno-implicit-function-declaration"] {
+    for option in ["-fpermissive", "-Werror -Wno-implicit-function-declaration"] {
         assert_eq!(scratch.run(&format!("klc run {option} implicit.c")).status, 3);
+        scratch.run(&format!("klc {option} -Werror=implicit-function-declaration implicit.c")).failure(1);
     }
 }
 
@@ -202,6 +203,7 @@ fn a_program_starts_in_one_place() {
             assert!(errors.contains(&format!("`root.kl` and `{other}` each start a program")));
         }
     }
+    assert!(scratch.run("klc run --interpret root.kl main.c").failure(1).contains("each start a program"));
     assert!(scratch.run("klc test main.c").failure(1).contains("only KL"));
 }
 

@@ -112,12 +112,15 @@ impl Checker<'_> {
 
     /// Other linkers define `__start_NAME` and `__stop_NAME`. As weak names they would be null, and the table seem empty.
     fn refuse_section_bound(&mut self, id: GlobalId) {
-        let Global { name: Some(name), state: State::Declared, symbol: Some(_), span, attributes, .. } =
+        let Global { name: Some(name), state: State::Declared, symbol: Some(_), ty, span, attributes, .. } =
             self.globals[id]
         else {
             return;
         };
-        if attributes.has(Marks::WEAK) && ["__start_", "__stop_"].iter().any(|it| self.text(name).starts_with(it)) {
+        if attributes.has(Marks::WEAK)
+            && !self.types.is_function(ty)
+            && ["__start_", "__stop_"].iter().any(|it| self.text(name).starts_with(it))
+        {
             let error =
                 Diagnostic::error(span, format!("`{}`, the bound of a section, is not supported", self.text(name)));
             self.report(error.help("have a `constructor` function add each entry to a list"));

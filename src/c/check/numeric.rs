@@ -149,7 +149,8 @@ impl Checker<'_> {
             _ => self.test_float(function, arguments, &mut steps, span),
         };
         let result = self.after(steps, result);
-        self.as_literal(result, false).unwrap_or(result)
+        // A root depends on the rounding mode.
+        if function == Sqrt { result } else { self.as_literal(result, false).unwrap_or(result) }
     }
 
     /// `value op constant`

@@ -31,6 +31,11 @@ impl Lowerer<'_> {
         match op {
             Op::Trap | Op::Unreachable => self.stop(op),
             Op::Fence | Op::Prefetch | Op::VaStart => self.emit(op, first),
+            Op::Sqrt if self.pins_floats => {
+                let first = self.pinned(ty, first);
+                let root = self.builder.unary(op, ty, first);
+                return self.pinned(ty, root);
+            }
             Op::Alloca | Op::EntryStack => return self.address_from(op, first),
             Op::Bitcast | Op::ByteMask => return self.builder.convert(op, first_type, first, ty),
             Op::CopyBytes | Op::FillBytes => {

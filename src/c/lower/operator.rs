@@ -40,6 +40,14 @@ impl Lowerer<'_> {
         if self.pins_floats && ty.lane().is_float() { self.through_memory(ty, value) } else { value }
     }
 
+    /// The same for either end of a conversion, which may be an integer.
+    fn pinned_number(&mut self, ty: Arithmetic, value: Scalar) -> Scalar {
+        if !ty.is_wide() {
+            return self.through_memory(ty.ir(), value.low).into();
+        }
+        Scalar { low: self.through_memory(Type::I64, value.low), high: self.through_memory(Type::I64, value.high) }
+    }
+
     #[cold]
     fn through_memory(&mut self, ty: Type, value: Operand) -> Operand {
         let place = Place { flags: Flags::VOLATILE, ..Place::at(self.builder.new_slot(ty.size().max(16), 16)) };
@@ -169,10 +177,10 @@ impl Lowerer<'_> {
             self.builder.resize(source, value.low, target, from.is_signed()).into()
         } else if source.is_vector() && source != target {
             self.builder.convert(Op::Bitcast, source, value.low, target).into()
-        } else if self.pins_floats && (source.is_float() || target.is_float()) && !from.is_wide() && !to.is_wide() {
-            let value = self.through_memory(source, value.low);
-            let converted = self.convert_number(value.into(), from, to);
-            self.through_memory(target, converted.low).into()
+        } else if self.pins_floats && (from.is_float() || to.is_float()) {
+            let value = self.pinned_number(from, value);
+            let converted = self.convert_number(value, from, to);
+            self.pinned_number(to, converted)
         } else {
             self.convert_number(value, from, to)
         }
@@ -188,6 +196,7 @@ impl Lowerer<'_> {
             _ if from.ir() == to.ir() => return value,
             _ if from.is_wide() || to.is_wide() => return self.wide_convert(value, from, to),
             (true, true) => builder.convert(Op::FloatToFloat, from.ir(), value.low, to.ir()),
+            (true, false) if is_u64(to) && self.pins_floats => builder.float_to_u64_quietly(from.ir(), value.low),
             (true, false) if is_u64(to) => builder.float_to_u64(from.ir(), value.low),
             (true, false) => {
                 let whole = builder.convert(Op::FloatToInt, from.ir(), value.low, carrier(to));

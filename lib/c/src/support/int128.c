@@ -78,9 +78,11 @@ static long double to_odd(uint128 n) {
 
 double __floatuntidf(uint128 n) { return (double)to_odd(n); }
 float __floatuntisf(uint128 n) { return (float)to_odd(n); }
-long double __floattixf(int128 n) { return n < 0 ? -__floatuntixf(magnitude(n)) : __floatuntixf(n); }
-double __floattidf(int128 n) { return n < 0 ? -__floatuntidf(magnitude(n)) : __floatuntidf(n); }
-float __floattisf(int128 n) { return n < 0 ? -__floatuntisf(magnitude(n)) : __floatuntisf(n); }
+
+/* The sign goes on before the rounding, whose direction may depend on it. */
+long double __floattixf(int128 n) { return (long double)(int64_t)high_word(n) * 0x1p64L + (long double)(uint64_t)n; }
+double __floattidf(int128 n) { return (double)(n < 0 ? -to_odd(magnitude(n)) : to_odd(n)); }
+float __floattisf(int128 n) { return (float)(n < 0 ? -to_odd(magnitude(n)) : to_odd(n)); }
 
 int128 __fixxfti(long double x) {
     struct binary number = unpack_long_double(x);
