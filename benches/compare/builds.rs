@@ -166,7 +166,7 @@ pub fn scaling(bench: &mut Bench) {
         let mut cells = Vec::new();
         for tool in [Tool::KlcUnoptimised, Tool::Klc] {
             let jobs = inputs.each_ref().map(|input| build_job(bench, tool, input));
-            let costs = bench.race(&jobs);
+            let costs = bench.race_evenly(&jobs);
             cells.push(Cell::seconds(costs[1].map(|cost| cost.cpu_seconds)));
             cells.push(Cell::ratio(costs[1], costs[0], |cost| cost.cpu_seconds));
             cells.push(Cell::ratio(costs[1], costs[0], |cost| cost.peak_bytes));

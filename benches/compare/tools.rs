@@ -14,6 +14,7 @@ use crate::measure::{Cost, Job};
 
 /// A short job is tried no more often than this.
 const MOST_TRIES: usize = 100;
+const EVEN_TRIES: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Tool {
@@ -111,11 +112,20 @@ impl<'a> Bench<'a> {
 
     /// The cost of each job. They take turns, so that a slow spell of the machine hits all alike.
     pub fn race(&mut self, jobs: &[Option<Job>]) -> Vec<Option<Cost>> {
+        self.take_turns(jobs, MOST_TRIES, self.arguments.seconds)
+    }
+
+    /// The same for jobs of very different lengths, where the short one must not get more chances of a lucky try.
+    pub fn race_evenly(&mut self, jobs: &[Option<Job>]) -> Vec<Option<Cost>> {
+        self.take_turns(jobs, EVEN_TRIES, f64::MAX)
+    }
+
+    fn take_turns(&mut self, jobs: &[Option<Job>], tries: usize, seconds: f64) -> Vec<Option<Cost>> {
         let mut costs: Vec<Option<Cost>> = vec![None; jobs.len()];
         let mut spent = vec![0.0; jobs.len()];
-        for _ in 0..MOST_TRIES {
+        for _ in 0..tries {
             for (index, job) in jobs.iter().enumerate() {
-                let Some(job) = job.as_ref().filter(|_| spent[index] <= self.arguments.seconds) else { continue };
+                let Some(job) = job.as_ref().filter(|_| spent[index] <= seconds) else { continue };
                 let start = Instant::now();
                 match job.run(&self.directory, &self.output(index)) {
                     Ok(cost) => costs[index] = Some(costs[index].map_or(cost, |best| best.least(cost))),

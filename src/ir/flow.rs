@@ -16,6 +16,8 @@ pub struct Flow {
     /// The dominator tree in preorder. Here too a block comes after its predecessors, cycles aside.
     pub tree_order: Vec<BlockId>,
     predecessors: Groups<BlockId>,
+    /// The place of each block in `order`. It is asked of blocks all over the function, so it has a small table.
+    ranks: IndexVec<BlockId, u32>,
     nodes: IndexVec<BlockId, Node>,
     has_cycles: bool,
     is_reducible: bool,
@@ -23,8 +25,7 @@ pub struct Flow {
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
-    /// The place in `order`.
-    rank: u32,
+    starts_cycle: bool,
     dominator: BlockId,
     /// A dominator that is this many levels up.
     leap: BlockId,
@@ -37,7 +38,7 @@ struct Node {
 impl Flow {
     pub fn new(function: &Function) -> Flow {
         let blank = Node {
-            rank: UNREACHED,
+            starts_cycle: false,
             dominator: function.entry(),
             leap: function.entry(),
             leap_length: 0,
@@ -46,13 +47,16 @@ impl Flow {
         };
         let mut nodes = index_vec![blank; function.blocks.len()];
         let (order, edges) = search(function);
+        let mut ranks = index_vec![UNREACHED; nodes.len()];
         for (rank, &block) in order.iter().enumerate() {
-            nodes[block].rank = rank as u32;
+            ranks[block] = rank as u32;
         }
-        let closing: Vec<_> = edges.iter().filter(|&&(to, from)| nodes[to as usize].rank <= nodes[from].rank).collect();
+        let closing: Vec<_> = edges.iter().filter(|&&(to, from)| ranks[to as usize] <= ranks[from]).collect();
+        closing.iter().for_each(|&&(to, _)| nodes[to as usize].starts_cycle = true);
         let predecessors = Groups::new(nodes.len(), &edges);
         let has_cycles = !closing.is_empty();
-        let mut flow = Flow { order, tree_order: Vec::new(), predecessors, nodes, has_cycles, is_reducible: true };
+        let mut flow =
+            Flow { order, tree_order: Vec::new(), predecessors, ranks, nodes, has_cycles, is_reducible: true };
 
         // One round that ignores the cycles is exact if each of them is entered at one block only.
         flow.refine_dominators(false);
@@ -73,13 +77,13 @@ impl Flow {
 
     #[inline]
     pub fn is_reached(&self, block: BlockId) -> bool {
-        self.nodes[block].rank != UNREACHED
+        self.ranks[block] != UNREACHED
     }
 
     /// The place of `block` in [`Flow::order`].
     #[inline]
     pub fn rank(&self, block: BlockId) -> u32 {
-        self.nodes[block].rank
+        self.ranks[block]
     }
 
     /// The places in [`Flow::tree_order`] of the blocks that `block` dominates, itself first.
@@ -110,7 +114,7 @@ impl Flow {
     /// Whether an edge into `block` closes a cycle.
     #[inline]
     pub fn starts_cycle(&self, block: BlockId) -> bool {
-        self.has_cycles && self.predecessors(block).iter().any(|&from| self.closes_cycle(from, block))
+        self.nodes[block].starts_cycle
     }
 
     pub fn has_cycles(&self) -> bool {
@@ -169,8 +173,8 @@ impl Flow {
             if self.rank(a) < self.rank(b) {
                 (a, b) = (b, a);
             }
-            let Node { rank, leap, dominator, .. } = self.nodes[a];
-            a = if rank < self.rank(current) && self.rank(leap) >= self.rank(b) { leap } else { dominator };
+            let Node { leap, dominator, .. } = self.nodes[a];
+            a = if self.rank(a) < self.rank(current) && self.rank(leap) >= self.rank(b) { leap } else { dominator };
         }
         a
     }

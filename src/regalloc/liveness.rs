@@ -105,6 +105,8 @@ pub struct Liveness {
     pub calls: Vec<u32>,
     /// Grouped by value, in ascending order.
     pub segments: Vec<Segment>,
+    /// Where the segments of each value are; empty if there are none at all.
+    by_value: IndexVec<Value, Range<u32>>,
     /// The numbers of the segments, grouped by block; `block_starts` tells where each group starts.
     by_block: Vec<u32>,
     block_starts: Vec<u32>,
@@ -161,8 +163,7 @@ impl Liveness {
     }
 
     pub fn segments_of(&self, value: Value) -> &[Segment] {
-        let rest = &self.segments[self.segments.partition_point(|segment| segment.value < value)..];
-        &rest[..rest.partition_point(|segment| segment.value == value)]
+        self.by_value.get(value).map_or(&[], |range| span(&self.segments, range))
     }
 
     fn note_phis(&mut self, code: &Code, values: &mut Values) {
@@ -252,9 +253,11 @@ impl Liveness {
 
     fn trace_all(&mut self, code: &Code, values: &mut Values) {
         self.segments.clear();
+        self.by_value.clear();
         if self.distant_uses.is_empty() {
             return;
         }
+        self.by_value.resize(values.len(), 0..0);
         self.latest.clear();
         self.latest.resize(code.blocks.len(), NEVER);
         let mut uses = std::mem::take(&mut self.distant_uses);
@@ -268,6 +271,7 @@ impl Liveness {
                 self.segments.truncate(first);
                 state.life = Life::Untraced;
             }
+            self.by_value[uses[0].value] = first as u32..self.segments.len() as u32;
         }
         self.distant_uses = uses;
     }

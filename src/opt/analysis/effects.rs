@@ -198,9 +198,6 @@ impl Facts {
     }
 
     pub fn retain_data(&mut self, is_kept: impl Fn(&Data) -> bool) {
-        if self.data.iter().all(&is_kept) {
-            return;
-        }
         self.known.iter_mut().for_each(|known| known.data = None);
         std::mem::take(&mut self.data).into_iter().filter(is_kept).for_each(|data| self.add_data(data));
     }

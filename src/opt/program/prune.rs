@@ -5,26 +5,47 @@ use index_vec::{IndexVec, index_vec};
 use super::Program;
 use crate::ir::*;
 
+/// What a symbol names, by its place among the functions or the data.
+#[derive(Clone, Copy)]
+enum Definition {
+    Elsewhere,
+    Function(u32),
+    Label(SymbolId),
+    /// Data without addresses, and with them.
+    Bytes,
+    Table(u32),
+}
+
 pub fn run(program: &mut Program) -> Vec<usize> {
     let references = program.references();
-    let mut edges = Vec::new();
-    for (function, references) in program.functions.iter().zip(&references) {
-        edges.extend(references.iter().map(|&to| (function.symbol.raw(), to)));
-        edges.extend(function.labels.iter().map(|label| (label.0.raw(), function.symbol)));
+    let Program { functions, facts, .. } = &*program;
+    let mut definitions = index_vec![Definition::Elsewhere; facts.symbols.len()];
+    for (function, place) in functions.iter().zip(0..) {
+        definitions[function.symbol] = Definition::Function(place);
+        function.labels.iter().for_each(|label| definitions[label.0] = Definition::Label(function.symbol));
     }
-    for data in &program.facts.data {
-        edges.extend(data.addresses.iter().map(|address| (data.symbol.raw(), address.symbol)));
+    for (data, place) in facts.data.iter().zip(0..) {
+        definitions[data.symbol] = if data.addresses.is_empty() { Definition::Bytes } else { Definition::Table(place) };
     }
-    let edges = Groups::new(program.facts.symbols.len(), &edges);
 
-    let mut is_reached: IndexVec<SymbolId, bool> = index_vec![false; program.facts.symbols.len()];
+    let mut is_reached: IndexVec<SymbolId, bool> = index_vec![false; facts.symbols.len()];
     let mut pending: Vec<SymbolId> = program.roots().collect();
+    let mut reached_data = 0;
     while let Some(symbol) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[symbol], true) {
-            pending.extend(edges.get(symbol.index()));
+        if std::mem::replace(&mut is_reached[symbol], true) {
+            continue;
+        }
+        reached_data += usize::from(matches!(definitions[symbol], Definition::Bytes | Definition::Table(_)));
+        match definitions[symbol] {
+            Definition::Elsewhere | Definition::Bytes => {}
+            Definition::Function(place) => pending.extend(&references[place as usize]),
+            Definition::Label(function) => pending.push(function),
+            Definition::Table(place) => pending.extend(facts.data[place as usize].addresses.iter().map(|it| it.symbol)),
         }
     }
     program.functions.retain(|function| is_reached[function.symbol]);
-    program.facts.retain_data(|data| is_reached[data.symbol]);
+    if reached_data < program.facts.data.len() {
+        program.facts.retain_data(|data| is_reached[data.symbol]);
+    }
     Vec::new()
 }

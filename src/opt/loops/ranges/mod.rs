@@ -105,7 +105,7 @@ impl Walker<'_> {
 
     fn define_phis(&mut self, block: BlockId, entering: Option<BlockId>) {
         let phis: smallvec::SmallVec<[_; 8]> = self.integer_phis(block).collect();
-        let is_on_cycle = self.flow.predecessors(block).iter().any(|&from| self.flow.closes_cycle(from, block));
+        let is_on_cycle = self.flow.starts_cycle(block);
         for &(temp, phi) in &phis {
             let summary = &mut self.summaries[temp];
             let [forward, backward] = [&mut summary.forward, &mut summary.backward]

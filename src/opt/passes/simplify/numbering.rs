@@ -1,7 +1,7 @@
 //! The table of the expressions that have been computed.
 //!
-//! Most temporaries are used once. So the first expression over each is kept in an array beside its neighbours', and
-//! only the rest are hashed, which in a huge function would miss the cache every time.
+//! Most temporaries have few uses. So the first few expressions over each are a short list, made of entries that lie
+//! in the order of the code. Only the rest are hashed, which in a huge function would miss the cache every time.
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -13,8 +13,6 @@ use crate::ir::*;
 pub struct Key(u32, [Operand; 3]);
 
 impl Key {
-    const UNUSED: Key = Key(u32::MAX, [Operand::NONE; 3]);
-
     #[inline]
     pub fn new(op: Op, ty: Type, to: Type, mut operands: [Operand; 3]) -> Key {
         if op.commutes() && operands[0] > operands[1] {
@@ -34,33 +32,73 @@ impl Key {
 /// The block and index of a quad.
 pub type Place = (BlockId, u32);
 
+const LONGEST_LIST: usize = 4;
+
+index_vec::define_index_type! {
+    struct EntryId = u32;
+}
+
+/// Ends each list.
+const END: EntryId = EntryId::from_raw_unchecked(0);
+
+struct Entry {
+    key: Key,
+    place: Option<Place>,
+    next: EntryId,
+}
+
 pub struct Numbering {
-    firsts: IndexVec<TempId, (Key, Option<Place>)>,
+    heads: IndexVec<TempId, EntryId>,
+    entries: IndexVec<EntryId, Entry>,
     others: FxHashMap<Key, Option<Place>>,
+}
+
+/// Where a key is, or belongs.
+enum Home {
+    Listed(EntryId),
+    NewInList,
+    Hashed,
 }
 
 impl Numbering {
     pub fn new(temps: usize) -> Numbering {
-        let others = FxHashMap::with_capacity_and_hasher(24, Default::default());
-        Numbering { firsts: index_vec![(Key::UNUSED, None); temps], others }
+        let mut entries = IndexVec::with_capacity(temps / 2 + 1);
+        entries.push(Entry { key: Key(0, [Operand::NONE; 3]), place: None, next: END });
+        Numbering { heads: index_vec![END; temps], entries, others: FxHashMap::default() }
+    }
+
+    #[inline(always)]
+    fn home(&self, key: Key) -> Home {
+        let Some(&(mut id)) = self.heads.get(key.owner()) else { return Home::Hashed };
+        for _ in 0..LONGEST_LIST {
+            match &self.entries[id] {
+                _ if id == END => return Home::NewInList,
+                entry if entry.key == key => return Home::Listed(id),
+                entry => id = entry.next,
+            }
+        }
+        Home::Hashed
     }
 
     /// Where `key` was last computed.
     pub fn get(&self, key: Key) -> Option<Place> {
-        match self.firsts.get(key.owner()) {
-            Some(&(first, place)) if first == key => place,
-            _ => self.others.get(&key).copied().flatten(),
+        match self.home(key) {
+            Home::Listed(id) => self.entries[id].place,
+            Home::NewInList => None,
+            Home::Hashed => self.others.get(&key).copied().flatten(),
         }
     }
 
     #[inline(always)]
     pub fn entry(&mut self, key: Key) -> &mut Option<Place> {
-        match self.firsts.get_mut(key.owner()) {
-            Some((first, place)) if first.0 == Key::UNUSED.0 || *first == key => {
-                *first = key;
-                place
+        match self.home(key) {
+            Home::Listed(id) => &mut self.entries[id].place,
+            Home::NewInList => {
+                let head = &mut self.heads[key.owner()];
+                *head = self.entries.push(Entry { key, place: None, next: *head });
+                &mut self.entries[*head].place
             }
-            _ => self.others.entry(key).or_default(),
+            Home::Hashed => self.others.entry(key).or_default(),
         }
     }
 }
