@@ -156,7 +156,7 @@ fn large_kl_program(bench: &mut Bench) {
 }
 
 pub fn scaling(bench: &mut Bench) {
-    let title = "Scaling: the CPU time for each shape at full size; that and the peak memory over those at a tenth of the size.";
+    let title = "Scaling: the build time for each shape at full size; that and the peak memory over those at a tenth of the size.";
     let mut table = Table::new(title, ["klc -O0", "time", "memory", "klc", "time", "memory"]);
     for &(name, size, generate) in SHAPES {
         if !bench.wants(name) {
@@ -167,8 +167,8 @@ pub fn scaling(bench: &mut Bench) {
         for tool in [Tool::KlcUnoptimised, Tool::Klc] {
             let jobs = inputs.each_ref().map(|input| build_job(bench, tool, input));
             let costs = bench.race_evenly(&jobs);
-            cells.push(Cell::seconds(costs[1].map(|cost| cost.cpu_seconds)));
-            cells.push(Cell::ratio(costs[1], costs[0], |cost| cost.cpu_seconds));
+            cells.push(Cell::seconds(costs[1].map(wall)));
+            cells.push(Cell::ratio(costs[1], costs[0], wall));
             cells.push(Cell::ratio(costs[1], costs[0], |cost| cost.peak_bytes));
         }
         table.row(name, cells);

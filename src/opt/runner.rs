@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::analysis::Facts;
 use super::passes::inline::Callees;
+use super::program::{References, references_of};
 use super::{Context, Options, Program, Snapshot, Timings};
 use crate::bug::Suspect;
 use crate::ir::*;
@@ -50,22 +51,35 @@ impl Stage<'_> {
                 let changed = pass(program);
                 program.runner.stop(name, start);
                 for place in changed {
+                    program.set_references(program.functions[place].symbol, None);
                     program.runner.inspect(name, &program.functions[place], &program.facts);
                 }
             }
             Stage::Each(steps) => {
                 let Program { functions, facts, runner, allocators, .. } = program;
                 let own = functions.iter_mut().filter(|function| !facts.known[function.symbol].is_library);
-                runner.run_each(steps, own.collect(), facts, allocators);
+                for done in runner.run_each(steps, own.collect(), facts, allocators) {
+                    program.set_references(done.symbol, Some(done.references));
+                }
             }
             Stage::CalleesFirst(steps) => {
                 let order: Vec<SymbolId> = program.functions.iter().map(|function| function.symbol).collect();
                 let (mut callees, levels) = program.take_levels();
-                program.runner.run_levels(steps, levels, &program.facts, &callees);
+                for done in program.runner.run_levels(steps, levels, &program.facts, &callees).into_iter().flatten() {
+                    program.set_references(done.symbol, Some(done.references));
+                }
                 program.functions = order.into_iter().map(|symbol| callees.take(symbol)).collect();
             }
         }
     }
+}
+
+/// What is noted of a function when its steps end, while it is still in the cache.
+struct Done {
+    symbol: SymbolId,
+    /// See [`Context::inlined_depth`].
+    inlined_depth: u32,
+    references: References,
 }
 
 pub struct Runner<'a> {
@@ -84,32 +98,51 @@ impl Runner<'_> {
         self.options.threads.min(quads / OPTIMISED_QUADS_PER_THREAD)
     }
 
-    fn run_each(&self, steps: &[Step], mut functions: Vec<&mut Function>, facts: &Facts, callees: &Callees) {
+    fn run_each(
+        &self,
+        steps: &[Step],
+        mut functions: Vec<&mut Function>,
+        facts: &Facts,
+        callees: &Callees,
+    ) -> Vec<Done> {
         let threads = self.threads_for(quads_in(functions.iter().map(|function| &**function)));
         // The largest first, so that the threads end together.
         functions.sort_by_cached_key(|function| Reverse(function.quads.len()));
-        let run = |(): &mut (), function| _ = self.run_on(steps, function, facts, callees);
-        parallel::map(threads, functions.into_iter(), || (), run);
+        parallel::map(
+            threads,
+            functions.into_iter(),
+            || (),
+            |(), function| self.run_on(steps, function, facts, callees),
+        )
     }
 
     /// Starts the functions level by level, and delivers each to `callees`, where those of later levels wait for it.
-    fn run_levels(&self, steps: &[Step], levels: Vec<Vec<Function>>, facts: &Facts, callees: &Callees) {
+    fn run_levels(
+        &self,
+        steps: &[Step],
+        levels: Vec<Vec<Function>>,
+        facts: &Facts,
+        callees: &Callees,
+    ) -> Vec<Vec<Done>> {
         let threads = self.threads_for(quads_in(levels.iter().flatten()));
-        let run = |_: &mut AbandonOnPanic, job: Vec<Function>| {
-            for mut function in job {
-                let depth = self.run_on(steps, &mut function, facts, callees);
-                callees.deliver(function, depth, facts);
-            }
+        let run = |mut function: Function| {
+            let done = self.run_on(steps, &mut function, facts, callees);
+            callees.deliver(function, done.inlined_depth, facts);
+            done
         };
-        parallel::map(threads, jobs(levels).into_iter(), || AbandonOnPanic(callees), run);
+        parallel::map(
+            threads,
+            jobs(levels).into_iter(),
+            || AbandonOnPanic(callees),
+            |_, job| job.into_iter().map(run).collect(),
+        )
     }
 
-    /// Gives the function's [`Context::inlined_depth`].
-    fn run_on(&self, steps: &[Step], function: &mut Function, facts: &Facts, callees: &Callees) -> u32 {
+    fn run_on(&self, steps: &[Step], function: &mut Function, facts: &Facts, callees: &Callees) -> Done {
         let _suspect = Suspect(function.pos);
         let mut context = Context::new(self.options, facts, callees);
         self.run(steps, function, &mut context);
-        context.inlined_depth
+        Done { symbol: function.symbol, inlined_depth: context.inlined_depth, references: references_of(function) }
     }
 
     fn run(&self, steps: &[Step], function: &mut Function, context: &mut Context) -> bool {

@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
 use crate::kl::names;
 use crate::kl::syntax::ast::{Ast, ExprId, Ident, ItemKind};
-use crate::kl::syntax::{self, Bodies};
+use crate::kl::syntax::{self, Bodies, Tokens};
 use crate::outline::Dependency;
 use crate::source::{SourceFile, Span};
 
@@ -59,6 +59,8 @@ impl<'a> Program<'a> {
             self.declare_items(ModuleId::new(declared));
             declared += 1;
         }
+        // The buffer is as large as the largest file needed, and the library needs little of it.
+        self.tokens = Tokens::default();
         (0..declared).for_each(|module| self.declare_methods(ModuleId::new(module)));
     }
 

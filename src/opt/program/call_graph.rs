@@ -32,8 +32,10 @@ impl Program<'_> {
     /// optimised side by side. Also gives what may be inlined, which expects them all back.
     pub fn take_levels(&mut self) -> (Callees, Vec<Vec<Function>>) {
         let places = self.places();
-        let to_places = |symbols: Vec<SymbolId>| symbols.into_iter().filter_map(|symbol| places[symbol]).collect();
-        let edges: Vec<Vec<usize>> = self.references().into_iter().map(to_places).collect();
+        self.find_references();
+        let callees_of =
+            |caller: &Function| self.references(caller.symbol).iter().filter_map(|&id| places[id]).collect();
+        let edges: Vec<Vec<usize>> = self.functions.iter().map(callees_of).collect();
         let mut levels: Vec<Option<usize>> = vec![None; edges.len()];
         let mut is_wanted_early = vec![false; edges.len()];
         for caller in postorder(&edges) {

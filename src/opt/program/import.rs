@@ -9,7 +9,9 @@ use crate::opt::passes::inline::TINY_SIZE;
 const LARGEST_IMPORT: u32 = 5 * TINY_SIZE;
 
 pub fn run(program: &mut Program) -> Vec<usize> {
-    let mut wanted: Vec<SymbolId> = program.references().concat();
+    program.find_references();
+    let referred = program.functions.iter().flat_map(|function| program.references(function.symbol));
+    let mut wanted: Vec<SymbolId> = referred.copied().filter(|&id| !program.facts.known[id].is_defined).collect();
     wanted.sort_unstable();
     wanted.dedup();
     for symbol in wanted {

@@ -11,6 +11,7 @@ pub mod survey;
 pub mod switch_tables;
 
 use index_vec::{IndexVec, index_vec};
+use smallvec::SmallVec;
 
 use super::analysis::Facts;
 use super::passes::inline::Callees;
@@ -26,6 +27,8 @@ pub struct Program<'a> {
     pub runner: Runner<'a>,
     /// The library's allocators, which are inlined later than other functions.
     pub allocators: Callees,
+    /// What each function refers to, if that has been worked out since it last changed.
+    references: IndexVec<SymbolId, Option<References>>,
     host: &'a mut dyn Host,
     /// What is used in ways that no quad or data shows: hooks, and the two ends of each alias.
     pinned: Vec<SymbolId>,
@@ -40,6 +43,7 @@ impl Program<'_> {
             functions: std::mem::take(&mut unit.functions),
             runner: Runner { options, timings: Default::default() },
             allocators: Callees::default(),
+            references: IndexVec::new(),
             host,
         };
         work(&mut program);
@@ -64,14 +68,36 @@ impl Program<'_> {
         places
     }
 
-    /// The symbols that each function refers to, without repeats.
-    fn references(&self) -> Vec<Vec<SymbolId>> {
-        self.runner.scan(&self.functions, |function| {
-            let mut symbols = Vec::new();
-            function.for_each_symbol(|symbol| symbols.push(symbol));
-            symbols.sort_unstable();
-            symbols.dedup();
-            symbols
-        })
+    /// Says that a function has changed, and what it now refers to if that is known.
+    pub fn set_references(&mut self, function: SymbolId, references: Option<References>) {
+        self.references.resize(self.facts.symbols.len(), None);
+        self.references[function] = references;
     }
+
+    /// Makes [`Program::references`] ready for every function.
+    fn find_references(&mut self) {
+        self.references.resize(self.facts.symbols.len(), None);
+        let (known, verifies) = (&self.references, self.runner.options.verify);
+        let found = self.runner.scan(&self.functions, |function| {
+            let old = known[function.symbol].as_ref();
+            assert!(!verifies || old.is_none_or(|old| *old == references_of(function)), "a pass hid a change");
+            old.is_none().then(|| (function.symbol, references_of(function)))
+        });
+        found.into_iter().flatten().for_each(|(function, references)| self.references[function] = Some(references));
+    }
+
+    fn references(&self, function: SymbolId) -> &[SymbolId] {
+        self.references[function].as_ref().expect("references are found before they are used")
+    }
+}
+
+/// The symbols that a function refers to, without repeats.
+pub type References = SmallVec<[SymbolId; 4]>;
+
+pub fn references_of(function: &Function) -> References {
+    let mut symbols = References::new();
+    function.for_each_symbol(|symbol| symbols.push(symbol));
+    symbols.sort_unstable();
+    symbols.dedup();
+    symbols
 }

@@ -5,23 +5,24 @@ use index_vec::{IndexVec, index_vec};
 use super::Program;
 use crate::ir::*;
 
-/// What a symbol names, by its place among the functions or the data.
+/// What a symbol names.
 #[derive(Clone, Copy)]
 enum Definition {
     Elsewhere,
-    Function(u32),
+    Function,
     Label(SymbolId),
-    /// Data without addresses, and with them.
+    /// Data without addresses.
     Bytes,
+    /// Data with them, by its place.
     Table(u32),
 }
 
 pub fn run(program: &mut Program) -> Vec<usize> {
-    let references = program.references();
+    program.find_references();
     let Program { functions, facts, .. } = &*program;
     let mut definitions = index_vec![Definition::Elsewhere; facts.symbols.len()];
-    for (function, place) in functions.iter().zip(0..) {
-        definitions[function.symbol] = Definition::Function(place);
+    for function in functions {
+        definitions[function.symbol] = Definition::Function;
         function.labels.iter().for_each(|label| definitions[label.0] = Definition::Label(function.symbol));
     }
     for (data, place) in facts.data.iter().zip(0..) {
@@ -38,7 +39,7 @@ pub fn run(program: &mut Program) -> Vec<usize> {
         reached_data += usize::from(matches!(definitions[symbol], Definition::Bytes | Definition::Table(_)));
         match definitions[symbol] {
             Definition::Elsewhere | Definition::Bytes => {}
-            Definition::Function(place) => pending.extend(&references[place as usize]),
+            Definition::Function => pending.extend(program.references(symbol)),
             Definition::Label(function) => pending.push(function),
             Definition::Table(place) => pending.extend(facts.data[place as usize].addresses.iter().map(|it| it.symbol)),
         }

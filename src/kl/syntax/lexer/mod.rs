@@ -75,6 +75,7 @@ const IS_WORD_BYTE: [bool; 256] = {
 impl Lexer<'_> {
     fn run(&mut self, start: usize) {
         self.tokens.list.clear();
+        self.tokens.list.reserve(if self.bodies == Bodies::Read { (self.text.len() - start) / 3 } else { 0 });
         self.tokens.integers.clear();
         self.diagnostics.clear();
         self.at = start;
