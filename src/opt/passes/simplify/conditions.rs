@@ -47,7 +47,7 @@ impl Simplifier<'_> {
                     Undo::Orders(pair, None) => drop(orders.remove(&pair)),
                     Undo::AgainstZero(temp, old) => self.values[temp].against_zero = old,
                     Undo::Value(temp, bounds, replacement) => {
-                        (self.values[temp].bounds, self.values[temp].replacement) = (bounds, replacement);
+                        (self.values[temp].bounds, self.replacements[temp]) = (bounds, replacement);
                     }
                 }
             }
@@ -175,10 +175,10 @@ impl Simplifier<'_> {
     fn update(&mut self, ty: Type, value: Operand, bounds: Bounds) {
         let Some(temp) = value.as_temp().filter(|_| bounds.min <= bounds.max) else { return };
         let known = &mut self.values[temp];
-        self.conditions.undo.push(Undo::Value(temp, known.bounds, known.replacement));
+        self.conditions.undo.push(Undo::Value(temp, known.bounds, self.replacements[temp]));
         known.bounds = bounds;
         if let Some(constant) = bounds.single() {
-            (known.replacement, known.bounds.bits) = (self.function.int(ty, constant), ty.unsigned(constant));
+            (self.replacements[temp], known.bounds.bits) = (self.function.int(ty, constant), ty.unsigned(constant));
         }
     }
 }

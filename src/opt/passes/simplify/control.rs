@@ -28,16 +28,13 @@ impl Simplifier<'_> {
     /// Lists the blocks so far that lead to the current one. If it can be reached, tells whether more are to come.
     pub(super) fn find_sources(&self, sources: &mut Vec<BlockId>) -> Option<bool> {
         sources.clear();
-        let (mut is_reached, mut has_later) = (self.block == self.function.entry(), false);
-        for &source in self.flow.predecessors(self.block) {
-            if self.flow.closes_cycle(source, self.block) {
-                has_later = true;
-                is_reached |= !self.flow.dominates(self.block, source);
-            } else if self.is_taken(source) {
-                sources.push(source);
-            }
-        }
-        (is_reached || !sources.is_empty()).then_some(has_later)
+        let (flow, block) = (self.flow, self.block);
+        let has_later = flow.starts_cycle(block);
+        let is_later = |source: BlockId| has_later && flow.closes_cycle(source, block);
+        sources.extend(flow.predecessors(block).iter().filter(|&&source| !is_later(source) && self.is_taken(source)));
+        let is_entered_later =
+            || flow.predecessors(block).iter().any(|&from| is_later(from) && !flow.dominates(block, from));
+        (!sources.is_empty() || block == self.function.entry() || is_entered_later()).then_some(has_later)
     }
 
     /// `has_company` tells whether the block has other phis, which this one may repeat.
@@ -76,11 +73,11 @@ impl Simplifier<'_> {
 
     /// Brings the inputs of phis up to date, now that all are known.
     pub(super) fn finish_phis(&mut self) {
-        let Simplifier { function, values, written, flow, .. } = self;
+        let Simplifier { function, replacements, written, flow, .. } = self;
         function.order.retain(|&block| written[block].is_some());
         for &block in flow.order.iter().filter(|&&block| written[block].is_some()) {
             for index in function.phi_range(block) {
-                function.map_inputs(index, |item| item.as_temp().map_or(item, |temp| values[temp].replacement));
+                function.map_inputs(index, |item| item.as_temp().map_or(item, |temp| replacements[temp]));
             }
         }
     }

@@ -83,8 +83,6 @@ fn is_scattered(function: &Function) -> bool {
 struct Value {
     /// The quad that defines it; a `nop` until the walk has passed that.
     def: Quad,
-    /// What to use instead, or the temporary itself.
-    replacement: Operand,
     /// An estimate.
     uses: u32,
     bounds: Bounds,
@@ -95,15 +93,8 @@ struct Value {
 }
 
 impl Value {
-    fn unknown(temp: TempId, ty: Type, uses: u32) -> Value {
-        Value {
-            def: Quad::NOP,
-            replacement: temp.into(),
-            uses,
-            bounds: Bounds::of_type(ty),
-            against_zero: Orders::all(),
-            is_related: false,
-        }
+    fn unknown(ty: Type, uses: u32) -> Value {
+        Value { def: Quad::NOP, uses, bounds: Bounds::of_type(ty), against_zero: Orders::all(), is_related: false }
     }
 }
 
@@ -113,6 +104,8 @@ struct Simplifier<'a> {
     flow: &'a Flow,
     aliases: Aliases<'a>,
     values: IndexVec<TempId, Value>,
+    /// What to use instead of each temporary, or else itself. Every operand is looked up here, so it is kept compact.
+    replacements: IndexVec<TempId, Operand>,
     numbering: Numbering,
     conditions: Conditions,
     memory: Memory<'a>,
@@ -141,11 +134,12 @@ impl<'a> Simplifier<'a> {
         expands_division: bool,
     ) -> Self {
         let aliases = Aliases::new(function, flow, facts);
-        let value = |(temp, &uses): (TempId, &u32)| Value::unknown(temp, function.temps[temp].ty, uses);
+        let value = |(temp, &uses): (TempId, &u32)| Value::unknown(function.temps[temp].ty, uses);
         let values: IndexVec<TempId, Value> = count_uses(function).iter_enumerated().map(value).collect();
         Simplifier {
             memory: Memory::new(function, forest, &aliases),
             numbering: Numbering::new(values.len()),
+            replacements: values.indices().map(Operand::from).collect(),
             conditions: Conditions::default(),
             written: index_vec![None; function.blocks.len()],
             case_ranges: FxHashMap::default(),
@@ -242,9 +236,9 @@ impl<'a> Simplifier<'a> {
     #[inline]
     fn current(&self, value: Operand) -> Operand {
         let Some(temp) = value.as_temp() else { return value };
-        let first = self.values[temp].replacement;
+        let first = self.replacements[temp];
         // A replacement is replaced in its turn only by a constant that a condition implies.
-        first.as_temp().map_or(first, |temp| self.values[temp].replacement)
+        first.as_temp().map_or(first, |temp| self.replacements[temp])
     }
 
     #[inline]
@@ -266,7 +260,7 @@ impl<'a> Simplifier<'a> {
             return;
         }
         self.changed = true;
-        self.values[result].replacement = value;
+        self.replacements[result] = value;
         if let Some(temp) = value.as_temp() {
             self.values[temp].uses = self.values[temp].uses.saturating_add(self.values[result].uses);
             self.function.temps[temp].variable =
@@ -360,7 +354,8 @@ impl<'a> Simplifier<'a> {
 
     fn new_temp(&mut self, ty: Type) -> TempId {
         let temp = self.function.new_temp(ty);
-        self.values.push(Value::unknown(temp, ty, 0))
+        self.replacements.push(temp.into());
+        self.values.push(Value::unknown(ty, 0))
     }
 
     /// Emits `quad`, with a new result if it has none.
