@@ -6,6 +6,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::hint::black_box;
 use std::ptr::null_mut;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -19,7 +20,9 @@ const SLAB: usize = 128 << 10;
 
 const HEAP_STEP: i32 = 32 << 20;
 /// A small build stays within this much, and so never pays for clearing a huge page.
-const SMALL_BUILD: usize = 1 << 20;
+const SMALL_BUILD: usize = 640 << 10;
+/// About how much of its heap `malloc` has to spare when `main` begins.
+const UNUSED_AT_START: usize = 128 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// The allocator of the `klc` command. As a library, klc leaves its host's heap alone.
@@ -39,7 +42,7 @@ thread_local! {
 
 /// The caches of the threads that have finished.
 static SPARE_CACHES: Mutex<Vec<Cache>> = Mutex::new(Vec::new());
-/// Where the part of `malloc`'s heap that may have small pages begins.
+/// Where the part of `malloc`'s heap that has been [`advised`] ends.
 static ADVISED_END: AtomicUsize = AtomicUsize::new(usize::MAX);
 
 /// Gives `malloc` one heap, which grows in large steps and never shrinks.
@@ -50,7 +53,11 @@ pub fn tune_for_one_build() {
         // SAFETY: these parameters change only how the allocator asks the kernel for memory.
         unsafe { libc::mallopt(parameter, value) };
     }
-    ADVISED_END.store((heap_end() + SMALL_BUILD).next_multiple_of(HUGE_PAGE), Ordering::Relaxed);
+    // The heap starts at a random address. Skipping some of it leaves the same number of small pages every time.
+    let first_huge_page = (heap_end() + SMALL_BUILD).next_multiple_of(HUGE_PAGE);
+    ADVISED_END.store(first_huge_page, Ordering::Relaxed);
+    // SAFETY: the block is never used.
+    advised(black_box(unsafe { libc::malloc(first_huge_page - SMALL_BUILD - heap_end() + UNUSED_AT_START) }).cast());
 }
 
 /// Runs all the work of a new thread, with the free blocks that an earlier thread left.
@@ -193,7 +200,7 @@ fn advised(block: *mut u8) -> *mut u8 {
 fn make_room(size: usize) {
     if size >= HUGE_PAGE {
         // SAFETY: `free` takes what `malloc` gave, even if that is null.
-        unsafe { libc::free(std::hint::black_box(advised(libc::malloc(size).cast())).cast()) };
+        unsafe { libc::free(black_box(advised(libc::malloc(size).cast())).cast()) };
     }
 }
 
