@@ -1,7 +1,5 @@
 //! Generated programs, whose right behaviour is known.
 
-use std::os::unix::fs::PermissionsExt;
-
 use klc::driver::{Input, Language};
 use klc::ir::interpret::{self, Captured, Setup, Stop};
 use klc::ir::{self, Unit};
@@ -28,8 +26,9 @@ fn assert_executables_behave(program: &Program, language: Language, expected: &B
         let bytes =
             build(level(optimise), |build| build.executable(vec![input])).unwrap_or_else(|errors| panic!("{errors}"));
         let runner = Runner::without_compiler().unwrap();
-        std::fs::write(runner.path("program"), bytes).unwrap();
-        std::fs::set_permissions(runner.path("program"), PermissionsExt::from_mode(0o755)).unwrap();
+        // Another process writes the executable. A thread that forked while we had it open would keep it from running.
+        std::fs::write(runner.path("bytes"), bytes).unwrap();
+        assert_eq!(runner.run(["install", "bytes", "program"]).unwrap().status, 0);
         let outcome = runner.run(["./program"]).unwrap();
         assert_eq!(&(outcome.output, outcome.status), expected, "optimised: {optimise}{program:?}");
     }

@@ -106,7 +106,7 @@ impl Server {
     fn start(scratch: &Scratch) -> Server {
         let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap().port();
         // The server may give up root, so it gets a klc that anyone can reach, and the right to run only that.
-        std::fs::copy(KLC, scratch.path("klc")).unwrap();
+        support::run(scratch.command("cp").args([KLC, "klc"])).success();
         scratch.write("compilers", format!("{}\n", scratch.path("klc").display()));
         scratch.run("chmod a+rx .").success();
         let mut command = Command::new("distccd");

@@ -1,6 +1,6 @@
 //! What users and scripts rely on: options, exit statuses, and the handling of output files.
 
-use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::os::unix::fs::FileTypeExt;
 
 use pretty_assertions::assert_eq;
 
@@ -64,8 +64,8 @@ fn run_explains_a_signal() {
 
 #[test]
 fn a_script_gets_its_arguments() {
-    let scratch = Scratch::with(&[("tool", "#!/usr/bin/env -S klc run\nimport std.os;\nprintln(os.args());\n")]);
-    std::fs::set_permissions(scratch.path("tool"), PermissionsExt::from_mode(0o755)).unwrap();
+    let scratch = Scratch::with(&[("text", "#!/usr/bin/env -S klc run\nimport std.os;\nprintln(os.args());\n")]);
+    scratch.run("install text tool").success();
     let path = format!("{}:/usr/bin:/bin", std::path::Path::new(KLC).parent().unwrap().display());
     let outcome = support::run(scratch.command("./tool").args(["-x", "a.c"]).env("PATH", path));
     assert_eq!(outcome.success(), "[\"./tool\", \"-x\", \"a.c\"]\n");
