@@ -355,7 +355,7 @@ impl Checker<'_> {
         let length = match self.types.length(part.ty) {
             Length::Fixed(length) => length,
             Length::Variable(_) => return self.report_excess(part.ty, self.span(string)),
-            Length::Unknown if part.offset > 0 && (init.image.is_none() || init.levels.len() > 2) => {
+            Length::Unknown if part.ty != init.ty && (init.image.is_none() || init.levels.len() > 2) => {
                 self.error(self.span(string), "a flexible array member cannot be initialised here");
                 return;
             }
@@ -446,7 +446,7 @@ impl Checker<'_> {
         }
         let written = if init.is_dense { init.end } else { 0 };
         let zeros = (written < size || !init.is_dense)
-            .then_some(Item { offset: written, kind: ItemKind::Zero(size - written) });
+            .then_some(Item { offset: written, kind: ItemKind::Zero(size.saturating_sub(written)) });
         List::append(&mut self.tree.items, zeros.into_iter().chain(init.items))
     }
 
