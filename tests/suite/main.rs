@@ -5,6 +5,7 @@ mod backend;
 mod build_tools;
 mod collector;
 mod command_line;
+mod commands;
 mod course;
 mod debugging;
 mod diagnostics;

@@ -105,12 +105,16 @@ pub fn entries(directory: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The source files and folders in each area under `directory`. `KLC_TEST` selects those whose paths contain it.
-pub fn cases(directory: &str) -> Vec<PathBuf> {
+/// The entries of each area under `directory`. `KLC_TEST` selects those whose paths contain it.
+pub fn files_of_areas(directory: &str) -> Vec<PathBuf> {
     let filter = std::env::var("KLC_TEST").unwrap_or_default();
     let areas = entries(&repository(directory)).into_iter().filter(|area| area.is_dir());
-    let is_case = |path: &PathBuf| (path.is_dir() || is_source(path)) && path.to_string_lossy().contains(&filter);
-    areas.flat_map(|area| entries(&area)).filter(is_case).collect()
+    areas.flat_map(|area| entries(&area)).filter(|path| path.to_string_lossy().contains(&filter)).collect()
+}
+
+/// The source files and folders among those.
+pub fn cases(directory: &str) -> Vec<PathBuf> {
+    files_of_areas(directory).into_iter().filter(|path| path.is_dir() || is_source(path)).collect()
 }
 
 pub fn is_source(path: &Path) -> bool {
