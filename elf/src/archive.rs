@@ -7,12 +7,14 @@ use crate::read::{corrupt, unsupported};
 use crate::{Binding, Definition, Object, ReadError, read_object};
 
 /// A static library. The linker reads a member when it needs a name that the member defines.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Archive<'a> {
     name: String,
     members: Vec<Member<'a>>,
     /// The first member that defines each name.
     index: FxHashMap<Box<[u8]>, usize>,
+    /// The later ones.
+    repeats: FxHashMap<Box<[u8]>, Vec<usize>>,
 }
 
 #[derive(Clone, Debug)]
@@ -27,7 +29,7 @@ pub fn read_archive<'a>(name: &str, bytes: &'a [u8]) -> Result<Archive<'a>, Read
     if file.is_thin() {
         return unsupported("a thin archive");
     }
-    let mut archive = Archive { name: name.to_owned(), members: Vec::new(), index: FxHashMap::default() };
+    let mut archive = Archive { name: name.to_owned(), ..Archive::default() };
     let mut starts = Vec::new();
     for member in file.members() {
         let member = member?;
@@ -43,7 +45,7 @@ pub fn read_archive<'a>(name: &str, bytes: &'a [u8]) -> Result<Archive<'a>, Read
         let Ok(member) = starts.binary_search(&file.member(symbol.offset())?.file_range().0) else {
             return corrupt("its index names a member that is not there");
         };
-        archive.index.entry(symbol.name().into()).or_insert(member);
+        archive.list(symbol.name(), member);
     }
     Ok(archive)
 }
@@ -54,9 +56,15 @@ impl<'a> Archive<'a> {
         for member in 0..self.members.len() {
             for symbol in self.read(member).iter().flat_map(|object| &object.symbols) {
                 if symbol.binding != Binding::Local && symbol.definition != Definition::Undefined {
-                    self.index.entry(symbol.name.as_bytes().into()).or_insert(member);
+                    self.list(symbol.name.as_bytes(), member);
                 }
             }
+        }
+    }
+
+    fn list(&mut self, name: &[u8], member: usize) {
+        if *self.index.entry(name.into()).or_insert(member) != member {
+            self.repeats.entry(name.into()).or_default().push(member);
         }
     }
 
@@ -66,6 +74,11 @@ impl<'a> Archive<'a> {
 
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
         self.index.get(name.as_bytes()).copied()
+    }
+
+    /// Every member that defines `name`, in order.
+    pub(crate) fn find_all(&self, name: &str) -> impl Iterator<Item = usize> {
+        self.find(name).into_iter().chain(self.repeats.get(name.as_bytes()).into_iter().flatten().copied())
     }
 
     pub(crate) fn member_name(&self, member: usize) -> String {

@@ -7,7 +7,7 @@ use crate::{DebugSection, RelocationKind, SectionKind};
 
 /// Each kind with its number, its name and the bytes in its field, in the order of the enum.
 #[rustfmt::skip]
-const RELOCATIONS: [(RelocationKind, RelocationType, &str, u8); 18] = {
+const RELOCATIONS: [(RelocationKind, RelocationType, &str, u8); 27] = {
     use RelocationKind::*;
     [
         (Absolute64,                elf::R_X86_64_64,            "R_X86_64_64",            8),
@@ -28,6 +28,15 @@ const RELOCATIONS: [(RelocationKind, RelocationType, &str, u8); 18] = {
         (FromGot64,                 elf::R_X86_64_GOTOFF64,      "R_X86_64_GOTOFF64",      8),
         (CallFromGot64,             elf::R_X86_64_PLTOFF64,      "R_X86_64_PLTOFF64",      8),
         (GotEntry64,                elf::R_X86_64_GOT64,         "R_X86_64_GOT64",         8),
+        (ThreadOffset32,            elf::R_X86_64_TPOFF32,       "R_X86_64_TPOFF32",       4),
+        (ThreadOffset64,            elf::R_X86_64_TPOFF64,       "R_X86_64_TPOFF64",       8),
+        (BlockOffset32,             elf::R_X86_64_DTPOFF32,      "R_X86_64_DTPOFF32",      4),
+        (BlockOffset64,             elf::R_X86_64_DTPOFF64,      "R_X86_64_DTPOFF64",      8),
+        (GotThreadOffset32,         elf::R_X86_64_GOTTPOFF,      "R_X86_64_GOTTPOFF",      4),
+        (GeneralDynamic32,          elf::R_X86_64_TLSGD,         "R_X86_64_TLSGD",         4),
+        (LocalDynamic32,            elf::R_X86_64_TLSLD,         "R_X86_64_TLSLD",         4),
+        (Descriptor32,              elf::R_X86_64_GOTPC32_TLSDESC, "R_X86_64_GOTPC32_TLSDESC", 4),
+        (DescriptorCall,            elf::R_X86_64_TLSDESC_CALL,  "R_X86_64_TLSDESC_CALL",  2),
     ]
 };
 
@@ -86,6 +95,8 @@ impl SectionKind {
             SectionKind::Unwind => ".eh_frame",
             SectionKind::Constructors { .. } => ".init_array",
             SectionKind::Destructors { .. } => ".fini_array",
+            SectionKind::ThreadData => ".tdata",
+            SectionKind::ThreadZeroed => ".tbss",
             SectionKind::Data => ".data",
             SectionKind::Zeroed => ".bss",
             SectionKind::Debug(section) => DEBUG_SECTIONS[section as usize].1,
@@ -95,6 +106,15 @@ impl SectionKind {
     /// Whether it only describes the program, and so keeps nothing alive.
     pub(crate) fn is_description(self) -> bool {
         matches!(self, SectionKind::Unwind | SectionKind::Debug(_))
+    }
+
+    pub fn is_thread_local(self) -> bool {
+        matches!(self, SectionKind::ThreadData | SectionKind::ThreadZeroed)
+    }
+
+    /// Whether it holds only zeros, which take no room in a file.
+    pub fn is_zeroed(self) -> bool {
+        matches!(self, SectionKind::Zeroed | SectionKind::ThreadZeroed)
     }
 
     pub(crate) fn is_hook(self) -> bool {
@@ -109,6 +129,8 @@ impl SectionKind {
             SectionKind::ReadOnly | SectionKind::Unwind => (elf::SHT_PROGBITS, elf::SHF_ALLOC),
             SectionKind::Constructors { .. } => (elf::SHT_INIT_ARRAY, writable),
             SectionKind::Destructors { .. } => (elf::SHT_FINI_ARRAY, writable),
+            SectionKind::ThreadData => (elf::SHT_PROGBITS, writable | elf::SHF_TLS),
+            SectionKind::ThreadZeroed => (elf::SHT_NOBITS, writable | elf::SHF_TLS),
             SectionKind::Data => (elf::SHT_PROGBITS, writable),
             SectionKind::Zeroed => (elf::SHT_NOBITS, writable),
             SectionKind::Debug(DebugSection::Str | DebugSection::LineStr) => {

@@ -82,6 +82,10 @@ pub enum SectionKind {
     Destructors {
         priority: u16,
     },
+    /// The values that each thread's variables start with.
+    ThreadData,
+    /// Each thread's variables that start as zero.
+    ThreadZeroed,
     Data,
     /// Writable zeros, which take no room in a file.
     Zeroed,
@@ -197,6 +201,42 @@ pub enum RelocationKind {
     CallFromGot64,
     /// `R_X86_64_GOT64`: G + A.
     GotEntry64,
+    /// `R_X86_64_TPOFF32`: how far a thread-local variable is from the thread pointer.
+    ThreadOffset32,
+    ThreadOffset64,
+    /// `R_X86_64_DTPOFF32`: how far it is from the start of its module's thread-local block.
+    BlockOffset32,
+    BlockOffset64,
+    /// `R_X86_64_GOTTPOFF`: an entry of the GOT that holds [`Self::ThreadOffset64`]. The initial-exec model.
+    GotThreadOffset32,
+    /// `R_X86_64_TLSGD`: the argument with which `__tls_get_addr` finds a variable. The general-dynamic model.
+    GeneralDynamic32,
+    /// `R_X86_64_TLSLD`: the argument with which it finds the module's block. The local-dynamic model.
+    LocalDynamic32,
+    /// `R_X86_64_GOTPC32_TLSDESC`: a descriptor, which is called to get [`Self::ThreadOffset64`].
+    Descriptor32,
+    /// `R_X86_64_TLSDESC_CALL`: marks the two bytes of that call.
+    DescriptorCall,
+}
+
+impl RelocationKind {
+    /// Whether its target is a thread-local variable.
+    #[inline]
+    pub fn is_thread_local(self) -> bool {
+        use RelocationKind::*;
+        matches!(
+            self,
+            ThreadOffset32
+                | ThreadOffset64
+                | BlockOffset32
+                | BlockOffset64
+                | GotThreadOffset32
+                | GeneralDynamic32
+                | LocalDynamic32
+                | Descriptor32
+                | DescriptorCall
+        )
+    }
 }
 
 /// A COMDAT group: of all the groups with one signature, the linker keeps the first.

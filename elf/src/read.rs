@@ -20,7 +20,7 @@ const MAX_ALIGN: u64 = 1 << 28;
 pub enum ReadError {
     /// What is wrong with the file.
     Corrupt(String),
-    /// What the file is or uses, such as `thread-local storage`.
+    /// What the file is or uses, such as `a thin archive`.
     Unsupported(String),
 }
 
@@ -107,9 +107,10 @@ impl<'a> Reader<'a> {
 
     fn section(&self, kind: SectionKind, header: &Header) -> Result<Section<'a>, ReadError> {
         let align = alignment(header.sh_addralign(LE))?;
-        let section = match kind {
-            SectionKind::Zeroed => Section::zeroed(align, header.sh_size(LE)),
-            _ => Section::new(kind, align, header.data(LE, self.bytes)?),
+        let section = if kind.is_zeroed() {
+            Section { kind, ..Section::zeroed(align, header.sh_size(LE)) }
+        } else {
+            Section::new(kind, align, header.data(LE, self.bytes)?)
         };
         Ok(Section { keep: header.sh_flags(LE).contains(elf::SHF_GNU_RETAIN), ..section })
     }
@@ -135,7 +136,9 @@ impl<'a> Reader<'a> {
             _ if index.0 == 0 => return Ok(nothing),
             _ if name == "__gnu_lto_slim" => return unsupported("an object made with `-flto`"),
             elf::STT_FILE => return Ok(nothing),
-            elf::STT_TLS => return unsupported(format!("thread-local storage (`{name}`)")),
+            elf::STT_TLS if entry.st_shndx(LE) == elf::SHN_COMMON => {
+                return unsupported(format!("a thread-local common symbol (`{name}`)"));
+            }
             elf::STT_GNU_IFUNC => return unsupported(format!("an indirect function (`{name}`)")),
             _ => {}
         }
@@ -228,7 +231,8 @@ fn section_kind(name: &str, header: &Header) -> Result<Option<SectionKind>, Read
     let old_priority = DEFAULT_PRIORITY - suffix.unwrap_or(0);
     let is_named = |stem| name.strip_prefix(stem).is_some_and(|rest: &str| rest.is_empty() || suffix.is_some());
     Ok(Some(match header.sh_type(LE) {
-        _ if has(elf::SHF_TLS) => return unsupported("thread-local storage"),
+        elf::SHT_NOBITS if has(elf::SHF_TLS) => SectionKind::ThreadZeroed,
+        _ if has(elf::SHF_TLS) => SectionKind::ThreadData,
         _ if name == ".note.GNU-stack" && has(elf::SHF_EXECINSTR) => {
             return unsupported("an executable stack, which pointers to nested functions need,");
         }

@@ -59,6 +59,7 @@ pub fn symbol_type(section: SectionKind, size: u64) -> SymbolType {
     match section {
         SectionKind::Text if size == 0 => elf::STT_NOTYPE,
         SectionKind::Text => elf::STT_FUNC,
+        SectionKind::ThreadData | SectionKind::ThreadZeroed => elf::STT_TLS,
         _ => elf::STT_OBJECT,
     }
 }

@@ -88,10 +88,14 @@ impl Symbols {
     fn new(object: &Object<'_>) -> Symbols {
         let mut is_section_used: IndexVec<SectionId, bool> = index_vec![false; object.sections.len()];
         let mut is_symbol_used: IndexVec<SymbolId, bool> = index_vec![false; object.symbols.len()];
+        let mut is_thread_local = is_symbol_used.clone();
         for relocation in object.sections.iter().flat_map(|section| &section.relocations) {
             match relocation.target {
                 Target::Section(section) => is_section_used[section] = true,
-                Target::Symbol(symbol) => is_symbol_used[symbol] = true,
+                Target::Symbol(symbol) => {
+                    is_symbol_used[symbol] = true;
+                    is_thread_local[symbol] |= relocation.kind.is_thread_local();
+                }
                 Target::Member(_) => {}
             }
         }
@@ -109,7 +113,11 @@ impl Symbols {
                 let matters =
                     is_symbol_used[id] || symbol.definition != Definition::Undefined && !symbol.name.is_empty();
                 if matters && (symbol.binding == Binding::Local) == wants_locals {
-                    of_symbol[id] = table.add(&symbol_entry(object, symbol));
+                    let mut entry = symbol_entry(object, symbol);
+                    if is_thread_local[id] {
+                        entry.kind = elf::STT_TLS;
+                    }
+                    of_symbol[id] = table.add(&entry);
                 }
             }
         }

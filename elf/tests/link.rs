@@ -259,11 +259,6 @@ fn archives_give_only_the_members_that_are_wanted() {
 #[test]
 fn what_cannot_be_linked_is_refused_by_name() {
     let refusal = |source, options| read_object("unit.o", &gcc(source, options)).unwrap_err().to_string();
-    assert_eq!(refusal("_Thread_local int x = 1;", "-O1"), "thread-local storage is not supported");
-    assert_eq!(
-        refusal("extern _Thread_local int x; int f(void) { return x; }", "-O1"),
-        "thread-local storage (`x`) is not supported"
-    );
     assert_eq!(refusal("int x;", "-m32"), "a 32-bit object is not supported");
     assert_eq!(refusal("int x;", "-flto"), "an object made with `-flto` is not supported");
 }

@@ -125,7 +125,7 @@ impl<'a> OutputFile<'a> {
         regions.extend(
             self.segments().iter().enumerate().flat_map(|(number, segment)| self.segment_fields(number, segment)),
         );
-        for placement in self.placements.iter().filter(|placement| placement.kind != SectionKind::Zeroed) {
+        for placement in self.placements.iter().filter(|placement| !placement.kind.is_zeroed()) {
             let whose = if self.users.contains(&placement.address) { "" } else { ", from the library" };
             regions.push(Region {
                 offset: placement.file_offset,

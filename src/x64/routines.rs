@@ -16,10 +16,12 @@ const STACK_POINTER: i32 = 48;
 const RETURN_ADDRESS: i32 = 56;
 const HAS_SIGNAL_MASK: i32 = 64;
 const SIGNAL_MASK: i32 = 72;
-/// The size of the kernel's signal set, and the numbers of two system calls.
+/// The size of the kernel's signal set, the numbers of some system calls, and that of an error.
 const SIGNAL_MASK_SIZE: i64 = 8;
 const RT_SIGPROCMASK: i64 = 14;
 const RT_SIGRETURN: i64 = 15;
+const CLONE: i64 = 56;
+const EINTR: i64 = 4;
 
 pub fn routines() -> Vec<Routine> {
     let table: [(&str, Writer); _] = [
@@ -28,6 +30,9 @@ pub fn routines() -> Vec<Routine> {
         ("sigsetjmp", sigsetjmp),
         ("__sigsetjmp", sigsetjmp),
         ("__klc_resume", resume),
+        ("__klc_jump_with_stack", jump_with_stack),
+        ("__klc_clone", clone),
+        ("__klc_syscall_unless", syscall_unless),
         ("__klc_signal_return", signal_return),
         ("__klc_call_with_registers", call_with_registers),
         ("__klc_cpuid", cpuid),
@@ -112,6 +117,45 @@ fn resume(code: &mut Assembler) {
     code.emit(Mov_r64_rm64, &[RDX.into(), at(RDI, RETURN_ADDRESS)]);
     code.emit(Mov_r64_rm64, &[RSP.into(), at(RDI, STACK_POINTER)]);
     code.emit(Jmp_rm64, &[RDX.into()]);
+}
+
+/// `void __klc_jump_with_stack(void *stack, void (*entry)(void))` enters a function as the kernel enters a program.
+fn jump_with_stack(code: &mut Assembler) {
+    copy(code, RSP, RDI);
+    clear(code, EDX);
+    code.emit(Jmp_rm64, &[RSI.into()]);
+}
+
+/// `long __klc_clone(flags, stack, parent_id, child_id, thread_pointer)` is the system call. The child's stack holds
+/// an argument and then the address of a function, which must not return.
+fn clone(code: &mut Assembler) {
+    copy(code, R10, RCX);
+    set(code, RAX, CLONE);
+    code.emit(Syscall, &[]);
+    let in_parent = code.new_label();
+    code.emit(Test_rm32_r32, &[EAX.into(); 2]);
+    code.jump_if(ConditionCode::ne, in_parent);
+    clear(code, EBP);
+    code.emit(Pop_r64, &[RDI.into()]);
+    code.bind(in_parent);
+    code.emit(Retnq, &[]);
+}
+
+/// `long __klc_syscall_unless(const int *flag, const long number_and_arguments[7])` makes the call unless the flag is
+/// set, and otherwise gives `-EINTR`. A signal handler can tell by `rip` whether the call is still to be made.
+fn syscall_unless(code: &mut Assembler) {
+    copy(code, R11, RSI);
+    code.emit(Mov_r32_rm32, &[ECX.into(), at(RDI, 0)]);
+    set(code, RAX, -EINTR);
+    let done = code.new_label();
+    code.emit(Test_rm32_r32, &[ECX.into(); 2]);
+    code.jump_if(ConditionCode::ne, done);
+    for (offset, register) in (0..).step_by(8).zip([RAX, RDI, RSI, RDX, R10, R8, R9]) {
+        code.emit(Mov_r64_rm64, &[register.into(), at(R11, offset)]);
+    }
+    code.emit(Syscall, &[]);
+    code.bind(done);
+    code.emit(Retnq, &[]);
 }
 
 /// Where a signal handler returns to. Debuggers know a signal frame by these very bytes.

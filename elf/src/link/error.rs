@@ -22,6 +22,11 @@ pub enum LinkError {
         name: String,
         place: Box<Place>,
     },
+    /// In a program with threads, a variable is thread-local where it is defined or where it is used, but not both.
+    ThreadLocalMismatch {
+        name: String,
+        place: Box<Place>,
+    },
     /// The program's code and data do not fit below 2 GiB. `largest` is the section that takes the most.
     TooLarge {
         largest: Box<Place>,
@@ -76,6 +81,9 @@ impl fmt::Display for LinkError {
             }
             LinkError::OutOfRange { name, place } => {
                 write!(f, "the address of `{name}` does not fit where {place} uses it")
+            }
+            LinkError::ThreadLocalMismatch { name, place } => {
+                write!(f, "{place} and the definition of `{name}` disagree on whether it is thread-local")
             }
             LinkError::TooLarge { largest, size } => {
                 write!(f, "a program's code and static data are limited to 2 GiB, and {largest} takes {size} bytes")

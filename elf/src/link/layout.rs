@@ -1,12 +1,15 @@
 //! Gives each kept section its address and its place in the file.
 //!
 //! ```text
-//! | headers | .text | .rodata | .eh_frame | .init_array | .fini_array | .data | .bss
-//! '------- read and execute ------------' '-------------- read and write ---------'
+//! | headers | .text | .rodata | .eh_frame | .tdata | .init_array | .fini_array | .data | .bss
+//! '------- read and execute ------------' '------------------ read and write --------------'
 //! ```
 //!
 //! The file has no padding between the segments: the second starts one page further on in memory than in the
 //! file, so the page that they share is mapped twice, with different rights.
+//!
+//! `.tdata` is only an image. Each thread has a block for a copy of it and for `.tbss`, and its thread pointer is the
+//! end of that block. The first thread's block ends `.bss`, and holds what this module calls a variable's address.
 
 use index_vec::{IndexVec, index_vec};
 use object::elf;
@@ -24,17 +27,25 @@ const PAGE_SIZE: u64 = 0x1000;
 const ADDRESS_LIMIT: u64 = 1 << 31;
 pub const TABLE_ENTRY_SIZE: u64 = 8;
 
-const LOADED_KINDS: [SectionKind; 7] = [
+/// What lies at a thread pointer: itself, and at 0x28 the canary of stack protectors.
+const THREAD_HEADER_SIZE: u64 = 0x30;
+
+const LOADED_KINDS: [SectionKind; 9] = [
     SectionKind::Text,
     SectionKind::ReadOnly,
     SectionKind::Unwind,
+    SectionKind::ThreadData,
+    SectionKind::ThreadZeroed,
     SectionKind::Constructors { priority: 0 },
     SectionKind::Destructors { priority: 0 },
     SectionKind::Data,
     SectionKind::Zeroed,
 ];
 const FIRST_WRITABLE: usize = 3;
-const DATA: usize = 5;
+const THREAD_DATA: usize = 3;
+const THREAD_ZEROED: usize = 4;
+const DATA: usize = 7;
+const ZEROED: usize = 8;
 
 /// A section of the executable.
 pub struct OutputSection {
@@ -65,6 +76,8 @@ pub struct Layout {
     pub addresses: IndexVec<PieceId, u64>,
     /// The global offset table never changes in a static executable, so it ends `.rodata`.
     pub offset_table: u64,
+    /// The first thread's variables.
+    pub thread_block: std::ops::Range<u64>,
     /// Up to the end of the last section.
     pub file_size: u64,
 }
@@ -81,19 +94,31 @@ impl Layout {
             segments: Vec::new(),
             addresses: index_vec![0; program.pieces.len()],
             offset_table: 0,
+            thread_block: 0..0,
             file_size: 0,
         };
         let writable = FIRST_WRITABLE..LOADED_KINDS.len();
         // `eu-elflint` wants a writable segment to hold bytes of the file, and valgrind reads no debug section until
         // it has seen such a segment. So the one or the other earns `.data` a byte at least.
-        let has_writable = layout.sections[FIRST_WRITABLE..].iter().any(|section| !section.pieces.is_empty());
+        let is_filled = |section: &OutputSection| !section.pieces.is_empty();
+        let has_writable = program.uses_thread_pointer || layout.sections[FIRST_WRITABLE..].iter().any(is_filled);
+        let has_thread_locals = layout.sections[THREAD_DATA..=THREAD_ZEROED].iter().any(is_filled);
         layout.sections[DATA].size = has_writable.into();
+        layout.sections[THREAD_DATA].align =
+            layout.sections[THREAD_DATA].align.max(layout.sections[THREAD_ZEROED].align);
 
-        let headers = FILE_HEADER_SIZE + PROGRAM_HEADER_SIZE * (2 + u64::from(has_writable));
+        let header_count = 2 + u64::from(has_writable) + u64::from(has_thread_locals);
+        let headers = FILE_HEADER_SIZE + PROGRAM_HEADER_SIZE * header_count;
         let end = layout.place_segment(program, 0..FIRST_WRITABLE, BASE_ADDRESS, headers)?;
         layout.place_segment(program, writable, end + PAGE_SIZE, 0)?;
         layout.segments[0].p_flags = elf::PF_R | elf::PF_X;
         layout.segments.truncate(1 + usize::from(has_writable));
+        if program.uses_thread_pointer || has_thread_locals {
+            let image = layout.place_thread_block(program)?;
+            if has_thread_locals {
+                layout.segments.push(image);
+            }
+        }
         // Without this header the kernel would make the stack executable.
         layout.segments.push(ProgramHeader { p_type: elf::PT_GNU_STACK, p_align: 16, ..segment(0, 0, 0, 0) });
 
@@ -116,16 +141,53 @@ impl Layout {
         let mut end = start + reserved;
         let mut end_in_file = end;
         for index in sections {
-            end = self.place_section(program, index, end)?;
+            let section_end = self.place_section(program, index, end)?;
             let section = &mut self.sections[index];
             section.offset = offset + (section.address - start);
-            if section.kind != SectionKind::Zeroed && section.size > 0 {
+            if section.kind != SectionKind::ThreadZeroed {
+                end = section_end;
+            }
+            if !section.kind.is_zeroed() && section.size > 0 {
                 end_in_file = end;
             }
         }
         self.file_size += end_in_file - start;
         self.segments.push(segment(offset, start, end_in_file - start, end - start));
         Ok(end)
+    }
+
+    /// Adds the first thread's block to `.bss`, and returns the header that describes any thread's.
+    fn place_thread_block(&mut self, program: &Program<'_>) -> Result<ProgramHeader, Fault<'static>> {
+        let (image, zeroed) = (&self.sections[THREAD_DATA], &self.sections[THREAD_ZEROED]);
+        let size = zeroed.address + zeroed.size - image.address;
+        let header = ProgramHeader {
+            p_type: elf::PT_TLS,
+            p_flags: elf::PF_R,
+            p_align: image.align,
+            ..segment(image.offset, image.address, image.size, size)
+        };
+        let variables = &mut self.sections[ZEROED];
+        let block_size = size.next_multiple_of(header.p_align);
+        let pointer = (variables.address + variables.size + block_size).next_multiple_of(header.p_align.max(8));
+        let end = pointer + THREAD_HEADER_SIZE;
+        if end > ADDRESS_LIMIT {
+            return Err(too_large(program));
+        }
+        self.thread_block = pointer - block_size..pointer;
+        variables.size = end - variables.address;
+        self.segments[1].p_memsz = end - self.segments[1].p_vaddr;
+        for &piece in self.sections[THREAD_DATA..=THREAD_ZEROED].iter().flat_map(|section| &section.pieces) {
+            self.addresses[piece] += self.thread_block.start - header.p_vaddr;
+        }
+        Ok(header)
+    }
+
+    /// Where a piece of `section` lies in the file.
+    pub fn file_offset(&self, section: &OutputSection, piece: PieceId) -> u64 {
+        if section.kind.is_thread_local() {
+            return self.sections[THREAD_DATA].offset + (self.addresses[piece] - self.thread_block.start);
+        }
+        section.offset_of(self.addresses[piece])
     }
 
     /// Places a section at or after `start`, and returns the address of its end.
@@ -139,9 +201,7 @@ impl Layout {
             self.addresses[id] = (end + mask) & !mask;
             end = self.addresses[id].saturating_add(piece.size);
             if end > ADDRESS_LIMIT {
-                let kept = program.pieces.iter_enumerated().filter(|(_, piece)| piece.is_kept);
-                let largest = kept.max_by_key(|(_, piece)| piece.section.size).map_or(id, |(id, _)| id);
-                return Err(Fault::TooLarge { largest });
+                return Err(too_large(program));
             }
         }
         if section.kind == SectionKind::ReadOnly {
@@ -166,10 +226,19 @@ impl Layout {
             Value::Absolute(value) => value,
             Value::Boundary(Boundary::FileStart) => BASE_ADDRESS,
             Value::Boundary(Boundary::OffsetTable) => self.offset_table,
+            Value::Boundary(Boundary::MainThreadBlock) => self.thread_block.start,
+            Value::Boundary(Boundary::MainThreadPointer) => self.thread_block.end,
+            Value::Boundary(Boundary::ThreadAlignment) => self.sections[THREAD_DATA].align,
             Value::Boundary(Boundary::Start(kind)) => self.section(kind).address,
             Value::Boundary(Boundary::End(kind)) => self.section(kind).address + self.section(kind).size,
         }
     }
+}
+
+fn too_large(program: &Program<'_>) -> Fault<'static> {
+    let kept = program.pieces.iter_enumerated().filter(|(_, piece)| piece.is_kept);
+    let (largest, _) = kept.max_by_key(|(_, piece)| piece.section.size).expect("something fills the room");
+    Fault::TooLarge { largest }
 }
 
 fn segment(p_offset: u64, address: u64, p_filesz: u64, p_memsz: u64) -> ProgramHeader {

@@ -11,6 +11,7 @@ mod output;
 mod program;
 mod relocate;
 mod resolve;
+mod thread_local;
 
 pub use error::{LinkError, Origin, Place};
 use layout::Layout;

@@ -11,6 +11,7 @@ pub enum Fault<'a> {
     Undefined { name: &'a str, wanted_at: Option<(PieceId, Relocation)> },
     Duplicate { first: Global, second: Global },
     OutOfRange(PieceId, Relocation),
+    ThreadLocalMismatch(PieceId, Relocation),
     TooLarge { largest: PieceId },
     Unreadable { file: String, error: ReadError },
 }
@@ -90,6 +91,13 @@ impl<'p, 'a> Names<'p, 'a> {
                         let place = Box::new(self.reference(piece, &relocation));
                         errors.push(LinkError::OutOfRange { name: name.to_owned(), place });
                     }
+                }
+                Fault::ThreadLocalMismatch(piece, relocation) => {
+                    let name = self.target(piece, relocation.target).to_owned();
+                    errors.push(LinkError::ThreadLocalMismatch {
+                        name,
+                        place: Box::new(self.reference(piece, &relocation)),
+                    });
                 }
                 Fault::TooLarge { largest } => {
                     let size = self.program.pieces[largest].section.size;

@@ -48,12 +48,14 @@ fn symbol_table(program: &Program<'_>, layout: &Layout, section_numbers: &IndexV
             let may_have_lost = symbol.binding == Binding::Weak || file.origin == Origin::Library;
             let is_another = |global: &Global| (global.file, global.symbol) != (file_id, id);
             let has_lost = may_have_lost && program.globals.get(&*symbol.name).is_some_and(is_another);
+            let kind = program.pieces[piece].section.kind;
+            let origin = if kind.is_thread_local() { layout.thread_block.start } else { 0 };
             let entry = SymbolEntry {
                 name: &symbol.name,
                 binding: if has_lost { Binding::Local } else { symbol.binding },
-                kind: tables::symbol_type(program.pieces[piece].section.kind, size),
+                kind: tables::symbol_type(kind, size),
                 base: Base::Section(section_numbers[piece]),
-                value: layout.address(Value::In { piece, offset }),
+                value: layout.address(Value::In { piece, offset }).wrapping_sub(origin),
                 size,
             };
             match entry.binding {
@@ -86,7 +88,7 @@ pub fn map(program: &Program<'_>, layout: &Layout) -> Map {
                 name: names.around(piece, 0).unwrap_or_default().to_owned(),
                 address: layout.addresses[piece],
                 size: section.size,
-                file_offset: output.offset_of(layout.addresses[piece]),
+                file_offset: layout.file_offset(output, piece),
                 relocations: section.relocations.iter().map(applied).collect(),
             });
         }

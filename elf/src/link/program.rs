@@ -63,6 +63,12 @@ pub enum Boundary {
     OffsetTable,
     Start(SectionKind),
     End(SectionKind),
+    /// Where the first thread's variables start.
+    MainThreadBlock,
+    /// Where they end, which is that thread's thread pointer.
+    MainThreadPointer,
+    /// No place but a number: how another thread's block must be aligned.
+    ThreadAlignment,
 }
 
 impl Boundary {
@@ -81,6 +87,11 @@ impl Boundary {
             "_edata" | "edata" => Boundary::End(SectionKind::Data),
             "__bss_start" => Boundary::Start(SectionKind::Zeroed),
             "_end" | "end" => Boundary::End(SectionKind::Zeroed),
+            "__klc_thread_image" => Boundary::Start(SectionKind::ThreadData),
+            "__klc_thread_image_end" => Boundary::End(SectionKind::ThreadData),
+            "__klc_main_thread_block" => Boundary::MainThreadBlock,
+            "__klc_main_thread_pointer" | "_TLS_MODULE_BASE_" => Boundary::MainThreadPointer,
+            "__klc_thread_alignment" => Boundary::ThreadAlignment,
             _ => return None,
         })
     }
@@ -118,6 +129,8 @@ pub struct Program<'a> {
     pub members: FxHashMap<MemberId, PieceId>,
     /// The position of each value in the global offset table.
     pub offset_table: FxHashMap<Value, usize>,
+    /// Whether kept code reads memory through `fs`.
+    pub uses_thread_pointer: bool,
 }
 
 impl<'a> Program<'a> {

@@ -13,10 +13,10 @@ const TEXT_PADDING: u8 = 0xcc;
 pub fn image(program: &Program<'_>, layout: &Layout) -> Result<Vec<u8>, Vec<Fault<'static>>> {
     let mut image = vec![0; layout.file_size as usize];
     let mut faults = Vec::new();
-    for output in layout.sections.iter().filter(|output| output.kind != SectionKind::Zeroed && output.size > 0) {
+    for output in layout.sections.iter().filter(|output| !output.kind.is_zeroed() && output.size > 0) {
         let mut end = output.offset as usize;
         for &piece in &output.pieces {
-            let start = output.offset_of(layout.addresses[piece]) as usize;
+            let start = layout.file_offset(output, piece) as usize;
             if output.kind == SectionKind::Text {
                 image[end..start].fill(TEXT_PADDING);
             }
@@ -65,6 +65,11 @@ fn write_piece(program: &Program<'_>, layout: &Layout, piece: PieceId, out: &mut
             GotBase32 | GotBase64 => (layout.offset_table, place),
             FromGot64 | CallFromGot64 => (target, layout.offset_table),
             GotEntry64 => (table_entry(), 0),
+            BlockOffset32 | BlockOffset64 if is_description => (target, layout.thread_block.start),
+            // Relaxed code finds the thread pointer where it asked for the start of the block.
+            ThreadOffset32 | ThreadOffset64 | BlockOffset32 | BlockOffset64 => (target, layout.thread_block.end),
+            // Only a description can still have these, since code has been relaxed.
+            GotThreadOffset32 | GeneralDynamic32 | LocalDynamic32 | Descriptor32 | DescriptorCall => continue,
         };
         let result = (to.wrapping_sub(from) as i64).wrapping_add(relocation.addend);
         if !store(&mut out[offset..], relocation.kind, result) {

@@ -8,10 +8,13 @@ use rustc_hash::FxHashSet;
 
 use super::names::{Fault, Names};
 use super::program::*;
-use super::{Inputs, LinkError, Origin, relocate};
+use super::{Inputs, LinkError, Origin, relocate, thread_local};
 use crate::*;
 
 const ENTRY: &str = "_start";
+/// The library's functions that set the thread pointer and go on to [`ENTRY`]. The second also chooses a canary.
+const ENTRY_WITH_THREAD_POINTER: &str = "__klc_enter";
+const ENTRY_WITH_CANARY: &str = "__klc_enter_protected";
 
 /// Holds the objects that are made during a link.
 pub type Arena<'a> = boxcar::Vec<Object<'a>>;
@@ -32,19 +35,18 @@ pub fn resolve<'a, 'input>(
         extracted: FxHashSet::default(),
         searched_files: 0,
         faults: Vec::new(),
+        mismatch: None,
     };
     resolver.reserve();
     for (index, object) in inputs.objects.iter().enumerate() {
         resolver.add(object, Origin::Object(index));
     }
     resolver.search_archives();
-    let entry = resolver.look_up(ENTRY, Binding::Global);
-    match entry {
-        Some(entry) => resolver.keep_value(entry),
-        None => resolver.faults.push(Fault::Undefined { name: ENTRY, wanted_at: None }),
-    }
-    while let Some(piece) = resolver.unvisited.pop() {
-        resolver.visit(piece);
+    let mut entry = resolver.keep_all_from(ENTRY);
+    if entry.is_none() {
+        resolver.faults.push(Fault::Undefined { name: ENTRY, wanted_at: None });
+    } else {
+        entry = resolver.provide_thread_pointer().or(entry);
     }
     match entry {
         Some(entry) if resolver.faults.is_empty() => Ok((resolver.program, entry)),
@@ -66,6 +68,8 @@ struct Resolver<'a, 'input> {
     /// How many files have had their undefined names sought in the archives.
     searched_files: usize,
     faults: Vec<Fault<'a>>,
+    /// The first use of a thread-local variable as an ordinary one, or the reverse.
+    mismatch: Option<Fault<'a>>,
 }
 
 impl<'a, 'input> Resolver<'a, 'input> {
@@ -75,6 +79,33 @@ impl<'a, 'input> Resolver<'a, 'input> {
         let objects = self.inputs.objects;
         self.program.pieces.reserve(objects.iter().map(|object| object.sections.len()).sum::<usize>() + SPARE);
         self.program.values.reserve(objects.iter().map(|object| object.symbols.len()).sum::<usize>() + SPARE);
+    }
+
+    /// Keeps what `name` and the sections kept so far can reach, and returns the name's value.
+    fn keep_all_from(&mut self, name: &'a str) -> Option<Value> {
+        let value = self.look_up(name, Binding::Global);
+        if let Some(value) = value {
+            self.keep_value(value);
+        }
+        while let Some(piece) = self.unvisited.pop() {
+            self.visit(piece);
+        }
+        value
+    }
+
+    /// The entry point for a program that needs a thread pointer, whatever its own `_start` does.
+    fn provide_thread_pointer(&mut self) -> Option<Value> {
+        let is_protected = self.program.globals.contains_key("__stack_chk_fail");
+        self.program.uses_thread_pointer |= is_protected;
+        // With one thread the two kinds of variable are alike, and objects of format 1 have only the one.
+        let makes_threads = Some(Value::Boundary(Boundary::ThreadAlignment));
+        if self.mismatch.is_some() && self.program.values.contains(&makes_threads) {
+            self.faults.extend(self.mismatch.take());
+        }
+        if !self.program.uses_thread_pointer {
+            return None;
+        }
+        self.keep_all_from(if is_protected { ENTRY_WITH_CANARY } else { ENTRY_WITH_THREAD_POINTER })
     }
 
     fn store(&self, object: Object<'input>) -> &'a Object<'a> {
@@ -157,6 +188,8 @@ impl<'a, 'input> Resolver<'a, 'input> {
                     is_used[id] && (symbol.definition, symbol.binding) == (Definition::Undefined, Binding::Global);
                 if is_wanted && !self.program.globals.contains_key(&*symbol.name) {
                     self.extract(&symbol.name);
+                } else if matches!(symbol.definition, Definition::Common { .. }) {
+                    self.extract_initialised(&symbol.name);
                 }
             }
         }
@@ -170,6 +203,22 @@ impl<'a, 'input> Resolver<'a, 'input> {
         match archives[archive].read(member) {
             Ok(object) => _ = self.add(self.store(object), Origin::Archive),
             Err(error) => self.faults.push(Fault::Unreadable { file: archives[archive].member_name(member), error }),
+        }
+    }
+
+    /// Loads the first archive member that gives a common variable a definition proper, if there is one.
+    fn extract_initialised(&mut self, name: &str) {
+        if !self.program.globals.get(name).is_some_and(|global| matches!(global.strength, Strength::Common { .. })) {
+            return;
+        }
+        for (index, archive) in self.inputs.archives.iter().enumerate() {
+            for member in archive.find_all(name) {
+                let Ok(object) = archive.read(member) else { continue };
+                if defines_variable(&object, name) && self.extracted.insert((index, member)) {
+                    self.add(self.store(object), Origin::Archive);
+                    return;
+                }
+            }
         }
     }
 
@@ -251,15 +300,47 @@ impl<'a, 'input> Resolver<'a, 'input> {
     fn visit(&mut self, piece: PieceId) {
         let (section, file) = (self.program.pieces[piece].section, *self.program.file_of(piece));
         for relocation in &section.relocations {
+            if thread_local::needs_relaxing(relocation.kind) {
+                return self.relax(piece);
+            }
             let Some(value) = self.program.value(&file, relocation.target).or_else(|| self.bind(piece, relocation))
             else {
                 continue;
             };
             self.keep_value(value);
+            self.note_thread_local(piece, relocation, value);
             if relocate::needs_table_entry(section, relocation, value) {
                 let next = self.program.offset_table.len();
                 self.program.offset_table.entry(value).or_insert(next);
             }
+        }
+    }
+
+    /// Gives a section the quickest code for its thread-local variables, and has it visited anew.
+    #[cold]
+    fn relax(&mut self, piece: PieceId) {
+        match thread_local::relax(self.program.pieces[piece].section) {
+            Ok(section) => {
+                let holder = self.store(Object { sections: index_vec![section], ..Object::default() });
+                self.program.pieces[piece].section = &holder.sections[0];
+                self.unvisited.push(piece);
+            }
+            Err(error) => {
+                self.faults.push(Fault::Unreadable { file: self.program.file_of(piece).object.name.to_string(), error })
+            }
+        }
+    }
+
+    #[inline]
+    fn note_thread_local(&mut self, piece: PieceId, relocation: &Relocation, value: Value) {
+        let is_wanted = relocation.kind.is_thread_local();
+        let is_given = match value {
+            Value::In { piece, .. } => self.program.pieces[piece].section.kind.is_thread_local(),
+            _ => is_wanted,
+        };
+        self.program.uses_thread_pointer |= is_wanted || is_given;
+        if is_wanted != is_given {
+            self.mismatch.get_or_insert(Fault::ThreadLocalMismatch(piece, *relocation));
         }
     }
 
@@ -283,4 +364,13 @@ impl<'a, 'input> Resolver<'a, 'input> {
         self.program.values[file.first_value + id.index()] = value;
         value
     }
+}
+
+fn defines_variable(object: &Object<'_>, name: &str) -> bool {
+    object.symbols.iter().any(|symbol| match symbol.definition {
+        Definition::InSection { section, .. } if symbol.name == name => {
+            symbol.binding == Binding::Global && object.sections[section].kind != SectionKind::Text
+        }
+        _ => false,
+    })
 }

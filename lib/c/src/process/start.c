@@ -30,7 +30,7 @@ static void name_program(char *path) {
         if (*path++ == '/') program_invocation_short_name = path;
 }
 
-__attribute__((klc_entry)) void _start(void) {
+WEAK __attribute__((klc_entry)) void _start(void) {
     __klc_entry_stack = __builtin_klc_entry_stack();
     int argc = (int)__klc_entry_stack[0];
     char **argv = (char **)(__klc_entry_stack + 1);
