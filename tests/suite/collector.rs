@@ -51,6 +51,21 @@ fn stress_mode_overwrites_what_is_unreachable() {
 }
 
 #[test]
+fn stress_mode_overwrites_objects_of_every_size_from_end_to_end() {
+    let scratch = build(
+        r#"for size in [16, 100, 5000, 16_384, 40_000, 300_000] {
+               let all = ["7".repeat(size); 20];
+               let addresses = all.map(|text| unsafe { ~(text.as_ptr() as i64) });
+               all.clear();
+               for _ in 0..40 { assert([size].copy()[0] > 0); }
+               let ends = addresses.map(|address| unsafe { (*(~address as *u8), *((~address + size - 1) as *u8)) });
+               print(f"{ends.count(|pair| pair == (0xDB, 0xDB)) > 10} ");
+           }"#,
+    );
+    assert_eq!(scratch.run("env KLC_GC_STRESS=1 ./main").success(), "true ".repeat(6));
+}
+
+#[test]
 fn four_gigabytes_of_garbage_around_two_megabytes() {
     let found = numbers_printed_by(
         r#"let live = [new Node { value: 0, next: None }; 80_000];
@@ -115,6 +130,30 @@ fn appending_to_a_string_takes_linear_time_and_does_not_keep_it() {
            println(kilobytes("VmRSS"));"#,
     );
     assert!(found[0] == 50_000_000 && found[2] < 32 << 10, "{found:?}");
+}
+
+/// Copying each string whole at each step would move ten terabytes.
+#[test]
+fn many_strings_grow_in_turn_in_linear_time() {
+    let found = numbers_printed_by(
+        r#"let texts = Map.from([("a", ""), ("b", ""), ("c", ""), ("d", ""), ("e", ""), ("f", ""), ("g", "")]);
+           let keys = texts.keys();
+           for _ in 0..500_000 { for key in keys { texts[key] += "0123456789"; } }
+           let (first, second) = (texts["a"] + "x", texts["a"] + "y");
+           let middle = first[1000..] + "z";
+           println(f"{texts["a"].len()} {first[5_000_000]} {second[5_000_000]} {first.len()} {middle.len()}");"#,
+    );
+    assert_eq!(found, [5_000_000, 120, 121, 5_000_001, 4_999_002]);
+}
+
+#[test]
+fn large_arrays_of_numbers_do_not_multiply_the_heap() {
+    let found = numbers_printed_by(
+        r#"let live = [1; 2_000_000];
+           for _ in 0..200 { assert(live[..250_000].sum() > 0); }
+           println(f"{live.len()} {kilobytes("VmHWM")}");"#,
+    );
+    assert!(found[1] < 32 << 10, "{found:?}");
 }
 
 #[test]
