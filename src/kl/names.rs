@@ -21,7 +21,7 @@ names! {
     OPTION "Option" RESULT "Result" MAP "Map" SET "Set" SOME "Some" NONE "None" OK "Ok" ERR "Err"
     LEN "len" ENUMERATE "enumerate" REV "rev" STEP "step" NEXT "next" ITERATE "iterate" SLICE "slice"
     PLACE "place" SET_ENTRY "set" CHANGES "changes" EQUALS "equals" LESS "less" HASH "hash" SHOW "show"
-    PADDED "padded" DATA "data" LENGTH "length" CAPACITY "capacity"
+    PADDED "padded" DATA "data" LENGTH "length" CAPACITY "capacity" BEGIN "begin" END "end"
 }
 
 pub const NEW: Name = keyword("new");

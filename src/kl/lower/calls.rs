@@ -9,6 +9,8 @@ use crate::ir::Place;
 use crate::ir::abi::Arguments;
 use crate::kl::names;
 use crate::kl::pool::Run;
+use crate::kl::program::Item;
+use crate::kl::types::Tys;
 
 /// An argument that is no larger is copied if in doubt, without looking into the callee.
 const CHEAP_TO_COPY: u64 = 32;
@@ -163,6 +165,17 @@ impl Lowerer<'_, '_, '_> {
         self.method(ty, name).map_or(Value::NOTHING, |instance| self.call_instance(instance, values, None))
     }
 
+    /// Calls the function `name` of the library's `module`, with these type arguments.
+    pub(super) fn call_library(&mut self, module: &str, name: Name, types: &[Ty], values: &[Value]) -> Value {
+        let Item::Function(function) = self.program.library_item(module, name) else {
+            unreachable!("it is a function")
+        };
+        match self.program.instantiate(function, types, self.program.blame) {
+            Some(instance) => self.call_instance(instance, values, None),
+            None => Value::NOTHING,
+        }
+    }
+
     pub(super) fn call(&mut self, node: &Node, memory: Option<Memory>) -> Value {
         let tree = self.tree;
         let (instance, arguments) = match node.kind {
@@ -173,6 +186,7 @@ impl Lowerer<'_, '_, '_> {
         let mut guards = SmallVec::new();
         let values = self.arguments(instance, arguments, node.writes, &mut guards);
         self.builder.pos = node.pos;
+        let loan = self.begin_loan(&guards);
         let result = match instance {
             Some(instance) if self.is_foreign(instance) => self.call_c(instance, &values, arguments, memory),
             Some(instance) => self.call_instance(instance, &values, memory),
@@ -185,6 +199,9 @@ impl Lowerer<'_, '_, '_> {
                 passed.scalar(Type::POINTER, values[0].scalars()[1]);
             }),
         };
+        if let Some(loan) = loan {
+            self.call_library("runtime/loans", names::END, &[], &[loan]);
+        }
         for (container, before) in guards {
             let after = self.size_witness(container);
             before
@@ -193,6 +210,18 @@ impl Lowerer<'_, '_, '_> {
                 .for_each(|(before, after)| self.require(Op::Eq, Type::I64, before, after, "__klc_panic_resized"));
         }
         result
+    }
+
+    /// Stops containers from clearing what they drop, if an element that is lent could be made invalid that way.
+    fn begin_loan(&mut self, guards: &[Guard]) -> Option<Value> {
+        for &((container, _), _) in guards {
+            for part in Tys::from(self.program.types.arguments(container)) {
+                if self.layout(part).pointers != 0 {
+                    return Some(self.call_library("runtime/loans", names::BEGIN, &[], &[]));
+                }
+            }
+        }
+        None
     }
 
     /// Evaluates the arguments of a call that, with them, may do `writes`. Places that are lent are found last.

@@ -2,6 +2,7 @@
 //!
 //! What is assigned to or lent is found in two steps: its operands are evaluated and *held*, then the right side or the
 //! other arguments run, and only then is the place found. So `xs[i] = grow(xs)` writes to where the element is now.
+//! Reading is the same where it matters: in `rows[0].cells[f()]`, the row is found after `f` has run.
 
 use super::expressions::Target;
 use super::*;
@@ -96,7 +97,7 @@ impl Lowerer<'_, '_, '_> {
 
     fn indexed(&mut self, base: NodeId, index: NodeId, node: &Node) -> Value {
         let (ty, shape) = (self.ty(base), self.shape(self.ty(base)));
-        let whole = if let Shape::Array(_) = shape { self.locate(base) } else { self.operand(base) };
+        let whole = if let Shape::Array(_) = shape { self.array_to_index(base, index) } else { self.operand(base) };
         let position = self.operand(index).first();
         self.builder.pos = node.pos;
         let position = self.as_word(position, self.ty(index));
@@ -120,6 +121,23 @@ impl Lowerer<'_, '_, '_> {
             _ => return Value::one(self.byte_of(whole, position, check)),
         };
         Value::Memory(self.element(elements, position, node.ty))
+    }
+
+    /// Finds an array in such a way that evaluating `index` cannot leave it somewhere that is no longer in use.
+    fn array_to_index(&mut self, array: NodeId, index: NodeId) -> Value {
+        let writes = self.tree[index].writes;
+        if writes.is_empty() || self.held.iter().any(|held| held.0 == index) {
+            return self.locate(array);
+        }
+        match self.tree[self.tree.root(array, &self.program.types)].kind {
+            Kind::Index(..) | Kind::Entry(..) => {
+                self.hold_operands(array, writes);
+                self.hold(index, writes);
+                self.locate(array)
+            }
+            root if root.is_place() => self.locate(array),
+            _ => self.lasting(array, writes),
+        }
     }
 
     fn byte_of(&mut self, text: Value, position: Operand, check: Op) -> Operand {

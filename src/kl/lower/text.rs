@@ -6,7 +6,7 @@ use super::*;
 use crate::intern::Name;
 use crate::kl::names;
 use crate::kl::pool::Run;
-use crate::kl::program::{Ability, Item};
+use crate::kl::program::Ability;
 use crate::kl::syntax::ast::Spec;
 
 impl Lowerer<'_, '_, '_> {
@@ -132,12 +132,8 @@ impl Lowerer<'_, '_, '_> {
             _ if ty.is_signed() => "__klc_format_int",
             _ if ty.is_integer() => "__klc_format_uint",
             _ => {
-                let Item::Function(padded) = self.program.library_item("format", names::PADDED) else {
-                    unreachable!("it is a function")
-                };
-                if let Some(instance) = self.program.instantiate(padded, &[ty], self.program.blame) {
-                    self.call_instance(instance, &[Value::one(out), value, Value::one(width), Value::one(flags)], None);
-                }
+                let values = [Value::one(out), value, Value::one(width), Value::one(flags)];
+                self.call_library("format", names::PADDED, &[ty], &values);
                 return;
             }
         };
