@@ -96,6 +96,14 @@ impl Builder {
         self.function.int(ty, value)
     }
 
+    /// The `i64` `value` as a pointer, which may point into another object than the one that it was computed from.
+    pub fn int_to_pointer(&mut self, value: Operand) -> Operand {
+        if self.function.as_int(value).is_some() {
+            return value;
+        }
+        self.unary(Op::IntToPointer, Type::POINTER, value)
+    }
+
     /// Appends any quad but a terminator.
     #[inline]
     pub fn push(&mut self, quad: Quad) {

@@ -154,6 +154,8 @@ ops! {
     FloatToFloat "float-to-float" Floats (Value, Empty, DefOther) PURE;
     /// The same bits as another type of the same size.
     Bitcast "bitcast" Typed (Value, Empty, DefOther) PURE;
+    /// The same bits, as an address that may lie in any object: sums alone never leave the object that they start in.
+    IntToPointer "int-to-pointer" Ints (Value, Empty, Def) PURE;
 
     /// One value in every lane.
     Splat "splat" Vectors (Lane, Empty, Def) PURE;

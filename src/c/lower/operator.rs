@@ -172,8 +172,13 @@ impl Lowerer<'_> {
     #[inline]
     pub(super) fn convert(&mut self, value: Scalar, from: Ty, to: Ty) -> Scalar {
         let (source, target) = (self.types.ir(from), self.types.ir(to));
+        let makes_pointer =
+            matches!((self.types.kind(from), self.types.kind(to)), (Kind::Arithmetic(_), Kind::Pointer(_)));
         let (from, to) = (self.types.representation(from), self.types.representation(to));
-        if source.is_integer() && target.is_integer() && to != Arithmetic::Bool {
+        if makes_pointer {
+            let word = self.convert_number(value, from, to).low;
+            self.builder.int_to_pointer(word).into()
+        } else if source.is_integer() && target.is_integer() && to != Arithmetic::Bool {
             self.builder.resize(source, value.low, target, from.is_signed()).into()
         } else if source.is_vector() && source != target {
             self.builder.convert(Op::Bitcast, source, value.low, target).into()

@@ -184,6 +184,10 @@ impl Lowerer<'_, '_, '_> {
             if self.program.is_enum(from) { self.tag(value, from) } else { (scalar_type(from), value.first()) };
         let target = scalar_type(to);
         Value::one(match (from.is_float(), to.is_float()) {
+            (false, false) if from.is_integer() && self.shape(to) == Shape::Pointer => {
+                let address = self.as_word(value, from);
+                self.builder.int_to_pointer(address)
+            }
             (false, false) => self.builder.resize(source, value, target, from.is_signed()),
             (true, true) => self.builder.convert(Op::FloatToFloat, source, value, target),
             (true, false) => self.saturated(value, from, to),

@@ -4,7 +4,14 @@
 //! overlap, and a pointer of unknown origin reaches only the roots whose address escaped. Alias classes settle the
 //! rest, except where the addresses themselves show that C code is punning types.
 //!
-//! Passes must derive an address from a pointer into the same object, never from the distance between two.
+//! In C, a store gives allocated memory a new type (C17 6.5p6), so classes prove less than addresses do. They prove
+//! only that a load does not read what a store of another class wrote. They do not let two stores change places or
+//! make one redundant, nor let a store pass a load that came before it. Those questions are asked of
+//! [`Location::untyped`]. KL's memory keeps its type.
+//!
+//! Assumes that a sum stays in the object of the pointer that it starts from. To reach another object, a program goes
+//! through `int-to-pointer`, whose result has no root, or adds the distance between the two in plain sight. Passes
+//! must do neither.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -30,6 +37,12 @@ impl Location {
         i64::from(self.offset) + i64::from(self.size)
     }
 
+    /// The same bytes, whatever type they may have been given since.
+    #[inline]
+    pub fn untyped(&self) -> Location {
+        Location { class: if self.class.is_kl() { self.class } else { AliasClass::ANY }, ..*self }
+    }
+
     /// Whether every byte of `other` is surely one of these.
     #[inline]
     pub fn covers(&self, other: &Location) -> bool {
@@ -43,6 +56,15 @@ pub enum Touched<'a> {
     Nothing,
     At(Location),
     Within(&'a Footprint),
+}
+
+/// How an access bears on a location.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlap {
+    Never,
+    /// They may be the same bytes, used as different types at different times.
+    AsOtherType,
+    Possible,
 }
 
 /// Who else can get at a root.
@@ -59,11 +81,14 @@ struct Value {
     root: Operand,
     /// A scaled or widened integer, so not a pointer.
     is_index: bool,
+    /// For a distance from one object to what may be another: the root of the first.
+    measured_from: Operand,
     /// For an allocation.
     exposure: Exposure,
 }
 
-const UNTRACED: Value = Value { root: Operand::NONE, is_index: false, exposure: Exposure::Private };
+const UNTRACED: Value =
+    Value { root: Operand::NONE, is_index: false, measured_from: Operand::NONE, exposure: Exposure::Private };
 
 pub struct Aliases<'a> {
     facts: &'a Facts,
@@ -133,29 +158,59 @@ impl<'a> Aliases<'a> {
             Op::Call if arg1.as_symbol().is_some() => {}
             Op::Store => self.expose(function, arg1, Exposure::Escaped),
             _ if op.is_comparison() => {}
-            Op::Add | Op::Sub if ty == Type::POINTER => {
-                let (left, right) = (self.root(function, arg1), self.root(function, arg2));
-                if left == right && (left.is_none() || op == Op::Sub) {
-                } else if right.is_none() && (op == Op::Add || self.is_index(function, arg2)) {
-                    self.set_root(quad, left);
-                } else if left.is_none() && op == Op::Add {
-                    self.set_root(quad, right);
-                } else {
-                    self.escape_inputs(function, quad);
-                }
-            }
+            Op::Add if ty == Type::POINTER => self.note_sum(function, quad),
+            Op::Sub if ty == Type::POINTER => self.note_difference(function, quad),
             Op::Copy => self.set_root(quad, self.root(function, arg1)),
             Op::Select => match self.common_root(function, function.list(arg2).iter().copied()) {
                 Operand::NONE => self.escape_inputs(function, quad),
                 root => self.set_root(quad, root),
             },
-            Op::SignExtend | Op::ZeroExtend => self.value_mut(quad).is_index = true,
-            Op::Mul | Op::ShiftLeft => {
+            Op::Mul | Op::ShiftLeft | Op::SignExtend | Op::ZeroExtend => {
                 self.value_mut(quad).is_index = true;
-                self.escape_inputs(function, quad);
+                self.note_scaling(function, quad);
             }
+            Op::ShiftRight | Op::Div | Op::And | Op::Truncate => self.note_scaling(function, quad),
             _ => self.escape_inputs(function, quad),
         }
+    }
+
+    fn note_sum(&mut self, function: &Function, quad: &Quad) {
+        let (left, right) = (self.root(function, quad.arg1), self.root(function, quad.arg2));
+        if left.is_none() && right.is_none() {
+            return;
+        }
+        let (root, offset) = if right.is_none() { (left, quad.arg2) } else { (right, quad.arg1) };
+        // Programs move a pointer to a copy of its buffer with `p += copy - buffer`, though C does not allow it.
+        let leaves_object = self.measured_from(offset) == root;
+        if leaves_object || !left.is_none() && !right.is_none() {
+            self.escape_inputs(function, quad);
+        } else {
+            self.set_root(quad, root);
+        }
+    }
+
+    fn note_difference(&mut self, function: &Function, quad: &Quad) {
+        let (left, right) = (self.root(function, quad.arg1), self.root(function, quad.arg2));
+        if left == right {
+            return;
+        }
+        if right.is_none() && self.is_index(function, quad.arg2) {
+            self.set_root(quad, left);
+        } else {
+            self.value_mut(quad).measured_from = right;
+            self.escape_inputs(function, quad);
+        }
+    }
+
+    /// A distance is still one when it is counted in elements or in bytes again, or kept in an `int`.
+    fn note_scaling(&mut self, function: &Function, quad: &Quad) {
+        self.value_mut(quad).measured_from = self.measured_from(quad.arg1);
+        self.escape_inputs(function, quad);
+    }
+
+    fn measured_from(&self, value: Operand) -> Operand {
+        let traced = value.as_temp().and_then(|temp| self.values.get(temp));
+        traced.map_or(Operand::NONE, |value| value.measured_from)
     }
 
     fn value_mut(&mut self, quad: &Quad) -> &mut Value {
@@ -291,6 +346,25 @@ impl<'a> Aliases<'a> {
         let is_kl_panic = quad.op.is_check() && location.class.is_kl();
         let reads = if is_kl_panic { &self.facts.read_by_callbacks } else { &self.facts.unknown_code().reads };
         self.facts.may_stop(quad) && self.is_within(location, reads)
+    }
+
+    /// Whether no other thread can get at `location`, so that writing back what it holds does no harm.
+    /// KL's threads share no memory. A C global may be shared even if it is private.
+    pub fn is_unshared(&self, location: &Location) -> bool {
+        let is_local = !location.root.is_none() && location.root.as_symbol().is_none();
+        location.class.is_kl() || is_local && self.exposure(location.root) != Exposure::Escaped
+    }
+
+    /// Tells an overlap that only types rule out from one that cannot happen.
+    #[inline]
+    pub fn overlap(&self, touched: &Touched, location: &Location) -> Overlap {
+        if !self.touches(touched, &location.untyped()) {
+            Overlap::Never
+        } else if self.touches(touched, location) {
+            Overlap::Possible
+        } else {
+            Overlap::AsOtherType
+        }
     }
 
     #[inline]

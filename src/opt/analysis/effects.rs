@@ -113,6 +113,8 @@ pub struct Known {
     pub builtin: Option<Builtin>,
     /// A function that is never called through a pointer or from outside.
     pub is_called_directly: bool,
+    /// A function on a cycle of calls, perhaps through unknown code, so that the stack may hold any number of its frames.
+    pub may_recurse: bool,
     /// How many calls name it.
     pub calls: u32,
     /// The function that holds the only call of it.

@@ -6,6 +6,7 @@ mod builtins;
 mod defs;
 mod effects;
 mod forest;
+mod frame;
 mod region;
 mod safety;
 
@@ -15,5 +16,6 @@ pub use builtins::*;
 pub use defs::*;
 pub use effects::*;
 pub use forest::*;
+pub use frame::*;
 pub use region::*;
 pub use safety::*;

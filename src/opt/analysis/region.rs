@@ -42,6 +42,17 @@ impl Region {
             || self.locations.iter().any(|other| aliases.may_overlap(other, location))
     }
 
+    /// See [`Aliases::overlap`].
+    pub fn overlap(&self, aliases: &Aliases, location: &Location) -> Overlap {
+        if self.may_overlap(aliases, location) {
+            Overlap::Possible
+        } else if *location != location.untyped() && self.may_overlap(aliases, &location.untyped()) {
+            Overlap::AsOtherType
+        } else {
+            Overlap::Never
+        }
+    }
+
     pub fn overlaps_footprint(&self, aliases: &Aliases, footprint: &Footprint) -> bool {
         self.footprint.overlaps(footprint)
             || self.locations.iter().any(|location| aliases.is_within(location, footprint))

@@ -89,5 +89,15 @@ fn address_of(access: &Quad) -> Operand {
 /// Whether two loads or stores touch different memory, even in different iterations.
 fn are_apart(function: &Function, aliases: &Aliases, a: &Quad, b: &Quad) -> bool {
     let (a, b) = (aliases.location(function, a), aliases.location(function, b));
-    a.base != b.base && !aliases.may_overlap(&a, &b)
+    a.base != b.base && !aliases.may_overlap(&a.untyped(), &b)
+}
+
+/// Whether `access` may run before what `other` does in earlier iterations. A load may pass a store of another type,
+/// since it could not have read that. A store may pass nothing on those grounds: it may be reusing the memory.
+fn may_overtake(function: &Function, aliases: &Aliases, access: &Quad, other: &Quad) -> bool {
+    if access.op == Op::Store {
+        return are_apart(function, aliases, access, other);
+    }
+    let (a, b) = (aliases.location(function, access), aliases.location(function, other));
+    other.op == Op::Load || a.base != b.base && !aliases.may_overlap(&a, &b)
 }

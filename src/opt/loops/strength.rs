@@ -7,10 +7,19 @@
 //! ```
 //!
 //! Allen, Cocke and Kennedy, "Reduction of Operator Strength" (1981). Each costs a register, so there is a budget.
+//!
+//! `b` may lie outside `a`, as for `a[i - 1900]`, and the collector keeps only objects that something points into.
+//! This is the one place where the optimiser makes such a pointer, and three things make it safe. The loop has no
+//! calls, so no collection. Only the loop's own accesses use `b`. And a `keep-alive` holds `a` until the loop starts,
+//! however early `b` comes to be computed.
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 
 use super::Loops;
 use super::evolution::{Basis, Evolution, Linear, Shape};
 use crate::ir::*;
+use crate::opt::analysis::count_uses;
 use crate::opt::edit::Insertions;
 
 const MAX_QUADS: usize = 120;
@@ -19,14 +28,16 @@ const BUDGET: usize = 6;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let (mut insertions, mut rewrites) = (Insertions::default(), Vec::new());
+    let is_collected = function.attributes.contains(Attributes::COLLECTED);
+    let uses = is_collected.then(|| count_uses(function));
     for shape in loops.shapes(function) {
-        // With no call in the loop there is no collection, so an address may stray outside its object.
         if shape.is_small_leaf(function, MAX_QUADS) {
             let first = rewrites.len();
             let mut reducer = Reducer {
                 function,
                 shape,
                 flow: loops.flow,
+                uses: uses.as_ref(),
                 insertions: &mut insertions,
                 rewrites: &mut rewrites,
                 first,
@@ -45,6 +56,8 @@ struct Reducer<'a> {
     function: &'a mut Function,
     shape: Shape<'a>,
     flow: &'a Flow,
+    /// Counted only in a function with pointers into the collected heap.
+    uses: Option<&'a IndexVec<TempId, u32>>,
     insertions: &'a mut Insertions,
     /// Applied at the end, since the analysis reads the old quads. This loop's start at `first`.
     rewrites: &'a mut Vec<(usize, Quad)>,
@@ -94,25 +107,20 @@ impl Reducer<'_> {
     /// Brings addresses to the form `invariant + counter * scale`, which one instruction can use.
     fn regroup_addresses(&mut self) {
         let shape = self.shape;
-        let address = |quad: &Quad| match quad.op {
-            Op::Load => shape.defs.get(quad.arg1),
-            Op::Store => shape.defs.get(quad.result),
-            _ => None,
-        };
-        let addresses: Vec<usize> = shape
-            .quads(self.function)
-            .filter_map(address)
-            .filter(|def| shape.forest.contains(shape.id, def.block))
-            .map(|def| def.index())
-            .collect();
+        let mut sums: Vec<usize> = Vec::new();
+        for address in shape.quads(self.function).filter_map(Quad::address) {
+            if shape.definition(self.function, address).is_some_and(|quad| quad.op == Op::Add) {
+                sums.push(shape.defs.get(address).expect("it is in the loop").index());
+            }
+        }
         for counter in shape.phis(self.function).into_iter().filter(|phi| phi.ty == Type::I64) {
             let mut evolution = Evolution::new(self.function, shape, Basis::Counter(counter.result, Op::SignExtend));
             let before = self.rewrites.len();
-            for &index in &addresses {
+            for &index in &sums {
                 let sum = self.function.quads[index];
-                if sum.op == Op::Add
-                    && self.can_rewrite(index)
+                if self.can_rewrite(index)
                     && self.has_spare_arithmetic(&sum, counter.result)
+                    && self.is_safe_from_collector(sum.result)
                     && let Some(Linear { start, step }) = evolution.linear(self.function, Type::I64, sum.result)
                     && let Some(scale @ (1 | 2 | 4 | 8)) = step.as_small()
                 {
@@ -120,10 +128,36 @@ impl Reducer<'_> {
                     let scaled =
                         self.insertions.binary(self.function, index, Op::ShiftLeft, Type::I64, [counter.result, shift]);
                     self.rewrites.push((index, Quad::new(Op::Add, Type::I64, start, scaled, sum.result)));
+                    if self.uses.is_some() {
+                        self.keep_alive(&mut evolution, sum.result);
+                    }
                 }
             }
             if self.rewrites.len() > before {
                 evolution.commit(self.function, self.insertions);
+            }
+        }
+    }
+
+    /// Any use of `address` but by the loop's own accesses could be moved to after a collection.
+    fn is_safe_from_collector(&self, address: Operand) -> bool {
+        let (Some(uses), Some(temp)) = (self.uses, address.as_temp()) else { return true };
+        let accesses = self.shape.quads(self.function).filter(|quad| quad.address() == Some(address));
+        accesses.count() == uses[temp] as usize
+    }
+
+    /// Keeps until the loop starts each invariant term of the sum `address`. One of them is the pointer.
+    fn keep_alive(&self, evolution: &mut Evolution, address: Operand) {
+        let (mut pending, mut seen) = (vec![address], FxHashSet::default());
+        while let Some(term) = pending.pop() {
+            if term.as_temp().is_none() || !seen.insert(term) {
+                continue;
+            }
+            match self.shape.definition(self.function, term) {
+                Some(Quad { op: Op::Add, arg1, arg2, .. }) => pending.extend([arg1, arg2]),
+                Some(Quad { op: Op::Sub, arg1, .. }) => pending.push(arg1),
+                Some(_) => {}
+                None => evolution.setup.push(Quad::new(Op::KeepAlive, Type::Void, term, Operand::NONE, Operand::NONE)),
             }
         }
     }

@@ -9,6 +9,9 @@
 //!
 //! The memory gets a slot as its stand-in, which promotion then turns into temporaries. If something else in the loop
 //! may read the memory, the stores stay and only the loads go. If a rarer path may write it, that path loads it again.
+//! The stores also stay if moving them could be seen: when a store of another type may land on the same bytes, or when
+//! the loop may end without having stored. Another thread may own the memory on such a run (C17 5.1.2.4).
+//!
 //! Lu and Cooper, "Register Promotion in C Programs" (1997).
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -173,7 +176,9 @@ impl Planner<'_> {
             return None;
         }
         // The loads that will go, less twice those that will come.
-        let (mut saving, mut has_stores, mut is_shared) = (0.0, false, false);
+        let mut saving = 0.0;
+        let mut storing_blocks = Vec::new();
+        let mut needs_stores = false;
         for &(block, index) in memory_quads {
             let quad = &function.quads[index];
             if quad.address().is_some()
@@ -182,9 +187,14 @@ impl Planner<'_> {
                 && aliases.location(function, quad) == location
             {
                 plan.accesses.push(Some(index).filter(|index| !self.taken.contains(index))?);
-                has_stores |= quad.op == Op::Store;
-                saving += if quad.op == Op::Load { function.blocks[block].frequency } else { 0.0 };
-            } else if aliases.touches(&aliases.written(function, quad), &location) {
+                match quad.op {
+                    Op::Store => storing_blocks.push(block),
+                    _ => saving += function.blocks[block].frequency,
+                }
+                continue;
+            }
+            let overlap = aliases.overlap(&aliases.written(function, quad), &location);
+            if overlap == Overlap::Possible {
                 // Whatever ran may have freed other memory.
                 let still_exists = quad.is_plain() && (is_named || location.class.is_list_header());
                 if !still_exists || plan.reloads.len() == MAX_RELOADS {
@@ -193,22 +203,37 @@ impl Planner<'_> {
                 plan.reloads.push(function.results_end(index));
                 saving -= 2.0 * function.blocks[block].frequency;
             } else {
-                is_shared |= aliases.touches(&aliases.read(function, quad), &location)
+                needs_stores |= overlap == Overlap::AsOtherType
+                    || aliases.touches(&aliases.read(function, quad), &location)
                     || aliases.is_read_on_stopping(quad, &location);
             }
         }
-        let is_read_only = location.base.as_symbol().is_some_and(|symbol| self.facts.known[symbol].is_constant);
-        if has_stores
-            && !is_shared
-            && plan.reloads.is_empty()
-            && (is_named && !is_read_only || opening.stores(&location))
-        {
-            let mut exits: Vec<_> = self.forest.exits(id, function).collect();
-            exits.sort_unstable();
-            exits.dedup();
-            plan.exits = Some(exits).filter(|exits| exits.len() <= MAX_EXITS);
+        let has_stores = !storing_blocks.is_empty();
+        if has_stores && !needs_stores && plan.reloads.is_empty() {
+            plan.exits = self.exits_to_store_at(id, &location, &storing_blocks, opening);
         }
         // Memory that nothing writes is for hoisting to judge.
         (plan.exits.is_some() || saving > 0.0 && (has_stores || !plan.reloads.is_empty())).then_some(plan)
+    }
+
+    /// The loop's exits, if a store of `location` at each of them is one that the program could not tell from its own.
+    fn exits_to_store_at(
+        &self,
+        id: LoopId,
+        location: &Location,
+        storing_blocks: &[BlockId],
+        opening: &Opening,
+    ) -> Option<Vec<(BlockId, BlockId)>> {
+        let mut exits: Vec<_> = self.forest.exits(id, self.function).collect();
+        exits.sort_unstable();
+        exits.dedup();
+        if exits.len() > MAX_EXITS {
+            return None;
+        }
+        let follows_store = |from: BlockId| storing_blocks.iter().any(|&block| self.flow.dominates(block, from));
+        let always_stores = exits.iter().all(|&(from, _)| follows_store(from)) || opening.stores(location);
+        let is_read_only = location.base.as_symbol().is_some_and(|symbol| self.facts.known[symbol].is_constant);
+        let is_writable = self.aliases.is_always_readable(self.function, location) && !is_read_only;
+        (always_stores || is_writable && self.aliases.is_unshared(location)).then_some(exits)
     }
 }

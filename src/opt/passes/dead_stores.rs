@@ -5,55 +5,85 @@
 //! store a, q                  store a, q
 //! store b, p                  store b, p
 //! ```
+//!
+//! Assumes that nothing looks at memory when an access faults, and that another thread looks only after an atomic
+//! access, a fence or a call.
 
 use rustc_hash::FxHashSet;
 
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::{Aliases, Exposure, Location, Touched, UNKNOWN_SIZE};
+use crate::opt::analysis::{Aliases, Exposure, Location, Overlap, Touched, UNKNOWN_SIZE};
 
 /// Keeps the work for each quad constant.
 const MAX_REMEMBERED: usize = 16;
 
+/// Memory that is written further down the block, before anything reads it.
+struct Overwritten {
+    location: Location,
+    /// A load of another type comes first, and may read what an earlier store of that type wrote.
+    may_be_read_retyped: bool,
+}
+
+impl Overwritten {
+    fn hides(&self, earlier: &Location) -> bool {
+        self.location.covers(earlier) && (!self.may_be_read_retyped || self.location.class == earlier.class)
+    }
+
+    /// Takes a quad above into account, and tells whether the memory still counts as overwritten.
+    fn survives(&mut self, aliases: &Aliases, quad: &Quad, read: &Touched) -> bool {
+        let overlap = aliases.overlap(read, &self.location);
+        self.may_be_read_retyped |= overlap == Overlap::AsOtherType;
+        quad.is_plain() && overlap != Overlap::Possible && !aliases.is_read_on_stopping(quad, &self.location)
+    }
+}
+
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, facts) = (context.flow(function), context.facts);
     let aliases = Aliases::new(function, &flow, facts);
-    let mut read_roots = FxHashSet::default();
-    for quad in function.all_quads().filter(|quad| quad.op.reads_memory()) {
-        if let Touched::At(location) = aliases.read(function, quad) {
-            read_roots.extend(Some(location.root).filter(|root| !root.is_none()));
-        }
-    }
+    let read_roots = read_roots(function, &aliases);
     let is_never_read = |root: Operand| match root.as_symbol() {
         Some(symbol) => facts.known[symbol].is_unread,
         None => aliases.exposure(root) == Exposure::Private && !read_roots.contains(&root),
     };
 
     let mut dead = Vec::new();
-    // Memory that is written, further down the block, before anything reads it.
-    let mut overwritten: Vec<Location> = Vec::new();
+    let mut overwritten: Vec<Overwritten> = Vec::new();
     for &block in &flow.order {
         overwritten.clear();
         for (index, quad) in function.without_nops(function.blocks[block].range()).rev() {
             if let Touched::At(location) = aliases.written(function, quad)
                 && quad.is_plain()
             {
-                if is_never_read(location.root) || overwritten.iter().any(|later| later.covers(&location)) {
+                if is_never_read(location.root) || overwritten.iter().any(|later| later.hides(&location)) {
                     dead.push(index);
                     continue;
                 }
                 if overwritten.len() < MAX_REMEMBERED && location.size != UNKNOWN_SIZE {
-                    overwritten.push(location);
+                    overwritten.push(Overwritten { location, may_be_read_retyped: false });
                 }
             }
             if !overwritten.is_empty() {
                 let read = aliases.read(function, quad);
-                overwritten.retain(|later| {
-                    quad.is_plain() && !aliases.touches(&read, later) && !aliases.is_read_on_stopping(quad, later)
-                });
+                overwritten.retain_mut(|later| later.survives(&aliases, quad, &read));
             }
         }
     }
-    dead.iter().for_each(|&index| function.quads[index] = Quad::NOP);
+    for &index in &dead {
+        function.quads[index] = Quad::NOP;
+    }
     !dead.is_empty()
+}
+
+/// The slots, symbols and allocations that the function itself reads.
+fn read_roots(function: &Function, aliases: &Aliases) -> FxHashSet<Operand> {
+    let mut roots = FxHashSet::default();
+    for quad in function.all_quads().filter(|quad| quad.op.reads_memory()) {
+        if let Touched::At(location) = aliases.read(function, quad)
+            && !location.root.is_none()
+        {
+            roots.insert(location.root);
+        }
+    }
+    roots
 }

@@ -6,18 +6,18 @@
 //! arg t1; call free
 //! ```
 //!
-//! The pointer must not be stored, passed on or carried round a loop, so one slot serves every turn.
+//! The pointer must not be stored, passed on or carried round a loop, so one slot serves every turn. Assumes that the
+//! program does not count on the allocation failing.
+//!
 //! Choi, Gupta, Serrano, Sreedhar and Midkiff, "Escape Analysis for Java" (1999).
 
 use rustc_hash::FxHashMap;
 
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::{Builtin, Facts};
+use crate::opt::analysis::{Builtin, Facts, room_in_frame};
 
 const LARGEST_OBJECT: i64 = 128;
-/// For all of one function's objects, since it may be recursive.
-const LARGEST_TOTAL: i64 = 1024;
 
 struct Allocation {
     block: BlockId,
@@ -37,10 +37,10 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         return false;
     }
     trace(function, &context.flow(function), facts, &mut allocations);
-    let mut total = 0;
+    let (room, mut total) = (room_in_frame(function, facts) as i64, 0);
     for allocation in allocations.iter().filter(|allocation| !allocation.escapes) {
-        if total > LARGEST_TOTAL {
-            break;
+        if total + allocation.size > room {
+            continue;
         }
         total += allocation.size;
         let slot = function.slots.push(Slot { size: allocation.size as u32, align: 16, variable: None }).into();

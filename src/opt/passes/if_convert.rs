@@ -216,7 +216,7 @@ impl Converter<'_> {
 /// What it costs to run `quad` whichever way the branch goes; nothing if that cannot be done.
 fn cost(function: &Function, quad: &Quad) -> Option<u32> {
     match quad.op {
-        Op::Nop | Op::Truncate => Some(0),
+        Op::Nop | Op::Truncate | Op::IntToPointer => Some(0),
         op if op.guarded().is_some() => Some(1),
         _ if !is_harmless(function, quad) || !quad.ty.is_integer() => None,
         Op::Div | Op::Rem | Op::DivUnsigned | Op::RemUnsigned => Some(5),

@@ -8,6 +8,8 @@
 //!
 //! The accesses suggest where the fields lie. One that does not fit them, as in a union, is pieced together with
 //! shifts. Muchnick, "Advanced Compiler Design and Implementation" (1997), calls this scalar replacement of aggregates.
+//!
+//! The collector cannot follow half a pointer, so a word that may hold one stays whole, whatever else an enum keeps there.
 
 use std::ops::Range;
 
@@ -31,6 +33,22 @@ struct Shape {
     /// Where accesses start, and which of those are of floats.
     starts: Bytes,
     floats: Bytes,
+    /// What is accessed as a whole word.
+    words: Bytes,
+    /// What is accessed as another KL number, outside any enum's payload, and so is never a pointer.
+    numbers: Bytes,
+}
+
+impl Shape {
+    /// Forgets the fields inside each word that may hold a pointer.
+    fn keep_pointers_whole(&mut self) {
+        for start in (0..Bytes::BITS).step_by(8) {
+            let word = byte_mask(start..start + 8);
+            if self.words & word != 0 || self.is_copied && self.numbers & word == 0 {
+                self.starts = self.starts & !word | 1 << start;
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +84,9 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     };
     function.indices_with_phis_last(&context.flow(function)).for_each(|index| survey.visit(function, index));
     survey.share_shapes();
+    if function.attributes.contains(Attributes::COLLECTED) {
+        survey.shapes.iter_mut().for_each(Shape::keep_pointers_whole);
+    }
     let fields: IndexVec<SlotId, _> =
         survey.shapes.iter_enumerated().map(|(slot, shape)| split(function, slot, shape)).collect();
     let mut rewriter =
@@ -113,6 +134,11 @@ impl Survey {
                 };
                 shape.read |= if is_load { byte_mask(bytes.clone()) } else { 0 };
                 shape.floats |= Bytes::from(quad.ty.is_float()) << bytes.start;
+                if quad.ty == Type::POINTER {
+                    shape.words |= byte_mask(bytes);
+                } else if quad.alias.is_kl() {
+                    shape.numbers |= byte_mask(bytes);
+                }
             }
             (Op::CopyBytes | Op::FillBytes, Some(size)) if quad.is_plain() && !fills_with_variable => {
                 let target = self

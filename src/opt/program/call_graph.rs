@@ -27,6 +27,45 @@ pub fn postorder(edges: &[Vec<usize>]) -> Vec<usize> {
     order
 }
 
+/// The nodes that `start` leads to, itself included.
+pub fn reachable(edges: &[Vec<usize>], start: usize) -> Vec<usize> {
+    let mut is_seen = vec![false; edges.len()];
+    flood(start, &mut is_seen, |node| &edges[node])
+}
+
+/// Whether each node leads back to itself.
+///
+/// Kosaraju's algorithm: walking the edges backward, from the nodes in reverse postorder, finds one strongly connected
+/// component at a time.
+pub fn on_cycles(edges: &[Vec<usize>]) -> Vec<bool> {
+    let mut reversed = Vec::new();
+    for (from, targets) in edges.iter().enumerate() {
+        reversed.extend(targets.iter().map(|&to| (to as u32, from)));
+    }
+    let sources = Groups::new(edges.len(), &reversed);
+    let (mut is_seen, mut is_on_cycle) = (vec![false; edges.len()], vec![false; edges.len()]);
+    for start in postorder(edges).into_iter().rev() {
+        let component = flood(start, &mut is_seen, |node| sources.get(node));
+        for &node in &component {
+            is_on_cycle[node] = component.len() > 1 || edges[node].contains(&node);
+        }
+    }
+    is_on_cycle
+}
+
+/// Marks and lists the nodes not yet seen that `start` leads to.
+fn flood<'a>(start: usize, is_seen: &mut [bool], neighbours: impl Fn(usize) -> &'a [usize]) -> Vec<usize> {
+    let (mut found, mut pending) = (Vec::new(), vec![start]);
+    while let Some(node) = pending.pop() {
+        if !is_seen[node] {
+            is_seen[node] = true;
+            found.push(node);
+            pending.extend(neighbours(node));
+        }
+    }
+    found
+}
+
 impl Program<'_> {
     /// Takes out the functions in levels, each of which refers only to earlier ones, so that those of one level can be
     /// optimised side by side. Also gives what may be inlined, which expects them all back.

@@ -6,7 +6,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::Program;
-use super::call_graph::postorder;
+use super::call_graph::{on_cycles, postorder, reachable};
 use crate::ir::*;
 use crate::opt::analysis::*;
 
@@ -50,8 +50,7 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     }
     classify_data(&mut program.facts, &summaries, &is_escaped);
     classify_functions(program, &summaries, &is_escaped);
-    starts.into_iter().for_each(|symbol| is_escaped[symbol] = false);
-    propagate_effects(program, &summaries, &is_escaped);
+    propagate_effects(program, &summaries, &is_escaped, &starts);
     Vec::new()
 }
 
@@ -138,23 +137,35 @@ fn classify_functions(program: &mut Program, summaries: &[Summary], is_escaped: 
     }
 }
 
-/// Solves for the effects of every function. Node 0 is unknown code, which may call whatever has escaped.
-fn propagate_effects(program: &mut Program, summaries: &[Summary], is_escaped: &IndexVec<SymbolId, bool>) {
+/// The node of the call graph that stands for all the code that we cannot see.
+const UNKNOWN_CODE: usize = 0;
+
+/// Solves for the effects of every function. Unknown code may call whatever has escaped, but for `starts`.
+fn propagate_effects(
+    program: &mut Program,
+    summaries: &[Summary],
+    is_escaped: &IndexVec<SymbolId, bool>,
+    starts: &[SymbolId],
+) {
     let Program { functions, facts, .. } = program;
     let mut effects = vec![Effects::OF_FOREIGN_CODE];
-    let mut callees: Vec<Vec<usize>> = vec![Vec::new()];
     let mut returns = vec![true];
+    let (mut callbacks, mut start_nodes) = (Vec::new(), Vec::new());
     facts.known.iter_mut().for_each(|known| known.effects = 0);
     for (function, summary) in functions.iter().zip(summaries) {
-        let symbol = &facts.symbols[function.symbol];
-        if is_escaped[function.symbol] {
-            callees[0].push(effects.len());
+        let node = effects.len();
+        if starts.contains(&function.symbol) {
+            start_nodes.push(node);
+        } else if is_escaped[function.symbol] {
+            callbacks.push(node);
         }
         if function.attributes.contains(Attributes::CALLS_SETJMP) {
             // After a `longjmp`, this function and its callers go on.
-            effects[0].reads = Footprint::EVERYTHING;
+            effects[UNKNOWN_CODE].reads = Footprint::EVERYTHING;
         }
-        facts.known[function.symbol].effects = if symbol.linkage == Linkage::Weak { 0 } else { effects.len() as u32 };
+        if facts.symbols[function.symbol].linkage != Linkage::Weak {
+            facts.known[function.symbol].effects = node as u32;
+        }
         effects.push(own_effects(summary, facts));
         returns.push(summary.returns);
     }
@@ -164,19 +175,40 @@ fn propagate_effects(program: &mut Program, summaries: &[Summary], is_escaped: &
             effects.push(promised);
         }
     }
-    for summary in summaries {
-        let called = summary.callees.iter().map(|&callee| facts.known[callee].effects as usize);
-        let mut nodes: Vec<usize> = called.chain(summary.calls_unknown_code.then_some(0)).collect();
-        nodes.sort_unstable();
-        nodes.dedup();
-        callees.push(nodes);
-    }
+    let mut callees = vec![callbacks];
+    callees.extend(summaries.iter().map(|summary| called_nodes(summary, facts)));
     callees.resize(effects.len(), Vec::new());
     returns.resize(effects.len(), true);
+
+    let is_recursive = on_cycles(&callees);
+    for (place, function) in functions.iter().enumerate() {
+        facts.known[function.symbol].may_recurse = is_recursive[UNKNOWN_CODE + 1 + place];
+    }
+    // While a callback is inside unknown code, `main` may go on: as another thread, or by a switch of context.
+    if is_recursive[UNKNOWN_CODE] {
+        callees[UNKNOWN_CODE].extend(&start_nodes);
+    }
+    // A callback that never returns to unknown code may still get back there, by `longjmp` or by ending its thread.
+    for node in reachable(&callees, UNKNOWN_CODE) {
+        let written = effects[node].writes;
+        effects[UNKNOWN_CODE].writes.add(&written);
+    }
     solve(&mut effects, &callees, &returns);
     facts.read_by_callbacks = Footprint::FOREIGN;
-    callees[0].iter().for_each(|&callback| facts.read_by_callbacks.add(&effects[callback].reads));
+    for &callback in callees[UNKNOWN_CODE].iter().filter(|callback| !start_nodes.contains(callback)) {
+        facts.read_by_callbacks.add(&effects[callback].reads);
+    }
     facts.effects = effects;
+}
+
+fn called_nodes(summary: &Summary, facts: &Facts) -> Vec<usize> {
+    let mut nodes: Vec<usize> = summary.callees.iter().map(|&callee| facts.known[callee].effects as usize).collect();
+    if summary.calls_unknown_code {
+        nodes.push(UNKNOWN_CODE);
+    }
+    nodes.sort_unstable();
+    nodes.dedup();
+    nodes
 }
 
 fn own_effects(summary: &Summary, facts: &Facts) -> Effects {

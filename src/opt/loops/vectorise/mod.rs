@@ -74,6 +74,12 @@ impl Vectoriser<'_> {
         duplicator: &mut Duplicator,
     ) -> Option<()> {
         let shape = self.evolution.shape;
+        // A store under a condition writes back the lanes that it skips, which another thread may own (C17 5.1.2.4).
+        for access in self.plan.accesses.iter().filter(|access| access.only_if.is_some()) {
+            if !aliases.is_unshared(&aliases.location(self.function, &access.quad)) {
+                return None;
+            }
+        }
         // Only the next values of phis can be worked out afterwards. For any other, the old loop has the last turn.
         let nexts: Vec<Operand> =
             shape.phis(self.function).iter().map(|phi| self.function.phi_input(phi, shape.latch)).collect();
@@ -117,8 +123,8 @@ impl Vectoriser<'_> {
         let accesses = self.plan.accesses.clone();
         for (place, &later) in accesses.iter().enumerate() {
             for &earlier in &accesses[..place] {
-                let has_store = earlier.quad.op == Op::Store || later.quad.op == Op::Store;
-                if has_store && !super::are_apart(self.function, aliases, &earlier.quad, &later.quad) {
+                // A vector does `earlier` for all its iterations before it does `later` for any.
+                if !super::may_overtake(self.function, aliases, &earlier.quad, &later.quad) {
                     let pace = |access: Access| access.sweep.direction * i64::from(access.quad.ty.size());
                     let is_safe = if pace(earlier) == pace(later) {
                         self.is_not_just_ahead(earlier, later)

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{choice, size_of};
 use crate::ir::*;
-use crate::opt::analysis::Facts;
+use crate::opt::analysis::{Facts, slot_bytes};
 
 /// The functions that may be inlined.
 ///
@@ -43,7 +43,7 @@ impl Callee {
         Callee {
             can_inline: is_allowed && can_copy(&function, facts),
             size,
-            frame_bytes: function.slots.iter().map(|slot| u64::from(slot.size)).sum(),
+            frame_bytes: slot_bytes(&function),
             has_loops: function.order.iter().any(|&block| function.successors(block).any(|target| target <= block)),
             function,
             depth,

@@ -3,22 +3,24 @@
 use super::{Callee, Site};
 use crate::ir::*;
 use crate::opt::Context;
+use crate::opt::analysis::{most_live_values, room_in_frame};
 
 /// What any callee may cost beyond the call that it replaces.
 pub const TINY_SIZE: u32 = 8;
 pub const LARGEST_CALLEE: u32 = 1200;
 /// Beyond this size a function gains only callees that are no larger than their calls.
 const LARGEST_CALLER: u32 = 4000;
-/// A callee's frame stays with its caller for good, and the caller may be recursive.
+/// A callee's slots stay in its caller's frame for as long as the caller runs.
 const LARGEST_FRAME: u64 = 320;
-const LARGEST_FRAME_GROWTH: u64 = 1024;
+/// So do the values that it has no registers for. With more than this many, it stays out of a function that may recurse.
+const MOST_LIVE_VALUES: u32 = 20;
 /// Keeps a long chain of functions that are each called once from being copied over and over.
 const DEEPEST_CHAIN: u32 = 8;
 
 pub fn size_of(function: &Function) -> u32 {
     let weight = |quad: &Quad| match quad.op {
         Op::Nop | Op::Phi | Op::Param | Op::Jump | Op::Return | Op::ReturnAlso | Op::Result | Op::Unreachable => 0,
-        Op::Truncate | Op::Copy => 0,
+        Op::Truncate | Op::Copy | Op::IntToPointer => 0,
         op if op.is_comparison() => 0,
         Op::Call | Op::Branch => 2,
         Op::Switch => 3 + function.list(quad.arg2).len() as u32 / 4,
@@ -40,6 +42,7 @@ pub fn choose<'a>(function: &Function, context: &mut Context, mut sites: Vec<Sit
     let stays_short = own_size <= 3 * TINY_SIZE && known.calls > 1;
 
     let (mut size, mut frame_bytes) = (own_size, 0);
+    let room = room_in_frame(function, context.facts);
     let size_limit = LARGEST_CALLER.min(3 * own_size + 300 * scale).max(own_size + own_size / 4);
     // The most valuable go first, in case the room runs out.
     sites.sort_by_key(|site| (std::cmp::Reverse(loop_depth(site)), site.callee.size));
@@ -50,10 +53,12 @@ pub fn choose<'a>(function: &Function, context: &mut Context, mut sites: Vec<Sit
         let is_rare = function.blocks[site.block].is_cold
             || function.attributes.contains(Attributes::COLD)
             || callee.attributes.intersects(Attributes::COLD | Attributes::NO_RETURN);
-        let has_room = site.callee.frame_bytes <= LARGEST_FRAME && frame_bytes <= LARGEST_FRAME_GROWTH;
-        let is_chosen = match () {
+        let added = site.callee.frame_bytes;
+        let has_room = added == 0 || added <= LARGEST_FRAME && frame_bytes + added <= room;
+        let is_required = callee.attributes.contains(Attributes::ALWAYS_INLINE) && *depth < 8 * DEEPEST_CHAIN;
+        let is_wanted = match () {
             () if context.facts.is_library_allocation(&function.quads[site.index]) => false,
-            () if callee.attributes.contains(Attributes::ALWAYS_INLINE) && *depth < 8 * DEEPEST_CHAIN => true,
+            () if is_required => true,
             () if !has_room => false,
             () if growth == 0 => true,
             () if is_rare => false,
@@ -62,6 +67,7 @@ pub fn choose<'a>(function: &Function, context: &mut Context, mut sites: Vec<Sit
             () if site.callee.has_loops && loop_depth(site) == 0 && !context.facts.is_small_program => false,
             () => is_once && !stays_short && *depth < DEEPEST_CHAIN && size + growth <= LARGEST_CALLER,
         };
+        let is_chosen = is_wanted && (is_required || !known.may_recurse || !would_spill(site.callee));
         if is_chosen {
             (size, frame_bytes) = (size + growth, frame_bytes + site.callee.frame_bytes);
             context.inlined_depth = context.inlined_depth.max(depth + u32::from(growth > 4 * TINY_SIZE));
@@ -69,6 +75,10 @@ pub fn choose<'a>(function: &Function, context: &mut Context, mut sites: Vec<Sit
         is_chosen
     });
     sites
+}
+
+fn would_spill(callee: &Callee) -> bool {
+    callee.size > MOST_LIVE_VALUES && most_live_values(&callee.function) > MOST_LIVE_VALUES
 }
 
 fn call_size(function: &Function, site: &Site) -> u32 {

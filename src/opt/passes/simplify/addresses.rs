@@ -21,6 +21,10 @@ impl Simplifier<'_> {
             || !matches!(self.aliases.root(self.function, address).kind(), OperandKind::None | OperandKind::Temp(_));
         let depth = if may_move { MAX_DEPTH } else { 1 };
         let constant = self.constant_part(address, depth);
+        // Nor does a pointer just past the end of an object keep it.
+        if !may_move && constant < 0 {
+            return (address, offset);
+        }
         let total = offset.as_small().and_then(|offset| Operand::small(constant.checked_add(offset.into())?));
         match total.filter(|_| constant != 0) {
             Some(total) => {

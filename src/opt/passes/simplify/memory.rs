@@ -8,6 +8,9 @@
 //!
 //! The walk carries a short list of what memory holds. Where paths meet, the list keeps what all of them know, and
 //! where they know different values a phi is made if a load asks for it. A loop forgets only what it may write.
+//!
+//! A store of another type may have landed on an entry's bytes (C17 6.5p6). The entry then still serves a load of its
+//! own type, which would otherwise be undefined, but nothing else.
 
 use std::ops::Range;
 
@@ -38,7 +41,40 @@ struct Entry {
     location: Location,
     ty: Type,
     is_invariant: bool,
+    /// A store of another type may have overwritten it.
+    may_be_retyped: bool,
     contents: Contents,
+}
+
+impl Entry {
+    fn new(location: Location, ty: Type, contents: Contents) -> Entry {
+        Entry { location, ty, is_invariant: false, may_be_retyped: false, contents }
+    }
+
+    /// Takes a write into account, and tells whether the entry is still of any use.
+    #[inline]
+    fn survives(&mut self, overlap: Overlap) -> bool {
+        self.may_be_retyped |= overlap == Overlap::AsOtherType;
+        overlap != Overlap::Possible
+    }
+
+    /// Whether a load of `location` reads these contents.
+    fn serves(&self, location: &Location) -> bool {
+        self.location.covers(location) && (!self.may_be_retyped || self.location.class == location.class)
+    }
+
+    /// Whether a store of `value` to `location` would change nothing.
+    fn already_holds(&self, location: &Location, value: Operand) -> bool {
+        if self.may_be_retyped {
+            return false;
+        }
+        match self.contents {
+            Contents::Filled(0) => value == Operand::ZERO && self.location.covers(location),
+            // Bytes that are copied back onto themselves may have been given another type on the way.
+            _ if location.class == AliasClass::ANY && location.root.as_slot().is_none() => false,
+            contents => self.location == *location && contents == Contents::Value(value),
+        }
+    }
 }
 
 /// A phi that may never be needed.
@@ -93,6 +129,7 @@ impl<'a> Memory<'a> {
             let Some(&other) = self.at_end_of(source).iter().find(is_twin) else { break };
             differs |= other.contents != entry.contents;
             entry.is_invariant &= other.is_invariant;
+            entry.may_be_retyped |= other.may_be_retyped;
             depth = depth.max(if let Contents::Merged(merge) = other.contents {
                 self.merges[merge as usize].depth
             } else {
@@ -132,11 +169,10 @@ impl Simplifier<'_> {
             let loops =
                 memory.loops.as_ref().filter(|_| self.flow.predecessors(self.block).iter().all(is_forward_or_back));
             let written = loops.and_then(|(forest, writes)| Some(&writes[forest.headed_by(self.block)?]));
-            let survives = |entry: &Entry| {
-                written
-                    .is_some_and(|written| entry.is_invariant || !written.may_overlap(&self.aliases, &entry.location))
-            };
-            memory.entries.retain(survives);
+            let Some(written) = written else { return memory.entries.clear() };
+            memory.entries.retain_mut(|entry| {
+                entry.is_invariant || entry.survives(written.overlap(&self.aliases, &entry.location))
+            });
         }
     }
 
@@ -155,7 +191,9 @@ impl Simplifier<'_> {
                 let is_fixed = |entry: &Entry| {
                     entry.is_invariant && !matches!(written, Touched::At(at) if at.base == entry.location.base)
                 };
-                self.memory.entries.retain(|entry| is_fixed(entry) || !self.aliases.touches(&written, &entry.location));
+                self.memory.entries.retain_mut(|entry| {
+                    is_fixed(entry) || entry.survives(self.aliases.overlap(&written, &entry.location))
+                });
             }
         }
         self.emit(quad);
@@ -173,7 +211,7 @@ impl Simplifier<'_> {
         }
         let value = self.define(quad, ty, Bounds::of_type(ty));
         let is_invariant = self.aliases.is_unchanging(&quad, &location);
-        self.memory.remember(Entry { location, ty, is_invariant, contents: Contents::Value(value) });
+        self.memory.remember(Entry { is_invariant, ..Entry::new(location, ty, Contents::Value(value)) });
         value
     }
 
@@ -183,7 +221,7 @@ impl Simplifier<'_> {
     }
 
     fn recall(&mut self, ty: Type, location: &Location) -> Option<Operand> {
-        let entry = *self.memory.entries.iter().rev().find(|entry| entry.location.covers(location))?;
+        let entry = *self.memory.entries.iter().rev().find(|entry| entry.serves(location))?;
         let is_scalar = ty.size() <= 8 && entry.ty.size() <= 8;
         let mut value = match entry.contents {
             Contents::Filled(byte) => return Some(self.function.repeated_byte(ty, byte)),
@@ -232,17 +270,13 @@ impl Simplifier<'_> {
         if def.op == Op::Bitcast && !def.ty.is_vector() && self.is_used_once(quad.arg1) {
             (quad.ty, quad.arg1, self.changed) = (def.ty, def.arg1, true);
         }
-        let (location, contents) = (self.aliases.location(self.function, &quad), Contents::Value(quad.arg1));
-        let is_there = |entry: &Entry| match entry.contents {
-            Contents::Filled(0) => quad.arg1 == Operand::ZERO && entry.location.covers(&location),
-            _ => entry.location == location && entry.contents == contents,
-        };
-        if self.memory.entries.iter().any(is_there) {
+        let location = self.aliases.location(self.function, &quad);
+        if self.memory.entries.iter().any(|entry| entry.already_holds(&location, quad.arg1)) {
             self.changed = true;
             return;
         }
         self.emit_effect(quad);
-        self.memory.remember(Entry { location, ty: quad.ty, is_invariant: false, contents });
+        self.memory.remember(Entry::new(location, quad.ty, Contents::Value(quad.arg1)));
     }
 
     /// A `copy-bytes` or a `fill-bytes`.
@@ -272,12 +306,7 @@ impl Simplifier<'_> {
                 let location = self.aliases.bytes(self.function, base, quad.arg2);
                 if let (Some(byte), Some(offset)) = (byte, Operand::small(offset).and_then(Operand::as_small)) {
                     let location = Location { offset, ..location };
-                    self.memory.remember(Entry {
-                        location,
-                        ty: Type::Void,
-                        is_invariant: false,
-                        contents: Contents::Filled(byte),
-                    });
+                    self.memory.remember(Entry::new(location, Type::Void, Contents::Filled(byte)));
                 }
             }
         }
