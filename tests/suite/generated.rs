@@ -28,10 +28,10 @@ fn bytes() -> impl Strategy<Value = Vec<u8>> {
     prop::collection::vec(any::<u8>(), 0..3000)
 }
 
-fn assert_every_mode_agrees(generator: Generator, cases: u32) {
+fn assert_every_mode_agrees(generator: Generator, modes: &[Mode], cases: u32) {
     let runner = Runner::new(Path::new(KLC)).unwrap();
     proptest!(config(cases), |(program in Programs(generator))| {
-        if let Some(failure) = runner.check(&program, &Mode::ALL).unwrap() {
+        if let Some(failure) = runner.check(&program, modes).unwrap() {
             prop_assert!(false, "{failure}");
         }
     });
@@ -39,17 +39,17 @@ fn assert_every_mode_agrees(generator: Generator, cases: u32) {
 
 #[test]
 fn kl_agrees_with_the_evaluator() {
-    assert_every_mode_agrees(kl::generate, 100);
+    assert_every_mode_agrees(kl::generate, &Mode::USUAL, 100);
 }
 
 #[test]
 fn quads_agree_with_the_interpreter() {
-    assert_every_mode_agrees(quads::generate, 100);
+    assert_every_mode_agrees(quads::generate, &Mode::USUAL, 100);
 }
 
 #[test]
 fn c_agrees_with_gcc() {
-    assert_every_mode_agrees(c::generate, 30);
+    assert_every_mode_agrees(c::generate, &Mode::MIXED, 30);
 }
 
 #[test]

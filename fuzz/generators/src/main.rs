@@ -85,9 +85,9 @@ impl Hunt {
         let (started, mut tried) = (Instant::now(), seeds.start..seeds.start);
         for seed in seeds {
             match self.arguments.quarry {
-                Quarry::Kl => self.generated(seed, kl::generate)?,
-                Quarry::Quads => self.generated(seed, quads::generate)?,
-                Quarry::C => self.generated(seed, c::generate)?,
+                Quarry::Kl => self.generated(seed, kl::generate, &Mode::USUAL)?,
+                Quarry::Quads => self.generated(seed, quads::generate, &Mode::USUAL)?,
+                Quarry::C => self.generated(seed, c::generate, &Mode::MIXED)?,
                 Quarry::Csmith => self.csmith(seed)?,
                 Quarry::Mutants => self.mutant(seed)?,
             }
@@ -101,9 +101,9 @@ impl Hunt {
         Ok(self.failures)
     }
 
-    fn generated(&mut self, seed: u64, generator: Generator) -> io::Result<()> {
+    fn generated(&mut self, seed: u64, generator: Generator, modes: &[Mode]) -> io::Result<()> {
         let Some(program) = generator(&mut Choices::from_seed(seed)) else { return Ok(()) };
-        self.try_program(seed, program, &Mode::ALL, |runner, _, failure| {
+        self.try_program(seed, program, modes, |runner, _, failure| {
             // A panic's words are compared between modes, so that takes two.
             let is_panic = failure.symptom.contains("different panic");
             let modes = &[Mode::Interpreted, failure.mode][usize::from(!is_panic)..];

@@ -30,10 +30,20 @@ pub enum Mode {
     Optimised,
     /// Optimised with `-march=native`, and collecting garbage at every allocation.
     Native,
+    /// Optimised as a position-independent object, and then linked.
+    Object,
+    /// The first half of a C program is klc's object and the second gcc's, and gcc links them.
+    LinkedByGcc,
+    /// The second half is klc's and the first gcc's, with a stack protector, and klc links them.
+    LinkedByKlc,
 }
 
 impl Mode {
-    pub const ALL: [Mode; 4] = [Mode::Interpreted, Mode::Unoptimised, Mode::Optimised, Mode::Native];
+    /// Those for any program.
+    pub const USUAL: [Mode; 5] = [Mode::Interpreted, Mode::Unoptimised, Mode::Optimised, Mode::Native, Mode::Object];
+    /// Those for a program from the C generator, which comes in two halves.
+    pub const MIXED: [Mode; 6] =
+        [Mode::Interpreted, Mode::Unoptimised, Mode::Optimised, Mode::Native, Mode::LinkedByGcc, Mode::LinkedByKlc];
 
     fn options(self) -> &'static [&'static str] {
         match self {
@@ -41,6 +51,9 @@ impl Mode {
             Mode::Unoptimised => &["-O0"],
             Mode::Optimised => &["-O2"],
             Mode::Native => &["-O2", "-march=native"],
+            Mode::Object => &["-O2", "-c"],
+            Mode::LinkedByGcc => &["-O2", "-c", "-DPART=1"],
+            Mode::LinkedByKlc => &["-O2", "-c", "-DPART=2"],
         }
     }
 }
@@ -117,13 +130,28 @@ impl Runner {
         let name = format!("program.{}", program.language.extension());
         fs::write(self.path(&name), &program.source)?;
         let arguments = mode.options().iter().copied().chain(["--verify", "-w", csmith::INCLUDE_OPTION, &name]);
-        let built = self.klc(arguments)?;
+        let mut built = self.klc(arguments)?;
+        if built.status == 0 && mode.options().contains(&"-c") {
+            built = self.link(&name, mode)?;
+        }
         Ok(match mode {
             Mode::Interpreted if !matches!(built.status, 1 | 2 | 70) => Ok(built),
             _ if built.status != 0 => Err(built),
             Mode::Native => Ok(self.finish(Command::new("./program").env("KLC_GC_STRESS", "1"), self.seconds)?),
             _ => Ok(self.run(["./program"])?),
         })
+    }
+
+    /// Makes an executable of the object that klc has made from `source`, and of any other half that gcc makes.
+    fn link(&self, source: &str, mode: Mode) -> io::Result<Outcome> {
+        match mode {
+            Mode::LinkedByGcc => self.run(["gcc", "-w", "-DPART=2", source, "program.o", "-o", "program"]),
+            Mode::LinkedByKlc => {
+                self.run(["gcc", "-w", "-c", "-DPART=1", "-fstack-protector-strong", source, "-o", "peer.o"])?;
+                self.klc(["program.o", "peer.o", "-o", "program"])
+            }
+            _ => self.klc(["program.o", "-o", "program"]),
+        }
     }
 
     /// Compiles text that may be anything, and tells if klc gives neither a program nor a diagnostic.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::calls::Registers;
-use super::image::Code;
+use super::image::{Code, STACK};
 use super::{ARITHMETIC_FAULT, ILLEGAL_INSTRUCTION, Machine, Stop};
 use crate::ir::fold::{self, Bits};
 use crate::ir::*;
@@ -22,9 +22,13 @@ impl<'a> Machine<'a> {
             Op::Select => self.value(function.list(quad.arg2)[usize::from(a as u8 == 0)]),
 
             Op::Load => self.memory.load(address.wrapping_add(b as u64), ty.size())?,
-            Op::Store => return self.memory.store((c as u64).wrapping_add(b as u64), ty.size(), a),
-            Op::CopyBytes => return self.memory.copy(address, b as u64, c as u64),
-            Op::FillBytes => return self.memory.fill(a as u8, b as u64, c as u64),
+            Op::Store => return self.store((c as u64).wrapping_add(b as u64), ty, a),
+            Op::CopyBytes => {
+                return self.memory.copy(address, b as u64, c as u64).map(|()| self.show_store(c as u64, b as u64));
+            }
+            Op::FillBytes => {
+                return self.memory.fill(a as u8, b as u64, c as u64).map(|()| self.show_store(c as u64, b as u64));
+            }
             Op::AtomicAdd | Op::AtomicSwap | Op::AtomicCompareSwap => self.exchange(quad, address, b)?,
 
             Op::Param => self.receive(ty)?,
@@ -54,6 +58,19 @@ impl<'a> Machine<'a> {
         };
         self.define(quad, result);
         Ok(())
+    }
+
+    #[inline]
+    fn store(&mut self, address: u64, ty: Type, value: Bits) -> Result<(), Stop> {
+        self.memory.store(address, ty.size(), value)?;
+        self.show_store(address, ty.size().into());
+        Ok(())
+    }
+
+    fn show_store(&mut self, address: u64, size: u64) {
+        if !STACK.contains(&address) {
+            self.system.see_store(address..address + size);
+        }
     }
 
     /// The operand's bits. Those above its type may be anything if it is a constant integer.

@@ -53,6 +53,9 @@ const LARGEST_MAPPING: u64 = 1 << 36;
 pub trait System {
     /// Gives what the kernel would: the result, or an error number negated.
     fn call(&mut self, number: u64, arguments: [u64; 6], memory: &mut Memory) -> Result<i64, Stop>;
+
+    /// Learns of each write outside the stack, as another thread could.
+    fn see_store(&mut self, _bytes: Range<u64>) {}
 }
 
 /// A world of three streams in memory, and nothing else.

@@ -1,15 +1,34 @@
 /* What every generated C program starts with. */
 #include <setjmp.h>
-int putchar(int), strcmp(const char *, const char *);
+/* With PART as 1 or 2, this is half of the program. The first half defines the variables that both use. */
+#ifndef PART
+#define IN_PART(part) 1
+#define SHARED static
+#else
+#define IN_PART(part) (PART == part)
+#define SHARED
+#endif
+#if IN_PART(1)
+#define VARIABLE(declaration, ...) SHARED declaration = __VA_ARGS__
+#else
+#define VARIABLE(declaration, ...) extern declaration
+#endif
+#define NOINLINE __attribute__((noinline))
+enum { READABLE = 1, WRITABLE = 3 };
+int putchar(int), strcmp(const char *, const char *), mprotect(void *, unsigned long, int);
 unsigned long strlen(const char *);
 void *malloc(unsigned long), *calloc(unsigned long, unsigned long), free(void *);
 typedef signed char s8; typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;
 typedef unsigned long u64; typedef __int128 s128; typedef unsigned __int128 u128; typedef long double f80;
-static u64 checksum, noise_state = 1;
+VARIABLE(u64 checksum, 0);
+static u64 noise_state = 1;
 static volatile int zero;
 static int opaque(int n) { return n + zero; }
+static void *hidden(void *pointer) { void *volatile copy = pointer; return copy; }
+NOINLINE static u64 stack_position(void) { volatile char here = 0; volatile u64 address = (u64)&here; return address; }
 static long noise(void) { noise_state = noise_state * 6364136223846793005 + 1; return (long)noise_state >> (noise_state >> 58); }
 static void mix(u64 value) { checksum = checksum * 31 + value; }
+static void mix_bytes(void *start, int count) { for (u8 *byte = hidden(start); count--;) mix(*byte++); }
 static void mix_sign(int order) { mix((order > 0) - (order < 0)); }
 static void mix_wide(u128 value) { mix(value); mix(value >> 64); }
 static void mix_float(double value) { union { double d; u64 bits; } both = {value}; mix(value == value ? both.bits : 1); }
@@ -21,7 +40,14 @@ static void mix_pairs(int count, ...) {
 }
 static jmp_buf landing;
 static void leave_if(int condition) { if (condition) longjmp(landing, 1); }
-__attribute__((noinline)) static void leave_out_of_line(int condition) { leave_if(condition); }
+NOINLINE static void leave_out_of_line(int condition) { leave_if(condition); }
+void run_guarded(void (*body)(void));
+_Noreturn void bail_out(void);
+#if IN_PART(2)
+static jmp_buf guard;
+void run_guarded(void (*body)(void)) { if (setjmp(guard) == 0) body(); }
+_Noreturn void bail_out(void) { longjmp(guard, 1); }
+#endif
 static u32 halves_swapped(u32 x) { union { u32 whole; u16 half[2]; } u = {x}, v; v.half[0] = u.half[1]; v.half[1] = u.half[0]; return v.whole; }
 static long to_integer(double x) { return x > -1e18 && x < 1e18 ? (long)x : 0; }
 static int magnitude(short x) { return x < 0 ? -x : x; }

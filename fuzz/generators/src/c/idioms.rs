@@ -23,8 +23,7 @@ impl Generator<'_, '_> {
     /// `u64 g(u32 depth, u64 x)`, which has no effects and may call itself.
     pub(super) fn pure_function(&mut self) -> String {
         let (name, x) = (self.object("g", "u64").name, self.object("v", "u64"));
-        let storage = self.choices.pick(&["static ", "__attribute__((noinline)) "]);
-        let head = format!("{storage}u64 {name}(u32 depth, u64 {})", x.name);
+        let head = format!("u64 {name}(u32 depth, u64 {})", x.name);
         // Calls of the others would multiply the time that it takes.
         let others = std::mem::take(&mut self.pure_functions);
         let body = self.scoped(|this| {
@@ -44,7 +43,7 @@ impl Generator<'_, '_> {
             format!("{}return {};\n", recursions.concat(), this.value("u64", 2))
         });
         self.pure_functions = [others, vec![name]].concat();
-        format!("{head} {{\n{body}}}\n")
+        self.shared_function(&head, &body)
     }
 
     /// A call of a pure function, or two that are the same.

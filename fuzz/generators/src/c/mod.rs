@@ -1,9 +1,11 @@
 //! C of the kinds that csmith does not write: loops over arrays that may overlap, floats, `switch`, 128-bit integers,
-//! structs by value, unions, variadic calls and the shapes in [`idioms`].
+//! structs by value, unions, variadic calls and the shapes in [`idioms`] and [`hazards`]. A program can also be built
+//! as two objects, each with some of its functions.
 //!
 //! Nothing is undefined: arithmetic that could overflow is done unsigned, indices stay in range by construction, and
 //! expressions have no effects.
 
+mod hazards;
 mod idioms;
 
 use crate::choices::Chooser;
@@ -108,21 +110,37 @@ impl Generator<'_, '_> {
         let (mut start, mut end) = (String::new(), String::new());
         for ty in [self.types.clone(), self.types.clone()].concat() {
             let array = self.object("a", ty);
-            text += &format!("static {ty} {}[{ITEMS}];\n", array.name);
+            text += &format!("VARIABLE({ty} {}[{ITEMS}], {{0}});\n", array.name);
             start += &format!("FILL({});\n", array.name);
             end += &format!("SHOW({});\n", array.name);
             self.scope.pointers.push(array);
         }
-        text += &self.parts(3, |this| this.declaration("static ", 0)).concat();
-        text += "static struct record shared;\n";
+        text += &self.parts(3, Self::global).concat();
+        text += "VARIABLE(struct record shared, {0});\n";
         self.add_record("shared".to_owned());
         self.scope.statics = self.scope.scalars.len();
         text += &self.parts(1, Self::pure_function).concat();
         text += &self.parts(4, Self::function).concat();
         let calls =
             self.functions.clone().into_iter().map(|function| self.parts(2, |this| this.call(&function)).concat());
-        let calls: String = calls.collect();
-        format!("{text}int main(void) {{\n{start}{calls}{end}{}print_checksum();\n}}\n", self.show_scalars(0))
+        let mut calls: String = calls.collect();
+        for (name, hazard) in self.parts(2, Self::hazard) {
+            text += &hazard;
+            calls += &format!("{name}(opaque({MAX_TRIPS}));\n");
+        }
+        let main = format!("int main(void) {{\n{start}{calls}{end}{}print_checksum();\n}}\n", self.show_scalars(0));
+        text + &self.in_one_part(&main)
+    }
+
+    /// Puts definitions into one of the two objects.
+    fn in_one_part(&mut self, definitions: &str) -> String {
+        format!("#if IN_PART({})\n{definitions}#endif\n", self.choices.between(1, 2))
+    }
+
+    /// A function that either object may call.
+    fn shared_function(&mut self, head: &str, body: &str) -> String {
+        let storage = self.choices.pick(&["SHARED", "NOINLINE"]);
+        format!("{storage} {head};\n{}", self.in_one_part(&format!("{storage} {head} {{\n{body}}}\n")))
     }
 
     fn record_type(&mut self) -> String {
@@ -154,13 +172,22 @@ impl Generator<'_, '_> {
         self.part(|this| scalars.into_iter().map(|scalar| show(this, scalar)).collect())
     }
 
-    fn declaration(&mut self, storage: &str, depth: usize) -> String {
+    fn global(&mut self) -> String {
         let ty = self.any_type();
-        let value = if storage.is_empty() { self.value(ty, depth) } else { self.constant(ty) };
+        let value = self.constant(ty);
+        format!("VARIABLE({ty} {}, {value});\n", self.new_scalar(ty))
+    }
+
+    fn local(&mut self) -> String {
+        let ty = self.any_type();
+        let value = self.value(ty, 2);
+        format!("{ty} {} = {value};\n", self.new_scalar(ty))
+    }
+
+    fn new_scalar(&mut self, ty: Type) -> String {
         let scalar = self.object("v", ty);
-        let text = format!("{storage}{ty} {} = {value};\n", scalar.name);
-        self.scope.scalars.push(scalar);
-        text
+        self.scope.scalars.push(scalar.clone());
+        scalar.name
     }
 
     /// `struct record f(int n, struct record r, pointers…, scalars…)`
@@ -168,17 +195,18 @@ impl Generator<'_, '_> {
         let name = self.object("fn", "").name;
         let (pointers, count) = (self.parts(3, Self::any_type), self.choices.pick(&[1, 3, 10]));
         let signature = Signature { name: name.clone(), pointers, scalars: self.parts(count, Self::any_type) };
-        let storage = self.choices.pick(&["static ", "__attribute__((noinline)) "]);
         let text = self.scoped(|this| {
             let pointers: Vec<_> = signature.pointers.iter().map(|ty| this.object("p", ty)).collect();
             let scalars: Vec<_> = signature.scalars.iter().map(|ty| this.object("v", ty)).collect();
-            let mut parameters: String = pointers.iter().map(|pointer| format!(", {} *{}", pointer.ty, pointer.name)).collect();
+            let mut parameters: String =
+                pointers.iter().map(|pointer| format!(", {} *{}", pointer.ty, pointer.name)).collect();
             parameters.extend(scalars.iter().map(|scalar| format!(", {} {}", scalar.ty, scalar.name)));
             this.scope.pointers.extend(pointers);
             this.scope.scalars.extend(scalars);
             this.add_record("r".to_owned());
             let (body, result) = (this.block(6, 3), this.choices.pick(&this.scope.records));
-            format!("{storage}struct record {name}(int n, struct record r{parameters}) {{\n{body}done: return {result};\n}}\n")
+            let head = format!("struct record {name}(int n, struct record r{parameters})");
+            this.shared_function(&head, &format!("{body}done: return {result};\n"))
         });
         self.functions.push(signature);
         text
@@ -209,7 +237,7 @@ impl Generator<'_, '_> {
     fn statement(&mut self, depth: usize) -> String {
         let loops = self.scope.counters.len();
         match self.choices.below(if depth == 0 { 13 } else { 31 }) {
-            8 | 9 => self.declaration("", 2),
+            8 | 9 => self.local(),
             10 if self.choices.percent(50) => {
                 let jump =
                     if loops == 0 { "goto done" } else { self.choices.pick(&["break", "continue", "goto done"]) };
