@@ -19,6 +19,7 @@ mod compiler {
     pub mod parallel;
     pub mod regalloc;
     pub mod source;
+    pub mod target;
     pub mod x64;
 }
 mod members;

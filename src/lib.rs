@@ -16,4 +16,5 @@ pub mod parallel;
 pub mod regalloc;
 pub mod show;
 pub mod source;
+pub mod target;
 pub mod x64;

@@ -1,9 +1,9 @@
 //! How the model is spelt in ELF, for the reader, the writer and the linker alike.
 
-use object::elf::{self, RelocationType, SectionFlags};
+use object::elf::{self, RelocationType, SectionFlags, SymbolVisibility};
 use object::write::elf::SectionHeader;
 
-use crate::{DebugSection, RelocationKind, SectionKind};
+use crate::{DEFAULT_PRIORITY, DebugSection, RelocationKind, SectionKind, Visibility};
 
 /// Each kind with its number, its name and the bytes in its field, in the order of the enum.
 #[rustfmt::skip]
@@ -103,6 +103,25 @@ impl SectionKind {
         }
     }
 
+    /// The kind that a name such as `.bss.buffer` or `.init_array.00101` stands for by convention.
+    pub fn from_name(name: &str) -> Option<SectionKind> {
+        let name = name.strip_prefix('.')?;
+        let (stem, suffix) = name.split_once('.').unwrap_or((name, ""));
+        let priority = suffix.parse().unwrap_or(DEFAULT_PRIORITY);
+        Some(match stem {
+            "text" => SectionKind::Text,
+            "rodata" => SectionKind::ReadOnly,
+            "preinit_array" => SectionKind::Constructors { priority: 0 },
+            "init_array" => SectionKind::Constructors { priority },
+            "fini_array" => SectionKind::Destructors { priority },
+            "data" => SectionKind::Data,
+            "bss" => SectionKind::Zeroed,
+            "tdata" => SectionKind::ThreadData,
+            "tbss" => SectionKind::ThreadZeroed,
+            _ => return None,
+        })
+    }
+
     /// Whether it only describes the program, and so keeps nothing alive.
     pub(crate) fn is_description(self) -> bool {
         matches!(self, SectionKind::Unwind | SectionKind::Debug(_))
@@ -143,6 +162,26 @@ impl SectionKind {
             sh_flags,
             sh_entsize: sh_flags.contains(elf::SHF_STRINGS).into(),
             ..SectionHeader::default()
+        }
+    }
+}
+
+impl Visibility {
+    pub(crate) fn to_elf(self) -> SymbolVisibility {
+        match self {
+            Visibility::Default => elf::STV_DEFAULT,
+            Visibility::Protected => elf::STV_PROTECTED,
+            Visibility::Hidden => elf::STV_HIDDEN,
+            Visibility::Internal => elf::STV_INTERNAL,
+        }
+    }
+
+    pub(crate) fn from_elf(number: SymbolVisibility) -> Visibility {
+        match number {
+            elf::STV_PROTECTED => Visibility::Protected,
+            elf::STV_HIDDEN => Visibility::Hidden,
+            elf::STV_INTERNAL => Visibility::Internal,
+            _ => Visibility::Default,
         }
     }
 }

@@ -33,6 +33,8 @@ pub struct Object<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Section<'a> {
     pub kind: SectionKind,
+    /// The name that the program chose, if it chose one. Otherwise the section is named after its kind.
+    pub name: Option<Cow<'a, str>>,
     /// A power of two.
     pub align: u32,
     pub size: u64,
@@ -48,7 +50,7 @@ impl<'a> Section<'a> {
     /// A section that holds just `bytes`.
     pub fn new(kind: SectionKind, align: u32, bytes: impl Into<Cow<'a, [u8]>>) -> Section<'a> {
         let bytes = bytes.into();
-        Section { kind, align, size: bytes.len() as u64, bytes, relocations: Vec::new(), keep: false }
+        Section { kind, name: None, align, size: bytes.len() as u64, bytes, relocations: Vec::new(), keep: false }
     }
 
     pub fn zeroed(align: u32, size: u64) -> Section<'a> {
@@ -124,7 +126,27 @@ pub struct Symbol<'a> {
     /// Local names need not be unique. One that is empty stays out of symbol tables.
     pub name: Cow<'a, str>,
     pub binding: Binding,
+    pub visibility: Visibility,
     pub definition: Definition,
+}
+
+impl<'a> Symbol<'a> {
+    pub fn new(name: impl Into<Cow<'a, str>>, binding: Binding, definition: Definition) -> Symbol<'a> {
+        Symbol { name: name.into(), binding, visibility: Visibility::Default, definition }
+    }
+}
+
+/// Who sees a symbol outside the executable or shared library that it is linked into. The narrowest comes last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Visibility {
+    /// Everyone, and another module's definition may take its place.
+    #[default]
+    Default,
+    /// Everyone, but its own module keeps to this definition.
+    Protected,
+    Hidden,
+    /// Hidden, and never called from another module, even through a pointer.
+    Internal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -99,20 +99,22 @@ impl<'a> Reader<'a> {
             let name = String::from_utf8_lossy(self.headers.section_name(LE, header)?);
             let kind =
                 section_kind(&name, header)?.filter(|kind| !(is_compressed && matches!(kind, SectionKind::Debug(_))));
-            let section = kind.map(|kind| self.section(kind, header)).transpose()?;
+            let section = kind.map(|kind| self.section(kind, name, header)).transpose()?;
             self.ids.push(section.map(|section| self.object.sections.push(section)));
         }
         Ok(())
     }
 
-    fn section(&self, kind: SectionKind, header: &Header) -> Result<Section<'a>, ReadError> {
+    fn section(&self, kind: SectionKind, name: Cow<'a, str>, header: &Header) -> Result<Section<'a>, ReadError> {
         let align = alignment(header.sh_addralign(LE))?;
         let section = if kind.is_zeroed() {
             Section { kind, ..Section::zeroed(align, header.sh_size(LE)) }
         } else {
             Section::new(kind, align, header.data(LE, self.bytes)?)
         };
-        Ok(Section { keep: header.sh_flags(LE).contains(elf::SHF_GNU_RETAIN), ..section })
+        // Names that start with a dot are the system's, and say no more than the kind does.
+        let name = if name.starts_with('.') { None } else { Some(name) };
+        Ok(Section { name, keep: header.sh_flags(LE).contains(elf::SHF_GNU_RETAIN), ..section })
     }
 
     fn section_id(&self, index: SectionIndex) -> Result<Option<SectionId>, ReadError> {
@@ -130,7 +132,7 @@ impl<'a> Reader<'a> {
     }
 
     fn symbol(&self, index: SymbolIndex, entry: &Sym64<LittleEndian>) -> Result<Symbol<'a>, ReadError> {
-        let nothing = Symbol { name: Cow::Borrowed(""), binding: Binding::Local, definition: Definition::Absolute(0) };
+        let nothing = Symbol::new("", Binding::Local, Definition::Absolute(0));
         let name = String::from_utf8_lossy(self.symbols.symbol_name(LE, entry)?);
         match entry.st_type() {
             _ if index.0 == 0 => return Ok(nothing),
@@ -161,8 +163,9 @@ impl<'a> Reader<'a> {
         if binding == Binding::Local && matches!(definition, Definition::Undefined | Definition::Common { .. }) {
             return corrupt("a local symbol has no definition");
         }
+        let visibility = Visibility::from_elf(entry.st_visibility());
         let is_assembler_label = binding == Binding::Local && name.starts_with(".L");
-        Ok(Symbol { name: if is_assembler_label { nothing.name } else { name }, binding, definition })
+        Ok(Symbol { name: if is_assembler_label { nothing.name } else { name }, binding, visibility, definition })
     }
 
     fn read_relocations(&mut self, header: &Header) -> Result<(), ReadError> {

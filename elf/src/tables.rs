@@ -4,7 +4,7 @@ use object::LittleEndian;
 use object::elf::{self, FileType, SymbolSection, SymbolType};
 use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, ProgramHeader, Rel, SectionHeader, Sym};
 
-use crate::{Binding, SectionKind};
+use crate::{Binding, SectionKind, Visibility};
 
 pub const FILE_HEADER_SIZE: u64 = 64;
 pub const PROGRAM_HEADER_SIZE: u64 = 56;
@@ -48,6 +48,7 @@ pub enum Base {
 pub struct SymbolEntry<'a> {
     pub name: &'a str,
     pub binding: Binding,
+    pub visibility: Visibility,
     pub kind: SymbolType,
     pub base: Base,
     pub value: u64,
@@ -96,7 +97,7 @@ impl SymbolTable {
             section,
             st_name: self.names.add(entry.name),
             st_info: binding | entry.kind,
-            st_other: Default::default(),
+            st_other: entry.visibility.to_elf().into(),
             st_shndx,
             st_value: entry.value,
             st_size: entry.size,

@@ -63,6 +63,7 @@ fn section_names(object: &Object<'_>) -> IndexVec<SectionId, String> {
         }
     }
     let name = |(section, symbol): (&Section<'_>, &str)| match section.kind {
+        _ if let Some(name) = &section.name => name.to_string(),
         SectionKind::Constructors { priority } | SectionKind::Destructors { priority }
             if priority != DEFAULT_PRIORITY =>
         {
@@ -101,7 +102,15 @@ impl Symbols {
         }
 
         let mut table = SymbolTable::new();
-        let local = |name, kind, base| SymbolEntry { name, binding: Binding::Local, kind, base, value: 0, size: 0 };
+        let local = |name, kind, base| SymbolEntry {
+            name,
+            binding: Binding::Local,
+            visibility: Visibility::Default,
+            kind,
+            base,
+            value: 0,
+            size: 0,
+        };
         table.add(&local(&object.name, elf::STT_FILE, Base::Special(elf::SHN_ABS)));
         let mut of_section = index_vec![0; object.sections.len()];
         for section in object.sections.indices().filter(|&section| is_section_used[section]) {
@@ -144,5 +153,5 @@ fn symbol_entry<'a>(object: &Object<'_>, symbol: &'a Symbol<'_>) -> SymbolEntry<
         Definition::Common { size, align } => (elf::STT_OBJECT, Base::Special(elf::SHN_COMMON), align.into(), size),
         Definition::Absolute(value) => (elf::STT_NOTYPE, Base::Special(elf::SHN_ABS), value, 0),
     };
-    SymbolEntry { name: &symbol.name, binding: symbol.binding, kind, base, value, size }
+    SymbolEntry { name: &symbol.name, binding: symbol.binding, visibility: symbol.visibility, kind, base, value, size }
 }

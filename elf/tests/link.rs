@@ -70,7 +70,7 @@ fn function(name: &'static str, binding: Binding, code: &[u8]) -> Object<'static
     Object {
         name: format!("{name}.o").into(),
         sections: index_vec![Section::new(SectionKind::Text, 16, code.to_vec())],
-        symbols: index_vec![Symbol { name: name.into(), binding, definition }],
+        symbols: index_vec![Symbol::new(name, binding, definition)],
         groups: Vec::new(),
     }
 }
@@ -80,7 +80,7 @@ fn returning(name: &'static str, binding: Binding, value: u8) -> Object<'static>
 }
 
 fn want(object: &mut Object<'_>, name: &'static str) -> Target {
-    let symbol = Symbol { name: name.into(), binding: Binding::Global, definition: Definition::Undefined };
+    let symbol = Symbol::new(name, Binding::Global, Definition::Undefined);
     Target::Symbol(object.symbols.push(symbol))
 }
 
@@ -173,7 +173,7 @@ fn zeroed_data_takes_no_room_and_has_a_limit() {
         let mut object = returning("f", Binding::Global, 3);
         let section = object.sections.push(Section { keep: true, ..Section::zeroed(32, size) });
         let definition = Definition::InSection { section, offset: 0, size };
-        object.symbols.push(Symbol { name: "table".into(), binding: Binding::Local, definition });
+        object.symbols.push(Symbol::new("table", Binding::Local, definition));
         link_all(&[start("f"), object], false)
     };
     let executable = program(2_000_000_000).unwrap();

@@ -15,6 +15,8 @@ pub enum Operand<S> {
 /// `[symbol + base + index * scale + displacement]`. Any part may be missing; `base` may be `rip` with a symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Memory<S> {
+    /// `fs` or `gs`, whose base is then added.
+    pub segment: Register,
     pub symbol: Option<S>,
     pub base: Register,
     pub index: Register,
@@ -25,7 +27,7 @@ pub struct Memory<S> {
 impl<S> Memory<S> {
     #[inline]
     pub fn at(base: Register, displacement: i32) -> Self {
-        Memory { symbol: None, base, index: Register::None, scale: 1, displacement }
+        Memory { segment: Register::None, symbol: None, base, index: Register::None, scale: 1, displacement }
     }
 
     /// `[rip + symbol + displacement]`.
@@ -58,8 +60,11 @@ impl<S: Copy> Operand<S> {
                 instruction.set_op_register(number, register);
                 None
             }
-            Operand::Memory(Memory { symbol, base, index, scale, displacement }) => {
+            Operand::Memory(Memory { segment, symbol, base, index, scale, displacement }) => {
                 instruction.set_op_kind(number, OpKind::Memory);
+                if segment != Register::None {
+                    instruction.set_segment_prefix(segment);
+                }
                 instruction.set_memory_base(base);
                 instruction.set_memory_index(index);
                 instruction.set_memory_index_scale(scale.into());

@@ -20,7 +20,12 @@ fn memory() -> impl Strategy<Value = Memory<char>> {
     (proptest::option::of(Just('s')), optional(), optional(), 0..4_u8, displacement).prop_map(|parts| {
         let (symbol, base, index, shift, displacement) = parts;
         let index = if index == Register::RSP { Register::None } else { index };
-        Memory { symbol, base, index, scale: if index == Register::None { 1 } else { 1 << shift }, displacement }
+        Memory {
+            symbol,
+            index,
+            scale: if index == Register::None { 1 } else { 1 << shift },
+            ..Memory::at(base, displacement)
+        }
     })
 }
 

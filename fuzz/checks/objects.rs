@@ -51,7 +51,7 @@ fn object(nodes: &[Node], is_own: impl Fn(usize) -> bool) -> Object<'static> {
             };
             definition = Definition::InSection { section: object.sections.push(section), offset: 0, size };
         }
-        object.symbols.push(Symbol { name: name(number).into(), binding: Binding::Global, definition });
+        object.symbols.push(Symbol::new(name(number), Binding::Global, definition));
     }
     object
 }

@@ -13,6 +13,7 @@ use crate::ir::{self, Function, Unit};
 use crate::outline::{Compiled, Dependency};
 use crate::show::{Built, Observed, ObservedUnit};
 use crate::source::{Sources, Span};
+use crate::target::Target;
 use crate::x64::{self, Backend, MachineCode, Record};
 use crate::{bug, emit, library, parallel};
 
@@ -305,7 +306,13 @@ impl<'a> Build<'a> {
 
     fn backend(&self, scope: Scope, record: Record) -> x64::Options {
         let Options { optimise, features, verify, .. } = *self.options;
-        x64::Options { optimise, features, position_independent: scope == Scope::Unit, verify, record }
+        x64::Options {
+            optimise,
+            target: Target { features },
+            position_independent: scope == Scope::Unit,
+            verify,
+            record,
+        }
     }
 
     /// Runs the back end on a whole unit.

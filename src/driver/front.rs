@@ -6,7 +6,8 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Detail, FunctionSink};
 use crate::outline::Compiled;
 use crate::source::{SourceFile, Sources, Span};
-use crate::{c, kl, x64};
+use crate::target::{Features, Target};
+use crate::{c, kl};
 
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
@@ -121,19 +122,18 @@ impl FrontEnds<'_> {
 
     /// Quads that people write may ask more of vectors than the processor has.
     fn unsupported_vectors(&self, function: &ir::Function) -> Option<Diagnostic> {
-        let features =
-            if function.attributes.contains(ir::Attributes::AVX2) { x64::Features::V3 } else { self.options.features };
+        let target = Target { features: self.options.features }.within(function);
         let is_lacking = |quad: &ir::Quad| {
             let result = quad.defined().map(|temp| function.temps[temp].ty).filter(|ty| ty.is_vector());
-            quad.ty.is_vector() && !x64::supports(quad.op, quad.ty, features)
-                || result.is_some_and(|ty| !x64::supports(ir::Op::Copy, ty, features))
+            quad.ty.is_vector() && !target.supports(quad.op, quad.ty)
+                || result.is_some_and(|ty| !target.supports(ir::Op::Copy, ty))
         };
         let (quad, &pos) = function.quads.iter().zip(&function.positions).find(|(quad, _)| is_lacking(quad))?;
         let error = Diagnostic::error(
             Span::new(pos, 1),
             format!("the target has no `{}` for `{}`", quad.op.name(), quad.ty.name()),
         );
-        Some(if x64::supports(quad.op, quad.ty, x64::Features::V3) {
+        Some(if (Target { features: Features::V3 }).supports(quad.op, quad.ty) {
             error.help("add `-march=x86-64-v3`")
         } else {
             error

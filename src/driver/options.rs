@@ -1,7 +1,7 @@
 //! What the caller may ask of a build.
 
 use crate::c;
-use crate::x64::Features;
+use crate::target::Features;
 
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -9,7 +9,7 @@ use super::cli::usage_error;
 use super::{Language, MessageFormat, Options, Warnings};
 use crate::c::preprocess::MacroOption;
 use crate::show::Syntax;
-use crate::x64::Features;
+use crate::target::Features;
 
 /// What to compile, and how.
 #[derive(Debug, Default)]

@@ -9,7 +9,7 @@ use crate::ir::{self, Attributes, Unit};
 use crate::library::Importer;
 use crate::opt::{self, Snapshot};
 use crate::show::PassRecord;
-use crate::x64::Features;
+use crate::target::Target;
 
 #[derive(Clone, Copy)]
 pub struct Optimiser<'a> {
@@ -52,7 +52,7 @@ impl<'a> Optimiser<'a> {
             is_whole_program: self.scope == Scope::Program
                 && binaries.objects.is_empty()
                 && binaries.archives.is_empty(),
-            vector_size: if self.options.features.contains(Features::V3) { 32 } else { 16 },
+            target: Target { features: self.options.features },
             verify: self.options.verify,
             time: self.options.timings,
             observer: passes.is_some().then_some(&observer),

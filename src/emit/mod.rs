@@ -67,13 +67,32 @@ pub fn binding(linkage: Linkage) -> Binding {
 }
 
 fn undefined(symbol: &crate::ir::Symbol) -> klc_elf::Symbol<'_> {
-    klc_elf::Symbol { name: (*symbol.name).into(), binding: binding(symbol.linkage), definition: Definition::Undefined }
+    let plain = klc_elf::Symbol::new(&*symbol.name, binding(symbol.linkage), Definition::Undefined);
+    klc_elf::Symbol { visibility: symbol.visibility, ..plain }
 }
 
-fn define<'a>(object: &mut Object<'a>, unit: &Unit, symbol: SymbolId, section: Section<'a>) {
+fn define<'a>(object: &mut Object<'a>, unit: &'a Unit, symbol: SymbolId, section: Section<'a>) {
     let size = section.size;
-    let section = object.sections.push(Section { keep: unit.symbols[symbol].keep, ..section });
+    let section = object.sections.push(placed(section, &unit.symbols[symbol]));
     object.symbols[symbol.index()].definition = Definition::InSection { section, offset: 0, size };
+}
+
+/// The section of a function or data object, put where its symbol asks.
+pub fn placed<'a>(section: Section<'a>, symbol: &'a crate::ir::Symbol) -> Section<'a> {
+    let name = symbol.section.as_deref();
+    let is_zeroed = section.kind == SectionKind::Zeroed;
+    let kind = match name.map(SectionKind::from_name) {
+        _ if symbol.is_thread_local && is_zeroed => SectionKind::ThreadZeroed,
+        _ if symbol.is_thread_local => SectionKind::ThreadData,
+        _ if section.kind == SectionKind::Text => SectionKind::Text,
+        Some(Some(kind @ (SectionKind::Text | SectionKind::Constructors { .. } | SectionKind::Destructors { .. }))) => {
+            kind
+        }
+        // Zeros take room in a section that the program names, where other objects may not be zeros.
+        Some(named) if is_zeroed && named != Some(SectionKind::Zeroed) => SectionKind::Data,
+        _ => section.kind,
+    };
+    Section { kind, name: name.map(Into::into), keep: symbol.keep, ..section }
 }
 
 /// A function's text, and its constants if it has any, given the numbers that those two sections will have.
@@ -91,6 +110,8 @@ pub fn code_sections<'a>(
             x64::RelocationKind::Relative32 => RelocationKind::Relative32,
             x64::RelocationKind::Call32 => RelocationKind::Call32,
             x64::RelocationKind::GotRelative32 => RelocationKind::RelaxableRexGotRelative32,
+            x64::RelocationKind::ThreadOffset32 => RelocationKind::ThreadOffset32,
+            x64::RelocationKind::GotThreadOffset32 => RelocationKind::GotThreadOffset32,
         },
         target: match relocation.target {
             x64::Target::Symbol(symbol) => target(symbol),

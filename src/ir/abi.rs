@@ -13,8 +13,9 @@ use smallvec::SmallVec;
 
 use super::*;
 
-const INTEGER_REGISTERS: u32 = 6;
-const VECTOR_REGISTERS: u32 = 8;
+/// How many arguments of each kind travel in registers.
+pub const INTEGER_REGISTERS: u32 = 6;
+pub const VECTOR_REGISTERS: u32 = 8;
 /// No larger aggregate travels in registers, so a front end need not list its fields.
 pub const LARGEST_IN_REGISTERS: u64 = 16;
 

@@ -211,6 +211,13 @@ impl Builder {
         self.binary_with(Op::And, Type::POINTER, beyond, -i64::from(align))
     }
 
+    /// The address of the running thread's copy of a thread-local symbol.
+    pub fn thread_local_address(&mut self, symbol: SymbolId) -> Operand {
+        let thread = self.function.constant(Constant::ThreadPointer);
+        let offset = self.function.constant(Constant::ThreadOffset(symbol));
+        self.binary(Op::Add, Type::POINTER, thread, offset)
+    }
+
     /// The address of a place, as one value.
     #[inline]
     pub fn address_of(&mut self, place: Place) -> Operand {

@@ -205,7 +205,7 @@ impl Function {
                     Bits::from(sign_exponent) << 64 | Bits::from(significand)
                 }
                 Constant::Vector(bytes) => Bits::from_le_bytes(bytes),
-                Constant::Address { .. } | Constant::Site { .. } => return None,
+                _ => return None,
             },
             _ => return None,
         })

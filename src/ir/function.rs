@@ -21,6 +21,10 @@ index_vec::define_index_type! {
 pub struct Function {
     pub symbol: SymbolId,
     pub attributes: Attributes,
+    /// What its code may use whatever the target, since its callers have asked the processor.
+    pub features: Features,
+    /// The least alignment of its first instruction.
+    pub align: u32,
     pub pos: Pos,
     pub quads: Vec<Quad>,
     /// The source of each quad: the start of its operator, name or keyword.
@@ -42,8 +46,8 @@ pub struct Function {
 }
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub struct Attributes: u16 {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    pub struct Attributes: u32 {
         const VARIADIC = 1;
         const NO_RETURN = 1 << 1;
         /// The source asks for inlining.
@@ -57,14 +61,20 @@ bitflags::bitflags! {
         const ENTRY = 1 << 7;
         /// Made from the library's source or by the compiler, so listings leave it out.
         const LIBRARY = 1 << 8;
-        /// May use x86-64-v3 whatever the target: its caller has asked the processor.
-        const AVX2 = 1 << 9;
+        /// Its caller may have aligned the stack to only 8 bytes, not 16.
+        const REALIGN_STACK = 1 << 9;
         /// Returns fresh memory that nothing else points to, and has no other effect that the program can see.
         const ALLOCATOR = 1 << 10;
         /// Holds pointers into the collected heap: every pass keeps a pointer into each object that is still used.
         const COLLECTED = 1 << 11;
         /// Nothing compares its address, so it may be merged with an identical function.
         const MERGEABLE = 1 << 12;
+        /// If it has slots, a secret word lies between them and the return address, and is checked on the way out.
+        const PROTECT_STACK = 1 << 13;
+        /// Keeps `rbp` pointing at its caller's `rbp`, which lies below the return address.
+        const FRAME_POINTER = 1 << 14;
+        /// Keeps nothing below the stack pointer.
+        const NO_RED_ZONE = 1 << 15;
     }
 }
 
@@ -148,6 +158,8 @@ impl Function {
         Function {
             symbol,
             attributes,
+            features: Features::empty(),
+            align: 1,
             pos,
             quads: Vec::new(),
             positions: Vec::new(),

@@ -78,7 +78,10 @@ fn choose_winners<'a>(units: &'a [Unit], claims: &[IndexVec<SymbolId, Claim>]) -
             let first = || Winner { claim, claimant, symbol: symbol.clone(), merged: None };
             let winner = winners.entry(&symbol.name).or_insert_with(first);
             winner.symbol.keep |= symbol.keep;
+            winner.symbol.is_thread_local |= symbol.is_thread_local;
+            winner.symbol.visibility = winner.symbol.visibility.max(symbol.visibility);
             if claim > winner.claim {
+                winner.symbol.section.clone_from(&symbol.section);
                 (winner.claim, winner.claimant) = (claim, claimant);
                 (winner.symbol.linkage, winner.symbol.pos) = (symbol.linkage, symbol.pos);
             }
@@ -117,7 +120,7 @@ fn renumber(
         let definition = match claims[id] {
             claim if claim <= Claim::Reference || winner.claimant == (index, id) => reference,
             Claim::Definition => whole.symbols.push(Symbol { keep: true, ..symbol.clone() }),
-            _ => whole.symbols.push(Symbol::new(symbol.name.clone(), Linkage::Local, symbol.pos)),
+            _ => whole.symbols.push(Symbol { linkage: Linkage::Local, keep: false, ..symbol.clone() }),
         };
         Renumbered { reference, definition }
     };

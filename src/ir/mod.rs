@@ -14,6 +14,8 @@ pub mod abi;
 mod builder;
 mod calls;
 mod expand;
+mod features;
+mod flags;
 mod flow;
 pub mod fold;
 mod function;
@@ -31,6 +33,8 @@ mod unit;
 mod verify;
 
 pub use builder::*;
+pub use features::Features;
+pub use flags::*;
 pub use flow::*;
 pub use function::*;
 pub use groups::*;

@@ -177,8 +177,12 @@ ops! {
     AtomicSwap "atomic-swap" Ints (Word, Value, Def) READS | WRITES;
     /// Stores the second of two values if the first was there.
     AtomicCompareSwap "atomic-compare-swap" Ints (Word, Values, Def) READS | WRITES;
-    /// No memory access moves across it; with the `ATOMIC` flag, not even in the processor.
+    /// The compiler moves no memory access across it. With the `ATOMIC` flag, it binds the processor too.
     Fence "fence" Untyped (Empty, Empty, Empty) READS | WRITES;
+    /// The instructions `lfence`, `sfence` and `pause`. To the compiler each is a `fence`.
+    LoadFence "load-fence" Untyped (Empty, Empty, Empty) READS | WRITES;
+    StoreFence "store-fence" Untyped (Empty, Empty, Empty) READS | WRITES;
+    Pause "pause" Untyped (Empty, Empty, Empty) READS | WRITES;
     Prefetch "prefetch" Untyped (Word, Empty, Empty) EFFECT;
     /// Keeps a pointer where the collector will find it until here.
     KeepAlive "keep-alive" Untyped (Word, Empty, Empty) EFFECT;
@@ -192,7 +196,8 @@ ops! {
     ArgBytes "arg-bytes" Untyped (Word, Number, Number) READS | EFFECT;
     /// Calls `arg1` and defines its first result.
     Call "call" Any (Word, Empty, Def) READS | WRITES;
-    /// The next result of the call above. Integers come in rax, rdx, rcx and rsi, floats in xmm0 to xmm3.
+    /// The next result of the call above. Integers come in rax, rdx, rcx and rsi, floats in xmm0 to xmm3,
+    /// and `f80`s in st0 and st1.
     Result "result" Typed (Empty, Empty, Def) PINNED | EFFECT;
     /// System call number `arg1`, with up to six `i64` arguments.
     Syscall "syscall" Ints (Word, Empty, Def) READS | WRITES;

@@ -8,7 +8,7 @@ macro_rules! operand_indices {
         index_vec::define_index_type! {
             $(#[$doc])*
             pub struct $name = u32;
-            MAX_INDEX = (1 << 29) - 1;
+            MAX_INDEX = (1 << 28) - 1;
             DISABLE_MAX_INDEX_CHECK = cfg!(not(debug_assertions));
         }
     )*};
@@ -49,25 +49,30 @@ pub enum OperandKind {
     List(ListId),
 }
 
-const TAG_BITS: u32 = 3;
+/// An index has a tag of four bits, of which the values 8, 9 and 11 to 15 are free.
+const TAG_BITS: u32 = 4;
 const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
+/// A small integer has a tag of three bits, and so takes both 2 and 10.
+const SMALL_TAG_BITS: u32 = 3;
+const SMALL_TAG_MASK: u32 = (1 << SMALL_TAG_BITS) - 1;
 const SMALL_TAG: u32 = 2;
+const ODD_SMALL_TAG: u32 = SMALL_TAG | 1 << SMALL_TAG_BITS;
 
 impl Operand {
     pub const NONE: Operand = Operand(0);
     pub const ZERO: Operand = Operand(SMALL_TAG);
-    pub const ONE: Operand = Operand(1 << TAG_BITS | SMALL_TAG);
+    pub const ONE: Operand = Operand(1 << SMALL_TAG_BITS | SMALL_TAG);
 
     /// An integer that needs no pool entry, if `value` is one.
     #[inline]
     pub fn small(value: i64) -> Option<Operand> {
-        let packed = (value as i32) << TAG_BITS;
-        (i64::from(packed >> TAG_BITS) == value).then_some(Operand(packed as u32 | SMALL_TAG))
+        let packed = (value as i32) << SMALL_TAG_BITS;
+        (i64::from(packed >> SMALL_TAG_BITS) == value).then_some(Operand(packed as u32 | SMALL_TAG))
     }
 
     #[inline]
     pub fn as_small(self) -> Option<i32> {
-        (self.0 & TAG_MASK == SMALL_TAG).then_some(self.0 as i32 >> TAG_BITS)
+        (self.0 & SMALL_TAG_MASK == SMALL_TAG).then_some(self.0 as i32 >> SMALL_TAG_BITS)
     }
 
     #[inline]
@@ -101,7 +106,7 @@ macro_rules! tags {
             #[inline]
             pub fn kind(self) -> OperandKind {
                 match self.0 & TAG_MASK {
-                    SMALL_TAG => OperandKind::Small(self.0 as i32 >> TAG_BITS),
+                    SMALL_TAG | ODD_SMALL_TAG => OperandKind::Small(self.0 as i32 >> SMALL_TAG_BITS),
                     $($tag => OperandKind::$kind($index::from_raw_unchecked(self.0 >> TAG_BITS)),)*
                     _ => OperandKind::None,
                 }
@@ -163,4 +168,21 @@ pub enum Constant {
         line: u32,
         column: u32,
     },
+    /// The address of the running thread's control block, which never changes during a call.
+    ThreadPointer,
+    /// How far each thread's copy of a thread-local symbol lies from its thread pointer.
+    ThreadOffset(SymbolId),
+}
+
+impl Constant {
+    /// The symbol that the constant refers to.
+    #[inline]
+    pub fn symbol_mut(&mut self) -> Option<&mut SymbolId> {
+        match self {
+            Constant::Address { symbol, .. } | Constant::Site { file: symbol, .. } | Constant::ThreadOffset(symbol) => {
+                Some(symbol)
+            }
+            _ => None,
+        }
+    }
 }

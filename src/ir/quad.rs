@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BlockId, Op, Operand, TempId, Type};
+use super::{BlockId, Flags, Op, Operand, TempId, Type};
 
 /// `(op, arg1, arg2, result)`. [`Op`] says what each field holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -78,28 +78,6 @@ impl Quad {
     #[inline]
     pub fn has_effect(&self) -> bool {
         self.op.has_effect() || !self.is_plain()
-    }
-}
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    pub struct Flags: u8 {
-        /// Memory access: happens exactly as written.
-        const VOLATILE = 1;
-        /// Load or store: indivisible and sequentially consistent.
-        const ATOMIC = 1 << 1;
-        /// Load: nothing writes this memory once it can be loaded, as with the bytes of a KL string.
-        const INVARIANT = 1 << 2;
-        /// Arithmetic: wherever the result is used, the exact signed result fitted. It wraps all the same.
-        const NO_SIGNED_WRAP = 1 << 3;
-        /// Arithmetic: the same for the unsigned result. A count of zeros: wherever it is used, the argument was not 0.
-        const NO_UNSIGNED_WRAP = 1 << 4;
-        /// Call: the callee may be variadic, so it is told how many vector registers hold arguments.
-        const VARIADIC = 1 << 5;
-        /// Call: may return again, as `setjmp` does, with every register changed.
-        const RETURNS_TWICE = 1 << 6;
-        /// Call: its results are returned at once and it needs nothing in this frame, so it may become a jump.
-        const TAIL = 1 << 7;
     }
 }
 

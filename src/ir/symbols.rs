@@ -7,6 +7,9 @@ use super::*;
 impl Function {
     /// Calls `visit` on each symbol that the code refers to, once for each reference.
     pub fn for_each_symbol(&self, mut visit: impl FnMut(SymbolId)) {
+        if self.attributes.contains(Attributes::PROTECT_STACK) {
+            visit(SymbolId::STACK_CHECK_FAILED);
+        }
         for &block in &self.order {
             for quad in self.block_quads(block) {
                 if let Some(symbol) = quad.op.runtime_symbol() {
@@ -22,8 +25,8 @@ impl Function {
     #[inline]
     fn symbol_in(&self, operand: Operand) -> Option<SymbolId> {
         match operand.as_constant().map(|id| self.constants[id]) {
-            Some(Constant::Address { symbol, .. } | Constant::Site { file: symbol, .. }) => Some(symbol),
-            _ => operand.as_symbol(),
+            Some(mut constant) => constant.symbol_mut().copied(),
+            None => operand.as_symbol(),
         }
     }
 
@@ -35,7 +38,7 @@ impl Function {
             OperandKind::Symbol(symbol) => replace(symbol).into(),
             OperandKind::Constant(id) => {
                 let mut constant = old_constants[id];
-                if let Constant::Address { symbol, .. } | Constant::Site { file: symbol, .. } = &mut constant {
+                if let Some(symbol) = constant.symbol_mut() {
                     *symbol = replace(*symbol);
                 }
                 constants.intern(constant).into()

@@ -1,6 +1,7 @@
 //! A compilation unit: symbols, and the functions and data that define some of them.
 
 use index_vec::IndexVec;
+pub use klc_elf::Visibility;
 use klc_elf::debug_types::{DebugType, DebugTypeId};
 use serde::{Deserialize, Serialize};
 
@@ -39,8 +40,15 @@ pub enum Detail {
 }
 
 /// The names of the symbols that every unit starts with, so that passes and the back end can call them.
-const RUNTIME_NAMES: [&str; 6] =
-    ["memcpy", "memmove", "memset", "__klc_panic_overflow", "__klc_panic_index", "__klc_panic_unsigned_index"];
+const RUNTIME_NAMES: [&str; 7] = [
+    "memcpy",
+    "memmove",
+    "memset",
+    "__klc_panic_overflow",
+    "__klc_panic_index",
+    "__klc_panic_unsigned_index",
+    "__stack_chk_fail",
+];
 
 impl SymbolId {
     pub const MEMCPY: SymbolId = SymbolId::from_raw_unchecked(0);
@@ -51,6 +59,8 @@ impl SymbolId {
     /// Takes a site, the index and the length, as does its unsigned twin.
     pub const PANIC_INDEX: SymbolId = SymbolId::from_raw_unchecked(4);
     pub const PANIC_UNSIGNED_INDEX: SymbolId = SymbolId::from_raw_unchecked(5);
+    /// Takes nothing.
+    pub const STACK_CHECK_FAILED: SymbolId = SymbolId::from_raw_unchecked(6);
 
     pub fn is_runtime(self) -> bool {
         self.index() < RUNTIME_NAMES.len()
@@ -80,11 +90,29 @@ pub struct Symbol {
     pub pos: Pos,
     /// Kept even if nothing seems to refer to it.
     pub keep: bool,
+    pub visibility: Visibility,
+    /// Data of which each thread has a copy. Code reaches it only by [`Constant::ThreadOffset`](super::Constant).
+    pub is_thread_local: bool,
+    /// The section that the program chose for the definition.
+    pub section: Option<Box<str>>,
 }
 
 impl Symbol {
     pub fn new(name: impl Into<Box<str>>, linkage: Linkage, pos: Pos) -> Symbol {
-        Symbol { name: name.into(), linkage, pos, keep: false }
+        Symbol {
+            name: name.into(),
+            linkage,
+            pos,
+            keep: false,
+            visibility: Visibility::Default,
+            is_thread_local: false,
+            section: None,
+        }
+    }
+
+    /// Whether it may be used in ways that no quad shows. A program can walk a section of its own from end to end.
+    pub fn has_unseen_uses(&self) -> bool {
+        self.keep || self.section.is_some()
     }
 
     /// The name without the prefix, ending in a zero byte, that marks a private member of the library.

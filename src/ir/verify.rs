@@ -55,7 +55,42 @@ pub fn verify_unit(unit: &Unit) -> Vec<Fault> {
     for function in unit.functions.iter().filter(|function| unit.symbols[function.symbol].linkage == Linkage::Common) {
         report(function.symbol, Err("only data can be common".into()));
     }
+    faults.extend(misused_thread_local(unit));
     faults
+}
+
+/// The first symbol that is used as thread-local but is not, or the other way round.
+fn misused_thread_local(unit: &Unit) -> Option<Fault> {
+    let mut uses: Vec<(SymbolId, bool)> = Vec::new();
+    for function in &unit.functions {
+        uses.push((function.symbol, false));
+        for quad in function.all_quads() {
+            function.for_each_input(quad, |input| match input.as_constant().map(|id| function.constants[id]) {
+                Some(Constant::ThreadOffset(symbol)) => uses.push((symbol, true)),
+                _ => uses.extend(function.as_address(input).map(|(symbol, _)| (symbol, false))),
+            });
+        }
+    }
+    for data in &unit.data {
+        uses.extend(data.addresses.iter().map(|address| (address.symbol, false)));
+        if unit.symbols[data.symbol].linkage == Linkage::Common {
+            uses.push((data.symbol, false));
+        }
+    }
+    // What another unit defines need not be declared.
+    let is_defined = unit.defined_symbols();
+    for (id, is_used_as_thread_local) in uses {
+        let Symbol { name, pos, is_thread_local, .. } = &unit.symbols[id];
+        let message = if *is_thread_local && !is_used_as_thread_local {
+            format!("`{name}` is thread-local, so it must be data, not common, and named only by `thread-offset`")
+        } else if is_used_as_thread_local && !is_thread_local && is_defined[id] {
+            format!("`thread-offset` names `{name}`, which is not thread-local")
+        } else {
+            continue;
+        };
+        return Some(Fault { pos: *pos, message });
+    }
+    None
 }
 
 fn check_data(data: &Data, linkage: Linkage) -> Checked {
@@ -109,6 +144,7 @@ fn check_outline(function: &Function) -> Checked {
     require!(!function.order.is_empty(), "a function has at least one block");
     require!(function.quads.len() == function.positions.len(), "each quad has a position");
     require!(function.order.iter().all(|&block| !function.blocks[block].range().is_empty()), "a block is empty");
+    check_layout(0, function.align)?;
     function.slots.iter().try_for_each(|slot| check_layout(slot.size.into(), slot.align))?;
     check_layout(function.slots.iter().map(|slot| u64::from(slot.size) + u64::from(slot.align)).sum(), 1)
 }
@@ -269,8 +305,10 @@ impl Surroundings<'_> {
 
     fn check_results(&self, last: &Quad) -> Checked {
         require!(self.group.len() < MAX_RESULTS, "a function has at most {MAX_RESULTS} results");
+        let is_x87_pair = matches!(self.group, [first] if first.ty == Type::F80 && last.ty == Type::F80);
         let shares = |quad: &Quad| !matches!(quad.ty, Type::Void | Type::F80);
-        require!(shares(last) && self.group.iter().all(|quad| shares(quad)), "`void` and `f80` are results only alone");
+        let can_share = shares(last) && self.group.iter().all(|quad| shares(quad));
+        require!(can_share || is_x87_pair, "`void` is a result only alone, and `f80` alone or with one more");
         Ok(())
     }
 }

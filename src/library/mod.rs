@@ -128,7 +128,7 @@ impl klc_elf::Library for Library {
         let Member { names, wanted, sections, frames, .. } = self.decode(member);
         let start = Definition::InSection { section: SectionId::new(0), offset: 0, size: sections[0].size };
         let symbols = |names: Vec<(&'static str, Binding)>, definition| {
-            names.into_iter().map(move |(name, binding)| klc_elf::Symbol { name: name.into(), binding, definition })
+            names.into_iter().map(move |(name, binding)| klc_elf::Symbol::new(name, binding, definition))
         };
         let section = |StoredSection { kind, align, size, bytes, relocations }| Section {
             size,

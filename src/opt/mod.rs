@@ -21,6 +21,7 @@ use std::time::Duration;
 use index_vec::IndexVec;
 
 use crate::ir::{Attributes, Function, Symbol, SymbolId, Unit};
+use crate::target::Target;
 use context::Context;
 use program::Program;
 
@@ -29,8 +30,7 @@ pub struct Options<'a> {
     pub threads: usize,
     /// Only the built-in library will be linked with the unit, so nothing calls `main` a second time.
     pub is_whole_program: bool,
-    /// The bytes in the target's widest vector.
-    pub vector_size: u32,
+    pub target: Target,
     /// Verify the quads after each pass, and panic at the first fault.
     pub verify: bool,
     /// Measure the time of each pass.
@@ -41,7 +41,14 @@ pub struct Options<'a> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Options { threads: 1, is_whole_program: false, vector_size: 16, verify: false, time: false, observer: None }
+        Options {
+            threads: 1,
+            is_whole_program: false,
+            target: Target::default(),
+            verify: false,
+            time: false,
+            observer: None,
+        }
     }
 }
 

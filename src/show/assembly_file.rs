@@ -11,7 +11,7 @@ use super::assembly::{SourceComments, instruction_line};
 use super::code::{self, FunctionCode, Spelling};
 use super::instruction::{self, Syntax, TextWriter};
 use crate::emit;
-use crate::ir::{Data, Hook, Linkage, SymbolId, Unit};
+use crate::ir::{Data, Hook, Linkage, SymbolId, Unit, Visibility};
 use crate::source::Sources;
 use crate::x64::{Purpose, RelocationKind};
 
@@ -121,7 +121,8 @@ impl File<'_> {
             if name != reference {
                 self.directive(format!(".set {reference}, {name}"));
             }
-            if !defined[id] && self.unit.symbols[id].linkage == Linkage::Weak {
+            let symbol = &self.unit.symbols[id];
+            if !defined[id] && (symbol.linkage == Linkage::Weak || symbol.visibility != Visibility::Default) {
                 self.linkage(id);
             }
         }
@@ -136,10 +137,26 @@ impl File<'_> {
             Linkage::Weak => self.directive(format!(".weak {}", self.symbols.names[symbol])),
             Linkage::Local | Linkage::Common => {}
         }
+        let visibility = match self.unit.symbols[symbol].visibility {
+            Visibility::Default => return,
+            Visibility::Protected => ".protected",
+            Visibility::Hidden => ".hidden",
+            Visibility::Internal => ".internal",
+        };
+        self.directive(format!("{visibility} {}", self.symbols.names[symbol]));
     }
 
-    fn section(&mut self, kind: SectionKind, align: u32, holds_addresses: bool) {
+    fn section(&mut self, name: Option<&str>, kind: SectionKind, align: u32, holds_addresses: bool) {
         self.directive(match kind {
+            _ if name.is_some() || kind.is_thread_local() => {
+                let flags = match kind {
+                    SectionKind::Text => "ax",
+                    SectionKind::ReadOnly if !holds_addresses => "a",
+                    SectionKind::ThreadData | SectionKind::ThreadZeroed => "awT",
+                    _ => "aw",
+                };
+                format!(".section \"{}\", \"{flags}\"", name.unwrap_or(kind.name()).escape_default())
+            }
             SectionKind::ReadOnly if holds_addresses => format!(".section {RELOCATED_CONSTANTS}, \"aw\""),
             SectionKind::ReadOnly => format!(".section {}", kind.name()),
             _ => kind.name().to_owned(),
@@ -153,7 +170,7 @@ impl File<'_> {
     fn begin(&mut self, symbol: SymbolId, kind: SectionKind, align: u32, holds_addresses: bool) {
         let name = &self.symbols.names[symbol];
         self.text += "\n";
-        self.section(kind, align, holds_addresses);
+        self.section(self.unit.symbols[symbol].section.as_deref(), kind, align, holds_addresses);
         self.linkage(symbol);
         if !name.starts_with(".L") {
             self.directive(format!(".type {name}, @{}", if kind == SectionKind::Text { "function" } else { "object" }));
@@ -199,7 +216,7 @@ impl File<'_> {
             return;
         }
         let start = spelling.local("constants");
-        self.section(SectionKind::ReadOnly, piece.align, !piece.relocations.is_empty());
+        self.section(None, SectionKind::ReadOnly, piece.align, !piece.relocations.is_empty());
         self.label(&start);
         let fields = function.table_entries().map(|(relocation, addend, table)| {
             let target = code::reference(relocation.target, addend, spelling, labels);
@@ -217,7 +234,8 @@ impl File<'_> {
         if self.unit.symbols[data.symbol].linkage == Linkage::Common {
             return self.directive(format!(".comm {}, {}, {}", self.symbols.names[data.symbol], data.size, data.align));
         }
-        let kind = emit::data_section(data, |_| klc_elf::Target::Section(klc_elf::SectionId::new(0))).kind;
+        let section = emit::data_section(data, |_| klc_elf::Target::Section(klc_elf::SectionId::new(0)));
+        let kind = emit::placed(section, &self.unit.symbols[data.symbol]).kind;
         self.begin(data.symbol, kind, data.align, !data.addresses.is_empty());
         let references = &self.symbols.references;
         let fields = data.addresses.iter().map(|address| {

@@ -150,7 +150,12 @@ impl<'a> FunctionCode<'a> {
                 let is_displacement = constants.has_displacement()
                     && constants.displacement_offset() == (relocation.offset - offset) as usize;
                 let field = if is_displacement { &mut names.displacement } else { &mut names.immediate };
-                let suffix = if relocation.kind == RelocationKind::GotRelative32 { "@GOTPCREL" } else { "" };
+                let suffix = match relocation.kind {
+                    RelocationKind::GotRelative32 => "@GOTPCREL",
+                    RelocationKind::ThreadOffset32 => "@TPOFF",
+                    RelocationKind::GotThreadOffset32 => "@GOTTPOFF",
+                    _ => "",
+                };
                 *field = Some(reference(relocation.target, addend, spelling, labels) + suffix);
                 remarks.extend(self.content(relocation.target, addend, &listed.instruction));
             }
@@ -329,7 +334,10 @@ impl<'a> FunctionCode<'a> {
 
 /// How far past its target a relocation points, for an instruction that ends at `end`.
 fn addend_from_target(relocation: &Relocation, end: u64) -> i64 {
-    let is_absolute = matches!(relocation.kind, RelocationKind::Absolute32 | RelocationKind::Absolute64);
+    let is_absolute = matches!(
+        relocation.kind,
+        RelocationKind::Absolute32 | RelocationKind::Absolute64 | RelocationKind::ThreadOffset32
+    );
     i64::from(relocation.addend) + if is_absolute { 0 } else { end as i64 - i64::from(relocation.offset) }
 }
 

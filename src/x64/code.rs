@@ -62,6 +62,10 @@ pub enum RelocationKind {
     Call32,
     /// `R_X86_64_REX_GOTPCRELX`, on a `mov` that a linker may turn into `lea`. Only in position-independent code.
     GotRelative32,
+    /// `R_X86_64_TPOFF32`: the distance from the thread pointer to a thread-local symbol.
+    ThreadOffset32,
+    /// `R_X86_64_GOTTPOFF`: the entry of the global offset table that holds it. Only in position-independent code.
+    GotThreadOffset32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

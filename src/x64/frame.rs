@@ -4,6 +4,7 @@
 //!            the caller's stack arguments      <- the canonical frame address (CFA), a multiple of 16
 //!            return address
 //!            pushed registers, rbp first       <- rbp, if it is a frame pointer
+//!            the canary, if the function is protected
 //!            spills and slots
 //!            what alloca gives
 //!            stack arguments for calls         <- rsp
@@ -65,15 +66,18 @@ impl Frame {
                 if machine.code.widest >= Class::Vector16 && allocation.spill_size > 0 { 16 } else { 8 },
             )
         };
+        if let Some(canary) = machine.canary {
+            self.slots[canary] = place(8, 8);
+        }
         if machine.has_frame_pointer {
             self.spills = spills(&mut place);
         }
         for is_small in [machine.has_frame_pointer, !machine.has_frame_pointer] {
-            for (offset, &FrameSlot { size, align, is_used }) in self.slots.iter_mut().zip(&machine.slots) {
-                if is_used && (size <= MAX_SMALL_SLOT) == is_small {
+            for (slot, &FrameSlot { size, align, is_used }) in machine.slots.iter_enumerated() {
+                if is_used && machine.canary != Some(slot) && (size <= MAX_SMALL_SLOT) == is_small {
                     // A slot that needs more alignment than the stack has gets room to be rounded down in.
-                    let slack = align.saturating_sub(16);
-                    *offset = place(u64::from(size) + u64::from(slack), align).wrapping_add(slack as i32);
+                    let slack = align.saturating_sub(machine.entry_align);
+                    self.slots[slot] = place(u64::from(size) + u64::from(slack), align).wrapping_add(slack as i32);
                 }
             }
         }
@@ -83,7 +87,8 @@ impl Frame {
 
         let is_leaf = !machine.has_calls && !machine.has_alloca;
         let bottom = (depth + u64::from(self.outgoing_size)).min(MAX_SIZE).next_multiple_of(16);
-        self.size = if is_leaf && depth - top <= RED_ZONE { 0 } else { (bottom - top) as u32 };
+        let red_zone = if machine.has_red_zone { RED_ZONE } else { 0 };
+        self.size = if is_leaf && depth - top <= red_zone { 0 } else { (bottom - top) as u32 };
         (self.base, self.base_depth) = match machine.has_frame_pointer {
             true => (Register::RBP, self.entry_depth + 8),
             false => (Register::RSP, self.depth()),

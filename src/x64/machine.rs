@@ -30,6 +30,12 @@ pub struct Machine {
     pub has_calls: bool,
     pub has_frame_pointer: bool,
     pub has_alloca: bool,
+    /// It may keep values below the stack pointer, if it makes no call.
+    pub has_red_zone: bool,
+    /// The alignment that the caller has given the stack.
+    pub entry_align: u32,
+    /// The slot of the word that guards the return address.
+    pub canary: Option<SlotId>,
     /// Vector instructions have the three-operand encoding of AVX.
     pub has_avx: bool,
 }
@@ -218,6 +224,12 @@ pub enum Anchor {
     Incoming,
     /// The place for the stack arguments of a call.
     Outgoing,
+    /// The running thread's control block, which the segment `fs` starts at.
+    Thread,
+    /// The distance from there to a thread-local symbol.
+    ThreadOffset(SymbolId),
+    /// The sum of those two.
+    ThreadLocal(SymbolId),
 }
 
 impl Anchor {

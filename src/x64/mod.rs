@@ -18,12 +18,10 @@ mod options;
 mod registers;
 mod routines;
 mod select;
-mod support;
 
 pub use code::*;
 pub use options::*;
 pub use routines::routines;
-pub use support::supports;
 
 use crate::ir::{Attributes, Function};
 use crate::regalloc::{self, Allocator};
@@ -46,7 +44,7 @@ impl Backend {
 
     /// # Panics
     /// If the function does not pass [`verify`](crate::ir::verify), or has a vector op that the target does not
-    /// [support](supports).
+    /// [support](crate::target::Target::supports).
     pub fn compile(&mut self, function: &Function) -> MachineCode {
         let Backend { options, tables, machine, allocator, frame, buffers } = self;
         select::select(function, options, tables, machine);

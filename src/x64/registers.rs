@@ -2,8 +2,9 @@
 
 use iced_x86::Register;
 
-use crate::ir::Type;
+use crate::ir::{Type, abi};
 use crate::regalloc::{Reg, RegSet};
+use crate::target::Target;
 
 pub const RAX: Reg = Reg::new(0);
 pub const RCX: Reg = Reg::new(1);
@@ -22,13 +23,20 @@ pub const fn xmm(number: u8) -> Reg {
     Reg::new(16 + number)
 }
 
+pub const ALLOCATABLE: RegSet = RegSet(!RegSet::of(&[RSP]).0);
 pub const CALLEE_SAVED: RegSet = RegSet::of(&[RBX, RBP, Reg::new(12), Reg::new(13), Reg::new(14), Reg::new(15)]);
-pub const INTEGER_ARGUMENTS: [Reg; 6] = [RDI, RSI, RDX, RCX, R8, R9];
-pub const VECTOR_ARGUMENTS: u8 = 8;
+pub const INTEGER_ARGUMENTS: [Reg; abi::INTEGER_REGISTERS as usize] = [RDI, RSI, RDX, RCX, R8, R9];
+pub const VECTOR_ARGUMENTS: u8 = abi::VECTOR_REGISTERS as u8;
 /// System V has the first two. The others are for calls within a program.
 pub const INTEGER_RESULTS: [Reg; 4] = [RAX, RDX, RCX, RSI];
 pub const SYSCALL_ARGUMENTS: [Reg; 6] = [RDI, RSI, RDX, R10, R8, R9];
 pub const SYSCALL_CLOBBERS: RegSet = RegSet::of(&[RAX, RCX, R11]);
+
+const _: () = assert!(ALLOCATABLE.0.count_ones() == Target::INTEGER_REGISTERS + Target::VECTOR_REGISTERS);
+const _: () = assert!(CALLEE_SAVED.0.count_ones() == Target::CALLEE_SAVED_REGISTERS);
+
+/// The alignment of the stack at a call (System V AMD64 ABI, 3.2.2).
+pub const STACK_ALIGN: u32 = 16;
 
 /// How much of a register an instruction names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -9,7 +9,7 @@ const FORBIDDEN: [(&str, &[&str]); 7] = [
     ("ir", &["kl", "c", "opt", "x64", "regalloc", "show", "driver"]),
     ("kl", &["c", "opt", "x64", "regalloc", "show", "driver"]),
     ("c", &["kl", "opt", "x64", "regalloc", "show", "driver"]),
-    ("opt", &["kl", "c", "regalloc", "show", "driver"]),
+    ("opt", &["kl", "c", "x64", "regalloc", "show", "driver"]),
     ("x64", &["kl", "c", "opt", "show", "driver"]),
     ("regalloc", &["kl", "c", "opt", "show", "driver"]),
     ("show", &["kl", "c", "driver"]),

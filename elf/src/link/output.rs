@@ -53,6 +53,7 @@ fn symbol_table(program: &Program<'_>, layout: &Layout, section_numbers: &IndexV
             let entry = SymbolEntry {
                 name: &symbol.name,
                 binding: if has_lost { Binding::Local } else { symbol.binding },
+                visibility: symbol.visibility,
                 kind: tables::symbol_type(kind, size),
                 base: Base::Section(section_numbers[piece]),
                 value: layout.address(Value::In { piece, offset }).wrapping_sub(origin),

@@ -252,7 +252,7 @@ impl<'a, 'input> Resolver<'a, 'input> {
         let storage = self.store(Object {
             name: object.name.to_string().into(),
             sections: index_vec![Section::zeroed(align, size)],
-            symbols: index_vec![Symbol { name: name.to_owned().into(), binding: Binding::Global, definition }],
+            symbols: index_vec![Symbol::new(name.to_owned(), Binding::Global, definition)],
             groups: Vec::new(),
         });
         let (file, symbol) = (self.add(storage, origin), SymbolId::new(0));

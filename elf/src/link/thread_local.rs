@@ -48,7 +48,8 @@ pub fn relax(section: &Section<'_>) -> Result<Section<'static>, ReadError> {
             _ => relocations.push(relocation),
         }
     }
-    Ok(Section { bytes: code.into(), relocations, ..*section })
+    let name = section.name.as_deref().map(|name| name.to_owned().into());
+    Ok(Section { name, bytes: code.into(), relocations, ..*section })
 }
 
 /// Makes the instruction that ends `code` take an immediate operand in place of one relative to `rip`.

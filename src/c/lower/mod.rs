@@ -174,7 +174,10 @@ pub fn function(
         tracks_aliases: options.strict_aliasing && options.preprocess.optimise,
     };
     let last_block = lowerer.body();
-    let function = lowerer.builder.finish();
+    let mut function = lowerer.builder.finish();
+    if lowerer.globals[id].attributes.has(Marks::AVX2) {
+        function.features = crate::ir::Features::V3;
+    }
     let mut diagnostics = tree.refusals.clone();
     diagnostics.extend(exceeded_limit(&function).map(|message| Diagnostic::error(span, message)));
     if !is_main
@@ -197,7 +200,6 @@ fn attributes(context: Context, globals: &Globals, id: GlobalId) -> Attributes {
         (Marks::NEVER_INLINE, Attributes::NEVER_INLINE),
         (Marks::COLD, Attributes::COLD),
         (Marks::ENTRY, Attributes::ENTRY),
-        (Marks::AVX2, Attributes::AVX2),
     ] {
         attributes.set(attribute, global.attributes.has(mark));
     }
@@ -218,8 +220,8 @@ fn exceeded_limit(function: &Function) -> Option<String> {
             "the variables of this function are too large: a frame is limited to {MAX_OBJECT_BYTES} bytes"
         ));
     }
-    let needs_avx =
-        !function.attributes.contains(Attributes::AVX2) && function.temps.iter().any(|temp| temp.ty >= Type::I8x32);
+    let needs_avx = !function.features.contains(crate::ir::Features::AVX2)
+        && function.temps.iter().any(|temp| temp.ty >= Type::I8x32);
     needs_avx.then(|| {
         "vectors of 32 bytes are supported only in functions with `__attribute__((target(\"avx2\")))`".to_owned()
     })

@@ -18,7 +18,8 @@ impl<'a> Machine<'a> {
         let [a, b, c] = quad.inputs().map(|input| self.value(input));
         let (ty, address) = (quad.ty, a as u64);
         let result = match quad.op {
-            Op::Nop | Op::Fence | Op::Prefetch | Op::KeepAlive => return Ok(()),
+            Op::Nop | Op::Prefetch | Op::KeepAlive => return Ok(()),
+            Op::Fence | Op::LoadFence | Op::StoreFence | Op::Pause => return Ok(()),
             Op::Select => self.value(function.list(quad.arg2)[usize::from(a as u8 == 0)]),
 
             Op::Load => self.memory.load(address.wrapping_add(b as u64), ty.size())?,

@@ -39,6 +39,8 @@ pub struct Image<'a> {
     code: IndexVec<SymbolId, Code<'a>>,
     /// What memory starts with, beyond the unit's data.
     words: Vec<(u64, u64)>,
+    /// There is one thread, so its variables lie among the others.
+    thread_pointer: u64,
     read_only_end: u64,
     end: u64,
 }
@@ -61,6 +63,7 @@ impl<'a> Image<'a> {
             addresses: unit.symbols.indices().map(|id| CODE_START + 16 * id.index() as u64).collect(),
             code: unit.symbols.iter().map(|symbol| Code::Undefined(&symbol.name)).collect(),
             words: Vec::new(),
+            thread_pointer: 0,
             read_only_end: 0,
             end: 0,
         };
@@ -83,6 +86,9 @@ impl<'a> Image<'a> {
         image.place_data(&mut cursor, false);
         named.extend(["__bss_start", "_end"].map(|name| (name, cursor.take(0, 8))));
         image.resolve_names(named);
+        // A thread's control block starts with its own address.
+        image.thread_pointer = cursor.take(PAGE, PAGE);
+        image.words.push((image.thread_pointer, image.thread_pointer));
         for function in &unit.functions {
             image.code[function.symbol] = Code::Function(image.prepare(function, &mut cursor));
             function.labels.iter().for_each(|&(symbol, block)| image.code[symbol] = Code::Label(block));
@@ -119,6 +125,8 @@ impl<'a> Image<'a> {
                     self.words.push((site + 8, u64::from(column) << 32 | u64::from(line)));
                     site.into()
                 }
+                Constant::ThreadPointer => self.thread_pointer.into(),
+                Constant::ThreadOffset(symbol) => self.addresses[symbol].wrapping_sub(self.thread_pointer).into(),
                 _ => function.bits_of(Type::I64, id.into()).expect("the other constants are numbers"),
             };
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::parse::Symbols;
 use super::scan::{Parsed, Scanner, integer};
-use super::{FLAGS, meaning};
+use super::{FLAGS, ORDERS, meaning};
 use crate::diagnostic::Diagnostic;
 use crate::ir::*;
 use crate::source::Span;
@@ -184,7 +184,18 @@ impl BodyParser {
             Some(ty) => ty,
             None => return Err(line.expected("`->` and the type of the result")),
         };
-        quad.flags = std::iter::from_fn(|| line.word_as("", |word| meaning(&FLAGS, word)).ok()).collect();
+        while let Ok((family, flag)) = line.word_as("", |word| meaning(&FLAGS, word)) {
+            // A flag of another family says nothing, and its bit would say something else.
+            if family == op.family() {
+                quad.flags |= flag;
+            }
+            if flag == Flags::ATOMIC
+                && let Ok(order) = line.word_as("", |word| meaning(&ORDERS, word))
+                && family == op.family()
+            {
+                quad.flags |= Flags::atomic(order);
+            }
+        }
         if line.peek_word() == "alias" {
             quad.alias = AliasClass(line.setting("alias")?);
         }
@@ -250,6 +261,7 @@ impl BodyParser {
     }
 
     /// value = address | `&`name | `at(` symbol `,` number `,` number `)` | `bits(` number `)` | number | temporary
+    ///       | `thread-pointer()` | `thread-offset(` symbol `)`
     fn value(&mut self, ty: Type, line: &mut Scanner, symbols: &mut Symbols) -> Parsed<Operand> {
         let (span, word) = (line.span(), line.peek_word());
         if line.sees("@") {
@@ -264,6 +276,12 @@ impl BodyParser {
             let (number, _) = (line.number("a line")?, line.expect(",")?);
             let (column, _) = (line.number("a column")?, line.expect(")")?);
             Ok(self.function.constant(Constant::Site { file, line: number, column }))
+        } else if line.eat("thread-pointer()") {
+            Ok(self.function.constant(Constant::ThreadPointer))
+        } else if line.eat("thread-offset(") {
+            let symbol = symbols.reference(line)?;
+            line.expect(")")?;
+            Ok(self.function.constant(Constant::ThreadOffset(symbol)))
         } else if line.eat("bits(") {
             let bits =
                 line.word_as("`0x` and digits", |word| u128::from_str_radix(word.strip_prefix("0x")?, 16).ok())?;

@@ -12,7 +12,7 @@ mod scan;
 pub use parse::{parse, parse_str};
 pub use print::{Line, Numbering, Printer, print};
 
-use super::{Attributes, Flags, Linkage};
+use super::{Attributes, Family, Flags, Linkage, MemoryOrder, Visibility};
 
 /// The format version that the first line names.
 pub const VERSION: u64 = 1;
@@ -20,19 +20,30 @@ pub const VERSION: u64 = 1;
 const LINKAGES: [(&str, Linkage); 4] =
     [("local", Linkage::Local), ("global", Linkage::Global), ("weak", Linkage::Weak), ("common", Linkage::Common)];
 
+const VISIBILITIES: [(&str, Visibility); 3] =
+    [("protected", Visibility::Protected), ("hidden", Visibility::Hidden), ("internal", Visibility::Internal)];
+
 /// Spelt out rather than derived from the constants' names, which are free to change.
-const FLAGS: [(&str, Flags); 8] = [
-    ("volatile", Flags::VOLATILE),
-    ("atomic", Flags::ATOMIC),
-    ("invariant", Flags::INVARIANT),
-    ("no-signed-wrap", Flags::NO_SIGNED_WRAP),
-    ("no-unsigned-wrap", Flags::NO_UNSIGNED_WRAP),
-    ("variadic", Flags::VARIADIC),
-    ("returns-twice", Flags::RETURNS_TWICE),
-    ("tail", Flags::TAIL),
+const FLAGS: [(&str, (Family, Flags)); 8] = [
+    ("volatile", (Family::Accesses, Flags::VOLATILE)),
+    ("atomic", (Family::Accesses, Flags::ATOMIC)),
+    ("invariant", (Family::Accesses, Flags::INVARIANT)),
+    ("no-signed-wrap", (Family::Arithmetic, Flags::NO_SIGNED_WRAP)),
+    ("no-unsigned-wrap", (Family::Arithmetic, Flags::NO_UNSIGNED_WRAP)),
+    ("variadic", (Family::Calls, Flags::VARIADIC)),
+    ("returns-twice", (Family::Calls, Flags::RETURNS_TWICE)),
+    ("tail", (Family::Calls, Flags::TAIL)),
 ];
 
-const ATTRIBUTES: [(&str, Attributes); 13] = [
+/// The strongest order is what `atomic` means alone.
+const ORDERS: [(&str, MemoryOrder); 4] = [
+    ("relaxed", MemoryOrder::Relaxed),
+    ("acquire", MemoryOrder::Acquire),
+    ("release", MemoryOrder::Release),
+    ("acquire-release", MemoryOrder::AcquireRelease),
+];
+
+const ATTRIBUTES: [(&str, Attributes); 16] = [
     ("variadic", Attributes::VARIADIC),
     ("no-return", Attributes::NO_RETURN),
     ("inline", Attributes::INLINE),
@@ -42,14 +53,21 @@ const ATTRIBUTES: [(&str, Attributes); 13] = [
     ("calls-setjmp", Attributes::CALLS_SETJMP),
     ("entry", Attributes::ENTRY),
     ("library", Attributes::LIBRARY),
-    ("avx2", Attributes::AVX2),
+    ("realign-stack", Attributes::REALIGN_STACK),
     ("allocator", Attributes::ALLOCATOR),
     ("collected", Attributes::COLLECTED),
     ("mergeable", Attributes::MERGEABLE),
+    ("protect-stack", Attributes::PROTECT_STACK),
+    ("frame-pointer", Attributes::FRAME_POINTER),
+    ("no-red-zone", Attributes::NO_RED_ZONE),
 ];
 
 fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
     table.iter().find(|row| row.0 == word).map(|row| row.1)
+}
+
+fn word_for<T: PartialEq>(table: &[(&'static str, T)], meaning: T) -> Option<&'static str> {
+    table.iter().find(|row| row.1 == meaning).map(|row| row.0)
 }
 
 /// Whether `character` may appear in a word or an unquoted name.
@@ -66,7 +84,7 @@ mod tests {
     #[test]
     fn every_attribute_and_flag_has_a_word() {
         assert_eq!(ATTRIBUTES.iter().map(|row| row.1).collect::<Attributes>(), Attributes::all());
-        assert_eq!(FLAGS.iter().map(|row| row.1).collect::<Flags>(), Flags::all());
+        assert_eq!(FLAGS.iter().map(|row| row.1.1).collect::<Flags>(), Flags::all());
     }
 
     #[test]
@@ -88,6 +106,16 @@ L1: cold
 L2:
     (phi, [L0: @table+8, L1: 9000000000], , t4) i64
     (return, t4, , )                      i64
+
+function @count global protect-stack align 64 target "sse3,bmi2" hidden section ".text.hot"
+L0:
+    (add, thread-pointer(), thread-offset(@counter), t1) i64
+    (load, t1, , t2)                      i32 atomic acquire
+    (store, t2, , t1)                     i32 atomic relaxed
+    (fence, , , )                         atomic
+    (return, , , )
+
+data @counter global size 4 align 4 thread-local
 
 data @.2 local size 6 align 1 read-only
     bytes "a\n\xff\"."

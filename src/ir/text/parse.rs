@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::body::BodyParser;
 use super::scan::{Parsed, Scanner};
-use super::{ATTRIBUTES, LINKAGES, VERSION, meaning};
+use super::{ATTRIBUTES, LINKAGES, VERSION, VISIBILITIES, meaning};
 use crate::diagnostic::Diagnostic;
 use crate::ir::*;
 use crate::source::{SourceFile, Sources, Span};
@@ -106,11 +106,16 @@ impl Symbols {
         Ok(id)
     }
 
-    /// extras = [`keep`] [`symbol` string]
+    /// extras = [`thread-local`] [visibility] [`section` string] [`keep`] [`symbol` string]
     ///
     /// Gives the name in the text, if the symbol has another.
     fn extras(&mut self, line: &mut Scanner, id: SymbolId) -> Parsed<Option<DebugName>> {
         let symbol = &mut self.unit.symbols[id];
+        symbol.is_thread_local = line.eat_word("thread-local");
+        symbol.visibility = line.word_as("", |word| meaning(&VISIBILITIES, word)).unwrap_or_default();
+        if line.eat_word("section") {
+            symbol.section = Some(line.text()?.into());
+        }
         symbol.keep = line.eat_word("keep");
         if id.is_runtime() || !line.eat_word("symbol") {
             return Ok(None);
@@ -179,8 +184,8 @@ impl Parser {
         let symbol = symbols.declare(line, Linkage::Global)?;
         match word {
             "function" => {
-                let attributes = std::iter::from_fn(|| line.word_as("", |word| meaning(&ATTRIBUTES, word)).ok());
-                let mut function = Function::new(symbol, attributes.collect(), pos);
+                let mut function = Function::new(symbol, Attributes::empty(), pos);
+                attributes(&mut function, line)?;
                 function.debug = symbols.extras(line, symbol)?;
                 return Ok(Item::Function(Box::new(BodyParser::new(function))));
             }
@@ -199,6 +204,27 @@ impl Parser {
         }
         symbols.extras(line, symbol)?;
         Ok(Item::None)
+    }
+}
+
+/// attribute = word | `align` number | `target` string
+fn attributes(function: &mut Function, line: &mut Scanner) -> Parsed<()> {
+    loop {
+        if let Ok(attribute) = line.word_as("", |word| meaning(&ATTRIBUTES, word)) {
+            function.attributes |= attribute;
+        } else if line.peek_word() == "align" {
+            function.align = line.setting("align")?;
+        } else if line.eat_word("avx2") {
+            function.features |= Features::V3;
+        } else if line.eat_word("target") {
+            let span = line.span();
+            for name in line.text()?.split(',') {
+                let unknown = || Diagnostic::error(span, format!("`{name}` is not a feature that klc knows"));
+                function.features |= Features::named(name).ok_or_else(unknown)?;
+            }
+        } else {
+            return Ok(());
+        }
     }
 }
 

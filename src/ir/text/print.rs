@@ -5,7 +5,7 @@ use rustc_apfloat::Float;
 use rustc_apfloat::ieee::X87DoubleExtended;
 
 use super::names::{quoted, slot_names, symbol_names, written};
-use super::{ATTRIBUTES, FLAGS, LINKAGES, VERSION};
+use super::{ATTRIBUTES, FLAGS, LINKAGES, ORDERS, VERSION, VISIBILITIES, word_for};
 use crate::ir::*;
 use crate::source::{Pos, Sources};
 
@@ -158,7 +158,8 @@ impl<'a> Printer<'a> {
         let mut lines = Vec::new();
         let (defined, used) = (unit.defined_symbols(), unit.used_symbols());
         for (id, symbol) in unit.symbols.iter_enumerated() {
-            if used[id] && !defined[id] && symbol.linkage == Linkage::Weak {
+            let is_plain = symbol.linkage != Linkage::Weak && symbol.visibility == Visibility::Default;
+            if used[id] && !defined[id] && !is_plain {
                 lines.push(self.heading("extern", id, ""));
             }
         }
@@ -175,8 +176,17 @@ impl<'a> Printer<'a> {
 
     fn heading(&self, word: &str, id: SymbolId, details: &str) -> String {
         let symbol = &self.unit.symbols[id];
-        let linkage = LINKAGES.iter().find(|row| row.1 == symbol.linkage).map_or("", |row| row.0);
+        let linkage = word_for(&LINKAGES, symbol.linkage).expect("each linkage has a word");
         let mut text = format!("{word} {} {linkage}{details}", self.address(id, 0));
+        if symbol.is_thread_local {
+            text += " thread-local";
+        }
+        if let Some(word) = word_for(&VISIBILITIES, symbol.visibility) {
+            text.extend([" ", word]);
+        }
+        if let Some(section) = &symbol.section {
+            text += &format!(" section {}", quoted(section.as_bytes()));
+        }
         if symbol.keep {
             text += " keep";
         }
@@ -217,7 +227,13 @@ impl Body<'_> {
     fn preamble(&self) -> Vec<String> {
         let function = self.function;
         let attributes = ATTRIBUTES.iter().filter(|row| function.attributes.contains(row.1));
-        let attributes: String = attributes.flat_map(|row| [" ", row.0]).collect();
+        let mut attributes: String = attributes.flat_map(|row| [" ", row.0]).collect();
+        if function.align > 1 {
+            attributes += &format!(" align {}", function.align);
+        }
+        if !function.features.is_empty() {
+            attributes += &format!(" target \"{}\"", function.features.names().collect::<Vec<_>>().join(","));
+        }
         let mut lines = vec![self.printer.heading("function", function.symbol, &attributes)];
         let mut is_used: IndexVec<SlotId, bool> = index_vec![false; function.slots.len()];
         for quad in function.order.iter().flat_map(|&block| function.block_quads(block)) {
@@ -249,7 +265,14 @@ impl Body<'_> {
         {
             words.push(format!("-> {}", self.function.temps[temp].ty.name()));
         }
-        words.extend(FLAGS.iter().filter(|row| quad.flags.contains(row.1)).map(|row| row.0.to_owned()));
+        for (word, (family, flag)) in FLAGS {
+            if family == quad.op.family() && quad.flags.contains(flag) {
+                words.push(word.to_owned());
+                if flag == Flags::ATOMIC {
+                    words.extend(quad.memory_order().and_then(|order| word_for(&ORDERS, order)).map(str::to_owned));
+                }
+            }
+        }
         if quad.alias != AliasClass::ANY {
             words.push(format!("alias {}", quad.alias.0));
         }
@@ -295,6 +318,8 @@ impl Body<'_> {
             Constant::Site { file, line, column } => {
                 Some(format!("at({}, {line}, {column})", self.printer.address(file, 0)))
             }
+            Constant::ThreadPointer => Some("thread-pointer()".into()),
+            Constant::ThreadOffset(symbol) => Some(format!("thread-offset({})", self.printer.address(symbol, 0))),
         };
         decimal.unwrap_or_else(|| format!("bits({bits:#x})"))
     }

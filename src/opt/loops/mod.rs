@@ -19,7 +19,7 @@ use super::analysis::{Aliases, Defs, Facts, Forest};
 use super::edit::Duplicator;
 use super::runner::Pass;
 use crate::ir::{Flow, Function, Op, Operand, Quad, SymbolId};
-use crate::x64::Features;
+use crate::target::Target;
 
 pub const RANGES: Pass = Pass("ranges", ranges::run);
 pub const WIDEN: Pass = Pass("widen-counters", |function, context| run(function, context, widen::apply));
@@ -37,10 +37,9 @@ fn run(function: &mut Function, context: &mut Context, pass: fn(&mut Function, &
         return false;
     }
     let defs = context.defs(function);
-    let features = if context.options.vector_size == 32 { Features::V3 } else { Features::empty() };
+    let target = context.options.target.within(function);
     let may_call_library = [SymbolId::MEMCPY, SymbolId::MEMSET].iter().all(|&id| !facts.known[id].is_defined);
-    let changed =
-        pass(function, &Loops { flow: &flow, forest: &forest, defs: &defs, facts, features, may_call_library });
+    let changed = pass(function, &Loops { flow: &flow, forest: &forest, defs: &defs, facts, target, may_call_library });
     if changed {
         context.flow_changed();
     }
@@ -53,7 +52,7 @@ struct Loops<'a> {
     forest: &'a Forest,
     defs: &'a Defs,
     facts: &'a Facts,
-    features: Features,
+    target: Target,
     /// Whether a loop may become a call of `memset` or `memcpy`, which it must not if it could be a part of one.
     may_call_library: bool,
 }

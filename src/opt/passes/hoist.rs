@@ -18,11 +18,12 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::*;
 use crate::opt::edit::Insertions;
+use crate::target::Target;
 
 /// The most loops that a quad leaves in one step.
 const MAX_LEVELS: usize = 6;
 /// About as many values as can stay in registers beside a loop's own temporaries.
-const REGISTERS: u32 = 11;
+const REGISTERS: u32 = Target::INTEGER_REGISTERS - 4;
 
 struct LoopFacts {
     preheader: Option<BlockId>,

@@ -14,8 +14,8 @@ use crate::opt::analysis::only;
 use crate::opt::edit::{Insertions, mend_flow, new_block, set_terminator, write_block};
 
 /// Arguments beyond these go on the stack, where the caller's own caller has left no room.
-const INTEGER_REGISTERS: usize = 6;
-const FLOAT_REGISTERS: usize = 8;
+const INTEGER_REGISTERS: usize = abi::INTEGER_REGISTERS as usize;
+const FLOAT_REGISTERS: usize = abi::VECTOR_REGISTERS as usize;
 
 /// A call after which its block only returns.
 struct Tail {

@@ -26,7 +26,8 @@ struct Shape {
     constants: Vec<Constant>,
     types: Vec<Type>,
     slots: Vec<(u32, u32)>,
-    attributes: u16,
+    attributes: Attributes,
+    features: Features,
 }
 
 pub fn run(program: &mut Program) -> Vec<usize> {
@@ -73,7 +74,8 @@ fn shape(function: &Function) -> Shape {
         constants: copy.constants.values().raw.clone(),
         types: copy.temps.iter().map(|temp| temp.ty).collect(),
         slots: copy.slots.iter().map(|slot| (slot.size, slot.align)).collect(),
-        attributes: copy.attributes.bits(),
+        attributes: copy.attributes,
+        features: copy.features,
         lists: copy.lists,
     }
 }

@@ -56,7 +56,8 @@ impl Program<'_> {
     /// The symbols that code outside the unit may use.
     fn roots(&self) -> impl Iterator<Item = SymbolId> {
         let is_root = |&(id, symbol): &(SymbolId, &Symbol)| {
-            symbol.keep || (symbol.linkage != Linkage::Local || id.is_runtime()) && !self.facts.known[id].is_library
+            symbol.has_unseen_uses()
+                || (symbol.linkage != Linkage::Local || id.is_runtime()) && !self.facts.known[id].is_library
         };
         self.facts.symbols.iter_enumerated().filter(is_root).map(|(id, _)| id).chain(self.pinned.iter().copied())
     }

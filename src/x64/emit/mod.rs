@@ -19,6 +19,7 @@ use super::machine::*;
 use super::opcodes::*;
 use super::registers::*;
 use super::*;
+use crate::ir::SymbolId;
 use crate::regalloc::{Allocation, Allocator, Location, Move, Reg, span};
 
 /// What an instruction refers to.
@@ -27,6 +28,10 @@ enum Reference {
     Direct(Target),
     /// The entry of the global offset table that holds its address.
     Indirect(Target),
+    /// The distance from the thread pointer to a thread-local symbol.
+    ThreadOffset(SymbolId),
+    /// The entry of the global offset table that holds that distance.
+    IndirectThreadOffset(SymbolId),
 }
 
 type Assembler = klc_encoder::Assembler<Reference>;
@@ -99,7 +104,7 @@ pub fn emit(input: &Input, constants: Piece, buffers: &mut Buffers) -> MachineCo
         frame,
         buffers,
         constants,
-        align: if is_hot { 16 } else { 1 },
+        align: function.align.max(if is_hot { 16 } else { 1 }),
         is_framed: false,
         flags_are_live: false,
     };
@@ -157,6 +162,8 @@ fn relocation(relocation: klc_encoder::Relocation<Reference>) -> Relocation {
     use klc_encoder::RelocationKind::*;
     let (kind, target) = match (relocation.kind, relocation.symbol) {
         (_, Reference::Indirect(target)) => (RelocationKind::GotRelative32, target),
+        (_, Reference::ThreadOffset(symbol)) => (RelocationKind::ThreadOffset32, Target::Symbol(symbol)),
+        (_, Reference::IndirectThreadOffset(symbol)) => (RelocationKind::GotThreadOffset32, Target::Symbol(symbol)),
         (Absolute, Reference::Direct(target)) => (RelocationKind::Absolute32, target),
         (Relative, Reference::Direct(target)) => (RelocationKind::Relative32, target),
         (Branch, Reference::Direct(target)) => (RelocationKind::Call32, target),

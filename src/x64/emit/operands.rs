@@ -29,11 +29,16 @@ impl Emitter<'_> {
 
     #[inline(always)]
     fn memory(&self, anchor: Anchor, offset: i32, base: Register, index: Register, scale: u8) -> Memory {
-        let memory = Memory { symbol: None, base, index, scale, displacement: offset };
+        let memory = Memory { index, scale, ..Memory::at(base, offset) };
         let target = match anchor {
             Anchor::None => return memory,
             Anchor::Symbol(symbol) => Target::Symbol(symbol),
             Anchor::Constants => Target::Constants,
+            Anchor::Thread => return Memory { segment: Register::FS, ..memory },
+            Anchor::ThreadOffset(symbol) => return Memory { symbol: Some(Reference::ThreadOffset(symbol)), ..memory },
+            Anchor::ThreadLocal(symbol) => {
+                return Memory { segment: Register::FS, symbol: Some(Reference::ThreadOffset(symbol)), ..memory };
+            }
             _ => {
                 let (base, start) = self.frame.locate(anchor);
                 return Memory { base, displacement: start.wrapping_add(offset), ..memory };
@@ -149,8 +154,13 @@ impl Emitter<'_> {
     fn make_address(&mut self, to: Reg, address: Memory) {
         let qword = Width::Qword.name(to).into();
         match address.symbol {
+            Some(Reference::ThreadOffset(symbol)) if self.options.position_independent => {
+                self.put(Code::Mov_r64_rm64, &[qword, Memory::of(Reference::IndirectThreadOffset(symbol), 0).into()]);
+            }
             // A small offset cannot lead out of the low 2 GB, where a zero-extended address is right.
-            Some(symbol) if !self.options.position_independent && address.displacement.unsigned_abs() < 1 << 20 => {
+            Some(symbol @ Reference::Direct(_))
+                if !self.options.position_independent && address.displacement.unsigned_abs() < 1 << 20 =>
+            {
                 self.put(
                     Code::Mov_r32_imm32,
                     &[Width::Dword.name(to).into(), Operand::Address(symbol, address.displacement)],

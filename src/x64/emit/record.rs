@@ -147,7 +147,7 @@ impl Emitter<'_> {
 
     fn slot_place(&self, id: crate::ir::SlotId) -> Option<SlotPlace> {
         let (slot, (base, offset)) = (self.machine.slots[id], self.frame.locate(Anchor::Slot(id)));
-        let round_down_to = if slot.align > 16 { slot.align } else { 1 };
+        let round_down_to = if slot.align > self.machine.entry_align { slot.align } else { 1 };
         slot.is_used.then(|| SlotPlace {
             base,
             offset,

@@ -53,9 +53,12 @@ impl Terms {
 
     fn with_anchor(self, anchor: Anchor) -> Option<Terms> {
         let anchored = Terms { anchor, ..self };
-        match self.anchor {
-            Anchor::None if !anchor.is_in_frame() || self.base.is_none() => Some(anchored),
-            Anchor::None => Terms { base: Operand::NONE, ..anchored }.with_index(self.base, 1),
+        match (self.anchor, anchor) {
+            (Anchor::None, _) if !anchor.is_in_frame() || self.base.is_none() => Some(anchored),
+            (Anchor::None, _) => Terms { base: Operand::NONE, ..anchored }.with_index(self.base, 1),
+            (Anchor::Thread, Anchor::ThreadOffset(symbol)) | (Anchor::ThreadOffset(symbol), Anchor::Thread) => {
+                Some(Terms { anchor: Anchor::ThreadLocal(symbol), ..self })
+            }
             _ => None,
         }
     }
@@ -143,9 +146,15 @@ impl Selector<'_> {
         let whole = if let Some(value) = self.function.as_int(operand) {
             terms.with_offset(value)
         } else if let Some((anchor, offset)) = self.anchor(operand) {
-            // Position-independent code reaches a symbol through `rip`, which goes with no other register.
-            let is_reachable = !self.options.position_independent || anchor.is_in_frame() || depth == 0;
+            // Position-independent code reaches a symbol through `rip`, which goes with no other register, and must
+            // load a thread's offsets from a table.
+            let is_reachable = !self.options.position_independent
+                || anchor.is_in_frame()
+                || depth == 0 && !matches!(anchor, Anchor::ThreadOffset(_));
             terms.with_anchor(anchor).filter(|_| is_reachable).and_then(|terms| terms.with_offset(offset.into()))
+        } else if purpose == Purpose::Access && self.is_thread_pointer(operand) {
+            // Only an access adds the base of a segment: `lea` leaves it out.
+            terms.with_anchor(Anchor::Thread)
         } else {
             self.term(operand, purpose).filter(|_| depth < MAX_DEPTH).and_then(|quad| match quad.op {
                 Op::Add | Op::Sub => self.absorb_sum(terms, quad, purpose, depth).map(Terms::counted),

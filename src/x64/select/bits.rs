@@ -16,13 +16,9 @@ impl Selector<'_> {
                 Width::Word => self.push(shift_by(&ROL, width, 8), result, value, Value::NONE),
                 _ => self.push(Inst::new(Form::Unary, BSWAP.at(width), width), result, value, Value::NONE),
             },
-            Op::CountOnes if self.features.contains(Features::V2) => {
-                self.push(count(POPCNT), result, Value::NONE, value)
-            }
+            Op::CountOnes if self.target.has(Features::POPCNT) => self.push(count(POPCNT), result, Value::NONE, value),
             Op::CountOnes => self.count_ones(quad.ty, value, result),
-            _ if self.features.contains(Features::V3) => {
-                self.push(count(if quad.op == Op::LeadingZeros { LZCNT } else { TZCNT }), result, Value::NONE, value);
-            }
+            Op::LeadingZeros if self.target.has(Features::LZCNT) => self.push(count(LZCNT), result, Value::NONE, value),
             Op::LeadingZeros => {
                 let mut highest = self.compute(count(BSR), Class::Integer, Value::NONE, value);
                 if may_be_zero {
@@ -33,7 +29,7 @@ impl Selector<'_> {
                 self.push(with_immediate(Form::Unary, &XOR, Width::Dword, bits - 1), result, highest, Value::NONE);
             }
             // Older processors run `tzcnt` as `bsf`, which differs only for zero and in the flags.
-            _ if !may_be_zero => self.push(count(TZCNT), result, Value::NONE, value),
+            _ if !may_be_zero || self.target.has(Features::BMI1) => self.push(count(TZCNT), result, Value::NONE, value),
             _ => {
                 let lowest = self.compute(count(TZCNT), Class::Integer, Value::NONE, value);
                 self.test(value, width);

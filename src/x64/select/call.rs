@@ -5,7 +5,6 @@ use std::ops::Range;
 use iced_x86::Code;
 use smallvec::SmallVec;
 
-use super::integer::with_immediate;
 use super::values::class_of;
 use super::*;
 use crate::ir::SymbolId;
@@ -67,11 +66,7 @@ impl<'a> Selector<'a> {
                 self.store_value(ty, value, Address::fixed(Anchor::Slot(area), offset));
             }
         }
-        for (slot, result) in std::mem::take(&mut self.tables.aligned_slots) {
-            let unrounded = self.fixed_address(Anchor::Slot(slot), 0);
-            let mask = (self.machine.slots[slot].align as i32).wrapping_neg();
-            self.push(with_immediate(Form::Unary, &AND, Width::Qword, mask), result, unrounded, Value::NONE);
-        }
+        self.set_up_frame();
     }
 
     pub fn va_start(&mut self, quad: &Quad) {
@@ -96,7 +91,12 @@ impl<'a> Selector<'a> {
     #[inline]
     pub fn tail_call_in(&self, block: Range<usize>) -> Option<usize> {
         let quads = &self.function.quads;
-        if quads[block.end - 1].op != Op::Return || self.function.attributes.contains(Attributes::ENTRY) {
+        // A jump would leave the canary unchecked, or hand on a stack that is not aligned.
+        let must_return = Attributes::ENTRY | Attributes::REALIGN_STACK;
+        if quads[block.end - 1].op != Op::Return
+            || self.function.attributes.intersects(must_return)
+            || self.machine.canary.is_some()
+        {
             return None;
         }
         let call =
@@ -123,11 +123,11 @@ impl<'a> Selector<'a> {
             self.push_bare(Inst { anchor, ..Inst::of(Form::TailCall) });
             return self.constrain(ConstraintKind::Instruction, &inputs, &[], RegSet::EMPTY);
         }
-        let (mut outputs, mut registers, mut x87_result) = (Pins::new(), Results::default(), None);
+        let (mut outputs, mut registers, mut x87_results) = (Pins::new(), Results::default(), Vec::new());
         for result in self.quads_in(self.quad as usize..self.function.results_end(self.quad as usize)) {
             match result.ty {
                 Type::Void => {}
-                Type::F80 => x87_result = Some(result),
+                Type::F80 => x87_results.push(result),
                 ty => outputs.push((self.wanted_result(result), registers.next(ty))),
             }
         }
@@ -135,7 +135,7 @@ impl<'a> Selector<'a> {
         self.machine.code.returns_twice |= returns_twice;
         let target = if anchor == Anchor::None { self.right(quad.arg1, Type::I64) } else { Value::NONE.into() };
         self.push_call(anchor, target, &inputs, &outputs, if returns_twice { RegSet::ALL } else { !CALLEE_SAVED });
-        if let Some(result) = x87_result {
+        for result in x87_results {
             self.pop_x87_result(result);
         }
     }
@@ -144,7 +144,7 @@ impl<'a> Selector<'a> {
     fn pass_arguments(&mut self, inputs: &mut Pins) -> Arguments {
         let alignments =
             self.arguments_of(self.quad as usize).filter(|it| it.op == Op::ArgBytes).map(|it| number(it.result));
-        if let Some(align) = alignments.max().filter(|&align| align > 16) {
+        if let Some(align) = alignments.max().filter(|&align| align > STACK_ALIGN) {
             self.align_stack(align);
         }
         let mut places = Arguments::default();
@@ -164,15 +164,6 @@ impl<'a> Selector<'a> {
         }
         self.machine.outgoing_size = self.machine.outgoing_size.max(places.stack_size);
         places
-    }
-
-    /// Rounds the stack pointer down, as an `alloca` might, for an argument that needs more than the usual alignment.
-    fn align_stack(&mut self, align: u32) {
-        self.machine.has_alloca = true;
-        let old = self.compute(Inst::of(Form::StackSave), Class::Integer, Value::NONE, Value::NONE);
-        let round_down = with_immediate(Form::Unary, &AND, Width::Qword, (align as i32).wrapping_neg());
-        let new = self.compute(round_down, Class::Integer, old, Value::NONE);
-        self.push(Inst::of(Form::StackRestore), Value::NONE, Value::NONE, new);
     }
 
     /// Calls `memcpy` or `memset`.
@@ -209,15 +200,20 @@ impl<'a> Selector<'a> {
     }
 
     pub fn ret(&mut self, quad: &Quad) {
+        self.check_canary();
         let (mut inputs, mut registers) = (Pins::new(), Results::default());
-        for result in
-            [quad].into_iter().chain(self.quads_in(self.function.tail_start(self.block_id())..self.quad as usize))
-        {
+        let further = self.quads_in(self.function.tail_start(self.block_id())..self.quad as usize);
+        let mut x87_results = Vec::new();
+        for result in [quad].into_iter().chain(further) {
             match result.ty {
                 Type::Void => {}
-                Type::F80 => self.push_x87(result.arg1),
+                Type::F80 => x87_results.push(result.arg1),
                 ty => inputs.push((self.value(result.arg1, ty), registers.next(ty))),
             }
+        }
+        // The first result goes on top of the x87 stack.
+        for &result in x87_results.iter().rev() {
+            self.push_x87(result);
         }
         self.push_bare(Inst::of(Form::Return));
         if !inputs.is_empty() {

@@ -63,7 +63,7 @@ impl Selector<'_> {
         self.panic_if(fails, runtime_routine(check), &[check.result]);
     }
 
-    fn panic_if(&mut self, condition: ConditionCode, routine: Operand, arguments: &[Operand]) {
+    pub fn panic_if(&mut self, condition: ConditionCode, routine: Operand, arguments: &[Operand]) {
         let mut inputs = [(Value::NONE, RAX); 4];
         for ((input, &argument), reg) in inputs.iter_mut().zip(arguments).zip(INTEGER_ARGUMENTS) {
             *input = (self.value(argument, Type::I64), reg);

@@ -248,7 +248,7 @@ impl Selector<'_> {
             };
         }
         let count = self.shift_count(quad.arg2, quad.ty, mask);
-        if let Some(codes) = shift.by_register.filter(|_| self.features.contains(Features::V3)) {
+        if let Some(codes) = shift.by_register.filter(|_| self.target.has(Features::BMI2)) {
             return self.push(Inst::new(Form::ThreeOperandSwapped, codes.at(width), width), result, count, value);
         }
         self.push(Inst::new(Form::ShiftByCl, shift.by_cl.at(width), width), result, value, Value::NONE);

@@ -5,7 +5,7 @@ use iced_x86::Code;
 use super::integer::{alu_for, extension, with_immediate};
 use super::values::class_of;
 use super::*;
-use crate::ir::SymbolId;
+use crate::ir::{MemoryOrder, SymbolId};
 
 /// Up to this many bytes, moves in line are faster than a call.
 const MAX_INLINE_BYTES: u32 = 128;
@@ -20,6 +20,13 @@ fn pieces(size: u32) -> impl Iterator<Item = (Type, i32)> {
         done = offset + length;
         Some((Type::integer(length).unwrap_or(Type::I8x16), offset as i32))
     })
+}
+
+/// x86 keeps accesses in order by itself, except that a load may pass an earlier store. Only the strongest order
+/// forbids that.
+#[inline]
+fn needs_barrier(quad: &Quad) -> bool {
+    quad.memory_order() == Some(MemoryOrder::SequentiallyConsistent)
 }
 
 impl Selector<'_> {
@@ -38,13 +45,13 @@ impl Selector<'_> {
     #[inline]
     pub fn store(&mut self, quad: &Quad) {
         let address = self.address_of(quad);
-        if quad.flags.contains(Flags::ATOMIC) && quad.ty.is_integer() {
+        if needs_barrier(quad) && quad.ty.is_integer() {
             let (unused, value) = (self.fresh(Class::Integer), self.value(quad.arg1, quad.ty));
             self.exchange(XCHG, quad.ty, unused, value, address);
         } else if quad.flags.intersects(Flags::VOLATILE | Flags::ATOMIC) || !self.modify_in_place(quad, address) {
             self.store_operand(quad.ty, quad.arg1, address);
-            if quad.flags.contains(Flags::ATOMIC) {
-                self.full_fence();
+            if needs_barrier(quad) {
+                self.bare(Code::Mfence);
             }
         }
     }
@@ -120,8 +127,11 @@ impl Selector<'_> {
                 self.exchange(if quad.op == Op::AtomicAdd { XADD } else { XCHG }, quad.ty, result, value, address);
             }
             Op::AtomicCompareSwap => self.compare_swap(quad),
-            Op::Fence if quad.flags.contains(Flags::ATOMIC) => self.full_fence(),
+            Op::Fence if needs_barrier(quad) => self.bare(Code::Mfence),
             Op::Fence => {}
+            Op::LoadFence => self.bare(Code::Lfence),
+            Op::StoreFence => self.bare(Code::Sfence),
+            Op::Pause => self.bare(Code::Pause),
             Op::Prefetch => {
                 let address = self.address(quad.arg1, 0);
                 self.push(Inst::new(Form::Single, Code::Prefetcht0_m8, Width::Byte), Value::NONE, Value::NONE, address);
@@ -221,7 +231,7 @@ impl Selector<'_> {
         self.constrain(ConstraintKind::Instruction, &[(expected, RAX)], &[(result, RAX)], RegSet::EMPTY);
     }
 
-    fn full_fence(&mut self) {
-        self.push_bare(Inst::new(Form::Bare, Code::Mfence, Width::Qword));
+    fn bare(&mut self, code: Code) {
+        self.push_bare(Inst::new(Form::Bare, code, Width::Qword));
     }
 }

@@ -22,6 +22,7 @@ mod check;
 mod compare;
 mod control;
 mod float;
+mod frame;
 mod integer;
 mod memory;
 mod survey;
@@ -33,12 +34,13 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use survey::TempInfo;
 
+use super::Options;
 use super::machine::*;
 use super::opcodes::*;
 use super::registers::*;
-use super::{Features, Options};
 use crate::ir::{Attributes, BlockId, Flags, Function, Op, Operand, Quad, SlotId, TempId, Type};
 use crate::regalloc::{self, Class, Constraint, ConstraintKind, Pin, Reg, RegSet, Roles, Value};
+use crate::target::{Features, Target};
 
 /// The tables of selection, kept from function to function for their memory.
 #[derive(Default)]
@@ -71,7 +73,7 @@ impl Tables {
 struct Selector<'a> {
     function: &'a Function,
     options: &'a Options,
-    features: Features,
+    target: Target,
     machine: &'a mut Machine,
     tables: &'a mut Tables,
     /// The places that the named parameters take up.
@@ -86,12 +88,12 @@ struct Selector<'a> {
 }
 
 pub fn select(function: &Function, options: &Options, tables: &mut Tables, machine: &mut Machine) {
-    let features = if function.attributes.contains(Attributes::AVX2) { Features::V3 } else { options.features };
+    let target = options.target.within(function);
     let (named, register_save_area, x87_scratch) = Default::default();
     let mut selector = Selector {
         function,
         options,
-        features,
+        target,
         machine,
         tables,
         named,
@@ -103,6 +105,7 @@ pub fn select(function: &Function, options: &Options, tables: &mut Tables, machi
     };
     selector.reset();
     selector.survey();
+    selector.reserve_canary();
     selector.receive_parameters();
     selector.connect_blocks();
     for block in (0..function.order.len() as u32).rev() {
@@ -130,7 +133,10 @@ impl<'a> Selector<'a> {
         machine.cases.clear();
         machine.outgoing_size = 0;
         (machine.has_calls, machine.has_alloca) = (false, false);
-        machine.has_avx = self.features.contains(Features::V3);
+        machine.has_avx = self.target.has(Features::AVX);
+        machine.entry_align = if function.attributes.contains(Attributes::REALIGN_STACK) { 8 } else { STACK_ALIGN };
+        machine.has_red_zone = !function.attributes.contains(Attributes::NO_RED_ZONE);
+        machine.canary = None;
         self.tables.shared.clear();
         self.tables.x87_places.clear();
         self.tables.aligned_slots.clear();
@@ -171,6 +177,7 @@ impl<'a> Selector<'a> {
     }
 
     fn finish(&mut self) {
+        self.keep_vectors_out_of_unaligned_frame();
         let machine = &mut *self.machine;
         machine.insts.reverse();
         machine.code.insts.reverse();
@@ -179,8 +186,10 @@ impl<'a> Selector<'a> {
             block.insts = count - block.insts.end..count - block.insts.start;
         }
         machine.code.widest = machine.code.values.iter().map(|&(class, _)| class).max().unwrap_or_default();
-        machine.has_frame_pointer = machine.has_alloca || !self.options.optimise;
-        machine.code.allocatable = RegSet::ALL - RSP.into() - machine.has_frame_pointer.then_some(RBP).into();
+        machine.has_frame_pointer = machine.has_alloca
+            || !self.options.optimise
+            || self.function.attributes.contains(Attributes::FRAME_POINTER);
+        machine.code.allocatable = ALLOCATABLE - machine.has_frame_pointer.then_some(RBP).into();
         machine.code.callee_saved = CALLEE_SAVED & machine.code.allocatable;
     }
 
@@ -200,7 +209,9 @@ impl<'a> Selector<'a> {
                 self.lone_overflow_check(quad);
             }
             CopyBytes | FillBytes | AtomicAdd | AtomicSwap | AtomicCompareSwap | Fence | Prefetch | KeepAlive
-            | VaStart | Alloca | StackSave | StackRestore | EntryStack => self.memory_op(quad),
+            | LoadFence | StoreFence | Pause | VaStart | Alloca | StackSave | StackRestore | EntryStack => {
+                self.memory_op(quad)
+            }
             Eq | Ne | Lt | Le | Gt | Ge | LtUnsigned | LeUnsigned | GtUnsigned | GeUnsigned if !quad.ty.is_vector() => {
                 self.comparison(quad);
             }

@@ -14,6 +14,7 @@ pub enum Shared {
     /// These bits as this type, repeated if it has 32 bytes.
     Bits(Type, u128),
     Site(SymbolId, u32, u32),
+    ThreadPointer,
 }
 
 /// How far the search for zero upper bits goes.
@@ -176,12 +177,21 @@ impl Selector<'_> {
         if let Some((anchor, offset)) = self.anchor(operand) {
             return self.fixed_address(anchor, offset);
         }
+        if self.is_thread_pointer(operand) {
+            // A thread's control block starts with its own address.
+            return self.shared(Shared::ThreadPointer, Class::Integer, |_| Recipe::Load(Type::I64, Anchor::Thread, 0));
+        }
         let slot = operand.as_slot().expect("any other constant is an over-aligned slot");
         self.tables.aligned_slots.iter().find(|known| known.0 == slot).map(|known| known.1).unwrap_or_else(|| {
             let value = self.fresh(Class::Integer);
             self.tables.aligned_slots.push((slot, value));
             value
         })
+    }
+
+    #[inline]
+    pub fn is_thread_pointer(&self, operand: Operand) -> bool {
+        operand.as_constant().is_some_and(|id| matches!(self.function.constants[id], Constant::ThreadPointer))
     }
 
     pub fn fixed_address(&mut self, anchor: Anchor, offset: i32) -> Value {
@@ -195,11 +205,12 @@ impl Selector<'_> {
             OperandKind::Slot(id) => {
                 let slot = &mut self.machine.slots[id];
                 slot.is_used = true;
-                return (slot.align <= 16).then_some((Anchor::Slot(id), 0));
+                return (slot.align <= self.machine.entry_align).then_some((Anchor::Slot(id), 0));
             }
             OperandKind::Symbol(symbol) => return Some((Anchor::Symbol(symbol), 0)),
             OperandKind::Constant(id) => match self.function.constants[id] {
                 Constant::Address { symbol, offset } => return Some((Anchor::Symbol(symbol), offset)),
+                Constant::ThreadOffset(symbol) => return Some((Anchor::ThreadOffset(symbol), 0)),
                 Constant::Site { file, line, column } => self.site(file, line, column),
                 _ => return None,
             },

@@ -1,11 +1,10 @@
-//! Vectors of 16 bytes in SSE2, and of 16 or 32 in AVX2. [`supports`] says which ops there are.
+//! Vectors of 16 bytes in SSE2, and of 16 or 32 in AVX2. [`Target::supports`] says which ops there are.
 
 use iced_x86::Code;
 
 use super::integer::with_immediate;
 use super::values::class_of;
 use super::*;
-use crate::x64::supports;
 
 /// The member of a family for lanes of 8, 16, 32 and 64 bits, then `f32` and `f64`.
 fn for_lane(ty: Type, family: &[Sse]) -> Sse {
@@ -23,11 +22,11 @@ impl Selector<'_> {
     pub fn vector_op(&mut self, quad: &Quad) {
         use Op::*;
         let (result, ty) = (self.result(quad), quad.ty);
-        assert!(supports(quad.op, ty, self.features), "the target has no `{}` for {}", quad.op.name(), ty.name());
+        assert!(self.target.supports(quad.op, ty), "the target has no `{}` for {}", quad.op.name(), ty.name());
         let op = match quad.op {
             Add => for_lane(ty, &[PADDB, PADDW, PADDD, PADDQ, ADDPS, ADDPD]),
             Sub => subtraction(ty),
-            Mul if ty.lane() == Type::I32 && !self.features.contains(Features::V2) => {
+            Mul if ty.lane() == Type::I32 && !self.target.has(Features::SSE4_1) => {
                 return self.multiply_words(quad, result);
             }
             Mul => for_lane(ty, &[PMULLW, PMULLW, PMULLD, PMULLD, MULPS, MULPD]),
@@ -138,7 +137,7 @@ impl Selector<'_> {
         if lane.is_integer() {
             value = self.compute(self.move_to_vector(lane), Class::Vector16, Value::NONE, value);
         }
-        if self.machine.has_avx {
+        if self.target.has(Features::AVX2) {
             let op = [PBROADCASTB, PBROADCASTW, PBROADCASTD, PBROADCASTQ][lane.size().ilog2() as usize];
             return self.push(self.sse(Form::Load, op, width).with_right_width(Width::Xmm), result, Value::NONE, value);
         }
@@ -177,7 +176,7 @@ impl Selector<'_> {
     /// Doubles the width of the first lanes.
     fn extend_lanes(&mut self, quad: &Quad, result: Value) {
         let (ty, is_signed) = (quad.ty, quad.op == Op::SignExtend);
-        if self.features.contains(Features::V2) {
+        if self.target.has(Features::SSE4_1) {
             let family = if is_signed { [PMOVSXBW, PMOVSXWD, PMOVSXDQ] } else { [PMOVZXBW, PMOVZXWD, PMOVZXDQ] };
             let inst = self.sse(Form::Load, for_lane(ty, &family), Width::of(self.result_type(quad)));
             let source = self.right(quad.arg1, ty);

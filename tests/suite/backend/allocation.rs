@@ -2,7 +2,8 @@
 
 use iced_x86::{FlowControl, Mnemonic, Register};
 use klc::ir::{self, Function};
-use klc::x64::{Backend, Features, Options, Record, Records};
+use klc::target::{Features, Target};
+use klc::x64::{Backend, Options, Record, Records};
 use klc_generators::{Choices, quads};
 
 use crate::support;
@@ -20,7 +21,7 @@ fn options(seed: u64) -> Options {
     let features = if seed.is_multiple_of(5) { Features::V3 } else { Features::empty() };
     Options {
         optimise: !seed.is_multiple_of(4),
-        features,
+        target: Target { features },
         position_independent: seed.is_multiple_of(3),
         ..Options::default()
     }

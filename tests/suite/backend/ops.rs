@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use klc::ir::fold::evaluate;
 use klc::ir::{Field, Op, Operand, Quad, Type};
-use klc::x64::{Features, supports};
+use klc::target::{Features, Target};
 
 use crate::support::{self, Scratch};
 
@@ -158,16 +158,16 @@ fn check(architecture: &str, is_tested: impl Fn(Op, Type) -> bool) {
     if !Features::from_architecture("native").unwrap().contains(features) {
         return;
     }
-    let mut program = Program::default();
+    let (mut program, target) = (Program::default(), Target { features });
     for &op in Op::ALL.iter().filter(|&&op| op.is_pure() && !matches!(op, Op::Nop | Op::Select)) {
-        for ty in all_types().filter(|&ty| is_tested(op, ty) && (!ty.is_vector() || supports(op, ty, features))) {
+        for ty in all_types().filter(|&ty| is_tested(op, ty) && (!ty.is_vector() || target.supports(op, ty))) {
             let quad = Quad::new(op, ty, Operand::NONE, Operand::NONE, Operand::NONE);
             let is_possible = |to: Type| match op {
                 _ if op == Op::Bitcast || !to.is_vector() => true,
                 Op::SignExtend | Op::ZeroExtend => {
-                    to.lane().size() == 2 * ty.lane().size() && supports(Op::Copy, to, features)
+                    to.lane().size() == 2 * ty.lane().size() && target.supports(Op::Copy, to)
                 }
-                Op::Truncate => 2 * to.lane().size() == ty.lane().size() && supports(Op::Copy, to, features),
+                Op::Truncate => 2 * to.lane().size() == ty.lane().size() && target.supports(Op::Copy, to),
                 _ => to.size() == ty.size() && to.lane().size() == ty.lane().size(),
             };
             for to in all_types().filter(|&to| quad.accepts_its_type() && quad.can_give(to) && is_possible(to)) {

@@ -42,7 +42,7 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     for shape in shapes {
         let mut evolution = Evolution::new(function, shape, Basis::Iteration);
         let Some(rounds) = evolution.rounds(function) else { continue };
-        if let Some(plan) = Plan::new(function, &mut evolution, loops.features) {
+        if let Some(plan) = Plan::new(function, &mut evolution, loops.target) {
             Vectoriser { function, evolution, plan }.run(rounds, &aliases, &is_live_out, &mut duplicator);
         }
     }
@@ -52,7 +52,7 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
 /// Whether the loop's operations can be done in vectors.
 pub(super) fn is_suitable(function: &mut Function, shape: Shape, loops: &Loops) -> bool {
     let mut evolution = Evolution::new(function, shape, Basis::Iteration);
-    is_small(function, &shape) && Plan::new(function, &mut evolution, loops.features).is_some()
+    is_small(function, &shape) && Plan::new(function, &mut evolution, loops.target).is_some()
 }
 
 fn is_small(function: &Function, shape: &Shape) -> bool {

@@ -6,7 +6,7 @@ use super::reduction::{self, Reduction};
 use crate::ir::*;
 use crate::opt::loops::address_of;
 use crate::opt::loops::evolution::{Evolution, Linear, Shape, Sweep};
-use crate::x64::{self, Features};
+use crate::target::Target;
 
 /// With fewer lanes than this, changing their size costs all that vectors gain.
 const MIN_MIXED_LANES: u32 = 4;
@@ -46,7 +46,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(function: &mut Function, evolution: &mut Evolution, features: Features) -> Option<Plan> {
+    pub fn new(function: &mut Function, evolution: &mut Evolution, target: Target) -> Option<Plan> {
         let shape = evolution.shape;
         let only_if = condition(function, shape)?;
         let (mut counters, mut reductions) = (Vec::new(), Vec::new());
@@ -70,9 +70,9 @@ impl Plan {
         let mut directions = accesses.iter().map(|access| access.sweep.direction).filter(|&direction| direction != 0);
         let direction = directions.next().unwrap_or(1);
         let Needs { roles, operations, .. } = needs;
-        let lanes = lane_count(&operations, features).filter(|_| directions.all(|other| other == direction))?;
+        let lanes = lane_count(&operations, target).filter(|_| directions.all(|other| other == direction))?;
         let plan = Plan { lanes, direction, body, roles, accesses, counters, reductions };
-        operations.iter().all(|&(op, lane)| x64::supports(op, plan.vector(lane), features)).then_some(plan)
+        operations.iter().all(|&(op, lane)| target.supports(op, plan.vector(lane))).then_some(plan)
     }
 
     /// The vector that holds a value of type `lane` for each iteration.
@@ -95,10 +95,10 @@ fn condition(function: &Function, shape: Shape) -> Option<Option<(Operand, bool)
         .then_some(Some((branch.arg1, branch.arg2 == arm.into())))
 }
 
-fn lane_count(operations: &[(Op, Type)], features: Features) -> Option<u32> {
+fn lane_count(operations: &[(Op, Type)], target: Target) -> Option<u32> {
     let sizes = || operations.iter().map(|(_, lane)| lane.size());
     let (narrowest, widest) = (sizes().min()?, sizes().max()?);
-    let lanes = if features.contains(Features::V3) { 32 } else { 16 } / widest;
+    let lanes = target.vector_size() / widest;
     (narrowest == widest || lanes >= MIN_MIXED_LANES).then_some(lanes)
 }
 

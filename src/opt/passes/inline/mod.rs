@@ -86,7 +86,7 @@ fn fits(function: &Function, site: &Site) -> bool {
         callee.terminator(block).op != Op::Return
             || callee.returned(block).map(|quad| quad.ty).take(expected().count()).eq(expected())
     };
-    (!callee.attributes.contains(Attributes::AVX2) || function.attributes.contains(Attributes::AVX2))
+    function.features.contains(callee.features)
         && callee.accepts(function.arguments(site.block, site.index).map(|(_, quad)| quad))
         && callee.order.iter().all(gives_enough)
 }

@@ -92,6 +92,7 @@ impl<'a> Copier<'a> {
     fn new(function: &'a mut Function, callee: &'a Function, site: BlockId, call_pos: Pos) -> Copier<'a> {
         let (first_temp, first_slot, first_variable) =
             (function.temps.len(), function.slots.len(), function.variables.len());
+        function.attributes |= callee.attributes & Attributes::PROTECT_STACK;
         let keeps_names = !callee.attributes.contains(Attributes::LIBRARY);
         let name = |variable: Option<VariableId>| variable.filter(|_| keeps_names).map(|id| id + first_variable);
         if keeps_names {
