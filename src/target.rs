@@ -3,7 +3,7 @@
 //! The optimiser and the back end both ask here, so neither knows the other.
 
 pub use crate::ir::Features;
-use crate::ir::{Function, Op, Type};
+use crate::ir::{Function, Op, Quad, Type};
 
 /// The processor that code is made for. The default is any x86-64.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +27,20 @@ impl Target {
     #[inline]
     pub fn has(self, features: Features) -> bool {
         self.features.contains(features)
+    }
+
+    /// About how many simple instructions a pure integer quad is worth.
+    pub fn cost(quad: &Quad) -> u32 {
+        let is_by_constant = quad.arg2.as_temp().is_none();
+        match quad.op {
+            // A multiplication by the reciprocal, and shifts.
+            Op::Div | Op::Rem | Op::DivUnsigned | Op::RemUnsigned if is_by_constant => 5,
+            Op::Div | Op::Rem | Op::DivUnsigned | Op::RemUnsigned => 20,
+            Op::Mul if !is_by_constant => 2,
+            // A test and a conditional move.
+            Op::Select => 2,
+            _ => 1,
+        }
     }
 
     /// The bytes in the widest vector.

@@ -9,7 +9,7 @@
 //! | 2 | free | free | `INVARIANT` | free |
 //! | 3 | `NO_SIGNED_WRAP` | free | free | free |
 //! | 4 | `NO_UNSIGNED_WRAP` | free | free | free |
-//! | 5 | free | `VARIADIC` | free | `NO_TOTAL_ORDER` |
+//! | 5 | free | `VARIADIC` | `HEADER` | `NO_TOTAL_ORDER` |
 //! | 6 | free | `RETURNS_TWICE` | free | `NO_ACQUIRE` |
 //! | 7 | free | `TAIL` | free | `NO_RELEASE` |
 //!
@@ -29,6 +29,9 @@ bitflags::bitflags! {
 
         /// Load: nothing writes this memory once it can be loaded, as with the bytes of a KL string.
         const INVARIANT = 1 << 2;
+        /// Plain load or store: of a word in a header, such as a KL list's. The address is never null or freed, and
+        /// wherever one word of a header can be accessed, so can the others.
+        const HEADER = 1 << 5;
 
         /// Arithmetic: wherever the result is used, the exact signed result fitted. It wraps all the same.
         const NO_SIGNED_WRAP = 1 << 3;
@@ -95,6 +98,12 @@ impl Flags {
 }
 
 impl Quad {
+    /// Whether this is a load or store with the flag `HEADER`.
+    #[inline]
+    pub fn accesses_header(&self) -> bool {
+        self.address().is_some() && self.flags & (Flags::HEADER | Flags::ATOMIC) == Flags::HEADER
+    }
+
     /// `None` unless the quad has the flag `ATOMIC`.
     #[inline]
     pub fn memory_order(&self) -> Option<MemoryOrder> {

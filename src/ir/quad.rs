@@ -97,9 +97,6 @@ impl AliasClass {
     pub const fn of_c_number(ty: Type) -> AliasClass {
         AliasClass(ty as u8)
     }
-    /// The classes of a KL list's data, length and capacity, and of nothing else. A list is never null, and wherever
-    /// one of the three can be accessed, so can the others.
-    pub const LIST_HEADER: [AliasClass; 3] = [AliasClass(142), AliasClass(143), AliasClass(144)];
 
     #[inline]
     pub fn may_overlap(self, other: AliasClass) -> bool {
@@ -109,10 +106,5 @@ impl AliasClass {
     #[inline]
     pub fn is_kl(self) -> bool {
         self.0 >= AliasClass::FIRST_KL.0
-    }
-
-    #[inline]
-    pub fn is_list_header(self) -> bool {
-        AliasClass::LIST_HEADER.contains(&self)
     }
 }

@@ -266,7 +266,8 @@ impl Body<'_> {
             words.push(format!("-> {}", self.function.temps[temp].ty.name()));
         }
         for (word, (family, flag)) in FLAGS {
-            if family == quad.op.family() && quad.flags.contains(flag) {
+            let is_set = if word == "header" { quad.accesses_header() } else { quad.flags.contains(flag) };
+            if family == quad.op.family() && is_set {
                 words.push(word.to_owned());
                 if flag == Flags::ATOMIC {
                     words.extend(quad.memory_order().and_then(|order| word_for(&ORDERS, order)).map(str::to_owned));

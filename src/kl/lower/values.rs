@@ -68,7 +68,9 @@ impl Memory {
 
     #[inline]
     pub fn place(self, alias: AliasClass) -> Place {
-        Place { base: self.base, offset: self.offset, flags: Flags::empty(), alias: self.alias.unwrap_or(alias) }
+        let alias = self.alias.unwrap_or(alias);
+        let flags = if classes::HEADER.contains(&alias) { Flags::HEADER } else { Flags::empty() };
+        Place { base: self.base, offset: self.offset, flags, alias }
     }
 
     #[inline]

@@ -35,7 +35,7 @@ pub mod classes {
     pub const FUNCTION: AliasClass = class(12);
     pub const ENUM: AliasClass = class(13);
     /// The words of a list's header.
-    pub const HEADER: [AliasClass; 3] = AliasClass::LIST_HEADER;
+    pub const HEADER: [AliasClass; 3] = [class(14), class(15), class(16)];
 
     /// For a field that is never passed `inout`, and so is only ever reached by its name.
     pub(super) const fn field(hash: u64) -> AliasClass {

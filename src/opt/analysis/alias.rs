@@ -30,6 +30,8 @@ pub struct Location {
     /// A slot, a symbol or the result of an allocating call; nothing if unknown.
     pub root: Operand,
     pub class: AliasClass,
+    /// See [`Flags::HEADER`].
+    pub is_header: bool,
 }
 
 impl Location {
@@ -293,7 +295,11 @@ impl<'a> Aliases<'a> {
     pub fn location(&self, function: &Function, access: &Quad) -> Location {
         let offset = access.arg2.as_small().expect("an access has an offset");
         let address = if access.op == Op::Store { access.result } else { access.arg1 };
-        Location { class: access.alias, ..self.locate(function, address, offset, access.ty.size()) }
+        Location {
+            class: access.alias,
+            is_header: access.accesses_header(),
+            ..self.locate(function, address, offset, access.ty.size())
+        }
     }
 
     /// The location of `size` bytes at `address`, as `copy-bytes` gives them.
@@ -307,7 +313,7 @@ impl<'a> Aliases<'a> {
         let named =
             function.as_address(address).and_then(|(symbol, more)| Some((symbol.into(), more.checked_add(offset)?)));
         let (base, offset) = named.unwrap_or((address, offset));
-        Location { base, offset, size, root: self.root(function, base), class: AliasClass::ANY }
+        Location { base, offset, size, root: self.root(function, base), class: AliasClass::ANY, is_header: false }
     }
 
     /// What `quad` may have changed when control goes on to the next.

@@ -62,7 +62,7 @@ impl Opening {
         self.sure_quads.extend((!is_after_check).then_some(index));
         if quad.address().is_some() && self.sure_accesses.len() + self.lists.len() < MAX_SURE_ACCESSES {
             let location = aliases.location(function, quad);
-            if quad.alias.is_list_header() {
+            if quad.accesses_header() {
                 self.lists.push(location.base);
             } else if !is_after_check {
                 self.sure_accesses.push((location, quad.op == Op::Store));
@@ -79,7 +79,7 @@ impl Opening {
                 && sure.offset < LARGEST_RECORD
                 && location.size <= (sure.offset - location.offset) as u32
         };
-        location.class.is_list_header() && self.lists.contains(&location.base)
+        location.is_header && self.lists.contains(&location.base)
             || self
                 .sure_accesses
                 .iter()
@@ -88,7 +88,7 @@ impl Opening {
 
     /// Whether the loop is sure to write `location`.
     pub fn stores(&self, location: &Location) -> bool {
-        location.class.is_list_header() && self.lists.contains(&location.base)
+        location.is_header && self.lists.contains(&location.base)
             || self.sure_accesses.iter().any(|(sure, is_store)| *is_store && sure.covers(location))
     }
 }

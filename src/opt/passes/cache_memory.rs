@@ -133,7 +133,13 @@ impl Planner<'_> {
             match candidates.iter().position(|candidate| candidate.0 == location) {
                 Some(place) => candidates[place].2 += frequency,
                 None if candidates.len() < MAX_CANDIDATES => {
-                    let load = Quad { op: Op::Load, arg1: base, result: Operand::NONE, flags: Flags::empty(), ..quad };
+                    let load = Quad {
+                        op: Op::Load,
+                        arg1: base,
+                        result: Operand::NONE,
+                        flags: quad.flags & Flags::HEADER,
+                        ..quad
+                    };
                     candidates.push((location, load, frequency));
                 }
                 None => {}
@@ -196,7 +202,7 @@ impl Planner<'_> {
             let overlap = aliases.overlap(&aliases.written(function, quad), &location);
             if overlap == Overlap::Possible {
                 // Whatever ran may have freed other memory.
-                let still_exists = quad.is_plain() && (is_named || location.class.is_list_header());
+                let still_exists = quad.is_plain() && (is_named || location.is_header);
                 if !still_exists || plan.reloads.len() == MAX_RELOADS {
                     return None;
                 }

@@ -108,7 +108,7 @@ impl<'a> Hoister<'a> {
             for (index, quad) in function.without_nops(function.blocks[block].range()) {
                 let is_moved = innermost.is_some_and(|id| self.consider(id, block, index, is_first_effect));
                 is_first_effect &= is_moved || !quad.has_effect();
-                if let Some(base) = quad.address().filter(|_| quad.alias.is_list_header()) {
+                if let Some(base) = quad.address().filter(|_| quad.accesses_header()) {
                     let earlier = self.lists_read.entry(base).or_insert(block);
                     *earlier = if self.flow.dominates(*earlier, block) { *earlier } else { block };
                 }
@@ -166,8 +166,7 @@ impl<'a> Hoister<'a> {
                 let is_fixed = self.aliases.is_unchanging(quad, &location)
                     || !self.writes[id].may_overlap(&self.aliases, &location);
                 let was_read = |&block: &BlockId| {
-                    quad.alias.is_list_header()
-                        && this.preheader.is_some_and(|before| self.flow.dominates(block, before))
+                    quad.accesses_header() && this.preheader.is_some_and(|before| self.flow.dominates(block, before))
                 };
                 let is_record = self.defs.made_by(function, Op::Add, location.base).is_none();
                 is_fixed

@@ -15,6 +15,7 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Defs, is_harmless, only};
 use crate::opt::edit::{Insertions, rename_predecessor, set_terminator};
+use crate::target::Target;
 
 /// The most work, in simple instructions, that both sides and the choices may add up to.
 const BUDGET: u32 = 8;
@@ -219,10 +220,7 @@ fn cost(function: &Function, quad: &Quad) -> Option<u32> {
         Op::Nop | Op::Truncate | Op::IntToPointer => Some(0),
         op if op.guarded().is_some() => Some(1),
         _ if !is_harmless(function, quad) || !quad.ty.is_integer() => None,
-        Op::Div | Op::Rem | Op::DivUnsigned | Op::RemUnsigned => Some(5),
-        Op::Mul if quad.arg2.as_temp().is_some() => Some(2),
-        Op::Select => Some(2),
-        _ => Some(1),
+        _ => Some(Target::cost(quad)),
     }
 }
 
