@@ -14,6 +14,7 @@ mod loops;
 mod passes;
 mod pipeline;
 mod program;
+mod rules;
 mod runner;
 
 use std::time::Duration;

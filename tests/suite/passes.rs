@@ -1,5 +1,6 @@
-//! Runs one pass of the optimiser on each `tests/passes/PASS/NAME.quads`. The result must match the snapshot beside
-//! it, and the function `f` must compute what it did before.
+//! Runs one pass of the optimiser on each `tests/passes/PASS/NAME.quads`. The pass must change something, the result must
+//! match the snapshot beside it, and the function `f` must compute what it did before. On a file named `not-NAME.quads`
+//! the pass must change nothing.
 
 use std::path::Path;
 
@@ -13,6 +14,8 @@ use crate::support::{cases, check_all, entries, repository};
 
 /// Passes whose work the text of quads does not show, or that do nothing alone.
 const UNSEEN_PASSES: [&str; 4] = ["import", "inline-again", "renumber", "survey"];
+/// Passes that run before any other that is tested.
+const PREPARING_PASSES: [&str; 2] = ["estimate", "isolate-labels"];
 const ARGUMENTS: [i64; 8] = [0, 1, -1, 3, 9, 50, i32::MAX as i64, i64::MIN];
 
 /// A library of a few functions, in `tests/passes/library.quads`.
@@ -49,18 +52,24 @@ fn name_of(path: &Path) -> &str {
     path.file_stem().unwrap().to_str().unwrap()
 }
 
+fn after_pass(pass: &str, unit: &Unit) -> Unit {
+    let (mut unit, mut library) = (unit.clone(), Library(parse(&repository("tests/passes/library.quads"))));
+    assert!(opt::run_pass(pass, &mut unit, &Options { verify: true, ..Options::default() }, &mut library));
+    unit
+}
+
 #[test]
 fn each_pass_rewrites_its_examples_and_keeps_their_meaning() {
     check_all(&cases("tests/passes"), |case| {
         let (before, directory) = (parse(case), case.parent().unwrap());
-        let mut after = before.clone();
-        let mut library = Library(parse(&repository("tests/passes/library.quads")));
-        assert!(opt::run_pass(
-            name_of(directory),
-            &mut after,
-            &Options { verify: true, ..Options::default() },
-            &mut library
-        ));
+        let (pass, is_left_alone) = (name_of(directory), name_of(case).starts_with("not-"));
+        // Every pass runs after a few that gather facts, and `survey` is the last of those.
+        let [untouched, after] = ["survey", pass].map(|pass| after_pass(pass, &before));
+        if is_left_alone {
+            return pretty_assertions::assert_eq!(text::print(&untouched, None), text::print(&after, None));
+        }
+        let has_fired = text::print(&untouched, None) != text::print(&after, None);
+        assert!(has_fired || PREPARING_PASSES.contains(&pass), "the pass changed nothing");
         for arguments in ARGUMENTS.iter().flat_map(|&first| ARGUMENTS.map(|second| [first, second])) {
             let [expected, found] = [&before, &after].map(|unit| interpret::call(unit, "f", &arguments, 10_000));
             if !matches!(expected, Err(Stop::Undefined(_))) {

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::{Bounds, Defs, Orders, allowed};
+use crate::opt::analysis::{Bounds, Defs, Interval, Orders, allowed};
 use crate::opt::edit::{Duplicator, retarget, set_terminator};
 
 /// The most quads that a block may have to be copied.
@@ -159,7 +159,7 @@ impl<'a> Edge<'a> {
             return Bounds::exactly(ty, constant);
         }
         if value.as_slot().is_some() {
-            return Bounds::between(ty, 1, i64::MAX.into());
+            return Bounds::within(ty, Interval::new(1, i64::MAX.into()));
         }
         let (base, offset) = self.base_and_offset(value);
         let all = Bounds::of_type(ty);
@@ -174,7 +174,7 @@ impl<'a> Edge<'a> {
                 (min, max) = within(min, max, i128::from(low) - tested_offset, i128::from(high) - tested_offset, ty);
             }
         }
-        Bounds::between(ty, min + offset, max + offset)
+        Bounds::within(ty, Interval::new(min, max).shifted(offset).wrapped(ty))
     }
 
     fn base_and_offset(&self, value: Operand) -> (Operand, i128) {

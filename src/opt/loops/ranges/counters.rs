@@ -3,9 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Walker;
-use super::interval::Interval;
 use crate::ir::*;
-use crate::opt::analysis::{LoopId, only};
+use crate::opt::analysis::{Interval, LoopId, only};
 
 /// How many definitions are followed from a phi's next value back to the phi.
 const DRIFT_BUDGET: u32 = 24;

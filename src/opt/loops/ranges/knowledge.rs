@@ -6,8 +6,8 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::interval::{Interval, Packed};
 use crate::ir::*;
+use crate::opt::analysis::{Interval, Packed};
 
 /// How far a proof searches: this many bounds of each base, in chains of this length.
 const BOUNDS_TRIED: usize = 4;

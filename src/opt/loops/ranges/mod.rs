@@ -11,16 +11,14 @@
 //! The no-wrap flags are set here but never trusted, since that could delete a test for overflow that the user wrote.
 
 mod counters;
-mod interval;
 mod knowledge;
 
 use index_vec::{IndexVec, index_vec};
 
-use self::interval::{Interval, Packed};
 use self::knowledge::{Knowledge, Mark, Term};
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::{Defs, Forest, only};
+use crate::opt::analysis::{Defs, Forest, Interval, Packed, only};
 
 /// How many `and`s and `or`s of a condition are looked through.
 const CONDITION_DEPTH: u32 = 3;
@@ -314,7 +312,7 @@ impl Walker<'_> {
     fn visit_other(&mut self, index: usize, quad: Quad, temp: TempId, to: Type) {
         let Quad { op, ty, arg1, arg2, result, .. } = quad;
         let (a, b) = (self.interval(ty, arg1), self.interval(ty, arg2));
-        let interval = interval::evaluate(op, ty, to, a, b);
+        let interval = Interval::of_result(op, ty, to, a, b);
         self.define(temp, interval);
         let is_natural = a.low >= 0;
         let is_mask = b.low == b.high && b.low >= 0 && (b.low + 1).count_ones() == 1;

@@ -7,7 +7,7 @@
 
 use super::{Key, Simplifier};
 use crate::ir::*;
-use crate::opt::analysis::{Bounds, Orders, exact_ends};
+use crate::opt::analysis::{Interval, Orders};
 
 impl Simplifier<'_> {
     /// Tells whether control can get past the check.
@@ -56,10 +56,14 @@ impl Simplifier<'_> {
     fn cannot_overflow(&self, check: &Quad) -> bool {
         let (ty, (op, is_signed)) = (check.ty, check.op.guarded().expect("the check guards arithmetic"));
         let (left, right) = (self.bounds(ty, check.arg1), self.bounds(ty, check.arg2));
-        let (min, max) = exact_ends(op, left.ends(is_signed), right.ends(is_signed));
-        let (lowest, highest) = Bounds::of_type(ty).ends(is_signed);
+        let fits = if is_signed {
+            left.signed().combined(op, right.signed()).is_within(Interval::signed(ty))
+        } else {
+            left.unsigned().combined(op, right.unsigned()).is_within(Interval::unsigned(ty))
+        };
+        // A difference overflows only if the signs differ or, unsigned, if the first is the less.
         let harmful = if is_signed { Orders::NEGATIVE | Orders::POSITIVE } else { Orders::of(Op::LtUnsigned) };
-        lowest <= min && max <= highest || op == Op::Sub && !self.orders(ty, check.arg1, check.arg2).intersects(harmful)
+        fits || op == Op::Sub && !self.orders(ty, check.arg1, check.arg2).intersects(harmful)
     }
 
     /// Whether the quad just emitted checks this arithmetic, which should then stay as it is.

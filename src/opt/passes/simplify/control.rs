@@ -131,8 +131,8 @@ impl Simplifier<'_> {
             is_negated ^= match def.op {
                 Op::SignExtend | Op::ZeroExtend | Op::Neg => false,
                 Op::Ne | Op::Eq if def.arg2 == Operand::ZERO => def.op == Op::Eq,
-                Op::Xor if def.arg2 == Operand::ONE && self.is_bool(ty, def.arg1) => true,
-                Op::And | Op::Sub | Op::Xor | Op::Rem if let Some(test) = self.compare_with_zero(Op::Ne, &def) => {
+                Op::Xor if def.arg2 == Operand::ONE && self.bounds(ty, def.arg1).is_bool() => true,
+                Op::And | Op::Sub | Op::Xor | Op::Rem if let Some(test) = self.better_zero_test(ty, value) => {
                     (ty, value) = (Type::BOOL, test);
                     continue;
                 }
@@ -170,46 +170,6 @@ impl Simplifier<'_> {
         let edges: Vec<_> = cases.into_iter().map(|(target, value)| (target, self.function.int(ty, value))).collect();
         let list = if edges.len() < count { self.function.new_edges(edges) } else { quad.arg2 };
         self.emit(Quad { arg2: list, result: default, ..quad });
-    }
-
-    pub(super) fn rewrite_select(&mut self, quad: &Quad) -> Option<Operand> {
-        let (ty, condition, [yes, no]) = (quad.ty, quad.arg1, self.arms(quad));
-        if let Some(truth) = self.truth(Type::BOOL, condition).or((yes == no).then_some(true)) {
-            return Some(if truth { yes } else { no });
-        }
-        let def = self.def(condition);
-        if def.op == Op::Xor && def.arg2 == Operand::ONE && self.is_bool(Type::BOOL, def.arg1) {
-            return Some(self.select(ty, def.arg1, no, yes));
-        }
-        for (side, arm) in [yes, no].into_iter().enumerate() {
-            let inner = self.def(arm);
-            if inner.op == Op::Select && inner.arg1 == condition {
-                let mut arms = [yes, no];
-                arms[side] = self.arms(&inner)[side];
-                return Some(self.select(ty, condition, arms[0], arms[1]));
-            }
-        }
-        if !ty.is_integer() || !self.is_bool(Type::BOOL, condition) {
-            return None;
-        }
-        let is_step = |from: Operand, to: Operand| self.with_constant(Op::Add, to) == Some((from, 1));
-        let difference = self.int(yes).zip(self.int(no)).map(|(yes, no)| ty.wrap(yes.wrapping_sub(no)));
-        let (flag, op, other) = match () {
-            () if difference == Some(1) || is_step(no, yes) => (condition, Op::Add, no),
-            () if difference == Some(-1) || is_step(yes, no) => (self.negate(condition), Op::Add, yes),
-            () if no == Operand::ZERO && self.is_bool(ty, yes) => (condition, Op::And, yes),
-            () if yes == Operand::ZERO && self.is_bool(ty, no) => (self.negate(condition), Op::And, no),
-            () if yes == Operand::ONE && self.is_bool(ty, no) => (condition, Op::Or, no),
-            () if no == Operand::ONE && self.is_bool(ty, yes) => (self.negate(condition), Op::Or, yes),
-            () => return None,
-        };
-        let flag = self.convert(Op::ZeroExtend, Type::BOOL, flag, ty);
-        Some(self.make(op, ty, other, flag))
-    }
-
-    pub(super) fn select(&mut self, ty: Type, condition: Operand, yes: Operand, no: Operand) -> Operand {
-        let arms = self.function.new_list([yes, no]);
-        self.make(Op::Select, ty, condition, arms)
     }
 }
 

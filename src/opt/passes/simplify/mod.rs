@@ -7,23 +7,21 @@
 //! ```
 //!
 //! Folding, algebra, value numbering, what branches imply and what memory holds all feed one another, so they share
-//! one walk down the dominator tree, which writes the function anew. Each has its own file.
+//! one walk down the dominator tree, which writes the function anew. Each has its own file, but for the
+//! algebra, which is the table of `opt/rules/`.
 //!
 //! Briggs, Cooper and Simpson, "Value Numbering" (1997); Click, "Combining Analyses, Combining Optimizations" (1995).
 
 mod addresses;
-mod arithmetic;
-mod bits;
 mod bounds;
 mod calls;
 mod checks;
-mod comparisons;
 mod conditions;
 mod control;
-mod conversions;
-mod division;
 mod memory;
 mod numbering;
+mod pointers;
+mod rewriting;
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -50,7 +48,8 @@ pub fn run_with_division(function: &mut Function, context: &mut Context) -> bool
 }
 
 pub fn has_constant_divisors(function: &Function, _: &mut Context) -> bool {
-    function.all_quads().any(|quad| division::has_constant_divisor(function, quad))
+    let divides = |quad: &Quad| matches!(quad.op, Op::Div | Op::Rem | Op::DivUnsigned | Op::RemUnsigned);
+    function.all_quads().any(|quad| divides(quad) && function.as_int(quad.arg2).is_some())
 }
 
 fn simplify(function: &mut Function, context: &mut Context, expands_division: bool) -> bool {
@@ -318,22 +317,6 @@ impl<'a> Simplifier<'a> {
         Some(self.function.with_bits(to, fold::evaluate(quad.op, quad.ty, to, left, right)?))
     }
 
-    fn rewrite(&mut self, quad: &Quad, to: Type) -> Option<Operand> {
-        match quad.op {
-            Op::Copy => Some(quad.arg1),
-            Op::Select => self.rewrite_select(quad),
-            _ if quad.ty.is_vector() => None,
-            Op::SignExtend | Op::ZeroExtend => self.rewrite_extension(quad, to),
-            Op::Truncate => self.rewrite_truncation(quad, to),
-            Op::Bitcast | Op::IntToFloat | Op::FloatToInt | Op::FloatToFloat => self.rewrite_conversion(quad, to),
-            _ if quad.ty.is_float() => self.rewrite_float(quad),
-            Op::Add | Op::Sub | Op::Mul | Op::Neg => self.rewrite_arithmetic(quad),
-            Op::Div | Op::Rem | Op::DivUnsigned | Op::RemUnsigned => self.rewrite_division(quad),
-            op if op.is_comparison() => self.rewrite_comparison(quad),
-            _ => self.rewrite_bits(quad),
-        }
-    }
-
     /// The index of a quad above that computes `key`. If there is none, the next quad to be emitted will.
     #[inline(always)]
     fn number(&mut self, key: Key) -> Option<usize> {
@@ -377,7 +360,7 @@ impl<'a> Simplifier<'a> {
         self.function.positions.push(self.pos);
     }
 
-    // What follows is the vocabulary of the rewriting rules.
+    // What follows makes and takes apart expressions, for the rewrites that are not in the table of rules.
 
     fn make(&mut self, op: Op, ty: Type, left: Operand, right: Operand) -> Operand {
         let to = if op.is_comparison() { Type::BOOL } else { ty };
@@ -408,17 +391,16 @@ impl<'a> Simplifier<'a> {
         value.as_temp().map_or(Quad::NOP, |temp| self.values[temp].def)
     }
 
-    /// The operands of `value`, if it was made by `op`.
-    #[inline]
-    fn operands(&self, op: Op, value: Operand) -> Option<(Operand, Operand)> {
-        let def = self.def(value);
-        (def.op == op).then_some((def.arg1, def.arg2))
-    }
-
-    /// The same, if the second is an integer constant.
+    /// The first operand of `value` and the second, if it was made by `op` and the second is an integer constant.
     #[inline]
     fn with_constant(&self, op: Op, value: Operand) -> Option<(Operand, i64)> {
-        self.operands(op, value).and_then(|(left, right)| Some((left, self.int(right)?)))
+        let def = self.def(value);
+        if def.op == op { Some((def.arg1, self.int(def.arg2)?)) } else { None }
+    }
+
+    /// What `op` shifted by a constant less than its width to give `value`, and by how much.
+    fn shifted(&self, op: Op, value: Operand) -> Option<(Operand, i64)> {
+        self.with_constant(op, value).filter(|&(_, count)| (0..self.def(value).ty.bits().into()).contains(&count))
     }
 
     /// The two values that a `select` chooses between, or that an `atomic-compare-swap` takes.
