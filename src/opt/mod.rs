@@ -16,6 +16,7 @@ mod pipeline;
 mod program;
 mod rules;
 mod runner;
+mod tuning;
 
 use std::time::Duration;
 

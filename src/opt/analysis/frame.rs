@@ -7,13 +7,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::Facts;
 use crate::ir::*;
-
-/// The bytes of slots that any function may have: no more than an unoptimised frame spends on its variables.
-const SLOTS_IN_ANY_FRAME: u64 = 32;
-/// Beyond that, the slots of a function that may recurse grow by at most this fraction.
-const RECURSIVE_GROWTH_DIVISOR: u64 = 8;
-/// What one pass may add to a frame that is on the stack only once.
-const GROWTH_WITHOUT_RECURSION: u64 = 1024;
+use crate::opt::tuning::frame::*;
 
 pub fn slot_bytes(function: &Function) -> u64 {
     function.slots.iter().map(|slot| u64::from(slot.size)).sum()

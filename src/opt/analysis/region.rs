@@ -4,6 +4,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::*;
 use crate::ir::*;
+use crate::opt::tuning::loops::*;
 
 /// The memory that a loop writes: exact while there is little of it, and a summary beyond that.
 #[derive(Clone, Debug, Default)]
@@ -14,14 +15,12 @@ pub struct Region {
 }
 
 impl Region {
-    const MAX_LOCATIONS: usize = 48;
-
     pub fn add(&mut self, aliases: &Aliases, touched: &Touched) {
         match touched {
             Touched::Nothing => {}
             Touched::Within(footprint) => self.footprint.add(footprint),
             Touched::At(location) if self.locations.contains(location) => {}
-            Touched::At(location) if self.locations.len() < Region::MAX_LOCATIONS => self.locations.push(*location),
+            Touched::At(location) if self.locations.len() < MAX_WRITTEN_LOCATIONS => self.locations.push(*location),
             Touched::At(location) => {
                 // Without its address, an access may be punning any other to the same root.
                 let class = if location.root.is_none() { location.class } else { AliasClass::ANY };

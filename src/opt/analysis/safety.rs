@@ -2,10 +2,8 @@
 
 use super::{Aliases, Facts, Forest, Location, LoopId};
 use crate::ir::*;
+use crate::opt::tuning::opening::*;
 
-/// How many of a loop's first quads are looked at.
-const MAX_SCANNED: usize = 400;
-const MAX_SURE_ACCESSES: usize = 32;
 /// How far below a byte that exists the rest of its record is trusted to start.
 const LARGEST_RECORD: i32 = 256;
 

@@ -9,10 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Insertions, Substitution};
 use crate::ir::*;
-
-/// A frontier can run on far beyond a variable's life. From this many joins on, it is worth finding out where that ends.
-const MANY_JOINS: usize = 24;
-const LONGEST_SEARCH: usize = 128;
+use crate::opt::tuning::ssa::*;
 
 index_vec::define_index_type! {
     /// Something that is assigned more than once.

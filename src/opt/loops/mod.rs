@@ -19,6 +19,7 @@ use super::analysis::{Aliases, Defs, Facts, Forest};
 use super::edit::Duplicator;
 use super::runner::Pass;
 use crate::ir::{Flow, Function, Op, Operand, Quad, SymbolId};
+use crate::opt::tuning::loops::*;
 use crate::target::Target;
 
 pub const RANGES: Pass = Pass("ranges", ranges::run);
@@ -28,8 +29,6 @@ pub const HOIST_CHECKS: Pass = Pass("hoist-checks", |function, context| run(func
 pub const CLOSED_FORM: Pass = Pass("closed-form", |function, context| run(function, context, closed_form::apply));
 pub const VECTORISE: Pass = Pass("vectorise", |function, context| run(function, context, vectorise::apply));
 pub const STRENGTH: Pass = Pass("reduce-strength", |function, context| run(function, context, strength::apply));
-
-const MAX_GROWN_LOOPS: usize = 200;
 
 fn run(function: &mut Function, context: &mut Context, pass: fn(&mut Function, &Loops) -> bool) -> bool {
     let (flow, forest, facts) = (context.flow(function), context.forest(function), context.facts);

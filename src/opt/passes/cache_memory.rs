@@ -21,13 +21,7 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::*;
 use crate::opt::edit::{Insertions, split_edges};
-
-/// Each loop is read again for each loop around it, so only this many levels are tried.
-const MAX_HEIGHT: u32 = 3;
-const MAX_CANDIDATES: usize = 16;
-const MAX_CACHED: usize = 6;
-const MAX_EXITS: usize = 8;
-const MAX_RELOADS: usize = 4;
+use crate::opt::tuning::cache_memory::*;
 
 struct Plan {
     location: Location,

@@ -14,9 +14,7 @@ use rustc_hash::FxHashSet;
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Aliases, Exposure, Location, Overlap, Touched, UNKNOWN_SIZE};
-
-/// Keeps the work for each quad constant.
-const MAX_REMEMBERED: usize = 16;
+use crate::opt::tuning::dead_stores::*;
 
 /// Memory that is written further down the block, before anything reads it.
 struct Overwritten {

@@ -14,16 +14,7 @@ use index_vec::{IndexVec, index_vec};
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Defs, Forest, LoopId};
-
-/// How often a loop is taken to go round.
-const TRIPS: f32 = 8.0;
-/// The weight of an edge to a path that the source or an error call marks as rare, where other edges weigh 1.
-const RARE: f32 = 1.0 / 2048.0;
-/// A block is cold if it runs this much less often than the loop or function around it.
-const COLD: f32 = 1.0 / 100.0;
-const MAX_FREQUENCY: f32 = 1e12;
-/// The loops around this many levels of others are not analysed again, which keeps the work linear.
-const MAX_HEIGHT: u32 = 8;
+use crate::opt::tuning::estimate::*;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (context.flow(function), context.forest(function));

@@ -16,8 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Builtin, Facts, room_in_frame};
-
-const LARGEST_OBJECT: i64 = 128;
+use crate::opt::tuning::heap_to_stack::*;
 
 struct Allocation {
     block: BlockId,

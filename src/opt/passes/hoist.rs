@@ -18,12 +18,7 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::*;
 use crate::opt::edit::Insertions;
-use crate::target::Target;
-
-/// The most loops that a quad leaves in one step.
-const MAX_LEVELS: usize = 6;
-/// About as many values as can stay in registers beside a loop's own temporaries.
-const REGISTERS: u32 = Target::INTEGER_REGISTERS - 4;
+use crate::opt::tuning::hoist::*;
 
 struct LoopFacts {
     preheader: Option<BlockId>,

@@ -15,15 +15,8 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Defs, is_harmless, only};
 use crate::opt::edit::{Insertions, rename_predecessor, set_terminator};
+use crate::opt::tuning::if_convert::*;
 use crate::target::Target;
-
-/// The most work, in simple instructions, that both sides and the choices may add up to.
-const BUDGET: u32 = 8;
-/// Outside loops, a branch seldom runs often enough to matter.
-const BUDGET_OUTSIDE_LOOPS: u32 = 5;
-const MAX_JOINED_PATHS: usize = 16;
-/// How many quads a condition is traced back through.
-const MAX_DEPTH: u32 = 7;
 
 struct Converter<'a> {
     function: &'a mut Function,

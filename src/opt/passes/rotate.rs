@@ -12,8 +12,7 @@
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::edit::{Duplicator, retarget};
-
-const LARGEST_TEST: usize = 14;
+use crate::opt::tuning::rotate::*;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (context.flow(function), context.forest(function));

@@ -15,9 +15,8 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::Forest;
 use crate::opt::edit::Insertions;
+use crate::opt::tuning::sink::*;
 
-/// How far up the dominator tree the search for a common block goes.
-const MAX_CLIMB: usize = 12;
 const NOWHERE: u32 = u32::MAX;
 
 /// The uses of a temporary seen so far, on a walk from the end of the function to its start.

@@ -18,12 +18,10 @@ use index_vec::{IndexVec, index_vec};
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::edit::Insertions;
+use crate::opt::tuning::split_slots::*;
 
 /// A bit for each byte of a slot.
 type Bytes = u128;
-
-/// Beyond this many fields, a block copy is better than a load and a store for each.
-const MAX_COPIED_FIELDS: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 struct Shape {

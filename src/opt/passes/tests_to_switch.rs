@@ -15,11 +15,7 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Defs, count_uses};
 use crate::opt::edit::{rename_predecessor, set_terminator};
-
-/// Fewer tests are as quick one by one.
-const MIN_TESTS: usize = 4;
-/// A target's phis are searched for each test, so their size is limited.
-const MAX_JOINED_PATHS: usize = 64;
+use crate::opt::tuning::tests_to_switch::*;
 
 /// A block that goes to `hit` if `value` is `constant`, and otherwise to `miss`.
 #[derive(Clone, Copy)]

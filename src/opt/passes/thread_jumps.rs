@@ -14,13 +14,7 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Bounds, Defs, Interval, Orders, allowed};
 use crate::opt::edit::{Duplicator, retarget, set_terminator};
-
-/// The most quads that a block may have to be copied.
-const LARGEST_BLOCK: usize = 9;
-/// How many dominators of an edge are asked what they tested.
-const MAX_CLIMB: usize = 5;
-/// A block's phis are copied and searched for each path, so their size is limited.
-const MAX_PHI_WORK: usize = 4096;
+use crate::opt::tuning::thread_jumps::*;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let flow = context.flow(function);

@@ -15,13 +15,7 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Defs, Forest, LoopId};
 use crate::opt::edit::{Duplicator, retarget, set_terminator};
-
-/// The most quads that the latch and the header may have together.
-const LARGEST_TURN: usize = 24;
-const LARGEST_JOIN: usize = 5;
-const MAX_STATES: usize = 32;
-/// How far above a block the case that it belongs to is looked for.
-const MAX_CLIMB: usize = 16;
+use crate::opt::tuning::thread_states::*;
 
 struct Machine {
     header: BlockId,

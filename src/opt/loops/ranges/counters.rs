@@ -5,9 +5,7 @@ use smallvec::SmallVec;
 use super::Walker;
 use crate::ir::*;
 use crate::opt::analysis::{Interval, LoopId, only};
-
-/// How many definitions are followed from a phi's next value back to the phi.
-const DRIFT_BUDGET: u32 = 24;
+use crate::opt::tuning::ranges::*;
 
 impl Walker<'_> {
     /// `entering` is the only block from which the loop is entered.

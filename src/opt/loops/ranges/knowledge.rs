@@ -8,10 +8,8 @@ use index_vec::{IndexVec, index_vec};
 
 use crate::ir::*;
 use crate::opt::analysis::{Interval, Packed};
+use crate::opt::tuning::ranges::*;
 
-/// How far a proof searches: this many bounds of each base, in chains of this length.
-const BOUNDS_TRIED: usize = 4;
-const CHAIN_LENGTH: u32 = 3;
 const NO_BOUND: u32 = u32::MAX;
 
 /// `base + offset`. With no base, it is a constant.

@@ -19,9 +19,7 @@ use self::knowledge::{Knowledge, Mark, Term};
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Defs, Forest, Interval, Packed, only};
-
-/// How many `and`s and `or`s of a condition are looked through.
-const CONDITION_DEPTH: u32 = 3;
+use crate::opt::tuning::ranges::*;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (&*context.flow(function), &*context.forest(function));

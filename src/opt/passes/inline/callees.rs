@@ -4,9 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{choice, size_of};
+use super::size_of;
 use crate::ir::*;
 use crate::opt::analysis::{Facts, slot_bytes};
+use crate::opt::tuning::inline::*;
 
 /// The functions that may be inlined.
 ///
@@ -39,7 +40,7 @@ impl Callee {
     /// The function's blocks are numbered in order.
     pub fn new(function: Function, depth: u32, facts: &Facts) -> Callee {
         let size = size_of(&function);
-        let is_allowed = size <= choice::LARGEST_CALLEE && !function.attributes.contains(Attributes::NEVER_INLINE);
+        let is_allowed = size <= LARGEST_CALLEE && !function.attributes.contains(Attributes::NEVER_INLINE);
         Callee {
             can_inline: is_allowed && can_copy(&function, facts),
             size,

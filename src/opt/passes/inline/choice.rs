@@ -4,18 +4,7 @@ use super::{Callee, Site};
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{most_live_values, room_in_frame};
-
-/// What any callee may cost beyond the call that it replaces.
-pub const TINY_SIZE: u32 = 8;
-pub const LARGEST_CALLEE: u32 = 1200;
-/// Beyond this size a function gains only callees that are no larger than their calls.
-const LARGEST_CALLER: u32 = 4000;
-/// A callee's slots stay in its caller's frame for as long as the caller runs.
-const LARGEST_FRAME: u64 = 320;
-/// So do the values that it has no registers for. With more than this many, it stays out of a function that may recurse.
-const MOST_LIVE_VALUES: u32 = 20;
-/// Keeps a long chain of functions that are each called once from being copied over and over.
-const DEEPEST_CHAIN: u32 = 8;
+use crate::opt::tuning::inline::*;
 
 pub fn size_of(function: &Function) -> u32 {
     let weight = |quad: &Quad| match quad.op {

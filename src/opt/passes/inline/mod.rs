@@ -15,9 +15,10 @@ mod splice;
 
 use crate::ir::*;
 use crate::opt::Context;
+pub use crate::opt::tuning::inline::TINY_SIZE;
 use callees::Callee;
 pub use callees::{Callees, can_copy};
-pub use choice::{TINY_SIZE, size_of};
+pub use choice::size_of;
 use splice::Site;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {

@@ -3,10 +3,10 @@
 use super::size_of;
 use crate::ir::*;
 use crate::opt::edit::{compact, mend_flow, new_block, retarget, write_block};
+use crate::opt::tuning::inline::*;
 
 /// The most that a recursive function may grow to in a small program, and in any other.
 const LARGEST_UNFOLDED: [usize; 2] = [200, 40];
-const LARGEST_BASE_CASE: usize = 6;
 
 /// A copy of `function`, if there is room for one at each of its `calls` of itself.
 pub fn whole(function: &Function, calls: usize, is_small_program: bool) -> Option<Function> {

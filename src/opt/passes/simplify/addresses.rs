@@ -8,9 +8,7 @@
 
 use super::Simplifier;
 use crate::ir::*;
-
-/// How far into an address constants are looked for.
-const MAX_DEPTH: u32 = 4;
+use crate::opt::tuning::simplify::*;
 
 impl Simplifier<'_> {
     /// The base and offset to use for `address + offset`.
@@ -19,7 +17,7 @@ impl Simplifier<'_> {
         let is_collected = self.function.attributes.contains(Attributes::COLLECTED);
         let may_move = !is_collected
             || !matches!(self.aliases.root(self.function, address).kind(), OperandKind::None | OperandKind::Temp(_));
-        let depth = if may_move { MAX_DEPTH } else { 1 };
+        let depth = if may_move { MAX_ADDRESS_DEPTH } else { 1 };
         let constant = self.constant_part(address, depth);
         // Nor does a pointer just past the end of an object keep it.
         if !may_move && constant < 0 {

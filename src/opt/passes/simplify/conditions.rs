@@ -11,9 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Bounds, Simplifier};
 use crate::ir::*;
 use crate::opt::analysis::{Orders, allowed};
-
-/// How far into `a && b` and the like a condition is followed.
-const MAX_DEPTH: u32 = 4;
+use crate::opt::tuning::simplify::*;
 
 #[derive(Default)]
 pub struct Conditions {
@@ -100,7 +98,7 @@ impl Simplifier<'_> {
             op if op.is_comparison() && def.ty.is_integer() => {
                 self.learn(Orders::of(if is_true { op } else { op.negated() }), def.ty, def.arg1, def.arg2);
             }
-            Op::And | Op::Or if is_true == (def.op == Op::And) && depth < MAX_DEPTH => {
+            Op::And | Op::Or if is_true == (def.op == Op::And) && depth < MAX_CONDITION_DEPTH => {
                 self.learn_nested(ty, def.arg1, is_true, depth + 1);
                 self.learn_nested(ty, def.arg2, is_true, depth + 1);
             }
@@ -152,7 +150,7 @@ impl Simplifier<'_> {
     /// Learns that `value` lies between `min` and `max`, and so does what it was widened from or offset from.
     pub(super) fn narrow(&mut self, ty: Type, value: Operand, min: i64, max: i64) {
         let (mut ty, mut value, mut min, mut max) = (ty, value, min, max);
-        for _ in 0..MAX_DEPTH {
+        for _ in 0..MAX_CONDITION_DEPTH {
             let old = self.bounds(ty, value);
             (min, max) = (min.max(old.min), max.min(old.max));
             if (min, max) == (old.min, old.max) {

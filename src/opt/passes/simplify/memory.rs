@@ -19,13 +19,7 @@ use index_vec::{IndexVec, index_vec};
 use super::Simplifier;
 use crate::ir::*;
 use crate::opt::analysis::*;
-
-/// Keeps the work for each store constant. The oldest entry is forgotten first.
-const MAX_ENTRIES: usize = 32;
-/// Joins of more paths than this forget everything that the paths disagree on.
-const MAX_MERGED_PATHS: usize = 8;
-/// Limits the phis that one load can cause.
-const MAX_MERGE_DEPTH: u8 = 4;
+use crate::opt::tuning::simplify::*;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Contents {
@@ -114,7 +108,7 @@ impl<'a> Memory<'a> {
     }
 
     fn remember(&mut self, entry: Entry) {
-        if self.entries.len() == MAX_ENTRIES {
+        if self.entries.len() == MAX_MEMORY_ENTRIES {
             self.entries.remove(0);
         }
         self.entries.push(entry);

@@ -30,13 +30,11 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Aliases, Bounds, Facts, Forest, Orders, count_uses};
 use crate::opt::edit::{Insertions, compact};
+use crate::opt::tuning::simplify::*;
 use crate::source::Pos;
 use conditions::Conditions;
 use memory::Memory;
 use numbering::{Key, Numbering};
-
-/// The tables for up to this many temporaries fit in a core's own cache.
-const CACHED_TEMPS: usize = 10_000;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     simplify(function, context, false)

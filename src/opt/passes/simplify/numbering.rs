@@ -7,6 +7,7 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use crate::ir::*;
+use crate::opt::tuning::simplify::*;
 
 /// An expression: an op, the types that it takes and gives, and its operands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,8 +32,6 @@ impl Key {
 
 /// The block and index of a quad.
 pub type Place = (BlockId, u32);
-
-const LONGEST_LIST: usize = 4;
 
 index_vec::define_index_type! {
     struct EntryId = u32;

@@ -4,9 +4,7 @@ use super::{Bounds, Simplifier};
 use crate::ir::*;
 use crate::opt::analysis::Orders;
 use crate::opt::rules::{Code, Rewriter, Value};
-
-/// How many levels of arithmetic a truncation moves through.
-const MAX_NARROWING_DEPTH: u32 = 3;
+use crate::opt::tuning::simplify::*;
 
 impl Simplifier<'_> {
     /// Something better than a pure quad whose result has the type `to`.

@@ -1,0 +1,180 @@
+//! Every threshold of the optimiser, by pass, with its reason. None of them bears on whether the code is right.
+//!
+//! There are two kinds. A *price* says what a gain is worth, in size or in registers, and was set by the benchmark.
+//! A *limit* cuts a search short, so that no input makes a pass take more than linear time; ordinary code stays
+//! well inside it. Sizes count quads, which is roughly instructions.
+
+pub mod simplify {
+    /// The tables for up to this many temporaries fit in a core's own cache. A larger function is compacted first.
+    pub const CACHED_TEMPS: usize = 10_000;
+    /// How many levels of arithmetic a truncation moves through: enough for `(a + b) * c` on bytes.
+    pub const MAX_NARROWING_DEPTH: u32 = 3;
+    /// How far into an address constants are looked for: `p + (sext(i + 1) << 2)` takes three steps.
+    pub const MAX_ADDRESS_DEPTH: u32 = 4;
+    /// How far a condition is followed into `a && b`, and a bound into what the value was made from.
+    pub const MAX_CONDITION_DEPTH: u32 = 4;
+    /// How many expressions over one temporary are searched in turn. Beyond that, hashing is quicker.
+    pub const LONGEST_LIST: usize = 4;
+    /// How many facts about memory are kept. Each store looks at all of them.
+    pub const MAX_MEMORY_ENTRIES: usize = 32;
+    /// A join of more paths forgets what they disagree on, since a phi that wide costs more than a load.
+    pub const MAX_MERGED_PATHS: usize = 8;
+    /// How many levels of phis may stand in for one load.
+    pub const MAX_MERGE_DEPTH: u8 = 4;
+}
+
+pub mod ssa {
+    /// A frontier can run on far beyond a variable's life. From this many joins on, it pays to find where that ends.
+    pub const MANY_JOINS: usize = 24;
+    /// How many edges that search follows before it takes the variable to be live everywhere.
+    pub const LONGEST_SEARCH: usize = 128;
+}
+
+pub mod split_slots {
+    /// Beyond this many fields, a block copy is better than a load and a store for each.
+    pub const MAX_COPIED_FIELDS: usize = 16;
+}
+
+pub mod inline {
+    /// What any callee may cost beyond the call that it replaces: about the registers that a call makes us save.
+    pub const TINY_SIZE: u32 = 8;
+    /// A larger callee is not inlined even at its only call, which is nothing next to its body.
+    pub const LARGEST_CALLEE: u32 = 1200;
+    /// Beyond this size a function gains next to nothing more: the allocator does worse on huge functions.
+    pub const LARGEST_CALLER: u32 = 4000;
+    /// The most bytes of slots that a callee may have, since they stay in its caller's frame for as long as that runs.
+    pub const LARGEST_FRAME: u64 = 320;
+    /// So do the values that it has no registers for. With more than this many, it stays out of a recursive function.
+    pub const MOST_LIVE_VALUES: u32 = 20;
+    /// Keeps a long chain of functions that are each called once from being copied over and over.
+    pub const DEEPEST_CHAIN: u32 = 8;
+    /// The most quads that the test for a base case, and that case itself, may each have to be copied to every call.
+    pub const LARGEST_BASE_CASE: usize = 6;
+}
+
+pub mod frame {
+    /// The bytes of slots that any function may have: no more than an unoptimised frame spends on its variables.
+    pub const SLOTS_IN_ANY_FRAME: u64 = 32;
+    /// Beyond that, the slots of a function that may recurse grow by at most this fraction.
+    pub const RECURSIVE_GROWTH_DIVISOR: u64 = 8;
+    /// What one pass may add to a frame that is on the stack only once.
+    pub const GROWTH_WITHOUT_RECURSION: u64 = 1024;
+}
+
+pub mod heap_to_stack {
+    /// The largest object that `split-slots` can take apart, which is where most of the gain lies.
+    pub const LARGEST_OBJECT: i64 = 128;
+}
+
+pub mod dead_stores {
+    /// How many later stores each quad is compared with.
+    pub const MAX_REMEMBERED: usize = 16;
+}
+
+pub mod thread_jumps {
+    /// The most quads that are copied to save one branch.
+    pub const LARGEST_BLOCK: usize = 9;
+    /// How many dominators of an edge are asked what they tested.
+    pub const MAX_CLIMB: usize = 5;
+    /// A block's phis are copied and searched for each path into it. This limits the product.
+    pub const MAX_PHI_WORK: usize = 4096;
+}
+
+pub mod thread_states {
+    /// The most quads that the latch and the header may have together, since each case gets a copy of both.
+    pub const LARGEST_TURN: usize = 24;
+    /// The same for a block on the way to the latch.
+    pub const LARGEST_JOIN: usize = 5;
+    /// A machine with more states is an interpreter, whose next state comes from its input.
+    pub const MAX_STATES: usize = 32;
+    /// How far above a block the case that it belongs to is looked for.
+    pub const MAX_CLIMB: usize = 16;
+}
+
+pub mod tests_to_switch {
+    /// Fewer tests are as quick one by one.
+    pub const MIN_TESTS: usize = 4;
+    /// A target's phis are searched for each test, so their size is limited.
+    pub const MAX_JOINED_PATHS: usize = 64;
+}
+
+pub mod if_convert {
+    /// The most simple instructions that both sides and the choices may add up to: half of a mispredicted branch.
+    pub const BUDGET: u32 = 8;
+    /// Outside loops, a branch seldom runs often enough to matter.
+    pub const BUDGET_OUTSIDE_LOOPS: u32 = 5;
+    /// The join's phis are rewritten for each branch, so their size is limited.
+    pub const MAX_JOINED_PATHS: usize = 16;
+    /// How many quads a condition is traced back through: enough for `a[best].key` with its index widened and scaled.
+    pub const MAX_DEPTH: u32 = 7;
+}
+
+pub mod rotate {
+    /// The most quads that are copied in front of a loop to save a jump on each turn.
+    pub const LARGEST_TEST: usize = 14;
+}
+
+pub mod loops {
+    /// In a function with more loops than this, only the most deeply nested are copied.
+    pub const MAX_GROWN_LOOPS: usize = 200;
+    /// How many places that a loop writes are told apart. Each load in the loop is compared with them all.
+    pub const MAX_WRITTEN_LOCATIONS: usize = 48;
+}
+
+pub mod opening {
+    /// How many of a loop's first quads are looked at.
+    pub const MAX_SCANNED: usize = 400;
+    /// How many of its accesses are remembered. Each load that might leave the loop is compared with them all.
+    pub const MAX_SURE_ACCESSES: usize = 32;
+}
+
+pub mod hoist {
+    use crate::target::Target;
+
+    /// The most loops that a quad leaves in one step.
+    pub const MAX_LEVELS: usize = 6;
+    /// About as many values as can stay in registers beside a loop's own temporaries.
+    pub const REGISTERS: u32 = Target::INTEGER_REGISTERS - 4;
+}
+
+pub mod cache_memory {
+    /// Each loop is read again for each loop around it, so only this many levels are tried.
+    pub const MAX_HEIGHT: u32 = 3;
+    /// How many locations of one loop are looked at. Each is compared with all of its accesses.
+    pub const MAX_CANDIDATES: usize = 16;
+    /// Each location takes a register for the whole loop, and about half of them can be spared.
+    pub const MAX_CACHED: usize = 6;
+    /// Each exit gets a copy of each store.
+    pub const MAX_EXITS: usize = 8;
+    /// Each quad that may write the location is followed by a new load.
+    pub const MAX_RELOADS: usize = 4;
+}
+
+pub mod ranges {
+    /// How many `and`s and `or`s of a condition are looked through.
+    pub const CONDITION_DEPTH: u32 = 3;
+    /// How many definitions are followed from a phi's next value back to the phi.
+    pub const DRIFT_BUDGET: u32 = 24;
+    /// A proof tries this many upper bounds of each value, the newest first...
+    pub const BOUNDS_TRIED: usize = 4;
+    /// ...in chains of up to this length, as in `i < j < n <= length`.
+    pub const CHAIN_LENGTH: u32 = 3;
+}
+
+pub mod sink {
+    /// How far up the dominator tree the search for a common block goes.
+    pub const MAX_CLIMB: usize = 12;
+}
+
+pub mod estimate {
+    /// How often a loop is taken to go round.
+    pub const TRIPS: f32 = 8.0;
+    /// The weight of an edge to a path that the source or an error call marks as rare, where other edges weigh 1.
+    pub const RARE: f32 = 1.0 / 2048.0;
+    /// A block is cold if it runs this much less often than the loop or function around it.
+    pub const COLD: f32 = 1.0 / 100.0;
+    /// Keeps the frequencies in deep nests, and the allocator's sums of them, far from infinity.
+    pub const MAX_FREQUENCY: f32 = 1e12;
+    /// The loops around this many levels of others are not analysed again, which keeps the work linear.
+    pub const MAX_HEIGHT: u32 = 8;
+}
