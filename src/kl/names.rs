@@ -21,7 +21,9 @@ names! {
     OPTION "Option" RESULT "Result" MAP "Map" SET "Set" SOME "Some" NONE "None" OK "Ok" ERR "Err"
     LEN "len" ENUMERATE "enumerate" REV "rev" STEP "step" NEXT "next" ITERATE "iterate" SLICE "slice"
     PLACE "place" SET_ENTRY "set" CHANGES "changes" EQUALS "equals" LESS "less" HASH "hash" SHOW "show"
-    PADDED "padded" DATA "data" LENGTH "length" CAPACITY "capacity" BEGIN "begin" END "end"
+    PADDED "padded" DATA "data" LENGTH "length" CAPACITY "capacity"
+    SORTED_MAP "SortedMap" PACK "pack" WRITE_JSON "write_json"
+    INT "Int" FROM "from" ADD "add" SUB "sub" MUL "mul" DIV "div" REM "rem" NEG "neg" BEGIN "begin" END "end"
 }
 
 pub const NEW: Name = keyword("new");

@@ -305,6 +305,17 @@ pub enum Intrinsic {
     Hash,
     FloatBits,
     FloatFromBits,
+    KeepAlive,
+    AtomicLoad,
+    /// The description of the type that its argument points to.
+    Describe(Walk),
+}
+
+/// What the library means to do with all the parts of a value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Walk {
+    Copy,
+    Json,
 }
 
 #[derive(Clone, Copy)]

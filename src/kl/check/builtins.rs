@@ -10,6 +10,7 @@ pub(super) enum Builtin {
     Print(Sink),
     AddressOf,
     Uninitialised,
+    IsThreaded,
     /// `write`, or `show` if it quotes strings.
     Write {
         quotes: bool,
@@ -30,6 +31,7 @@ impl Builtin {
             "syscall" => Intrinsic::Syscall,
             _ if !is_library => return None,
             "uninitialised" => return Some(Builtin::Uninitialised),
+            "is_threaded" => return Some(Builtin::IsThreaded),
             "write" | "show" => return Some(Builtin::Write { quotes: name == "show" }),
             "site" => Intrinsic::Site,
             "make_str" => Intrinsic::MakeStr,
@@ -41,6 +43,12 @@ impl Builtin {
             "select" => Intrinsic::Select,
             "prefetch" => Intrinsic::Prefetch,
             "hash" => Intrinsic::Hash,
+            "keep_alive" => Intrinsic::KeepAlive,
+            "atomic_load" => Intrinsic::AtomicLoad,
+            "atomic_add" => Intrinsic::Quad(Op::AtomicAdd),
+            "atomic_swap" => Intrinsic::Quad(Op::AtomicSwap),
+            "describe_for_copy" => Intrinsic::Describe(Walk::Copy),
+            "describe_for_json" => Intrinsic::Describe(Walk::Json),
             "count_ones" => Intrinsic::Quad(Op::CountOnes),
             "leading_zeros" => Intrinsic::Quad(Op::LeadingZeros),
             "trailing_zeros" => Intrinsic::Quad(Op::TrailingZeros),
@@ -70,6 +78,7 @@ impl Checker<'_, '_> {
                 let node = self.node(Kind::Uninitialised, call.hint, call.span);
                 if self.program.types.is_complete(call.hint) { node } else { self.cannot_infer(node, call.hint) }
             }
+            (Builtin::IsThreaded, []) => self.node(Kind::Int(self.program.is_threaded.into()), Ty::BOOL, call.span),
             (Builtin::Write { quotes }, &[out, value]) => {
                 let out = self.expr(out, Ty::UNKNOWN);
                 let node =
@@ -130,12 +139,14 @@ impl Checker<'_, '_> {
             Intrinsic::Site => (&[], bytes),
             Intrinsic::MakeStr => (&[bytes, Ty::I64], Ty::STR),
             Intrinsic::MakeList => (&[pointer, Ty::I64, Ty::I64], types.intern(Shape::List, &[t])),
-            Intrinsic::LoadAny => (&[pointer], t),
+            Intrinsic::LoadAny | Intrinsic::AtomicLoad => (&[pointer], t),
             Intrinsic::StoreAny => (&[pointer, t], Ty::UNIT),
             Intrinsic::CopyBytes => (&[bytes, bytes, Ty::I64], Ty::UNIT),
             Intrinsic::FillBytes => (&[bytes, Ty::U8, Ty::I64], Ty::UNIT),
             Intrinsic::Select => (&[Ty::BOOL, t, t], t),
-            Intrinsic::Prefetch => (&[pointer], Ty::UNIT),
+            Intrinsic::Prefetch | Intrinsic::KeepAlive => (&[pointer], Ty::UNIT),
+            Intrinsic::Describe(_) => (&[pointer], bytes),
+            Intrinsic::Quad(Op::AtomicAdd | Op::AtomicSwap) => (&[pointer, t], t),
             Intrinsic::Hash => (&[Ty::U64, t], Ty::U64),
             Intrinsic::FloatBits => (&[Ty::F64], Ty::U64),
             Intrinsic::FloatFromBits => (&[Ty::U64], Ty::F64),
@@ -154,6 +165,9 @@ impl Checker<'_, '_> {
         if intrinsic == Intrinsic::Hash {
             self.program.require(values[0], Ability::Hashing, call.span);
         }
+        if intrinsic == Intrinsic::Describe(Walk::Json) {
+            self.program.require_plain_data(values[0], call.span);
+        }
         let result = self.program.types.substitute(result, &values);
         self.intrinsic_node(intrinsic, arguments, result, call.span)
     }
@@ -161,8 +175,14 @@ impl Checker<'_, '_> {
     fn intrinsic_node(&mut self, intrinsic: Intrinsic, arguments: Nodes, ty: Ty, span: Span) -> NodeId {
         let arguments = self.tree.node_lists.add(arguments);
         let node = self.node(Kind::Intrinsic(intrinsic, arguments), ty, span);
-        let stores =
-            matches!(intrinsic, Intrinsic::Syscall | Intrinsic::StoreAny | Intrinsic::CopyBytes | Intrinsic::FillBytes);
+        let stores = matches!(
+            intrinsic,
+            Intrinsic::Syscall
+                | Intrinsic::StoreAny
+                | Intrinsic::CopyBytes
+                | Intrinsic::FillBytes
+                | Intrinsic::Quad(Op::AtomicAdd | Op::AtomicSwap)
+        );
         self.writing(node, if stores { Writes::UNKNOWN } else { Writes::NOTHING })
     }
 }

@@ -211,7 +211,7 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> NodeId {
         let Node { ty, span: subject_span, .. } = self.tree[subject];
-        let source = if self.program.is_table(ty) {
+        let source = if self.program.has_library_method(ty, names::ITERATE) {
             self.library_call(names::ITERATE, [subject], subject_span, subject_span.start)
         } else {
             subject

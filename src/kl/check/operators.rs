@@ -1,7 +1,7 @@
 //! Unary and binary operators.
 
 use super::*;
-use crate::kl::program::Ability;
+use crate::kl::program::{Ability, Item};
 use crate::kl::syntax::ast::{BinaryOp, Literal, UnaryOp};
 
 /// One operator of a chain, with its right operand.
@@ -31,6 +31,9 @@ impl Checker<'_, '_> {
             _ if ty == Ty::NEVER => operand,
             (UnaryOp::Negate, Kind::Float(value)) => self.node(Kind::Float(-value), ty, span),
             (UnaryOp::Negate, _) if ty.is_signed() || ty.is_float() => self.node(Kind::Negate(operand), ty, span),
+            (UnaryOp::Negate, _) if self.program.is_big_integer(ty) => {
+                self.library_call(names::NEG, [operand], span, span.start)
+            }
             (UnaryOp::Not, _) if ty == Ty::BOOL => self.node(Kind::Not(operand), ty, span),
             (UnaryOp::Complement, _) if ty.is_integer() => self.node(Kind::Complement(operand), ty, span),
             (UnaryOp::Dereference, _) if matches!(self.shape(ty), Shape::Reference | Shape::Pointer) => {
@@ -111,7 +114,8 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn binary(&mut self, op: BinaryOp, left: NodeId, mut right: NodeId, span: Span, pos: Pos) -> NodeId {
+    fn binary(&mut self, op: BinaryOp, left: NodeId, right: NodeId, span: Span, pos: Pos) -> NodeId {
+        let (left, mut right) = (self.promote_beside(left, self.ty(right)), self.promote_beside(right, self.ty(left)));
         let (a, b) = (self.ty(left), self.ty(right));
         let ty = if op.is_logical() {
             self.coerce(left, Ty::BOOL, Need::Condition);
@@ -130,6 +134,20 @@ impl Checker<'_, '_> {
         self.node_at(Kind::Binary(op, left, right), ty, span, pos)
     }
 
+    /// Makes a `big.Int` of an integer, if that is the type of the `other` operand.
+    #[inline]
+    pub(super) fn promote_beside(&mut self, operand: NodeId, other: Ty) -> NodeId {
+        let Node { ty, span, .. } = self.tree[operand];
+        if other <= Ty::UNIT || !ty.is_integer() || !self.program.is_big_integer(other) {
+            return operand;
+        }
+        let Some(Item::Function(from)) = self.program.method(other, names::FROM) else { unreachable!("`Int.from`") };
+        match self.program.instantiate(from, &[ty], span) {
+            Some(instance) => self.direct_call(instance, [operand], span, span.start),
+            None => self.error_node(span),
+        }
+    }
+
     /// Whether `op`, which is not a comparison, takes two values of type `ty`.
     #[inline]
     pub(super) fn computes(&self, op: BinaryOp, ty: Ty) -> bool {
@@ -137,6 +155,7 @@ impl Checker<'_, '_> {
             || ty.is_float() && op.takes_floats()
             || ty == Ty::STR && op == BinaryOp::Add
             || ty == Ty::BOOL && op.is_bitwise()
+            || self.program.operator_method(op, ty).is_some()
     }
 
     /// The type of `p + n`, `p - n` or `p - q`, if this is one of them.

@@ -146,7 +146,12 @@ impl Checker<'_, '_> {
                 self.require_unsafe(span, "following a raw pointer");
                 self.program.types.element(ty)
             }
-            _ if self.program.is_library_type(ty, names::MAP) => return self.entry(base, index, span, pos),
+            _ if self.program.is_library_type(ty, names::MAP) => {
+                return self.entry(base, index, Ability::Hashing, span, pos);
+            }
+            _ if self.program.is_library_type(ty, names::SORTED_MAP) => {
+                return self.entry(base, index, Ability::Order, span, pos);
+            }
             _ => {
                 self.abandon([index], span);
                 let error =
@@ -163,10 +168,10 @@ impl Checker<'_, '_> {
         self.node_at(Kind::Index(base, index), element, span, pos)
     }
 
-    fn entry(&mut self, map: NodeId, key: ExprId, span: Span, pos: Pos) -> NodeId {
+    fn entry(&mut self, map: NodeId, key: ExprId, ability: Ability, span: Span, pos: Pos) -> NodeId {
         let &[key_type, value_type] = self.program.types.arguments(self.ty(map)) else { unreachable!("`Map<K, V>`") };
         let key = self.check(key, key_type, Need::Key);
-        self.program.require(key_type, Ability::Hashing, self.tree[key].span);
+        self.program.require(key_type, ability, self.tree[key].span);
         self.node_at(Kind::Entry(map, key), value_type, span, pos)
     }
 
@@ -218,6 +223,7 @@ impl Checker<'_, '_> {
         let place = self.expr(target, Ty::UNKNOWN);
         let (writes, ty) = (self.require_mutable(place, Change::Assign), self.ty(place));
         let mut value = self.expr(value, if op.is_shift() { Ty::UNKNOWN } else { self.operand_hint(value, ty, ty) });
+        value = self.promote_beside(value, ty);
         if op.is_shift() && ty.is_integer() {
             value = self.require_integer(value, "a shift count");
         } else if self.computes(op, ty) && (ty.is_number() || self.ty(value) == ty) {

@@ -49,6 +49,9 @@ impl Lowerer<'_, '_, '_> {
         if op.is_comparison() {
             return Value::one(self.compare(op, left, right, ty));
         }
+        if let Some(method) = self.program.operator_method(op, ty) {
+            return self.call_method(ty, method, &[left, right]);
+        }
         let ([a, a_length, ..], [b, b_length, ..]) = (left.scalars(), right.scalars());
         Value::one(match ty.scalar() {
             Some(scalar) if op.is_shift() => self.shift(op, ty, a, (b, right_type), scalar),

@@ -355,6 +355,7 @@ impl Lowerer<'_, '_, '_> {
             Intrinsic::CopyBytes => return effect(Op::CopyBytes, argument(1), argument(2), argument(0)),
             Intrinsic::FillBytes => return effect(Op::FillBytes, argument(1), argument(2), argument(0)),
             Intrinsic::Prefetch => return effect(Op::Prefetch, argument(0), Operand::NONE, Operand::NONE),
+            Intrinsic::KeepAlive => return effect(Op::KeepAlive, argument(0), Operand::NONE, Operand::NONE),
             Intrinsic::MakeStr => return Value::two(argument(0), argument(1)),
             Intrinsic::StoreAny => {
                 self.builder.store(scalar_type(type_of(1)), argument(1), Place::at(argument(0)));
@@ -368,6 +369,13 @@ impl Lowerer<'_, '_, '_> {
             Intrinsic::Site => self.site(),
             Intrinsic::MakeList => self.list_header([argument(0), argument(1), argument(2)]),
             Intrinsic::LoadAny => self.builder.load(result, Place::at(argument(0))),
+            Intrinsic::AtomicLoad => {
+                self.builder.load(result, Place { flags: Flags::ATOMIC, ..Place::at(argument(0)) })
+            }
+            Intrinsic::Describe(walk) => {
+                let work = Work::Description(walk, self.element_of(type_of(0)));
+                self.emitter.symbol(self.program, work).into()
+            }
             Intrinsic::Select => self.builder.select(result, argument(0), argument(1), argument(2)),
             Intrinsic::Hash => self.hash(argument(0), values[1], type_of(1)),
             Intrinsic::FloatBits | Intrinsic::FloatFromBits => {

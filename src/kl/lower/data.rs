@@ -51,7 +51,7 @@ impl Emitter<'_> {
     }
 }
 
-fn blank(symbol: SymbolId, size: u64, align: u32) -> Data {
+pub(super) fn blank(symbol: SymbolId, size: u64, align: u32) -> Data {
     Data {
         symbol,
         size: size.max(1),

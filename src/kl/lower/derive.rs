@@ -3,7 +3,6 @@
 
 use super::arithmetic::{comparison, scalar_type};
 use super::*;
-use crate::kl::names;
 use crate::kl::program::{Ability, Tag};
 use crate::kl::syntax::ast::BinaryOp;
 
@@ -28,13 +27,7 @@ fn signature(ability: Ability, ty: Ty) -> (Ty, Ty) {
 impl Lowerer<'_, '_, '_> {
     /// Calls the library's method for `ability`, or else the derived function.
     pub(super) fn delegate(&mut self, ability: Ability, ty: Ty, value: Value, other: Value) -> Operand {
-        let name = match ability {
-            Ability::Equality => names::EQUALS,
-            Ability::Order => names::LESS,
-            Ability::Hashing => names::HASH,
-            Ability::Printing => names::SHOW,
-        };
-        if let Some(method) = self.method(ty, name) {
+        if let Some(method) = self.method(ty, ability.method()) {
             return self.call_instance(method, &[value, other], None).first();
         }
         let (callee, (other_type, result)) =

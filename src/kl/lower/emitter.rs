@@ -44,6 +44,7 @@ pub enum Work {
     /// A named function as a value.
     Adapter(InstanceId),
     Derived(Ability, Ty),
+    Description(Walk, Ty),
     Global(GlobalId),
 }
 
@@ -139,6 +140,7 @@ impl<'s> Emitter<'s> {
                 (program.global_symbol(id), global.ident.span.start, is_global, is_defined)
             }
             Work::Adapter(instance) => (program.instance_symbol(instance, Some("as_value")), Pos::NONE, false, true),
+            Work::Description(..) => (String::new(), Pos::NONE, false, true),
             Work::Derived(ability, ty) => {
                 (program.derived_symbol(derive::name_of(ability), ty), Pos::NONE, false, true)
             }
@@ -154,6 +156,7 @@ impl<'s> Emitter<'s> {
             Work::Function(instance) if program.instances[instance].arguments != Ty::UNIT => {
                 self.pending.push_front((work, symbol))
             }
+            Work::Description(..) => self.pending.push_front((work, symbol)),
             Work::Function(instance) if program.function_of(instance).module != self.module => {
                 self.postponed.push_back((instance, symbol))
             }
@@ -206,6 +209,7 @@ impl<'s> Emitter<'s> {
                 Work::Derived(ability, ty) => {
                     Lowerer::new(program, self, (&tree, &mut family), symbol, made_up).derived(ability, ty)
                 }
+                Work::Description(walk, ty) => self.define_description(program, walk, ty, symbol),
                 Work::Global(global) => self.define_global(program, global, symbol),
             }
         }

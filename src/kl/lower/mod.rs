@@ -15,6 +15,7 @@ mod control;
 mod data;
 mod debug;
 mod derive;
+mod description;
 mod emitter;
 mod entry;
 mod expressions;

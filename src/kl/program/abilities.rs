@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Program;
 use crate::diagnostic::Diagnostic;
+use crate::intern::Name;
 use crate::kl::types::{Shape, Ty, Tys};
 use crate::kl::{limits, names};
 use crate::source::Span;
@@ -14,6 +15,18 @@ pub enum Ability {
     Hashing,
     Order,
     Printing,
+}
+
+impl Ability {
+    /// A type of the library that has this method does it in its own way.
+    pub fn method(self) -> Name {
+        match self {
+            Ability::Equality => names::EQUALS,
+            Ability::Order => names::LESS,
+            Ability::Hashing => names::HASH,
+            Ability::Printing => names::SHOW,
+        }
+    }
 }
 
 impl Program<'_> {
@@ -48,6 +61,7 @@ impl Program<'_> {
         let arguments = Tys::from(self.types.arguments(ty));
         match self.types.shape(ty) {
             Shape::Function => None,
+            Shape::Defined(_) if self.has_library_method(ty, ability.method()) => Some(arguments),
             Shape::Reference | Shape::Defined(_) if ability == Ability::Order => None,
             Shape::Primitive if ability == Ability::Order && ty == Ty::BOOL => None,
             Shape::Pointer => Some(Tys::new()),
@@ -56,6 +70,32 @@ impl Program<'_> {
                 Some((0..self.variant_count(ty)).flat_map(|variant| self.field_types(ty, variant)).collect())
             }
             _ => Some(arguments),
+        }
+    }
+
+    /// Reports at `span` unless all the parts of `whole` can be written as JSON.
+    pub fn require_plain_data(&mut self, whole: Ty, span: Span) {
+        let (mut pending, mut seen) = (vec![whole], FxHashSet::default());
+        while let Some(ty) = pending.pop() {
+            if !seen.insert(ty) {
+                continue;
+            }
+            let is_plain = matches!(
+                self.types.shape(ty),
+                Shape::Primitive | Shape::Tuple | Shape::Array(_) | Shape::List | Shape::Reference | Shape::Defined(_)
+            );
+            if !is_plain || self.types.weight(ty) > limits::TYPE_WEIGHT {
+                let message = format!("`{}` cannot be written as JSON", self.describe(whole));
+                let error = Diagnostic::error(span, message);
+                return self.report(error.note("plain data holds no functions, interfaces, handles or raw pointers"));
+            }
+            if self.types.definition(ty).is_some() && !self.has_library_method(ty, names::WRITE_JSON) {
+                for variant in 0..self.variant_count(ty) {
+                    pending.extend(self.field_types(ty, variant));
+                }
+            } else {
+                pending.extend(self.types.arguments(ty));
+            }
         }
     }
 

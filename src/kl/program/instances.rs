@@ -190,6 +190,10 @@ impl Program<'_> {
         self.instantiate(function, &arguments, span)
     }
 
+    pub fn has_library_method(&mut self, ty: Ty, name: Name) -> bool {
+        matches!(self.method(ty, name), Some(Item::Function(function)) if self.is_library(self.functions[function].module))
+    }
+
     pub fn function_of(&self, instance: InstanceId) -> &super::Function {
         &self.functions[self.instances[instance].function]
     }

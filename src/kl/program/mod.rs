@@ -11,6 +11,7 @@ mod instances;
 mod items;
 mod layout;
 mod modules;
+mod overloads;
 mod report;
 mod resolve;
 mod symbols;
@@ -54,6 +55,8 @@ pub struct Program<'a> {
     library: LibrarySources,
     pub names: Interner,
     pub types: Types,
+    /// It imports `std.thread`, and so uses the copy of the library whose statics are each thread's own.
+    pub is_threaded: bool,
 
     pub modules: IndexVec<ModuleId, Module<'a>>,
     pub functions: IndexVec<FunctionId, Function>,
@@ -117,6 +120,7 @@ impl<'a> Program<'a> {
             library,
             names: super::names::interner(),
             types: Types::default(),
+            is_threaded: false,
             modules: IndexVec::new(),
             functions: IndexVec::new(),
             definitions: IndexVec::new(),

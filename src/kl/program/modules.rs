@@ -33,12 +33,13 @@ pub struct Declared {
 /// The library's items that are always in scope, by module.
 const PRELUDE: [(&str, &[&str]); 4] = [
     ("prelude", &["print_i64", "assert", "assert_eq", "min", "max", "abs"]),
-    ("option", &["Option", "Result", "Error"]),
+    ("option", &["Option", "Result", "Error", "ErrorKind"]),
     ("map", &["Map"]),
     ("set", &["Set"]),
 ];
 
-const STD_MODULES: [&str; 7] = ["collections", "fs", "io", "math", "os", "random", "time"];
+const STD_MODULES: [&str; 13] =
+    ["big", "collections", "fs", "io", "json", "math", "net", "os", "process", "random", "regex", "thread", "time"];
 
 impl<'a> Program<'a> {
     pub const ROOT: ModuleId = ModuleId::from_raw_unchecked(0);
