@@ -1,15 +1,21 @@
 //! Gathers new straight-line code, folding what it can, so that a loop with constant bounds gives constant answers.
 
-use super::evolution::Shape;
+use super::shape::Shape;
 use crate::ir::*;
 use crate::opt::edit::{Duplicator, new_block, retarget, write_block};
 use crate::source::Pos;
 
 pub struct Emitter {
     quads: Vec<Quad>,
-    /// Each condition that must hold, and how many quads come before its test.
-    requirements: Vec<(Operand, usize)>,
+    requirements: Vec<Requirement>,
     pos: Pos,
+}
+
+/// A condition that must hold for the code after it to run.
+struct Requirement {
+    condition: Operand,
+    /// How many quads come before its test.
+    after: usize,
 }
 
 impl Emitter {
@@ -29,8 +35,10 @@ impl Emitter {
     /// `op` on arguments of type `ty`, with a result of type `to`.
     pub fn emit(&mut self, function: &mut Function, op: Op, [ty, to]: [Type; 2], a: Operand, b: Operand) -> Operand {
         let second = if b.is_none() { Some(0) } else { function.bits_of(ty, b) };
-        let constants = function.bits_of(ty, a).zip(second).filter(|_| ty.is_integer());
-        if let Some(bits) = constants.and_then(|(a, b)| fold::evaluate(op, ty, to, a, b)) {
+        if ty.is_integer()
+            && let (Some(a), Some(b)) = (function.bits_of(ty, a), second)
+            && let Some(bits) = fold::evaluate(op, ty, to, a, b)
+        {
             return function.with_bits(to, bits);
         }
         let result = function.new_temp(to).into();
@@ -65,10 +73,13 @@ impl Emitter {
 
     /// Makes what follows depend on `condition`, which is 0 or 1. Gives `None` if that is known to be false.
     pub fn require(&mut self, condition: Operand) -> Option<()> {
-        if condition.as_temp().is_some() {
-            self.requirements.push((condition, self.quads.len()));
+        if condition == Operand::ZERO {
+            return None;
         }
-        (condition != Operand::ZERO).then_some(())
+        if condition.as_temp().is_some() {
+            self.requirements.push(Requirement { condition, after: self.quads.len() });
+        }
+        Some(())
     }
 
     pub fn requirement_count(&self) -> usize {
@@ -86,7 +97,7 @@ impl Emitter {
         let (mut block, mut written) = (new_block(function, shape.preheader), 0);
         retarget(function, shape.preheader, shape.header, block);
         let mut code = self.take();
-        for (condition, end) in std::mem::take(&mut self.requirements) {
+        for Requirement { condition, after: end } in std::mem::take(&mut self.requirements) {
             let next = new_block(function, shape.preheader);
             let branch = Quad::new(Op::Branch, Type::BOOL, condition, next.into(), failed.into());
             write_block(function, block, code.by_ref().take(end - written).chain([(branch, self.pos)]));
@@ -99,7 +110,8 @@ impl Emitter {
 
     pub fn select(&mut self, function: &mut Function, ty: Type, condition: Operand, values: [Operand; 2]) -> Operand {
         if let Some(known) = condition.as_small() {
-            return values[usize::from(known == 0)];
+            let [if_true, if_false] = values;
+            return if known != 0 { if_true } else { if_false };
         }
         let values = function.new_list(values);
         self.emit(function, Op::Select, [ty, ty], condition, values)

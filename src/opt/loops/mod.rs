@@ -7,19 +7,21 @@ mod closed_form;
 mod emitter;
 mod evolution;
 mod ranges;
+mod shape;
 mod strength;
+mod trip_count;
 mod unroll;
 mod vectorise;
 mod version;
 mod widen;
 
-use self::evolution::Shape;
+use self::shape::Shape;
 use super::Context;
 use super::analysis::{Aliases, Defs, Facts, Forest};
 use super::edit::Duplicator;
 use super::runner::Pass;
-use crate::ir::{Flow, Function, Op, Operand, Quad, SymbolId};
 use crate::opt::tuning::loops::*;
+use crate::ir::{Flow, Function, Op, Quad, SymbolId};
 use crate::target::Target;
 
 pub const RANGES: Pass = Pass("ranges", ranges::run);
@@ -78,10 +80,6 @@ fn finish(function: &mut Function, duplicator: Duplicator) -> bool {
         duplicator.finish(function);
     }
     changed
-}
-
-fn address_of(access: &Quad) -> Operand {
-    if access.op == Op::Store { access.result } else { access.arg1 }
 }
 
 /// Whether two loads or stores touch different memory, even in different iterations.

@@ -17,7 +17,8 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
 use super::Loops;
-use super::evolution::{Basis, Evolution, Linear, Shape};
+use super::evolution::{Basis, Evolution, Linear};
+use super::shape::Shape;
 use crate::ir::*;
 use crate::opt::analysis::count_uses;
 use crate::opt::edit::Insertions;
@@ -46,10 +47,11 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
             reducer.regroup_addresses();
         }
     }
-    let changed = !rewrites.is_empty();
-    rewrites.into_iter().for_each(|(index, quad)| function.quads[index] = quad);
+    for &(index, quad) in &rewrites {
+        function.quads[index] = quad;
+    }
     insertions.apply(function);
-    changed
+    !rewrites.is_empty()
 }
 
 struct Reducer<'a> {
@@ -67,7 +69,7 @@ struct Reducer<'a> {
 impl Reducer<'_> {
     fn can_rewrite(&self, index: usize) -> bool {
         let own = &self.rewrites[self.first..];
-        own.len() < BUDGET && own.iter().all(|rewrite| rewrite.0 != index)
+        own.len() < BUDGET && own.iter().all(|&(rewritten, _)| rewritten != index)
     }
 
     fn reduce_products(&mut self) {
@@ -114,7 +116,8 @@ impl Reducer<'_> {
             }
         }
         for counter in shape.phis(self.function).into_iter().filter(|phi| phi.ty == Type::I64) {
-            let mut evolution = Evolution::new(self.function, shape, Basis::Counter(counter.result, Op::SignExtend));
+            let mut evolution =
+                Evolution::new(self.function, shape, Basis::Counter { phi: counter.result, extend: Op::SignExtend });
             let before = self.rewrites.len();
             for &index in &sums {
                 let sum = self.function.quads[index];

@@ -6,7 +6,8 @@
 //! ```
 
 use super::Loops;
-use super::evolution::{Basis, Evolution, Shape};
+use super::evolution::{Basis, Evolution};
+use super::shape::Shape;
 use crate::ir::*;
 use crate::opt::edit::{Duplicator, set_terminator};
 
@@ -32,11 +33,15 @@ fn iterations_to_unroll(function: &mut Function, shape: Shape, loops: &Loops) ->
         return None;
     }
     let mut evolution = Evolution::new(function, shape, Basis::Iteration);
-    let count = evolution.rounds(function)?.exact(function, &mut evolution.setup)?;
-    let iterations = usize::try_from(count.as_small()?).ok()? + 1;
-    let is_short = iterations <= MAX_ITERATIONS && iterations * shape.quads(function).count() <= MAX_QUADS;
-    let suits_vectors = iterations >= VECTOR_ITERATIONS && super::vectorise::is_suitable(function, shape, loops);
-    (is_short && !suits_vectors).then_some(iterations)
+    let back_edges = evolution.trip_count(function)?.exact(function, &mut evolution.setup)?;
+    let iterations = usize::try_from(back_edges.as_small()?).ok()? + 1;
+    if iterations > MAX_ITERATIONS || iterations * shape.quads(function).count() > MAX_QUADS {
+        return None;
+    }
+    if iterations >= VECTOR_ITERATIONS && super::vectorise::is_suitable(function, shape, loops) {
+        return None;
+    }
+    Some(iterations)
 }
 
 fn unroll(function: &mut Function, shape: Shape, iterations: usize, duplicator: &mut Duplicator) {

@@ -4,83 +4,114 @@
 //! i = phi(0, i + 1): i32;  a[sign-extend(i + k)]
 //! w = phi(0, w + 1): i64;  a[w + sign-extend(k)]
 //! ```
+//!
+//! Assumes that a counter with a no-wrap flag does not wrap.
 
 use super::Loops;
-use super::evolution::{Basis, Evolution, Extension, Linear, Shape};
+use super::evolution::{Basis, Evolution, Extension, Linear};
+use super::shape::{Shape, Test};
 use crate::ir::*;
 use crate::opt::edit::Insertions;
 
+/// How many phis of one loop are tried.
+const MAX_COUNTERS: usize = 16;
+
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
-    let mut insertions = Insertions::default();
-    let mut rewrites = Vec::new();
-    let shapes = loops.shapes(function);
-    // Each extension belongs to its innermost loop: code motion has moved it out of those in which it is constant.
-    let mut extensions = Vec::new();
-    for &block in &function.order {
-        let Some(id) = loops.forest.loop_of(block) else { continue };
-        let is_extension = |&index: &usize| matches!(function.quads[index].op, Op::SignExtend | Op::ZeroExtend);
-        extensions.extend(function.blocks[block].range().filter(is_extension).map(|index| (id.raw(), index)));
-    }
-    let extensions = Groups::new(loops.forest.loops.len(), &extensions);
+    let extensions = extensions_by_loop(function, loops);
+    let (mut insertions, mut rewrites) = (Insertions::default(), Vec::new());
     // Outer loops go first, so that what stands for their counters comes before the setup code that uses it.
-    for shape in shapes.into_iter().rev() {
+    for shape in loops.shapes(function).into_iter().rev() {
         let extensions = extensions.get(shape.id.index());
         for phi in shape.phis(function).into_iter().filter(|phi| phi.ty == Type::I32).take(MAX_COUNTERS) {
             let mut widener = Widener { function, shape, insertions: &mut insertions, rewrites: &mut rewrites };
-            [Op::SignExtend, Op::ZeroExtend].into_iter().find_map(|op| widener.widen(phi, op, extensions));
+            if widener.widen(phi, Op::SignExtend, extensions).is_none() {
+                widener.widen(phi, Op::ZeroExtend, extensions);
+            }
         }
     }
     // The analysis reads the old quads until the last loop is done.
-    let changed = !rewrites.is_empty();
-    rewrites.into_iter().for_each(|(index, quad)| function.quads[index] = quad);
+    for &(index, quad) in &rewrites {
+        function.quads[index] = quad;
+    }
     insertions.apply(function);
-    changed
+    !rewrites.is_empty()
 }
 
-/// How many phis of one loop are tried.
-const MAX_COUNTERS: usize = 16;
+/// The indices of the extensions to `i64`. Each belongs to its innermost loop, since code motion has moved it out of
+/// those in which it is constant.
+fn extensions_by_loop(function: &Function, loops: &Loops) -> Groups<usize> {
+    let mut extensions = Vec::new();
+    for &block in &function.order {
+        let Some(id) = loops.forest.loop_of(block) else { continue };
+        for index in function.blocks[block].range() {
+            let quad = &function.quads[index];
+            if matches!(quad.op, Op::SignExtend | Op::ZeroExtend)
+                && quad.defined().is_some_and(|temp| function.temps[temp].ty == Type::I64)
+            {
+                extensions.push((id.raw(), index));
+            }
+        }
+    }
+    Groups::new(loops.forest.loops.len(), &extensions)
+}
 
 struct Widener<'a> {
     function: &'a mut Function,
     shape: Shape<'a>,
     insertions: &'a mut Insertions,
+    /// The index of each quad to replace, and its replacement.
     rewrites: &'a mut Vec<(usize, Quad)>,
 }
 
 impl Widener<'_> {
-    fn widen(&mut self, phi: Quad, op: Op, extensions: &[usize]) -> Option<()> {
+    /// Widens `phi` by `extend`, if it does not wrap and one of the `extensions` can then go.
+    fn widen(&mut self, phi: Quad, extend: Op, extensions: &[usize]) -> Option<()> {
         let (function, shape) = (&mut *self.function, self.shape);
         let mut by_iteration = Evolution::new(function, shape, Basis::Iteration);
         let update = by_iteration.update(function, &phi)?;
-        let wide = by_iteration.extended(function, phi.ty, phi.result, Extension { op, to: Type::I64 })?;
-        let mut by_counter = Evolution::new(function, shape, Basis::Counter(phi.result, op));
-        let mut in_terms_of_counter = |&index: &usize| {
-            let result = function.quads[index].result;
-            let is_wide = function.temps[result.as_temp()?].ty == Type::I64;
-            Some((index, is_wide.then(|| by_counter.linear(function, Type::I64, result))??))
-        };
-        let uses: Vec<(usize, Linear)> = extensions
-            .iter()
-            .filter_map(&mut in_terms_of_counter)
-            .filter(|used| used.1.step != Operand::ZERO)
-            .collect();
-        if uses.is_empty() {
+        let wide = by_iteration.extended(function, phi.ty, phi.result, Extension { op: extend, to: Type::I64 })?;
+
+        let mut by_counter = Evolution::new(function, shape, Basis::Counter { phi: phi.result, extend });
+        let mut replaceable: Vec<(usize, Linear)> = Vec::new();
+        for &index in extensions {
+            if let Some(linear) = by_counter.linear(function, Type::I64, function.quads[index].result)
+                && linear.step != Operand::ZERO
+            {
+                replaceable.push((index, linear));
+            }
+        }
+        if replaceable.is_empty() {
             return None;
         }
-        let test = shape.test(function).filter(|test| test.tested == update.result && suits(test.op, op));
-        let wide_limit = test.map(|test| by_iteration.setup.resize(function, op, [test.ty, Type::I64], test.limit));
-        [by_iteration, by_counter].iter_mut().for_each(|evolution| evolution.commit(function, self.insertions));
+
+        // If the loop's test can be widened too, nothing needs the narrow counter.
+        let mut wide_test = None;
+        if let Some(test) = shape.test(function)
+            && test.tested == update.result
+            && keeps_order(test.op, extend)
+        {
+            let limit = by_iteration.setup.resize(function, extend, [test.ty, Type::I64], test.limit);
+            wide_test = Some(Test { ty: Type::I64, limit, ..test });
+        }
+        by_iteration.commit(function, self.insertions);
+        by_counter.commit(function, self.insertions);
 
         let [counter, next] = self.replace_counter(phi, update, wide);
-        uses.into_iter().for_each(|(index, linear)| self.replace_extension(index, linear, counter));
-        if let Some((test, limit)) = test.zip(wide_limit) {
-            let branch = self.function.terminator_index(shape.latch);
-            let comparison = Quad::new(test.op, Type::I64, next, limit, Operand::NONE);
-            let condition = self.insertions.define(self.function, branch, comparison, Type::BOOL);
-            self.rewrites
-                .push((branch, Quad::new(Op::Branch, Type::BOOL, condition, shape.header.into(), test.exit.into())));
+        for (index, linear) in replaceable {
+            self.replace_extension(index, linear, counter);
+        }
+        if let Some(test) = wide_test {
+            self.replace_test(Test { tested: next, ..test });
         }
         Some(())
+    }
+
+    fn replace_test(&mut self, test: Test) {
+        let index = self.function.terminator_index(self.shape.latch);
+        let comparison = Quad::new(test.op, test.ty, test.tested, test.limit, Operand::NONE);
+        let goes_round = self.insertions.define(self.function, index, comparison, Type::BOOL);
+        let branch = Quad::new(Op::Branch, Type::BOOL, goes_round, self.shape.header.into(), test.exit.into());
+        self.rewrites.push((index, branch));
     }
 
     /// Makes the wide counter and its next value, and has the narrow ones be their low halves.
@@ -110,7 +141,7 @@ impl Widener<'_> {
 }
 
 /// Whether a comparison gives the same answer on values that `extend` has widened.
-fn suits(comparison: Op, extend: Op) -> bool {
+fn keeps_order(comparison: Op, extend: Op) -> bool {
     // Sign extension keeps both orders, but zero extension only the unsigned one.
     extend == Op::SignExtend || !matches!(comparison, Op::Lt | Op::Le | Op::Gt | Op::Ge)
 }

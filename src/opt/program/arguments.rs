@@ -5,6 +5,7 @@
 //! arg a; arg 10; call f               arg a; call f
 //! ```
 //!
+//! Assumes that it sees every call of a local function whose address is not taken.
 //! Callahan, Cooper, Kennedy and Torczon, "Interprocedural Constant Propagation" (1986).
 
 use index_vec::{IndexVec, index_vec};
@@ -26,42 +27,59 @@ enum Passed {
     Unused,
 }
 
+/// What one function has to do with the functions whose every call is known.
+struct Scan {
+    /// Its calls of them: the block, the index of the call and the callee.
+    calls: Vec<(BlockId, usize, SymbolId)>,
+    /// Its own parameters, if it is one of them.
+    parameters: Vec<Passed>,
+}
+
 pub fn run(program: &mut Program) -> Vec<usize> {
+    let places = program.places();
     let Program { functions, facts, runner, .. } = program;
     let is_candidate = |symbol: SymbolId| {
         let known = &facts.known[symbol];
         known.is_called_directly && !known.attributes.intersects(Attributes::VARIADIC | Attributes::ALLOCATOR)
     };
-    let scans = runner.scan(functions, |function| {
-        (
-            function.direct_calls().filter(|call| is_candidate(call.2)).collect::<Vec<_>>(),
-            is_candidate(function.symbol).then(|| parameters(function)),
-        )
+    let scans = runner.scan(functions, |function| Scan {
+        calls: function.direct_calls().filter(|&(_, _, callee)| is_candidate(callee)).collect(),
+        parameters: if is_candidate(function.symbol) { parameters(function) } else { Vec::new() },
     });
-    let mut passed: IndexVec<SymbolId, (usize, Vec<Passed>)> = index_vec![(0, Vec::new()); facts.symbols.len()];
-    for (place, (_, parameters)) in scans.iter().enumerate() {
-        passed[functions[place].symbol] = (place, parameters.clone().unwrap_or_default());
+    let mut passed: IndexVec<SymbolId, Vec<Passed>> = index_vec![Vec::new(); facts.symbols.len()];
+    for (function, scan) in functions.iter().zip(&scans) {
+        passed[function.symbol].clone_from(&scan.parameters);
     }
-    for (caller, (calls, _)) in functions.iter().zip(&scans) {
-        for &(block, index, callee) in calls {
-            let (place, passed) = &mut passed[callee];
-            meet(caller, block, index, &functions[*place], passed);
+    for (caller, scan) in functions.iter().zip(&scans) {
+        for &(block, index, callee) in &scan.calls {
+            let Some(place) = places[callee] else { continue };
+            meet(caller, block, index, &functions[place], &mut passed[callee]);
         }
     }
 
     let mut changed = Vec::new();
-    for (place, (function, (calls, _))) in functions.iter_mut().zip(&scans).enumerate() {
-        let mut dropped: Vec<usize> = Vec::new();
-        for &(block, index, callee) in calls {
-            let arguments = function.arguments(block, index).zip(&passed[callee].1);
-            dropped.extend(arguments.filter(|(_, passed)| **passed != Passed::Various).map(|((index, _), _)| index));
-        }
-        dropped.iter().for_each(|&index| function.quads[index] = Quad::NOP);
-        if drop_parameters(function, &passed[function.symbol].1) || !dropped.is_empty() {
+    for (place, (function, scan)) in functions.iter_mut().zip(&scans).enumerate() {
+        let has_fewer_arguments = drop_arguments(function, scan, &passed);
+        if drop_parameters(function, &passed[function.symbol]) || has_fewer_arguments {
             changed.push(place);
         }
     }
     changed
+}
+
+fn drop_arguments(function: &mut Function, scan: &Scan, passed: &IndexVec<SymbolId, Vec<Passed>>) -> bool {
+    let mut dropped = Vec::new();
+    for &(block, call, callee) in &scan.calls {
+        for ((index, _), &passed) in function.arguments(block, call).zip(&passed[callee]) {
+            if passed != Passed::Various {
+                dropped.push(index);
+            }
+        }
+    }
+    for &index in &dropped {
+        function.quads[index] = Quad::NOP;
+    }
+    !dropped.is_empty()
 }
 
 fn parameters(function: &Function) -> Vec<Passed> {
@@ -84,6 +102,7 @@ fn meet(caller: &Function, block: BlockId, index: usize, callee: &Function, pass
         let this = match argument.arg1.kind() {
             OperandKind::Small(_) | OperandKind::Symbol(_) => Passed::Operand(argument.arg1),
             OperandKind::Constant(id) => Passed::Constant(caller.constants[id]),
+            // A recursive call that passes its own parameter on brings no new value.
             _ if caller.symbol == callee.symbol && argument.arg1 == parameter.result => continue,
             _ => Passed::Various,
         };

@@ -1,4 +1,4 @@
-//! Orders functions so that callees come before their callers, recursion aside.
+//! The call graph: its cycles, and an order in which callees come before their callers, recursion aside.
 
 use super::Program;
 use crate::ir::*;
@@ -8,19 +8,21 @@ use crate::opt::passes::inline::{Callees, TINY_SIZE, size_of};
 pub fn postorder(edges: &[Vec<usize>]) -> Vec<usize> {
     let mut order = Vec::with_capacity(edges.len());
     let mut is_seen = vec![false; edges.len()];
+    // A depth-first search with its own stack, since a chain of calls may be long.
     let mut path = Vec::new();
     for start in 0..edges.len() {
-        if !std::mem::replace(&mut is_seen[start], true) {
-            path.push((start, edges[start].iter()));
+        if is_seen[start] {
+            continue;
         }
-        while let Some((node, rest)) = path.last_mut() {
-            let node = *node;
-            match rest.find(|&&next| !std::mem::replace(&mut is_seen[next], true)) {
-                Some(&next) => path.push((next, edges[next].iter())),
-                None => {
-                    order.push(node);
-                    path.pop();
-                }
+        is_seen[start] = true;
+        path.push((start, edges[start].iter()));
+        while let Some((node, unvisited)) = path.last_mut() {
+            if let Some(&next) = unvisited.find(|&&next| !is_seen[next]) {
+                is_seen[next] = true;
+                path.push((next, edges[next].iter()));
+            } else {
+                order.push(*node);
+                path.pop();
             }
         }
     }
@@ -78,9 +80,15 @@ impl Program<'_> {
         let mut levels: Vec<Option<usize>> = vec![None; edges.len()];
         let mut is_wanted_early = vec![false; edges.len()];
         for caller in postorder(&edges) {
-            edges[caller].iter().for_each(|&callee| is_wanted_early[callee] |= levels[callee].is_none());
-            levels[caller] =
-                Some(edges[caller].iter().filter_map(|&callee| Some(levels[callee]? + 1)).max().unwrap_or(0));
+            let mut level = 0;
+            for &callee in &edges[caller] {
+                match levels[callee] {
+                    Some(below) => level = level.max(below + 1),
+                    // It is on a cycle with the caller, and comes later.
+                    None => is_wanted_early[callee] = true,
+                }
+            }
+            levels[caller] = Some(level);
         }
 
         let mut callees = Callees::default();

@@ -16,27 +16,39 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     wanted.dedup();
     for symbol in wanted {
         let Some(size) = program.describe(symbol) else { continue };
-        let Known { attributes, builtin, .. } = program.facts.known[symbol];
-        let asks = attributes.intersects(Attributes::INLINE | Attributes::ALWAYS_INLINE);
-        let is_unwanted = attributes.intersects(Attributes::NEVER_INLINE | Attributes::COLD | Attributes::NO_RETURN);
-        let is_allocator = attributes.contains(Attributes::ALLOCATOR);
-        if is_unwanted || builtin.is_some_and(Builtin::hides_body) || !asks && (size > LARGEST_IMPORT || is_allocator) {
+        if !may_be_inlined(&program.facts.known[symbol], size) {
             continue;
         }
-        match program.import(symbol) {
-            Some(function) if is_allocator => program.allocators.add(function, &program.facts),
-            function => program.functions.extend(function),
+        let Some(function) = program.import(symbol) else { continue };
+        if function.attributes.contains(Attributes::ALLOCATOR) {
+            program.allocators.add(function, &program.facts);
+        } else {
+            program.functions.push(function);
         }
     }
     Vec::new()
+}
+
+fn may_be_inlined(known: &Known, size: u32) -> bool {
+    let is_unwanted = known.attributes.intersects(Attributes::NEVER_INLINE | Attributes::COLD | Attributes::NO_RETURN);
+    if is_unwanted || known.builtin.is_some_and(Builtin::hides_body) {
+        return false;
+    }
+    let asks = known.attributes.intersects(Attributes::INLINE | Attributes::ALWAYS_INLINE);
+    asks || size <= LARGEST_IMPORT && !known.attributes.contains(Attributes::ALLOCATOR)
 }
 
 impl Program<'_> {
     /// Records what the library says of `symbol`, and gives its size if it is a function there.
     fn describe(&mut self, symbol: SymbolId) -> Option<u32> {
         let (Symbol { name, linkage, .. }, known) = (&self.facts.symbols[symbol], &mut self.facts.known[symbol]);
-        let function = (!known.is_defined && *linkage == Linkage::Global).then(|| self.host.describe(name))??;
-        (known.is_library, known.attributes, known.builtin) = (true, function.attributes, Builtin::named(name));
+        if known.is_defined || *linkage != Linkage::Global {
+            return None;
+        }
+        let function = self.host.describe(name)?;
+        known.is_library = true;
+        known.attributes = function.attributes;
+        known.builtin = Builtin::named(name);
         Some(function.size)
     }
 

@@ -7,9 +7,6 @@
 //!
 //! Only functions whose addresses nothing compares are merged. Tallam and others, "Safe ICF" (2010).
 
-use std::collections::hash_map::Entry;
-
-use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::Program;
@@ -25,6 +22,7 @@ struct Shape {
     lists: Vec<Operand>,
     constants: Vec<Constant>,
     types: Vec<Type>,
+    /// The size and alignment of each.
     slots: Vec<(u32, u32)>,
     attributes: Attributes,
     features: Features,
@@ -33,34 +31,46 @@ struct Shape {
 pub fn run(program: &mut Program) -> Vec<usize> {
     let mut changed = Vec::new();
     for _ in 0..MAX_ROUNDS {
-        let mut kept: IndexVec<SymbolId, SymbolId> = program.facts.symbols.indices().collect();
-        let mut first_of = FxHashMap::default();
-        let is_mergeable = |function: &&Function| {
-            function.attributes.contains(Attributes::MERGEABLE)
-                && program.facts.symbols[function.symbol].linkage == Linkage::Local
-                && function.labels.is_empty()
-        };
-        for function in program.functions.iter().filter(is_mergeable) {
-            match first_of.entry(shape(function)) {
-                Entry::Occupied(first) => kept[function.symbol] = *first.get(),
-                Entry::Vacant(entry) => drop(entry.insert(function.symbol)),
-            }
+        let twins = find_twins(program);
+        if twins.is_empty() {
+            break;
         }
-        let before = changed.len();
-        for (place, function) in program.functions.iter_mut().enumerate().filter(|_| !first_of.is_empty()) {
+        let kept = |symbol: SymbolId| twins.get(&symbol).copied().unwrap_or(symbol);
+        for data in &mut program.facts.data {
+            data.map_symbols(kept);
+        }
+        let changed_before = changed.len();
+        for (place, function) in program.functions.iter_mut().enumerate() {
             let mut refers_to_twin = false;
-            function.for_each_symbol(|symbol| refers_to_twin |= kept[symbol] != symbol);
+            function.for_each_symbol(|symbol| refers_to_twin |= twins.contains_key(&symbol));
             if refers_to_twin {
-                function.map_symbols(|symbol| kept[symbol]);
+                function.map_symbols(kept);
                 changed.push(place);
             }
         }
-        program.facts.data.iter_mut().for_each(|data| data.map_symbols(|symbol| kept[symbol]));
-        if changed.len() == before {
+        if changed.len() == changed_before {
             break;
         }
     }
     changed
+}
+
+/// For each function that is the same as an earlier one, that earlier one.
+fn find_twins(program: &Program) -> FxHashMap<SymbolId, SymbolId> {
+    let (mut first_of_shape, mut twins) = (FxHashMap::default(), FxHashMap::default());
+    for function in &program.functions {
+        let is_mergeable = function.attributes.contains(Attributes::MERGEABLE)
+            && program.facts.symbols[function.symbol].linkage == Linkage::Local
+            && function.labels.is_empty();
+        if !is_mergeable {
+            continue;
+        }
+        let first = *first_of_shape.entry(shape(function)).or_insert(function.symbol);
+        if first != function.symbol {
+            twins.insert(function.symbol, first);
+        }
+    }
+    twins
 }
 
 fn shape(function: &Function) -> Shape {

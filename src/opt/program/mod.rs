@@ -5,8 +5,10 @@ mod call_graph;
 pub mod formats;
 pub mod import;
 pub mod merge_functions;
+mod mod_ref;
 pub mod prune;
 pub mod specialise;
+mod summary;
 pub mod survey;
 pub mod switch_tables;
 
@@ -65,7 +67,9 @@ impl Program<'_> {
     /// The place in `functions` of the function that each symbol names.
     fn places(&self) -> IndexVec<SymbolId, Option<usize>> {
         let mut places = index_vec![None; self.facts.symbols.len()];
-        self.functions.iter().enumerate().for_each(|(place, function)| places[function.symbol] = Some(place));
+        for (place, function) in self.functions.iter().enumerate() {
+            places[function.symbol] = Some(place);
+        }
         places
     }
 
@@ -80,11 +84,15 @@ impl Program<'_> {
         self.references.resize(self.facts.symbols.len(), None);
         let (known, verifies) = (&self.references, self.runner.options.verify);
         let found = self.runner.scan(&self.functions, |function| {
-            let old = known[function.symbol].as_ref();
-            assert!(!verifies || old.is_none_or(|old| *old == references_of(function)), "a pass hid a change");
-            old.is_none().then(|| (function.symbol, references_of(function)))
+            let Some(old) = &known[function.symbol] else { return Some(references_of(function)) };
+            assert!(!verifies || *old == references_of(function), "a pass hid a change");
+            None
         });
-        found.into_iter().flatten().for_each(|(function, references)| self.references[function] = Some(references));
+        for (function, references) in self.functions.iter().zip(found) {
+            if references.is_some() {
+                self.references[function.symbol] = references;
+            }
+        }
     }
 
     fn references(&self, function: SymbolId) -> &[SymbolId] {

@@ -10,6 +10,7 @@ use crate::ir::*;
 enum Definition {
     Elsewhere,
     Function,
+    /// A block of this function.
     Label(SymbolId),
     /// Data without addresses.
     Bytes,
@@ -23,7 +24,9 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     let mut definitions = index_vec![Definition::Elsewhere; facts.symbols.len()];
     for function in functions {
         definitions[function.symbol] = Definition::Function;
-        function.labels.iter().for_each(|label| definitions[label.0] = Definition::Label(function.symbol));
+        for &(label, _) in &function.labels {
+            definitions[label] = Definition::Label(function.symbol);
+        }
     }
     for (data, place) in facts.data.iter().zip(0..) {
         definitions[data.symbol] = if data.addresses.is_empty() { Definition::Bytes } else { Definition::Table(place) };
@@ -33,9 +36,10 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     let mut pending: Vec<SymbolId> = program.roots().collect();
     let mut reached_data = 0;
     while let Some(symbol) = pending.pop() {
-        if std::mem::replace(&mut is_reached[symbol], true) {
+        if is_reached[symbol] {
             continue;
         }
+        is_reached[symbol] = true;
         reached_data += usize::from(matches!(definitions[symbol], Definition::Bytes | Definition::Table(_)));
         match definitions[symbol] {
             Definition::Elsewhere | Definition::Bytes => {}

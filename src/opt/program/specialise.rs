@@ -6,6 +6,7 @@
 //! sort: ... call compare                  sort': ... call less
 //! ```
 //!
+//! Assumes that a function which is not weak is the one that its calls will reach.
 //! Cooper, Hall and Kennedy, "A Methodology for Procedure Cloning" (1993).
 
 use rustc_hash::FxHashMap;
@@ -15,115 +16,177 @@ use crate::ir::*;
 use crate::opt::passes::inline::{can_copy, size_of};
 
 const LARGEST_COPY: u32 = 1500;
-/// All copies together may add this much, or a twentieth of the program if that is more.
-const BUDGET: u32 = 20_000;
+/// The quads that may be copied for the sake of one function's calls, what those copies call included.
+const BUDGET: u32 = 6000;
+/// A function that is given more different callbacks than this is plumbing, such as a protected call.
+const MAX_COPIES: u32 = 24;
 /// How many calls a function pointer is followed through.
 const MAX_DEPTH: u32 = 6;
 
+/// A parameter of a function, by its place in the list.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Parameter {
+    function: SymbolId,
+    number: usize,
+}
+
+/// A call that passes a known function.
+struct Opportunity {
+    block: BlockId,
+    call: usize,
+    number: usize,
+    callback: SymbolId,
+}
+
 struct Specialiser<'a, 'p> {
     program: &'a mut Program<'p>,
+    /// The place of each function's quads; nothing for a symbol that has been found to have none.
     places: FxHashMap<SymbolId, Option<usize>>,
-    /// Whether a function calls one of its parameters, or passes it to one that does.
-    calls_parameter: FxHashMap<(SymbolId, usize), bool>,
-    copies: FxHashMap<(SymbolId, usize, SymbolId), SymbolId>,
+    /// Whether a function calls the parameter, or passes it to one that does.
+    is_called: FxHashMap<Parameter, bool>,
+    /// The copy in which a parameter is a given callback.
+    copies: FxHashMap<(Parameter, SymbolId), SymbolId>,
+    copy_counts: FxHashMap<SymbolId, u32>,
     budget: u32,
 }
 
 pub fn run(program: &mut Program) -> Vec<usize> {
+    let originals = program.functions.len();
     let places = program.functions.iter().enumerate().map(|(place, function)| (function.symbol, Some(place))).collect();
-    let size: usize = program.functions.iter().map(|function| function.quads.len()).sum();
-    let budget = if size < BUDGET as usize { BUDGET } else { size as u32 / 20 };
-    let mut specialiser =
-        Specialiser { program, places, calls_parameter: FxHashMap::default(), copies: FxHashMap::default(), budget };
-    let first_copy = specialiser.program.functions.len();
+    let (is_called, copies, copy_counts) = Default::default();
+    let mut specialiser = Specialiser { program, places, is_called, copies, copy_counts, budget: 0 };
     let mut changed = Vec::new();
-    let mut place = 0;
-    while let Some(function) = specialiser.program.functions.get(place) {
-        let is_own = !specialiser.program.facts.known[function.symbol].is_library;
-        if is_own && (specialiser.redirect_calls(place) || place >= first_copy) {
+    for place in 0..originals {
+        let mut next_copy = specialiser.program.functions.len();
+        specialiser.budget = BUDGET;
+        if specialiser.is_own(place) && specialiser.redirect_calls(place) {
             changed.push(place);
         }
-        place += 1;
+        // A copy may pass its callback on, and so lead to further copies.
+        while next_copy < specialiser.program.functions.len() {
+            if specialiser.is_own(next_copy) {
+                specialiser.redirect_calls(next_copy);
+                changed.push(next_copy);
+            }
+            next_copy += 1;
+        }
     }
     changed
 }
 
 impl Specialiser<'_, '_> {
+    fn is_own(&self, place: usize) -> bool {
+        !self.program.facts.known[self.program.functions[place].symbol].is_library
+    }
+
     fn redirect_calls(&mut self, place: usize) -> bool {
-        let (function, known) = (&self.program.functions[place], &self.program.facts.known);
-        let is_function = |symbol: &SymbolId| known[*symbol].is_library || self.places.contains_key(symbol);
-        let mut wanted = Vec::new();
-        for (block, index, _) in function.direct_calls().filter(|call| !function.blocks[call.0].is_cold) {
-            let given =
-                function.arguments(block, index).map(|(_, argument)| argument.arg1.as_symbol().filter(is_function));
-            wanted.extend(given.enumerate().filter_map(|(parameter, given)| Some((block, index, parameter, given?))));
-        }
         let mut changed = false;
-        for (block, index, parameter, given) in wanted {
-            let callee = self.program.functions[place].quads[index].arg1.as_symbol().expect("the call is direct");
-            let Some(body) = self.body(callee).filter(|_| self.is_called(callee, parameter, 0)) else { continue };
+        for Opportunity { block, call, number, callback } in self.opportunities(&self.program.functions[place]) {
+            // An earlier callback of the same call may have changed the callee.
+            let callee = self.program.functions[place].quads[call].arg1.as_symbol().expect("the call is direct");
+            let parameter = Parameter { function: callee, number };
+            let Some(body) = self.body(callee) else { continue };
+            if !self.calls_parameter(parameter, 0) {
+                continue;
+            }
             let functions = &self.program.functions;
-            if functions[body].accepts(functions[place].arguments(block, index).map(|(_, quad)| quad))
-                && let Some(copy) = self.copy(body, parameter, given)
+            if functions[body].accepts(functions[place].arguments(block, call).map(|(_, quad)| quad))
+                && let Some(copy) = self.copy(body, parameter, callback)
             {
-                self.program.functions[place].quads[index].arg1 = copy.into();
+                self.program.functions[place].quads[call].arg1 = copy.into();
                 changed = true;
             }
         }
         changed
     }
 
-    /// The place of a function's quads, which are fetched from the library if need be.
-    fn body(&mut self, symbol: SymbolId) -> Option<usize> {
-        let program = &mut *self.program;
-        *self.places.entry(symbol).or_insert_with(|| {
-            let function = program.facts.known[symbol].is_library.then(|| program.import(symbol))??;
-            program.functions.push(function);
-            Some(program.functions.len() - 1)
-        })
+    fn opportunities(&self, function: &Function) -> Vec<Opportunity> {
+        let mut found = Vec::new();
+        for (block, call, _) in function.direct_calls() {
+            if function.blocks[block].is_cold {
+                continue;
+            }
+            for (number, (_, argument)) in function.arguments(block, call).enumerate() {
+                if let Some(callback) = argument.arg1.as_symbol()
+                    && (self.program.facts.known[callback].is_library || self.places.contains_key(&callback))
+                {
+                    found.push(Opportunity { block, call, number, callback });
+                }
+            }
+        }
+        found
     }
 
-    fn is_called(&mut self, symbol: SymbolId, parameter: usize, depth: u32) -> bool {
-        if let Some(&answer) = self.calls_parameter.get(&(symbol, parameter)) {
+    /// The place of a function's quads, which are fetched from the library if need be.
+    fn body(&mut self, symbol: SymbolId) -> Option<usize> {
+        if let Some(&place) = self.places.get(&symbol) {
+            return place;
+        }
+        let mut place = None;
+        if self.program.facts.known[symbol].is_library
+            && let Some(function) = self.program.import(symbol)
+        {
+            place = Some(self.program.functions.len());
+            self.program.functions.push(function);
+        }
+        self.places.insert(symbol, place);
+        place
+    }
+
+    fn calls_parameter(&mut self, parameter: Parameter, depth: u32) -> bool {
+        if let Some(&answer) = self.is_called.get(&parameter) {
             return answer;
         }
-        self.calls_parameter.insert((symbol, parameter), false);
-        let Some(function) = self.body(symbol).map(|place| &self.program.functions[place]) else { return false };
-        let Some((_, &Quad { result: pointer, .. })) = function.parameters().nth(parameter) else { return false };
+        // This is the answer for any recursive call that comes back here.
+        self.is_called.insert(parameter, false);
+        let Some(place) = self.body(parameter.function) else { return false };
+        let function = &self.program.functions[place];
+        let Some((_, &Quad { result: pointer, .. })) = function.parameters().nth(parameter.number) else {
+            return false;
+        };
         if depth == MAX_DEPTH || size_of(function) > LARGEST_COPY || !can_copy(function, &self.program.facts) {
             return false;
         }
-        let mut passed_on = Vec::new();
-        for (block, index, callee) in function.direct_calls() {
-            let places =
-                function.arguments(block, index).enumerate().filter(|(_, (_, argument))| argument.arg1 == pointer);
-            passed_on.extend(places.map(|(parameter, _)| (callee, parameter)));
+        let mut passed_as = Vec::new();
+        for (block, call, callee) in function.direct_calls() {
+            for (number, (_, argument)) in function.arguments(block, call).enumerate() {
+                if argument.arg1 == pointer {
+                    passed_as.push(Parameter { function: callee, number });
+                }
+            }
         }
         let answer = function.all_quads().any(|quad| quad.op == Op::Call && quad.arg1 == pointer)
-            || passed_on.into_iter().any(|(callee, parameter)| self.is_called(callee, parameter, depth + 1));
-        self.calls_parameter.insert((symbol, parameter), answer);
+            || passed_as.into_iter().any(|next| self.calls_parameter(next, depth + 1));
+        self.is_called.insert(parameter, answer);
         answer
     }
 
-    /// The copy of the function at `place` in which `parameter` is `given`.
-    fn copy(&mut self, place: usize, parameter: usize, given: SymbolId) -> Option<SymbolId> {
-        let original = &self.program.functions[place];
-        let key = (original.symbol, parameter, given);
-        if let Some(&copy) = self.copies.get(&key) {
+    /// The copy of the function at `place` in which `parameter` is `callback`.
+    fn copy(&mut self, place: usize, parameter: Parameter, callback: SymbolId) -> Option<SymbolId> {
+        if let Some(&copy) = self.copies.get(&(parameter, callback)) {
             return Some(copy);
         }
-        self.budget = self.budget.checked_sub(size_of(original))?;
+        let original = &self.program.functions[place];
+        let count = self.copy_counts.entry(parameter.function).or_default();
+        if *count == MAX_COPIES || size_of(original) > self.budget {
+            return None;
+        }
+        *count += 1;
+        self.budget -= size_of(original);
         let mut copy = original.clone();
-        let pointer = copy.parameters().nth(parameter)?.1.result;
-        copy.map_all_inputs(|value| if value == pointer { given.into() } else { value });
-        copy.quads.iter_mut().for_each(|quad| quad.flags -= Flags::TAIL);
+        let (_, &Quad { result: pointer, .. }) = copy.parameters().nth(parameter.number)?;
+        copy.map_all_inputs(|value| if value == pointer { callback.into() } else { value });
+        // The library's quads have been through every pass, and the copy will go through them again.
+        for quad in copy.quads.iter_mut().filter(|quad| quad.op == Op::Call) {
+            quad.flags -= Flags::TAIL;
+        }
         // The library's private names start with a number between two zero bytes.
         let Symbol { name, pos, .. } = &self.program.facts.symbols[copy.symbol];
         copy.symbol = self.program.facts.add_local_symbol(name.rsplit('\0').next()?.into(), *pos);
         let symbol = copy.symbol;
         self.places.insert(symbol, Some(self.program.functions.len()));
         self.program.functions.push(copy);
-        self.copies.insert(key, symbol);
+        self.copies.insert((parameter, callback), symbol);
         Some(symbol)
     }
 }

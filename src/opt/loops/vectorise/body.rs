@@ -116,14 +116,13 @@ impl<'a, 'b> VectorBody<'a, 'b> {
     fn write_access(&mut self, &Access { quad, sweep, only_if }: &Access, index: Operand, copy: u32) {
         let (size, lanes) = (i64::from(quad.ty.size()), i64::from(self.plan.lanes));
         let mut address = sweep.start;
-        if sweep.direction != 0 {
-            let first_lane =
-                sweep.direction * lanes * i64::from(copy) + if sweep.direction < 0 { 1 - lanes } else { 0 };
+        if sweep.stride != 0 {
+            let first_lane = sweep.stride * lanes * i64::from(copy) + if sweep.stride < 0 { 1 - lanes } else { 0 };
             let distance = self.code.by(self.function, Op::ShiftLeft, Type::I64, index, size.ilog2().into());
             address = self.code.binary(self.function, Op::Add, Type::POINTER, address, distance);
             address = self.code.by(self.function, Op::Add, Type::POINTER, address, first_lane * size);
         }
-        let bytes = if sweep.direction == 0 { size } else { size * lanes } as u32;
+        let bytes = if sweep.stride == 0 { size } else { size * lanes } as u32;
         if quad.op == Op::Load {
             let vector = self.load(&quad, address, bytes);
             self.vectors.insert(quad.result, vector);

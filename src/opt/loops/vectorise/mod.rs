@@ -19,7 +19,9 @@ use self::plan::{Access, Plan};
 use self::reduction::Reduction;
 use super::Loops;
 use super::emitter::Emitter;
-use super::evolution::{Basis, Evolution, Rounds, Shape, live_out};
+use super::evolution::{Basis, Evolution};
+use super::shape::{Shape, live_out};
+use super::trip_count::TripCount;
 use crate::ir::*;
 use crate::opt::analysis::Aliases;
 use crate::opt::edit::{Duplicator, new_block, write_block};
@@ -41,7 +43,7 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let mut duplicator = Duplicator::default();
     for shape in shapes {
         let mut evolution = Evolution::new(function, shape, Basis::Iteration);
-        let Some(rounds) = evolution.rounds(function) else { continue };
+        let Some(rounds) = evolution.trip_count(function) else { continue };
         if let Some(plan) = Plan::new(function, &mut evolution, loops.target) {
             Vectoriser { function, evolution, plan }.run(rounds, &aliases, &is_live_out, &mut duplicator);
         }
@@ -68,7 +70,7 @@ struct Vectoriser<'a> {
 impl Vectoriser<'_> {
     fn run(
         mut self,
-        rounds: Rounds,
+        rounds: TripCount,
         aliases: &Aliases,
         is_live_out: &IndexVec<TempId, bool>,
         duplicator: &mut Duplicator,
@@ -125,7 +127,7 @@ impl Vectoriser<'_> {
             for &earlier in &accesses[..place] {
                 // A vector does `earlier` for all its iterations before it does `later` for any.
                 if !super::may_overtake(self.function, aliases, &earlier.quad, &later.quad) {
-                    let pace = |access: Access| access.sweep.direction * i64::from(access.quad.ty.size());
+                    let pace = |access: Access| access.sweep.stride * i64::from(access.quad.ty.size());
                     let is_safe = if pace(earlier) == pace(later) {
                         self.is_not_just_ahead(earlier, later)
                     } else {
@@ -141,7 +143,7 @@ impl Vectoriser<'_> {
     /// For two accesses that move together, the only danger is that the later leads by less than a vector.
     fn is_not_just_ahead(&mut self, earlier: Access, later: Access) -> Operand {
         let (function, setup) = (&mut *self.function, &mut self.evolution.setup);
-        let has_one_base = super::address_of(&earlier.quad) == super::address_of(&later.quad);
+        let has_one_base = earlier.quad.address() == later.quad.address();
         let in_order = if self.plan.direction > 0 { [earlier, later] } else { [later, earlier] };
         let [from, to] = in_order.map(|access| if has_one_base { access.quad.arg2 } else { access.sweep.start });
         let lead = setup.binary(function, Op::Sub, Type::I64, to, from);
@@ -156,12 +158,9 @@ impl Vectoriser<'_> {
         let [(a, a_bytes), (b, b_bytes)] = accesses.map(|Access { quad, sweep, .. }| {
             let size = i64::from(quad.ty.size());
             let bytes =
-                setup.by(function, Op::Mul, Type::I64, if sweep.direction == 0 { Operand::ONE } else { done }, size);
+                setup.by(function, Op::Mul, Type::I64, if sweep.stride == 0 { Operand::ONE } else { done }, size);
             let end = setup.by(function, Op::Add, Type::I64, sweep.start, size);
-            (
-                if sweep.direction < 0 { setup.binary(function, Op::Sub, Type::I64, end, bytes) } else { sweep.start },
-                bytes,
-            )
+            (if sweep.stride < 0 { setup.binary(function, Op::Sub, Type::I64, end, bytes) } else { sweep.start }, bytes)
         });
         // The end of `b` must be at or below `a`, or as far above it as both together reach.
         let end = setup.binary(function, Op::Add, Type::I64, b, b_bytes);

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::reduction::{self, Reduction};
 use crate::ir::*;
-use crate::opt::loops::address_of;
-use crate::opt::loops::evolution::{Evolution, Linear, Shape, Sweep};
+use crate::opt::loops::evolution::{Evolution, Linear, Sweep};
+use crate::opt::loops::shape::Shape;
 use crate::target::Target;
 
 /// With fewer lanes than this, changing their size costs all that vectors gain.
@@ -67,7 +67,7 @@ impl Plan {
             (effect.op == Op::Store).then(|| needs.lanes(effect.ty, effect.arg1))??;
         }
         let accesses = needs.accesses(only_if)?;
-        let mut directions = accesses.iter().map(|access| access.sweep.direction).filter(|&direction| direction != 0);
+        let mut directions = accesses.iter().map(|access| access.sweep.stride).filter(|&direction| direction != 0);
         let direction = directions.next().unwrap_or(1);
         let Needs { roles, operations, .. } = needs;
         let lanes = lane_count(&operations, target).filter(|_| directions.all(|other| other == direction))?;
@@ -207,7 +207,7 @@ impl Needs<'_, '_> {
         let all: Vec<_> = (0..blocks.len()).flat_map(in_block).collect();
         for (store, (condition, _)) in all.iter().filter_map(|&(quad, only_if)| Some((quad, only_if?))) {
             // The lanes that are skipped are read and written back, so they must be ones that the loop touches anyway.
-            let place = |quad: &Quad| (address_of(quad), quad.arg2, quad.ty);
+            let place = |quad: &Quad| (quad.address(), quad.arg2, quad.ty);
             all.iter().find(|(quad, only_if)| only_if.is_none() && place(quad) == place(&store))?;
             self.mask_for(store.ty, condition)?;
         }
@@ -216,7 +216,7 @@ impl Needs<'_, '_> {
             let sweep = self
                 .evolution
                 .sweep(self.function, &quad)
-                .filter(|sweep| sweep.direction != 0 || quad.op == Op::Load)?;
+                .filter(|sweep| sweep.stride.abs() == 1 || sweep.stride == 0 && quad.op == Op::Load)?;
             Some(Access { quad, sweep, only_if })
         };
         needed.map(describe).collect()

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::ir::*;
-use crate::opt::loops::evolution::Shape;
+use crate::opt::loops::shape::Shape;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Reduction {
