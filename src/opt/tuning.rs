@@ -178,3 +178,71 @@ pub mod estimate {
     /// The loops around this many levels of others are not analysed again, which keeps the work linear.
     pub const MAX_HEIGHT: u32 = 8;
 }
+
+pub mod switch_tables {
+    /// With fewer cases, comparing is as quick as a load.
+    pub const MIN_CASES: usize = 4;
+    /// Each value that the switch picks costs a table and a load.
+    pub const MAX_COLUMNS: usize = 3;
+    /// A table may have this many rows for each case, and a few more.
+    pub const MAX_SPARSENESS: u64 = 8;
+}
+
+pub mod merge_functions {
+    /// Merging functions can make their callers identical in turn, but generic code is seldom deeper than this.
+    pub const MAX_ROUNDS: usize = 4;
+}
+
+pub mod specialise {
+    /// Enough for a sort. A larger function spends little of its time calling back.
+    pub const LARGEST_COPY: u32 = 1500;
+    /// The quads that may be copied for the sake of one function's calls, what those copies call included.
+    pub const BUDGET: u32 = 6000;
+    /// A function that is given more different callbacks than this is plumbing, such as a protected call.
+    pub const MAX_COPIES: u32 = 24;
+    /// How many calls a function pointer is followed through.
+    pub const MAX_DEPTH: u32 = 6;
+}
+
+pub mod import {
+    /// The most quads worth decoding for a library function that does not ask to be inlined.
+    pub const LARGEST_IMPORT: u32 = 5 * super::inline::TINY_SIZE;
+}
+
+pub mod unroll {
+    /// A longer loop spends little on going round, next to what its copies would take in the cache.
+    pub const MAX_ITERATIONS: usize = 16;
+    /// The most quads that the copies may have together.
+    pub const MAX_QUADS: usize = 260;
+    /// From this many iterations on, vector code is the better use of a loop.
+    pub const VECTOR_ITERATIONS: usize = 8;
+}
+
+pub mod widen {
+    /// How many phis of one loop are tried.
+    pub const MAX_COUNTERS: usize = 16;
+}
+
+pub mod hoist_checks {
+    /// The loop is written twice, and in a longer one the checks are a small part.
+    pub const MAX_QUADS: usize = 100;
+}
+
+pub mod closed_form {
+    /// A loop that is all sums is short.
+    pub const MAX_QUADS: usize = 64;
+    /// Below this, a loop of known length is left to be unrolled, which is quicker than a call.
+    pub const MIN_BULK_BYTES: i64 = 32;
+}
+
+pub mod strength {
+    /// A longer loop has no registers to spare.
+    pub const MAX_QUADS: usize = 120;
+    /// The most values that one loop may gain, each of which takes a register.
+    pub const BUDGET: usize = 6;
+}
+
+pub mod evolution {
+    /// How deep an expression is followed: enough for an index into three dimensions.
+    pub const MAX_DEPTH: u32 = 12;
+}

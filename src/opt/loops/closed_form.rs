@@ -16,10 +16,7 @@ use super::shape::{Shape, live_out};
 use crate::ir::*;
 use crate::opt::analysis::Aliases;
 use crate::opt::edit::{Duplicator, new_block, retarget, write_block};
-
-const MAX_QUADS: usize = 64;
-/// Below this, a loop of known length is left to be unrolled.
-const MIN_BULK_BYTES: i64 = 32;
+use crate::opt::tuning::closed_form::*;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let mut shapes = loops.shapes(function);

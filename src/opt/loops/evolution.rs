@@ -18,9 +18,7 @@ use super::emitter::Emitter;
 use super::shape::Shape;
 use crate::ir::*;
 use crate::opt::edit::Insertions;
-
-/// How deep an expression is followed.
-const MAX_DEPTH: u32 = 12;
+use crate::opt::tuning::evolution::*;
 
 /// `start + step * x`, wrapping, where the [`Basis`] says what `x` is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

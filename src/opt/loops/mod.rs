@@ -20,8 +20,8 @@ use super::Context;
 use super::analysis::{Aliases, Defs, Facts, Forest};
 use super::edit::Duplicator;
 use super::runner::Pass;
-use crate::opt::tuning::loops::*;
 use crate::ir::{Flow, Function, Op, Quad, SymbolId};
+use crate::opt::tuning::loops::*;
 use crate::target::Target;
 
 pub const RANGES: Pass = Pass("ranges", ranges::run);

@@ -22,10 +22,7 @@ use super::shape::Shape;
 use crate::ir::*;
 use crate::opt::analysis::count_uses;
 use crate::opt::edit::Insertions;
-
-const MAX_QUADS: usize = 120;
-/// The most values that one loop may gain.
-const BUDGET: usize = 6;
+use crate::opt::tuning::strength::*;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let (mut insertions, mut rewrites) = (Insertions::default(), Vec::new());

@@ -10,12 +10,7 @@ use super::evolution::{Basis, Evolution};
 use super::shape::Shape;
 use crate::ir::*;
 use crate::opt::edit::{Duplicator, set_terminator};
-
-const MAX_ITERATIONS: usize = 16;
-/// The most quads that the copies may have together.
-const MAX_QUADS: usize = 260;
-/// From this many iterations on, vector code is the better use of a loop.
-const VECTOR_ITERATIONS: usize = 8;
+use crate::opt::tuning::unroll::*;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let mut duplicator = Duplicator::default();

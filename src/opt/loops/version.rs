@@ -13,8 +13,8 @@ use super::evolution::{Basis, Evolution, Linear};
 use super::shape::Shape;
 use crate::ir::*;
 use crate::opt::edit::Duplicator;
+use crate::opt::tuning::hoist_checks::*;
 
-const MAX_QUADS: usize = 100;
 /// With fewer iterations than this and a small step, a linear value cannot wrap back into range.
 const MAX_ITERATIONS: i64 = 1 << 32;
 

@@ -12,9 +12,7 @@ use super::evolution::{Basis, Evolution, Extension, Linear};
 use super::shape::{Shape, Test};
 use crate::ir::*;
 use crate::opt::edit::Insertions;
-
-/// How many phis of one loop are tried.
-const MAX_COUNTERS: usize = 16;
+use crate::opt::tuning::widen::*;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let extensions = extensions_by_loop(function, loops);

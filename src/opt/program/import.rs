@@ -3,10 +3,7 @@
 use super::Program;
 use crate::ir::*;
 use crate::opt::analysis::{Builtin, Known};
-use crate::opt::passes::inline::TINY_SIZE;
-
-/// The most quads worth decoding for a function that does not ask to be inlined.
-const LARGEST_IMPORT: u32 = 5 * TINY_SIZE;
+use crate::opt::tuning::import::*;
 
 pub fn run(program: &mut Program) -> Vec<usize> {
     program.find_references();

@@ -11,9 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Program;
 use crate::ir::*;
-
-/// Merging functions can make their callers identical in turn.
-const MAX_ROUNDS: usize = 4;
+use crate::opt::tuning::merge_functions::*;
 
 /// All that decides a function's code. Its blocks and temporaries have been numbered in order.
 #[derive(PartialEq, Eq, Hash)]

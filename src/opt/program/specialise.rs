@@ -14,14 +14,7 @@ use rustc_hash::FxHashMap;
 use super::Program;
 use crate::ir::*;
 use crate::opt::passes::inline::{can_copy, size_of};
-
-const LARGEST_COPY: u32 = 1500;
-/// The quads that may be copied for the sake of one function's calls, what those copies call included.
-const BUDGET: u32 = 6000;
-/// A function that is given more different callbacks than this is plumbing, such as a protected call.
-const MAX_COPIES: u32 = 24;
-/// How many calls a function pointer is followed through.
-const MAX_DEPTH: u32 = 6;
+use crate::opt::tuning::specialise::*;
 
 /// A parameter of a function, by its place in the list.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

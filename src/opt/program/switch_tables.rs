@@ -14,11 +14,7 @@ use super::Program;
 use crate::ir::*;
 use crate::opt::analysis::Facts;
 use crate::opt::edit::{Insertions, mend_flow, new_block, set_terminator, write_block};
-
-const MIN_CASES: usize = 4;
-const MAX_COLUMNS: usize = 3;
-/// A table may have this many rows for each case, and a few more.
-const MAX_SPARSENESS: u64 = 8;
+use crate::opt::tuning::switch_tables::*;
 
 struct Table {
     /// The block that ends with the switch, and the one where its cases meet again.
