@@ -67,7 +67,9 @@ impl FrontEnds<'_> {
             (None, Scope::Program) if self.is_observed => kl::Goal::Listing,
             (None, Scope::Program) => kl::Goal::Executable,
         };
-        let options = kl::Options { library: library_file, detail: self.detail(), outline: self.is_observed, goal };
+        let directories = self.options.preprocessor.include_directories.clone();
+        let options =
+            kl::Options { library: library_file, detail: self.detail(), outline: self.is_observed, goal, directories };
         kl::compile(self.sources, source.file, &options, sink)
     }
 

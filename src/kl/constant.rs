@@ -29,6 +29,8 @@ pub enum Value {
     Repeat(Rc<Value>, u64),
     /// What `new` gives.
     Boxed(Rc<Value>),
+    /// A reference of this type, as an interface.
+    Interface(Ty, Rc<Value>),
     EmptyTable,
 }
 
@@ -81,6 +83,9 @@ impl Evaluator<'_, '_> {
             Kind::Not(operand) => Value::Int(1 - self.integer(operand)?),
             Kind::Complement(operand) => Value::Int(node.ty.wrap(!self.integer(operand)?)),
             Kind::Binary(..) => return self.chain(id),
+            Kind::Convert(operand) if matches!(self.program.types.shape(node.ty), Shape::Interface(_)) => {
+                Value::Interface(tree[operand].ty, Rc::new(self.evaluate(operand)?))
+            }
             Kind::Convert(operand) => convert(self.evaluate(operand)?, node.ty).ok_or_else(|| not_constant(&node))?,
             Kind::Block(statements, Some(value)) if statements.is_empty() => return self.evaluate(value),
             Kind::If(branches, Some(otherwise)) => {

@@ -7,7 +7,8 @@
 //!
 //! Files are parsed whole. From there on the unit of work is one instance of one function: it is checked, lowered and
 //! handed to the back end before the next is begun, starting from `main` and following the calls. The functions that
-//! are never reached are checked last. docs/kl-runtime.md is the contract with the library.
+//! are never reached are checked last. A generic function is also checked once for all its type arguments, if it has
+//! bounds or is never used. docs/kl-runtime.md is the contract with the library.
 
 mod check;
 mod constant;
@@ -22,8 +23,10 @@ mod tree;
 mod types;
 mod writes;
 
+use std::path::PathBuf;
+
 use self::lower::Emitter;
-use self::program::{Program, Purpose};
+use self::program::{FunctionId, Program, Purpose};
 use crate::ir::{Detail, FunctionSink};
 use crate::outline::Compiled;
 use crate::source::{LibrarySources, SourceFile, Sources};
@@ -35,6 +38,8 @@ pub struct Options {
     /// Whether to give an [`Outline`](crate::outline::Outline).
     pub outline: bool,
     pub goal: Goal,
+    /// `-I`: where to look for a module that is beside neither the importing file nor the root.
+    pub directories: Vec<PathBuf>,
 }
 
 /// What the quads are for.
@@ -56,9 +61,11 @@ pub enum Goal {
 /// Compiles the program whose root file is `root`.
 pub fn compile(sources: &Sources, root: &SourceFile, options: &Options, sink: FunctionSink) -> Compiled {
     let mut program = Program::new(sources, options.library);
+    program.search_directories = &options.directories;
     program.load_program(root);
     let modules = program.modules.indices();
     modules.for_each(|module| program.check_items(module));
+    check_bounded_functions(&mut program);
     let mut emitter = Emitter::new(options, false, sink);
     emitter.emit_program(&mut program);
     check_the_rest(&mut program, &options.goal);
@@ -75,26 +82,49 @@ pub fn compile_library(sources: &Sources, library: LibrarySources, paths: &[&str
         let module = program.library_module(path.trim_start_matches("kl/").trim_end_matches(".kl"));
         program.check_items(module);
     }
-    let options = Options { library, detail: Detail::Code, outline: false, goal: Goal::Listing };
+    let options =
+        Options { library, detail: Detail::Code, outline: false, goal: Goal::Listing, directories: Vec::new() };
     let mut emitter = Emitter::new(&options, true, sink);
     emitter.emit_everything(&mut program);
     Compiled { unit: emitter.unit, diagnostics: program.take_diagnostics(), ..Compiled::default() }
 }
 
-/// Checks the program's functions that were not lowered, and the instances that they use.
-fn check_the_rest(program: &mut Program, goal: &Goal) {
+/// Holds each of the program's functions that have bounds to what those promise.
+fn check_bounded_functions(program: &mut Program) {
     let mut tree = tree::Tree::default();
     for id in program.functions.indices() {
         let function = &program.functions[id];
-        let is_skipped = matches!(function.purpose, Purpose::Test) && !matches!(goal, Goal::Tests { .. });
-        if program.is_library(function.module) || is_skipped {
-            continue;
+        let may_be_generic = !function.item.generics.is_empty() || matches!(function.purpose, Purpose::Method(..));
+        if may_be_generic && !program.is_library(function.module) && !program.signature(id).bounds.is_empty() {
+            check::definition(program, id, &mut tree);
         }
-        let instance = program.plain_instance(id);
-        program.unchecked.extend(instance);
+    }
+}
+
+/// Checks the program's functions that were not lowered, and the instances that they use.
+fn check_the_rest(program: &mut Program, goal: &Goal) {
+    let (mut tree, mut generic) = (tree::Tree::default(), Vec::new());
+    // Checking a function may declare more.
+    let mut next = FunctionId::new(0);
+    while next < program.functions.next_idx() || !generic.is_empty() {
+        if let Some(function) = program.functions.get(next) {
+            let is_skipped = matches!(function.purpose, Purpose::Test) && !matches!(goal, Goal::Tests { .. });
+            if !program.is_library(function.module) && !is_skipped {
+                match program.plain_instance(next) {
+                    Some(instance) => program.unchecked.push(instance),
+                    None => generic.push(next),
+                }
+            }
+            next += 1;
+        } else if let Some(id) = generic.pop() {
+            // An instance has shown all that does not depend on the type arguments, and more.
+            if !program.functions[id].is_instantiated {
+                check::definition(program, id, &mut tree);
+            }
+        }
         // The latest first, so that an instantiation without end meets its limit before it has branched much.
         while let Some(instance) = program.unchecked.pop() {
-            if !program.instances[instance].is_checked {
+            if !program.instances[instance].is_checked && !program.function_of(instance).is_faulty {
                 check::function(program, instance, &mut tree);
             }
         }

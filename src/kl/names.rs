@@ -17,7 +17,7 @@ macro_rules! names {
 
 names! {
     BOOL "bool" I8 "i8" I16 "i16" I32 "i32" I64 "i64" U8 "u8" U16 "u16" U32 "u32" U64 "u64" F32 "f32" F64 "f64"
-    STR "str" SELF_TYPE "Self" EMPTY "" MAIN "main" TEST "test" STD "std" MUT "mut" ADDRESS_OF "address_of"
+    STR "str" SELF_TYPE "Self" EMPTY "" MAIN "main" TEST "test" STD "std" MUT "mut" INTERFACE "interface" TO_STR "to_str" ADDRESS_OF "address_of"
     OPTION "Option" RESULT "Result" MAP "Map" SET "Set" SOME "Some" NONE "None" OK "Ok" ERR "Err"
     LEN "len" ENUMERATE "enumerate" REV "rev" STEP "step" NEXT "next" ITERATE "iterate" SLICE "slice"
     PLACE "place" SET_ENTRY "set" CHANGES "changes" EQUALS "equals" LESS "less" HASH "hash" SHOW "show"

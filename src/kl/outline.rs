@@ -84,6 +84,7 @@ fn add_items(program: &mut Program, emitter: &Emitter, module: ModuleId, rows: &
                 let target = program.alias_target(alias);
                 ("type", program.describe(target), None)
             }
+            Meaning::Interface(_) => ("type", "interface".to_owned(), None),
             Meaning::Module(_) | Meaning::LibraryModule(_) => ("module", String::new(), None),
             _ => continue,
         };
@@ -94,7 +95,8 @@ fn add_items(program: &mut Program, emitter: &Emitter, module: ModuleId, rows: &
 fn add_functions(program: &Program, emitter: &Emitter, rows: &mut Vec<SymbolRow>) {
     for (id, instance) in program.instances.iter_enumerated() {
         let function = program.function_of(id);
-        if program.is_library(function.module) || matches!(function.purpose, Purpose::Test) {
+        let is_listed = !matches!(function.purpose, Purpose::Test | Purpose::Requirement(..));
+        if program.is_library(function.module) || !is_listed || program.is_abstract(id) {
             continue;
         }
         let parameters = program.parameters[instance.signature.parameters].iter();
@@ -224,7 +226,16 @@ impl Walker<'_> {
                 children.extend(ast[methods].iter().map(|&method| Part::Item(method)));
                 return format!("impl {}", self.source(ast[ty].span));
             }
-            ItemKind::Import(path) => return format!("import {}", self.source(ast[path][0].span.to(item.ident.span))),
+            ItemKind::Interface(methods, _) => {
+                children.extend(ast[methods].iter().map(|&method| Part::Item(method)));
+                ("interface", None, None)
+            }
+            ItemKind::Import(path, member) => {
+                let words: Vec<String> = ast[path].iter().chain(&member).map(|&word| self.name(word)).collect();
+                let is_renamed = member.unwrap_or(ast[path][path.len() - 1]).span != item.ident.span;
+                let rename = if is_renamed { format!(" as {}", self.name(item.ident)) } else { String::new() };
+                return format!("import {}{rename}", words.join("."));
+            }
             ItemKind::Alias(ty) => ("alias", Some(ty), None),
             ItemKind::Const(ty, value) => ("const", Some(ty), Some(value)),
             ItemKind::Static(ty, value) => ("static", Some(ty), value),
@@ -232,9 +243,14 @@ impl Walker<'_> {
             ItemKind::Error => ("error", None, None),
         };
         children.extend(ty.map(Part::Type).into_iter().chain(value.map(Part::Expr)));
-        let generics: Vec<String> = ast[item.generics].iter().map(|&ident| self.name(ident)).collect();
+        let generics: Vec<String> = ast[item.generics].iter().map(|&generic| self.generic(generic)).collect();
         let generics = if generics.is_empty() { String::new() } else { format!("<{}>", generics.join(", ")) };
         format!("{kind} {}{generics}", self.name(item.ident))
+    }
+
+    fn generic(&self, Generic { ident, bounds }: Generic) -> String {
+        let end = self.ast[bounds].last().map_or(ident.span, |&bound| self.ast[bound].span);
+        self.source(ident.span.to(end))
     }
 
     fn expression(&self, id: ExprId, children: &mut Vec<Part>) -> String {

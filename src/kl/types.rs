@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::pool::{Pool, Run};
-use super::program::DefinitionId;
+use super::program::{BoundedId, DefinitionId, InterfaceId};
 use crate::intern::Name;
 use crate::ir;
 
@@ -47,10 +47,13 @@ primitives! {
     12 NEVER "!" Void;
     /// The type of what has been reported. Nothing more is said about it, or about a type that would contain it.
     13 ERROR "?" Void;
+    /// A type parameter without bounds, where its function is checked for all arguments at once. It agrees with every
+    /// type, and an expression that has it is treated as [`Ty::ERROR`], so nothing is said that depends on it.
+    14 WILD "_" Void;
     /// Not known yet, as in the `Option<_>` of a `None` that stands alone. No checked function has one left.
-    14 UNKNOWN "_" Void;
+    15 UNKNOWN "_" Void;
     /// Expected of an expression whose value is thrown away.
-    15 DISCARDED "_" Void;
+    16 DISCARDED "_" Void;
 }
 
 impl Ty {
@@ -139,8 +142,13 @@ pub enum Shape {
     Pointer,
     /// The arguments are the parameters' types and then the result's.
     Function,
+    /// An `inout` parameter, among the arguments of a function type.
+    Inout,
     /// A struct or an enum.
     Defined(DefinitionId),
+    Interface(InterfaceId),
+    /// A type parameter with bounds, where its function is checked for all arguments at once. It has their methods.
+    Bounded(BoundedId),
     /// The type parameter with this number, in a signature or a definition.
     Parameter(u32, Name),
 }
@@ -151,6 +159,7 @@ struct Entry {
     arguments: Run<Ty>,
     has_unknowns: bool,
     has_parameters: bool,
+    is_abstract: bool,
     /// How many names it has when written out.
     weight: u32,
 }
@@ -168,6 +177,7 @@ impl Default for Types {
             arguments: Run::EMPTY,
             has_unknowns: number >= Ty::UNKNOWN.index(),
             has_parameters: false,
+            is_abstract: number == Ty::WILD.index(),
             weight: 1,
         };
         let entries = (0..PRIMITIVES.len()).map(primitive).collect();
@@ -191,6 +201,7 @@ impl Types {
             shape,
             has_unknowns: parts().any(|part| part.has_unknowns),
             has_parameters: matches!(shape, Shape::Parameter(..)) || parts().any(|part| part.has_parameters),
+            is_abstract: matches!(shape, Shape::Bounded(_)) || parts().any(|part| part.is_abstract),
             weight: parts().fold(1, |sum, part| sum.saturating_add(part.weight)),
             arguments: self.arguments.add(arguments.iter().copied()),
         };
@@ -246,6 +257,30 @@ impl Types {
         self.entries[ty].has_parameters
     }
 
+    /// Whether it has a stand-in for a type parameter in it. No code is made for such a type.
+    #[inline]
+    pub fn is_abstract(&self, ty: Ty) -> bool {
+        self.entries[ty].is_abstract
+    }
+
+    /// A parameter as a function type lists it.
+    pub fn parameter(&mut self, ty: Ty, is_inout: bool) -> Ty {
+        if is_inout { self.intern(Shape::Inout, &[ty]) } else { ty }
+    }
+
+    /// The reverse: the parameter's own type, and whether it is `inout`.
+    pub fn split_parameter(&self, parameter: Ty) -> (Ty, bool) {
+        if self.shape(parameter) == Shape::Inout { (self.element(parameter), true) } else { (parameter, false) }
+    }
+
+    /// What `ty` leads to through any references.
+    pub fn referent(&self, mut ty: Ty) -> Ty {
+        while self.shape(ty) == Shape::Reference {
+            ty = self.element(ty);
+        }
+        ty
+    }
+
     pub fn weight(&self, ty: Ty) -> u32 {
         self.entries[ty].weight
     }
@@ -278,7 +313,11 @@ impl Types {
         if a == Ty::UNKNOWN {
             return Some(b);
         }
-        if self.is_complete(a) && self.is_complete(b) || !self.are_alike(a, b) {
+        if a == Ty::WILD || b == Ty::WILD {
+            return Some(Ty::WILD);
+        }
+        let is_settled = |ty: Ty| self.is_complete(ty) && !self.is_abstract(ty);
+        if is_settled(a) && is_settled(b) || !self.are_alike(a, b) {
             return None;
         }
         let merged =
@@ -300,6 +339,7 @@ impl Types {
             types.unify(types.arguments(pattern)[index], types.arguments(actual)[index], values)
         };
         actual == Ty::UNKNOWN
+            || actual == Ty::WILD
             || self.are_alike(pattern, actual)
                 && (0..self.arguments(pattern).len()).all(|index| unify_argument(self, index, values))
     }

@@ -4,7 +4,7 @@
 //! runs meanwhile writes there. Variables share bits, which costs at worst a needless copy.
 
 use super::check;
-use super::program::{GlobalId, InstanceId, Program};
+use super::program::{Contents, GlobalId, InstanceId, Program};
 use super::syntax::ast::Body;
 use super::tree::{LocalId, Tree};
 use super::types::{Shape, Ty};
@@ -60,20 +60,30 @@ const MOST_CALLEES: usize = 32;
 
 impl Program<'_> {
     /// What a call may write, going by its signature. What it is lent is the arguments' concern.
-    pub fn writes_of_call(&self, instance: InstanceId) -> Writes {
-        let function = self.function_of(instance);
-        if !self.is_library(function.module) && !matches!(function.syntax.body, Body::Extern) {
+    pub fn writes_of_call(&mut self, instance: InstanceId) -> Writes {
+        let (function, signature) = (self.function_of(instance), self.instances[instance].signature);
+        let has_body = !matches!(function.syntax.body, Body::Extern | Body::Required);
+        if has_body && !self.is_library(function.module) {
             return Writes::CALLS;
         }
-        // The library reaches only what it is given.
-        let through = |ty: Ty| match self.types.shape(ty) {
-            _ if ty <= Ty::STR => Writes::NOTHING,
-            Shape::Function | Shape::Pointer => Writes::UNKNOWN,
-            _ => Writes::ELEMENTS,
-        };
-        let parameters = &self.parameters[self.instances[instance].signature.parameters];
-        let is_opaque = matches!(function.syntax.body, Body::Extern) || self.is_library_code_running();
-        parameters.iter().map(|parameter| through(parameter.ty)).chain(is_opaque.then_some(Writes::UNKNOWN)).collect()
+        // The library reaches only what it is given. Through a bound, that includes the program's methods.
+        let is_opaque = !has_body || !signature.bounds.is_empty() || self.is_library_code_running();
+        let mut writes = if is_opaque { Writes::UNKNOWN } else { Writes::NOTHING };
+        for index in 0..signature.parameters.len() {
+            let ty = self.parameters[signature.parameters][index].ty;
+            writes |= match self.types.shape(ty) {
+                _ if ty <= Ty::STR => Writes::NOTHING,
+                Shape::Function | Shape::Pointer => Writes::UNKNOWN,
+                _ if !is_opaque && self.may_run_code(ty) => Writes::UNKNOWN | Writes::ELEMENTS,
+                _ => Writes::ELEMENTS,
+            };
+        }
+        writes
+    }
+
+    /// Whether what is given a value of this type can run the program's code through it.
+    fn may_run_code(&mut self, ty: Ty) -> bool {
+        self.contents(ty).intersects(Contents::FUNCTIONS | Contents::INTERFACES)
     }
 
     /// Within the library, any function may have pointers to anything.

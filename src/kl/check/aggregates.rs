@@ -54,7 +54,7 @@ impl Checker<'_, '_> {
 
     /// `[a, b, c]`: a list, unless an array is expected.
     pub(super) fn elements(&mut self, elements: Run<ExprId>, hint: Ty, span: Span) -> NodeId {
-        let (ast, wanted) = (self.ast, self.element_hint(hint));
+        let (ast, wanted) = (self.ast, tamed(self.element_hint(hint)));
         let (mut nodes, mut next_hint) = (Vec::with_capacity(elements.len()), wanted);
         for &element in &ast[elements] {
             let node = self.open_expr(element, next_hint);
@@ -181,7 +181,12 @@ impl Checker<'_, '_> {
         let mut values = Tys::from(self.program.types.arguments(ty));
         let fits = self.shape(hint) == self.shape(ty);
         let wishes = (0..values.len()).map(|index| self.part_of_hint(hint, fits, index)).collect();
-        let nodes = self.solve(&arguments, &mut values, wishes);
+        let bounds = if values.is_empty() { Run::EMPTY } else { self.program.definition_bounds(definition) };
+        let nodes = self.solve(&arguments, &mut values, wishes, bounds);
+        let is_complete = values.iter().all(|&value| self.program.types.is_complete(value));
+        if is_complete && !self.program.require_bounds(bounds, &values, span, self.scope.module) {
+            return self.error_node(span);
+        }
         let ty = self.program.types.intern(Shape::Defined(definition), &values);
         let fields = self.tree.fields.add(fields.map(|field| field.0).zip(nodes));
         self.node(Kind::Construct(variant, fields), ty, span)

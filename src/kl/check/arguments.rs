@@ -5,7 +5,8 @@
 
 use super::places::Change;
 use super::*;
-use crate::kl::program::Item;
+use crate::kl::pool::Run;
+use crate::kl::program::{Bound, Item};
 use crate::kl::types::Tys;
 
 #[derive(Clone, Copy)]
@@ -18,8 +19,14 @@ pub(super) struct Argument {
 }
 
 impl Checker<'_, '_> {
-    /// Checks `arguments`, and fills in `values` for the type parameters as far as they and `wishes` tell.
-    pub(super) fn solve(&mut self, arguments: &[Argument], values: &mut [Ty], wishes: Tys) -> Nodes {
+    /// Checks `arguments`, and fills in `values` for the type parameters as far as they, `wishes` and `bounds` tell.
+    pub(super) fn solve(
+        &mut self,
+        arguments: &[Argument],
+        values: &mut [Ty],
+        wishes: Tys,
+        bounds: Run<Bound>,
+    ) -> Nodes {
         if values.iter().all(|&value| self.program.types.is_complete(value)) {
             return arguments.iter().map(|argument| self.solved_argument(argument, values)).collect();
         }
@@ -36,6 +43,7 @@ impl Checker<'_, '_> {
             let node =
                 if argument.is_inout { self.lent_argument(argument) } else { self.open_expr(argument.value, hint) };
             self.learn(argument, node, hint, values, &mut may_widen);
+            self.learn_from_bounds(bounds, values);
             nodes[index] = node;
         }
         let best = self.best_guesses(values, &wishes);
@@ -65,7 +73,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn solved_argument(&mut self, argument: &Argument, values: &[Ty]) -> NodeId {
+    pub(super) fn solved_argument(&mut self, argument: &Argument, values: &[Ty]) -> NodeId {
         let ty = self.program.types.substitute(argument.ty, values);
         let node = if argument.is_inout { self.lent_argument(argument) } else { self.open_expr(argument.value, ty) };
         self.pass(argument, node, ty);
@@ -87,12 +95,14 @@ impl Checker<'_, '_> {
             return;
         }
         let Shape::Parameter(number, _) = self.shape(argument.ty) else {
-            self.program.types.unify(argument.ty, actual, values);
+            if !self.program.types.unify(argument.ty, actual, values) && self.is_interface(argument.ty) {
+                self.program.learn_from_methods(argument.ty, actual, values);
+            }
             may_widen.iter_mut().zip(&*values).for_each(|(may_widen, &value)| *may_widen &= value == Ty::UNKNOWN);
             return;
         };
         let (value, may_widen) = (&mut values[number as usize], &mut may_widen[number as usize]);
-        if !argument.is_inout && actual.widens_to(hint) {
+        if !argument.is_inout && (actual.widens_to(hint) || self.has_interface(actual, hint)) {
             *value = hint;
         } else if *may_widen && value.is_number() && actual.is_number() {
             // Earlier arguments that cannot follow are reported when all are converted.
@@ -103,13 +113,31 @@ impl Checker<'_, '_> {
         *may_widen &= !argument.is_inout;
     }
 
+    /// With `<T, S: Source<T>>`, the methods of `S` say what `T` is.
+    fn learn_from_bounds(&mut self, bounds: Run<Bound>, values: &mut [Ty]) {
+        for index in 0..bounds.len() {
+            let Bound { parameter, interface, .. } = self.program.bounds[bounds][index];
+            if self.program.types.has_parameters(interface) && self.program.types.is_complete(values[parameter]) {
+                self.program.learn_from_methods(interface, values[parameter], values);
+            }
+        }
+    }
+
     fn pass(&mut self, argument: &Argument, node: NodeId, ty: Ty) {
         let actual = self.ty(node);
-        if !argument.is_inout || actual == ty || actual == Ty::ERROR || ty == Ty::ERROR {
+        if !argument.is_inout
+            || actual == Ty::ERROR
+            || ty == Ty::ERROR
+            || self.program.types.merge(actual, ty).is_some()
+        {
             return self.coerce(node, ty, argument.need);
         }
         let message = format!("expected `{}`, found `{}`", self.describe(ty), self.describe(actual));
-        self.report(Diagnostic::error(self.tree[node].span, message).note("an `inout` argument is never converted"));
+        let mut error = Diagnostic::error(self.tree[node].span, message).note("an `inout` argument is never converted");
+        if self.has_interface(actual, ty) {
+            error = error.help(format!("have the function take any such type: `<T: {}>`", self.describe(ty)));
+        }
+        self.report(error);
         self.tree.nodes[node].ty = Ty::ERROR;
     }
 

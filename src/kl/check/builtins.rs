@@ -3,6 +3,7 @@
 use super::calls::Call;
 use super::*;
 use crate::ir::Op;
+use crate::kl::pool::Run;
 use crate::kl::program::Ability;
 
 #[derive(Clone, Copy)]
@@ -161,7 +162,7 @@ impl Checker<'_, '_> {
         let argument = |(&value, &ty)| super::arguments::Argument { value, ty, is_inout: false, need: Need::Declared };
         let arguments: SmallVec<[_; 3]> = call.arguments.iter().zip(parameters).map(argument).collect();
         let mut values = [Ty::UNKNOWN];
-        let arguments = self.solve(&arguments, &mut values, smallvec::smallvec![Ty::UNKNOWN]);
+        let arguments = self.solve(&arguments, &mut values, smallvec::smallvec![Ty::UNKNOWN], Run::EMPTY);
         if intrinsic == Intrinsic::Hash {
             self.program.require(values[0], Ability::Hashing, call.span);
         }

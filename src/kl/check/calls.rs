@@ -6,7 +6,7 @@ use super::places::Change;
 use super::*;
 use crate::ir::Attributes;
 use crate::kl::pool::Run;
-use crate::kl::program::{FunctionId, Item, Signature, counted};
+use crate::kl::program::{Item, counted};
 use crate::kl::types::Tys;
 
 /// A call as written.
@@ -133,6 +133,12 @@ impl Checker<'_, '_> {
             "iter" | "into_iter" | "iter_mut" | "collect" | "as_str" | "to_owned" | "cloned" | "copied" | "as_ref" => {
                 error.help("remove the call: KL needs none here")
             }
+            _ if matches!(self.shape(ty), Shape::Bounded(_))
+                && crate::diagnostic::nearest(name, candidates()).is_none() =>
+            {
+                let bounds: Vec<String> = self.program.interfaces_of(ty).iter().map(|&it| self.describe(it)).collect();
+                error.note(format!("it has only the methods of its bounds: `{}`", bounds.join(" + ")))
+            }
             "clone" => error.help("remove the call: assignment copies it"),
             "to_string" | "toString" => error.help(format!("write `f\"{{{source}}}\"`")),
             "enumerate" if has_length && ty != Ty::STR => error.note("on an array, it works only directly in a `for`"),
@@ -163,15 +169,6 @@ impl Checker<'_, '_> {
         )
     }
 
-    /// The type arguments of a function, as far as the type that it was reached through tells them.
-    fn owner_arguments(&mut self, signature: &Signature, owner: Ty) -> Tys {
-        let mut values: Tys = smallvec::smallvec![Ty::UNKNOWN; signature.generic_count];
-        if let Some(pattern) = signature.owner.filter(|_| !values.is_empty()) {
-            self.program.types.unify(pattern, owner, &mut values);
-        }
-        values
-    }
-
     pub(super) fn function_call(
         &mut self,
         function: FunctionId,
@@ -180,16 +177,18 @@ impl Checker<'_, '_> {
         call: Call,
     ) -> NodeId {
         let (signature, syntax) = (self.program.signature(function), self.program.functions[function].syntax);
+        let mut values = self.program.owner_arguments(function, owner);
         let (own, parameters) = self.program.parameters[signature.parameters].split_at(usize::from(receiver.is_some()));
         let (given, extra) = call.arguments.split_at(parameters.len().min(call.arguments.len()));
         if given.len() < parameters.len() || !extra.is_empty() && !syntax.attributes.contains(Attributes::VARIADIC) {
             return self.refuse_call(function, usize::from(receiver.is_some()), call);
         }
-        let lends_receiver = own.first().is_some_and(|own| own.is_inout);
+        let is_dispatched = self.program.is_dispatched(function, &values);
+        let lends_receiver = own.first().is_some_and(|own| own.is_inout) && !is_dispatched;
         let argument = |(parameter, &value): (&crate::kl::program::Parameter, &ExprId)| Argument {
             value,
             ty: parameter.ty,
-            is_inout: parameter.is_inout,
+            is_inout: parameter.is_inout && !(is_dispatched && parameter.ident.name == names::SELF),
             need: Need::Parameter(parameter.ident),
         };
         let arguments: SmallVec<[Argument; 4]> = parameters.iter().zip(given).map(argument).collect();
@@ -199,13 +198,12 @@ impl Checker<'_, '_> {
         let method = Change::Method(self.program.functions[function].item.ident.name);
         let receiver = receiver.map(|receiver| if lends_receiver { self.lend(receiver, method) } else { receiver });
 
-        let mut values = self.owner_arguments(&signature, owner);
         let mut wishes: Tys =
             smallvec::smallvec![if call.hint == Ty::ERROR { Ty::ERROR } else { Ty::UNKNOWN }; values.len()];
         if !values.is_empty() && call.hint != Ty::ERROR {
             self.program.types.unify(signature.result, call.hint, &mut wishes);
         }
-        let mut nodes = self.solve(&arguments, &mut values, wishes);
+        let mut nodes = self.solve(&arguments, &mut values, wishes, signature.bounds);
         nodes.extend(extra.iter().map(|&value| self.variadic_argument(value)));
         if matches!(syntax.body, ast::Body::Extern) {
             self.require_unsafe(call.name, "calling an `extern` function");
@@ -231,10 +229,13 @@ impl Checker<'_, '_> {
 
     /// The instance of `function` that its `name` asks for in `whole`, if all its type arguments are known.
     fn instance(&mut self, function: FunctionId, values: &[Ty], name: Span, whole: Span) -> Option<InstanceId> {
+        let signature = self.program.signature(function);
         if values.iter().all(|&value| self.program.types.is_complete(value)) {
+            if !self.program.require_bounds(signature.bounds, values, name, self.scope.module) {
+                return None;
+            }
             return self.program.instantiate(function, values, name);
         }
-        let signature = self.program.signature(function);
         let result = self.program.types.substitute(signature.result, values);
         if result != Ty::ERROR && !values.contains(&Ty::ERROR) {
             let error = Diagnostic::error(whole, format!("cannot infer the type arguments of `{}`", self.quote(name)));
@@ -286,8 +287,11 @@ impl Checker<'_, '_> {
         if !self.has_argument_count(parameters.len(), call) {
             return self.abandon(call.arguments.iter().copied(), call.span);
         }
-        let arguments = call.arguments.iter().zip(parameters).map(|(&value, ty)| self.check(value, ty, Need::Declared));
-        let nodes: Nodes = [callee].into_iter().chain(arguments).collect();
+        let mut nodes: Nodes = smallvec::smallvec![callee];
+        for (&value, parameter) in call.arguments.iter().zip(parameters) {
+            let (ty, is_inout) = self.program.types.split_parameter(parameter);
+            nodes.push(self.solved_argument(&Argument { value, ty, is_inout, need: Need::Declared }, &[]));
+        }
         let nodes = self.tree.node_lists.add(nodes);
         let node = self.node_at(Kind::CallValue(nodes), result, call.span, call.name.start);
         self.writing(node, Writes::UNKNOWN)
@@ -296,22 +300,22 @@ impl Checker<'_, '_> {
     /// A named function as a value.
     pub(super) fn function_value(&mut self, function: FunctionId, owner: Ty, hint: Ty, span: Span) -> NodeId {
         let (signature, syntax) = (self.program.signature(function), self.program.functions[function].syntax);
-        let parameters = self.program.parameters[signature.parameters].to_vec();
-        if parameters.iter().any(|parameter| parameter.is_inout) || syntax.attributes.contains(Attributes::VARIADIC) {
+        if syntax.attributes.contains(Attributes::VARIADIC) {
             let error = Diagnostic::error(span, format!("`{}` can only be called", self.quote(span)));
-            return self.fail(error.note("a function value has a fixed number of parameters, none of them `inout`"));
+            return self.fail(error.note("a function value has a fixed number of parameters"));
         }
         if matches!(syntax.body, ast::Body::Extern) {
             self.require_unsafe(span, "using an `extern` function");
         }
-        let generic = self.program.types.function(parameters.iter().map(|parameter| parameter.ty), signature.result);
-        let mut values = self.owner_arguments(&signature, owner);
+        let (generic, mut values) =
+            (self.program.function_type(&signature), self.program.owner_arguments(function, owner));
         self.program.types.unify(generic, hint, &mut values);
         if hint == Ty::ERROR {
             return self.error_node(span);
         }
         let Some(instance) = self.instance(function, &values, span, span) else { return self.error_node(span) };
-        let ty = self.program.types.substitute(generic, &values);
+        let signature = self.program.instances[instance].signature;
+        let ty = self.program.function_type(&signature);
         match self.program.types.function_parts(ty) {
             // Its panics should point here.
             Some((parameters, _)) if syntax.takes_site && !self.routine.is_constant => {

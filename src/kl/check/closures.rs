@@ -1,6 +1,7 @@
 //! Closures.
 
 use super::patterns::Binder;
+use super::places::Change;
 use super::*;
 use crate::kl::pool::Run;
 use crate::kl::program::counted;
@@ -61,25 +62,38 @@ impl Checker<'_, '_> {
         unpackings: &mut Nodes,
     ) -> LocalId {
         let span = self.ast[parameter.pattern].span;
+        let (hint, is_lent) = self.program.types.split_parameter(hint);
         let mut ty = parameter.ty.map_or(hint, |ty| self.resolve_type(ty));
+        if is_lent && !parameter.is_inout {
+            let error = Diagnostic::error(span, "this parameter must be `inout`");
+            self.report(error.help(format!("write `inout {}`", self.quote(span))));
+            ty = Ty::ERROR;
+        }
         if !self.program.types.is_complete(ty) {
             let error = Diagnostic::error(span, format!("cannot infer the type of `{}`", self.quote(span)));
             self.report(error.help(format!("write it, as in `|{}: i64|`", self.quote(span))));
             ty = Ty::ERROR;
         }
         let pattern = self.pattern(parameter.pattern, ty, binder);
+        let role = if parameter.is_inout { Role::InoutParameter } else { Role::Parameter };
         if let PatternKind::Bind(local) = self.tree[pattern].kind {
+            self.tree.locals[local].role = role;
             return local;
         }
         self.require_irrefutable(pattern, "a parameter");
-        let (local, value) = self.hidden_parameter(ty, span);
+        let local = self.new_local(Ident { name: names::EMPTY, span }, ty, role);
+        let value = self.node(Kind::Local(local), ty, span);
         unpackings.push(self.node(Kind::Let(pattern, value, None), Ty::UNIT, span));
         local
     }
 
-    fn hidden_parameter(&mut self, ty: Ty, span: Span) -> (LocalId, NodeId) {
-        let local = self.new_local(Ident { name: names::EMPTY, span }, ty, Role::Parameter);
-        (local, self.node(Kind::Local(local), ty, span))
+    /// A parameter for one of a function type's, and the argument that hands it on.
+    fn forwarded_parameter(&mut self, parameter: Ty, span: Span) -> (LocalId, NodeId) {
+        let (ty, is_inout) = self.program.types.split_parameter(parameter);
+        let role = if is_inout { Role::InoutParameter } else { Role::Parameter };
+        let local = self.new_local(Ident { name: names::EMPTY, span }, ty, role);
+        let value = self.node(Kind::Local(local), ty, span);
+        (local, if is_inout { self.lend(value, Change::Lend) } else { value })
     }
 
     /// Checks the body, and from it and any `return`s infers the result if that is not known.
@@ -111,7 +125,12 @@ impl Checker<'_, '_> {
     fn close_closure(&mut self, parameters: SmallVec<[LocalId; 4]>, body: NodeId, span: Span) -> NodeId {
         let outer = self.enclosing.pop().expect("a closure is open");
         let OpenRoutine { result, captures, .. } = std::mem::replace(&mut self.routine, outer);
-        let ty = self.program.types.function(parameters.iter().map(|&local| self.tree[local].ty), result);
+        let mut types = crate::kl::types::Tys::new();
+        for &local in &parameters {
+            let Local { ty, role, .. } = self.tree[local];
+            types.push(self.program.types.parameter(ty, role == Role::InoutParameter));
+        }
+        let ty = self.program.types.function(types, result);
         let closure = self.tree.closures.push(Routine { parameters, captures, result, body, span });
         self.node(Kind::Closure(closure), ty, span)
     }
@@ -124,7 +143,7 @@ impl Checker<'_, '_> {
         body: impl FnOnce(&mut Self, &[NodeId]) -> NodeId,
     ) -> NodeId {
         self.open_closure(OpenRoutine::returning(Ty::UNKNOWN, None));
-        let (locals, values): (_, Nodes) = parameters.iter().map(|&ty| self.hidden_parameter(ty, span)).unzip();
+        let (locals, values): (_, Nodes) = parameters.iter().map(|&ty| self.forwarded_parameter(ty, span)).unzip();
         let body = body(self, &values);
         self.routine.result = self.ty(body);
         self.close_closure(locals, body, span)

@@ -75,7 +75,11 @@ impl Checker<'_, '_> {
 
     /// Whether a value of type `from` may stand where `to` is wanted.
     pub(super) fn converts(&mut self, from: Ty, to: Ty) -> bool {
-        from == to || from == Ty::NEVER || from.widens_to(to) || self.program.types.merge(from, to).is_some()
+        from == to
+            || from == Ty::NEVER
+            || from.widens_to(to)
+            || self.program.types.merge(from, to).is_some()
+            || self.has_interface(from, to)
     }
 
     /// Converts `node`, in place, to the type `ty`.
@@ -89,7 +93,7 @@ impl Checker<'_, '_> {
     pub(super) fn try_coerce(&mut self, node: NodeId, to: Ty) -> bool {
         let from = self.ty(node);
         if from == to || from == Ty::ERROR {
-        } else if to == Ty::ERROR {
+        } else if tamed(to) == Ty::ERROR {
             self.tree.nodes[node].ty = Ty::ERROR;
         } else if from == Ty::NEVER && !self.program.types.is_complete(to) {
         } else if from == Ty::NEVER || from.widens_to(to) {
@@ -97,6 +101,8 @@ impl Checker<'_, '_> {
             self.converted(node, to);
         } else if let Some(merged) = self.program.types.merge(from, to) {
             self.settle(node, merged);
+        } else if self.has_interface(from, to) {
+            self.convert_to_interface(node, to);
         } else {
             return false;
         }
@@ -127,7 +133,7 @@ impl Checker<'_, '_> {
 
     /// Gives a node whose type was incomplete the fuller type `ty`, and likewise its parts.
     fn settle(&mut self, node: NodeId, ty: Ty) {
-        if std::mem::replace(&mut self.tree.nodes[node].ty, ty) == ty {
+        if std::mem::replace(&mut self.tree.nodes[node].ty, ty) == ty || self.program.types.is_abstract(ty) {
             return;
         }
         let Node { kind, span, .. } = self.tree[node];
@@ -156,8 +162,8 @@ impl Checker<'_, '_> {
         match (a, b) {
             _ if a == b => Some(a),
             (Ty::ERROR, _) | (_, Ty::ERROR) => Some(Ty::ERROR),
-            _ if b == Ty::NEVER || b.widens_to(a) => Some(a),
-            _ if a == Ty::NEVER || a.widens_to(b) => Some(b),
+            _ if b == Ty::NEVER || b.widens_to(a) || a != Ty::NEVER && self.has_interface(b, a) => Some(a),
+            _ if a == Ty::NEVER || a.widens_to(b) || self.has_interface(a, b) => Some(b),
             _ => self.program.types.merge(a, b),
         }
     }
@@ -189,6 +195,10 @@ impl Checker<'_, '_> {
         let is_known = self.program.types.is_complete(hint);
         if is_known && nodes.iter().all(|&node| fits(self, node)) {
             return hint;
+        }
+        if is_known && self.is_interface(hint) {
+            nodes.iter().for_each(|&node| self.coerce(node, hint, Need::Declared));
+            return Ty::ERROR;
         }
         if are_all_alike {
             return usual;
@@ -245,6 +255,10 @@ impl Checker<'_, '_> {
     pub(super) fn cast(&mut self, operand: ExprId, ty: ast::TypeId, span: Span) -> NodeId {
         let (operand, to) = (self.expr(operand, Ty::UNKNOWN), self.resolve_type(ty));
         let from = self.ty(operand);
+        if self.is_interface(to) {
+            self.coerce(operand, to, Need::Declared);
+            return operand;
+        }
         let is_address = |ty: Ty| self.shape(ty) == Shape::Pointer || ty == Ty::I64 || ty == Ty::U64;
         let is_countable = from == Ty::BOOL || self.program.is_plain_enum(from);
         if from == Ty::ERROR || to == Ty::ERROR {
@@ -254,7 +268,11 @@ impl Checker<'_, '_> {
             return self.node(Kind::Convert(operand), to, span);
         }
         let kind = match (self.tree[operand].kind, self.shape(from), self.shape(to)) {
-            (Kind::Function(instance), _, Shape::Pointer) => Kind::Code(instance),
+            (Kind::Function(instance), _, Shape::Pointer)
+                if !matches!(self.program.function_of(instance).purpose, Purpose::Requirement(..)) =>
+            {
+                Kind::Code(instance)
+            }
             (_, Shape::Reference, Shape::Pointer) => Kind::Convert(operand),
             _ if is_address(from) && is_address(to) => Kind::Convert(operand),
             _ => return self.bad_cast(operand, to, span),

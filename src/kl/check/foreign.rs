@@ -25,7 +25,7 @@ pub(super) fn check_signature(program: &mut Program, instance: InstanceId) {
 
 fn is_understood(program: &mut Program, ty: Ty) -> bool {
     match program.types.shape(ty) {
-        Shape::List | Shape::Function => false,
+        Shape::List | Shape::Function | Shape::Interface(_) => false,
         Shape::Array(_) => is_understood(program, program.types.element(ty)),
         Shape::Defined(_) if program.is_library_type(ty, names::OPTION) => {
             program.types.shape(program.types.element(ty)) == Shape::Reference

@@ -50,7 +50,7 @@ impl Checker<'_, '_> {
             Need::Condition => {
                 Diagnostic::error(self.tree[node].span, format!("a condition must be `bool`, but this is `{found}`"))
             }
-            _ => self.missing_value(node, ty).unwrap_or_else(|| {
+            _ => self.missing_value(node, ty).or_else(|| self.lacking_interface(node, ty)).unwrap_or_else(|| {
                 Diagnostic::error(self.tree[node].span, format!("expected `{wanted}`, found `{found}`"))
             }),
         };
@@ -142,6 +142,15 @@ impl Checker<'_, '_> {
             (_, Shape::Reference) if in_wanted == ty => format!("put a copy on the heap: `new {operand}`"),
             (Shape::Function, _) if self.program.types.arguments(ty).last() == Some(&wanted) => {
                 format!("call it: `{source}(…)`")
+            }
+            (Shape::List, Shape::List) if self.has_interface(in_found, in_wanted) => {
+                format!(
+                    "a list does not convert; declare it as `{name}`, or take `[]T` with `<T: {}>`",
+                    self.describe(in_wanted)
+                )
+            }
+            (Shape::Interface(_), Shape::Defined(_)) => {
+                "an interface's value cannot be turned back; add a method to it, or use an enum".to_owned()
             }
             (Shape::List, Shape::Array(_)) | (Shape::Array(_), Shape::List) => {
                 "a list `[]T` and a fixed array `[N]T` are different types".to_owned()

@@ -18,6 +18,7 @@ mod control;
 mod conversions;
 mod exhaustive;
 mod foreign;
+mod interfaces;
 mod loops;
 mod mismatch;
 mod operators;
@@ -32,7 +33,7 @@ use smallvec::SmallVec;
 
 use self::conversions::Need;
 use super::constant::{Evaluator, Value};
-use super::program::{InstanceId, Program, Purpose, Scope};
+use super::program::{FunctionId, InstanceId, Program, Purpose, Scope};
 use super::syntax::ast::{self, Ast, ExprId, ExprKind, Ident};
 use super::tree::*;
 use super::types::{Shape, Ty};
@@ -55,6 +56,18 @@ pub fn function(program: &mut Program, instance: InstanceId, tree: &mut Tree) ->
     });
     program.current = outer;
     routine
+}
+
+/// Checks a generic function for all its type arguments at once, with a stand-in for each.
+pub fn definition(program: &mut Program, id: FunctionId, tree: &mut Tree) {
+    if std::mem::replace(&mut program.functions[id].is_checked_abstractly, true) {
+        return;
+    }
+    let (errors, stand_ins) = (program.error_count, program.stand_ins(id));
+    if let Some(instance) = program.instantiate(id, &stand_ins, program.functions[id].item.ident.span) {
+        function(program, instance, tree);
+    }
+    program.functions[id].is_faulty = program.error_count > errors;
 }
 
 /// The code that calls `main` and makes an exit status of its result.
@@ -89,6 +102,12 @@ pub fn constant_integer(program: &mut Program, ast: &Ast, value: ExprId, scope: 
     checker.evaluate(node, false)
 }
 
+/// Nothing can be said about a value whose type is a parameter without bounds, just as after an error.
+#[inline]
+fn tamed(ty: Ty) -> Ty {
+    if ty == Ty::WILD { Ty::ERROR } else { ty }
+}
+
 type Nodes = SmallVec<[NodeId; 8]>;
 
 struct Checker<'a, 'p> {
@@ -105,6 +124,8 @@ struct Checker<'a, 'p> {
     loop_count: usize,
     is_library: bool,
     is_unsafe: bool,
+    /// The type arguments are stand-ins.
+    is_abstract: bool,
 }
 
 struct OpenRoutine {
@@ -124,7 +145,15 @@ struct OpenRoutine {
 impl OpenRoutine {
     fn returning(result: Ty, result_span: Option<Span>) -> OpenRoutine {
         let (returned, loops, captures) = Default::default();
-        OpenRoutine { result, result_span, returned, loops, captures, is_script: false, is_constant: false }
+        OpenRoutine {
+            result: tamed(result),
+            result_span,
+            returned,
+            loops,
+            captures,
+            is_script: false,
+            is_constant: false,
+        }
     }
 }
 
@@ -144,6 +173,7 @@ impl<'a, 'p> Checker<'a, 'p> {
             loop_count: 0,
             is_library,
             is_unsafe: is_library,
+            is_abstract: false,
         }
     }
 
@@ -152,6 +182,7 @@ impl<'a, 'p> Checker<'a, 'p> {
         let (span, is_script) = (function.item.span, matches!(function.purpose, Purpose::Script));
         let result_span = function.syntax.result.map(|result| self.program.modules[function.module].ast[result].span);
         self.routine = OpenRoutine { is_script, ..OpenRoutine::returning(signature.result, result_span) };
+        self.is_abstract = self.program.is_abstract(instance);
         self.program.validate(signature.result, result_span.unwrap_or(span));
         let (parameters, body) = self.scoped(span.end, |checker| {
             let parameters = (0..signature.parameters.len()).map(|index| {
@@ -180,7 +211,7 @@ impl<'a, 'p> Checker<'a, 'p> {
     #[inline]
     fn expr(&mut self, id: ExprId, hint: Ty) -> NodeId {
         let node = self.open_expr(id, hint);
-        if self.program.types.is_complete(self.ty(node)) { node } else { self.cannot_infer(node, hint) }
+        if self.program.types.is_complete(self.ty(node)) { node } else { self.cannot_infer(node, tamed(hint)) }
     }
 
     /// Checks an expression and converts it to `ty`.
@@ -199,7 +230,7 @@ impl<'a, 'p> Checker<'a, 'p> {
                 .fail(Diagnostic::error(self.ast[id].span, "constants and their expressions nest too deeply here"));
         }
         self.program.expression_depth += 1;
-        let node = self.dispatch(id, hint);
+        let node = self.dispatch(id, tamed(hint));
         self.program.expression_depth -= 1;
         node
     }
@@ -264,7 +295,7 @@ impl<'a, 'p> Checker<'a, 'p> {
         let mut writes = Writes::NOTHING;
         self.tree.for_each_child(kind, |child| writes |= self.tree[child].writes);
         self.program.validate(ty, span);
-        self.tree.nodes.push(Node { kind, ty, span, pos, writes })
+        self.tree.nodes.push(Node { kind, ty: tamed(ty), span, pos, writes })
     }
 
     /// Notes that `node` itself, apart from its children, may change something.
@@ -282,7 +313,7 @@ impl<'a, 'p> Checker<'a, 'p> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        if diagnostic.is_error() || !self.is_library {
+        if diagnostic.is_error() || !self.is_library && !self.is_abstract {
             self.program.report(diagnostic);
         }
     }
@@ -334,7 +365,7 @@ impl<'a, 'p> Checker<'a, 'p> {
     }
 
     fn resolve_type(&mut self, ty: ast::TypeId) -> Ty {
-        self.program.resolve_type(self.ast, ty, &self.scope)
+        tamed(self.program.resolve_type(self.ast, ty, &self.scope))
     }
 
     fn require_unsafe(&mut self, span: Span, what: &str) {
@@ -373,7 +404,7 @@ impl<'a, 'p> Checker<'a, 'p> {
         let (is_read, is_address_taken, has_alternatives) = (false, false, false);
         self.tree.locals.push(Local {
             name,
-            ty,
+            ty: tamed(ty),
             role,
             span,
             scope_end,

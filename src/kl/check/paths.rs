@@ -2,7 +2,7 @@
 
 use super::builtins::Builtin;
 use super::*;
-use crate::kl::program::{self, DefinitionId, FunctionId, Item, ModuleId};
+use crate::kl::program::{self, DefinitionId, Item, ModuleId};
 use crate::kl::types::Tys;
 
 #[derive(Clone, Copy)]
@@ -55,6 +55,9 @@ impl Checker<'_, '_> {
             Meaning::Type(ty) if self.program.is_enum(ty) => {
                 error("an enum").help(format!("name a variant: `{name}.…`"))
             }
+            Meaning::Type(ty) if self.is_interface(ty) => {
+                error("an interface").help("any value that has its methods converts to it")
+            }
             Meaning::Type(ty) if self.program.is_table(ty) => error("a type").help(format!("`{name}.new()` makes one")),
             Meaning::Type(ty) if ty > Ty::UNIT => error("a type").help(format!("`{name} {{ … }}` makes one")),
             Meaning::Type(_) => error("a type"),
@@ -105,7 +108,7 @@ impl Checker<'_, '_> {
             }
             _ => {
                 let unknowns: Tys = smallvec::smallvec![Ty::UNKNOWN; self.program.arity(item).unwrap_or(0)];
-                match self.program.apply(item, &unknowns, ident, span) {
+                match tamed(self.program.apply(item, &unknowns, ident, span)) {
                     Ty::ERROR => Meaning::Value(self.error_node(span)),
                     ty => Meaning::Type(ty),
                 }

@@ -43,7 +43,7 @@ impl Checker<'_, '_> {
 
     /// Checks a pattern against values of type `ty`.
     pub(super) fn pattern(&mut self, id: ast::PatternId, ty: Ty, binder: &mut Binder) -> PatternId {
-        let (ast, ast::Pattern { kind, span }) = (self.ast, self.ast[id]);
+        let (ast, ast::Pattern { kind, span }, ty) = (self.ast, self.ast[id], tamed(ty));
         let kind = match kind {
             ast::PatternKind::Wildcard => PatternKind::Any,
             ast::PatternKind::Name(name) => self.name_pattern(Ident { name, span }, ty, binder),

@@ -98,6 +98,7 @@ impl Checker<'_, '_> {
                 error.help("take the value out first, with `match`, `if let`, `?` or `.unwrap()`")
             }
             _ if self.program.is_enum(ty) => error.help("take an enum apart with `match`"),
+            Shape::Interface(_) | Shape::Bounded(_) => error.note("an interface gives only methods"),
             Shape::Defined(definition) if !self.program.is_library(self.program.definitions[definition].module) => {
                 let fields: Vec<&str> =
                     self.program.members(definition).iter().map(|field| self.text(field.ident.name)).collect();

@@ -178,6 +178,9 @@ impl Lowerer<'_, '_, '_> {
             self.deliver(operand, Target::Discard);
             return self.arbitrary(to);
         }
+        if from != to && matches!(self.shape(to), Shape::Interface(_)) {
+            return self.interface_value(operand, to);
+        }
         let value = self.value(operand);
         if from == to {
             return value;

@@ -9,7 +9,7 @@ use crate::ir::Place;
 use crate::ir::abi::Arguments;
 use crate::kl::names;
 use crate::kl::pool::Run;
-use crate::kl::program::Item;
+use crate::kl::program::{Item, Purpose};
 use crate::kl::types::Tys;
 
 /// An argument that is no larger is copied if in doubt, without looking into the callee.
@@ -22,23 +22,27 @@ type Guard = (Container, [Operand; 2]);
 
 impl Lowerer<'_, '_, '_> {
     pub(super) fn function(mut self, instance: InstanceId, routine: &Routine) {
-        let (function, tree) = (self.program.function_of(instance), self.tree);
+        let function = self.program.function_of(instance);
         let (module, takes_site) = (function.module, function.syntax.takes_site);
         self.describe_function(routine.result, None);
         let values = if self.is_foreign(instance) { self.receive_from_c(instance) } else { self.receive(instance) };
         self.site =
             if takes_site { Site::Inherited(self.builder.param(Type::POINTER)) } else { self.usual_site(module) };
-        for (&local, value) in routine.parameters.iter().zip(values) {
-            match tree[local].role {
-                Role::InoutParameter => self.name_value(local, Value::Memory(Memory::at(value.first(), Writes::INOUT))),
-                _ => self.bind(local, value, Writes::NOTHING),
-            }
-        }
+        self.bind_parameters(routine, values);
         self.deliver(routine.body, Target::Return);
         if self.emitter.main == Some(instance) {
             self.note_main();
         }
         self.finish();
+    }
+
+    fn bind_parameters(&mut self, routine: &Routine, values: Values) {
+        for (&local, value) in routine.parameters.iter().zip(values) {
+            match self.tree[local].role {
+                Role::InoutParameter => self.name_value(local, Value::Memory(Memory::at(value.first(), Writes::INOUT))),
+                _ => self.bind(local, value, Writes::NOTHING),
+            }
+        }
     }
 
     fn usual_site(&self, module: ModuleId) -> Site {
@@ -49,14 +53,12 @@ impl Lowerer<'_, '_, '_> {
     fn receive(&mut self, instance: InstanceId) -> Values {
         let signature = self.program.instances[instance].signature;
         self.receive_result(signature.result);
-        let receive = |index: usize| match self.program.parameters[signature.parameters][index] {
-            parameter if parameter.is_inout => Value::one(self.builder.param(Type::POINTER)),
-            parameter => self.receive_value(parameter.ty),
-        };
+        let receive =
+            |index: usize| self.receive_value(self.program.parameters[signature.parameters][index].passed_type());
         (0..signature.parameters.len()).map(receive).collect()
     }
 
-    fn receive_result(&mut self, ty: Ty) {
+    pub(super) fn receive_result(&mut self, ty: Ty) {
         if !self.is_small(ty) {
             self.exit = Exit::Memory(Memory::at(self.builder.param(Type::POINTER), Writes::NOTHING));
         }
@@ -142,12 +144,15 @@ impl Lowerer<'_, '_, '_> {
         if self.is_foreign(instance) {
             return self.call_c(instance, values, &[], memory);
         }
+        if let Purpose::Requirement(_, number) = self.program.function_of(instance).purpose {
+            return self.call_through_table(instance, number, values, memory);
+        }
         let (signature, callee) =
             (self.program.instances[instance].signature, self.emitter.symbol(self.program, Work::Function(instance)));
         self.invoke(callee.into(), signature.result, memory, |lowerer, arguments| {
             for (index, &value) in values.iter().enumerate() {
                 let parameter = lowerer.program.parameters[signature.parameters][index];
-                lowerer.pass(arguments, value, if parameter.is_inout { Ty::I64 } else { parameter.ty });
+                lowerer.pass(arguments, value, parameter.passed_type());
             }
             if lowerer.program.function_of(instance).syntax.takes_site {
                 arguments.scalar(Type::POINTER, lowerer.site());
@@ -191,11 +196,10 @@ impl Lowerer<'_, '_, '_> {
             Some(instance) if self.is_foreign(instance) => self.call_c(instance, &values, arguments, memory),
             Some(instance) => self.call_instance(instance, &values, memory),
             None => self.invoke(values[0].first(), node.ty, memory, |lowerer, passed| {
-                values
-                    .iter()
-                    .zip(arguments)
-                    .skip(1)
-                    .for_each(|(&value, &argument)| lowerer.pass(passed, value, tree[argument].ty));
+                for (&value, &argument) in values.iter().zip(arguments).skip(1) {
+                    let is_lent = matches!(tree[argument].kind, Kind::Lend(_));
+                    lowerer.pass(passed, value, if is_lent { Ty::I64 } else { tree[argument].ty });
+                }
                 passed.scalar(Type::POINTER, values[0].scalars()[1]);
             }),
         };
@@ -279,13 +283,19 @@ impl Lowerer<'_, '_, '_> {
 
     /// A named function as a value: it takes the captured values that it has none of.
     pub(super) fn adapter(mut self, instance: InstanceId) {
-        let (result, values) = (self.program.instances[instance].signature.result, self.receive(instance));
+        let values = self.receive(instance);
         self.builder.param(Type::POINTER);
+        self.forward(instance, &values);
+    }
+
+    /// Ends a function by returning what `instance` gives for `values`.
+    pub(super) fn forward(mut self, instance: InstanceId, values: &[Value]) {
         if let Exit::Memory(memory) = self.exit {
-            self.call_instance(instance, &values, Some(memory));
+            self.call_instance(instance, values, Some(memory));
             self.builder.ret(&[]);
         } else {
-            let value = self.call_instance(instance, &values, None);
+            let result = self.program.instances[instance].signature.result;
+            let value = self.call_instance(instance, values, None);
             let value = self.load(value, result);
             self.return_value(value, result);
         }
@@ -328,9 +338,13 @@ impl Lowerer<'_, '_, '_> {
         }
         self.describe_function(routine.result, Some(closure));
         self.receive_result(routine.result);
-        let values: Values = routine.parameters.iter().map(|&local| self.receive_value(tree[local].ty)).collect();
+        let mut values = Values::new();
+        for &local in &routine.parameters {
+            let Local { ty, role, .. } = tree[local];
+            values.push(self.receive_value(if role == Role::InoutParameter { Ty::I64 } else { ty }));
+        }
         let captured = Memory::at(self.builder.param(Type::POINTER), Writes::NOTHING);
-        routine.parameters.iter().zip(values).for_each(|(&local, value)| self.bind(local, value, Writes::NOTHING));
+        self.bind_parameters(routine, values);
         let ty = self.captures_type(closure);
         for (field, &local) in self.layout(ty).variants[0].iter().zip(&routine.captures) {
             // Loaded once, since the optimiser cannot tell that they never change.

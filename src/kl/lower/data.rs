@@ -133,6 +133,11 @@ impl Writer<'_, '_, '_> {
                 let size = self.program.layout(target).size;
                 self.put_object(data, offset, size, |writer, object| writer.write(object, 0, value, target));
             }
+            &Known::Interface(reference, ref value) => {
+                let table = self.emitter.symbol(self.program, Work::Table(reference, ty));
+                self.put_address(data, offset, table);
+                self.write(data, offset + 8, value, reference);
+            }
             Known::EmptyTable => self.put_object(data, offset, EMPTY_TABLE_SIZE, |_, _| {}),
         }
     }

@@ -167,9 +167,15 @@ impl Emitter<'_> {
                     [Some(code), None].map(|target| self.unit.debug_types.push(DebugType::Pointer { target }));
                 record(name, size, vec![member("code", code, 0), member("captured", captured, 8)])
             }
+            Shape::Interface(_) => {
+                let address = self.unit.debug_types.push(DebugType::Pointer { target: None });
+                record(name, size, vec![member("table", address, 0), member("value", address, 8)])
+            }
             Shape::Defined(_) if program.is_enum(ty) => self.describe_enum(program, ty, name, depth),
             Shape::Tuple | Shape::Defined(_) => record(name, size, self.describe_fields(program, ty, 0, depth)),
-            Shape::Primitive | Shape::Parameter(..) => record(name, size, Vec::new()),
+            Shape::Primitive | Shape::Parameter(..) | Shape::Inout | Shape::Bounded(_) => {
+                record(name, size, Vec::new())
+            }
         }
     }
 

@@ -6,15 +6,6 @@ use super::*;
 use crate::kl::program::{Ability, Tag};
 use crate::kl::syntax::ast::BinaryOp;
 
-pub(super) fn name_of(ability: Ability) -> &'static str {
-    match ability {
-        Ability::Equality => "equals",
-        Ability::Order => "less",
-        Ability::Hashing => "hash",
-        Ability::Printing => "show",
-    }
-}
-
 /// The second parameter and the result of the function for `ability`. The first parameter is the value.
 fn signature(ability: Ability, ty: Ty) -> (Ty, Ty) {
     match ability {
@@ -182,7 +173,9 @@ impl Lowerer<'_, '_, '_> {
         if self.program.is_enum(ty) {
             let ((scalar, first), (_, second)) = (self.tag(a, ty), self.tag(b, ty));
             let is_same_variant = self.builder.compare(Op::Eq, scalar, first, second);
-            return_unless(self, is_same_variant, &mut |_| Operand::ZERO);
+            return_unless(self, is_same_variant, &mut |lowerer| {
+                if is_order { lowerer.builder.compare(Op::LtUnsigned, scalar, first, second) } else { Operand::ZERO }
+            });
         }
         self.for_each_variant(a, ty, |lowerer, variant| {
             lowerer.for_each_part([a, b], ty, variant, |lowerer, parts, ty, _| {
@@ -263,7 +256,7 @@ impl Lowerer<'_, '_, '_> {
         self.write_words(out, &text);
     }
 
-    fn write_words(&mut self, out: Operand, text: &str) {
+    pub(super) fn write_words(&mut self, out: Operand, text: &str) {
         let text = self.program.names.intern(text.as_bytes());
         self.write_text(out, text);
     }

@@ -43,6 +43,10 @@ pub enum Work {
     Function(InstanceId),
     /// A named function as a value.
     Adapter(InstanceId),
+    /// The table for a type of reference and an interface, and the two kinds of code in it.
+    Table(Ty, Ty),
+    Method(InstanceId),
+    ShowReferent(Ty),
     Derived(Ability, Ty),
     Description(Walk, Ty),
     Global(GlobalId),
@@ -141,8 +145,11 @@ impl<'s> Emitter<'s> {
             }
             Work::Adapter(instance) => (program.instance_symbol(instance, Some("as_value")), Pos::NONE, false, true),
             Work::Description(..) => (String::new(), Pos::NONE, false, true),
+            Work::Table(reference, _) => (program.derived_symbol("table", reference), Pos::NONE, false, true),
+            Work::Method(instance) => (program.instance_symbol(instance, Some("in_table")), Pos::NONE, false, true),
+            Work::ShowReferent(reference) => (program.derived_symbol("show", reference), Pos::NONE, false, true),
             Work::Derived(ability, ty) => {
-                (program.derived_symbol(derive::name_of(ability), ty), Pos::NONE, false, true)
+                (program.derived_symbol(program.names.text(ability.method()), ty), Pos::NONE, false, true)
             }
         };
         let symbol = if is_global { self.global(&name) } else { self.local(name, pos) };
@@ -210,6 +217,13 @@ impl<'s> Emitter<'s> {
                     Lowerer::new(program, self, (&tree, &mut family), symbol, made_up).derived(ability, ty)
                 }
                 Work::Description(walk, ty) => self.define_description(program, walk, ty, symbol),
+                Work::Table(reference, interface) => self.define_table(program, reference, interface, symbol),
+                Work::Method(instance) => {
+                    Lowerer::new(program, self, (&tree, &mut family), symbol, made_up).method_adapter(instance)
+                }
+                Work::ShowReferent(reference) => {
+                    Lowerer::new(program, self, (&tree, &mut family), symbol, made_up).show_referent(reference)
+                }
                 Work::Global(global) => self.define_global(program, global, symbol),
             }
         }

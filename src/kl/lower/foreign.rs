@@ -54,7 +54,7 @@ impl Lowerer<'_, '_, '_> {
     /// The types of an instance's parameters, where an `inout` one is an address.
     fn passed_types(&self, instance: InstanceId) -> Vec<Ty> {
         let parameters = &self.program.parameters[self.program.instances[instance].signature.parameters];
-        parameters.iter().map(|parameter| if parameter.is_inout { Ty::I64 } else { parameter.ty }).collect()
+        parameters.iter().map(|parameter| parameter.passed_type()).collect()
     }
 
     /// `nodes` give the types of any arguments beyond the parameters.

@@ -20,6 +20,7 @@ mod emitter;
 mod entry;
 mod expressions;
 mod foreign;
+mod interfaces;
 mod loops;
 mod patterns;
 mod places;

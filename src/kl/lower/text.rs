@@ -110,6 +110,7 @@ impl Lowerer<'_, '_, '_> {
             Ty::F64 => "__klc_write_f64",
             _ if ty.is_signed() => "__klc_write_int",
             _ if ty.is_integer() || self.shape(ty) == Shape::Pointer => "__klc_write_uint",
+            _ if matches!(self.shape(ty), Shape::Interface(_)) => return self.write_interface(out, value, quotes),
             _ if self.shape(ty) == Shape::Reference => {
                 let target = Value::Memory(self.target_of(value.first(), ty));
                 return self.write(out, target, self.element_of(ty), quotes);

@@ -1,4 +1,4 @@
-//! Which types can be compared, hashed and printed. KL has no traits: a type can do what all its parts can.
+//! Which types can be compared, hashed and printed. A type can do what all its parts can.
 
 use rustc_hash::FxHashSet;
 
@@ -37,6 +37,14 @@ impl Program<'_> {
     }
 
     fn examine(&mut self, whole: Ty, ability: Ability, span: Span) -> bool {
+        let Some(part) = self.part_without(whole, ability) else { return true };
+        let is_endless = self.types.weight(part) > limits::TYPE_WEIGHT;
+        self.report(self.inability(whole, (!is_endless).then_some(part), ability, span));
+        false
+    }
+
+    /// The part that keeps `whole` from having `ability`, if there is one.
+    pub fn part_without(&mut self, whole: Ty, ability: Ability) -> Option<Ty> {
         let (mut pending, mut seen) = (vec![whole], FxHashSet::default());
         while let Some(ty) = pending.pop() {
             if self.abilities.contains(&(ty, ability)) || !seen.insert(ty) {
@@ -45,15 +53,11 @@ impl Program<'_> {
             let is_endless = self.types.weight(ty) > limits::TYPE_WEIGHT;
             match self.parts_needing(ty, ability).filter(|_| !is_endless) {
                 Some(parts) => pending.extend(parts),
-                None => {
-                    let error = self.inability(whole, (!is_endless).then_some(ty), ability, span);
-                    self.report(error);
-                    return false;
-                }
+                None => return Some(ty),
             }
         }
         self.abilities.extend(seen.into_iter().map(|ty| (ty, ability)));
-        true
+        None
     }
 
     /// The types that must have `ability` for `ty` to have it; `None` if it cannot.
@@ -61,12 +65,14 @@ impl Program<'_> {
         let arguments = Tys::from(self.types.arguments(ty));
         match self.types.shape(ty) {
             Shape::Function => None,
-            Shape::Defined(_) if self.has_library_method(ty, ability.method()) => Some(arguments),
-            Shape::Reference | Shape::Defined(_) if ability == Ability::Order => None,
-            Shape::Primitive if ability == Ability::Order && ty == Ty::BOOL => None,
+            Shape::Interface(_) => (ability == Ability::Printing).then(Tys::new),
+            Shape::Reference if ability == Ability::Order => None,
             Shape::Pointer => Some(Tys::new()),
             Shape::Reference if ability != Ability::Printing => Some(Tys::new()),
-            Shape::Defined(_) if !self.is_table(ty) => {
+            Shape::Defined(_) if self.has_library_method(ty, ability.method()) => Some(arguments),
+            // An order by fields would disagree with its own idea of equality.
+            Shape::Defined(_) if ability == Ability::Order && self.has_library_method(ty, names::EQUALS) => None,
+            Shape::Defined(_) => {
                 Some((0..self.variant_count(ty)).flat_map(|variant| self.field_types(ty, variant)).collect())
             }
             _ => Some(arguments),
@@ -119,7 +125,7 @@ impl Program<'_> {
         }
         match ability {
             Ability::Order => {
-                error.note("numbers, strings, tuples, arrays and lists have one; `sort_by` takes any other")
+                error.note("references, maps, sets, functions and interfaces have none; `sort_by` takes any order")
             }
             Ability::Printing if self.types.shape(whole) == Shape::Function => error.help("to call it, add `(…)`"),
             _ => error,
@@ -129,7 +135,7 @@ impl Program<'_> {
     /// Whether a copy of a value of this type may still change: it leads to a list, a map or a reference.
     pub fn is_shared(&mut self, ty: Ty) -> bool {
         match self.types.shape(ty) {
-            Shape::List | Shape::Reference => true,
+            Shape::List | Shape::Reference | Shape::Interface(_) => true,
             Shape::Array(_) => self.is_shared(self.types.element(ty)),
             Shape::Tuple | Shape::Defined(_) => {
                 let layout = self.layout(ty);

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{InstanceId, Program, Purpose};
+use super::{FunctionId, InstanceId, ModuleId, Parameter, Program, Purpose};
+use crate::intern::Name;
 use crate::kl::types::{Shape, Ty};
 
 /// A type that takes more bytes than this to write is cut short.
@@ -35,18 +36,46 @@ impl Program<'_> {
                     self.write_types(" -> ", result, "", text);
                 }
             }
+            Shape::Inout => self.write_types("inout ", arguments, "", text),
+            Shape::Bounded(bounded) => text.push_str(self.names.text(self.bounded_name(bounded))),
             Shape::Defined(definition) => {
                 let definition = &self.definitions[definition];
-                let module = &self.modules[definition.module];
-                if let Some(&qualifier) = module.path.last().filter(|_| !module.file.is_library) {
-                    _ = write!(text, "{}.", self.names.text(qualifier));
-                }
-                text.push_str(self.names.text(definition.item.ident.name));
-                if !arguments.is_empty() {
-                    self.write_types("<", arguments, ">", text);
-                }
+                self.write_named(definition.module, definition.item.ident.name, arguments, text);
+            }
+            Shape::Interface(interface) => {
+                let interface = &self.interfaces[interface];
+                self.write_named(interface.module, interface.item.ident.name, arguments, text);
             }
         }
+    }
+
+    fn write_named(&self, module: ModuleId, name: Name, arguments: &[Ty], text: &mut String) {
+        let module = &self.modules[module];
+        if let Some(&qualifier) = module.path.last().filter(|_| !module.file.is_library) {
+            _ = write!(text, "{}.", self.names.text(qualifier));
+        }
+        text.push_str(self.names.text(name));
+        if !arguments.is_empty() {
+            self.write_types("<", arguments, ">", text);
+        }
+    }
+
+    /// Such as `fn grow(inout self, by: f64) -> bool`, with `values` for the type parameters.
+    pub(super) fn declaration(&mut self, function: FunctionId, values: &[Ty]) -> String {
+        let signature = self.signature(function);
+        let mut parameters = Vec::new();
+        for Parameter { ident, ty, is_inout } in self.parameters[signature.parameters].to_vec() {
+            let (mode, ty) = (if is_inout { "inout " } else { "" }, self.types.substitute(ty, values));
+            parameters.push(match self.names.text(ident.name) {
+                "self" => format!("{mode}self"),
+                name => format!("{mode}{name}: {}", self.describe(ty)),
+            });
+        }
+        let result = match self.types.substitute(signature.result, values) {
+            Ty::UNIT => String::new(),
+            result => format!(" -> {}", self.describe(result)),
+        };
+        format!("fn {}({}){result}", self.names.text(self.functions[function].item.ident.name), parameters.join(", "))
     }
 
     fn write_types(&self, open: &str, types: &[Ty], close: &str, text: &mut String) {

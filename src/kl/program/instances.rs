@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{FunctionId, InstanceId, Item, Program, Purpose, Scope};
+use super::{Bound, FunctionId, InstanceId, Item, Program, Purpose, Scope};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
 use crate::kl::pool::Run;
@@ -22,6 +22,7 @@ pub struct Signature {
     pub has_self: bool,
     /// The type parameters of its `impl`, and then its own.
     pub generic_count: usize,
+    pub bounds: Run<Bound>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,6 +30,13 @@ pub struct Parameter {
     pub ident: ast::Ident,
     pub ty: Ty,
     pub is_inout: bool,
+}
+
+impl Parameter {
+    /// An `inout` parameter is passed as its address.
+    pub fn passed_type(&self) -> Ty {
+        if self.is_inout { Ty::I64 } else { self.ty }
+    }
 }
 
 pub struct Instance {
@@ -47,17 +55,31 @@ pub struct Instance {
 
 impl Program<'_> {
     /// The scope of a function's signature and body, in terms of its type parameters.
-    fn function_scope(&mut self, function: FunctionId) -> Scope {
+    pub(super) fn function_scope(&mut self, function: FunctionId) -> Scope {
         let super::Function { module, item, purpose, .. } = self.functions[function];
         let ast = Rc::clone(&self.modules[module].ast);
-        let Purpose::Method(target, generics) = purpose else { return self.generic_scope(module, &ast[item.generics]) };
-        let mut scope = self.generic_scope(module, ast[generics].iter().chain(&ast[item.generics]));
-        let owner = self.resolve_type(&ast, target, &scope);
+        let mut scope = self.generic_scope(module, ast[self.outer_generics(purpose)].iter().chain(&ast[item.generics]));
+        let owner = match purpose {
+            Purpose::Method(target, _) => self.resolve_type(&ast, target, &scope),
+            Purpose::Requirement(..) => {
+                self.types.intern(Shape::Parameter(scope.inner.len() as u32, names::SELF_TYPE), &[])
+            }
+            _ => return scope,
+        };
         scope.inner.push((names::SELF_TYPE, Item::Type(owner)));
         scope
     }
 
-    /// The same, with each type parameter standing for its argument.
+    /// The type parameters of the `impl` or the interface that a function is in.
+    fn outer_generics(&self, purpose: Purpose) -> Run<ast::Generic> {
+        match purpose {
+            Purpose::Method(_, generics) => generics,
+            Purpose::Requirement(interface, _) => self.interfaces[interface].item.generics,
+            _ => Run::EMPTY,
+        }
+    }
+
+    /// A function's scope, with each type parameter standing for its argument.
     pub fn instance_scope(&mut self, instance: InstanceId) -> Scope {
         let mut scope = self.function_scope(self.instances[instance].function);
         let arguments = Tys::from(self.types.arguments(self.instances[instance].arguments));
@@ -80,16 +102,22 @@ impl Program<'_> {
     fn first_signature(&mut self, function: FunctionId) -> Signature {
         let resolve = |program: &mut Self| program.resolve_signature(function);
         let ident = self.functions[function].item.ident;
-        let broken =
-            Signature { parameters: Run::EMPTY, result: Ty::ERROR, owner: None, has_self: false, generic_count: 0 };
+        let broken = Signature {
+            parameters: Run::EMPTY,
+            result: Ty::ERROR,
+            owner: None,
+            has_self: false,
+            generic_count: 0,
+            bounds: Run::EMPTY,
+        };
         self.force(ident, |program| &mut program.functions[function].signature, resolve).unwrap_or(broken)
     }
 
     fn resolve_signature(&mut self, function: FunctionId) -> Signature {
-        let super::Function { module, syntax, purpose, .. } = self.functions[function];
+        let super::Function { module, item, syntax, purpose, .. } = self.functions[function];
         let (ast, scope) = (Rc::clone(&self.modules[module].ast), self.function_scope(function));
         let owner = match (purpose, scope.inner.last()) {
-            (Purpose::Method(..), Some(&(_, Item::Type(owner)))) => Some(owner),
+            (Purpose::Method(..) | Purpose::Requirement(..), Some(&(_, Item::Type(owner)))) => Some(owner),
             _ => None,
         };
         let mut parameters = smallvec::SmallVec::<[Parameter; 8]>::new();
@@ -111,12 +139,14 @@ impl Program<'_> {
             parameters.push(Parameter { ident: ast::Ident { name, span }, ty, is_inout: parameter.is_inout });
         }
         let usual_result = if matches!(purpose, Purpose::Script) { Ty::I64 } else { Ty::UNIT };
+        let (outer, own) = (&ast[self.outer_generics(purpose)], &ast[item.generics]);
         Signature {
+            bounds: self.resolve_bounds(&ast, outer.iter().chain(own), &scope),
             has_self: parameters.first().is_some_and(|first| first.ident.name == names::SELF),
             result: syntax.result.map_or(usual_result, |result| self.resolve_type(&ast, result, &scope)),
             parameters: self.parameters.add(parameters),
             owner,
-            generic_count: scope.inner.len() - usize::from(owner.is_some()),
+            generic_count: outer.len() + own.len() + usize::from(matches!(purpose, Purpose::Requirement(..))),
         }
     }
 
@@ -142,6 +172,9 @@ impl Program<'_> {
         if !values.is_empty() {
             let mut parameters = self.parameters[signature.parameters].to_vec();
             parameters.iter_mut().for_each(|parameter| parameter.ty = self.types.substitute(parameter.ty, values));
+            if self.is_dispatched(function, values) {
+                parameters[0].is_inout = false;
+            }
             signature.parameters = self.parameters.add(parameters);
             signature.result = self.types.substitute(signature.result, values);
             signature.owner = signature.owner.map(|owner| self.types.substitute(owner, values));
@@ -154,9 +187,23 @@ impl Program<'_> {
             self.functions[function].sole_instance = Some(instance);
         } else {
             self.instance_ids.insert((function, arguments), instance);
-            self.unchecked.push(instance);
+            if !self.types.is_abstract(arguments) {
+                self.functions[function].is_instantiated = true;
+                self.unchecked.push(instance);
+            }
         }
         Some(instance)
+    }
+
+    /// Whether this is a method of an interface's value. That is shared, so it is never lent.
+    pub fn is_dispatched(&self, function: FunctionId, values: &[Ty]) -> bool {
+        matches!(self.functions[function].purpose, Purpose::Requirement(..))
+            && values.last().is_some_and(|&owner| matches!(self.types.shape(owner), Shape::Interface(_)))
+    }
+
+    /// Whether its type arguments are stand-ins, so that it is never lowered.
+    pub fn is_abstract(&self, instance: InstanceId) -> bool {
+        self.types.is_abstract(self.instances[instance].arguments)
     }
 
     /// There are only so many types of each size, so instantiation ends unless the type arguments keep growing.
@@ -183,26 +230,37 @@ impl Program<'_> {
 
     /// The instance for `ty` of a method that the compiler calls by itself, if the library has it.
     pub fn library_method(&mut self, ty: Ty, name: Name, span: Span) -> Option<InstanceId> {
-        let Item::Function(function) = self.method(ty, name)? else { return None };
-        let signature = Some(self.signature(function)).filter(|_| self.is_library(self.functions[function].module))?;
-        let mut arguments: Tys = smallvec::smallvec![Ty::UNKNOWN; signature.generic_count];
-        self.types.unify(signature.owner?, ty, &mut arguments);
+        let function = self.find_library_method(ty, name)?;
+        let arguments = self.owner_arguments(function, ty);
         self.instantiate(function, &arguments, span)
     }
 
     pub fn has_library_method(&mut self, ty: Ty, name: Name) -> bool {
-        matches!(self.method(ty, name), Some(Item::Function(function)) if self.is_library(self.functions[function].module))
+        self.find_library_method(ty, name).is_some()
+    }
+
+    fn find_library_method(&mut self, ty: Ty, name: Name) -> Option<FunctionId> {
+        let Item::Function(function) = self.method(ty, name)? else { return None };
+        let super::Function { module, purpose, .. } = self.functions[function];
+        (self.is_library(module) && matches!(purpose, Purpose::Method(..))).then_some(function)
+    }
+
+    /// The type that a function has as a value.
+    pub fn function_type(&mut self, signature: &Signature) -> Ty {
+        let parameters = self.parameters[signature.parameters].iter();
+        let parameters: Tys = parameters.map(|it| self.types.parameter(it.ty, it.is_inout)).collect();
+        self.types.function(parameters, signature.result)
     }
 
     pub fn function_of(&self, instance: InstanceId) -> &super::Function {
         &self.functions[self.instances[instance].function]
     }
 
-    /// The syntax of a function's body, unless it is `extern`.
+    /// The syntax of a function's body, if it has one.
     pub fn body(&mut self, function: FunctionId) -> Option<(Rc<Ast>, ExprId)> {
         let module = self.functions[function].module;
         match self.functions[function].syntax.body {
-            Body::Extern => None,
+            Body::Extern | Body::Required => None,
             Body::Block(body) => Some((Rc::clone(&self.modules[module].ast), body)),
             Body::Skipped(span) => {
                 let body = self.functions[function].late_body.take().unwrap_or_else(|| self.parse_body(module, span));

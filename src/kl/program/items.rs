@@ -5,15 +5,16 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::modules::Declared;
-use super::{AliasId, DefinitionId, FunctionId, GlobalId, InstanceId, Lazy, ModuleId, Program, Signature};
+use super::modules::{Declared, Import};
+use super::{AliasId, Bound, DefinitionId, FunctionId, GlobalId, ImportId, InstanceId, InterfaceId};
+use super::{Lazy, ModuleId, Program, Signature};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
 use crate::ir::Attributes;
 use crate::kl::constant::Value;
 use crate::kl::names;
 use crate::kl::pool::Run;
-use crate::kl::syntax::ast::{self, Ast, Body, ExprId, Ident, ItemKind, TypeId};
+use crate::kl::syntax::ast::{self, Ast, Body, ExprId, Generic, Ident, ItemKind, TypeId};
 use crate::kl::types::{Shape, Ty};
 use crate::source::Span;
 
@@ -22,6 +23,7 @@ use crate::source::Span;
 pub enum Item {
     Function(FunctionId),
     Definition(DefinitionId),
+    Interface(InterfaceId),
     Alias(AliasId),
     /// A built-in type, or what a type parameter stands for.
     Type(Ty),
@@ -30,6 +32,8 @@ pub enum Item {
     Module(ModuleId),
     /// One that is not loaded until it is used, by its path.
     LibraryModule(Name),
+    /// Another module's item, which is not looked for until it is used.
+    Import(ImportId),
     Error,
 }
 
@@ -42,13 +46,21 @@ pub struct Function {
     pub(super) late_body: Option<(Rc<Ast>, ExprId)>,
     /// Its instance, if it is not generic and has been used.
     pub(super) sole_instance: Option<InstanceId>,
+    /// It is generic, and some code uses it with real types.
+    pub is_instantiated: bool,
+    /// It has been checked for all its type arguments at once.
+    pub is_checked_abstractly: bool,
+    /// It has errors whatever its type arguments are, so its instances are not checked.
+    pub is_faulty: bool,
 }
 
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Free,
     /// In an `impl` for this type, with these type parameters.
-    Method(TypeId, Run<Ident>),
+    Method(TypeId, Run<Generic>),
+    /// The method with this number that an interface asks for.
+    Requirement(InterfaceId, u32),
     /// The top-level statements. It gives the exit status.
     Script,
     Test,
@@ -66,6 +78,7 @@ pub struct Definition {
     pub numbers: FxHashMap<Name, u32>,
     /// The types of the fields of each variant. A struct has one variant.
     pub(super) variants: Lazy<Rc<[Box<[Ty]>]>>,
+    pub(super) bounds: Lazy<Run<Bound>>,
 }
 
 pub struct Alias {
@@ -100,7 +113,7 @@ impl Program<'_> {
     pub(super) fn declare_items(&mut self, module: ModuleId) {
         let ast = Rc::clone(&self.modules[module].ast);
         for &item in &ast.items {
-            self.refuse_repeats(ast[item.generics].iter().copied(), "type parameter");
+            self.refuse_repeats(ast[item.generics].iter().map(|generic| generic.ident), "type parameter");
             let declared = match item.kind {
                 ItemKind::Function(syntax) => Item::Function(self.add_function(module, item, syntax, Purpose::Free)),
                 ItemKind::Struct(members) | ItemKind::Enum(members) => {
@@ -108,8 +121,8 @@ impl Program<'_> {
                     let idents = ast[members].iter().map(|member| member.ident);
                     let numbers = self.refuse_repeats(idents, if is_enum { "variant" } else { "field" });
                     let is_plain = is_enum && ast[members].iter().all(|variant| variant.types.is_empty());
-                    let definition =
-                        Definition { module, item, is_enum, is_plain, members, numbers, variants: Lazy::Pending };
+                    let (variants, bounds) = (Lazy::Pending, Lazy::Pending);
+                    let definition = Definition { module, item, is_enum, is_plain, members, numbers, variants, bounds };
                     Item::Definition(self.definitions.push(definition))
                 }
                 ItemKind::Alias(target) => {
@@ -117,7 +130,12 @@ impl Program<'_> {
                 }
                 ItemKind::Const(annotation, value) => self.add_global(module, item, annotation, Some(value)),
                 ItemKind::Static(annotation, value) => self.add_global(module, item, annotation, value),
-                ItemKind::Import(path) => self.import(module, &ast[path]),
+                ItemKind::Interface(..) => self.add_interface(module, item),
+                ItemKind::Import(path, None) => self.import(module, &ast[path]),
+                ItemKind::Import(path, Some(member)) => {
+                    let source = self.import(module, &ast[path]);
+                    Item::Import(self.imports.push(Import { module, source, member, item: Lazy::Pending }))
+                }
                 ItemKind::Test(body) => {
                     self.add_block_as_function(module, item, body, Purpose::Test);
                     continue;
@@ -165,15 +183,25 @@ impl Program<'_> {
         numbers
     }
 
-    fn add_function(
+    pub(super) fn add_function(
         &mut self,
         module: ModuleId,
         item: ast::Item,
         syntax: ast::Function,
         purpose: Purpose,
     ) -> FunctionId {
-        let signature = Lazy::Pending;
-        self.functions.push(Function { module, item, syntax, purpose, signature, late_body: None, sole_instance: None })
+        self.functions.push(Function {
+            module,
+            item,
+            syntax,
+            purpose,
+            signature: Lazy::Pending,
+            late_body: None,
+            sole_instance: None,
+            is_instantiated: false,
+            is_checked_abstractly: false,
+            is_faulty: false,
+        })
     }
 
     fn add_block_as_function(&mut self, module: ModuleId, item: ast::Item, body: ExprId, purpose: Purpose) {
@@ -242,7 +270,8 @@ impl Program<'_> {
                     self.methods.entry((owner, method.ident.name)).or_default();
                     continue;
                 };
-                self.refuse_repeats(ast[item.generics].iter().chain(&ast[method.generics]).copied(), "type parameter");
+                let generics = ast[item.generics].iter().chain(&ast[method.generics]);
+                self.refuse_repeats(generics.map(|generic| generic.ident), "type parameter");
                 let function = self.add_function(module, method, syntax, Purpose::Method(target, item.generics));
                 self.declare_method(owner, ty, function);
             }
@@ -266,7 +295,7 @@ impl Program<'_> {
         self.methods.entry((owner, ident.name)).or_default().push(function);
     }
 
-    fn impl_owner(&mut self, module: ModuleId, target: TypeId, generics: Run<Ident>) -> Option<(Owner, Ty)> {
+    fn impl_owner(&mut self, module: ModuleId, target: TypeId, generics: Run<Generic>) -> Option<(Owner, Ty)> {
         let ast = Rc::clone(&self.modules[module].ast);
         let scope = self.generic_scope(module, &ast[generics]);
         let ty = self.resolve_type(&ast, target, &scope);
@@ -308,9 +337,10 @@ impl Program<'_> {
         Some(owner)
     }
 
-    /// The function `name` in an `impl` for `ty`. It is `Error` if that may be one that could not be read.
+    /// The function `name` in an `impl` for `ty` or in its interface. It is `Error` if that may be one that could not
+    /// be read.
     pub fn method(&mut self, ty: Ty, name: Name) -> Option<Item> {
-        let owner = self.loaded_owner(ty)?;
+        let Some(owner) = self.loaded_owner(ty) else { return self.requirement_named(ty, name).map(Item::Function) };
         let Some(candidates) = self.methods.get(&(owner, name)).cloned() else {
             let is_lost = |module: &super::Module| module.ast.is_incomplete || module.ast.lacks_methods;
             let may_be_lost = matches!(owner, Owner::Defined(_)) && self.error_count > 0;
@@ -331,15 +361,21 @@ impl Program<'_> {
     pub fn method_names(&mut self, ty: Ty, from: ModuleId) -> Vec<Name> {
         let owner = self.loaded_owner(ty);
         let mut names: Vec<Name> = self.methods.keys().filter(|key| Some(key.0) == owner).map(|key| key.1).collect();
+        for interface in self.interfaces_of(ty) {
+            names.extend(self.requirements(interface).iter().map(|&function| self.functions[function].item.ident.name));
+        }
         names.retain(
             |&name| matches!(self.method(ty, name), Some(Item::Function(function)) if self.may_call(function, from)),
         );
         names
     }
 
-    pub fn may_call(&self, function: FunctionId, from: ModuleId) -> bool {
-        let function = &self.functions[function];
-        function.item.is_public || self.is_inside(from, function.module)
+    pub fn may_call(&self, id: FunctionId, from: ModuleId) -> bool {
+        let function = &self.functions[id];
+        let is_generic = |instance: InstanceId| self.instances[instance].arguments != Ty::UNIT;
+        function.item.is_public
+            || self.is_inside(from, function.module)
+            || self.granted.contains(&id) && self.current.is_some_and(is_generic)
     }
 
     pub fn is_library(&self, module: ModuleId) -> bool {

@@ -139,13 +139,13 @@ impl Program<'_> {
         self.open_layouts.push(ty);
         let mut layout = match self.types.shape(ty) {
             _ if ty == Ty::STR => Layout::scalars(Type::I64, 2, 0b01, classes::STR, false),
-            Shape::Primitive | Shape::Parameter(..) => {
+            Shape::Primitive | Shape::Parameter(..) | Shape::Inout | Shape::Bounded(_) => {
                 ty.scalar().map_or_else(Layout::empty, |ty| Layout::scalars(ty, 1, 0, classes::number(ty), false))
             }
             Shape::List => Layout::scalars(Type::POINTER, 1, 1, classes::LIST, true),
             Shape::Reference => Layout::scalars(Type::POINTER, 1, 1, classes::REFERENCE, true),
             Shape::Pointer => Layout::scalars(Type::POINTER, 1, 1, classes::POINTER, false),
-            Shape::Function => Layout::scalars(Type::POINTER, 2, 0b10, classes::FUNCTION, true),
+            Shape::Function | Shape::Interface(_) => Layout::scalars(Type::POINTER, 2, 0b10, classes::FUNCTION, true),
             Shape::Array(length) => self.array_layout(self.types.element(ty), length),
             Shape::Defined(_) if self.is_enum(ty) => self.enum_layout(ty),
             Shape::Tuple | Shape::Defined(_) => self.record_layout(ty, 0),

@@ -6,8 +6,10 @@
 //!   for little. What is needed while it is being worked out is an error.
 
 mod abilities;
+mod contents;
 mod describe;
 mod instances;
+mod interfaces;
 mod items;
 mod layout;
 mod modules;
@@ -16,6 +18,7 @@ mod report;
 mod resolve;
 mod symbols;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
@@ -23,8 +26,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub use abilities::Ability;
+pub use contents::Contents;
 pub use describe::{counted, listed};
 pub use instances::{Instance, Parameter, Signature};
+pub use interfaces::Bound;
 pub use items::{Definition, Function, Global, Item, Owner, Purpose};
 pub use layout::{Layout, Piece, Tag, classes};
 pub use modules::Module;
@@ -43,7 +48,12 @@ ids! {
     FunctionId;
     /// A struct or an enum.
     DefinitionId;
+    InterfaceId;
     AliasId;
+    /// An item that a module imports from another.
+    ImportId;
+    /// A stand-in for a type parameter that has bounds.
+    BoundedId;
     /// A constant or a static.
     GlobalId;
     /// A function at one choice of type arguments.
@@ -61,11 +71,17 @@ pub struct Program<'a> {
     pub modules: IndexVec<ModuleId, Module<'a>>,
     pub functions: IndexVec<FunctionId, Function>,
     pub definitions: IndexVec<DefinitionId, Definition>,
+    interfaces: IndexVec<InterfaceId, interfaces::Interface>,
     aliases: IndexVec<AliasId, items::Alias>,
+    imports: IndexVec<ImportId, modules::Import>,
+    bounded: IndexVec<BoundedId, interfaces::Bounded>,
     pub globals: IndexVec<GlobalId, Global>,
     pub instances: IndexVec<InstanceId, Instance>,
     pub parameters: Pool<Parameter>,
+    pub bounds: Pool<Bound>,
     pub dependencies: Vec<Dependency>,
+    /// Where to look for a module that is beside neither the importing file nor the root.
+    pub search_directories: &'a [PathBuf],
     /// Instances that were named and may not have been checked yet, the latest last.
     pub unchecked: Vec<InstanceId>,
 
@@ -100,6 +116,9 @@ pub struct Program<'a> {
     /// Some type contains itself, so a walk through the fields of types may not end.
     pub has_impossible_type: bool,
     abilities: FxHashSet<(Ty, Ability)>,
+    contents: FxHashMap<Ty, Contents>,
+    /// The private methods that have met a bound. The generic code that asked for them may call them.
+    granted: FxHashSet<FunctionId>,
     /// How many definitions are being worked out, each for the one before.
     definition_depth: u32,
 }
@@ -124,11 +143,16 @@ impl<'a> Program<'a> {
             modules: IndexVec::new(),
             functions: IndexVec::new(),
             definitions: IndexVec::new(),
+            interfaces: IndexVec::new(),
             aliases: IndexVec::new(),
+            imports: IndexVec::new(),
+            bounded: IndexVec::new(),
             globals: IndexVec::new(),
             instances: IndexVec::new(),
             parameters: Pool::default(),
+            bounds: Pool::default(),
             dependencies: Vec::new(),
+            search_directories: &[],
             unchecked: Vec::new(),
             current: None,
             blame: Span::NONE,
@@ -149,6 +173,8 @@ impl<'a> Program<'a> {
             open_layouts: Vec::new(),
             has_impossible_type: false,
             abilities: FxHashSet::default(),
+            contents: FxHashMap::default(),
+            granted: FxHashSet::default(),
             definition_depth: 0,
         }
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{DefinitionId, Item, ModuleId, Program};
+use super::{DefinitionId, Item, Lazy, ModuleId, Program};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
 use crate::kl::names;
@@ -30,6 +30,14 @@ pub struct Declared {
     pub span: Span,
 }
 
+/// `import source.{member};` in `module`.
+pub struct Import {
+    pub module: ModuleId,
+    pub source: Item,
+    pub member: Ident,
+    pub item: Lazy<Item>,
+}
+
 /// The library's items that are always in scope, by module.
 const PRELUDE: [(&str, &[&str]); 4] = [
     ("prelude", &["print_i64", "assert", "assert_eq", "min", "max", "abs"]),
@@ -48,7 +56,7 @@ impl<'a> Program<'a> {
     pub fn load_program(&mut self, root: &'a SourceFile) {
         self.add_module(root, Vec::new());
         let has_imports = self.modules[Program::ROOT].ast.items.iter().any(|item| match item.kind {
-            ItemKind::Import(path) => self.modules[Program::ROOT].ast[path][0].name != names::STD,
+            ItemKind::Import(path, _) => self.modules[Program::ROOT].ast[path][0].name != names::STD,
             _ => false,
         });
         if has_imports && let Ok(Some(on_disk)) = self.sources.read(Path::new(&root.name)) {
@@ -108,6 +116,11 @@ impl<'a> Program<'a> {
             self.import_file(from, path, &relative, span).map(Item::Module)
         } else if (self.library)(&format!("kl/{relative}.kl")).is_some() {
             Ok(Item::LibraryModule(self.names.intern(relative.as_bytes())))
+        } else if let ["std", module, item] = words[..]
+            && STD_MODULES.contains(&module)
+        {
+            let error = Diagnostic::error(span, format!("the library has no module `{}`", words.join(".")));
+            Err(error.help(format!("for an item of a module, write `import std.{module}.{{{item}}};`")))
         } else {
             let error = Diagnostic::error(span, format!("the library has no module `{}`", words.join(".")));
             Err(error
@@ -127,24 +140,42 @@ impl<'a> Program<'a> {
         relative: &str,
         span: Span,
     ) -> Result<ModuleId, Diagnostic> {
-        let directory = Path::new(&self.modules[from].file.name).parent().unwrap_or(Path::new(""));
-        let file_name: PathBuf = directory.join(format!("{relative}.kl"));
-        let found = self.sources.read(&file_name);
-        let found =
-            found.map_err(|error| Diagnostic::error(span, format!("cannot read {}: {error}", file_name.display())))?;
-        let Some(on_disk) = found else {
-            let error = Diagnostic::error(span, format!("cannot find the module `{}`", relative.replace('/', ".")))
-                .label(format!("there is no file {}", file_name.display()));
-            let is_std = STD_MODULES.contains(&relative);
-            return Err(if is_std { error.help(format!("the library's is `import std.{relative};`")) } else { error });
-        };
-        if let Some(&module) = self.user_modules.get(&on_disk.identity) {
+        let candidates = self.candidate_files(from, relative);
+        for file_name in &candidates {
+            let unreadable = |error| Diagnostic::error(span, format!("cannot read {}: {error}", file_name.display()));
+            let Some(on_disk) = self.sources.read(file_name).map_err(unreadable)? else { continue };
+            if let Some(&module) = self.user_modules.get(&on_disk.identity) {
+                return Ok(module);
+            }
+            let module = self.add_module(on_disk.file, path.iter().map(|ident| ident.name).collect());
+            self.user_modules.insert(on_disk.identity, module);
+            self.dependencies.push(Dependency { path: file_name.clone(), is_system: false });
             return Ok(module);
         }
-        let module = self.add_module(on_disk.file, path.iter().map(|ident| ident.name).collect());
-        self.user_modules.insert(on_disk.identity, module);
-        self.dependencies.push(Dependency { path: file_name, is_system: false });
-        Ok(module)
+        let files: Vec<String> = candidates.iter().map(|file| file.display().to_string()).collect();
+        let error = Diagnostic::error(span, format!("cannot find the module `{}`", relative.replace('/', ".")))
+            .label(format!("there is no file {}", files.join(" or ")));
+        Err(match relative.rsplit_once('/') {
+            _ if STD_MODULES.contains(&relative) => error.help(format!("the library's is `import std.{relative};`")),
+            Some((module, item)) if self.candidate_files(from, module).iter().any(|file| file.is_file()) => {
+                error.help(format!("for an item of a module, write `import {}.{{{item}}};`", module.replace('/', ".")))
+            }
+            _ => error,
+        })
+    }
+
+    /// The files that a module may be in, the preferred first: beside `from`, beside the root, or under `-I`.
+    fn candidate_files(&self, from: ModuleId, relative: &str) -> Vec<PathBuf> {
+        let beside = |module: ModuleId| Path::new(&self.modules[module].file.name).parent().unwrap_or(Path::new(""));
+        let given = self.search_directories.iter().map(PathBuf::as_path);
+        let mut files = Vec::new();
+        for directory in [beside(from), beside(Program::ROOT)].into_iter().chain(given) {
+            let file = directory.join(format!("{relative}.kl"));
+            if !files.contains(&file) {
+                files.push(file);
+            }
+        }
+        files
     }
 
     /// The library's module at `path`, such as `std/io`.
@@ -200,8 +231,26 @@ impl<'a> Program<'a> {
         Some(Item::Variant(self.library_enum(owner), variant))
     }
 
-    fn loaded(&mut self, item: Item) -> Item {
-        let Item::LibraryModule(path) = item else { return item };
+    /// What `item` stands for, once any module or item that it imports has been found.
+    #[inline]
+    pub(super) fn loaded(&mut self, item: Item) -> Item {
+        match item {
+            Item::LibraryModule(path) => self.loaded_module(path),
+            Item::Import(import) => self.imported_item(import),
+            _ => item,
+        }
+    }
+
+    fn imported_item(&mut self, import: super::ImportId) -> Item {
+        let Import { module, source, member, .. } = self.imports[import];
+        let find = |program: &mut Self| match program.loaded(source) {
+            Item::Module(source) => program.lookup_in(source, member, module),
+            _ => Item::Error,
+        };
+        self.force(member, |program| &mut program.imports[import].item, find).unwrap_or(Item::Error)
+    }
+
+    fn loaded_module(&mut self, path: Name) -> Item {
         let module = self.library_modules.get(&path).copied();
         Item::Module(module.unwrap_or_else(|| {
             let path = String::from(self.names.text(path));
@@ -236,7 +285,8 @@ impl<'a> Program<'a> {
         let error = match scope.get(&ident.name) {
             Some(declared) if declared.is_public || is_inside => return self.loaded(declared.item),
             Some(declared)
-                if !file.is_library && !matches!(declared.item, Item::Module(_) | Item::LibraryModule(_)) =>
+                if !file.is_library
+                    && !matches!(declared.item, Item::Module(_) | Item::LibraryModule(_) | Item::Import(_)) =>
             {
                 Diagnostic::error(ident.span, format!("`{name}` is private to `{qualifier}`"))
                     .related(declared.span, "declared here, without `pub`")

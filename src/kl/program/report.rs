@@ -48,14 +48,15 @@ impl Program<'_> {
         self.diagnostics.extend(diagnostics);
     }
 
-    fn is_in_library(&self, span: Span) -> bool {
+    pub(super) fn is_in_library(&self, span: Span) -> bool {
         self.sources.file_of(span.start).is_some_and(|file| file.is_library)
     }
 
     /// The generic instances that led to the current one, itself first, each with the place that asked for it.
     fn instantiation_chain(&self) -> Vec<(InstanceId, Span)> {
         let ancestors = std::iter::successors(self.current, |&instance| self.instances[instance].parent);
-        let generic = ancestors.take_while(|&instance| self.instances[instance].arguments != Ty::UNIT);
+        let generic = ancestors
+            .take_while(|&instance| self.instances[instance].arguments != Ty::UNIT && !self.is_abstract(instance));
         generic.map(|instance| (instance, self.instances[instance].first_use)).collect()
     }
 

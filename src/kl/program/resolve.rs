@@ -10,7 +10,7 @@ use crate::intern::Name;
 use crate::kl::check;
 use crate::kl::constant::Value;
 use crate::kl::pool::Run;
-use crate::kl::syntax::ast::{Ast, ExprId, ExprKind, Ident, TypeId, TypeKind};
+use crate::kl::syntax::ast::{Ast, ExprId, ExprKind, Generic, Ident, TypeId, TypeKind};
 use crate::kl::types::{Shape, Ty, Tys};
 use crate::source::Span;
 
@@ -33,9 +33,9 @@ impl Program<'_> {
     pub(super) fn generic_scope<'i>(
         &mut self,
         module: ModuleId,
-        generics: impl IntoIterator<Item = &'i Ident>,
+        generics: impl IntoIterator<Item = &'i Generic>,
     ) -> Scope {
-        let parameter = |(ident, number): (&Ident, u32)| {
+        let parameter = |(&Generic { ident, .. }, number): (&Generic, u32)| {
             (ident.name, Item::Type(self.types.intern(Shape::Parameter(number, ident.name), &[])))
         };
         Scope { module, inner: generics.into_iter().zip(0..).map(parameter).collect() }
@@ -56,6 +56,7 @@ impl Program<'_> {
             TypeKind::List(element) => wrap(Shape::List, element),
             TypeKind::Reference(target) => wrap(Shape::Reference, target),
             TypeKind::Pointer(target) => wrap(Shape::Pointer, target),
+            TypeKind::Inout(parameter) => wrap(Shape::Inout, parameter),
             TypeKind::Array(length, element) => {
                 let (length, element) = (self.array_length(ast, length, scope), self.resolve_type(ast, element, scope));
                 length.map_or(Ty::ERROR, |length| self.types.intern(Shape::Array(length), &[element]))
@@ -79,11 +80,11 @@ impl Program<'_> {
         }
     }
 
-    fn resolve_types(&mut self, ast: &Ast, types: Run<TypeId>, scope: &Scope) -> Tys {
+    pub(super) fn resolve_types(&mut self, ast: &Ast, types: Run<TypeId>, scope: &Scope) -> Tys {
         ast[types].iter().map(|&ty| self.resolve_type(ast, ty, scope)).collect()
     }
 
-    fn type_item(&mut self, path: &[Ident], scope: &Scope) -> Item {
+    pub(super) fn type_item(&mut self, path: &[Ident], scope: &Scope) -> Item {
         let error = match (self.lookup_in_scope(scope, path[0].name), path.get(1)) {
             (Some(Item::Module(module)), Some(&member)) => return self.lookup_in(module, member, scope.module),
             (Some(item @ Item::Error), _) | (Some(item), None) => return item,
@@ -134,6 +135,7 @@ impl Program<'_> {
         match item {
             Item::Type(_) => Some(0),
             Item::Definition(definition) => Some(self.definitions[definition].item.generics.len()),
+            Item::Interface(interface) => Some(self.interfaces[interface].item.generics.len()),
             Item::Alias(alias) => Some(self.aliases[alias].item.generics.len()),
             _ => None,
         }
@@ -153,6 +155,7 @@ impl Program<'_> {
             }
             (Item::Type(ty), _) => return ty,
             (Item::Definition(definition), _) => return self.types.intern(Shape::Defined(definition), arguments),
+            (Item::Interface(interface), _) => return self.interface_type(interface, arguments, span),
             (Item::Alias(alias), _) => {
                 let target = self.alias_target(alias);
                 return self.types.substitute(target, arguments);
@@ -251,7 +254,9 @@ impl Program<'_> {
             match item {
                 Item::Alias(alias) => _ = self.alias_target(alias),
                 Item::Global(global) => _ = self.global_value(global),
+                Item::Import(_) => _ = self.loaded(item),
                 Item::Definition(definition) => {
+                    self.definition_bounds(definition);
                     // Any types will do to find out whether it contains itself.
                     let arguments = vec![Ty::UNIT; self.definitions[definition].item.generics.len()];
                     let ty = self.types.intern(Shape::Defined(definition), &arguments);

@@ -48,6 +48,8 @@ impl Mangled<'_> {
                 return self.ty(arguments[0]);
             }
             Shape::Defined(definition) => self.program.names.text(self.program.definitions[definition].item.ident.name),
+            Shape::Interface(interface) => self.program.names.text(self.program.interfaces[interface].item.ident.name),
+            Shape::Inout => "Inout",
             Shape::List => "List",
             Shape::Reference => "Ref",
             Shape::Function => "Fn",

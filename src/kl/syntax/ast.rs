@@ -36,6 +36,7 @@ pub struct Ast {
     pub type_lists: Pool<TypeId>,
     pub pattern_lists: Pool<PatternId>,
     pub idents: Pool<Ident>,
+    pub generics: Pool<Generic>,
     pub parameters: Pool<Parameter>,
     pub members: Pool<Member>,
     pub methods: Pool<Item>,
@@ -61,6 +62,7 @@ index_by!(Ast {
     type_lists: Run<TypeId> => [TypeId],
     pattern_lists: Run<PatternId> => [PatternId],
     idents: Run<Ident> => [Ident],
+    generics: Run<Generic> => [Generic],
     parameters: Run<Parameter> => [Parameter],
     members: Run<Member> => [Member],
     methods: Run<Item> => [Item],
@@ -80,11 +82,18 @@ pub struct Ident {
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     pub kind: ItemKind,
-    /// For an import, the qualifier; for a test, its title; for an `impl`, the keyword.
+    /// For an import, the name that it declares; for a test, its title; for an `impl`, the keyword.
     pub ident: Ident,
-    pub generics: Run<Ident>,
+    pub generics: Run<Generic>,
     pub is_public: bool,
     pub span: Span,
+}
+
+/// A type parameter, and the interfaces that its argument must have.
+#[derive(Clone, Copy, Debug)]
+pub struct Generic {
+    pub ident: Ident,
+    pub bounds: Run<TypeId>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -93,11 +102,14 @@ pub enum ItemKind {
     Struct(Run<Member>),
     Enum(Run<Member>),
     Impl(TypeId, Run<Item>),
+    /// With the first place, if any, that speaks of `Self` other than as the receiver.
+    Interface(Run<Item>, Option<Span>),
     Alias(TypeId),
     Const(TypeId, ExprId),
     /// Without a value, an `extern static`.
     Static(TypeId, Option<ExprId>),
-    Import(Run<Ident>),
+    /// A module, or one of its items.
+    Import(Run<Ident>, Option<Ident>),
     Test(ExprId),
     /// Only its name could be read.
     Error,
@@ -119,6 +131,8 @@ pub struct Function {
 #[derive(Clone, Copy, Debug)]
 pub enum Body {
     Extern,
+    /// It is a method that an interface asks for.
+    Required,
     Block(ExprId),
     Skipped(Span),
 }
@@ -155,6 +169,8 @@ pub enum TypeKind {
     Reference(TypeId),
     Pointer(TypeId),
     Function(Run<TypeId>, Option<TypeId>),
+    /// Only as a parameter of a function type.
+    Inout(TypeId),
     Never,
     Error,
 }

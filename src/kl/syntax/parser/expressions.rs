@@ -337,17 +337,18 @@ impl Parser<'_> {
         })
     }
 
-    /// `closure = ("||" | "|" list(single (":" type)?) "|") ("->" type block | assignment)`
+    /// `closure = ("||" | "|" list("inout"? single (":" type)?) "|") ("->" type block | assignment)`
     fn closure(&mut self) -> Parsed<ExprKind> {
         let mut parameters = Several::new();
         if self.previous().kind == Bar {
             parameters = self.list(Bar, |parser| {
-                if parser.kind() == Inout {
-                    return Err(parser.report(parser.error("a closure's parameters cannot be `inout`")));
+                let is_inout = parser.eat(Inout);
+                if is_inout && parser.kind() != Identifier {
+                    return Err(parser.expected_name("the name of a parameter"));
                 }
                 let pattern = parser.single_pattern()?;
                 let ty = if parser.eat(Colon) { Some(parser.ty()?) } else { None };
-                Ok(Parameter { pattern, ty, is_inout: false })
+                Ok(Parameter { pattern, ty, is_inout })
             })?;
         }
         let result = if self.eat(Arrow) { Some(self.ty()?) } else { None };

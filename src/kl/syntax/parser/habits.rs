@@ -144,7 +144,7 @@ impl Parser<'_> {
                 (foreign(&format!("write `fn {name}(x: i64) -> i64 {{ … }}`")), false)
             }
             "class" => (foreign(&format!("write `struct {name} {{ … }}`, and its methods in `impl {name}`")), false),
-            "trait" | "interface" => (foreign("a generic function may call any method that its types have"), false),
+            "trait" | "protocol" => (foreign(&format!("write `interface {name} {{ fn method(self); }}`")), false),
             "use" | "from" | "using" | "mod" | "include" => {
                 (foreign("write `import std.io;`, or `import name;` for the file `name.kl`"), false)
             }

@@ -1,8 +1,8 @@
 //! Files and the items in them.
 
 use super::TokenKind::*;
-use super::{Body, ExprId, ExprKind, Function, Ident, Item, ItemKind, Member, Parameter, PatternKind, TypeId};
-use super::{Parsed, Parser, Reported, Several};
+use super::{Body, ExprId, ExprKind, Function, Generic, Ident, Item, ItemKind, Member, Parameter, PatternKind};
+use super::{Parsed, Parser, Reported, Several, TypeId};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Attributes;
 use crate::kl::names;
@@ -56,7 +56,11 @@ impl Parser<'_> {
         match self.kind() {
             Struct | Enum | Impl | Type | Const | Static | Import | Pub | Extern | Export | Mark => true,
             Fn => self.ahead(1).kind != OpenParen,
-            Identifier => self.token().name() == names::TEST && self.ahead(1).kind == String,
+            Identifier => match self.token().name() {
+                names::TEST => self.ahead(1).kind == String,
+                names::INTERFACE => self.ahead(1).kind == Identifier,
+                _ => false,
+            },
             _ => false,
         }
     }
@@ -83,7 +87,8 @@ impl Parser<'_> {
     ///                     | "type" name generics? "=" type ";"
     ///                     | ("const" | "static") name ":" type "=" expression ";"
     ///                     | "impl" generics? type "{" item* "}"
-    ///                     | "import" name ("." name)* ";"
+    ///                     | interface
+    ///                     | import
     ///                     | "test" string block )
     /// ```
     fn item(&mut self, declared: &mut Option<Ident>) -> Parsed<Item> {
@@ -104,8 +109,10 @@ impl Parser<'_> {
             self.report(self.error("KL has no `mut`").help("every `static` is mutable"));
             self.advance();
         }
-        let mut ident = match keyword.kind {
-            Impl | Import => Ident { name: keyword.name(), span: keyword.span },
+        let ident = match keyword.kind {
+            Import => return self.import(is_public, start),
+            Identifier if keyword.name() == names::INTERFACE => return self.interface(declared, is_public, start),
+            Impl => Ident { name: keyword.name(), span: keyword.span },
             Identifier => self.word(),
             Fn if self.kind() == New => *declared.insert(self.word()),
             _ => *declared.insert(self.ident("the name of an item")?),
@@ -116,7 +123,10 @@ impl Parser<'_> {
             Fn => ItemKind::Function(self.function(marks, linkage)?),
             Struct => ItemKind::Struct(self.members(Self::field)?),
             Enum => ItemKind::Enum(self.members(Self::variant)?),
-            Type => ItemKind::Alias(self.alias()?),
+            Type => {
+                self.refuse_bounds(generics, "an alias");
+                ItemKind::Alias(self.alias()?)
+            }
             Static if linkage.is_some() => {
                 self.expect(Colon)?;
                 let ty = self.ty()?;
@@ -126,11 +136,6 @@ impl Parser<'_> {
             Static => self.typed_value(ident).map(|(ty, value)| ItemKind::Static(ty, Some(value)))?,
             Const => self.typed_value(ident).map(|(ty, value)| ItemKind::Const(ty, value))?,
             Impl => self.implementation()?,
-            Import => {
-                let path = self.import_path()?;
-                ident = path[path.len() - 1];
-                ItemKind::Import(self.ast.idents.add(path))
-            }
             _ => ItemKind::Test(self.block()?),
         };
         Ok(Item { kind, ident, generics, is_public, span: self.since(start) })
@@ -162,20 +167,28 @@ impl Parser<'_> {
         Ok(marks)
     }
 
-    /// `generics = "<" list(name) ">"`
-    fn generics(&mut self) -> Parsed<Run<Ident>> {
+    /// `generics = "<" list(name (":" type ("+" type)*)?) ">"`
+    pub(super) fn generics(&mut self) -> Parsed<Run<Generic>> {
         if !self.eat(Less) {
             return Ok(Run::EMPTY);
         }
-        let idents = self.angled(|parser| {
-            let ident = parser.ident("the name of a type parameter")?;
-            if parser.kind() == Colon {
-                let error = parser.error("KL has no traits, so type parameters have no bounds");
-                return Err(parser.report(error.help("remove the bound: each use is checked with its own types")));
+        let generics = self.angled(|parser| {
+            let (ident, mut bounds) = (parser.ident("the name of a type parameter")?, Several::new());
+            while parser.eat(if bounds.is_empty() { Colon } else { Plus }) {
+                bounds.push(parser.ty()?);
             }
-            Ok(ident)
+            Ok(Generic { ident, bounds: parser.ast.type_lists.add(bounds) })
         })?;
-        Ok(self.ast.idents.add(idents))
+        Ok(self.ast.generics.add(generics))
+    }
+
+    /// `what` is the item that has these type parameters.
+    pub(super) fn refuse_bounds(&mut self, generics: Run<Generic>, what: &str) {
+        let bounds = self.ast[generics].iter().find_map(|generic| self.ast[generic.bounds].first());
+        if let Some(&bound) = bounds {
+            let error = Diagnostic::error(self.ast[bound].span, format!("the parameters of {what} have no bounds"));
+            self.report(error.help("put the bound on the functions that need it"));
+        }
     }
 
     /// `function = "(" list(parameter) ")" ("->" type)? (block | ";")`
@@ -211,7 +224,7 @@ impl Parser<'_> {
     }
 
     /// `parameter = "inout"? ("self" | name ":" type)`
-    fn parameter(&mut self) -> Parsed<Parameter> {
+    pub(super) fn parameter(&mut self) -> Parsed<Parameter> {
         let mut is_inout = self.eat(Inout);
         let start = self.token().span;
         let is_borrowed = self.eat(Ampersand);
@@ -296,6 +309,10 @@ impl Parser<'_> {
         if self.kind() == Struct {
             return Err(self.report(self.mismatch("`=`").help("a struct is declared as `struct Name { field: type }`")));
         }
+        if self.kind() == Identifier && self.token().name() == names::INTERFACE {
+            let help = "an interface is declared as `interface Name { fn method(self); }`";
+            return Err(self.report(self.mismatch("`=`").help(help)));
+        }
         self.expect(Equal)?;
         let ty = self.ty()?;
         self.semicolon().map(|()| ty)
@@ -313,8 +330,8 @@ impl Parser<'_> {
     fn implementation(&mut self) -> Parsed<ItemKind> {
         let ty = self.ty()?;
         if self.kind() == For {
-            let error = self.error("KL has no traits").help("write the methods in `impl Name { … }`");
-            return Err(self.report(error.note("every type can already be copied, compared, hashed and printed")));
+            let error = self.error("an `impl` names no interface").help("write the methods in `impl Name { … }`");
+            return Err(self.report(error.note("a type has an interface if it has its methods")));
         }
         let open = self.at;
         self.expect(OpenBrace)?;
@@ -335,17 +352,5 @@ impl Parser<'_> {
             }
         }
         Ok(ItemKind::Impl(ty, self.ast.methods.add(methods)))
-    }
-
-    fn import_path(&mut self) -> Parsed<Several<Ident>> {
-        let mut path = Several::new();
-        while path.is_empty() || self.eat(Dot) {
-            if matches!(self.kind(), String | OpenParen | OpenBrace | Star) {
-                let error = self.mismatch("the name of a module");
-                return Err(self.report(error.help("write `import std.io;`, or `import name;` for the file `name.kl`")));
-            }
-            path.push(self.ident("the name of a module")?);
-        }
-        self.semicolon().map(|()| path)
     }
 }

@@ -8,6 +8,8 @@ mod braces;
 mod expressions;
 mod format;
 mod habits;
+mod imports;
+mod interfaces;
 mod items;
 mod patterns;
 mod recovery;

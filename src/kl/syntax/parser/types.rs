@@ -23,7 +23,7 @@ impl Parser<'_> {
 
     /// ```text
     /// type = name ("." name)? ("<" list(type) ">")? | "(" list(type) ")" | "[" expression? "]" type
-    ///      | "&" type | "*" type | "fn" "(" list(type) ")" ("->" type)?
+    ///      | "&" type | "*" type | "fn" "(" list("inout"? type) ")" ("->" type)?
     /// ```
     fn type_with(&mut self, allows_arguments: bool) -> Parsed<TypeId> {
         let start = self.token().span;
@@ -47,7 +47,7 @@ impl Parser<'_> {
             Fn => {
                 parser.advance();
                 parser.expect(OpenParen)?;
-                let parameters = parser.list(CloseParen, Self::ty)?;
+                let parameters = parser.list(CloseParen, Self::parameter_type)?;
                 let result = if parser.eat(Arrow) { Some(parser.ty()?) } else { None };
                 Ok(TypeKind::Function(parser.ast.type_lists.add(parameters), result))
             }
@@ -61,6 +61,15 @@ impl Parser<'_> {
             }
             _ => Err(parser.expected("a type")),
         })?;
+        Ok(self.ast.types.push(Type { kind, span: self.since(start) }))
+    }
+
+    fn parameter_type(&mut self) -> Parsed<TypeId> {
+        let start = self.token().span;
+        if !self.eat(Inout) {
+            return self.ty();
+        }
+        let kind = TypeKind::Inout(self.ty()?);
         Ok(self.ast.types.push(Type { kind, span: self.since(start) }))
     }
 
