@@ -12,7 +12,8 @@ use crate::Outcome;
 const FUEL: usize = 100_000;
 const PANIC_STATUS: i32 = 101;
 
-/// What the program does, and which of its sites must be guarded. Gives `None` if it is too long.
+/// What the program does, and which of its sites must be guarded. Gives `None` if it is too long or has
+/// no one meaning.
 pub fn run(module: &Module) -> Option<(Outcome, Vec<bool>)> {
     let mut guarded = vec![false; module.sites];
     // A guard could change what its site did earlier in the run, so the last run is one that adds none.
@@ -21,6 +22,7 @@ pub fn run(module: &Module) -> Option<(Outcome, Vec<bool>)> {
             module,
             guarded: guarded.clone(),
             variables: Vec::new(),
+            loans: Vec::new(),
             output: String::new(),
             noise: 1,
             checksum: 0,
@@ -45,6 +47,8 @@ enum Exit {
     Return(Value),
     Panic,
     TooLong,
+    /// The reference allows more than one outcome.
+    Unspecified,
 }
 
 type Flow<T = Value> = Result<T, Exit>;
@@ -93,6 +97,8 @@ struct Machine<'m> {
     guarded: Vec<bool>,
     /// Every variable of every call in progress. A name means its last entry.
     variables: Vec<(Variable, Location)>,
+    /// The lists and maps that have an element held `inout`.
+    loans: Vec<Cell>,
     output: String,
     noise: u64,
     checksum: i64,
@@ -179,7 +185,7 @@ impl Machine<'_> {
             }
             Expr::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.argument(argument)).collect::<Flow<_>>()?;
-                self.call(&self.module.functions[*function], &[], arguments)?
+                self.call_lending(&self.module.functions[*function], arguments)?
             }
             Expr::Closure(function) => {
                 let locals = &self.variables[self.module.statics.len()..];
@@ -257,6 +263,10 @@ impl Machine<'_> {
             location = location.target();
             match step {
                 Step::Deref => {}
+                Step::Entry(key) => {
+                    let position = location.with(|map| position_of(map, key)).ok_or(Exit::Panic)?;
+                    location.1.extend([position, 1]);
+                }
                 Step::Field(_, index) => location.1.push(*index),
                 Step::Index { site, .. } => {
                     let (index, length) = (indices.next().expect("each index has a value"), location.length());
@@ -278,6 +288,47 @@ impl Machine<'_> {
             Expr::Inout(place) => self.locate(place),
             _ => self.evaluate(argument).map(Location::holding),
         }
+    }
+
+    /// A call panics when it returns if a list or a map has changed size while one of its elements was an argument.
+    fn call_lending(&mut self, function: &Function, arguments: Vec<Location>) -> Flow {
+        let (outer, mut lengths) = (self.loans.len(), Vec::new());
+        for Location(cell, _) in &arguments {
+            if let Value::Group(Shape::List | Shape::Map, items) = &*cell.borrow() {
+                self.loans.push(cell.clone());
+                lengths.push(items.len() as i128);
+            }
+        }
+        let result = self.call(function, &[], arguments)?;
+        for (cell, length) in self.loans.drain(outer..).zip(lengths) {
+            if Location(cell, Vec::new()).length() != length {
+                return Err(Exit::Panic);
+            }
+        }
+        Ok(result)
+    }
+
+    /// Takes an element out of a list or a map. A parameter that holds it keeps its value.
+    fn take_out(&mut self, container: &mut Value, index: usize) -> Value {
+        let removed = container.with_parts(|items| items.remove(index));
+        let (Value::Collection(container), kept) = (container, cell(removed.clone())) else { return removed };
+        for (_, location) in &mut self.variables {
+            if !Rc::ptr_eq(&location.0, container) {
+                continue;
+            }
+            match location.1[0].cmp(&index) {
+                Ordering::Less => {}
+                Ordering::Equal => *location = Location(kept.clone(), location.1[1..].to_vec()),
+                Ordering::Greater => location.1[0] -= 1,
+            }
+        }
+        removed
+    }
+
+    /// After a container has grown, a parameter may or may not still be its element.
+    fn require_not_lent(&self, container: &Value) -> Flow<()> {
+        let is_lent = matches!(container, Value::Collection(cell) if self.loans.iter().any(|it| Rc::ptr_eq(it, cell)));
+        if is_lent { Err(Exit::Unspecified) } else { Ok(()) }
     }
 
     fn call(&mut self, function: &Function, captured: &[(Variable, Value)], arguments: Vec<Location>) -> Flow {
@@ -380,8 +431,10 @@ impl Machine<'_> {
 
     fn primitive(&mut self, primitive: Primitive, mut arguments: Vec<Value>, site: Site) -> Flow {
         use Primitive::*;
-        let is_key = |key: &Value, pair: &Value| matches!(pair, Value::Group(_, pair) if pair[0].equals(key));
         let value_of = |mut pair: Value| pair.with_parts(|pair| pair[1].clone());
+        if matches!(primitive, Grow | Put) {
+            self.require_not_lent(&arguments[0])?;
+        }
         Ok(match (primitive, &mut arguments[..]) {
             (Negate, [Value::F32(value)]) => Value::F32(-*value),
             (Negate, [Value::F64(value)]) => Value::F64(-*value),
@@ -405,12 +458,14 @@ impl Machine<'_> {
             (Get, [map, key]) => Value::option(
                 map.with_parts(|pairs| pairs.iter().find(|pair| is_key(key, pair)).cloned()).map(value_of),
             ),
-            (Remove, [map, key]) => Value::option(
-                map.with_parts(|pairs| pairs.extract_if(.., |pair| is_key(key, pair)).next()).map(value_of),
-            ),
-            (Shrink, [list]) => {
-                Value::option(list.with_parts(|items| if items.len() > 1 { items.pop() } else { None }))
+            (Remove, [map, key]) => {
+                Value::option(position_of(map, key).map(|index| value_of(self.take_out(map, index))))
             }
+            (Shrink, [list]) => match list.with_parts(|items| items.len()) {
+                0 | 1 => Value::option(None),
+                length => Value::option(Some(self.take_out(list, length - 1))),
+            },
+            (Checksum, []) => Value::Int(self.checksum.into(), Int::I64),
             (Noise, []) => {
                 self.noise = self.noise.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
                 Value::Int((self.noise.cast_signed() >> (self.noise >> 58)).into(), Int::I64)
@@ -447,6 +502,14 @@ impl Machine<'_> {
             _ => unreachable!("{primitive:?} does not apply to {arguments:?}"),
         })
     }
+}
+
+fn is_key(key: &Value, pair: &Value) -> bool {
+    matches!(pair, Value::Group(_, pair) if pair[0].equals(key))
+}
+
+fn position_of(map: &mut Value, key: &Value) -> Option<usize> {
+    map.with_parts(|pairs| pairs.iter().position(|pair| is_key(key, pair)))
 }
 
 fn on_integer(primitive: Primitive, value: i128, other: i128, width: u32) -> i128 {

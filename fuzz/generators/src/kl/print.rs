@@ -140,6 +140,7 @@ fn template(primitive: Primitive, is_guarded: bool) -> &'static str {
         Shrink => "shrink($)",
         Swap => "swap($, $)",
         Noise => "noise()",
+        Checksum => "checksum",
         Mix => "mix($)",
         Print => "println($)",
     }
@@ -219,6 +220,7 @@ impl Printer<'_> {
         place.steps.iter().fold(format!("v{}", place.root), |base, step| match step {
             Step::Field(shape, index) => field(base, *shape, *index),
             Step::Deref => format!("(*{base})"),
+            Step::Entry(key) => format!("{base}[{}]", self.expected(&Expr::Literal(key.clone()))),
             Step::Index { index, length, site } if self.guarded[site.number] => {
                 let length = length.map_or_else(|| format!("{base}.len()"), |length| length.to_string());
                 format!("{base}[wrap({} as i64, {length})]", self.operand(index))

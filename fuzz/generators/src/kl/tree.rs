@@ -162,6 +162,7 @@ pub enum Primitive {
     Shrink,
     Swap,
     Noise,
+    Checksum,
     Mix,
     Print,
 }
@@ -179,7 +180,9 @@ pub struct Place {
 pub enum Step {
     Field(Shape, usize),
     Deref,
-    /// The index has no effects. `length` is that of an array, and `None` for a list.
+    /// The value for a key that the map has.
+    Entry(Value),
+    /// The index has no effects, but for shrinking the list at the root. `length` is that of an array, and `None` for a list.
     Index {
         index: Expr,
         length: Option<usize>,

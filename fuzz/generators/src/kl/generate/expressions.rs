@@ -83,8 +83,11 @@ impl Generator<'_, '_> {
     fn leaf(&mut self, ty: &Type, depth: usize) -> Expr {
         let choice = self.choices.below(16);
         if choice >= 3
-            && let Some(place) = self.place(ty, Use::Read, depth)
+            && let Some(mut place) = self.place(ty, Use::Read, depth)
         {
+            if !self.context.is_pure {
+                self.shrink_while_indexing(&mut place);
+            }
             return Expr::Read(place);
         }
         // The optimiser cannot foresee these values.

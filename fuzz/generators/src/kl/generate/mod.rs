@@ -4,6 +4,7 @@
 //! the language leaves the order of evaluation open, expressions have no effects.
 
 mod expressions;
+mod hazards;
 mod places;
 mod statements;
 mod types;
@@ -177,6 +178,9 @@ impl Generator<'_, '_> {
             }));
         }
         statements.extend(self.observe_locals(0, 95));
+        if self.choices.percent(15) {
+            statements.extend(self.part(Generator::change_while_lent));
+        }
         let body = Expr::Block(statements, Box::new(Expr::UNIT));
         self.module.functions.push(Function { is_generic: false, parameters: Vec::new(), result: Type::Unit, body });
     }

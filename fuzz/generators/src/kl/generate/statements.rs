@@ -21,6 +21,7 @@ enum Form {
     Match,
     Loop,
     Kernel,
+    OffsetReads,
 }
 
 /// What the body of a loop over arrays works with.
@@ -30,7 +31,7 @@ struct Kernel {
     sequences: Vec<(Variable, Type, Option<usize>)>,
 }
 
-fn statements(list: Vec<Expr>) -> Expr {
+pub(super) fn statements(list: Vec<Expr>) -> Expr {
     Expr::Block(list, Box::new(Expr::UNIT))
 }
 
@@ -59,6 +60,7 @@ impl Generator<'_, '_> {
             (nests, Form::Match),
             (4 * loops, Form::Loop),
             (4 * loops, Form::Kernel),
+            (nests * usize::from(self.context.trips == 1), Form::OffsetReads),
         ]);
         let (inner, operands) =
             (depth.saturating_sub(1), depth.min(2) + usize::from(self.context.loops.len() + depth > 1));
@@ -80,6 +82,7 @@ impl Generator<'_, '_> {
             Form::Match => Some(self.match_on_any(inner, |this| this.block(&Type::Unit, 1, inner))),
             Form::Loop => Some(self.scoped(|this| this.loop_statement(inner))),
             Form::Kernel => self.scoped(Self::kernel),
+            Form::OffsetReads => Some(self.offset_reads(inner)),
         };
         statement.unwrap_or(Expr::UNIT)
     }
