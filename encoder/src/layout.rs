@@ -11,13 +11,35 @@ pub struct Gap {
     offset: u32,
     /// The size of this gap and all before it.
     growth: u32,
-    kind: GapKind,
+    pub kind: GapKind,
 }
 
 #[derive(Clone, Copy)]
 pub enum GapKind {
-    Jump { condition: ConditionCode, target: Label, is_short: bool },
-    Padding { boundary: u8, limit: u8 },
+    Jump {
+        condition: ConditionCode,
+        target: Label,
+        is_short: bool,
+    },
+    /// Up to a multiple of 2 to the `power`, unless that takes more than `limit` bytes.
+    Padding {
+        power: u8,
+        limit: u32,
+    },
+    /// Zeros, for the caller to fill.
+    Reserved {
+        size: u32,
+    },
+}
+
+impl GapKind {
+    pub fn max_size(self) -> u32 {
+        match self {
+            GapKind::Jump { .. } => 6,
+            GapKind::Padding { power, limit } => limit.min(1 << power),
+            GapKind::Reserved { size } => size,
+        }
+    }
 }
 
 impl Gap {
@@ -32,7 +54,7 @@ impl Gap {
 }
 
 /// A place in the code, as the fixed bytes and the gaps before it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Point {
     pub offset: u32,
     pub gaps: u32,
@@ -44,7 +66,7 @@ impl Point {
     #[inline]
     pub fn resolve(self, gaps: &[Gap]) -> u32 {
         let before = gaps.get(..self.gaps as usize).expect("a label in use is bound");
-        self.offset + before.last().map_or(0, |gap| gap.growth)
+        self.offset.wrapping_add(before.last().map_or(0, |gap| gap.growth))
     }
 }
 
@@ -78,10 +100,11 @@ fn measure(gaps: &mut [Gap]) {
             GapKind::Jump { is_short: true, .. } => 2,
             GapKind::Jump { condition: ConditionCode::None, .. } => 5,
             GapKind::Jump { .. } => 6,
-            GapKind::Padding { boundary, limit } => {
-                let size = (gap.offset + growth).wrapping_neg() % u32::from(boundary);
-                if size <= limit.into() { size } else { 0 }
+            GapKind::Padding { power, limit } => {
+                let size = (gap.offset + growth).wrapping_neg() % (1 << power);
+                if size <= limit { size } else { 0 }
             }
+            GapKind::Reserved { size } => size,
         };
         gap.growth = growth;
     }
@@ -103,18 +126,21 @@ pub fn fill(fixed: &[u8], gaps: &[Gap], labels: &[Point]) -> Vec<u8> {
                     labels[target.index()].resolve(gaps).wrapping_sub(gap.end()),
                 );
             }
-            GapKind::Padding { .. } => {
-                while bytes.len() < gap.end() as usize {
-                    bytes.extend_from_slice(NOPS[(gap.end() as usize - bytes.len()).min(NOPS.len()) - 1]);
-                }
-            }
+            GapKind::Padding { .. } => fill_with_nops(&mut bytes, gap.end() as usize),
+            GapKind::Reserved { .. } => bytes.resize(gap.end() as usize, 0),
         }
     }
     bytes.extend_from_slice(&fixed[copied..]);
     bytes
 }
 
-fn write_jump(bytes: &mut Vec<u8>, condition: ConditionCode, is_short: bool, distance: u32) {
+pub fn fill_with_nops(bytes: &mut Vec<u8>, length: usize) {
+    while bytes.len() < length {
+        bytes.extend_from_slice(NOPS[(length - bytes.len()).min(NOPS.len()) - 1]);
+    }
+}
+
+pub fn write_jump(bytes: &mut Vec<u8>, condition: ConditionCode, is_short: bool, distance: u32) {
     let [a, b, c, d] = distance.to_le_bytes();
     // iced lists the conditions in the processor's order, after `None`.
     match ((condition as u8).checked_sub(1), is_short) {

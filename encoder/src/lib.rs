@@ -1,7 +1,7 @@
 //! x86-64 instructions and labels in, bytes and relocations out.
 //!
 //! iced-x86 encodes each instruction as it arrives. Only jumps and padding wait for [`Assembler::finish`], since
-//! their sizes depend on each other.
+//! their sizes depend on each other. The compiler uses that directly, and [`text`] is the assembler for people.
 //!
 //! ```
 //! use iced_x86::{Code, ConditionCode, Register};
@@ -16,6 +16,7 @@
 
 mod layout;
 mod operand;
+pub mod text;
 
 use iced_x86::{Code, ConditionCode, Encoder, Instruction, OpKind, Register};
 use layout::{Gap, GapKind, Point};
@@ -163,7 +164,7 @@ impl<S: Copy> Assembler<S> {
 
     /// Pads to a multiple of `boundary`, a power of two, unless that takes more than `limit` bytes.
     pub fn align(&mut self, boundary: u8, limit: u8) {
-        self.gaps.push(Gap::new(self.length, GapKind::Padding { boundary, limit }));
+        self.gaps.push(Gap::new(self.length, GapKind::Padding { power: boundary.ilog2() as u8, limit: limit.into() }));
     }
 
     /// Settles the size of every jump and gives the bytes.

@@ -87,6 +87,9 @@ impl<'a> Build<'a> {
     /// A relocatable ELF object.
     pub fn object(&mut self, input: Input) -> Result<Vec<u8>, Failed> {
         let source = self.load_source(input)?;
+        if source.language.is_assembly() {
+            return self.assemble(source, Scope::Unit);
+        }
         let built = self.compile(&[source], Scope::Unit, &Binaries::default())?;
         let bytes = klc_elf::write_object(&self.pack(source, &built[0]));
         self.timings.end_phase("make object");
@@ -96,7 +99,7 @@ impl<'a> Build<'a> {
     /// C after preprocessing.
     pub fn preprocess(&mut self, input: Input, style: Style) -> Result<Vec<u8>, Failed> {
         let source = self.load_source(input)?;
-        if !source.is_c() {
+        if !source.is_c() && source.language != Language::AssemblyWithMacros {
             return Err(self.fail(Diagnostic::error(
                 Span::NONE,
                 format!("cannot preprocess `{}`: it is not C", source.file.name),
@@ -156,35 +159,58 @@ impl<'a> Build<'a> {
         Failed
     }
 
-    /// Adds the source files to [`Self::sources`], and gives back the other inputs.
+    /// The sources that have a front end, and the other inputs, with an object in place of each assembly file.
     fn load(&mut self, inputs: Vec<Input>) -> Result<(Vec<Source<'a>>, Vec<Input>), Failed> {
         let (mut sources, mut binaries, mut result) = (Vec::new(), Vec::new(), Ok(()));
         for input in inputs {
-            let InputKind::Source(language) = input.kind else {
+            if !matches!(input.kind, InputKind::Source(_)) {
                 binaries.push(input);
                 continue;
-            };
-            match self.sources.add(input.name.clone(), input.bytes, false) {
-                Ok(file) => sources.push(Source { file, language }),
-                Err(why) => {
-                    result =
-                        Err(self.fail(Diagnostic::error(Span::NONE, format!("cannot read `{}`: {why}", input.name))))
-                }
+            }
+            match self.load_source(input) {
+                Ok(source) if source.language.is_assembly() => match self.assemble(source, Scope::Program) {
+                    Ok(bytes) => {
+                        binaries.push(Input { name: source.file.name.clone(), kind: InputKind::Object, bytes })
+                    }
+                    Err(failed) => result = Err(failed),
+                },
+                Ok(source) => sources.push(source),
+                Err(failed) => result = Err(failed),
             }
         }
         result.map(|()| (sources, binaries))
     }
 
+    /// Adds a source file to [`Self::sources`].
     fn load_source(&mut self, input: Input) -> Result<Source<'a>, Failed> {
-        self.load_only_sources(vec![input]).map(|sources| sources[0])
+        let InputKind::Source(language) = input.kind else {
+            let message = format!("`{}` is compiled already, so it can only be linked", input.name);
+            return Err(self.fail(Diagnostic::error(Span::NONE, message)));
+        };
+        match self.sources.add(input.name.clone(), input.bytes, false) {
+            Ok(file) => Ok(Source { file, language }),
+            Err(why) => Err(self.fail(Diagnostic::error(Span::NONE, format!("cannot read `{}`: {why}", input.name)))),
+        }
     }
 
+    /// Refuses an input that has no quads.
     fn load_only_sources(&mut self, inputs: Vec<Input>) -> Result<Vec<Source<'a>>, Failed> {
-        let (sources, binaries) = self.load(inputs)?;
-        let complaint = |binary: &Input| {
-            Diagnostic::error(Span::NONE, format!("`{}` is compiled already, so it can only be linked", binary.name))
-        };
-        binaries.first().map_or(Ok(sources), |binary| Err(self.fail(complaint(binary))))
+        let sources = inputs.into_iter().map(|input| self.load_source(input)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(assembly) = sources.iter().find(|source| source.language.is_assembly()) {
+            let message = format!("`{}` is assembly, so it has no quads", assembly.file.name);
+            return Err(self.fail(Diagnostic::error(Span::NONE, message)));
+        }
+        Ok(sources)
+    }
+
+    /// The bytes of an object file.
+    fn assemble(&mut self, source: Source, scope: Scope) -> Result<Vec<u8>, Failed> {
+        let front_ends = self.front_ends(scope, false);
+        let (object, compiled) = parallel::with_large_stack(|| front_ends.assemble(source));
+        self.accept(vec![compiled])?;
+        let bytes = object.ok_or(Failed)?.to_elf();
+        self.timings.end_phase("assemble");
+        Ok(bytes)
     }
 
     fn binaries<'b>(&mut self, inputs: &'b [Input]) -> Result<Binaries<'b>, Failed> {

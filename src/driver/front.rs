@@ -48,6 +48,7 @@ impl FrontEnds<'_> {
             Language::Kl => self.kl(source, &mut checked_sink),
             Language::C | Language::PreprocessedC => self.c(source, &mut checked_sink),
             Language::Quads => self.quads(source, &mut checked_sink),
+            Language::Assembly | Language::AssemblyWithMacros => unreachable!("assembly is loaded as an object"),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Span, read_text};
 
 const BUILT_IN_LIBRARIES: [&str; 7] = ["m", "c", "dl", "pthread", "rt", "gcc", "atomic"];
-const NAME_THE_LANGUAGE: &str = "name its language with `-x kl`, `-x c` or `-x quads`";
+const NAME_THE_LANGUAGE: &str = "name its language with `-x kl`, `-x c`, `-x quads` or `-x assembler`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -16,6 +16,15 @@ pub enum Language {
     C,
     PreprocessedC,
     Quads,
+    Assembly,
+    /// Assembly that goes through the C preprocessor first.
+    AssemblyWithMacros,
+}
+
+impl Language {
+    pub fn is_assembly(self) -> bool {
+        matches!(self, Language::Assembly | Language::AssemblyWithMacros)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +43,8 @@ impl InputKind {
             "c" => InputKind::Source(Language::C),
             "i" => InputKind::Source(Language::PreprocessedC),
             "quads" => InputKind::Source(Language::Quads),
+            "s" | "asm" => InputKind::Source(Language::Assembly),
+            "S" | "sx" => InputKind::Source(Language::AssemblyWithMacros),
             "o" | "lo" | "obj" => InputKind::Object,
             "a" => InputKind::Archive,
             _ if path == "-" => return Err(refuse("standard input has no extension").help(NAME_THE_LANGUAGE)),
@@ -47,11 +58,10 @@ impl InputKind {
             "cpp" | "cc" | "cxx" | "c++" | "hpp" | "ii" => {
                 return Err(refuse("it is C++, and klc compiles C and KL"));
             }
-            "s" | "S" | "asm" => return Err(refuse("it is assembly, and klc has no assembler")),
             "so" => return Err(refuse("it is a shared library, and klc links statically").help("use the `.a` file")),
             "h" => return Err(refuse("it is a header").help("`#include` it from a `.c` file, or add `-x c`")),
             _ => {
-                let error = refuse("its name does not end in .kl, .c, .i, .quads, .o or .a");
+                let error = refuse("its name does not end in .kl, .c, .i, .quads, .s, .S, .o or .a");
                 return Err(error.help(NAME_THE_LANGUAGE));
             }
         })

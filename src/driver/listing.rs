@@ -25,7 +25,11 @@ impl Build<'_> {
 
     /// `-S`
     pub fn assembly(&mut self, input: Input, syntax: Syntax) -> Result<String, Failed> {
+        let name = input.name.clone();
         let observed = self.observe(vec![input], Scope::Unit, false)?;
+        if observed.units.is_empty() {
+            return Err(self.fail(Diagnostic::error(Span::NONE, format!("`{name}` needs no compiling to assembly"))));
+        }
         Ok(show::assembly_file(&observed.built[0], self.sources, syntax))
     }
 

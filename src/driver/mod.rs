@@ -3,6 +3,7 @@
 //! [`Build`] is the compiler as a library: inputs in, bytes or diagnostics out. It reads only what its inputs include
 //! or import, and writes nothing. [`main`] is the command line around it.
 
+mod assembly;
 mod build;
 mod cc;
 mod cli;

@@ -105,6 +105,8 @@ enum LanguageName {
     Kl,
     C,
     Quads,
+    Assembler,
+    AssemblerWithCpp,
     #[value(hide = true)]
     CppOutput,
     #[value(hide = true)]
@@ -157,6 +159,8 @@ impl Settings {
             let language = match before.or(languages.first().filter(|_| file == *"-")).map(|language| language.1) {
                 Some(LanguageName::Kl) => Some(Language::Kl),
                 Some(LanguageName::C) => Some(Language::C),
+                Some(LanguageName::Assembler) => Some(Language::Assembly),
+                Some(LanguageName::AssemblerWithCpp) => Some(Language::AssemblyWithMacros),
                 Some(LanguageName::Quads) => Some(Language::Quads),
                 Some(LanguageName::CppOutput) => Some(Language::PreprocessedC),
                 Some(LanguageName::None) | None => None,

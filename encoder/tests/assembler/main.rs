@@ -1,0 +1,5 @@
+//! The assembler, with GNU `as` as the oracle.
+
+mod files;
+mod forms;
+mod gnu;

@@ -1,0 +1,159 @@
+//! Assembly files: each is assembled to an object, and from there on is like any other.
+
+use std::cell::RefCell;
+use std::ffi::OsStr;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+use klc_encoder::text::{self, Base, Message, Text};
+
+use super::front::{FrontEnds, Source};
+use super::{Language, Scope, output};
+use crate::c::preprocess::Style;
+use crate::diagnostic::{Diagnostic, ascii_lookalike};
+use crate::outline::{Compiled, Dependency};
+use crate::source::{LineMark, Pos, SourceFile, Sources, Span};
+
+impl FrontEnds<'_> {
+    /// The object, unless there is an error, and all else that a front end has to say.
+    pub fn assemble(&self, source: Source) -> (Option<text::Object>, Compiled) {
+        let (file, mut compiled) = match source.language {
+            Language::AssemblyWithMacros => self.preprocess_assembly(source),
+            _ => (Some(source.file), Compiled::default()),
+        };
+        let Some(file) = file else { return (None, compiled) };
+        let directory = || std::env::current_dir().unwrap_or_default().into_os_string().into_vec();
+        let options = text::Options {
+            debug_directory: self.options.debug.then(directory),
+            list_instructions: self.is_observed,
+            ..text::Options::default()
+        };
+        let directories = &self.options.preprocessor.include_directories;
+        let files = Files { sources: self.sources, directories, included: RefCell::default() };
+        let assembled = text::assemble(text_of(file), &options, &files);
+        compiled.dependencies.extend(files.included.take());
+        compiled.diagnostics.extend(assembled.messages.into_iter().map(|message| diagnostic(message, self.sources)));
+        if let Some(object) = assembled.object.as_ref().filter(|_| self.scope == Scope::Program) {
+            compiled.diagnostics.extend(hidden_entry(object, file));
+        }
+        (assembled.object, compiled)
+    }
+
+    /// The result is a source file of its own, whose lines are named as those that they came from.
+    fn preprocess_assembly(&self, source: Source) -> (Option<&SourceFile>, Compiled) {
+        let (text, mut compiled) = self.preprocess(source, Style::LineMarkers);
+        if compiled.diagnostics.iter().any(Diagnostic::is_error) {
+            return (None, compiled);
+        }
+        let file = match self.sources.add(source.file.name.clone(), text, false) {
+            Ok(file) => file,
+            Err(why) => {
+                let message = format!("cannot assemble `{}`: {why}", source.file.name);
+                compiled.diagnostics.push(Diagnostic::error(Span::NONE, message));
+                return (None, compiled);
+            }
+        };
+        for (number, &end) in (1u32..).zip(&file.line_starts()[1..]) {
+            if let Some((line, name)) = line_marker(file.line(number)) {
+                let mark = LineMark { file: name, line_shift: line.wrapping_sub(number + 1), is_system: false };
+                file.mark_lines(end as usize, mark);
+            }
+        }
+        (Some(file), compiled)
+    }
+}
+
+/// The line and file of `# 12 "file.h" 1`.
+fn line_marker(line: &[u8]) -> Option<(u32, String)> {
+    let (number, rest) = str::from_utf8(line.strip_prefix(b"# ")?).ok()?.split_once(" \"")?;
+    Some((number.parse().ok()?, rest.rsplit_once('"')?.0.replace("\\\"", "\"").replace("\\\\", "\\")))
+}
+
+fn text_of(file: &SourceFile) -> Text<'_> {
+    Text { bytes: file.text(), start: file.pos(0).0 }
+}
+
+/// A label is local unless it is declared global, which is easy to forget of the one where the program starts.
+fn hidden_entry(object: &text::Object, file: &SourceFile) -> Option<Diagnostic> {
+    let is_entry =
+        |symbol: &&text::Symbol| matches!(&*symbol.name, "_start" | "main") && symbol.base != Base::Undefined;
+    let entries: Vec<&text::Symbol> = object.symbols.iter().filter(is_entry).collect();
+    if entries.iter().any(|symbol| symbol.binding != object::elf::STB_LOCAL) {
+        return None;
+    }
+    let name = &entries.first()?.name;
+    let label = memchr::memmem::find(file.text(), format!("{name}:").as_bytes());
+    let span = label.map_or(Span::NONE, |offset| Span::new(file.pos(offset), name.len() as u32));
+    let warning =
+        Diagnostic::warning(span, format!("`{name}` is local to this file, so the linker cannot start there"));
+    Some(warning.help(format!("add `.globl {name}`")))
+}
+
+fn diagnostic(message: Message, sources: &Sources) -> Diagnostic {
+    let mut span = Span { start: Pos(message.span.start), end: Pos(message.span.end) };
+    let rest_of_line = sources.file_of(span.start).map_or(&[][..], |file| {
+        file.text()[file.offset(span.start)..].split(|&byte| byte == b'\n').next().unwrap_or_default()
+    });
+    let statement = rest_of_line.split(|byte| matches!(byte, b'#' | b';')).next().unwrap_or_default().trim_ascii_end();
+    if span.start == span.end {
+        span = Span::new(span.start, statement.len() as u32);
+    }
+    let new = if message.is_error { Diagnostic::error } else { Diagnostic::warning };
+    let mut diagnostic = message.notes.into_iter().fold(new(span, message.text), Diagnostic::note);
+    let lookalike = String::from_utf8_lossy(statement).chars().find_map(|it| Some((it, ascii_lookalike(it)?)));
+    if let Some((character, (name, ascii))) = lookalike {
+        return diagnostic.help(format!("`{character}` is {name}: type `{ascii}` instead"));
+    }
+    if let Some(word) = message.unknown_mnemonic {
+        diagnostic = diagnostic.suggest(&word, text::mnemonics());
+    }
+    message.help.into_iter().fold(diagnostic, Diagnostic::help)
+}
+
+/// Finds the files that `.include` and `.incbin` name.
+struct Files<'a> {
+    sources: &'a Sources,
+    /// `-I`
+    directories: &'a [PathBuf],
+    included: RefCell<Vec<Dependency>>,
+}
+
+impl Files<'_> {
+    /// Looks where GNU `as` does, in the current directory and then those of `-I`, and last beside the naming file.
+    fn find(&self, name: &[u8], position: u32) -> Result<PathBuf, String> {
+        let name = Path::new(OsStr::from_bytes(name));
+        let beside = Path::new(text::Host::locate(self, position).0).parent();
+        let directories =
+            [Path::new("")].into_iter().chain(self.directories.iter().map(PathBuf::as_path)).chain(beside);
+        let Some(path) = directories.map(|directory| directory.join(name)).find(|path| path.is_file()) else {
+            return Err(format!("cannot find `{}`", name.display()));
+        };
+        let (dependency, mut included) =
+            (Dependency { path: path.clone(), is_system: false }, self.included.borrow_mut());
+        if !included.contains(&dependency) {
+            included.push(dependency);
+        }
+        Ok(path)
+    }
+}
+
+fn cannot_read(path: &Path, error: &std::io::Error) -> String {
+    format!("cannot read `{}`: {}", path.display(), output::describe(error))
+}
+
+impl text::Host for Files<'_> {
+    fn include(&self, name: &[u8], position: u32) -> Result<Text<'_>, String> {
+        let path = self.find(name, position)?;
+        let found = self.sources.read(&path).and_then(|found| found.ok_or(std::io::ErrorKind::NotFound.into()));
+        found.map(|found| text_of(found.file)).map_err(|error| cannot_read(&path, &error))
+    }
+
+    fn include_bytes(&self, name: &[u8], position: u32) -> Result<Vec<u8>, String> {
+        let path = self.find(name, position)?;
+        std::fs::read(&path).map_err(|error| cannot_read(&path, &error))
+    }
+
+    fn locate(&self, position: u32) -> (&str, u32) {
+        self.sources.location(Pos(position)).map_or(("", 0), |location| (location.file, location.line))
+    }
+}
