@@ -37,7 +37,7 @@ impl<'a> Splitter<'a> {
         for (function, code) in self.unit.functions.iter().zip(code) {
             assert!(function.labels.is_empty(), "the library takes the address of no label");
             let records = code.records.as_ref().expect("the library is compiled with records");
-            let frames = emit::debug::frames(records, code.text.bytes.len() as u32);
+            let frames = klc_elf::dwarf::lone_frame(records.frame.clone());
             let (text, constants) = emit::code_sections(code, (SectionId::new(0), SectionId::new(1)), placeholder);
             let sections: Vec<Section> = [text].into_iter().chain(constants).collect();
             let size = function.order.iter().map(|&block| function.block_quads(block).len() as u32).sum();

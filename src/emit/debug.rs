@@ -5,12 +5,10 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use iced_x86::Register;
 use index_vec::{IndexVec, index_vec};
 use klc_elf::debug_types::DebugType;
 use klc_elf::dwarf::{
-    self, CompileUnit, Frame, FramePlace, GlobalVariable, Language, LocalVariable, Scope, SourceLine, Subprogram,
-    X86_64,
+    self, CompileUnit, FramePlace, GlobalVariable, Language, LocalVariable, Scope, SourceLine, Subprogram,
 };
 use klc_elf::{Object, SectionId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,8 +26,7 @@ pub fn describe(object: &mut Object<'_>, sources: &Sources, unit: &Unit, code: &
         numbered
             .filter_map(|(index, (function, code))| Some((SectionId::new(index), function, code.records.as_deref()?)))
     };
-    let frames = recorded()
-        .map(|(section, _, records)| (section, frame(records, code[section.index()].text.bytes.len() as u32)));
+    let frames = recorded().map(|(section, _, records)| (section, records.frame.clone()));
     object.sections.push(dwarf::describe_frames(frames));
 
     let mut files =
@@ -65,29 +62,6 @@ pub fn describe(object: &mut Object<'_>, sources: &Sources, unit: &Unit, code: &
 fn language(unit: &Unit, files: &[&str]) -> Language {
     let has_sequences = unit.debug_types.iter().any(|ty| matches!(ty, DebugType::Sequence { .. }));
     if has_sequences || files.iter().all(|name| name.ends_with(".kl")) { Language::Kl } else { Language::C }
-}
-
-/// The frame of one function of `size` bytes, for [`dwarf::frames_of_first_section`].
-pub fn frames(records: &Records, size: u32) -> Vec<u8> {
-    dwarf::lone_frame(frame(records, size))
-}
-
-fn frame(records: &Records, size: u32) -> Frame {
-    let rows = records.frame.rows.iter().map(|row| dwarf::FrameRow {
-        offset: row.offset,
-        cfa_register: dwarf_register(row.cfa_register),
-        cfa_offset: row.cfa_offset,
-        pushed: row.pushed,
-    });
-    let pushed = records.frame.pushed.iter().copied().map(dwarf_register).collect();
-    Frame { size, pushed, rows: rows.collect(), is_outermost: records.frame.is_outermost }
-}
-
-/// DWARF numbers the first eight registers in another order than the processor does.
-fn dwarf_register(register: Register) -> dwarf::Register {
-    let first =
-        [X86_64::RAX, X86_64::RCX, X86_64::RDX, X86_64::RBX, X86_64::RSP, X86_64::RBP, X86_64::RSI, X86_64::RDI];
-    first.get(register.number()).copied().unwrap_or(dwarf::Register(register.number() as u16))
 }
 
 /// Numbers the user's files as they are met.

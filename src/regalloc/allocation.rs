@@ -32,22 +32,33 @@ impl Move {
     }
 }
 
+/// A move within a block.
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedMove {
+    /// The instruction that it goes before.
+    pub position: Position,
+    pub step: Move,
+}
+
+/// The offset of a value that is never in a spill slot.
+pub(super) const NO_SLOT: u32 = u32::MAX;
+
 /// A stretch of a value's life in one register.
 #[derive(Clone, Debug)]
 pub struct Stay {
     pub value: Value,
     pub reg: Reg,
-    pub positions: Range<u32>,
+    pub positions: Range<Position>,
 }
 
 #[derive(Debug, Default)]
 pub struct Allocation {
     /// The register of each operand of each instruction. An input without one is read where it lies.
     pub registers: Vec<[Option<Reg>; 4]>,
-    /// Moves, each with the instruction that it goes before, in ascending order.
-    pub moves: Vec<(u32, Move)>,
+    /// In ascending order of position.
+    pub moves: Vec<PlacedMove>,
     /// Where each block's share of `moves` starts, and where the last one's ends.
-    pub(super) block_starts: Vec<u32>,
+    block_starts: Vec<u32>,
     /// The moves on edges and side exits, and the range that belongs to each edge and each constraint.
     pub(super) path_moves: Vec<Move>,
     pub(super) edge_moves: Vec<Range<u32>>,
@@ -76,13 +87,24 @@ impl Allocation {
         self.stays.clear();
     }
 
+    pub(super) fn group_moves_by_block(&mut self, code: &Code) {
+        let mut next = 0;
+        for block in &code.blocks {
+            while next < self.moves.len() && self.moves[next].position < block.insts.start {
+                next += 1;
+            }
+            self.block_starts.push(next as u32);
+        }
+        self.block_starts.push(self.moves.len() as u32);
+    }
+
     #[inline]
-    pub fn moves_in(&self, block: u32) -> &[(u32, Move)] {
+    pub fn moves_in(&self, block: BlockNumber) -> &[PlacedMove] {
         span(&self.moves, &(self.block_starts[block as usize]..self.block_starts[block as usize + 1]))
     }
 
     #[inline]
-    pub fn moves_on(&self, edge: u32) -> &[Move] {
+    pub fn moves_on(&self, edge: EdgeNumber) -> &[Move] {
         span(&self.path_moves, &self.edge_moves[edge as usize])
     }
 
@@ -94,16 +116,19 @@ impl Allocation {
     /// The offset of a value's spill slot, if it has one.
     #[inline]
     pub fn offset(&self, value: Value) -> Option<u32> {
-        self.offsets.get(value).copied().filter(|&offset| offset != u32::MAX)
+        match self.offsets.get(value) {
+            None | Some(&NO_SLOT) => None,
+            Some(&offset) => Some(offset),
+        }
     }
 
     /// Where an instruction finds an operand.
     #[inline]
-    pub fn location(&self, code: &Code, inst: u32, place: usize) -> Location {
-        let value = code.insts[inst as usize].operands[place];
+    pub fn location(&self, code: &Code, inst: Position, place: usize) -> Location {
+        let value = code.inst(inst).operands[place];
         match self.registers[inst as usize][place] {
             Some(reg) => Location::Register(reg),
-            None if code.values[value].1 == Origin::Defined => Location::Slot(value),
+            None if code.values[value].origin == Origin::Defined => Location::Slot(value),
             None => Location::Constant(value),
         }
     }

@@ -62,8 +62,8 @@ impl Checker<'_> {
     fn run_block(&self, block: u32, state: &mut State) -> Result<(), Fault> {
         let mut moves = self.allocation.moves_in(block).iter().peekable();
         for position in self.code.blocks[block as usize].insts.clone() {
-            while let Some((_, step)) = moves.next_if(|&&(at, _)| at == position) {
-                self.apply(step, state);
+            while let Some(placed) = moves.next_if(|placed| placed.position == position) {
+                self.apply(&placed.step, state);
             }
             self.check_places(position)?;
             self.run_inst(position, state)?;
@@ -71,56 +71,57 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn run_inst(&self, position: u32, state: &mut State) -> Result<(), Fault> {
-        let inst = &self.code.insts[position as usize];
+    fn run_inst(&self, position: Position, state: &mut State) -> Result<(), Fault> {
+        let inst = self.code.inst(position);
         let constraint = self.code.constraint(inst);
-        let expect = |state: &State, value: Value, location: Location| {
-            let is_there = self.names(state, location).contains(&value);
-            if is_there { Ok(()) } else { Err(Fault::Missing { inst: position, value, location }) }
-        };
-        for place in [LEFT, RIGHT, INDEX].into_iter().filter(|&place| inst.operands[place].is_some()) {
-            expect(state, inst.operands[place], self.allocation.location(self.code, position, place))?;
+        for place in [LEFT, RIGHT, INDEX] {
+            if inst.operands[place].is_some() {
+                let location = self.allocation.location(self.code, position, place);
+                self.expect(state, position, inst.operands[place], location)?;
+            }
         }
-        let exit_state = (constraint.kind == ConstraintKind::SideExit).then(|| {
-            let mut state = state.clone();
-            self.allocation.moves_for_exit(inst.constraint).iter().for_each(|step| self.apply(step, &mut state));
-            state
-        });
-        for pin in span(&self.code.pins, &constraint.inputs) {
-            expect(exit_state.as_ref().unwrap_or(state), pin.value, Location::Register(pin.reg))?;
+        if constraint.kind == ConstraintKind::SideExit {
+            // Its moves run only on the way out, so they change nothing here.
+            let mut on_exit = state.clone();
+            self.apply_all(self.allocation.moves_for_exit(inst.constraint), &mut on_exit);
+            self.expect_pins(&on_exit, position, constraint)?;
+        } else {
+            self.expect_pins(state, position, constraint)?;
         }
         for reg in constraint.clobbers.iter() {
             state.remove(&Cell::Register(reg));
         }
-        let result = self.allocation.registers[position as usize][RESULT];
-        let result = result.map(|reg| Pin { value: inst.operands[RESULT], reg });
-        for pin in span(&self.code.pins, &constraint.outputs).iter().chain(&result) {
+        for pin in self.code.outputs(constraint) {
             state.insert(Cell::Register(pin.reg), smallvec![pin.value]);
+        }
+        if let Some(reg) = self.allocation.registers[position as usize][RESULT] {
+            state.insert(Cell::Register(reg), smallvec![inst.operands[RESULT]]);
         }
         Ok(())
     }
 
+    fn expect_pins(&self, state: &State, position: Position, constraint: &Constraint) -> Result<(), Fault> {
+        for pin in self.code.inputs(constraint) {
+            self.expect(state, position, pin.value, Location::Register(pin.reg))?;
+        }
+        Ok(())
+    }
+
+    fn expect(&self, state: &State, inst: Position, value: Value, location: Location) -> Result<(), Fault> {
+        let is_there = self.names(state, location).contains(&value);
+        if is_there { Ok(()) } else { Err(Fault::Missing { inst, value, location }) }
+    }
+
     /// Checks the operands' registers against their classes and roles.
-    fn check_places(&self, position: u32) -> Result<(), Fault> {
-        let inst = &self.code.insts[position as usize];
-        let registers = self.allocation.registers[position as usize];
-        let has = |roles: Roles| inst.roles.contains(roles);
-        for place in [RESULT, LEFT, RIGHT, INDEX].into_iter().filter(|&place| inst.operands[place].is_some()) {
-            let (class, origin) = self.code.values[inst.operands[place]];
-            let is_right = match registers[place] {
-                None if place == LEFT => has(Roles::TIED),
-                None => place == RIGHT && has(Roles::FOLDS) && origin != Origin::Constant,
-                Some(reg) => {
-                    let is_overwritten = place != RESULT && registers[RESULT] == Some(reg);
-                    let is_reversed = has(Roles::REVERSIBLE) && registers[LEFT].is_some();
-                    let is_lost = if has(Roles::EARLY) {
-                        is_overwritten || self.code.constraint(inst).clobbers.contains(reg)
-                    } else {
-                        is_overwritten && has(Roles::TIED) && registers[LEFT] != Some(reg) && !is_reversed
-                    };
-                    let is_unsaved = (self.code.callee_saved - self.allocation.saved).contains(reg);
-                    (class.registers() & self.code.allocatable).contains(reg) && !is_lost && !is_unsaved
-                }
+    fn check_places(&self, position: Position) -> Result<(), Fault> {
+        let inst = self.code.inst(position);
+        for place in [RESULT, LEFT, RIGHT, INDEX] {
+            let value = inst.operands[place];
+            let is_right = match self.allocation.registers[position as usize][place] {
+                _ if !value.is_some() => true,
+                Some(reg) => self.can_hold(reg, value) && !self.is_overwritten_too_soon(position, place, reg),
+                None if place == LEFT => inst.has(Roles::TIED),
+                None => place == RIGHT && inst.has(Roles::FOLDS) && self.code.values[value].origin != Origin::Constant,
             };
             if !is_right {
                 return Err(Fault::Misplaced { inst: position, place });
@@ -129,30 +130,58 @@ impl Checker<'_> {
         Ok(())
     }
 
+    fn can_hold(&self, reg: Reg, value: Value) -> bool {
+        let unsaved = self.code.callee_saved - self.allocation.saved;
+        ((self.code.values[value].class.registers() & self.code.allocatable) - unsaved).contains(reg)
+    }
+
+    /// Whether an instruction writes the register of an operand before it has read that.
+    fn is_overwritten_too_soon(&self, position: Position, place: usize, reg: Reg) -> bool {
+        let (inst, registers) = (self.code.inst(position), self.allocation.registers[position as usize]);
+        let is_shared_with_result = place != RESULT && registers[RESULT] == Some(reg);
+        if inst.has(Roles::EARLY) {
+            return is_shared_with_result || self.code.constraint(inst).clobbers.contains(reg);
+        }
+        let is_copied_first = inst.has(Roles::TIED) && registers[LEFT] != Some(reg);
+        let can_reverse = inst.has(Roles::REVERSIBLE) && registers[LEFT].is_some();
+        is_shared_with_result && is_copied_first && !can_reverse
+    }
+
     /// Runs an edge's moves, and then gives each phi the places of its argument.
-    fn cross_edge(&self, number: u32, mut state: State) -> State {
-        let edge = &self.code.edges[number as usize];
-        self.allocation.moves_on(number).iter().for_each(|step| self.apply(step, &mut state));
+    fn cross_edge(&self, number: EdgeNumber, mut state: State) -> State {
+        let edge = self.code.edge(number);
+        self.apply_all(self.allocation.moves_on(number), &mut state);
         let mut phis_of: FxHashMap<Value, Names> = FxHashMap::default();
-        self.code.phi_arguments(edge).for_each(|(phi, argument)| phis_of.entry(argument).or_default().push(phi));
+        for (phi, argument) in self.code.phi_arguments(edge) {
+            phis_of.entry(argument).or_default().push(phi);
+        }
         let live: FxHashSet<Value> = self.liveness.segments_in(edge.to).map(|segment| segment.value).collect();
-        let insts = &self.code.blocks[edge.to as usize].insts;
-        state.retain(|_, names| {
+        let insts = &self.code.block(edge.to).insts;
+        // Dead names are forgotten to keep states small. So are those that the block is about to define anew.
+        let is_kept = |name: &mut Value| {
+            let state = &self.values[*name];
+            let has_no_segments = matches!(state.life, Life::Untraced | Life::Constant);
+            (has_no_segments || live.contains(name)) && !insts.contains(&state.start)
+        };
+        for names in state.values_mut() {
             let phis: Names = names.iter().filter_map(|name| phis_of.get(name)).flatten().copied().collect();
-            names.retain(|name| {
-                let state = &self.values[*name];
-                let is_untracked = matches!(state.life, Life::Untraced | Life::Constant);
-                (is_untracked || live.contains(name)) && !insts.contains(&state.start)
-            });
+            names.retain(is_kept);
             names.extend(phis);
-            !names.is_empty()
-        });
+        }
+        state.retain(|_, names| !names.is_empty());
         state
+    }
+
+    fn apply_all(&self, moves: &[Move], state: &mut State) {
+        for step in moves {
+            self.apply(step, state);
+        }
     }
 
     fn apply(&self, step: &Move, state: &mut State) {
         let mut names = self.names(state, step.from);
-        names.retain(|name| self.code.values[*name].0.size() <= step.class.size());
+        // A narrow move leaves behind the upper part of a wider value.
+        names.retain(|name| self.code.values[*name].class.size() <= step.class.size());
         state.insert(self.cell(step.to).expect("nothing moves into a constant"), names);
     }
 
@@ -195,7 +224,8 @@ mod tests {
     fn allocated() -> (Code, Allocator) {
         let mut code = Code { allocatable: RegSet(0b11), ..Code::default() };
         code.clear();
-        let [a, b, difference] = [(); 3].map(|()| code.values.push((Class::Integer, Origin::Defined)));
+        let [a, b, difference] =
+            [(); 3].map(|()| code.values.push(ValueInfo { class: Class::Integer, origin: Origin::Defined }));
         code.constraints.push(Constraint {
             clobbers: RegSet::ALL,
             kind: ConstraintKind::Call,

@@ -7,14 +7,17 @@
 //! i2 = i1 + 1       =>   ecx = ecx + 1
 //! ```
 //!
-//! Webs grow one at a time, along the most frequent edge first.
+//! Had the loop read `i1` again after computing `i2`, the two would be live together, and would stay apart.
+//!
+//! Webs grow one at a time. Each starts from the most frequent move that is left, and takes in its neighbours, along
+//! the most frequent move first.
 
 use std::collections::BinaryHeap;
 
 use super::liveness::{Life, Liveness, Segment, Values};
 use super::*;
 
-/// A move that disappears if `from` and `to` are in one web.
+/// A move that disappears if `from` and `to` are in one web. The most frequent is the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Affinity {
     /// The bits of a positive float, which sort as it does.
@@ -23,24 +26,27 @@ struct Affinity {
     to: Value,
 }
 
-/// The part of a block that a web leaves free. Segments touch the ends of their block, so it is one range.
+/// The part of a block in which a web is not live. Each segment touches an end of its block, so this is one range.
 #[derive(Clone, Copy, Default)]
 struct Hole {
+    /// The last web that had a segment in the block. Any other has the whole block as its hole.
     web: Value,
-    start: u32,
-    end: u32,
+    start: Position,
+    end: Position,
 }
 
-/// A value that this many webs have turned down stays alone, which keeps the time linear.
-const MAX_ATTEMPTS: u8 = 4;
+/// The number of attempts of a value that is in a web. It is above the limit, so the value is never offered again.
 const TAKEN: u8 = u8::MAX;
 
 #[derive(Default)]
 pub struct Coalescer {
     /// Each in both directions, sorted by `from`.
     affinities: Vec<Affinity>,
+    /// Where webs may start, the most frequent last.
     seeds: Vec<Affinity>,
+    /// The affinities that lead out of the web that is growing.
     frontier: BinaryHeap<Affinity>,
+    /// For each block.
     holes: Vec<Hole>,
     /// For each value, how many webs it has been offered to, or [`TAKEN`].
     attempts: Vec<u8>,
@@ -53,21 +59,9 @@ impl Coalescer {
         self.holes.resize(code.blocks.len(), Hole::default());
         self.attempts.clear();
         self.attempts.resize(values.len(), 0);
-        while let Some(Affinity { from: web, .. }) = self.seeds.pop() {
-            if self.attempts[web.index()] == TAKEN {
-                continue;
-            }
-            self.add(code, web, web, liveness.segments_of(web));
-            while let Some(Affinity { to: value, .. }) = self.frontier.pop() {
-                if self.attempts[value.index()] >= MAX_ATTEMPTS {
-                    continue;
-                }
-                self.attempts[value.index()] += 1;
-                let segments = liveness.segments_of(value);
-                if segments.iter().all(|segment| self.fits(web, segment)) {
-                    values[value].web = web;
-                    self.add(code, web, value, segments);
-                }
+        while let Some(seed) = self.seeds.pop() {
+            if self.attempts[seed.from.index()] != TAKEN {
+                self.grow_web(seed.from, code, liveness, values);
             }
         }
     }
@@ -75,12 +69,12 @@ impl Coalescer {
     fn find_affinities(&mut self, code: &Code, values: &Values) {
         self.affinities.clear();
         for edge in &code.edges {
-            // A move on a critical edge may cost a jump as well.
-            let is_critical = code.blocks[edge.from as usize].outgoing.len() > 1;
-            let frequency = (edge.frequency * if is_critical { 1.5 } else { 1.0 }).to_bits();
+            let is_critical = code.block(edge.from).outgoing.len() > 1;
+            let cost = if is_critical { edge.frequency * tuning::EDGE_MOVE_FACTOR } else { edge.frequency };
+            let frequency = cost.to_bits();
             for (phi, argument) in code.phi_arguments(edge) {
-                let is_traced = |value: Value| values[value].life == Life::Global;
-                if is_traced(phi) && is_traced(argument) && values[phi].class == values[argument].class {
+                let are_global = values[phi].life == Life::Global && values[argument].life == Life::Global;
+                if are_global && values[phi].class == values[argument].class {
                     self.seeds.push(Affinity { frequency, from: phi, to: argument });
                     self.affinities.push(Affinity { frequency, from: phi, to: argument });
                     self.affinities.push(Affinity { frequency, from: argument, to: phi });
@@ -91,23 +85,50 @@ impl Coalescer {
         self.affinities.sort_unstable_by_key(|affinity| affinity.from);
     }
 
+    /// Makes the web that is named after its first member.
+    fn grow_web(&mut self, web: Value, code: &Code, liveness: &Liveness, values: &mut Values) {
+        self.add(code, web, web, liveness.segments_of(web));
+        while let Some(Affinity { to: value, .. }) = self.frontier.pop() {
+            if self.attempts[value.index()] >= tuning::MAX_COALESCING_ATTEMPTS {
+                continue;
+            }
+            self.attempts[value.index()] += 1;
+            let segments = liveness.segments_of(value);
+            if segments.iter().all(|segment| self.fits(web, segment)) {
+                values[value].web = web;
+                self.add(code, web, value, segments);
+            }
+        }
+    }
+
     fn fits(&self, web: Value, segment: &Segment) -> bool {
         let hole = self.holes[segment.block as usize];
         hole.web != web || hole.start <= segment.start && segment.end <= hole.end
     }
 
+    /// Takes a value into a web: the web's holes shrink, and the value's neighbours are put up for joining.
     fn add(&mut self, code: &Code, web: Value, value: Value, segments: &[Segment]) {
         self.attempts[value.index()] = TAKEN;
         for segment in segments {
-            let insts = &code.blocks[segment.block as usize].insts;
+            let insts = &code.block(segment.block).insts;
             let hole = &mut self.holes[segment.block as usize];
             if hole.web != web {
                 *hole = Hole { web, start: insts.start, end: insts.end };
             }
-            if segment.start == insts.start { hole.start = segment.end } else { hole.end = segment.start }
+            if segment.start == insts.start {
+                hole.start = segment.end;
+            } else {
+                hole.end = segment.start;
+            }
         }
         let first = self.affinities.partition_point(|affinity| affinity.from < value);
-        let neighbours = self.affinities[first..].iter().take_while(|affinity| affinity.from == value);
-        self.frontier.extend(neighbours.filter(|affinity| self.attempts[affinity.to.index()] < MAX_ATTEMPTS));
+        for &affinity in &self.affinities[first..] {
+            if affinity.from != value {
+                break;
+            }
+            if self.attempts[affinity.to.index()] < tuning::MAX_COALESCING_ATTEMPTS {
+                self.frontier.push(affinity);
+            }
+        }
     }
 }

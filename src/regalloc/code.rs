@@ -1,9 +1,20 @@
 //! The allocator's input: machine code with everything left out but the values that it reads and writes.
 
-use std::num::NonZeroU8;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Not, Range, Sub};
+use std::ops::Range;
 
 use index_vec::IndexVec;
+
+use super::{Class, Reg, RegSet, tuning};
+
+/// An index into [`Code::insts`], and the moment just before that instruction.
+pub type Position = u32;
+/// An index into [`Code::blocks`].
+pub type BlockNumber = u32;
+/// An index into [`Code::edges`].
+pub type EdgeNumber = u32;
+
+/// A position, block or index that does not exist. It comes after all that do.
+pub const NEVER: u32 = u32::MAX;
 
 index_vec::define_index_type! {
     /// A virtual register. It has one definition, or none if it is a constant.
@@ -22,155 +33,10 @@ impl Value {
     }
 }
 
-/// A machine register: 0 to 15 are the integer registers and 16 to 31 the vector registers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Reg(NonZeroU8);
-
-impl Reg {
-    pub const COUNT: usize = 32;
-
-    /// It is stored plus one, so that an `Option<Reg>` is one byte and becomes a set without a branch.
-    #[inline]
-    pub const fn new(number: u8) -> Reg {
-        Reg(NonZeroU8::MIN.saturating_add(number))
-    }
-
-    #[inline]
-    pub const fn index(self) -> usize {
-        (self.0.get() - 1) as usize % Reg::COUNT
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RegSet(pub u32);
-
-impl RegSet {
-    pub const EMPTY: RegSet = RegSet(0);
-    pub const INTEGER: RegSet = RegSet(0xffff);
-    pub const VECTOR: RegSet = RegSet(0xffff << 16);
-    pub const ALL: RegSet = RegSet(u32::MAX);
-
-    pub const fn of(regs: &[Reg]) -> RegSet {
-        match regs {
-            [] => RegSet::EMPTY,
-            [first, rest @ ..] => RegSet(1 << first.index() | RegSet::of(rest).0),
-        }
-    }
-
-    #[inline]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    #[inline]
-    pub fn len(self) -> u32 {
-        self.0.count_ones()
-    }
-
-    #[inline]
-    pub fn contains(self, reg: Reg) -> bool {
-        !(self & reg.into()).is_empty()
-    }
-
-    #[inline]
-    pub fn first(self) -> Option<Reg> {
-        (!self.is_empty()).then(|| Reg::new(self.0.trailing_zeros() as u8))
-    }
-
-    /// The members that are also in `preferred`, or all of them if none is.
-    #[inline]
-    pub fn prefer(self, preferred: RegSet) -> RegSet {
-        if (self & preferred).is_empty() { self } else { self & preferred }
-    }
-
-    #[inline]
-    pub fn iter(mut self) -> impl Iterator<Item = Reg> {
-        std::iter::from_fn(move || self.first().inspect(|_| self.0 &= self.0 - 1))
-    }
-}
-
-impl From<Reg> for RegSet {
-    #[inline]
-    fn from(reg: Reg) -> RegSet {
-        RegSet(1 << reg.index())
-    }
-}
-
-impl From<Option<Reg>> for RegSet {
-    #[inline]
-    fn from(reg: Option<Reg>) -> RegSet {
-        RegSet((1_u64 << reg.map_or(0, |reg| reg.0.get()) >> 1) as u32)
-    }
-}
-
-impl BitOr for RegSet {
-    type Output = RegSet;
-
-    #[inline]
-    fn bitor(self, other: RegSet) -> RegSet {
-        RegSet(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for RegSet {
-    #[inline]
-    fn bitor_assign(&mut self, other: RegSet) {
-        self.0 |= other.0;
-    }
-}
-
-impl BitAnd for RegSet {
-    type Output = RegSet;
-
-    #[inline]
-    fn bitand(self, other: RegSet) -> RegSet {
-        RegSet(self.0 & other.0)
-    }
-}
-
-impl Sub for RegSet {
-    type Output = RegSet;
-
-    #[inline]
-    fn sub(self, other: RegSet) -> RegSet {
-        RegSet(self.0 & !other.0)
-    }
-}
-
-impl Not for RegSet {
-    type Output = RegSet;
-
-    #[inline]
-    fn not(self) -> RegSet {
-        RegSet(!self.0)
-    }
-}
-
-/// What it takes to hold a value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Class {
-    #[default]
-    Integer,
-    /// A scalar in a vector register.
-    Float,
-    Vector16,
-    Vector32,
-}
-
-impl Class {
-    #[inline]
-    pub fn registers(self) -> RegSet {
-        if self == Class::Integer { RegSet::INTEGER } else { RegSet::VECTOR }
-    }
-
-    /// The bytes of a spill slot.
-    pub fn size(self) -> u32 {
-        match self {
-            Class::Integer | Class::Float => 8,
-            Class::Vector16 => 16,
-            Class::Vector32 => 32,
-        }
-    }
+#[derive(Clone, Copy, Debug)]
+pub struct ValueInfo {
+    pub class: Class,
+    pub origin: Origin,
 }
 
 /// How a value comes to be.
@@ -199,7 +65,20 @@ pub struct Inst {
     pub constraint: u32,
 }
 
+impl Inst {
+    #[inline]
+    pub fn has(&self, roles: Roles) -> bool {
+        self.roles.contains(roles)
+    }
+
+    #[inline]
+    pub fn is_constrained(&self) -> bool {
+        self.constraint != 0
+    }
+}
+
 bitflags::bitflags! {
+    /// What an instruction allows and demands of its operands' places.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Roles: u8 {
         /// A two-address instruction: `LEFT` is first copied to `RESULT`, from wherever it is.
@@ -242,12 +121,19 @@ pub struct Pin {
     pub reg: Reg,
 }
 
+impl Pin {
+    #[inline]
+    pub fn new(value: Value, reg: Reg) -> Pin {
+        Pin { value, reg }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Block {
     /// Never empty: the last is the terminator.
-    pub insts: Range<u32>,
+    pub insts: Range<Position>,
     /// A range of [`Code::edges`], one for each distinct successor.
-    pub outgoing: Range<u32>,
+    pub outgoing: Range<EdgeNumber>,
     /// A range of [`Code::incoming`].
     pub incoming: Range<u32>,
     /// A range of [`Code::phis`].
@@ -259,11 +145,19 @@ pub struct Block {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
-    pub from: u32,
-    pub to: u32,
+    pub from: BlockNumber,
+    pub to: BlockNumber,
     /// Where the values for the phis of `to` start in [`Code::arguments`].
     pub arguments: u32,
     pub frequency: f32,
+}
+
+impl Edge {
+    /// Whether it leads to a later block, so that the scan meets its source first.
+    #[inline]
+    pub fn is_forward(&self) -> bool {
+        self.from < self.to
+    }
 }
 
 /// A function. Blocks and instructions are numbered in the order of their code.
@@ -273,17 +167,19 @@ pub struct Code {
     pub blocks: Vec<Block>,
     pub edges: Vec<Edge>,
     /// The numbers of the edges, grouped by target.
-    pub incoming: Vec<u32>,
+    pub incoming: Vec<EdgeNumber>,
     pub phis: Vec<Value>,
     pub arguments: Vec<Value>,
     pub constraints: Vec<Constraint>,
     pub pins: Vec<Pin>,
-    pub values: IndexVec<Value, (Class, Origin)>,
+    pub values: IndexVec<Value, ValueInfo>,
     /// The greatest class of any value.
     pub widest: Class,
     pub allocatable: RegSet,
     /// The registers that calls leave alone. Each costs a push and a pop if it is used at all.
     pub callee_saved: RegSet,
+    /// The registers that instructions and calls most often demand.
+    pub often_pinned: RegSet,
     /// A call may return twice, so no spill slot may serve two values.
     pub returns_twice: bool,
 }
@@ -306,11 +202,13 @@ impl Code {
         self.constraints.clear();
         self.constraints.push(Constraint::default());
         self.values.clear();
-        self.values.push((Class::Integer, Origin::Constant));
+        // `Value::NONE` is a constant that nothing reads, so hot loops need not tell it from the others.
+        self.values.push(ValueInfo { class: Class::Integer, origin: Origin::Constant });
     }
 
     /// Lists each block's incoming edges and estimates how often each is taken, once all edges are there.
     pub fn link_edges(&mut self) {
+        // A counting sort: count each block's edges, turn the counts into empty ranges, and grow those.
         for edge in &self.edges {
             self.blocks[edge.to as usize].incoming.end += 1;
         }
@@ -335,16 +233,45 @@ impl Code {
     fn estimate_edges(&mut self, block: usize) {
         let Block { ref outgoing, frequency, .. } = self.blocks[block];
         let edges = &mut self.edges[outgoing.start as usize..outgoing.end as usize];
-        let (mut left, mut joins) = (frequency, 0.0);
+        let (mut left_over, mut joins) = (frequency, 0.0);
         for edge in edges.iter() {
             let target = &self.blocks[edge.to as usize];
-            if target.incoming.len() == 1 || target.is_cold { left -= target.frequency } else { joins += 1.0 }
+            if target.incoming.len() == 1 || target.is_cold {
+                left_over -= target.frequency;
+            } else {
+                joins += 1.0;
+            }
         }
-        let share = left.max(frequency / 16.0) / f32::max(joins, 1.0);
+        let share = left_over.max(frequency / tuning::LEAST_SHARE_OF_JOINS) / f32::max(joins, 1.0);
         for edge in edges {
             let target = &self.blocks[edge.to as usize];
             edge.frequency = target.frequency.min(if target.incoming.len() == 1 { frequency } else { share });
         }
+    }
+
+    #[inline]
+    pub fn inst(&self, position: Position) -> &Inst {
+        &self.insts[position as usize]
+    }
+
+    #[inline]
+    pub fn block(&self, number: BlockNumber) -> &Block {
+        &self.blocks[number as usize]
+    }
+
+    #[inline]
+    pub fn block_numbers(&self) -> Range<BlockNumber> {
+        0..self.blocks.len() as BlockNumber
+    }
+
+    #[inline]
+    pub fn edge(&self, number: EdgeNumber) -> &Edge {
+        &self.edges[number as usize]
+    }
+
+    #[inline]
+    pub fn edges_from(&self, block: &Block) -> &[Edge] {
+        span(&self.edges, &block.outgoing)
     }
 
     #[inline]
@@ -364,8 +291,28 @@ impl Code {
         &self.constraints[inst.constraint as usize]
     }
 
+    #[inline]
+    pub fn inputs(&self, constraint: &Constraint) -> &[Pin] {
+        span(&self.pins, &constraint.inputs)
+    }
+
+    #[inline]
+    pub fn outputs(&self, constraint: &Constraint) -> &[Pin] {
+        span(&self.pins, &constraint.outputs)
+    }
+
+    /// The registers that an instruction wants its inputs in.
+    #[inline]
+    pub fn input_registers(&self, constraint: &Constraint) -> RegSet {
+        let mut registers = RegSet::EMPTY;
+        for pin in self.inputs(constraint) {
+            registers |= pin.reg.into();
+        }
+        registers
+    }
+
     /// The block that holds an instruction.
-    pub fn block_of(&self, inst: u32) -> &Block {
+    pub fn block_of(&self, inst: Position) -> &Block {
         &self.blocks[self.blocks.partition_point(|block| block.insts.end <= inst)]
     }
 }

@@ -6,6 +6,18 @@
 //!
 //! Position `p` is the moment just before instruction `p`. So a value that instruction `d` defines and
 //! instruction `u` last reads is live over `d + 1..u + 1`.
+//!
+//! ```text
+//! block 0:  0  x = ...          x  1..3, live out
+//!           1  t = x + 1        t  2..3, local, so it has no segment
+//!           2  branch t
+//! block 1:  3  ...              x  3..5, live in and out
+//!           4  jump block 2
+//! block 2:  5  return x         x  5..6, live in
+//! ```
+//!
+//! The walk for `x` starts at its use in block 2. It is live into that block, so it is live out of each predecessor,
+//! and so on up to block 0, which defines it.
 
 use std::ops::Range;
 
@@ -13,9 +25,7 @@ use index_vec::IndexVec;
 
 use super::*;
 
-/// The position of a use or definition that does not exist.
-pub const NEVER: u32 = u32::MAX;
-
+/// How long a value lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Life {
     /// Within one block.
@@ -40,16 +50,16 @@ pub enum Hint {
 #[derive(Clone, Copy, Debug)]
 pub struct ValueState {
     /// The first position at which it exists.
-    pub start: u32,
+    pub start: Position,
     /// The last instruction in the order of the code that reads it.
-    pub last_use: u32,
+    pub last_use: Position,
     /// The next instruction in the order of the code that reads it, as the scan moves on.
-    pub next_use: u32,
+    pub next_use: Position,
     pub hint: Hint,
     /// The web that it belongs to, named by one member. The members share a spill slot.
     pub web: Value,
-    /// The last block that the scan entered with it live, plus one. The next two fields are about that block.
-    pub seen_in: u32,
+    /// The last block that the scan entered in which it has a segment. The next two fields are about that block.
+    pub current_block: BlockNumber,
     pub is_live_out: bool,
     /// The register that the plan has for it.
     pub home: Option<Reg>,
@@ -69,17 +79,25 @@ pub type Values = IndexVec<Value, ValueState>;
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
     pub value: Value,
-    pub block: u32,
-    pub start: u32,
-    pub end: u32,
+    pub block: BlockNumber,
+    pub start: Position,
+    pub end: Position,
     pub is_live_in: bool,
     pub is_live_out: bool,
+    /// The register that the plan has for it.
     pub home: Option<Reg>,
-    /// Its web is only handed from phi to phi in the loop around it, and never gets a new value.
+    /// Its web is only handed from phi to phi in the region around it, and never gets a new value.
     pub is_steady: bool,
 }
 
 impl Segment {
+    /// The segment of a value that is live in all of a block.
+    #[inline]
+    pub fn throughout(code: &Code, block: BlockNumber, value: Value) -> Segment {
+        let Range { start, end } = code.block(block).insts;
+        Segment { value, block, start, end, is_live_in: true, is_live_out: true, home: None, is_steady: true }
+    }
+
     #[inline]
     pub fn is_live_through(&self) -> bool {
         self.is_live_in && self.is_live_out
@@ -90,19 +108,19 @@ impl Segment {
 #[derive(Clone, Copy)]
 struct DistantUse {
     value: Value,
-    block: u32,
+    block: BlockNumber,
     /// [`NEVER`] for a phi's argument, which is read on leaving the block.
-    inst: u32,
+    inst: Position,
 }
 
 #[derive(Default)]
 pub struct Liveness {
     /// For each operand of each instruction, the next instruction that reads the same value.
-    pub next_uses: Vec<[u32; 4]>,
+    pub next_uses: Vec<[Position; 4]>,
     /// The same for each pin.
-    pub pin_next_uses: Vec<u32>,
+    pub pin_next_uses: Vec<Position>,
     /// The calls, in descending order.
-    pub calls: Vec<u32>,
+    pub calls: Vec<Position>,
     /// Grouped by value, in ascending order.
     pub segments: Vec<Segment>,
     /// Where the segments of each value are; empty if there are none at all.
@@ -113,24 +131,20 @@ pub struct Liveness {
     distant_uses: Vec<DistantUse>,
     /// The last segment made for each block.
     latest: Vec<u32>,
-    pending: Vec<u32>,
+    /// The blocks that a value is live into, and whose predecessors have yet to hear of it.
+    pending: Vec<BlockNumber>,
 }
-
-/// Tracing may make this many segments, and this many more for each instruction. After that, only short intervals are
-/// traced. So the time is linear even if thousands of values live through thousands of blocks.
-const SEGMENT_BUDGET: (usize, usize) = (300_000, 2);
-const SHORT_INTERVAL: usize = 32;
 
 impl Liveness {
     pub fn compute(&mut self, code: &Code, values: &mut Values) {
         values.clear();
-        values.extend(code.values.iter_enumerated().map(|(value, &(class, origin))| ValueState {
+        values.extend(code.values.iter_enumerated().map(|(value, &ValueInfo { class, origin })| ValueState {
             start: NEVER,
             last_use: NEVER,
             next_use: NEVER,
             hint: Hint::None,
             web: value,
-            seen_in: 0,
+            current_block: NEVER,
             is_live_out: false,
             home: None,
             reg: None,
@@ -144,7 +158,7 @@ impl Liveness {
         self.calls.clear();
         self.distant_uses.clear();
         self.note_phis(code, values);
-        for block in (0..code.blocks.len() as u32).rev() {
+        for block in code.block_numbers().rev() {
             self.chain_uses(code, block, values);
         }
         self.trace_all(code, values);
@@ -153,12 +167,12 @@ impl Liveness {
 
     /// The numbers of the segments in a block.
     #[inline]
-    pub fn numbers_in(&self, block: u32) -> &[u32] {
+    pub fn numbers_in(&self, block: BlockNumber) -> &[u32] {
         span(&self.by_block, &(self.block_starts[block as usize]..self.block_starts[block as usize + 1]))
     }
 
     #[inline]
-    pub fn segments_in(&self, block: u32) -> impl Iterator<Item = &Segment> + Clone {
+    pub fn segments_in(&self, block: BlockNumber) -> impl Iterator<Item = &Segment> + Clone {
         self.numbers_in(block).iter().map(|&number| &self.segments[number as usize])
     }
 
@@ -166,6 +180,7 @@ impl Liveness {
         self.by_value.get(value).map_or(&[], |range| span(&self.segments, range))
     }
 
+    /// Phis and their arguments are global, since they meet on edges.
     fn note_phis(&mut self, code: &Code, values: &mut Values) {
         if code.phis.is_empty() {
             return;
@@ -182,61 +197,59 @@ impl Liveness {
         }
     }
 
-    /// An operand that is not there is treated like any other: that costs less than a branch to tell.
-    fn chain_uses(&mut self, code: &Code, block: u32, values: &mut Values) {
-        let Range { start, end } = code.blocks[block as usize].insts;
-        // How many values the block reads whose definitions have not been met.
-        let mut unmet = 0_u32;
-        let read = |state: &mut ValueState, inst: u32, unmet: &mut u32| {
-            let next = std::mem::replace(&mut state.next_use, inst);
-            state.last_use = if next == NEVER { inst } else { state.last_use };
-            *unmet += u32::from((next >= end) & (state.life != Life::Constant));
-            next
-        };
-        let write = |state: &mut ValueState, inst: u32, unmet: &mut u32| {
-            state.start = inst + 1;
-            *unmet -= u32::from((state.next_use < end) & (state.life != Life::Constant));
-        };
+    /// Walks a block backwards, linking each use of a value to the next.
+    ///
+    /// This is the allocator's hottest loop. An operand that is not there is treated like any other, and conditions
+    /// are joined by `&`, because either costs less than a branch that the processor cannot predict.
+    fn chain_uses(&mut self, code: &Code, block: BlockNumber, values: &mut Values) {
+        let Range { start, end } = code.block(block).insts;
+        let mut walk = BackwardWalk { block_end: end, upward_exposed: 0 };
         for position in (start..end).rev() {
-            let inst = &code.insts[position as usize];
-            if inst.constraint != 0 {
-                let constraint = code.constraint(inst);
-                for pin in span(&code.pins, &constraint.outputs) {
-                    write(&mut values[pin.value], position, &mut unmet);
-                }
-                for number in constraint.inputs.clone().rev() {
-                    let Pin { value, reg } = code.pins[number as usize];
-                    self.pin_next_uses[number as usize] = read(&mut values[value], position, &mut unmet);
-                    if constraint.kind != ConstraintKind::SideExit {
-                        values[value].hint = Hint::Register(reg);
-                    }
-                }
-                if constraint.kind == ConstraintKind::Call {
-                    self.calls.push(position);
-                }
+            let inst = code.inst(position);
+            if inst.is_constrained() {
+                self.chain_pins(code, position, &mut walk, values);
             }
-            write(&mut values[inst.operands[RESULT]], position, &mut unmet);
+            walk.write(&mut values[inst.operands[RESULT]], position);
             let next_uses = &mut self.next_uses[position as usize];
             for place in [INDEX, RIGHT, LEFT] {
-                next_uses[place] = read(&mut values[inst.operands[place]], position, &mut unmet);
+                next_uses[place] = walk.read(&mut values[inst.operands[place]], position);
             }
-            if inst.roles.contains(Roles::TIED) {
+            if inst.has(Roles::TIED) {
                 pass_hint(inst, next_uses, values);
             }
         }
-        if unmet > 0 {
+        if walk.upward_exposed > 0 {
             self.find_distant_uses(code, block, values);
         }
     }
 
-    fn find_distant_uses(&mut self, code: &Code, block: u32, values: &mut Values) {
-        let insts = code.blocks[block as usize].insts.clone();
-        let mut note = |value: Value, inst: u32, next: u32| {
+    #[inline(always)]
+    fn chain_pins(&mut self, code: &Code, position: Position, walk: &mut BackwardWalk, values: &mut Values) {
+        let constraint = code.constraint(code.inst(position));
+        for pin in code.outputs(constraint) {
+            walk.write(&mut values[pin.value], position);
+        }
+        for number in constraint.inputs.clone().rev() {
+            let Pin { value, reg } = code.pins[number as usize];
+            self.pin_next_uses[number as usize] = walk.read(&mut values[value], position);
+            // The walk goes backwards, so the hint that stays is that of the first use.
+            if constraint.kind != ConstraintKind::SideExit {
+                values[value].hint = Hint::Register(reg);
+            }
+        }
+        if constraint.kind == ConstraintKind::Call {
+            self.calls.push(position);
+        }
+    }
+
+    /// Notes the block's last use of each value that comes from outside it, or from a phi.
+    fn find_distant_uses(&mut self, code: &Code, block: BlockNumber, values: &mut Values) {
+        let insts = code.block(block).insts.clone();
+        let mut note = |value: Value, inst: Position, next_use: Position| {
             let state = &mut values[value];
-            if (next >= insts.end)
-                & (state.life != Life::Constant)
-                & !(insts.start + 1..insts.end).contains(&state.start)
-            {
+            // A phi starts at the block's first position, and what an instruction defines at a later one.
+            let is_defined_here = (insts.start + 1..insts.end).contains(&state.start);
+            if (next_use >= insts.end) & (state.life != Life::Constant) & !is_defined_here {
                 state.life = Life::Global;
                 self.distant_uses.push(DistantUse { value, block, inst });
             }
@@ -251,6 +264,7 @@ impl Liveness {
         }
     }
 
+    /// Makes the segments of every global value, as far as the budget goes.
     fn trace_all(&mut self, code: &Code, values: &mut Values) {
         self.segments.clear();
         self.by_value.clear();
@@ -261,11 +275,12 @@ impl Liveness {
         self.latest.clear();
         self.latest.resize(code.blocks.len(), NEVER);
         let mut uses = std::mem::take(&mut self.distant_uses);
+        // By value, then by block. One number compares faster than a pair.
         uses.sort_unstable_by_key(|distant| u64::from(distant.value.raw()) << 32 | u64::from(distant.block));
-        let mut budget = SEGMENT_BUDGET.0 + SEGMENT_BUDGET.1 * code.insts.len();
+        let mut budget = tuning::SEGMENT_BUDGET + tuning::SEGMENTS_PER_INSTRUCTION * code.insts.len();
         for uses in uses.chunk_by(|a, b| a.value == b.value) {
             let (first, state) = (self.segments.len(), &mut values[uses[0].value]);
-            let is_traced = self.trace(code, uses, state.start, first + budget + SHORT_INTERVAL);
+            let is_traced = self.trace(code, uses, state.start, first + budget + tuning::SHORT_INTERVAL);
             budget = budget.saturating_sub(self.segments.len() - first);
             if !is_traced {
                 self.segments.truncate(first);
@@ -277,7 +292,7 @@ impl Liveness {
     }
 
     /// Makes the segments of one value, unless there would then be more than `limit` in all.
-    fn trace(&mut self, code: &Code, uses: &[DistantUse], definition: u32, limit: usize) -> bool {
+    fn trace(&mut self, code: &Code, uses: &[DistantUse], definition: Position, limit: usize) -> bool {
         let value = uses[0].value;
         self.pending.clear();
         for distant in uses {
@@ -296,10 +311,12 @@ impl Liveness {
 
     /// Makes `value` live in `block` up to instruction `inst`, or beyond the block if that is [`NEVER`].
     #[inline]
-    fn extend(&mut self, code: &Code, value: Value, definition: u32, block: u32, inst: u32) {
+    fn extend(&mut self, code: &Code, value: Value, definition: Position, block: BlockNumber, inst: Position) {
         let insts = &code.blocks[block as usize].insts;
         let latest = &mut self.latest[block as usize];
-        if !self.segments.get(*latest as usize).is_some_and(|last| last.value == value && last.block == block) {
+        // Values are traced one at a time, so if this one has a segment here, that is the block's latest.
+        let is_new = self.segments.get(*latest as usize).is_none_or(|last| last.value != value || last.block != block);
+        if is_new {
             let is_live_in = !insts.contains(&definition);
             let start = if is_live_in { insts.start } else { definition };
             *latest = self.segments.len() as u32;
@@ -322,6 +339,7 @@ impl Liveness {
         segment.end = if segment.is_live_out { insts.end } else { inst + 1 };
     }
 
+    /// A counting sort: each count becomes the end of its group, and moves back to the start as the group fills.
     fn group_by_block(&mut self, code: &Code) {
         self.block_starts.clear();
         self.block_starts.resize(code.blocks.len() + 1, 0);
@@ -345,14 +363,41 @@ impl Liveness {
     }
 }
 
-/// An input that ends in a two-address instruction had best be where the result will be.
+/// The state of a walk from the end of a block to its start.
+struct BackwardWalk {
+    block_end: Position,
+    /// How many values have been seen read in the block, and not yet defined.
+    upward_exposed: u32,
+}
+
+impl BackwardWalk {
+    /// Notes a use, and gives the one after it.
+    #[inline(always)]
+    fn read(&mut self, state: &mut ValueState, position: Position) -> Position {
+        let next = std::mem::replace(&mut state.next_use, position);
+        state.last_use = if next == NEVER { position } else { state.last_use };
+        let is_last_in_block = next >= self.block_end;
+        self.upward_exposed += u32::from(is_last_in_block & (state.life != Life::Constant));
+        next
+    }
+
+    #[inline(always)]
+    fn write(&mut self, state: &mut ValueState, position: Position) {
+        state.start = position + 1;
+        let is_read_in_block = state.next_use < self.block_end;
+        self.upward_exposed -= u32::from(is_read_in_block & (state.life != Life::Constant));
+    }
+}
+
+/// An input that dies in a two-address instruction had best be where the result will be, which saves the copy.
 #[inline]
-fn pass_hint(inst: &Inst, next_uses: &[u32; 4], values: &mut Values) {
+fn pass_hint(inst: &Inst, next_uses: &[Position; 4], values: &mut Values) {
     let result = inst.operands[RESULT];
     let hint = if values[result].life == Life::Global { Hint::Like(result) } else { values[result].hint };
-    for (place, role) in [(LEFT, Roles::TIED), (RIGHT, Roles::REVERSIBLE)] {
-        if inst.roles.contains(role) && next_uses[place] == NEVER {
-            values[inst.operands[place]].hint = hint;
-        }
+    if next_uses[LEFT] == NEVER {
+        values[inst.operands[LEFT]].hint = hint;
+    }
+    if inst.has(Roles::REVERSIBLE) && next_uses[RIGHT] == NEVER {
+        values[inst.operands[RIGHT]].hint = hint;
     }
 }

@@ -1,15 +1,31 @@
 //! Register allocation by linear scan, with lifetime holes, interval splitting and phi coalescing.
 //!
-//! | step | file | gives |
+//! | step | where | gives |
 //! |---|---|---|
 //! | liveness | `liveness` | the next use of every operand, and the live intervals of values that cross blocks |
 //! | coalescing | `coalesce` | webs: phis and arguments that can share a place |
-//! | planning | `regions`, `plan` | a home register in each loop for the webs that deserve one |
-//! | the scan | `scan`, `edges`, `moves` | a register for every operand, and the moves, spills and reloads |
+//! | planning | `plan` | a home register in each loop for the webs that deserve one |
+//! | the scan | `scan` | a register for every operand, and the moves, spills and reloads |
 //! | spilling | `spills` | where each spilled value is stored, and its slot |
 //! | checking | `check` | a proof that the result is right |
 //!
 //! Coalescing and planning only give advice. `-O0` leaves them out, and the scan is right without them.
+//! Every threshold is in `tuning`.
+//!
+//! Words, beyond the textbook's:
+//!
+//! | word | meaning |
+//! |---|---|
+//! | value | a virtual register |
+//! | position `p` | the moment just before instruction `p` |
+//! | local, global | of a value: live within one block, or across blocks |
+//! | segment | the part of a global value's live interval that lies in one block |
+//! | web | global values, joined by phis and never live together, that are allocated as one |
+//! | region | the whole function, or one of its loops |
+//! | home | the register that the plan has for a web in a region |
+//! | pin | an operand that must be in one particular register, as a call's argument must |
+//! | dirty | of a register: it holds the only copy of its value, so emptying it takes a store |
+//! | frequency, weight | how often something runs, for each run of the function |
 //!
 //! Invariants:
 //! - The input is in SSA form. Any block order, irreducible flow and critical edges are fine: an edge's moves are
@@ -21,19 +37,20 @@ mod allocation;
 mod check;
 mod coalesce;
 mod code;
-mod edges;
 mod liveness;
-mod moves;
+mod parallel_moves;
 mod plan;
-mod regions;
+mod registers;
 mod scan;
 mod spills;
+mod tuning;
 
 use std::ops::Range;
 
 pub use allocation::*;
 pub use check::Fault;
 pub use code::*;
+pub use registers::*;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -50,33 +67,38 @@ pub struct Allocator {
     values: liveness::Values,
     liveness: liveness::Liveness,
     coalescer: coalesce::Coalescer,
+    planner: plan::Planner,
     plan: plan::Plan,
-    shuffler: moves::Shuffler,
-    boundaries: edges::Boundaries,
+    parallel_moves: parallel_moves::ParallelMoves,
+    boundaries: scan::Boundaries,
     spiller: spills::Spiller,
 }
 
 impl Allocator {
     /// Allocates registers for `code`, in which it may exchange the operands of instructions that commute.
     pub fn run(&mut self, code: &mut Code, options: Options) {
-        let Allocator { allocation, values, liveness, coalescer, plan, shuffler, boundaries, spiller } = self;
+        let Allocator { allocation, values, liveness, coalescer, planner, plan, parallel_moves, boundaries, spiller } =
+            self;
         allocation.clear(code);
-        shuffler.prepare(code);
+        parallel_moves.prepare(code);
         boundaries.prepare(code);
-        liveness.compute(code, values);
         plan.clear();
+
+        liveness.compute(code, values);
+        // In a function of one block every value is local, so there is nothing to plan.
         if options.plans && code.blocks.len() > 1 {
+            // After a `longjmp`, a value is read from its slot again, so no other may have shared that.
             if !code.returns_twice {
                 coalescer.run(code, liveness, values);
             }
-            plan.make(code, liveness, values);
+            planner.run(code, liveness, values, plan);
         }
-        let mut scan = scan::Scan {
+        let scan = scan::Scan {
             code,
             liveness,
             plan,
             values,
-            shuffler,
+            parallel_moves,
             boundaries,
             output: allocation,
             records_stays: options.records_stays,
@@ -84,9 +106,8 @@ impl Allocator {
             at: Default::default(),
         };
         scan.run();
-        scan.resolve_edges();
-        allocation.saved = scan.file.touched & code.callee_saved;
         spiller.run(code, liveness, values, allocation);
+        allocation.group_moves_by_block(code);
     }
 
     /// Checks the last allocation.
@@ -95,11 +116,10 @@ impl Allocator {
     }
 
     /// The positions at which a value is live, in ascending order; none for a constant.
-    /// Position `p` is the moment just before instruction `p`.
-    pub fn live_ranges(&self, value: Value) -> Vec<Range<u32>> {
+    pub fn live_ranges(&self, value: Value) -> Vec<Range<Position>> {
         let state = &self.values[value];
         let mut ranges: Vec<_> = self.liveness.segments_of(value).iter().map(|part| part.start..part.end).collect();
-        if ranges.is_empty() && state.start <= state.last_use && state.last_use != liveness::NEVER {
+        if ranges.is_empty() && state.start <= state.last_use && state.last_use != NEVER {
             ranges.push(state.start..state.last_use + 1);
         }
         ranges.sort_unstable_by_key(|range| range.start);

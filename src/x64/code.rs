@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use iced_x86::{Instruction, Register};
 use index_vec::IndexVec;
+use klc_elf::dwarf::Frame;
 use serde::{Deserialize, Serialize};
 
 use crate::ir::{BlockId, SlotId, SymbolId, TempId};
@@ -84,7 +85,8 @@ pub struct Records {
     pub lines: Vec<(u32, Pos)>,
     /// Where a debugger should stop on entry: the frame is made and the parameters are in their slots.
     pub body_start: u32,
-    pub frame: FrameDescription,
+    /// How to unwind the frame from any instruction. The first row is at offset 0.
+    pub frame: Frame,
     /// `None` for a slot that the code never uses.
     pub slots: IndexVec<SlotId, Option<SlotPlace>>,
     /// The rest is empty below [`Record::Listing`](super::Record). Padding is listed too, so there are no gaps.
@@ -92,29 +94,6 @@ pub struct Records {
     /// Where each block that has code starts.
     pub blocks: Vec<(u32, BlockId)>,
     pub intervals: Vec<LiveInterval>,
-}
-
-/// How to unwind the frame from any instruction.
-///
-/// The canonical frame address (CFA) is the stack pointer before the call, so the return address is at CFA - 8.
-#[derive(Clone, Debug, Default)]
-pub struct FrameDescription {
-    /// The registers that the prologue pushes: number `n` is at CFA - 16 - 8n.
-    pub pushed: Vec<Register>,
-    /// Each row holds until the next. The first is at offset 0.
-    pub rows: Vec<FrameRow>,
-    /// The program starts here, so there is no caller.
-    pub is_outermost: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FrameRow {
-    pub offset: u32,
-    /// The CFA is this register plus `cfa_offset`.
-    pub cfa_register: Register,
-    pub cfa_offset: u32,
-    /// How many of [`FrameDescription::pushed`] are on the stack. The others hold the caller's values.
-    pub pushed: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

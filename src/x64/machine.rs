@@ -8,7 +8,7 @@ use index_vec::IndexVec;
 use super::Piece;
 use super::registers::Width;
 use crate::ir::{SlotId, SymbolId, Type};
-use crate::regalloc::{self, Roles, Value};
+use crate::regalloc::{self, BlockNumber, EdgeNumber, Roles, Value};
 
 /// One function. `insts` runs parallel to `code.insts`, which has the operands.
 #[derive(Debug, Default)]
@@ -23,7 +23,7 @@ pub struct Machine {
     pub switches: Vec<Switch>,
     pub cases: Vec<Case>,
     /// The number of each block of the quads.
-    pub block_numbers: Vec<u32>,
+    pub block_numbers: Vec<BlockNumber>,
     /// The stack that the largest call needs for its arguments.
     pub outgoing_size: u32,
     /// It makes a call that returns.
@@ -200,8 +200,13 @@ impl Inst {
 
     /// Lets the allocator and the emitter exchange the two inputs.
     #[inline]
-    pub fn commuting(self, commutes: bool) -> Inst {
-        if commutes { Inst { roles: self.roles | Roles::COMMUTES | Roles::REVERSIBLE, ..self } } else { self }
+    pub fn commuting(self) -> Inst {
+        Inst { roles: self.roles | Roles::COMMUTES | Roles::REVERSIBLE, ..self }
+    }
+
+    #[inline]
+    pub fn commuting_if(self, commutes: bool) -> Inst {
+        if commutes { self.commuting() } else { self }
     }
 
     /// For an instruction that has no memory form, or one that would read more than the operand's spill slot.
@@ -305,15 +310,15 @@ pub struct Switch {
     /// A range of [`Machine::cases`], in ascending order.
     pub cases: Range<u32>,
     /// The edge for other values, or `None` if there can be none.
-    pub default: Option<u32>,
+    pub default: Option<EdgeNumber>,
     /// If the value is zero-extended to the whole register: the most that it can be.
     pub greatest: Option<u64>,
 }
 
 /// The values from `low` to `high`, as signed numbers, lead along `edge`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Case {
     pub low: i64,
     pub high: i64,
-    pub edge: u32,
+    pub edge: EdgeNumber,
 }

@@ -1,7 +1,7 @@
 //! The x86-64 back end: one function's quads in, its machine code out.
 //!
 //! `select` picks instructions, [`regalloc`] gives their values registers, `frame` lays out the stack, and `emit`
-//! hands the result to the encoder. `-O0` and optimised builds take the same path.
+//! hands the result to the encoder. `-O0` and optimised builds take the same path. Every threshold is in `tuning`.
 //!
 //! Invariants:
 //! - The code depends on nothing but the function and the [`Options`], and is the same whatever is recorded.
@@ -18,9 +18,11 @@ mod options;
 mod registers;
 mod routines;
 mod select;
+mod tuning;
 
 pub use code::*;
 pub use options::*;
+pub use registers::from_dwarf;
 pub use routines::routines;
 
 use crate::ir::{Attributes, Function};

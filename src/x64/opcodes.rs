@@ -13,6 +13,7 @@ pub struct ByWidth([Code; 4]);
 impl ByWidth {
     #[inline]
     pub fn at(self, width: Width) -> Code {
+        // The remainder changes nothing for an integer, but saves a bounds check.
         self.0[width as usize % 4]
     }
 }
@@ -178,50 +179,64 @@ pub const ZERO_EXTEND: ByWidth = ByWidth([Movzx_r32_rm8, Movzx_r32_rm16, Mov_r32
 pub const SIGN_EXTEND_TO_32: ByWidth = ByWidth([Movsx_r32_rm8, Movsx_r32_rm16, Mov_r32_rm32, INVALID]);
 pub const SIGN_EXTEND_TO_64: ByWidth = ByWidth([Movsx_r64_rm8, Movsx_r64_rm16, Movsxd_r64_rm32, Mov_r64_rm64]);
 
-/// Each condition's opposite, `setcc` and `cmovcc`, in the order of [`ConditionCode`].
-static CONDITIONS: [(ConditionCode, Code, ByWidth); 16] = [
-    (ConditionCode::no, Seto_rm8, wide(Cmovo_r32_rm32, Cmovo_r64_rm64)),
-    (ConditionCode::o, Setno_rm8, wide(Cmovno_r32_rm32, Cmovno_r64_rm64)),
-    (ConditionCode::ae, Setb_rm8, wide(Cmovb_r32_rm32, Cmovb_r64_rm64)),
-    (ConditionCode::b, Setae_rm8, wide(Cmovae_r32_rm32, Cmovae_r64_rm64)),
-    (ConditionCode::ne, Sete_rm8, wide(Cmove_r32_rm32, Cmove_r64_rm64)),
-    (ConditionCode::e, Setne_rm8, wide(Cmovne_r32_rm32, Cmovne_r64_rm64)),
-    (ConditionCode::a, Setbe_rm8, wide(Cmovbe_r32_rm32, Cmovbe_r64_rm64)),
-    (ConditionCode::be, Seta_rm8, wide(Cmova_r32_rm32, Cmova_r64_rm64)),
-    (ConditionCode::ns, Sets_rm8, wide(Cmovs_r32_rm32, Cmovs_r64_rm64)),
-    (ConditionCode::s, Setns_rm8, wide(Cmovns_r32_rm32, Cmovns_r64_rm64)),
-    (ConditionCode::np, Setp_rm8, wide(Cmovp_r32_rm32, Cmovp_r64_rm64)),
-    (ConditionCode::p, Setnp_rm8, wide(Cmovnp_r32_rm32, Cmovnp_r64_rm64)),
-    (ConditionCode::ge, Setl_rm8, wide(Cmovl_r32_rm32, Cmovl_r64_rm64)),
-    (ConditionCode::l, Setge_rm8, wide(Cmovge_r32_rm32, Cmovge_r64_rm64)),
-    (ConditionCode::g, Setle_rm8, wide(Cmovle_r32_rm32, Cmovle_r64_rm64)),
-    (ConditionCode::le, Setg_rm8, wide(Cmovg_r32_rm32, Cmovg_r64_rm64)),
+struct Conditional {
+    opposite: ConditionCode,
+    set: Code,
+    conditional_move: ByWidth,
+}
+
+const fn conditional(opposite: ConditionCode, set: Code, conditional_move: ByWidth) -> Conditional {
+    Conditional { opposite, set, conditional_move }
+}
+
+/// In the order of [`ConditionCode`], which starts with `None`.
+static CONDITIONS: [Conditional; 16] = [
+    conditional(ConditionCode::no, Seto_rm8, wide(Cmovo_r32_rm32, Cmovo_r64_rm64)),
+    conditional(ConditionCode::o, Setno_rm8, wide(Cmovno_r32_rm32, Cmovno_r64_rm64)),
+    conditional(ConditionCode::ae, Setb_rm8, wide(Cmovb_r32_rm32, Cmovb_r64_rm64)),
+    conditional(ConditionCode::b, Setae_rm8, wide(Cmovae_r32_rm32, Cmovae_r64_rm64)),
+    conditional(ConditionCode::ne, Sete_rm8, wide(Cmove_r32_rm32, Cmove_r64_rm64)),
+    conditional(ConditionCode::e, Setne_rm8, wide(Cmovne_r32_rm32, Cmovne_r64_rm64)),
+    conditional(ConditionCode::a, Setbe_rm8, wide(Cmovbe_r32_rm32, Cmovbe_r64_rm64)),
+    conditional(ConditionCode::be, Seta_rm8, wide(Cmova_r32_rm32, Cmova_r64_rm64)),
+    conditional(ConditionCode::ns, Sets_rm8, wide(Cmovs_r32_rm32, Cmovs_r64_rm64)),
+    conditional(ConditionCode::s, Setns_rm8, wide(Cmovns_r32_rm32, Cmovns_r64_rm64)),
+    conditional(ConditionCode::np, Setp_rm8, wide(Cmovp_r32_rm32, Cmovp_r64_rm64)),
+    conditional(ConditionCode::p, Setnp_rm8, wide(Cmovnp_r32_rm32, Cmovnp_r64_rm64)),
+    conditional(ConditionCode::ge, Setl_rm8, wide(Cmovl_r32_rm32, Cmovl_r64_rm64)),
+    conditional(ConditionCode::l, Setge_rm8, wide(Cmovge_r32_rm32, Cmovge_r64_rm64)),
+    conditional(ConditionCode::g, Setle_rm8, wide(Cmovle_r32_rm32, Cmovle_r64_rm64)),
+    conditional(ConditionCode::le, Setg_rm8, wide(Cmovg_r32_rm32, Cmovg_r64_rm64)),
 ];
 
 #[inline]
 pub fn opposite(condition: ConditionCode) -> ConditionCode {
-    CONDITIONS[condition as usize - 1].0
+    CONDITIONS[condition as usize - 1].opposite
 }
 
 pub fn set_if(condition: ConditionCode) -> Code {
-    CONDITIONS[condition as usize - 1].1
+    CONDITIONS[condition as usize - 1].set
 }
 
 pub fn move_if(condition: ConditionCode) -> ByWidth {
-    CONDITIONS[condition as usize - 1].2
+    CONDITIONS[condition as usize - 1].conditional_move
 }
 
 /// A vector instruction in its SSE encoding, and in AVX's for 16 and for 32 bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Sse(Code, Code, Code);
+pub struct Sse {
+    legacy: Code,
+    narrow: Code,
+    wide: Code,
+}
 
 impl Sse {
     #[inline]
     pub fn at(self, width: Width, has_avx: bool) -> Code {
         match width {
-            Width::Ymm => self.2,
-            _ if has_avx => self.1,
-            _ => self.0,
+            Width::Ymm => self.wide,
+            _ if has_avx => self.narrow,
+            _ => self.legacy,
         }
     }
 
@@ -247,7 +262,7 @@ impl Sse {
 
 macro_rules! sse {
     ($($name:ident = $legacy:ident $narrow:ident $wide:ident;)*) => {
-        $(pub const $name: Sse = Sse($legacy, $narrow, $wide);)*
+        $(pub const $name: Sse = Sse { legacy: $legacy, narrow: $narrow, wide: $wide };)*
     };
 }
 

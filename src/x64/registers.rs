@@ -1,6 +1,7 @@
 //! The registers, and what the System V calling convention uses each for.
 
 use iced_x86::Register;
+use klc_elf::dwarf;
 
 use crate::ir::{Type, abi};
 use crate::regalloc::{Reg, RegSet};
@@ -25,6 +26,8 @@ pub const fn xmm(number: u8) -> Reg {
 
 pub const ALLOCATABLE: RegSet = RegSet(!RegSet::of(&[RSP]).0);
 pub const CALLEE_SAVED: RegSet = RegSet::of(&[RBX, RBP, Reg::new(12), Reg::new(13), Reg::new(14), Reg::new(15)]);
+/// Results, divisions and shifts need these.
+pub const OFTEN_PINNED: RegSet = RegSet::of(&[RAX, RCX, RDX, xmm(0), xmm(1)]);
 pub const INTEGER_ARGUMENTS: [Reg; abi::INTEGER_REGISTERS as usize] = [RDI, RSI, RDX, RCX, R8, R9];
 pub const VECTOR_ARGUMENTS: u8 = abi::VECTOR_REGISTERS as u8;
 /// System V has the first two. The others are for calls within a program.
@@ -83,6 +86,22 @@ impl Width {
         ];
         NAMES[self as usize][reg.index() % 16]
     }
+}
+
+/// The integer registers in the order in which DWARF numbers them, which is not the processor's.
+const DWARF_ORDER: [Register; 16] = {
+    use Register::*;
+    [RAX, RDX, RCX, RBX, RSI, RDI, RBP, RSP, R8, R9, R10, R11, R12, R13, R14, R15]
+};
+
+pub fn to_dwarf(register: Register) -> dwarf::Register {
+    let number = DWARF_ORDER.iter().position(|&listed| listed == register);
+    dwarf::Register(number.expect("frames use only whole integer registers") as u16)
+}
+
+/// The register that a row of a frame names.
+pub fn from_dwarf(register: dwarf::Register) -> Register {
+    DWARF_ORDER[usize::from(register.0)]
 }
 
 /// Where an argument or parameter travels.

@@ -169,11 +169,15 @@ fn signal_return(code: &mut Assembler) {
 fn call_with_registers(code: &mut Assembler) {
     // One push more keeps the stack aligned.
     let pushed = || SAVED.into_iter().chain([RDI]);
-    pushed().for_each(|register| code.emit(Push_r64, &[register.into()]));
+    for register in pushed() {
+        code.emit(Push_r64, &[register.into()]);
+    }
     copy(code, RAX, RDI);
     copy(code, RDI, RSP);
     code.emit(Call_rm64, &[RAX.into()]);
-    pushed().rev().for_each(|register| code.emit(Pop_r64, &[register.into()]));
+    for register in pushed().rev() {
+        code.emit(Pop_r64, &[register.into()]);
+    }
     code.emit(Retnq, &[]);
 }
 

@@ -22,9 +22,10 @@ pub struct Frame {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FrameRow {
     pub offset: u32,
+    /// The CFA is this register plus `cfa_offset`.
     pub cfa_register: Register,
     pub cfa_offset: u32,
-    /// How many of [`Frame::pushed`] are on the stack.
+    /// How many of [`Frame::pushed`] are on the stack. The others hold the caller's values.
     pub pushed: u32,
 }
 

@@ -104,7 +104,9 @@ fn frame(function: &FunctionCode<'_>, machine: &Machine) -> (u64, u64) {
     let rows = &function.records.frame.rows;
     let offset = machine.next_address - function.address();
     let row = rows[..rows.partition_point(|row| u64::from(row.offset) <= offset)].last();
-    let top = row.map_or(value(Register::RSP) + 8, |row| value(row.cfa_register).wrapping_add(row.cfa_offset.into()));
+    let top = row.map_or(value(Register::RSP) + 8, |row| {
+        value(crate::x64::from_dwarf(row.cfa_register)).wrapping_add(row.cfa_offset.into())
+    });
     // A function that calls nothing may keep its slots below the stack pointer.
     let slots = function.records.slots.iter().flatten().map(|place| top.wrapping_add_signed(place.from_cfa.into()));
     (slots.fold(value(Register::RSP), u64::min).max(top.saturating_sub(FRAME_BYTES)) & !7, top)

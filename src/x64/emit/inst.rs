@@ -7,7 +7,7 @@ use crate::regalloc::{Class, LEFT, RESULT, RIGHT, Roles};
 
 impl Emitter<'_> {
     #[inline(always)]
-    pub fn instruction(&mut self, position: u32, inst: &Inst) {
+    pub fn instruction(&mut self, position: Position, inst: &Inst) {
         let name = |this: &Self, place: usize| Operand::from(inst.widths[place].name(this.register(position, place)));
         match inst.form {
             Form::Load => self.put_inst(inst, [name(self, RESULT), self.right(position, inst)]),
@@ -32,7 +32,7 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    fn rare_instruction(&mut self, position: u32, inst: &Inst) {
+    fn rare_instruction(&mut self, position: Position, inst: &Inst) {
         let name = |this: &Self, place: usize| Operand::from(inst.widths[place].name(this.register(position, place)));
         match inst.form {
             Form::Bare => self.put(inst.code, &[]),
@@ -86,11 +86,11 @@ impl Emitter<'_> {
 
     /// Starts a two-address instruction by copying its left operand to its result, which it gives.
     #[inline]
-    fn copy_left(&mut self, position: u32, inst: &Inst) -> Operand {
+    fn copy_left(&mut self, position: Position, inst: &Inst) -> Operand {
         let (code, result) = (&self.machine.code, self.register(position, RESULT));
         let left = self.allocation.location(code, position, LEFT);
         if left != Location::Register(result) {
-            let class = code.values[code.insts[position as usize].operands[LEFT]].0;
+            let class = code.values[code.insts[position as usize].operands[LEFT]].class;
             let is_narrow = class == Class::Integer && inst.widths[RESULT] < Width::Qword;
             self.fetch(result, left, if is_narrow { Type::I32 } else { spill_type(class) });
         }
@@ -99,47 +99,49 @@ impl Emitter<'_> {
 
     /// The left operand's register, if the result has taken the right one's and they must change places.
     #[inline]
-    fn reversed(&self, position: u32, inst: &Inst) -> Option<Reg> {
+    fn reversed(&self, position: Position, inst: &Inst) -> Option<Reg> {
         let [result, left, right, index] = self.allocation.registers[position as usize];
-        left.filter(|_| {
-            inst.roles.contains(Roles::REVERSIBLE) && (result == right || result == index) && result != left
-        })
+        let has_taken_right = (result == right || result == index) && result != left;
+        if inst.roles.contains(Roles::REVERSIBLE) && has_taken_right { left } else { None }
     }
 
-    fn binary(&mut self, position: u32, inst: &Inst) {
+    fn binary(&mut self, position: Position, inst: &Inst) {
         let right = self.right(position, inst);
         let Some(left) = self.reversed(position, inst) else {
             let result = self.copy_left(position, inst);
             return self.put_inst(inst, [result, right]);
         };
         let (result, width) = (self.register(position, RESULT), inst.widths[RESULT]);
+        // The result's register is a part of the right operand's address, so that operand is loaded first.
         if inst.scale != 0 {
             self.put(ZERO_EXTEND.at(width), &[width.full().name(result).into(), right]);
         }
         self.put_inst(inst, [width.name(result).into(), width.name(left).into()]);
     }
 
-    fn unary(&mut self, position: u32, inst: &Inst) {
+    fn unary(&mut self, position: Position, inst: &Inst) {
         let result = self.copy_left(position, inst);
         self.put_inst(inst, [result]);
     }
 
-    fn add(&mut self, position: u32, inst: &Inst) {
+    fn add(&mut self, position: Position, inst: &Inst) {
         let [result, left, right, _] = self.allocation.registers[position as usize];
         let (has_immediate, width) = (inst.immediate_kind.is_some(), inst.widths[RESULT]);
-        match left.filter(|_| result != left && result != right && (has_immediate || right.is_some())) {
-            Some(left) => {
+        // `lea` adds into a third register, where `add` would need a `mov` first.
+        let needs_copy = result != left && result != right;
+        match left {
+            Some(left) if needs_copy && (has_immediate || right.is_some()) => {
                 let index = right.map_or(Register::None, |right| Width::Qword.name(right));
                 let sum = Memory { index, ..Memory::at(Width::Qword.name(left), inst.immediate) };
                 self.put(LEA.at(width), &[width.name(self.register(position, RESULT)).into(), sum.into()]);
             }
-            None if has_immediate => self.unary(position, inst),
-            None => self.binary(position, inst),
+            _ if has_immediate => self.unary(position, inst),
+            _ => self.binary(position, inst),
         }
     }
 
     /// Whether an instruction has left the flags as the `test` after it would, as far as the next one reads them.
-    pub fn has_set_flags(&self, position: u32) -> bool {
+    pub fn has_set_flags(&self, position: Position) -> bool {
         use iced_x86::{ConditionCode::*, Mnemonic};
         let [setter, test, reader, ..] = &self.machine.insts[position as usize..] else { return false };
         let [operands, tested] = [position, position + 1].map(|at| self.machine.code.insts[at as usize].operands);
@@ -148,18 +150,20 @@ impl Emitter<'_> {
             matches!(setter.form, Form::Binary | Form::Unary) || setter.form == Form::Add && result == left;
         // Between the two, the allocator can only have spilled: the value is in a register, and nothing else is read.
         let is_direct = operands[RESULT] == tested[LEFT] && setter.widths[RESULT] == test.widths[LEFT];
-        is_arithmetic
-            && is_direct
-            && match setter.code.mnemonic() {
-                Mnemonic::And | Mnemonic::Or | Mnemonic::Xor => true,
-                Mnemonic::Add | Mnemonic::Sub | Mnemonic::Neg | Mnemonic::Shl | Mnemonic::Shr | Mnemonic::Sar => {
-                    matches!(reader.condition, e | ne | s | ns)
-                }
-                _ => false,
+        if !is_arithmetic || !is_direct {
+            return false;
+        }
+        match setter.code.mnemonic() {
+            Mnemonic::And | Mnemonic::Or | Mnemonic::Xor => true,
+            // These set the carry and overflow flags in their own ways, where `test` clears them.
+            Mnemonic::Add | Mnemonic::Sub | Mnemonic::Neg | Mnemonic::Shl | Mnemonic::Shr | Mnemonic::Sar => {
+                matches!(reader.condition, e | ne | s | ns)
             }
+            _ => false,
+        }
     }
 
-    fn conditional_move(&mut self, position: u32, inst: &Inst) {
+    fn conditional_move(&mut self, position: Position, inst: &Inst) {
         let width = inst.widths[RESULT];
         let (condition, result, other) = match self.reversed(position, inst) {
             Some(left) => (opposite(inst.condition), self.right(position, inst), width.name(left).into()),
@@ -183,7 +187,7 @@ impl Emitter<'_> {
     }
 
     /// The stub for a failed check.
-    pub fn panic(&mut self, position: u32, label: Label, is_framed: bool) {
+    pub fn panic(&mut self, position: Position, label: Label, is_framed: bool) {
         let inst = &self.machine.insts[position as usize];
         self.buffers.assembler.bind(label);
         self.resume(is_framed);

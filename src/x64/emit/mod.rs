@@ -5,6 +5,7 @@
 
 mod flow;
 mod inst;
+mod intervals;
 mod operands;
 mod prologue;
 mod record;
@@ -20,7 +21,7 @@ use super::opcodes::*;
 use super::registers::*;
 use super::*;
 use crate::ir::SymbolId;
-use crate::regalloc::{Allocation, Allocator, Location, Move, Reg, span};
+use crate::regalloc::{Allocation, Allocator, BlockNumber, EdgeNumber, Location, Move, Position, Reg, span};
 
 /// What an instruction refers to.
 #[derive(Clone, Copy)]
@@ -48,19 +49,25 @@ pub struct Buffers {
     /// The code that is still to come after the last block.
     out_of_line: Vec<OutOfLine>,
     /// The offset of each jump table among the constants, by its first case.
-    tables: FxHashMap<(u32, i64), i32>,
-    /// Where each entry of a jump table lies, and where it leads.
-    table_entries: Vec<(u32, Label)>,
-    pending: Vec<u32>,
+    tables: FxHashMap<Case, i32>,
+    table_entries: Vec<TableEntry>,
+    pending: Vec<BlockNumber>,
     notes: record::Notes,
+}
+
+/// An address in a jump table.
+struct TableEntry {
+    /// Among the constants.
+    offset: u32,
+    target: Label,
 }
 
 #[derive(Clone, Copy)]
 enum OutOfLine {
     /// The moves of an edge, and a jump to its target.
-    Detour { edge: u32, label: Label },
+    Detour { edge: EdgeNumber, label: Label },
     /// The call for a failed check.
-    Panic { inst: u32, label: Label, is_framed: bool },
+    Panic { inst: Position, label: Label, is_framed: bool },
 }
 
 struct Emitter<'a> {
@@ -104,7 +111,7 @@ pub fn emit(input: &Input, constants: Piece, buffers: &mut Buffers) -> MachineCo
         frame,
         buffers,
         constants,
-        align: function.align.max(if is_hot { 16 } else { 1 }),
+        align: function.align.max(if is_hot { tuning::CODE_ALIGN.into() } else { 1 }),
         is_framed: false,
         flags_are_live: false,
     };
@@ -118,6 +125,7 @@ pub fn emit(input: &Input, constants: Piece, buffers: &mut Buffers) -> MachineCo
 
 impl Emitter<'_> {
     fn emit_out_of_line(&mut self) {
+        // The list may grow meanwhile: a detour can end in a copy of a block with detours of its own.
         let mut next = 0;
         while let Some(&item) = self.buffers.out_of_line.get(next) {
             match item {
@@ -133,16 +141,14 @@ impl Emitter<'_> {
         let bytes = self.buffers.assembler.finish();
         let assembler = &self.buffers.assembler;
         let text = Piece { bytes, align: self.align, relocations: assembler.relocations().map(relocation).collect() };
-        self.constants.relocations.extend(self.buffers.table_entries.iter().map(|&(offset, label)| Relocation {
-            offset,
-            kind: RelocationKind::Absolute64,
-            target: Target::Text,
-            addend: assembler.offset(label) as i32,
-        }));
+        for &TableEntry { offset, target } in &self.buffers.table_entries {
+            let (kind, addend) = (RelocationKind::Absolute64, assembler.offset(target) as i32);
+            self.constants.relocations.push(Relocation { offset, kind, target: Target::Text, addend });
+        }
         self.constants.relocations.sort_by_key(|relocation| relocation.offset);
         let labels =
             self.function.labels.iter().zip(labels).map(|(&(symbol, _), label)| (symbol, assembler.offset(label)));
-        let records = (self.options.record > Record::Nothing).then(|| Box::new(self.records(input, &text.bytes)));
+        let records = if self.is_recording() { Some(Box::new(self.records(input, &text.bytes))) } else { None };
         MachineCode { symbol: self.function.symbol, text, constants: self.constants, labels: labels.collect(), records }
     }
 

@@ -6,16 +6,19 @@ use super::*;
 use crate::ir::Type;
 use crate::regalloc::{Class, INDEX, RIGHT, Value};
 
+/// Executables start at 4 MiB, so a symbol plus or minus this much still fits in 32 unsigned bits.
+const MAX_SMALL_OFFSET: u32 = 1 << 20;
+
 impl Emitter<'_> {
     /// The register of an operand that is sure to have one.
     #[inline]
-    pub fn register(&self, position: u32, place: usize) -> Reg {
+    pub fn register(&self, position: Position, place: usize) -> Reg {
         self.allocation.registers[position as usize][place].expect("the operand is in a register")
     }
 
     /// An instruction's right operand.
     #[inline(always)]
-    pub fn right(&self, position: u32, inst: &Inst) -> Operand {
+    pub fn right(&self, position: Position, inst: &Inst) -> Operand {
         let registers = self.allocation.registers[position as usize];
         if inst.scale != 0 {
             let name = |place: usize| registers[place].map_or(Register::None, |reg| Width::Qword.name(reg));
@@ -130,7 +133,8 @@ impl Emitter<'_> {
             Recipe::Integer(value) => self.make_integer(to, value),
             Recipe::Zeros => {
                 let operands = [Width::Xmm.name(to).into(); 3];
-                self.put(self.sse(XORPS, Width::Xmm), &operands[usize::from(!self.machine.has_avx)..]);
+                let count = if self.machine.has_avx { 3 } else { 2 };
+                self.put(self.sse(XORPS, Width::Xmm), &operands[..count]);
             }
             Recipe::Load(ty, anchor, offset) => self.load(to, self.fixed(anchor, offset), ty),
             Recipe::Address(anchor, offset) => self.make_address(to, self.fixed(anchor, offset)),
@@ -140,6 +144,7 @@ impl Emitter<'_> {
 
     pub fn make_integer(&mut self, to: Reg, value: i64) {
         let (dword, qword) = (Width::Dword.name(to).into(), Width::Qword.name(to).into());
+        // The shortest form that will do. `xor` changes the flags, which `mov` does not.
         if value == 0 && !self.flags_are_live {
             self.put(Code::Xor_rm32_r32, &[dword, dword]);
         } else if u32::try_from(value).is_ok() {
@@ -159,7 +164,7 @@ impl Emitter<'_> {
             }
             // A small offset cannot lead out of the low 2 GB, where a zero-extended address is right.
             Some(symbol @ Reference::Direct(_))
-                if !self.options.position_independent && address.displacement.unsigned_abs() < 1 << 20 =>
+                if !self.options.position_independent && address.displacement.unsigned_abs() < MAX_SMALL_OFFSET =>
             {
                 self.put(
                     Code::Mov_r32_imm32,

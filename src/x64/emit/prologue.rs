@@ -1,7 +1,16 @@
 //! Making and unmaking the frame.
 //!
 //! The prologue is put off until a block needs the frame, so an early return pays nothing for it ("shrink-wrapping",
-//! Chow, "Minimizing register usage penalty at procedure calls", 1988).
+//! Chow, "Minimizing register usage penalty at procedure calls", 1988). Once made, the frame stays until the
+//! function returns.
+//!
+//! ```text
+//! if (n == 0) return 0;            test rdi, rdi
+//!                                  je   zero          this way needs no frame
+//! return f(n) + n;                 push rbx           the prologue, on the edge to the first block that does
+//!                                  mov  rbx, rdi
+//!                                  call f
+//! ```
 
 use iced_x86::ConditionCode;
 
@@ -10,18 +19,19 @@ use crate::regalloc::{LEFT, RIGHT, RegSet};
 
 /// The stack is touched at least this often on the way down, so that it cannot step over its guard page.
 const PAGE: u32 = 4096;
-/// The most copies of a prologue that shrink-wrapping may make.
-const MAX_PROLOGUES: usize = 4;
 
 impl Emitter<'_> {
     /// Decides which blocks run with the frame made. All do, unless this finds better.
     pub fn place_frame(&mut self) {
+        // A frame of a page or more is probed with the help of r11, which is free only on entry.
         let is_simple = !self.machine.has_frame_pointer && self.frame.size < PAGE && !self.machine.code.returns_twice;
         if !is_simple || self.frame.is_empty() || self.needs_frame(0) {
             return;
         }
-        self.buffers.blocks.iter_mut().for_each(|info| info.is_framed = false);
-        for block in 0..self.machine.code.blocks.len() as u32 {
+        for info in &mut self.buffers.blocks {
+            info.is_framed = false;
+        }
+        for block in self.machine.code.block_numbers() {
             let needs_frame = self.needs_frame(block);
             self.buffers.blocks[block as usize].needs_frame = needs_frame;
             let mut incoming = span(&self.machine.code.incoming, &self.block(block).incoming).iter();
@@ -29,43 +39,47 @@ impl Emitter<'_> {
                 self.frame_from(block);
             }
         }
-        let is_prologue = |&number: &u32| {
+        let is_prologue = |&number: &EdgeNumber| {
             let edge = self.edge(number);
             !self.info(edge.from).is_framed && self.info(edge.to).is_framed && !self.returns_without_frame(number)
         };
-        if (0..self.machine.code.edges.len() as u32).filter(is_prologue).count() > MAX_PROLOGUES {
-            self.buffers.blocks.iter_mut().for_each(|info| info.is_framed = true);
-        }
-    }
-
-    /// Marks a block as framed, with all that can follow it.
-    fn frame_from(&mut self, block: u32) {
-        let (code, Buffers { blocks, pending, .. }) = (&self.machine.code, &mut *self.buffers);
-        pending.push(block);
-        while let Some(block) = pending.pop() {
-            if !std::mem::replace(&mut blocks[block as usize].is_framed, true) {
-                pending.extend(span(&code.edges, &code.blocks[block as usize].outgoing).iter().map(|edge| edge.to));
+        if (0..self.machine.code.edges.len() as u32).filter(is_prologue).count() > tuning::MAX_PROLOGUES {
+            for info in &mut self.buffers.blocks {
+                info.is_framed = true;
             }
         }
     }
 
-    fn needs_frame(&self, block: u32) -> bool {
-        let code = &self.machine.code;
-        let inst_needs_frame = |position: u32| {
-            let (inst, operands) = (&self.machine.insts[position as usize], &code.insts[position as usize]);
-            let registers = self.allocation.registers[position as usize].iter();
-            let is_in_frame = |place: usize| {
-                operands.operands[place].is_some() && self.is_in_frame(self.allocation.location(code, position, place))
-            };
-            inst.form == Form::Call
-                || inst.anchor.is_in_frame()
-                || !(registers.fold(RegSet::EMPTY, |all, &reg| all | reg.into()) & CALLEE_SAVED).is_empty()
-                || is_in_frame(LEFT)
-                || is_in_frame(RIGHT)
-                || self.moves_need_frame(self.allocation.moves_for_exit(operands.constraint))
-        };
-        self.block(block).insts.clone().any(inst_needs_frame)
-            || self.allocation.moves_in(block).iter().any(|&(_, step)| self.moves_need_frame(&[step]))
+    /// Marks a block as framed, with all that can follow it.
+    fn frame_from(&mut self, block: BlockNumber) {
+        let (code, Buffers { blocks, pending, .. }) = (&self.machine.code, &mut *self.buffers);
+        pending.push(block);
+        while let Some(block) = pending.pop() {
+            if !std::mem::replace(&mut blocks[block as usize].is_framed, true) {
+                pending.extend(code.edges_from(code.block(block)).iter().map(|edge| edge.to));
+            }
+        }
+    }
+
+    fn needs_frame(&self, block: BlockNumber) -> bool {
+        self.block(block).insts.clone().any(|position| self.inst_needs_frame(position))
+            || self.allocation.moves_in(block).iter().any(|placed| self.moves_need_frame(&[placed.step]))
+    }
+
+    fn inst_needs_frame(&self, position: Position) -> bool {
+        let (code, inst) = (&self.machine.code, &self.machine.insts[position as usize]);
+        let registers = RegSet::of_operands(self.allocation.registers[position as usize]);
+        if inst.form == Form::Call || inst.anchor.is_in_frame() || !(registers & CALLEE_SAVED).is_empty() {
+            return true;
+        }
+        // These two may be read straight from memory.
+        for place in [LEFT, RIGHT] {
+            let is_there = code.inst(position).operands[place].is_some();
+            if is_there && self.is_in_frame(self.allocation.location(code, position, place)) {
+                return true;
+            }
+        }
+        self.moves_need_frame(self.allocation.moves_for_exit(code.inst(position).constraint))
     }
 
     pub fn moves_need_frame(&self, moves: &[Move]) -> bool {
@@ -87,18 +101,27 @@ impl Emitter<'_> {
     /// Starts code that is reached by a jump, from a place with the frame made or not.
     #[inline]
     pub fn resume(&mut self, is_framed: bool) {
-        self.is_framed = is_framed;
-        match is_framed {
-            true => self.note_frame(self.frame.base, self.frame.base_depth, self.frame.pushed.len()),
-            false => self.note_pushes(0),
-        }
+        if is_framed { self.resume_with_frame() } else { self.resume_without_frame() }
+    }
+
+    #[inline]
+    fn resume_with_frame(&mut self) {
+        self.is_framed = true;
+        self.note_frame(self.frame.base, self.frame.base_depth, self.frame.pushed.len());
+    }
+
+    #[inline]
+    pub fn resume_without_frame(&mut self) {
+        self.is_framed = false;
+        self.note_pushes(0);
     }
 
     /// Notes that exactly `count` registers are on the stack.
     fn note_pushes(&mut self, count: usize) {
-        match self.machine.has_frame_pointer && count > 0 {
-            true => self.note_frame(Register::RBP, self.frame.base_depth, count),
-            false => self.note_frame(Register::RSP, self.frame.entry_depth + 8 * count as u32, count),
+        if self.machine.has_frame_pointer && count > 0 {
+            self.note_frame(Register::RBP, self.frame.base_depth, count);
+        } else {
+            self.note_frame(Register::RSP, self.frame.entry_depth + 8 * count as u32, count);
         }
     }
 
@@ -123,7 +146,7 @@ impl Emitter<'_> {
         if rest > 0 {
             self.put_with_immediate(&SUB, Width::Qword, Register::RSP, rest as i32);
         }
-        self.resume(true);
+        self.resume_with_frame();
     }
 
     /// Notes that `register` is this far below the CFA, unless the frame pointer tells that already.
@@ -141,7 +164,7 @@ impl Emitter<'_> {
         let count = self.frame.pushed.len();
         if self.machine.has_frame_pointer && count == 1 {
             self.put(Code::Leaveq, &[]);
-            return self.resume(false);
+            return self.resume_without_frame();
         }
         if self.machine.has_alloca {
             let last_pushed = Memory::at(Register::RBP, -8 * (count as i32 - 1));
@@ -149,17 +172,17 @@ impl Emitter<'_> {
         } else if self.frame.size > 0 {
             self.put_with_immediate(&ADD, Width::Qword, Register::RSP, self.frame.size as i32);
         }
-        for (left, &register) in self.frame.pushed.iter().enumerate().rev() {
-            self.note_pushes(left + 1);
+        for (below, &register) in self.frame.pushed.iter().enumerate().rev() {
+            self.note_pushes(below + 1);
             self.put(Code::Pop_r64, &[register.into()]);
         }
-        self.resume(false);
+        self.resume_without_frame();
     }
 
     /// A function that makes no other call leaves the stack as it falls.
     pub fn align_stack_for_call(&mut self) {
         let depth = if self.is_framed { self.frame.depth() } else { self.frame.entry_depth };
-        if !depth.is_multiple_of(16) {
+        if !depth.is_multiple_of(STACK_ALIGN) {
             self.put(Code::Push_r64, &[Register::RAX.into()]);
             if !self.machine.has_frame_pointer {
                 self.note_frame(Register::RSP, depth + 8, if self.is_framed { self.frame.pushed.len() } else { 0 });
@@ -188,6 +211,7 @@ impl Emitter<'_> {
         self.buffers.assembler.jump_if(ConditionCode::a, again);
     }
 
+    /// Reads the top of the stack, and changes nothing but the flags.
     fn touch_stack(&mut self) {
         self.put(Code::Test_rm32_r32, &[Memory::at(Register::RSP, 0).into(), Register::EAX.into()]);
     }

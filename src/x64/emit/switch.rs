@@ -1,5 +1,19 @@
 //! Switches: a binary search down to runs of cases that a bit mask, a jump table or a few comparisons can tell apart.
+//!
+//! ```text
+//! case 1, 2, 3, 4, 5, 6:   six places            cmp eax, 97     the widest gap near the middle
+//! case 'a', 'e', 'i', 'o', 'u':   one place      jge letters
+//!                                                cmp eax, 6      dense, so a table
+//!                                                ja  default
+//!                                                jmp [table + rax*8]
+//!                                      letters:  lea ecx, [rax - 97]
+//!                                                cmp ecx, 20
+//!                                                ja  default
+//!                                                mov rcx, vowels close together, with few targets, so a mask
+//!                                                bt  rcx, rax
+//! ```
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use iced_x86::ConditionCode;
@@ -7,52 +21,55 @@ use iced_x86::ConditionCode;
 use super::*;
 use crate::regalloc::{RESULT, RIGHT};
 
-/// Fewer cases than this are tried one by one.
-const MIN_TABLE_CASES: usize = 5;
-/// A table may have this many entries for each case.
-const MAX_ENTRIES_PER_CASE: u64 = 10;
-
-/// When cases are told apart by testing bits.
-const MAX_MASKS: usize = 2;
-const MIN_CASES_PER_MASK: usize = 3;
-
 /// The switch being emitted.
 #[derive(Clone, Copy)]
 struct Search {
     value: Reg,
     scratch: Reg,
     width: Width,
-    default: Option<u32>,
+    default: Option<EdgeNumber>,
     greatest: Option<u64>,
     is_framed: bool,
 }
 
+/// The values that lead along one edge, each as a bit whose number is the value modulo 64.
+#[derive(Clone, Copy)]
+struct Mask {
+    edge: EdgeNumber,
+    bits: u64,
+}
+
+/// The distance from the least value to the greatest.
 fn extent(cases: &[Case]) -> u64 {
     cases[cases.len() - 1].high.abs_diff(cases[0].low)
 }
 
 pub fn is_dense(cases: &[Case]) -> bool {
-    cases.len() >= MIN_TABLE_CASES && extent(cases) < MAX_ENTRIES_PER_CASE * cases.len() as u64
+    cases.len() >= tuning::MIN_TABLE_CASES && extent(cases) < tuning::MAX_ENTRIES_PER_CASE * cases.len() as u64
 }
 
-/// For cases that are close together and lead to few places: each edge, with a bit for each of its values modulo 64.
-fn bit_masks(cases: &[Case]) -> Option<Vec<(u32, u64)>> {
-    if cases.len() < MIN_CASES_PER_MASK || extent(cases) >= 64 {
+/// The masks for cases that are close together and lead to few places.
+fn bit_masks(cases: &[Case]) -> Option<Vec<Mask>> {
+    if cases.len() < tuning::MIN_CASES_PER_MASK || extent(cases) >= 64 {
         return None;
     }
-    let mut masks: Vec<(u32, u64)> = Vec::new();
+    let mut masks: Vec<Mask> = Vec::new();
     for case in cases {
-        let bits = (case.low..=case.high).fold(0, |bits, value| bits | 1 << (value & 63));
-        match masks.iter_mut().find(|(edge, _)| *edge == case.edge) {
-            Some((_, mask)) => *mask |= bits,
-            None => masks.push((case.edge, bits)),
+        let mut bits = 0;
+        for value in case.low..=case.high {
+            bits |= 1 << (value & 63);
+        }
+        match masks.iter_mut().find(|mask| mask.edge == case.edge) {
+            Some(mask) => mask.bits |= bits,
+            None => masks.push(Mask { edge: case.edge, bits }),
         }
     }
-    (masks.len() <= MAX_MASKS && MIN_CASES_PER_MASK * masks.len() <= cases.len()).then_some(masks)
+    let pays = masks.len() <= tuning::MAX_MASKS && tuning::MIN_CASES_PER_MASK * masks.len() <= cases.len();
+    if pays { Some(masks) } else { None }
 }
 
 impl Emitter<'_> {
-    pub fn switch(&mut self, position: u32, next: u32) {
+    pub fn switch(&mut self, position: Position, next: BlockNumber) {
         let inst = &self.machine.insts[position as usize];
         let switch = &self.machine.switches[inst.immediate as usize];
         let (value, scratch) = (self.register(position, RIGHT), self.register(position, RESULT));
@@ -67,20 +84,20 @@ impl Emitter<'_> {
         self.search(search, span(&self.machine.cases, &switch.cases), next, inst.quad);
     }
 
-    fn search(&mut self, search: Search, cases: &[Case], next: u32, quad: u32) {
+    fn search(&mut self, search: Search, cases: &[Case], next: BlockNumber, quad: u32) {
         if let Some(masks) = bit_masks(cases) {
             return self.test_bits(search, cases, &masks, next);
         }
-        if cases.len() < MIN_TABLE_CASES {
+        if cases.len() < tuning::MIN_TABLE_CASES {
             return self.try_each(search, cases, next);
         }
         if is_dense(cases) {
             return self.jump_table(search, cases);
         }
-        // Cut at the widest gap near the middle, so that dense runs stay whole.
+        // Cut at the widest gap near the middle, so that dense runs stay whole. Gaps of about one size count as equal.
         let middle = cases.len() / 4 + 1..cases.len() - cases.len() / 4;
         let gap = |&index: &usize| {
-            (cases[index].low.abs_diff(cases[index - 1].high).ilog2(), !index.abs_diff(cases.len() / 2))
+            (cases[index].low.abs_diff(cases[index - 1].high).ilog2(), Reverse(index.abs_diff(cases.len() / 2)))
         };
         let (lower, upper) = cases.split_at(middle.max_by_key(gap).expect("there are several cases"));
         let at_upper = self.buffers.assembler.new_label();
@@ -93,7 +110,7 @@ impl Emitter<'_> {
         self.search(search, upper, next, quad);
     }
 
-    fn try_each(&mut self, search: Search, cases: &[Case], next: u32) {
+    fn try_each(&mut self, search: Search, cases: &[Case], next: BlockNumber) {
         let (last, others) = cases.split_last().expect("a switch has cases");
         for case in others {
             let condition = self.test_case(search, case);
@@ -108,14 +125,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn test_bits(&mut self, search: Search, cases: &[Case], masks: &[(u32, u64)], next: u32) {
-        let (last, _) = masks[masks.len() - 1];
+    fn test_bits(&mut self, search: Search, cases: &[Case], masks: &[Mask], next: BlockNumber) {
+        let last = masks[masks.len() - 1].edge;
         if let Some(default) = search.default {
             let is_within = self.test_case(search, &Case { high: cases[cases.len() - 1].high, ..cases[0] });
             self.jump_along(opposite(is_within), default);
         }
-        for &(edge, mask) in masks {
-            self.make_integer(search.scratch, mask as i64);
+        for &Mask { edge, bits } in masks {
+            self.make_integer(search.scratch, bits as i64);
             self.put(Code::Bt_rm64_r64, &[search.scratch, search.value].map(|reg| Width::Qword.name(reg).into()));
             match search.default {
                 _ if edge != last => self.jump_along(ConditionCode::b, edge),
@@ -125,11 +142,13 @@ impl Emitter<'_> {
         }
     }
 
+    /// Sets the flags, and gives the condition under which the value is one of the case's.
     fn test_case(&mut self, search: Search, case: &Case) -> ConditionCode {
         if case.low == case.high {
             self.compare(search, case.low);
             return ConditionCode::e;
         }
+        // As unsigned numbers, what lies below the range wraps round to far above it.
         self.subtract(search, case.low);
         self.put_with_immediate(&CMP, search.width, search.width.name(search.scratch), (case.high - case.low) as i32);
         ConditionCode::be
@@ -137,15 +156,23 @@ impl Emitter<'_> {
 
     fn jump_table(&mut self, search: Search, cases: &[Case]) {
         // A few more entries are cheaper than a subtraction, or than a comparison.
-        let (low, high) = (cases[0].low, cases[cases.len() - 1].high);
-        let low = if (0..=(extent(cases) as i64 / 4).max(3)).contains(&low) { 0 } else { low };
-        let whole = search.greatest.filter(|&greatest| low == 0 && greatest / 2 <= high as u64).map(|it| it as i64);
-        let high = whole.map_or(high, |greatest| greatest.max(high));
+        let (mut low, mut high) = (cases[0].low, cases[cases.len() - 1].high);
+        if (0..=(extent(cases) as i64 / 4).max(tuning::FREE_TABLE_ENTRIES)).contains(&low) {
+            low = 0;
+        }
+        let mut covers_every_value = false;
+        if let Some(greatest) = search.greatest
+            && low == 0
+            && greatest / 2 <= high as u64
+        {
+            high = high.max(greatest as i64);
+            covers_every_value = true;
+        }
         let index = if low == 0 && search.greatest.is_some() { search.value } else { search.scratch };
         if index == search.scratch {
             self.subtract(search, low);
         }
-        if let Some(default) = search.default.filter(|_| whole.is_none()) {
+        if !covers_every_value && let Some(default) = search.default {
             self.put_with_immediate(&CMP, search.width, search.width.name(index), (high - low) as i32);
             self.jump_along(ConditionCode::a, default);
         }
@@ -167,20 +194,24 @@ impl Emitter<'_> {
     }
 
     /// The offset of the table for these values. The copies of a switch share it.
-    fn table(&mut self, cases: &[Case], values: RangeInclusive<i64>, default: Option<u32>) -> i32 {
-        let key = (cases[0].edge, cases[0].low);
-        if let Some(&table) = self.buffers.tables.get(&key) {
+    fn table(&mut self, cases: &[Case], values: RangeInclusive<i64>, default: Option<EdgeNumber>) -> i32 {
+        let first = cases[0];
+        if let Some(&table) = self.buffers.tables.get(&first) {
             return table;
         }
         let table = self.constants.append(&[], 8) as i32;
         let mut cases = cases.iter().peekable();
         for value in values {
             cases.next_if(|case| case.high < value);
-            let case = cases.peek().filter(|case| case.low <= value);
-            let label = self.label_for(case.map(|case| case.edge).or(default).unwrap_or(key.0));
-            self.buffers.table_entries.push((self.constants.append(&[0; 8], 8), label));
+            let edge = match cases.peek() {
+                Some(case) if case.low <= value => case.edge,
+                // Without a default no such value comes, so any edge will do.
+                _ => default.unwrap_or(first.edge),
+            };
+            let entry = TableEntry { target: self.label_for(edge), offset: self.constants.append(&[0; 8], 8) };
+            self.buffers.table_entries.push(entry);
         }
-        self.buffers.tables.insert(key, table);
+        self.buffers.tables.insert(first, table);
         table
     }
 

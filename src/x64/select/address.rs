@@ -1,4 +1,15 @@
 //! Addressing modes: fits a tree of additions and shifts into `[anchor + offset + base + index * scale]`.
+//!
+//! The tree is taken in from the top, right side first. Whatever does not fit as it is takes a register:
+//!
+//! ```text
+//! t1 = add i, 1;  t2 = shl t1, 2;  t3 = add &array, t2;  load t3
+//!
+//! t3       an addition: take in both sides
+//! t2       a shift by 2: scale 4
+//! t1       plus a constant: offset 4, index i
+//! &array   the anchor                                     =>  [array + 4 + i*4]
+//! ```
 
 use super::*;
 
@@ -22,7 +33,6 @@ enum Purpose {
     Arithmetic(Type),
 }
 
-const MAX_DEPTH: u8 = 3;
 /// Offsets stay this small, so that adding the anchor's address cannot overflow 32 bits.
 const MAX_OFFSET: i64 = 1 << 28;
 
@@ -39,8 +49,8 @@ impl Terms {
     }
 
     fn with_offset(self, offset: i64) -> Option<Terms> {
-        let offset = offset.checked_add(self.offset.into()).filter(|sum| (-MAX_OFFSET..=MAX_OFFSET).contains(sum))?;
-        Some(Terms { offset: offset as i32, ..self })
+        let offset = offset.checked_add(self.offset.into())?;
+        if (-MAX_OFFSET..=MAX_OFFSET).contains(&offset) { Some(Terms { offset: offset as i32, ..self }) } else { None }
     }
 
     fn with_register(self, operand: Operand) -> Option<Terms> {
@@ -48,13 +58,14 @@ impl Terms {
     }
 
     fn with_index(self, index: Operand, scale: u8) -> Option<Terms> {
-        self.index.is_none().then_some(Terms { index, scale, ..self })
+        if self.index.is_none() { Some(Terms { index, scale, ..self }) } else { None }
     }
 
     fn with_anchor(self, anchor: Anchor) -> Option<Terms> {
         let anchored = Terms { anchor, ..self };
         match (self.anchor, anchor) {
             (Anchor::None, _) if !anchor.is_in_frame() || self.base.is_none() => Some(anchored),
+            // The frame is reached through the base register, so what was there becomes the index.
             (Anchor::None, _) => Terms { base: Operand::NONE, ..anchored }.with_index(self.base, 1),
             (Anchor::Thread, Anchor::ThreadOffset(symbol)) | (Anchor::ThreadOffset(symbol), Anchor::Thread) => {
                 Some(Terms { anchor: Anchor::ThreadLocal(symbol), ..self })
@@ -105,10 +116,12 @@ impl Selector<'_> {
         }
         // A pointer that has been stepped may no longer keep its object alive.
         let may_step_pointers = !self.function.attributes.contains(Attributes::COLLECTED);
-        if let Some((base, step)) = self.step_taken(terms.base).filter(|_| may_step_pointers) {
+        if may_step_pointers && let Some((base, step)) = self.step_taken(terms.base) {
             terms = Terms { base, ..terms }.with_offset(-step).unwrap_or(terms);
         }
-        if let Some((index, step)) = self.step_taken(terms.index).filter(|_| may_step_pointers || terms.scale > 1) {
+        if (may_step_pointers || terms.scale > 1)
+            && let Some((index, step)) = self.step_taken(terms.index)
+        {
             terms = Terms { index, ..terms }.with_offset(-step * i64::from(terms.scale)).unwrap_or(terms);
         }
         terms
@@ -120,7 +133,7 @@ impl Selector<'_> {
         let old = &self.tables.temps[operand.as_temp()?];
         let (quad, new) = self.definition(old.stepped)?;
         let is_done = if new.block == self.block { new.quad < self.quad } else { new.block == old.block };
-        is_done.then_some((old.stepped, quad.arg2.as_small()?.into()))
+        if is_done { Some((old.stepped, quad.arg2.as_small()?.into())) } else { None }
     }
 
     /// An integer `add` as the address of a `lea`.
@@ -143,51 +156,76 @@ impl Selector<'_> {
 
     /// Adds `operand` to `terms`, with as much of its tree as fits.
     fn absorb(&mut self, terms: Terms, operand: Operand, purpose: Purpose, depth: u8) -> Option<Terms> {
-        let whole = if let Some(value) = self.function.as_int(operand) {
-            terms.with_offset(value)
-        } else if let Some((anchor, offset)) = self.anchor(operand) {
+        match self.absorb_tree(terms, operand, purpose, depth) {
+            Some(terms) => Some(terms),
+            None => terms.with_register(operand),
+        }
+    }
+
+    /// Adds `operand` to `terms` without a register for it.
+    #[inline(always)]
+    fn absorb_tree(&mut self, terms: Terms, operand: Operand, purpose: Purpose, depth: u8) -> Option<Terms> {
+        if let Some(value) = self.function.as_int(operand) {
+            return terms.with_offset(value);
+        }
+        if let Some((anchor, offset)) = self.anchor(operand) {
             // Position-independent code reaches a symbol through `rip`, which goes with no other register, and must
             // load a thread's offsets from a table.
             let is_reachable = !self.options.position_independent
                 || anchor.is_in_frame()
                 || depth == 0 && !matches!(anchor, Anchor::ThreadOffset(_));
-            terms.with_anchor(anchor).filter(|_| is_reachable).and_then(|terms| terms.with_offset(offset.into()))
-        } else if purpose == Purpose::Access && self.is_thread_pointer(operand) {
-            // Only an access adds the base of a segment: `lea` leaves it out.
-            terms.with_anchor(Anchor::Thread)
-        } else {
-            self.term(operand, purpose).filter(|_| depth < MAX_DEPTH).and_then(|quad| match quad.op {
-                Op::Add | Op::Sub => self.absorb_sum(terms, quad, purpose, depth).map(Terms::counted),
-                _ => self.absorb_product(terms, quad, purpose).map(Terms::counted),
-            })
+            return if is_reachable { terms.with_anchor(anchor)?.with_offset(offset.into()) } else { None };
+        }
+        // Only an access adds the base of a segment: `lea` leaves it out.
+        if purpose == Purpose::Access && self.is_thread_pointer(operand) {
+            return terms.with_anchor(Anchor::Thread);
+        }
+        if depth >= tuning::MAX_ADDRESS_DEPTH {
+            return None;
+        }
+        let quad = self.term(operand, purpose)?;
+        let terms = match quad.op {
+            Op::Add | Op::Sub => self.absorb_sum(terms, quad, purpose, depth)?,
+            _ => self.absorb_product(terms, quad, purpose)?,
         };
-        whole.or_else(|| terms.with_register(operand))
+        Some(terms.counted())
     }
 
     fn absorb_sum(&mut self, terms: Terms, quad: &Quad, purpose: Purpose, depth: u8) -> Option<Terms> {
         let (left, right, depth) = (quad.arg1, quad.arg2, depth + 1);
         if quad.op == Op::Sub {
-            return self.absorb(terms.with_offset(self.function.as_int(right)?.checked_neg()?)?, left, purpose, depth);
+            let negated = self.function.as_int(right)?.checked_neg()?;
+            return self.absorb(terms.with_offset(negated)?, left, purpose, depth);
         }
-        let both = self.absorb(terms, right, purpose, depth).and_then(|terms| self.absorb(terms, left, purpose, depth));
+        if let Some(with_right) = self.absorb(terms, right, purpose, depth)
+            && let Some(with_both) = self.absorb(with_right, left, purpose, depth)
+        {
+            return Some(with_both);
+        }
         // The right tree may have taken both registers.
-        both.or_else(|| self.absorb(terms.with_register(right)?, left, purpose, depth))
+        self.absorb(terms.with_register(right)?, left, purpose, depth)
     }
 
     fn absorb_product(&mut self, terms: Terms, quad: &Quad, purpose: Purpose) -> Option<Terms> {
         let scale = match (quad.op, self.function.as_int(quad.arg2)?) {
             (Op::ShiftLeft, count @ 1..=3) => 1 << count,
             (Op::Mul, factor @ (2 | 4 | 8)) => factor,
+            // x * 5 is x + x * 4.
             (Op::Mul, factor @ (3 | 5 | 9)) if !terms.has_base() => {
                 return terms.with_register(quad.arg1)?.with_index(quad.arg1, factor as u8 - 1);
             }
             _ => return None,
         };
-        let shifted = self.term(quad.arg1, purpose).filter(|sum| sum.op == Op::Add).and_then(|sum| {
-            let offset = self.function.as_int(sum.arg2)?.checked_mul(scale)?;
-            terms.with_offset(offset)?.with_index(sum.arg1, scale as u8)
-        });
-        shifted.or_else(|| terms.with_index(quad.arg1, scale as u8))
+        // (x + 1) * 4 is x * 4 + 4.
+        if let Some(sum) = self.term(quad.arg1, purpose)
+            && sum.op == Op::Add
+            && let Some(addend) = self.function.as_int(sum.arg2)
+            && let Some(offset) = addend.checked_mul(scale)
+            && let Some(terms) = terms.with_offset(offset)
+        {
+            return terms.with_index(sum.arg1, scale as u8);
+        }
+        terms.with_index(quad.arg1, scale as u8)
     }
 }
 
@@ -207,10 +245,10 @@ impl<'a> Selector<'a> {
             }
             _ => false,
         };
-        is_worth_it.then_some(quad)
+        if is_worth_it { Some(quad) } else { None }
     }
 
-    fn is_as_frequent(&self, block: u32) -> bool {
+    fn is_as_frequent(&self, block: BlockNumber) -> bool {
         let blocks = &self.machine.code.blocks;
         blocks[block as usize].frequency >= blocks[self.block as usize].frequency
     }

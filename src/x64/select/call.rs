@@ -9,7 +9,7 @@ use super::values::class_of;
 use super::*;
 use crate::ir::SymbolId;
 
-type Pins = SmallVec<[(Value, Reg); 16]>;
+type Pins = SmallVec<[Pin; 16]>;
 
 /// The bytes of the register save area that hold the integer arguments. The vector arguments follow.
 const SAVED_INTEGERS: i32 = 8 * INTEGER_ARGUMENTS.len() as i32;
@@ -48,17 +48,22 @@ impl<'a> Selector<'a> {
     /// The start of the function: defines the parameters, and what the body has asked to have set up.
     pub fn enter(&mut self) {
         let temps = &self.tables.temps;
-        let mut outputs: Pins = self.tables.parameters.iter().map(|&(temp, reg)| (temps[temp].value, reg)).collect();
+        let mut outputs: Pins =
+            self.tables.parameters.iter().map(|&(temp, reg)| Pin::new(temps[temp].value, reg)).collect();
         let named = outputs.len();
         if self.register_save_area.is_some() {
-            let integers = INTEGER_ARGUMENTS[self.named.integers.into()..].iter().map(|&reg| (Class::Integer, reg));
-            let vectors = (self.named.vectors..VECTOR_ARGUMENTS).map(|number| (Class::Vector16, xmm(number)));
-            outputs.extend(integers.chain(vectors).map(|(class, reg)| (self.fresh(class), reg)));
+            // Any of the remaining registers may hold an unnamed argument.
+            for &reg in &INTEGER_ARGUMENTS[self.named.integers.into()..] {
+                outputs.push(Pin::new(self.fresh(Class::Integer), reg));
+            }
+            for number in self.named.vectors..VECTOR_ARGUMENTS {
+                outputs.push(Pin::new(self.fresh(Class::Vector16), xmm(number)));
+            }
         }
         self.push_bare(Inst::of(Form::Nothing));
         self.constrain(ConstraintKind::Instruction, &[], &outputs, RegSet::EMPTY);
         if let Some(area) = self.register_save_area {
-            for &(value, reg) in &outputs[named..] {
+            for &Pin { value, reg } in &outputs[named..] {
                 let (ty, offset) = match INTEGER_ARGUMENTS.iter().position(|&argument| argument == reg) {
                     Some(position) => (Type::I64, 8 * position as i32),
                     None => (Type::I8x16, SAVED_INTEGERS + 16 * (reg.index() - xmm(0).index()) as i32),
@@ -74,6 +79,7 @@ impl<'a> Selector<'a> {
         let area = self.register_save_area.unwrap_or_else(|| self.new_slot(size, 16));
         self.register_save_area = Some(area);
         let (list, Arguments { integers, vectors, stack_size }) = (self.address(quad.arg1, 0), self.named);
+        // The fields of a `va_list`: `gp_offset`, `fp_offset`, `overflow_arg_area` and `reg_save_area`.
         self.store_immediate(Width::Dword, 8 * i32::from(integers), list);
         self.store_immediate(Width::Dword, SAVED_INTEGERS + 16 * i32::from(vectors), list.plus(4));
         for (field, anchor, offset) in [(8, Anchor::Incoming, stack_size as i32), (16, Anchor::Slot(area), 0)] {
@@ -105,20 +111,25 @@ impl<'a> Selector<'a> {
             return None;
         }
         let mut places = Arguments::default();
-        let mut arguments = self.arguments_of(call);
-        arguments.all(|it| it.op == Op::Arg && matches!(places.next(it.ty), Passing::Register(_))).then_some(call)
+        for argument in self.arguments_of(call) {
+            if argument.op == Op::ArgBytes || matches!(places.next(argument.ty), Passing::Stack(_)) {
+                return None;
+            }
+        }
+        Some(call)
     }
 
     pub fn call(&mut self, quad: &Quad, is_tail_call: bool) {
         let mut inputs = Pins::new();
         let places = self.pass_arguments(&mut inputs);
         if quad.flags.contains(Flags::VARIADIC) {
-            inputs.push((self.integer(places.vectors.into()), RAX));
+            inputs.push(Pin::new(self.integer(places.vectors.into()), RAX));
         }
         let anchor = quad.arg1.as_symbol().map_or(Anchor::None, Anchor::Symbol);
         if is_tail_call {
+            // The epilogue leaves r11 alone, and no argument travels in it.
             if anchor == Anchor::None {
-                inputs.push((self.value(quad.arg1, Type::I64), R11));
+                inputs.push(Pin::new(self.value(quad.arg1, Type::I64), R11));
             }
             self.push_bare(Inst { anchor, ..Inst::of(Form::TailCall) });
             return self.constrain(ConstraintKind::Instruction, &inputs, &[], RegSet::EMPTY);
@@ -128,7 +139,7 @@ impl<'a> Selector<'a> {
             match result.ty {
                 Type::Void => {}
                 Type::F80 => x87_results.push(result),
-                ty => outputs.push((self.wanted_result(result), registers.next(ty))),
+                ty => outputs.push(Pin::new(self.wanted_result(result), registers.next(ty))),
             }
         }
         let returns_twice = quad.flags.contains(Flags::RETURNS_TWICE);
@@ -144,7 +155,8 @@ impl<'a> Selector<'a> {
     fn pass_arguments(&mut self, inputs: &mut Pins) -> Arguments {
         let alignments =
             self.arguments_of(self.quad as usize).filter(|it| it.op == Op::ArgBytes).map(|it| number(it.result));
-        if let Some(align) = alignments.max().filter(|&align| align > STACK_ALIGN) {
+        let align = alignments.max().unwrap_or(0);
+        if align > STACK_ALIGN {
             self.align_stack(align);
         }
         let mut places = Arguments::default();
@@ -156,7 +168,7 @@ impl<'a> Selector<'a> {
                 continue;
             }
             match places.next(quad.ty) {
-                Passing::Register(reg) => inputs.push((self.value(quad.arg1, quad.ty), reg)),
+                Passing::Register(reg) => inputs.push(Pin::new(self.value(quad.arg1, quad.ty), reg)),
                 Passing::Stack(offset) => {
                     self.store_operand(quad.ty, quad.arg1, Address::fixed(Anchor::Outgoing, offset))
                 }
@@ -168,18 +180,12 @@ impl<'a> Selector<'a> {
 
     /// Calls `memcpy` or `memset`.
     pub fn call_runtime(&mut self, routine: SymbolId, arguments: [Value; 3]) {
-        let inputs: Pins = arguments.into_iter().zip(INTEGER_ARGUMENTS).collect();
+        let inputs: Pins =
+            arguments.into_iter().zip(INTEGER_ARGUMENTS).map(|(value, reg)| Pin::new(value, reg)).collect();
         self.push_call(Anchor::Symbol(routine), Value::NONE.into(), &inputs, &[], !CALLEE_SAVED);
     }
 
-    fn push_call(
-        &mut self,
-        anchor: Anchor,
-        target: Right,
-        inputs: &[(Value, Reg)],
-        outputs: &[(Value, Reg)],
-        clobbers: RegSet,
-    ) {
+    fn push_call(&mut self, anchor: Anchor, target: Right, inputs: &[Pin], outputs: &[Pin], clobbers: RegSet) {
         self.machine.has_calls = true;
         self.push(
             Inst { anchor, ..Inst::new(Form::Call, Code::Call_rm64, Width::Qword) },
@@ -191,12 +197,14 @@ impl<'a> Selector<'a> {
     }
 
     pub fn syscall(&mut self, quad: &Quad) {
-        let arguments = self.arguments_of(self.quad as usize).map(|it| it.arg1);
-        let pins = arguments.zip(SYSCALL_ARGUMENTS).chain([(quad.arg1, RAX)]);
-        let inputs: Pins = pins.map(|(operand, reg)| (self.value(operand, Type::I64), reg)).collect();
+        let mut inputs = Pins::new();
+        for (argument, reg) in self.arguments_of(self.quad as usize).zip(SYSCALL_ARGUMENTS) {
+            inputs.push(Pin::new(self.value(argument.arg1, Type::I64), reg));
+        }
+        inputs.push(Pin::new(self.value(quad.arg1, Type::I64), RAX));
         let result = self.wanted_result(quad);
         self.push_bare(Inst::new(Form::Bare, Code::Syscall, Width::Qword));
-        self.constrain(ConstraintKind::Instruction, &inputs, &[(result, RAX)], SYSCALL_CLOBBERS);
+        self.constrain(ConstraintKind::Instruction, &inputs, &[Pin::new(result, RAX)], SYSCALL_CLOBBERS);
     }
 
     pub fn ret(&mut self, quad: &Quad) {
@@ -208,7 +216,7 @@ impl<'a> Selector<'a> {
             match result.ty {
                 Type::Void => {}
                 Type::F80 => x87_results.push(result.arg1),
-                ty => inputs.push((self.value(result.arg1, ty), registers.next(ty))),
+                ty => inputs.push(Pin::new(self.value(result.arg1, ty), registers.next(ty))),
             }
         }
         // The first result goes on top of the x87 stack.

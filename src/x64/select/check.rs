@@ -3,6 +3,7 @@
 //! The stub fetches the routine's arguments from wherever they are, so a check ties down no register.
 
 use iced_x86::ConditionCode;
+use smallvec::SmallVec;
 
 use super::integer::{binary, extension};
 use super::survey::guards;
@@ -24,7 +25,11 @@ impl Selector<'_> {
     #[inline]
     pub fn guard_of(&self, quad: &Quad) -> Option<Quad> {
         let is_opaque = quad.result.as_temp().is_some_and(|temp| self.tables.temps[temp].is_opaque);
-        is_opaque.then(|| self.previous_quad()).flatten().filter(|check| guards(check, quad)).copied()
+        if !is_opaque {
+            return None;
+        }
+        let previous = self.previous_quad()?;
+        if guards(previous, quad) { Some(*previous) } else { None }
     }
 
     /// An overflow check does its own arithmetic, unless the quad after it has done both.
@@ -64,13 +69,13 @@ impl Selector<'_> {
     }
 
     pub fn panic_if(&mut self, condition: ConditionCode, routine: Operand, arguments: &[Operand]) {
-        let mut inputs = [(Value::NONE, RAX); 4];
-        for ((input, &argument), reg) in inputs.iter_mut().zip(arguments).zip(INTEGER_ARGUMENTS) {
-            *input = (self.value(argument, Type::I64), reg);
+        let mut inputs: SmallVec<[Pin; 4]> = SmallVec::new();
+        for (&argument, reg) in arguments.iter().zip(INTEGER_ARGUMENTS) {
+            inputs.push(Pin::new(self.value(argument, Type::I64), reg));
         }
         let anchor = routine.as_symbol().map_or(Anchor::None, Anchor::Symbol);
         if anchor == Anchor::None {
-            inputs[3].0 = self.value(routine, Type::I64);
+            inputs.push(Pin::new(self.value(routine, Type::I64), RAX));
         }
         self.push_bare(Inst { anchor, ..Inst::of(Form::Check).with_condition(condition) });
         self.constrain(ConstraintKind::SideExit, &inputs, &[], RegSet::EMPTY);

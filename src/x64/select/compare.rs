@@ -68,14 +68,17 @@ impl Selector<'_> {
 
     /// `adc x, 0` for `x + (a < b)`, or `sbb` for `x - (a < b)`, where the comparison is unsigned. Tells whether it is.
     pub fn add_carry(&mut self, quad: &Quad, result: Value) -> bool {
-        let carry = |(value, bit): (Operand, Operand)| {
-            let test = self.sole_definition(self.sole_definition(bit).filter(|it| it.op == Op::ZeroExtend)?.arg1)?;
-            let (less, more) = if test.op == Op::GtUnsigned { (test.arg2, test.arg1) } else { (test.arg1, test.arg2) };
-            matches!(test.op, Op::LtUnsigned | Op::GtUnsigned).then_some((value, test.ty, less, more))
+        let (value, test) = if let Some(test) = self.carry_test(quad.arg2) {
+            (quad.arg1, test)
+        } else if quad.op == Op::Add
+            && let Some(test) = self.carry_test(quad.arg1)
+        {
+            (quad.arg2, test)
+        } else {
+            return false;
         };
-        let found =
-            carry((quad.arg1, quad.arg2)).or_else(|| carry((quad.arg2, quad.arg1)).filter(|_| quad.op == Op::Add));
-        let Some((value, ty, less, more)) = found else { return false };
+        let ty = test.ty;
+        let (less, more) = if test.op == Op::GtUnsigned { (test.arg2, test.arg1) } else { (test.arg1, test.arg2) };
         let (less, more, width) = (self.value(less, ty), self.right(more, ty), Width::of(quad.ty).full());
         self.push(Inst::new(Form::Compare, CMP.load.at(Width::of(ty)), Width::of(ty)), Value::NONE, less, more);
         let code = if quad.op == Op::Add { ADC_IMMEDIATE } else { SBB_IMMEDIATE }.at(width);
@@ -83,6 +86,14 @@ impl Selector<'_> {
         let value = self.value(value, quad.ty);
         self.push(Inst::new(Form::UnaryOnFlags, code, width).with_immediate(kind, 0), result, value, Value::NONE);
         true
+    }
+
+    /// The comparison that `bit` is the extended result of, if `cmp` would leave that in the carry flag.
+    fn carry_test(&self, bit: Operand) -> Option<Quad> {
+        let extension = self.sole_definition(bit)?;
+        let test = self.sole_definition(extension.arg1)?;
+        let is_carry = extension.op == Op::ZeroExtend && matches!(test.op, Op::LtUnsigned | Op::GtUnsigned);
+        if is_carry { Some(*test) } else { None }
     }
 
     pub fn select(&mut self, quad: &Quad) {
@@ -124,12 +135,15 @@ impl Selector<'_> {
     /// Sets the flags to tell whether an integer is other than zero.
     pub fn condition(&mut self, mut operand: Operand, mut ty: Type) -> Condition {
         let mut is_negated = false;
+        // Look through what only extends or negates the answer, down to the comparison that gives it.
         while let Some((quad, info)) = self.definition(operand) {
             let (is_sole, is_near) = (info.uses == 1, info.block == self.block);
             match quad.op {
                 Op::ZeroExtend | Op::SignExtend if is_sole && is_near => {}
                 Op::Eq | Op::Ne if is_sole && is_near && quad.arg2 == Operand::ZERO => is_negated ^= quad.op == Op::Eq,
-                Op::Xor if is_near && quad.arg2 == Operand::ONE && self.is_comparison(quad.arg1) => is_negated ^= true,
+                Op::Xor if is_near && quad.arg2 == Operand::ONE && self.is_comparison(quad.arg1) => {
+                    is_negated = !is_negated
+                }
                 // From another block, two operands would have to stay live in place of one result.
                 op if op.is_comparison() && (is_near || quad.ty.is_integer() && quad.arg2.as_temp().is_none()) => {
                     return self.compare_for_each_use(quad).negated_if(is_negated);
@@ -147,6 +161,7 @@ impl Selector<'_> {
 
     /// For a quad that is selected more than once, and would repeat its loads each time.
     pub fn without_folding_loads<T>(&mut self, select: impl FnOnce(&mut Self) -> T) -> T {
+        // No load has this epoch, so none can move here.
         let epoch = std::mem::replace(&mut self.epoch, u32::MAX);
         let result = select(self);
         self.epoch = epoch;
@@ -198,7 +213,8 @@ impl Selector<'_> {
     fn compare_with_immediate(&mut self, op: Op, ty: Type, operand: Operand, value: i32) -> ConditionCode {
         let is_equality = matches!(op, Op::Eq | Op::Ne);
         // In `while (n--)`, testing the new value lets it take the old one's register.
-        if let Some((stepped, step)) = self.step_taken(operand).filter(|_| is_equality)
+        if is_equality
+            && let Some((stepped, step)) = self.step_taken(operand)
             && let Ok(value) = ty.wrap(i64::from(value) + step).try_into()
         {
             let stepped = self.value(stepped, ty);
@@ -248,7 +264,9 @@ impl Selector<'_> {
     /// Sets the flags for an `and`, and gives the condition under which it is not zero.
     fn test_bits(&mut self, and: &Quad) -> ConditionCode {
         let ((left, right), width) = (self.arguments(and), Width::of(and.ty));
-        if let Some((word, number)) = self.single_bit(left, right).filter(|_| width >= Width::Dword) {
+        if width >= Width::Dword
+            && let Some((word, number)) = self.single_bit(left, right)
+        {
             let (word, number) =
                 (self.value(word, and.ty), self.shift_count(number, and.ty, (and.ty.bits() - 1).into()));
             self.push(Inst::new(Form::Store, BT.at(width), width), Value::NONE, number, word);
@@ -264,7 +282,9 @@ impl Selector<'_> {
                 _ => (width, mask),
             };
             self.push(with_immediate(Form::Single, &TEST, width, mask), Value::NONE, Value::NONE, right);
-        } else if let Some(mask) = self.function.as_int(right).filter(|mask| mask.count_ones() == 1) {
+        } else if let Some(mask) = self.function.as_int(right)
+            && mask.count_ones() == 1
+        {
             let (word, number) = (self.value(left, and.ty), mask.trailing_zeros() as i32);
             self.push(
                 Inst::new(Form::Single, BT_IMMEDIATE.at(width), width).with_byte(number),
@@ -282,13 +302,18 @@ impl Selector<'_> {
 
     /// The word and the bit number in `word >> number & 1` or `word & 1 << number`.
     fn single_bit(&self, left: Operand, right: Operand) -> Option<(Operand, Operand)> {
-        [(left, right), (right, left)].into_iter().find_map(|(shifted, other)| {
-            let shift = self.sole_definition(shifted).filter(|shift| shift.arg2.as_temp().is_some())?;
+        for (shifted, other) in [(left, right), (right, left)] {
+            let Some(shift) = self.sole_definition(shifted) else { continue };
             match shift.op {
-                Op::ShiftRight | Op::ShiftRightUnsigned if other == Operand::ONE => Some((shift.arg1, shift.arg2)),
-                Op::ShiftLeft if shift.arg1 == Operand::ONE => Some((other, shift.arg2)),
-                _ => None,
+                // With a constant number, a plain `test` is better.
+                _ if shift.arg2.as_temp().is_none() => {}
+                Op::ShiftRight | Op::ShiftRightUnsigned if other == Operand::ONE => {
+                    return Some((shift.arg1, shift.arg2));
+                }
+                Op::ShiftLeft if shift.arg1 == Operand::ONE => return Some((other, shift.arg2)),
+                _ => {}
             }
-        })
+        }
+        None
     }
 }

@@ -4,12 +4,7 @@ use iced_x86::Code;
 
 use super::compare::Condition;
 use super::*;
-use crate::regalloc::{Block, Edge};
-
-/// The frequency of a cold block in a function that the optimiser has not estimated.
-const COLD_FREQUENCY: f32 = 0.01;
-const MIN_FREQUENCY: f32 = 1e-6;
-const MAX_FREQUENCY: f32 = 1e12;
+use crate::regalloc::{Block, Edge, EdgeNumber};
 
 impl<'a> Selector<'a> {
     /// Makes the machine's blocks and edges, and asks for the arguments of every phi.
@@ -25,8 +20,9 @@ impl<'a> Selector<'a> {
             let first = self.machine.code.edges.len() as u32;
             function.for_each_successor(id, |target| self.add_edge(from, first, target));
             let crate::ir::Block { is_cold, frequency, .. } = function.blocks[id];
-            let guess = if is_cold { COLD_FREQUENCY } else { 1.0 };
-            let frequency = if frequency > 0.0 { frequency.clamp(MIN_FREQUENCY, MAX_FREQUENCY) } else { guess };
+            let guess = if is_cold { tuning::COLD_FREQUENCY } else { 1.0 };
+            let frequency =
+                if frequency > 0.0 { frequency.clamp(tuning::MIN_FREQUENCY, tuning::MAX_FREQUENCY) } else { guess };
             let outgoing = first..self.machine.code.edges.len() as u32;
             self.machine.code.blocks.push(Block { outgoing, frequency, is_cold, ..Block::default() });
         }
@@ -36,11 +32,12 @@ impl<'a> Selector<'a> {
                 self.add_phis(number, id);
             }
         }
-        self.tables.x87_phi_arguments.sort_by_key(|&(block, ..)| block);
+        self.tables.x87_phi_arguments.sort_by_key(|argument| argument.from);
     }
 
+    /// Adds an edge, unless one of this block's edges, which start at `first`, leads there already.
     #[inline]
-    fn add_edge(&mut self, from: u32, first: u32, target: BlockId) {
+    fn add_edge(&mut self, from: BlockNumber, first: EdgeNumber, target: BlockId) {
         let (to, edges) = (self.machine.block_numbers[target.index()], &mut self.machine.code.edges);
         let mark = &mut self.tables.edge_marks[to as usize];
         if !(first..edges.len() as u32).contains(mark) {
@@ -55,9 +52,15 @@ impl<'a> Selector<'a> {
     }
 
     fn add_phis(&mut self, number: usize, id: BlockId) {
-        self.phis_of(id).filter(|phi| phi.ty == Type::F80).for_each(|phi| self.add_x87_phi(phi));
-        let phis = || self.phis_of(id).filter(|phi| phi.ty != Type::F80);
-        let (count, phis) = (phis().count(), phis());
+        let mut count = 0;
+        for phi in self.phis_of(id) {
+            if phi.ty == Type::F80 {
+                self.add_x87_phi(phi);
+            } else {
+                count += 1;
+            }
+        }
+        // Each incoming edge gets a row of arguments, and its source is marked with where that starts.
         let code = &mut self.machine.code;
         for index in code.blocks[number].incoming.clone() {
             let edge = &mut code.edges[code.incoming[index as usize] as usize];
@@ -66,7 +69,7 @@ impl<'a> Selector<'a> {
             code.arguments.resize(code.arguments.len() + count, Value::NONE);
         }
         code.blocks[number].phis = code.phis.len() as u32..(code.phis.len() + count) as u32;
-        for (offset, phi) in phis.enumerate() {
+        for (offset, phi) in self.phis_of(id).filter(|phi| phi.ty != Type::F80).enumerate() {
             let result = self.result(phi);
             self.machine.code.phis.push(result);
             for (from, argument) in self.function.edges(phi.arg1) {
@@ -96,6 +99,7 @@ impl<'a> Selector<'a> {
     }
 
     fn branch(&mut self, quad: &Quad) {
+        // Edge 0 is the one for true, and edge 1 the one for false.
         let inst = match self.function.as_int(quad.arg1) {
             Some(value) => Inst { immediate: (value == 0).into(), ..Inst::of(Form::Jump) },
             None => match self.condition(quad.arg1, quad.ty) {
@@ -131,19 +135,21 @@ impl<'a> Selector<'a> {
         });
         let mut cases: Vec<Case> = listed.collect();
         cases.sort_unstable_by_key(|case| case.low);
+        // Neighbouring values that lead the same way become one case.
         cases.dedup_by(|next, case| {
             let is_adjacent = case.edge == next.edge && case.high + 1 == next.low;
             case.high += i64::from(is_adjacent);
             is_adjacent
         });
-        let (start, default) = (machine.cases.len() as u32, (!is_exhaustive).then(|| edge_to(otherwise)));
+        let default = if is_exhaustive { None } else { Some(edge_to(otherwise)) };
+        let start = machine.cases.len() as u32;
         machine.cases.extend(cases);
         let number = machine.switches.len() as i32;
         let (cases, is_never_negative) = (start..machine.cases.len() as u32, machine.cases[start as usize].low >= 0);
 
         let width = Width::of(quad.ty).full();
         let is_unsigned = is_never_negative && (quad.ty != Type::I32 || self.is_zero_extended(quad.arg1));
-        let greatest = is_unsigned.then(|| self.greatest(quad.arg1, quad.ty));
+        let greatest = if is_unsigned { Some(self.greatest(quad.arg1, quad.ty)) } else { None };
         self.machine.switches.push(Switch { cases, default, greatest });
         let value = self.extended(quad.arg1, quad.ty, width, !is_never_negative);
         // The result is a register for the emitter to work in.

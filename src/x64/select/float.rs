@@ -54,7 +54,7 @@ impl Selector<'_> {
         };
         let (left, right) = self.arguments(quad);
         let (left, right) = (self.value(left, ty), self.right(right, ty));
-        self.push(self.sse(Form::Binary, op, Width::Xmm).commuting(quad.op.commutes()), result, left, right);
+        self.push(self.sse(Form::Binary, op, Width::Xmm).commuting_if(quad.op.commutes()), result, left, right);
     }
 
     /// Flips or clears the sign bit of a float, or of each in a vector.
@@ -68,9 +68,10 @@ impl Selector<'_> {
 
     /// `minsd a, b` is exactly `a < b ? a : b`, NaNs and zeros included. Tells whether a select is that or its twin.
     pub fn minimum_or_maximum(&mut self, select: &Quad, if_true: Operand, if_false: Operand, result: Value) -> bool {
-        let Some((test, _)) = self.definition(select.arg1).filter(|(test, _)| test.ty == select.ty) else {
+        let Some((test, _)) = self.definition(select.arg1) else { return false };
+        if test.ty != select.ty {
             return false;
-        };
+        }
         let op = match (test.arg1, test.arg2) {
             pair if pair == (if_true, if_false) => test.op,
             pair if pair == (if_false, if_true) => test.op.swapped(),

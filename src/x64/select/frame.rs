@@ -40,7 +40,7 @@ impl Selector<'_> {
         }
         let code = &mut self.machine.code;
         for inst in &mut code.insts {
-            if code.values[inst.operands[regalloc::RIGHT]].0 >= Class::Vector16 {
+            if code.values[inst.operands[regalloc::RIGHT]].class >= Class::Vector16 {
                 inst.roles -= Roles::FOLDS | Roles::COMMUTES;
             }
         }

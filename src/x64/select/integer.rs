@@ -24,7 +24,7 @@ pub fn with_immediate(form: Form, alu: &Alu, width: Width, value: i32) -> Inst {
 }
 
 pub fn binary(alu: &Alu, width: Width) -> Inst {
-    Inst::new(Form::Binary, alu.load.at(width), width).commuting(alu.commutes)
+    Inst::new(Form::Binary, alu.load.at(width), width).commuting_if(alu.commutes)
 }
 
 pub fn shift_by(shift: &Shift, width: Width, count: i32) -> Inst {
@@ -34,12 +34,17 @@ pub fn shift_by(shift: &Shift, width: Width, count: i32) -> Inst {
 
 /// The instruction that extends `from` to at least `to`.
 pub fn extension(from: Width, to: Width, is_signed: bool) -> Inst {
-    let (codes, width) = match (is_signed, to) {
-        (false, _) => (ZERO_EXTEND, from.full()),
-        (true, Width::Qword) => (SIGN_EXTEND_TO_64, Width::Qword),
-        (true, _) => (SIGN_EXTEND_TO_32, Width::Dword),
-    };
+    if !is_signed {
+        return zero_extension(from);
+    }
+    let (codes, width) = if to == Width::Qword { (SIGN_EXTEND_TO_64, to) } else { (SIGN_EXTEND_TO_32, Width::Dword) };
     Inst::new(Form::Load, codes.at(from), width).with_right_width(from)
+}
+
+/// The instruction that extends `from` to a whole register with zeros.
+#[inline]
+pub fn zero_extension(from: Width) -> Inst {
+    Inst::new(Form::Load, ZERO_EXTEND.at(from), from.full()).with_right_width(from)
 }
 
 fn lea(width: Width) -> Inst {
@@ -88,6 +93,7 @@ impl Selector<'_> {
     /// A quad's arguments, exchanged if it commutes and the left would make the better right operand.
     #[inline]
     pub fn arguments(&self, quad: &Quad) -> (Operand, Operand) {
+        // A constant can be an immediate, and a load a memory operand.
         let rank = |it: Operand| if it.as_temp().is_none() { 2 } else { u8::from(self.foldable_load(it).is_some()) };
         if quad.op.commutes() && rank(quad.arg1) > rank(quad.arg2) {
             (quad.arg2, quad.arg1)
@@ -121,7 +127,9 @@ impl Selector<'_> {
         if self.foldable_load(right).is_some() {
             return self.alu(quad, &ADD, width, result);
         }
-        if let Some(terms) = self.sum(quad).filter(|terms| terms.folded > 0 || terms.has_anchor()) {
+        if let Some(terms) = self.sum(quad)
+            && (terms.folded > 0 || terms.has_anchor())
+        {
             let address = self.realise(terms, quad.ty);
             return self.push(lea(width), result, Value::NONE, address);
         }
@@ -146,35 +154,31 @@ impl Selector<'_> {
             _ => return self.alu(quad, &AND, Width::of(quad.ty).full(), result),
         };
         let source = self.right(left, quad.ty);
-        self.push(extension(kept, Width::Qword, false), result, Value::NONE, source);
+        self.push(zero_extension(kept), result, Value::NONE, source);
     }
 
-    /// `imul` takes three cycles, so two simpler instructions are faster.
     fn multiply(&mut self, quad: &Quad, result: Value) {
         let ((left, right), width) = (self.arguments(quad), Width::of(quad.ty).full());
-        let factor = self.function.as_int(right).filter(|&factor| factor > 1).unwrap_or(0);
-        let (zeros, odd) = (factor.trailing_zeros() as i32, factor >> (factor.trailing_zeros() % 64));
-        let first = [9, 5, 3].into_iter().find(|first| odd % first == 0 && matches!(odd / first, 3 | 5 | 9));
-        if odd == 1 {
-            let value = self.value(left, quad.ty);
-            self.shift_left(result, value, width, zeros);
-        } else if matches!(factor, 3 | 5 | 9) {
-            let value = self.value(left, quad.ty);
-            self.push(lea(width), result, Value::NONE, multiple(value, factor));
-        } else if matches!(odd, 3 | 5 | 9) {
-            let value = self.value(left, quad.ty);
-            let part = self.compute(lea(width), Class::Integer, Value::NONE, multiple(value, odd));
-            self.shift_left(result, part, width, zeros);
-        } else if let Some(first) = first.filter(|_| zeros == 0) {
-            let value = self.value(left, quad.ty);
-            let part = self.compute(lea(width), Class::Integer, Value::NONE, multiple(value, first));
-            self.push(lea(width), result, Value::NONE, multiple(part, odd / first));
-        } else if let Some((power, alu)) = near_power_of_two(factor) {
-            let (value, part) = (self.value(left, quad.ty), self.fresh(Class::Integer));
-            self.shift_left(part, value, width, power);
-            self.push(binary(alu, width), result, part, value);
-        } else {
-            self.imul(quad, width, result);
+        let Some(steps) = self.function.as_int(right).and_then(Multiplication::by) else {
+            return self.imul(quad, width, result);
+        };
+        let value = self.value(left, quad.ty);
+        match steps {
+            Multiplication::Shift { count } => self.shift_left(result, value, width, count),
+            Multiplication::Lea { factor } => self.push(lea(width), result, Value::NONE, multiple(value, factor)),
+            Multiplication::LeaAndShift { factor, count } => {
+                let part = self.compute(lea(width), Class::Integer, Value::NONE, multiple(value, factor));
+                self.shift_left(result, part, width, count);
+            }
+            Multiplication::TwoLeas { first, second } => {
+                let part = self.compute(lea(width), Class::Integer, Value::NONE, multiple(value, first));
+                self.push(lea(width), result, Value::NONE, multiple(part, second));
+            }
+            Multiplication::ShiftAndAdjust { count, adjustment } => {
+                let part = self.fresh(Class::Integer);
+                self.shift_left(part, value, width, count);
+                self.push(binary(adjustment, width), result, part, value);
+            }
         }
     }
 
@@ -216,7 +220,12 @@ impl Selector<'_> {
         }
         let (left, right) = (self.value(left, quad.ty), self.right(right, quad.ty));
         self.push(Inst::new(Form::Single, codes.at(width), width), Value::NONE, Value::NONE, right);
-        self.constrain(ConstraintKind::Instruction, &[(left, RAX)], &[(low, RAX), (high, RDX)], RegSet::EMPTY);
+        self.constrain(
+            ConstraintKind::Instruction,
+            &[Pin::new(left, RAX)],
+            &[Pin::new(low, RAX), Pin::new(high, RDX)],
+            RegSet::EMPTY,
+        );
     }
 
     fn divide(&mut self, quad: &Quad, result: Value) {
@@ -229,7 +238,12 @@ impl Selector<'_> {
         let code = if is_signed { IDIV } else { DIV }.at(width);
         self.push(Inst::new(Form::Divide, code, width), Value::NONE, Value::NONE, divisor);
         let output = if matches!(quad.op, Op::Div | Op::DivUnsigned) { RAX } else { RDX };
-        self.constrain(ConstraintKind::Instruction, &[(dividend, RAX)], &[(result, output)], RegSet::of(&[RAX, RDX]));
+        self.constrain(
+            ConstraintKind::Instruction,
+            &[Pin::new(dividend, RAX)],
+            &[Pin::new(result, output)],
+            RegSet::of(&[RAX, RDX]),
+        );
     }
 
     fn shift(&mut self, quad: &Quad, shift: &Shift, result: Value) {
@@ -242,25 +256,31 @@ impl Selector<'_> {
         let mask = if quad.ty == Type::I64 { 63 } else { 31 };
         if let Some(count) = self.function.as_int(quad.arg2) {
             return match (count & mask) as i32 {
-                0 => self.push(extension(width.full(), width.full(), false), result, Value::NONE, value),
+                0 => self.push(zero_extension(width.full()), result, Value::NONE, value),
                 count if quad.op == Op::ShiftLeft => self.shift_left(result, value, width, count),
                 count => self.push(shift_by(shift, width, count), result, value, Value::NONE),
             };
         }
         let count = self.shift_count(quad.arg2, quad.ty, mask);
-        if let Some(codes) = shift.by_register.filter(|_| self.target.has(Features::BMI2)) {
+        if self.target.has(Features::BMI2)
+            && let Some(codes) = shift.by_register
+        {
             return self.push(Inst::new(Form::ThreeOperandSwapped, codes.at(width), width), result, count, value);
         }
         self.push(Inst::new(Form::ShiftByCl, shift.by_cl.at(width), width), result, value, Value::NONE);
-        self.constrain(ConstraintKind::Instruction, &[(count, RCX)], &[], RegSet::EMPTY);
+        self.constrain(ConstraintKind::Instruction, &[Pin::new(count, RCX)], &[], RegSet::EMPTY);
     }
 
     /// The processor reads only the bits of `mask` in a count, so whatever leaves those alone can be left out.
     pub fn shift_count(&mut self, mut count: Operand, mut ty: Type, mask: i64) -> Value {
-        while let Some(quad) = self.sole_definition(count).filter(|quad| match quad.op {
-            Op::And => self.function.as_int(quad.arg2).is_some_and(|kept| kept & mask == mask),
-            op => matches!(op, Op::SignExtend | Op::ZeroExtend | Op::Truncate),
-        }) {
+        while let Some(quad) = self.sole_definition(count) {
+            let keeps_those_bits = match quad.op {
+                Op::And => self.function.as_int(quad.arg2).is_some_and(|kept| kept & mask == mask),
+                op => matches!(op, Op::SignExtend | Op::ZeroExtend | Op::Truncate),
+            };
+            if !keeps_those_bits {
+                break;
+            }
             (count, ty) = (quad.arg1, quad.ty);
         }
         self.value(count, ty)
@@ -285,8 +305,43 @@ impl Selector<'_> {
     }
 }
 
-/// For a factor of `2^n + 1` or `2^n - 1`: `n`, and the instruction that makes up the difference.
-fn near_power_of_two(factor: i64) -> Option<(i32, &'static Alu)> {
-    let power = |it: i64| (factor > 3 && (it as u64).is_power_of_two()).then(|| it.trailing_zeros() as i32);
-    power(factor - 1).map(|n| (n, &ADD)).or_else(|| power(factor.checked_add(1)?).map(|n| (n, &SUB)))
+/// A way to multiply by a constant in one or two instructions of one cycle, where `imul` takes three.
+enum Multiplication {
+    /// `x * 8` is `x << 3`.
+    Shift { count: i32 },
+    /// `x * 5` is `x + x * 4`, which is an address.
+    Lea { factor: i64 },
+    /// `x * 12` is `x * 3 << 2`.
+    LeaAndShift { factor: i64, count: i32 },
+    /// `x * 45` is `x * 9 * 5`.
+    TwoLeas { first: i64, second: i64 },
+    /// `x * 17` is `(x << 4) + x`, and `x * 7` is `(x << 3) - x`.
+    ShiftAndAdjust { count: i32, adjustment: &'static Alu },
+}
+
+impl Multiplication {
+    fn by(factor: i64) -> Option<Multiplication> {
+        const LEA_FACTORS: [i64; 3] = [9, 5, 3];
+        if factor <= 1 {
+            return None;
+        }
+        let count = factor.trailing_zeros() as i32;
+        match factor >> count {
+            1 => return Some(Multiplication::Shift { count }),
+            3 | 5 | 9 if count == 0 => return Some(Multiplication::Lea { factor }),
+            odd @ (3 | 5 | 9) => return Some(Multiplication::LeaAndShift { factor: odd, count }),
+            _ => {}
+        }
+        for first in LEA_FACTORS {
+            if factor % first == 0 && LEA_FACTORS.contains(&(factor / first)) {
+                return Some(Multiplication::TwoLeas { first, second: factor / first });
+            }
+        }
+        for (power, adjustment) in [(factor - 1, &ADD), (factor.checked_add(1)?, &SUB)] {
+            if power.count_ones() == 1 {
+                return Some(Multiplication::ShiftAndAdjust { count: power.trailing_zeros() as i32, adjustment });
+            }
+        }
+        None
+    }
 }

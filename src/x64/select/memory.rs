@@ -2,20 +2,20 @@
 
 use iced_x86::Code;
 
-use super::integer::{alu_for, extension, with_immediate};
+use super::integer::{alu_for, with_immediate, zero_extension};
 use super::values::class_of;
 use super::*;
 use crate::ir::{MemoryOrder, SymbolId};
 
-/// Up to this many bytes, moves in line are faster than a call.
-const MAX_INLINE_BYTES: u32 = 128;
-
-/// Cuts `size` bytes into few moves, as pairs of type and offset. The last may overlap the one before it.
+/// Cuts `size` bytes into few moves, as pairs of type and offset. The last may overlap the one before it: 7
+/// bytes are 4 at offset 0 and 4 at offset 3.
 fn pieces(size: u32) -> impl Iterator<Item = (Type, i32)> {
     let mut done = 0;
     std::iter::from_fn(move || {
-        let left = size.checked_sub(done).filter(|&left| left > 0)?;
-        let length = left.next_power_of_two().min(1 << size.ilog2()).min(16);
+        if done >= size {
+            return None;
+        }
+        let length = (size - done).next_power_of_two().min(1 << size.ilog2()).min(16);
         let offset = done.min(size - length);
         done = offset + length;
         Some((Type::integer(length).unwrap_or(Type::I8x16), offset as i32))
@@ -39,16 +39,17 @@ impl Selector<'_> {
     #[inline]
     fn load_inst(&self, ty: Type) -> Inst {
         let width = Width::of(ty);
-        if ty.is_integer() { extension(width, Width::Qword, false) } else { self.sse(Form::Load, Sse::load(ty), width) }
+        if ty.is_integer() { zero_extension(width) } else { self.sse(Form::Load, Sse::load(ty), width) }
     }
 
     #[inline]
     pub fn store(&mut self, quad: &Quad) {
         let address = self.address_of(quad);
         if needs_barrier(quad) && quad.ty.is_integer() {
+            // `xchg` is a store and a barrier in one, and faster than `mfence`.
             let (unused, value) = (self.fresh(Class::Integer), self.value(quad.arg1, quad.ty));
             self.exchange(XCHG, quad.ty, unused, value, address);
-        } else if quad.flags.intersects(Flags::VOLATILE | Flags::ATOMIC) || !self.modify_in_place(quad, address) {
+        } else if !quad.is_plain() || !self.modify_in_place(quad, address) {
             self.store_operand(quad.ty, quad.arg1, address);
             if needs_barrier(quad) {
                 self.bare(Code::Mfence);
@@ -58,15 +59,20 @@ impl Selector<'_> {
 
     /// `add [address], x` for a store of what was just loaded from there, plus `x`. Tells whether it is one.
     fn modify_in_place(&mut self, store: &Quad, address: Address) -> bool {
-        let Some(quad) = self.sole_definition(store.arg1).filter(|quad| quad.ty.is_integer()) else { return false };
+        let Some(quad) = self.sole_definition(store.arg1) else { return false };
         let Some(alu) = alu_for(quad.op) else { return false };
+        if !quad.ty.is_integer() {
+            return false;
+        }
         let is_old_value = |it: Operand| {
             self.foldable_load(it).is_some_and(|load| (load.arg1, load.arg2) == (store.result, store.arg2))
         };
-        let change = match (is_old_value(quad.arg1), alu.commutes && is_old_value(quad.arg2)) {
-            (true, _) => quad.arg2,
-            (_, true) => quad.arg1,
-            _ => return false,
+        let change = if is_old_value(quad.arg1) {
+            quad.arg2
+        } else if alu.commutes && is_old_value(quad.arg2) {
+            quad.arg1
+        } else {
+            return false;
         };
         self.apply_to_memory(alu, store.ty, change, address);
         true
@@ -170,7 +176,8 @@ impl Selector<'_> {
     }
 
     fn inline_size(&self, size: Operand) -> Option<u32> {
-        self.immediate(size).map(|size| size as u32).filter(|&size| size <= MAX_INLINE_BYTES)
+        let size = self.immediate(size)? as u32;
+        if size <= tuning::MAX_INLINE_BYTES { Some(size) } else { None }
     }
 
     fn copy_bytes(&mut self, quad: &Quad) {
@@ -184,7 +191,7 @@ impl Selector<'_> {
 
     /// Copies an aggregate to its place among the stack arguments. `memcpy` has none of its own to disturb them.
     pub fn copy_argument(&mut self, source: Operand, size: u32, target: Address) {
-        if size <= MAX_INLINE_BYTES {
+        if size <= tuning::MAX_INLINE_BYTES {
             return self.copy_inline(source, size, target);
         }
         let target = self.fixed_address(target.anchor, target.offset);
@@ -228,7 +235,12 @@ impl Selector<'_> {
         let [expected, new] = [0, 1].map(|index| self.value(self.function.list(quad.arg2)[index], quad.ty));
         let (result, address, width) = (self.result(quad), self.address(quad.arg1, 0), Width::of(quad.ty));
         self.push(Inst::new(Form::LockedStore, CMPXCHG.at(width), width), Value::NONE, new, address);
-        self.constrain(ConstraintKind::Instruction, &[(expected, RAX)], &[(result, RAX)], RegSet::EMPTY);
+        self.constrain(
+            ConstraintKind::Instruction,
+            &[Pin::new(expected, RAX)],
+            &[Pin::new(result, RAX)],
+            RegSet::EMPTY,
+        );
     }
 
     fn bare(&mut self, code: Code) {

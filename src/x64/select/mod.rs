@@ -34,12 +34,12 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use survey::TempInfo;
 
-use super::Options;
 use super::machine::*;
 use super::opcodes::*;
 use super::registers::*;
+use super::{Options, tuning};
 use crate::ir::{Attributes, BlockId, Flags, Function, Op, Operand, Quad, SlotId, TempId, Type};
-use crate::regalloc::{self, Class, Constraint, ConstraintKind, Pin, Reg, RegSet, Roles, Value};
+use crate::regalloc::{self, BlockNumber, Class, Constraint, ConstraintKind, Pin, Reg, RegSet, Roles, Value};
 use crate::target::{Features, Target};
 
 /// The tables of selection, kept from function to function for their memory.
@@ -50,8 +50,8 @@ pub struct Tables {
     shared: FxHashMap<values::Shared, Value>,
     /// Where each `f80` temporary lives.
     x87_places: FxHashMap<TempId, Address>,
-    /// The `f80` phis' arguments, each with the block that it comes from and its phi, in the order of those blocks.
-    x87_phi_arguments: Vec<(u32, Operand, Operand)>,
+    /// In the order of the blocks that they come from.
+    x87_phi_arguments: Vec<x87::PhiArgument>,
     /// The slots that need more alignment than the stack has, and the values that hold their addresses.
     aligned_slots: Vec<(SlotId, Value)>,
     /// The parameters that come in registers.
@@ -81,9 +81,10 @@ struct Selector<'a> {
     /// Where `va-start` finds the registers of the unnamed ones.
     register_save_area: Option<SlotId>,
     x87_scratch: Option<SlotId>,
-    /// The quad being selected, its block, and the state of memory that it sees.
+    /// The index of the quad being selected, and its block.
     quad: u32,
-    block: u32,
+    block: BlockNumber,
+    /// The number of quads before it that change memory. A load can move here if the number at its place is the same.
     epoch: u32,
 }
 
@@ -148,6 +149,7 @@ impl<'a> Selector<'a> {
         let function = self.function;
         let quads = function.blocks[function.order[block as usize]].range();
         let first = self.machine.insts.len();
+        // A tail call ends its block: the return after it gets no code.
         let end = self.tail_call_in(quads.clone()).map_or(quads.end, |call| call + 1);
         self.epoch -= function.quads[end..quads.end].iter().filter(|quad| survey::changes_memory(quad)).count() as u32;
         for index in (quads.start..end).rev() {
@@ -176,6 +178,7 @@ impl<'a> Selector<'a> {
         }
     }
 
+    /// Turns the code the right way round, and settles what depends on all of it.
     fn finish(&mut self) {
         self.keep_vectors_out_of_unaligned_frame();
         let machine = &mut *self.machine;
@@ -185,11 +188,12 @@ impl<'a> Selector<'a> {
         for block in &mut machine.code.blocks {
             block.insts = count - block.insts.end..count - block.insts.start;
         }
-        machine.code.widest = machine.code.values.iter().map(|&(class, _)| class).max().unwrap_or_default();
+        machine.code.widest = machine.code.values.iter().map(|value| value.class).max().unwrap_or_default();
         machine.has_frame_pointer = machine.has_alloca
             || !self.options.optimise
             || self.function.attributes.contains(Attributes::FRAME_POINTER);
-        machine.code.allocatable = ALLOCATABLE - machine.has_frame_pointer.then_some(RBP).into();
+        machine.code.allocatable = if machine.has_frame_pointer { ALLOCATABLE - RBP.into() } else { ALLOCATABLE };
+        machine.code.often_pinned = OFTEN_PINNED;
         machine.code.callee_saved = CALLEE_SAVED & machine.code.allocatable;
     }
 
@@ -239,6 +243,7 @@ impl<'a> Selector<'a> {
                 (Value::NONE, Value::NONE)
             }
             Right::Memory(Address { anchor, offset, base, index, scale }) => {
+                // The allocator's right operand is now the base of an address, which must be in a register.
                 (inst.anchor, inst.offset, inst.scale) = (anchor, offset, scale);
                 inst.roles -= Roles::FOLDS | Roles::COMMUTES;
                 (base, index)
@@ -264,17 +269,22 @@ impl<'a> Selector<'a> {
 
     /// Ties the last instruction to particular registers. An output that is [`Value::NONE`] is only clobbered.
     #[inline]
-    fn constrain(&mut self, kind: ConstraintKind, inputs: &[(Value, Reg)], outputs: &[(Value, Reg)], clobbers: RegSet) {
+    fn constrain(&mut self, kind: ConstraintKind, inputs: &[Pin], outputs: &[Pin], mut clobbers: RegSet) {
+        for pin in outputs {
+            clobbers |= pin.reg.into();
+        }
+        let constraint = Constraint { inputs: self.add_pins(inputs), outputs: self.add_pins(outputs), clobbers, kind };
         let code = &mut self.machine.code;
-        let mut add = |pins: &[(Value, Reg)]| {
-            let start = code.pins.len() as u32;
-            code.pins.extend(pins.iter().filter(|(value, _)| value.is_some()).map(|&(value, reg)| Pin { value, reg }));
-            start..code.pins.len() as u32
-        };
-        let clobbers = outputs.iter().fold(clobbers, |all, &(_, reg)| all | reg.into());
-        let constraint = Constraint { inputs: add(inputs), outputs: add(outputs), clobbers, kind };
         code.insts.last_mut().expect("an instruction has just been made").constraint = code.constraints.len() as u32;
         code.constraints.push(constraint);
+    }
+
+    #[inline]
+    fn add_pins(&mut self, pins: &[Pin]) -> std::ops::Range<u32> {
+        let all = &mut self.machine.code.pins;
+        let start = all.len() as u32;
+        all.extend(pins.iter().filter(|pin| pin.value.is_some()));
+        start..all.len() as u32
     }
 
     fn new_slot(&mut self, size: u32, align: u32) -> SlotId {

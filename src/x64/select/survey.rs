@@ -6,7 +6,7 @@ use super::*;
 pub struct TempInfo {
     /// The quad that defines it, and the number of its block.
     pub quad: u32,
-    pub block: u32,
+    pub block: BlockNumber,
     /// The number of changes to memory before that quad.
     pub epoch: u32,
     pub uses: u32,
@@ -61,6 +61,7 @@ impl<'a> Selector<'a> {
                 if quad.op == Op::Nop {
                     continue;
                 }
+                // A check and its arithmetic become one instruction, which uses their arguments once.
                 let is_guarded = previous.op.is_check() && guards(previous, quad);
                 if !is_guarded {
                     count_uses(function, quad, temps);
@@ -80,13 +81,14 @@ impl<'a> Selector<'a> {
     #[inline]
     pub fn definition(&self, operand: Operand) -> Option<(&'a Quad, &TempInfo)> {
         let info = &self.tables.temps[operand.as_temp()?];
-        (!info.is_opaque).then(|| (&self.function.quads[info.quad as usize], info))
+        if info.is_opaque { None } else { Some((&self.function.quads[info.quad as usize], info)) }
     }
 
     /// The quad that defines an operand, if it is in this block and nothing else uses its result.
     #[inline]
     pub fn sole_definition(&self, operand: Operand) -> Option<&'a Quad> {
-        self.definition(operand).filter(|(_, info)| info.uses == 1 && info.block == self.block).map(|(quad, _)| quad)
+        let (quad, info) = self.definition(operand)?;
+        if info.uses == 1 && info.block == self.block { Some(quad) } else { None }
     }
 
     /// The load that defines an operand, if the current instruction can do it instead.
@@ -94,7 +96,7 @@ impl<'a> Selector<'a> {
     pub fn foldable_load(&self, operand: Operand) -> Option<&'a Quad> {
         let (quad, info) = self.definition(operand)?;
         let is_movable = info.uses == 1 && info.block == self.block && info.epoch == self.epoch;
-        (quad.op == Op::Load && is_movable && !quad.has_effect()).then_some(quad)
+        if quad.op == Op::Load && is_movable && !quad.has_effect() { Some(quad) } else { None }
     }
 }
 
@@ -102,19 +104,21 @@ impl<'a> Selector<'a> {
 fn count_uses(function: &Function, quad: &Quad, temps: &mut IndexVec<TempId, TempInfo>) {
     // Operands that are no temporaries are counted in a spare last entry, which is faster than a branch.
     let spare = temps.last_idx();
-    let mut count = |input: Operand, is_address: bool| {
+    let mut count = |input: Operand| {
         let info = &mut temps[input.as_temp().unwrap_or(spare)];
         info.uses += 1;
-        info.address_uses += u32::from(is_address);
         // Selection will have passed a definition that comes later in the code, so it must not be skipped.
         // The arguments of phis are asked for before selection starts.
         info.is_opaque |= (info.quad == UNDEFINED) & (quad.op != Op::Phi);
     };
     if matches!(quad.op, Op::Phi | Op::Select | Op::AtomicCompareSwap) {
-        return function.for_each_input(quad, |input| count(input, false));
+        return function.for_each_input(quad, count);
     }
     let [first, second, third] = quad.inputs();
-    count(first, quad.op == Op::Load);
-    count(second, false);
-    count(third, quad.op == Op::Store);
+    count(first);
+    count(second);
+    count(third);
+    if let Some(address) = quad.address() {
+        temps[address.as_temp().unwrap_or(spare)].address_uses += 1;
+    }
 }

@@ -4,7 +4,7 @@ use iced_x86::Code;
 
 use super::*;
 use crate::ir::{Constant, OperandKind, SymbolId};
-use crate::regalloc::Origin;
+use crate::regalloc::{Origin, ValueInfo};
 use crate::x64::{Relocation, RelocationKind, Target};
 
 /// A constant that has one value for all its uses, so that it can stay in a register between them.
@@ -17,14 +17,10 @@ pub enum Shared {
     ThreadPointer,
 }
 
-/// How far the search for zero upper bits goes.
-const MAX_SEARCH_DEPTH: u32 = 3;
-const MAX_PHI_WIDTH: usize = 4;
-
 #[inline]
 pub fn class_of(ty: Type) -> Class {
     match ty {
-        _ if ty <= Type::I64 => Class::Integer,
+        _ if ty.is_integer() => Class::Integer,
         _ if !ty.is_vector() => Class::Float,
         _ if ty.size() == 16 => Class::Vector16,
         _ => Class::Vector32,
@@ -45,7 +41,7 @@ impl Selector<'_> {
             _ => Origin::Constant,
         };
         self.machine.recipes.push(recipe);
-        self.machine.code.values.push((class, origin))
+        self.machine.code.values.push(ValueInfo { class, origin })
     }
 
     #[inline]
@@ -62,8 +58,10 @@ impl Selector<'_> {
     /// The same, or [`Value::NONE`] if nothing wants it.
     #[inline]
     pub fn wanted_result(&mut self, quad: &Quad) -> Value {
-        let wanted = quad.result.as_temp().filter(|&temp| self.tables.temps[temp].is_wanted);
-        wanted.map_or(Value::NONE, |temp| self.own_value(temp))
+        match quad.result.as_temp() {
+            Some(temp) if self.tables.temps[temp].is_wanted => self.own_value(temp),
+            _ => Value::NONE,
+        }
     }
 
     #[inline]
@@ -92,12 +90,17 @@ impl Selector<'_> {
         let is_known =
             |this: &Self, it: Operand| it.as_temp().is_none_or(|temp| this.tables.temps[temp].value.is_some());
         let (mut root, mut ty) = (operand, Type::Void);
-        while let Some(quad) = self.same_bits_as(root).filter(|_| !is_known(self, root)) {
+        while !is_known(self, root)
+            && let Some(quad) = self.same_bits_as(root)
+        {
             (root, ty) = (quad.arg1, quad.ty);
         }
         let value = self.value(root, ty);
+        // Every name on the way learns the answer, so that a long chain is followed only once.
         let mut alias = operand;
-        while let Some(temp) = alias.as_temp().filter(|_| alias != root) {
+        while alias != root
+            && let Some(temp) = alias.as_temp()
+        {
             self.tables.temps[temp].value = value;
             alias = self.function.quads[self.tables.temps[temp].quad as usize].arg1;
         }
@@ -115,12 +118,12 @@ impl Selector<'_> {
             Op::ZeroExtend => quad.ty.is_integer() && self.is_zero_extended(quad.arg1),
             _ => false,
         };
-        is_free.then_some(quad)
+        if is_free { Some(quad) } else { None }
     }
 
     /// Whether the instruction that defines an integer is known to clear the rest of its register.
     pub fn is_zero_extended(&self, operand: Operand) -> bool {
-        self.is_zero_extended_within(operand, MAX_SEARCH_DEPTH)
+        self.is_zero_extended_within(operand, tuning::MAX_EXTENSION_DEPTH)
     }
 
     fn is_zero_extended_within(&self, operand: Operand, depth: u32) -> bool {
@@ -130,6 +133,7 @@ impl Selector<'_> {
         let is_extended = |input: Operand| depth > 0 && self.is_zero_extended_within(input, depth - 1);
         match quad.op {
             Load | ZeroExtend | ByteMask | ShiftRightUnsigned => true,
+            // Writing 32 bits of a register clears the other 32.
             Add | Sub | Mul | Neg | Div | Rem | DivUnsigned | RemUnsigned | MulHigh | MulHighUnsigned | And | Or
             | Xor | Not | ShiftLeft | ShiftRight | RotateLeft | RotateRight | CountOnes | LeadingZeros
             | TrailingZeros | SwapBytes | Select
@@ -140,7 +144,7 @@ impl Selector<'_> {
             And => is_extended(quad.arg2) || is_extended(quad.arg1),
             Or | Xor => is_extended(quad.arg2) && is_extended(quad.arg1),
             Select => self.function.list(quad.arg2).iter().all(|&choice| is_extended(choice)),
-            Phi if self.function.list(quad.arg1).len() <= 2 * MAX_PHI_WIDTH => {
+            Phi if self.function.list(quad.arg1).len() <= 2 * tuning::MAX_EXTENSION_PHI_INPUTS => {
                 self.function.edges(quad.arg1).all(|(_, argument)| is_extended(argument))
             }
             op => op.is_comparison(),
@@ -163,6 +167,7 @@ impl Selector<'_> {
     }
 
     pub fn integer(&mut self, value: i64) -> Value {
+        // A short constant is so cheap to make that each use gets its own, and none holds a register for long.
         if i32::try_from(value).is_ok() || u32::try_from(value).is_ok() {
             self.new_value(Class::Integer, Recipe::Integer(value))
         } else {
@@ -182,11 +187,12 @@ impl Selector<'_> {
             return self.shared(Shared::ThreadPointer, Class::Integer, |_| Recipe::Load(Type::I64, Anchor::Thread, 0));
         }
         let slot = operand.as_slot().expect("any other constant is an over-aligned slot");
-        self.tables.aligned_slots.iter().find(|known| known.0 == slot).map(|known| known.1).unwrap_or_else(|| {
-            let value = self.fresh(Class::Integer);
-            self.tables.aligned_slots.push((slot, value));
-            value
-        })
+        if let Some(&(_, value)) = self.tables.aligned_slots.iter().find(|&&(known, _)| known == slot) {
+            return value;
+        }
+        let value = self.fresh(Class::Integer);
+        self.tables.aligned_slots.push((slot, value));
+        value
     }
 
     #[inline]
@@ -205,7 +211,7 @@ impl Selector<'_> {
             OperandKind::Slot(id) => {
                 let slot = &mut self.machine.slots[id];
                 slot.is_used = true;
-                return (slot.align <= self.machine.entry_align).then_some((Anchor::Slot(id), 0));
+                return if slot.align <= self.machine.entry_align { Some((Anchor::Slot(id), 0)) } else { None };
             }
             OperandKind::Symbol(symbol) => return Some((Anchor::Symbol(symbol), 0)),
             OperandKind::Constant(id) => match self.function.constants[id] {
@@ -234,7 +240,9 @@ impl Selector<'_> {
 
     /// A vector with `lane` in every lane.
     pub fn repeated(&mut self, ty: Type, lane: u128) -> Value {
-        self.bits(ty, u128::MAX / (u128::MAX >> (128 - ty.lane().bits())) * lane)
+        // 0xffff...ffff / 0xffff is 0x0001...0001.
+        let one_in_each_lane = u128::MAX / (u128::MAX >> (128 - ty.lane().bits()));
+        self.bits(ty, one_in_each_lane * lane)
     }
 
     fn site(&mut self, file: SymbolId, line: u32, column: u32) -> Value {
@@ -248,12 +256,13 @@ impl Selector<'_> {
     }
 
     fn shared(&mut self, key: Shared, class: Class, make: impl FnOnce(&mut Self) -> Recipe) -> Value {
-        self.tables.shared.get(&key).copied().unwrap_or_else(|| {
-            let recipe = make(self);
-            let value = self.new_value(class, recipe);
-            self.tables.shared.insert(key, value);
-            value
-        })
+        if let Some(&value) = self.tables.shared.get(&key) {
+            return value;
+        }
+        let recipe = make(self);
+        let value = self.new_value(class, recipe);
+        self.tables.shared.insert(key, value);
+        value
     }
 
     fn add_constant(&mut self, bytes: &[u8], align: u32) -> i32 {

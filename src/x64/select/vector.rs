@@ -8,7 +8,8 @@ use super::*;
 
 /// The member of a family for lanes of 8, 16, 32 and 64 bits, then `f32` and `f64`.
 fn for_lane(ty: Type, family: &[Sse]) -> Sse {
-    family[ty.lane() as usize - Type::I8 as usize]
+    let lanes = [Type::I8, Type::I16, Type::I32, Type::I64, Type::F32, Type::F64];
+    family[lanes.iter().position(|&lane| lane == ty.lane()).expect("every vector has one of these lanes")]
 }
 
 /// Immediates for `pshufd` and `shufps`, which name the source of each 32-bit lane in two bits.
@@ -54,7 +55,7 @@ impl Selector<'_> {
         };
         let (left, right) = self.arguments(quad);
         let (left, right) = (self.value(left, ty), self.vector_right(right, ty));
-        self.push(self.packed(op, ty).commuting(quad.op.commutes()), result, left, right);
+        self.push(self.packed(op, ty).commuting_if(quad.op.commutes()), result, left, right);
     }
 
     fn packed(&self, op: Sse, ty: Type) -> Inst {
@@ -95,7 +96,7 @@ impl Selector<'_> {
         let even = [quad.arg1, quad.arg2].map(|operand| self.value(operand, quad.ty));
         let odd = even.map(|value| shuffled(self, value, ODD_LANES_DOWN));
         let [even, odd] = [even, odd].map(|[left, right]| {
-            let products = self.compute(self.packed(PMULUDQ, quad.ty).commuting(true), Class::Vector16, left, right);
+            let products = self.compute(self.packed(PMULUDQ, quad.ty).commuting(), Class::Vector16, left, right);
             shuffled(self, products, EVEN_LANES_FIRST)
         });
         self.push(self.packed(PUNPCKLDQ, quad.ty), result, even, odd);
@@ -220,6 +221,7 @@ impl Selector<'_> {
         if ty.lane().is_float() {
             let (op, left, right) =
                 if matches!(quad.op, Gt | Ge) { (quad.op.swapped(), right, left) } else { (quad.op, left, right) };
+            // The numbers by which `cmpps` knows "equal", "less", "less or equal" and "not equal".
             let predicate = match op {
                 Eq => 0,
                 Lt => 1,
@@ -238,7 +240,7 @@ impl Selector<'_> {
             std::mem::swap(&mut left, &mut right);
         }
         let inst = match quad.op {
-            Eq | Ne => self.packed(for_lane(ty, &[PCMPEQB, PCMPEQW, PCMPEQD, PCMPEQQ]), ty).commuting(true),
+            Eq | Ne => self.packed(for_lane(ty, &[PCMPEQB, PCMPEQW, PCMPEQD, PCMPEQQ]), ty).commuting(),
             _ => self.packed(for_lane(ty, &[PCMPGTB, PCMPGTW, PCMPGTD, PCMPGTQ]), ty),
         };
         if matches!(quad.op, Ne | Le | Ge | LeUnsigned | GeUnsigned) {

@@ -14,6 +14,19 @@ const PHI_INBOX: i32 = 16;
 /// Trees are cut at this depth, so that they fit in the eight x87 registers beside one other value.
 const MAX_DEPTH: u32 = 6;
 
+/// The value that an `f80` phi takes when control comes from one block.
+pub struct PhiArgument {
+    pub from: BlockNumber,
+    phi: Operand,
+    value: Operand,
+}
+
+/// The instructions that load a type from memory onto the x87 stack, and that pop it there.
+struct Conversions {
+    load: Code,
+    store: Code,
+}
+
 /// The instruction that does an op on the top of the x87 stack.
 fn arithmetic(op: Op) -> Option<(Form, Code)> {
     Some(match op {
@@ -59,15 +72,13 @@ impl Selector<'_> {
     }
 
     fn push_tree(&mut self, operand: Operand, depth: u32) {
-        if let Some(quad) = self.x87_tree(operand).filter(|_| depth < MAX_DEPTH) {
+        if depth < MAX_DEPTH
+            && let Some(quad) = self.x87_tree(operand)
+        {
             return self.push_result_of(&quad, depth + 1);
         }
         // Most constants are exact as `f64`, which loads several times as fast.
-        let convert = |from, to, bits| evaluate(Op::FloatToFloat, from, to, bits, 0);
-        let narrow = self.function.bits_of(Type::F80, operand).and_then(|bits| {
-            convert(Type::F80, Type::F64, bits).filter(|&narrow| convert(Type::F64, Type::F80, narrow) == Some(bits))
-        });
-        match narrow {
+        match self.exactly_as_f64(operand) {
             Some(0) => self.push_bare(Inst::new(Form::Bare, Code::Fldz, Width::Qword)),
             Some(bits) => {
                 let place = self.constant_place(Type::F64, bits);
@@ -80,11 +91,18 @@ impl Selector<'_> {
         }
     }
 
+    fn exactly_as_f64(&self, operand: Operand) -> Option<u128> {
+        let wide = self.function.bits_of(Type::F80, operand)?;
+        let narrow = evaluate(Op::FloatToFloat, Type::F80, Type::F64, wide, 0)?;
+        let again = evaluate(Op::FloatToFloat, Type::F64, Type::F80, narrow, 0)?;
+        if again == wide { Some(narrow) } else { None }
+    }
+
     /// The quad that defines an operand, if it can be computed where it is used.
     fn x87_tree(&self, operand: Operand) -> Option<Quad> {
-        let is_pure =
-            |quad: &&Quad| arithmetic(quad.op).is_some() || matches!(quad.op, Op::IntToFloat | Op::FloatToFloat);
-        self.sole_definition(operand).filter(is_pure).or(self.foldable_load(operand)).copied()
+        let quad = self.sole_definition(operand)?;
+        let is_pure = arithmetic(quad.op).is_some() || matches!(quad.op, Op::IntToFloat | Op::FloatToFloat);
+        if is_pure { Some(*quad) } else { self.foldable_load(operand).copied() }
     }
 
     fn push_result_of(&mut self, quad: &Quad, depth: u32) {
@@ -94,19 +112,24 @@ impl Selector<'_> {
                 self.x87_access(Code::Fld_m80fp, address);
             }
             Op::IntToFloat | Op::FloatToFloat => {
-                let source = self.foldable_load(quad.arg1).map(|load| self.address_of(load)).unwrap_or_else(|| {
+                let source = if let Some(load) = self.foldable_load(quad.arg1) {
+                    self.address_of(load)
+                } else {
                     let scratch = self.x87_scratch();
                     self.store_operand(quad.ty, quad.arg1, scratch);
                     scratch
-                });
-                self.x87_access(conversions(quad.ty).0, source);
+                };
+                self.x87_access(conversions(quad.ty).load, source);
             }
             op => {
                 self.push_tree(quad.arg1, depth);
                 if !quad.arg2.is_none() {
                     self.push_tree(quad.arg2, depth);
                 }
-                arithmetic(op).into_iter().for_each(|(form, code)| self.push_bare(Inst::new(form, code, Width::Qword)));
+                // A `copy` has no instruction of its own.
+                if let Some((form, code)) = arithmetic(op) {
+                    self.push_bare(Inst::new(form, code, Width::Qword));
+                }
             }
         }
     }
@@ -142,6 +165,7 @@ impl Selector<'_> {
         let scratch = self.x87_scratch();
         let (old_mode, new_mode) = (scratch.plus(8), scratch.plus(10));
         self.push_x87(quad.arg1);
+        // C cuts off the fraction, but the x87 unit rounds as its control word says.
         if to.is_integer() {
             let mode = self.fresh(Class::Integer);
             self.x87_access(Code::Fnstcw_m2byte, old_mode);
@@ -151,7 +175,7 @@ impl Selector<'_> {
             self.store_value(Type::I16, mode, new_mode);
             self.x87_access(Code::Fldcw_m2byte, new_mode);
         }
-        self.x87_access(conversions(to).1, scratch);
+        self.x87_access(conversions(to).store, scratch);
         if to.is_integer() {
             self.x87_access(Code::Fldcw_m2byte, old_mode);
         }
@@ -170,9 +194,9 @@ impl Selector<'_> {
         if self.tables.x87_phi_arguments.is_empty() {
             return;
         }
-        while let Some((_, phi, argument)) = self.tables.x87_phi_arguments.pop_if(|entry| entry.0 == self.block) {
-            let inbox = self.x87_place(phi).plus(PHI_INBOX);
-            self.store_x87(argument, inbox);
+        while let Some(argument) = self.tables.x87_phi_arguments.pop_if(|argument| argument.from == self.block) {
+            let inbox = self.x87_place(argument.phi).plus(PHI_INBOX);
+            self.store_x87(argument.value, inbox);
         }
     }
 
@@ -183,7 +207,7 @@ impl Selector<'_> {
             if argument.as_temp().is_some_and(|temp| self.tables.temps[temp].block > from) {
                 self.x87_place(argument);
             }
-            self.tables.x87_phi_arguments.push((from, phi.result, argument));
+            self.tables.x87_phi_arguments.push(PhiArgument { from, phi: phi.result, value: argument });
         }
     }
 
@@ -209,21 +233,21 @@ impl Selector<'_> {
                 .constant_place(Type::F80, self.function.bits_of(Type::F80, operand).expect("it is a constant"));
         };
         self.tables.temps[temp].is_wanted = true;
-        self.tables.x87_places.get(&temp).copied().unwrap_or_else(|| {
-            let is_phi = self.function.quads[self.tables.temps[temp].quad as usize].op == Op::Phi;
-            let place = Address::fixed(Anchor::Slot(self.new_slot(if is_phi { 32 } else { 16 }, 16)), 0);
-            self.tables.x87_places.insert(temp, place);
-            place
-        })
+        if let Some(&place) = self.tables.x87_places.get(&temp) {
+            return place;
+        }
+        let is_phi = self.function.quads[self.tables.temps[temp].quad as usize].op == Op::Phi;
+        let place = Address::fixed(Anchor::Slot(self.new_slot(if is_phi { 32 } else { 16 }, 16)), 0);
+        self.tables.x87_places.insert(temp, place);
+        place
     }
 }
 
-/// The instructions that load `ty` from memory onto the x87 stack, and that pop it there.
-fn conversions(ty: Type) -> (Code, Code) {
+fn conversions(ty: Type) -> Conversions {
     match ty {
-        Type::I32 => (Code::Fild_m32int, Code::Fistp_m32int),
-        Type::I64 => (Code::Fild_m64int, Code::Fistp_m64int),
-        Type::F32 => (Code::Fld_m32fp, Code::Fstp_m32fp),
-        _ => (Code::Fld_m64fp, Code::Fstp_m64fp),
+        Type::I32 => Conversions { load: Code::Fild_m32int, store: Code::Fistp_m32int },
+        Type::I64 => Conversions { load: Code::Fild_m64int, store: Code::Fistp_m64int },
+        Type::F32 => Conversions { load: Code::Fld_m32fp, store: Code::Fstp_m32fp },
+        _ => Conversions { load: Code::Fld_m64fp, store: Code::Fstp_m64fp },
     }
 }

@@ -58,7 +58,7 @@ fn check_frame_rows(records: &Records) {
     let rows = &records.frame.rows;
     let depth_at = |offset: u64| {
         let row = rows[rows.partition_point(|row| u64::from(row.offset) <= offset) - 1];
-        (row.cfa_register == Register::RSP).then_some(i64::from(row.cfa_offset))
+        (klc::x64::from_dwarf(row.cfa_register) == Register::RSP).then_some(i64::from(row.cfa_offset))
     };
     for listed in &records.instructions {
         let (instruction, Some(before)) = (listed.instruction, depth_at(listed.instruction.ip())) else { continue };
