@@ -4,6 +4,7 @@
 
 pub mod encodings;
 pub mod objects;
+pub mod parsers;
 pub mod programs;
 pub mod text;
 

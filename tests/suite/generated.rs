@@ -43,6 +43,16 @@ fn kl_agrees_with_the_evaluator() {
 }
 
 #[test]
+fn kl_parsers_agree_with_their_oracles() {
+    let short = || prop::collection::vec(any::<u8>(), 0..8);
+    proptest!(config(3000), |(bytes in short())| checks::parsers::json_agrees(&bytes));
+    proptest!(config(1000), |(bytes in short())| checks::parsers::dates_read_back(&bytes));
+    let long = || prop::collection::vec(any::<u8>(), 0..120);
+    proptest!(config(1500), |(bytes in long())| checks::parsers::regex_agrees(&bytes));
+    proptest!(config(150), |(bytes in long())| checks::parsers::big_integers_agree(&bytes));
+}
+
+#[test]
 fn quads_agree_with_the_interpreter() {
     assert_every_mode_agrees(quads::generate, &Mode::USUAL, 100);
 }

@@ -2,7 +2,7 @@
  * one position merge, so the time is linear in the text; only back references can keep them apart.
  *
  * The match is the leftmost and then the longest. Of the ways to divide it among groups, the one taken prefers earlier
- * alternatives and longer repetitions. */
+ * alternatives and longer repetitions. In Perl's dialect, those preferences choose the match too. */
 #include "regex.h"
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +29,8 @@ struct machine {
     /* With back references: every thread that has reached any instruction at this position. */
     struct threads seen;
     int *slots, *best;
+    /* In Perl's dialect, a match at this position has ended the threads that are less preferred. */
+    bool is_cut_off;
     bool is_out_of_memory;
 };
 
@@ -39,7 +41,7 @@ static inline bool is_at_end(const struct machine *machine, int position) {
 
 static inline wint_t read_character(const struct machine *machine, int *position) {
     const char *p = machine->text + *position;
-    wint_t c = next_character(&p, machine->end < 0 ? MB_LEN_MAX : machine->end - *position);
+    wint_t c = next_of_text(machine->program, &p, machine->end < 0 ? MB_LEN_MAX : machine->end - *position);
     *position = p - machine->text;
     return c;
 }
@@ -79,25 +81,13 @@ static bool is_first_to_reach(struct machine *machine, int instruction, const in
     return !machine->is_out_of_memory;
 }
 
-static bool is_word_at(const struct machine *machine, int position) {
-    if (position < 0 || is_at_end(machine, position)) return false;
-    while (__klc_is_utf8 && position > 0 && is_continuation(machine->text[position])) position--;
-    wint_t c = read_character(machine, &position);
-    return c == '_' || iswalnum(c);
-}
-
-static bool holds(const struct machine *machine, int assertion) {
+static bool holds_here(const struct machine *machine, int assertion) {
     int at = machine->position;
-    bool has_lines = machine->program->flags & REG_NEWLINE;
-    switch (assertion) {
-    case '^': return at == 0 ? !(machine->flags & REG_NOTBOL) : has_lines && machine->text[at - 1] == '\n';
-    case '$': return is_at_end(machine, at) ? !(machine->flags & REG_NOTEOL) : has_lines && machine->text[at] == '\n';
-    case '`': return at == 0;
-    case '\'': return is_at_end(machine, at);
-    case '<': return !is_word_at(machine, at - 1) && is_word_at(machine, at);
-    case '>': return is_word_at(machine, at - 1) && !is_word_at(machine, at);
-    default: return (is_word_at(machine, at - 1) != is_word_at(machine, at)) == (assertion == 'b');
-    }
+    enum side before = machine->flags & REG_NOTBOL ? INNER_EDGE : EDGE;
+    enum side after = machine->flags & REG_NOTEOL ? INNER_EDGE : EDGE;
+    if (at > 0) before = side_before(machine->program, machine->text, at);
+    if (!is_at_end(machine, at)) after = side_of(read_character(machine, &at));
+    return holds(machine->program, assertion, before, after);
 }
 
 static inline wint_t folded(const struct machine *machine, wint_t c) {
@@ -119,11 +109,12 @@ static void consider_match(struct machine *machine, const int *slots) {
     if (best[0] >= 0 && (slots[0] > best[0] || (slots[0] == best[0] && machine->position <= best[1]))) return;
     memcpy(best, slots, machine->slot_count * sizeof *best);
     best[1] = machine->position;
+    machine->is_cut_off = machine->program->flags & PERL_DIALECT;
 }
 
 /* Runs a thread, and those that it forks, until each needs input. */
 static void advance(struct machine *machine, int at, int *slots) {
-    while (is_first_to_reach(machine, at, slots)) {
+    while (!machine->is_cut_off && is_first_to_reach(machine, at, slots)) {
         struct instruction instruction = machine->program->code[at];
         int operand = instruction.operand, resumes_at = 0;
         switch (instruction.operation) {
@@ -132,7 +123,7 @@ static void advance(struct machine *machine, int at, int *slots) {
         case LOOP: advance(machine, at + operand, slots), at++; continue;
         case ACCEPT: consider_match(machine, slots); return;
         case ASSERTION:
-            if (!holds(machine, operand)) return;
+            if (!holds_here(machine, operand)) return;
             at++;
             continue;
         case SAVE:
@@ -155,31 +146,20 @@ static void advance(struct machine *machine, int at, int *slots) {
     }
 }
 
-static inline bool takes(const struct machine *machine, struct instruction instruction, wint_t c) {
-    const struct __klc_regex *program = machine->program;
-    switch (instruction.operation) {
-    case CHARACTER: return folded(machine, c) == (wint_t)instruction.operand;
-    case ANY: return c && !(c == '\n' && program->flags & REG_NEWLINE);
-    case BRACKET:
-        return c < 128 ? program->sets[instruction.operand].has[c]
-                       : set_contains(&program->sets[instruction.operand], c, program->flags);
-    default: return true;
-    }
-}
-
 static void step(struct machine *machine) {
     wint_t c = read_character(machine, &machine->position);
     struct threads running = machine->waiting;
     machine->waiting = machine->running;
     machine->running = running;
     machine->waiting.count = machine->seen.count = 0;
+    machine->is_cut_off = false;
     for (size_t i = 0; i < running.count; i++) {
         int *row = running.rows + i * row_size(machine), at = row[INSTRUCTION];
         /* It started after a match that has been found, as did all that follow it. */
         if (machine->best[0] >= 0 && row[SLOTS] > machine->best[0]) break;
         if (row[RESUMES_AT] > machine->position)
             append(machine, &machine->waiting, at, row[RESUMES_AT], row + SLOTS);
-        else if (takes(machine, machine->program->code[at], c))
+        else if (takes(machine->program, machine->program->code[at], c))
             advance(machine, at + 1, row + SLOTS);
     }
 }
@@ -188,9 +168,9 @@ static void step(struct machine *machine) {
 static void skip_ahead(struct machine *machine) {
     const struct instruction *first = machine->program->code;
     while (first->operation == SAVE) first++;
-    if (first->operation != CHARACTER && first->operation != BRACKET) return;
+    if (first->operation != CHARACTER && first->operation != FOLDED_CHARACTER && first->operation != BRACKET) return;
     for (int next = machine->position;
-         !is_at_end(machine, next) && !takes(machine, *first, read_character(machine, &next));)
+         !is_at_end(machine, next) && !takes(machine->program, *first, read_character(machine, &next));)
         machine->position = next;
 }
 
