@@ -128,10 +128,16 @@ impl FrontEnds<'_> {
         let target = Target { features: self.options.features }.within(function);
         let is_lacking = |quad: &ir::Quad| {
             let result = quad.defined().map(|temp| function.temps[temp].ty).filter(|ty| ty.is_vector());
-            quad.ty.is_vector() && !target.supports(quad.op, quad.ty)
-                || result.is_some_and(|ty| !target.supports(ir::Op::Copy, ty))
+            quad.instruction().is_some_and(|(instruction, _)| !target.has(instruction.features(quad.ty)))
+                || quad.ty.is_vector() && !target.supports(quad.op, quad.ty)
+                || result.is_some_and(|ty| !target.can_give(quad, ty))
         };
         let (quad, &pos) = function.quads.iter().zip(&function.positions).find(|(quad, _)| is_lacking(quad))?;
+        if let Some((instruction, _)) = quad.instruction() {
+            let feature = instruction.features(quad.ty).names().last().unwrap_or("avx");
+            let error = Diagnostic::error(Span::new(pos, 1), format!("the target has no `{}`", instruction.name()));
+            return Some(error.help(format!("add `-m{feature}`")));
+        }
         let error = Diagnostic::error(
             Span::new(pos, 1),
             format!("the target has no `{}` for `{}`", quad.op.name(), quad.ty.name()),

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rustc_apfloat::ieee::{Double, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Status};
 
-use super::{Constant, Function, Op, Operand, OperandKind, Type};
+use super::{Constant, Function, Op, Operand, OperandKind, Type, Vector, vector};
 
 /// A value of up to 16 bytes as it would lie in memory, with zeros above it.
 pub type Bits = u128;
@@ -18,7 +18,7 @@ pub fn evaluate(op: Op, ty: Type, to: Type, a: Bits, b: Bits) -> Option<Bits> {
         _ if ty.size() > 16 || to.size() > 16 => None,
         Op::Copy | Op::Bitcast | Op::IntToPointer => Some(a),
         _ if ty.is_integer() => integer(op, ty, to, a as i64, b as i64),
-        _ if ty.is_vector() => vector(op, ty, to, a, b),
+        _ if ty.is_vector() => Some(vector::evaluate(op, ty, to, Vector::twice(a), Vector::twice(b))?.halves()[0]),
         Op::Neg => Some(a ^ 1 << (ty.bits() - 1)),
         Op::FloatAbs => Some(a & !(1 << (ty.bits() - 1))),
         Op::FloatToInt => Some(truncated(widen(ty, a), to)),
@@ -162,31 +162,6 @@ fn truncated(value: X87DoubleExtended, to: Type) -> Bits {
         1 << (to.bits() - 1)
     } else {
         to.unsigned(result.value as i64).into()
-    }
-}
-
-fn vector(op: Op, ty: Type, to: Type, a: Bits, b: Bits) -> Option<Bits> {
-    let (lane, width) = (ty.lane(), ty.lane().bits());
-    let ones = Bits::MAX >> (128 - width);
-    let lane_of = |bits: Bits, index: u32| bits >> (index * width) & ones;
-    let one_lane = |index: u32| match op {
-        Op::Splat => Some(a & ones),
-        Op::ShiftLeft | Op::ShiftRight | Op::ShiftRightUnsigned | Op::RotateLeft | Op::RotateRight => {
-            evaluate(op, lane, lane, lane_of(a, index), b)
-        }
-        _ if op.is_comparison() => Some(evaluate(op, lane, Type::BOOL, lane_of(a, index), lane_of(b, index))? * ones),
-        _ => evaluate(op, lane, to.lane(), lane_of(a, index), lane_of(b, index)),
-    };
-    match op {
-        Op::Extract => (b < (128 / width).into()).then(|| lane_of(a, b as u32)),
-        Op::ByteMask => Some((0..16).map(|byte| (a >> (8 * byte + 7) & 1) << byte).sum()),
-        // As many of the first lanes as there is room for.
-        Op::SignExtend | Op::ZeroExtend | Op::Truncate => {
-            let new_width = to.lane().bits();
-            (0..128 / width.max(new_width)).map(|index| Some(one_lane(index)? << (index * new_width))).sum()
-        }
-        _ if to.lane().bits() != width => None,
-        _ => (0..128 / width).map(|index| Some(one_lane(index)? << (index * width))).sum(),
     }
 }
 

@@ -30,7 +30,9 @@ pub mod text;
 mod types;
 mod typing;
 mod unit;
+pub mod vector;
 mod verify;
+pub mod x86;
 
 pub use builder::*;
 pub use features::Features;
@@ -44,4 +46,5 @@ pub use operand::*;
 pub use quad::*;
 pub use types::*;
 pub use unit::*;
+pub use vector::{Lanes, Vector};
 pub use verify::*;

@@ -22,6 +22,14 @@ pub enum Field {
     Block,
     /// A list of values of the quad's type.
     Values,
+    /// A list of a value of the quad's type and one of the type of its lanes.
+    ValueAndLane,
+    /// A constant that says which lanes to take.
+    Lanes,
+    /// An [instruction](super::x86) and its immediate byte.
+    Instruction,
+    /// A list of the values that the instruction takes.
+    Inputs,
     /// A list of blocks.
     Blocks,
     /// A list of pairs: a block, then a value of the quad's type.
@@ -39,6 +47,8 @@ pub enum Domain {
     Ints,
     Floats,
     Vectors,
+    IntVectors,
+    FloatVectors,
     /// Any type but `void`.
     Typed,
     Any,
@@ -107,7 +117,7 @@ ops! {
     Rem "rem" Ints (Value, Value, Def) FAULTS;
     DivUnsigned "udiv" Ints (Value, Value, Def) FAULTS;
     RemUnsigned "urem" Ints (Value, Value, Def) FAULTS;
-    /// The upper half of the double-width product, for `i32` and `i64`.
+    /// The upper half of the double-width product, for `i32` and `i64`, and for lanes of `i16`.
     MulHigh "mul-high" Ints (Value, Value, Def) COMMUTES;
     MulHighUnsigned "umul-high" Ints (Value, Value, Def) COMMUTES;
     FloatDiv "fdiv" Floats (Value, Value, Def) PURE;
@@ -161,8 +171,37 @@ ops! {
     Splat "splat" Vectors (Lane, Empty, Def) PURE;
     /// Lane number `arg2`.
     Extract "extract" Vectors (Value, Number, DefOther) PURE;
+    /// A vector with lane number `arg1` replaced.
+    Insert "insert" Vectors (Number, ValueAndLane, Def) PURE;
+    /// Any lanes of two vectors, in any order. The result may have half or twice their size.
+    Shuffle "shuffle" Vectors (Lanes, Values, DefOther) PURE;
     /// An `i32` of the top bit of each byte.
     ByteMask "byte-mask" Vectors (Value, Empty, DefOther) PURE;
+    Min "min" IntVectors (Value, Value, Def) COMMUTES;
+    Max "max" IntVectors (Value, Value, Def) COMMUTES;
+    MinUnsigned "umin" IntVectors (Value, Value, Def) COMMUTES;
+    MaxUnsigned "umax" IntVectors (Value, Value, Def) COMMUTES;
+    /// `a < b ? a : b` and `a > b ? a : b`, so a NaN or two zeros give `b`.
+    FloatMin "fmin" FloatVectors (Value, Value, Def) PURE;
+    FloatMax "fmax" FloatVectors (Value, Value, Def) PURE;
+    /// It wraps, so `MIN` stays.
+    Abs "abs" IntVectors (Value, Empty, Def) PURE;
+    /// `(a + b + 1) / 2`, unsigned and without overflow.
+    Average "uaverage" IntVectors (Value, Value, Def) COMMUTES;
+    /// The nearest value that fits.
+    AddSaturating "add-saturate" IntVectors (Value, Value, Def) COMMUTES;
+    SubSaturating "sub-saturate" IntVectors (Value, Value, Def) PURE;
+    AddSaturatingUnsigned "uadd-saturate" IntVectors (Value, Value, Def) COMMUTES;
+    SubSaturatingUnsigned "usub-saturate" IntVectors (Value, Value, Def) PURE;
+    /// For each eight unsigned bytes, an `i64` lane with the sum of their absolute differences.
+    SumDifferences "sum-differences" IntVectors (Value, Value, DefOther) COMMUTES;
+    /// For each two signed `i16` lanes, an `i32` lane with the sum of their products.
+    MulAddPairs "mul-add-pairs" IntVectors (Value, Value, DefOther) COMMUTES;
+
+    /// One of the processor's own instructions, whose result depends on its inputs alone.
+    X86 "x86" Any (Instruction, Inputs, DefOther) PURE;
+    /// One that may touch memory or the processor's state, and may have no result.
+    X86Effect "x86-effect" Any (Instruction, Inputs, DefOther) READS | WRITES;
 
     /// From address `arg1 + arg2`, which need not be aligned.
     Load "load" Typed (Word, Number, Def) READS | FAULTS;

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Lanes, Vector};
+
 /// Declares typed indices that fit in an [`Operand`].
 macro_rules! operand_indices {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
@@ -156,6 +158,10 @@ pub enum Constant {
     },
     /// The bytes of a 16-byte vector; as a 32-byte vector, the same bytes twice.
     Vector([u8; 16]),
+    /// A 32-byte vector whose halves differ.
+    WideVector(Vector),
+    /// The pattern of a `shuffle`.
+    Lanes(Lanes),
     /// The address of a symbol plus an offset that is not 0.
     Address {
         symbol: SymbolId,

@@ -85,6 +85,12 @@ impl Type {
         TABLE[self as usize].3
     }
 
+    /// How many lanes it has.
+    #[inline]
+    pub fn lanes(self) -> u32 {
+        self.size() / self.lane().size()
+    }
+
     /// The vector of `size` bytes with this lane.
     pub fn vector(self, size: u32) -> Option<Type> {
         TABLE.iter().map(|row| row.0).find(|ty| ty.is_vector() && ty.lane() == self && ty.size() == size)

@@ -173,7 +173,8 @@ fn check_fields(function: &Function, quad: &Quad) -> Checked {
     match quad.op {
         Op::ParamBytes => check_layout(number(quad.arg1) as u64, number(quad.arg2) as u32)?,
         Op::ArgBytes => check_layout(number(quad.arg2) as u64, number(quad.result) as u32)?,
-        Op::Extract => require!((number(quad.arg2) as u32) < quad.ty.size() / quad.ty.lane().size(), "no such lane"),
+        Op::Extract => require!((number(quad.arg2) as u32) < quad.ty.lanes(), "no such lane"),
+        Op::Insert => require!((number(quad.arg1) as u32) < quad.ty.lanes(), "no such lane"),
         Op::VaStart => require!(function.attributes.contains(Attributes::VARIADIC), "the function is not variadic"),
         Op::Switch => {
             let mut cases: Vec<_> = function.edges(quad.arg2).map(|(_, case)| function.as_int(case)).collect();
@@ -198,9 +199,16 @@ fn check_field(function: &Function, quad: &Quad, field: Field, operand: Operand)
         Field::Blocks => {
             require!(operand.as_list().is_some() && items.iter().all(is_block), "it takes a list of blocks")
         }
-        Field::Values => {
+        Field::Values | Field::ValueAndLane => {
             require!(items.len() == 2, "it takes a list of two values");
-            items.iter().try_for_each(|&item| check_value(function, quad.ty, item))?;
+            check_value(function, quad.item_type(0), items[0])?;
+            check_value(function, quad.item_type(1), items[1])?;
+        }
+        Field::Lanes => check_lanes(function, quad)?,
+        Field::Instruction => check_instruction(function, quad)?,
+        Field::Inputs => require!(operand.as_list().is_some(), "it takes a list of values"),
+        Field::DefOther if quad.instruction().is_some_and(|it| it.0.signature(quad.ty).result == Type::Void) => {
+            require!(operand.is_none(), "the instruction has no result");
         }
         Field::Edges => {
             let is_paired = items.len().is_multiple_of(2) && items.iter().step_by(2).all(is_block);
@@ -212,6 +220,34 @@ fn check_field(function: &Function, quad: &Quad, field: Field, operand: Operand)
             require!(quad.can_give(ty), "on `{}` it cannot give `{}`", quad.ty.name(), ty.name());
         }
         _ => check_value(function, field.value_type(quad.ty), operand)?,
+    }
+    Ok(())
+}
+
+fn check_lanes(function: &Function, quad: &Quad) -> Checked {
+    let lanes = function.lanes_of(quad).ok_or("its first field says which lanes to take")?;
+    let to = quad.defined().map_or(quad.ty, |temp| function.temps[temp].ty);
+    require!(
+        to.is_vector() && lanes.sources().len() == to.lanes() as usize,
+        "it names a lane for each of its result's"
+    );
+    require!(lanes.sources().iter().all(|&lane| u32::from(lane) < 2 * quad.ty.lanes()), "no such lane");
+    Ok(())
+}
+
+fn check_instruction(function: &Function, quad: &Quad) -> Checked {
+    let (instruction, byte) = quad.instruction().ok_or("its first field names an instruction")?;
+    let (name, ty) = (instruction.name(), quad.ty);
+    require!(instruction.op() == quad.op, "`{name}` needs the op `{}`", instruction.op().name());
+    require!(instruction.has_form(ty), "`{name}` does not work on `{}`", ty.name());
+    let is_gather = matches!(instruction.row().shape, x86::Shape::Gather(..));
+    require!(!is_gather || matches!(byte, 1 | 2 | 4 | 8), "the scale is 1, 2, 4 or 8");
+    let (inputs, types) = (function.list(quad.arg2), instruction.signature(ty).inputs);
+    require!(inputs.len() == types.len(), "the number of values that `{name}` takes is {}", types.len());
+    for (&input, wanted) in inputs.iter().zip(types) {
+        if !input.as_temp().is_some_and(|temp| function.temps[temp].ty.can_stand_for(wanted)) {
+            check_value(function, wanted, input)?;
+        }
     }
     Ok(())
 }
@@ -230,6 +266,9 @@ fn check_value(function: &Function, ty: Type, operand: Operand) -> Checked {
             Constant::F80 { .. } => Type::F80,
             Constant::Vector(_) if ty.is_vector() => ty,
             Constant::Vector(_) => Type::I8x16,
+            Constant::WideVector(_) if ty.size() == 32 => ty,
+            Constant::WideVector(_) => Type::I8x32,
+            Constant::Lanes(_) => Type::Void,
             _ => Type::POINTER,
         },
         _ => return Err("a value is missing".into()),

@@ -5,6 +5,8 @@
 //! well inside it. Sizes count quads, which is roughly instructions.
 
 pub mod simplify {
+    /// How many shuffles and inserts a lane is followed back through.
+    pub const MAX_LANE_SEARCH: u32 = 32;
     /// The tables for up to this many temporaries fit in a core's own cache. A larger function is compacted first.
     pub const CACHED_TEMPS: usize = 10_000;
     /// How many levels of arithmetic a truncation moves through: enough for `(a + b) * c` on bytes.

@@ -74,6 +74,19 @@ pub enum Form {
     ThreeOperand,
     /// `code result, right, left`
     ThreeOperandSwapped,
+    /// `code result, left, right, index`, where `right` is a value.
+    FourOperand,
+    /// `mov result, left`, then `code result, index, right`, where `right` is a value.
+    Fused,
+    /// `code xmm1, xmm2`
+    PinnedPair,
+    /// `code right, xmm0, left`
+    MaskedStore,
+    /// `code xmm0, [right + xmm1 * immediate], xmm2`, with the result's width for the elements and the left operand's
+    /// for the indices.
+    Gather,
+    /// `code result`
+    Produce,
     /// `mov result, left`, then `cmovcc result, right`.
     ConditionalMove,
     /// The same in vector registers, where it takes a jump.
@@ -118,7 +131,8 @@ impl Form {
         use Form::*;
         match self {
             Load | Compare | Single | ThreeOperand | ThreeOperandSwapped | Call | JumpTo => Roles::FOLDS,
-            Binary => Roles::TIED | Roles::FOLDS,
+            FourOperand => Roles::FOLDS,
+            Binary | Fused => Roles::TIED | Roles::FOLDS,
             Add => Roles::TIED | Roles::FOLDS | Roles::REVERSIBLE | Roles::COMMUTES,
             ConditionalMove => Roles::TIED | Roles::FOLDS | Roles::REVERSIBLE,
             ConditionalJumpMove => Roles::TIED | Roles::REVERSIBLE,

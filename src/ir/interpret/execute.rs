@@ -21,6 +21,14 @@ impl<'a> Machine<'a> {
             Op::Nop | Op::Prefetch | Op::KeepAlive => return Ok(()),
             Op::Fence | Op::LoadFence | Op::StoreFence | Op::Pause => return Ok(()),
             Op::Select => self.value(function.list(quad.arg2)[usize::from(a as u8 == 0)]),
+            Op::Shuffle | Op::Insert => {
+                let inputs = [0, 1].map(|number| Vector::twice(self.value(function.list(quad.arg2)[number])));
+                function.rearrange(quad, inputs).halves()[0]
+            }
+            Op::X86 | Op::X86Effect => {
+                let (instruction, _) = quad.instruction().expect("the quad names an instruction");
+                return Err(Stop::Unsupported(format!("the instruction `{}`", instruction.name())));
+            }
 
             Op::Load => self.memory.load(address.wrapping_add(b as u64), ty.size())?,
             Op::Store => return self.store((c as u64).wrapping_add(b as u64), ty, a),

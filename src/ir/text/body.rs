@@ -158,9 +158,10 @@ impl BodyParser {
         let mut suffix = line.after_parenthesis()?;
         let (mut quad, result_type) = self.suffix(op, &mut suffix)?;
         let fields = op.info().fields;
-        for (field, operand) in fields.into_iter().zip([&mut quad.arg1, &mut quad.arg2, &mut quad.result]) {
+        for (number, field) in fields.into_iter().enumerate() {
             line.expect(",").map_err(|error| error.note("a quad has four fields, even if some are empty"))?;
-            *operand = self.field(op, field, quad.ty, result_type, line, symbols)?;
+            let operand = self.field(&quad, field, result_type, line, symbols)?;
+            *[&mut quad.arg1, &mut quad.arg2, &mut quad.result][number] = operand;
         }
         line.expect(")")?;
         *line = suffix;
@@ -204,13 +205,13 @@ impl BodyParser {
 
     fn field(
         &mut self,
-        op: Op,
+        quad: &Quad,
         field: Field,
-        ty: Type,
         result_type: Type,
         line: &mut Scanner,
         symbols: &mut Symbols,
     ) -> Parsed<Operand> {
+        let Quad { op, ty, .. } = *quad;
         let is_empty = line.sees(",") || line.sees(")");
         match field {
             Field::Empty if !is_empty => Err(line.expected(&format!("this field of `{}` to be empty", op.name()))),
@@ -224,7 +225,16 @@ impl BodyParser {
             Field::Number => line.word_as("a small integer", |word| Operand::small(integer(word)?.try_into().ok()?)),
             Field::Value | Field::Word | Field::Bool | Field::Lane => self.value(field.value_type(ty), line, symbols),
             Field::Block => Ok(self.block(line)?.into()),
-            Field::Values | Field::Blocks | Field::Edges => self.list(op, field, ty, line, symbols),
+            Field::Lanes => Ok(self.function.constant(Constant::Lanes(lanes(line)?))),
+            Field::Instruction => {
+                let instruction = line.word_as("an instruction, such as `pshufb`", x86::Instruction::from_name)?;
+                let byte = if instruction.has(x86::Traits::BYTE) { line.number("its immediate byte")? } else { 0 };
+                Ok(instruction.operand(byte))
+            }
+            Field::Values | Field::ValueAndLane | Field::Inputs | Field::Blocks | Field::Edges => {
+                self.list(quad, field, line, symbols)
+            }
+            Field::DefOther if op == Op::X86Effect && is_empty => Ok(Operand::NONE),
             Field::Def | Field::DefOther => {
                 let (span, temp) = (line.span(), self.temp(line)?);
                 self.temps.define(temp, span).map_err(|error| error.help("give each result a name of its own"))?;
@@ -235,7 +245,8 @@ impl BodyParser {
     }
 
     /// list = `[` (item (`,` item)*)? `]`, where an item is a value, a block, `block: value` or `value: block`
-    fn list(&mut self, op: Op, field: Field, ty: Type, line: &mut Scanner, symbols: &mut Symbols) -> Parsed<Operand> {
+    fn list(&mut self, quad: &Quad, field: Field, line: &mut Scanner, symbols: &mut Symbols) -> Parsed<Operand> {
+        let Quad { op, ty, .. } = *quad;
         line.expect("[")?;
         let mut items = Vec::new();
         while !line.eat("]") {
@@ -243,7 +254,9 @@ impl BodyParser {
                 line.expect(",")?;
             }
             match field {
-                Field::Values => items.push(self.value(ty, line, symbols)?),
+                Field::Values | Field::ValueAndLane | Field::Inputs => {
+                    items.push(self.value(quad.item_type(items.len()), line, symbols)?);
+                }
                 Field::Blocks => items.push(self.block(line)?.into()),
                 _ if op == Op::Switch => {
                     let value = self.value(ty, line, symbols)?;
@@ -260,7 +273,7 @@ impl BodyParser {
         Ok(self.function.new_list(items))
     }
 
-    /// value = address | `&`name | `at(` symbol `,` number `,` number `)` | `bits(` number `)` | number | temporary
+    /// value = address | `&`name | `at(` symbol `,` number `,` number `)` | `bits(` number [`,` number] `)` | number | temporary
     ///       | `thread-pointer()` | `thread-offset(` symbol `)`
     fn value(&mut self, ty: Type, line: &mut Scanner, symbols: &mut Symbols) -> Parsed<Operand> {
         let (span, word) = (line.span(), line.peek_word());
@@ -283,10 +296,13 @@ impl BodyParser {
             line.expect(")")?;
             Ok(self.function.constant(Constant::ThreadOffset(symbol)))
         } else if line.eat("bits(") {
-            let bits =
-                line.word_as("`0x` and digits", |word| u128::from_str_radix(word.strip_prefix("0x")?, 16).ok())?;
+            let half = |line: &mut Scanner| {
+                line.word_as("`0x` and digits", |word| u128::from_str_radix(word.strip_prefix("0x")?, 16).ok())
+            };
+            let low = half(line)?;
+            let high = if ty.size() == 32 && line.eat(",") { half(line)? } else { low };
             line.expect(")")?;
-            Ok(self.function.with_bits(ty, bits))
+            Ok(self.function.with_vector(ty, Vector::from_halves([low, high])))
         } else if word == "inf" || word.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
             let bits = line.word_as(&format!("a value of type `{}`", ty.name()), |word| number_bits(ty, word))?;
             Ok(self.function.with_bits(ty, bits))
@@ -312,6 +328,17 @@ impl BodyParser {
     fn block(&mut self, line: &mut Scanner) -> Parsed<BlockId> {
         self.blocks.reference(line, |_| self.function.blocks.push(Block::default()))
     }
+}
+
+/// lanes = `lanes(` number* `)`
+fn lanes(line: &mut Scanner) -> Parsed<Lanes> {
+    line.expect("lanes(")?;
+    let mut sources = Vec::new();
+    while sources.len() < Lanes::MAX && !line.sees(")") {
+        sources.push(u32::from(line.number::<u8>("the number of a lane")?));
+    }
+    line.expect(")")?;
+    Ok(Lanes::new(sources))
 }
 
 fn new_variable(function: &mut Function, name: &str) -> VariableId {

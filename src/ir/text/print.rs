@@ -281,6 +281,12 @@ impl Body<'_> {
     }
 
     fn field(&self, op: Op, field: Field, operand: Operand) -> String {
+        if field == Field::Instruction
+            && let Some((instruction, byte)) = x86::Instruction::from_operand(operand)
+        {
+            let name = instruction.name();
+            return if instruction.has(x86::Traits::BYTE) { format!("{name} {byte}") } else { name };
+        }
         if field != Field::Edges {
             return self.operand(operand);
         }
@@ -315,6 +321,13 @@ impl Body<'_> {
             Constant::F64(bits) => Some(f64::from_bits(bits)).filter(|x| !x.is_nan()).map(|x| format!("{x:?}")),
             Constant::F80 { .. } => extended_decimal(bits),
             Constant::Vector(_) => None,
+            Constant::WideVector(vector) => {
+                let [low, high] = vector.halves();
+                Some(format!("bits({low:#x}, {high:#x})"))
+            }
+            Constant::Lanes(lanes) => {
+                Some(format!("lanes({})", lanes.sources().iter().map(u8::to_string).collect::<Vec<_>>().join(" ")))
+            }
             Constant::Address { symbol, offset } => Some(self.printer.address(symbol, offset.into())),
             Constant::Site { file, line, column } => {
                 Some(format!("at({}, {line}, {column})", self.printer.address(file, 0)))

@@ -204,7 +204,7 @@ impl<'a> Emitter<'a> {
             Form::Switch => self.switch(position, next),
             Form::JumpTo => self.put(inst.code, &[self.right(position, inst)]),
             Form::Return | Form::TailCall => {
-                self.leave_avx();
+                self.leave_avx(position);
                 self.epilogue(inst.quad);
                 match (inst.form, inst.anchor) {
                     (Form::Return, _) => self.put(Code::Retnq, &[]),

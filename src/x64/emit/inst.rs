@@ -3,7 +3,7 @@
 use super::operands::spill_type;
 use super::*;
 use crate::ir::Type;
-use crate::regalloc::{Class, LEFT, RESULT, RIGHT, Roles};
+use crate::regalloc::{Class, INDEX, LEFT, RESULT, RIGHT, Roles};
 
 impl Emitter<'_> {
     #[inline(always)]
@@ -18,7 +18,7 @@ impl Emitter<'_> {
             Form::Unary | Form::UnaryOnFlags => self.unary(position, inst),
             Form::Add => self.add(position, inst),
             Form::Call => {
-                self.leave_avx();
+                self.leave_avx(position);
                 match inst.anchor {
                     Anchor::Symbol(symbol) if inst.scale == 0 => {
                         self.buffers.assembler.call(Reference::Direct(Target::Symbol(symbol)));
@@ -46,6 +46,10 @@ impl Emitter<'_> {
             Form::ThreeOperandSwapped => {
                 self.put_inst(inst, [name(self, RESULT), self.right(position, inst), name(self, LEFT)]);
             }
+            Form::FourOperand | Form::Fused | Form::PinnedPair | Form::MaskedStore | Form::Gather => {
+                self.vector_instruction(position, inst);
+            }
+            Form::Produce => self.put_inst(inst, [name(self, RESULT)]),
             Form::ConditionalMove | Form::ConditionalJumpMove => self.conditional_move(position, inst),
             Form::Divide => {
                 match inst.code {
@@ -74,6 +78,28 @@ impl Emitter<'_> {
                 self.buffers.out_of_line.push(OutOfLine::Panic { inst: position, label, is_framed: self.is_framed });
             }
             form => unreachable!("{form:?} only ends a block"),
+        }
+    }
+
+    /// An instruction with more vectors than the usual forms have room for.
+    fn vector_instruction(&mut self, position: u32, inst: &Inst) {
+        let vector = |reg: Reg| Operand::from(inst.widths[RESULT].name(reg));
+        let at = |this: &Self, place: usize| vector(this.register(position, place));
+        match inst.form {
+            Form::FourOperand => {
+                self.put_inst(inst, [at(self, RESULT), at(self, LEFT), self.right(position, inst), at(self, INDEX)]);
+            }
+            Form::Fused => {
+                let result = self.copy_left(position, inst);
+                self.put_inst(inst, [result, at(self, INDEX), self.right(position, inst)]);
+            }
+            Form::PinnedPair => self.put_inst(inst, [vector(xmm(1)), vector(xmm(2))]),
+            Form::MaskedStore => self.put_inst(inst, [self.right(position, inst), vector(xmm(0)), at(self, LEFT)]),
+            _ => {
+                let base = Memory::at(Width::Qword.name(self.register(position, RIGHT)), 0);
+                let elements = Memory { index: inst.widths[LEFT].name(xmm(1)), scale: inst.immediate as u8, ..base };
+                self.put_inst(inst, [vector(xmm(0)), elements.into(), vector(xmm(2))]);
+            }
         }
     }
 
@@ -178,10 +204,16 @@ impl Emitter<'_> {
         self.buffers.assembler.bind(done);
     }
 
-    /// Code without AVX runs slowly while the upper halves of the vector registers are in use.
+    /// Code without AVX runs slowly while the upper halves of the vector registers are in use. So a call or return
+    /// clears them, unless it passes something there.
     #[inline]
-    pub fn leave_avx(&mut self) {
-        if self.machine.code.widest == Class::Vector32 {
+    pub fn leave_avx(&mut self, position: u32) {
+        let code = &self.machine.code;
+        if code.widest != Class::Vector32 {
+            return;
+        }
+        let passed = code.inputs(code.constraint(code.inst(position)));
+        if passed.iter().all(|pin| code.values[pin.value].class != Class::Vector32) {
             self.put(Code::VEX_Vzeroupper, &[]);
         }
     }

@@ -153,9 +153,7 @@ impl<'a> Selector<'a> {
 
     /// Stores the arguments that go on the stack, and lists the others.
     fn pass_arguments(&mut self, inputs: &mut Pins) -> Arguments {
-        let alignments =
-            self.arguments_of(self.quad as usize).filter(|it| it.op == Op::ArgBytes).map(|it| number(it.result));
-        let align = alignments.max().unwrap_or(0);
+        let align = self.stack_alignment_for_call();
         if align > STACK_ALIGN {
             self.align_stack(align);
         }
@@ -176,6 +174,19 @@ impl<'a> Selector<'a> {
         }
         self.machine.outgoing_size = self.machine.outgoing_size.max(places.stack_size);
         places
+    }
+
+    /// The greatest alignment of an argument that goes on the stack.
+    fn stack_alignment_for_call(&self) -> u32 {
+        let (mut align, mut places) = (0, Arguments::default());
+        for quad in self.arguments_of(self.quad as usize) {
+            if quad.op == Op::ArgBytes {
+                align = align.max(number(quad.result));
+            } else if !quad.ty.is_integer() && matches!(places.next(quad.ty), Passing::Stack(_)) {
+                align = align.max(quad.ty.size());
+            }
+        }
+        align
     }
 
     /// Calls `memcpy` or `memset`.

@@ -24,10 +24,12 @@ mod control;
 mod float;
 mod frame;
 mod integer;
+mod lanes;
 mod memory;
 mod survey;
 mod values;
 mod vector;
+mod x86;
 mod x87;
 
 use index_vec::IndexVec;
@@ -207,6 +209,7 @@ impl<'a> Selector<'a> {
             Call => self.call(quad, is_last),
             Syscall => self.syscall(quad),
             Return => self.ret(quad),
+            X86 | X86Effect => self.x86_op(quad),
             Jump | Branch | Switch | JumpTo | Trap | Unreachable => self.terminator(quad),
             Check | CheckIndex | CheckIndexUnsigned => self.check(quad),
             CheckAdd | CheckSub | CheckMul | CheckAddUnsigned | CheckSubUnsigned | CheckMulUnsigned => {

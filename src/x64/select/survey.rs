@@ -111,7 +111,7 @@ fn count_uses(function: &Function, quad: &Quad, temps: &mut IndexVec<TempId, Tem
         // The arguments of phis are asked for before selection starts.
         info.is_opaque |= (info.quad == UNDEFINED) & (quad.op != Op::Phi);
     };
-    if matches!(quad.op, Op::Phi | Op::Select | Op::AtomicCompareSwap) {
+    if quad.op == Op::Phi || quad.arg2.as_list().is_some() {
         return function.for_each_input(quad, count);
     }
     let [first, second, third] = quad.inputs();

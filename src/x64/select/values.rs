@@ -3,7 +3,7 @@
 use iced_x86::Code;
 
 use super::*;
-use crate::ir::{Constant, OperandKind, SymbolId};
+use crate::ir::{Constant, OperandKind, SymbolId, Vector};
 use crate::regalloc::{Origin, ValueInfo};
 use crate::x64::{Relocation, RelocationKind, Target};
 
@@ -13,6 +13,8 @@ pub enum Shared {
     Integer(i64),
     /// These bits as this type, repeated if it has 32 bytes.
     Bits(Type, u128),
+    /// A 32-byte vector whose halves differ.
+    Wide(Vector),
     Site(SymbolId, u32, u32),
     ThreadPointer,
 }
@@ -179,6 +181,9 @@ impl Selector<'_> {
         if let Some(bits) = self.function.bits_of(ty, operand) {
             return if ty.is_integer() { self.integer(bits as i64) } else { self.bits(ty, bits) };
         }
+        if ty.is_vector() {
+            return self.vector_constant(ty, self.function.vector_of(ty, operand).expect("a vector is no address"));
+        }
         if let Some((anchor, offset)) = self.anchor(operand) {
             return self.fixed_address(anchor, offset);
         }
@@ -235,6 +240,16 @@ impl Selector<'_> {
             let bytes = [bits.to_le_bytes(); 2];
             let size = ty.size().next_power_of_two();
             Recipe::Load(ty, Anchor::Constants, selector.add_constant(&bytes.as_flattened()[..size as usize], size))
+        })
+    }
+
+    pub fn vector_constant(&mut self, ty: Type, vector: Vector) -> Value {
+        let [low, high] = vector.halves();
+        if ty.size() == 16 || low == high {
+            return self.bits(ty, low);
+        }
+        self.shared(Shared::Wide(vector), Class::Vector32, |selector| {
+            Recipe::Load(ty, Anchor::Constants, selector.add_constant(&vector.0, 32))
         })
     }
 

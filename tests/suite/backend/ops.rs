@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use klc::ir::fold::evaluate;
-use klc::ir::{Field, Op, Operand, Quad, Type};
+use klc::ir::{Field, Op, Operand, Quad, Type, Vector, vector};
 use klc::target::{Features, Target};
+use klc_generators::Choices;
 
 use crate::support::{self, Scratch};
 
@@ -33,6 +34,8 @@ const INTEGERS: [i64; 21] = [
     i64::MIN,
 ];
 const FLOATS: [f64; 10] = [0.0, -0.0, 1.0, -2.5, 0.1, 3e9, -1e19, 1e-40, f64::INFINITY, f64::NAN];
+
+const RANDOM_PATTERNS: u32 = 3;
 
 /// A value, as the bits of each 16-byte half.
 type Halves = [u128; 2];
@@ -68,29 +71,11 @@ fn without_nans(ty: Type, bits: u128) -> u128 {
         .sum()
 }
 
-/// The first lanes of a vector extended or truncated, with zeros after them.
-fn resized(op: Op, ty: Type, to: Type, value: Halves) -> Halves {
-    let (from_bits, to_bits, mut result) = (ty.lane().bits(), to.lane().bits(), [0; 2]);
-    for (from, at) in
-        (0..(ty.bits() / from_bits).min(to.bits() / to_bits)).map(|lane| (lane * from_bits, lane * to_bits))
-    {
-        let lane = value[from as usize / 128] >> (from % 128) & u128::MAX >> (128 - from_bits);
-        result[at as usize / 128] |= evaluate(op, ty.lane(), to.lane(), lane, 0).unwrap() << (at % 128);
-    }
-    result
-}
-
 fn expected(op: Op, ty: Type, to: Type, a: Halves, b: Halves) -> Option<Halves> {
-    let of_half = |at: usize, b: u128| evaluate(op, half(ty), half(to), a[at], b);
-    let lanes = u128::from(half(ty).size() / ty.lane().size());
-    Some(match op {
-        Op::Extract => [of_half((b[0] / lanes) as usize, b[0] % lanes)?, 0],
-        Op::SignExtend | Op::ZeroExtend | Op::Truncate if ty.is_vector() => resized(op, ty, to, a),
-        Op::Splat => [of_half(0, 0)?; 2],
-        Op::ByteMask if ty.size() == 32 => [of_half(0, 0)? | of_half(1, 0)? << 16, 0],
-        _ if ty.size() < 32 => [of_half(0, b[0])?, 0],
-        _ => [of_half(0, b[0])?, of_half(1, b[usize::from(op.info().fields[1] == Field::Value)])?],
-    })
+    if ty.is_vector() {
+        return Some(vector::evaluate(op, ty, to, Vector::from_halves(a), Vector::from_halves(b))?.halves());
+    }
+    Some([evaluate(op, ty, to, a[0], b[0])?, 0])
 }
 
 #[derive(Default)]
@@ -105,12 +90,11 @@ struct Program {
 impl Program {
     /// A constant, a load that may be folded, or a volatile load, which must go through a register.
     fn operand(&mut self, ty: Type, value: Halves, form: usize) -> String {
-        if form == 0 && ty.size() < 32 {
-            return if ty.is_integer() {
-                ty.wrap(value[0] as i64).to_string()
-            } else {
-                format!("bits({:#x})", value[0])
-            };
+        match form {
+            0 if ty.is_integer() => return ty.wrap(value[0] as i64).to_string(),
+            0 if ty.size() == 32 => return format!("bits({:#x}, {:#x})", value[0], value[1]),
+            0 => return format!("bits({:#x})", value[0]),
+            _ => {}
         }
         self.temps += 1;
         let flag = if form == 1 { "" } else { "volatile" };
@@ -125,19 +109,47 @@ impl Program {
         let lane = (number % (ty.size() / ty.lane().size()) as usize) as u128;
         let b = if second == Field::Number { [lane, 0] } else { sample(second.value_type(ty), number) };
         let Some(result) = expected(op, ty, to, a, b) else { return };
-        let left = self.operand(first.value_type(ty), a, [2, 1, 2, 0, 1][number % 5]);
+        let left = self.operand(first.value_type(ty), a, [2, 1, 2, 0, 1, 2, 1][number % 7]);
         let right = match second {
             Field::Empty => String::new(),
             Field::Number => lane.to_string(),
             _ => self.operand(second.value_type(ty), b, if number < INTEGERS.len() { 0 } else { 1 + number % 2 }),
         };
+        self.add_quad(&format!("{}, {left}, {right}", op.name()), [ty, to], [a, b], result);
+    }
+
+    fn add_shuffle(&mut self, ty: Type, to: Type, lanes: &[u32], number: usize) {
+        // Each byte has its own value, and none makes a NaN.
+        let a = Vector(std::array::from_fn(|index| 0x81 + index as u8));
+        let b = if number.is_multiple_of(5) { Vector::ZERO } else { Vector(a.0.map(|byte| byte - 0x60)) };
+        let mut result = Vector::ZERO;
+        for (index, lane) in (0..).zip(lanes) {
+            result.set_lane(ty.lane(), index, [a, b][(lane / ty.lanes()) as usize].lane(ty.lane(), lane % ty.lanes()));
+        }
+        let (left, right) = (self.operand(ty, a.halves(), 1), self.operand(ty, b.halves(), number % 5));
+        let lanes = lanes.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
+        let fields = format!("shuffle, lanes({lanes}), [{left}, {right}]");
+        self.add_quad(&fields, [ty, to], [a.halves(), b.halves()], result.halves());
+    }
+
+    fn add_insert(&mut self, ty: Type, index: u32, is_into_zeros: bool) {
+        let (a, b) = (if is_into_zeros { [0; 2] } else { sample(ty, 2) }, sample(ty.lane(), 19 + index as usize));
+        let mut result = Vector::from_halves(a);
+        result.set_lane(ty.lane(), index, b[0]);
+        let left = self.operand(ty, a, usize::from(!is_into_zeros));
+        let right = self.operand(ty.lane(), b, 1 + index as usize % 2);
+        self.add_quad(&format!("insert, {index}, [{left}, {right}]"), [ty; 2], [a, b], result.halves());
+    }
+
+    fn add_quad(&mut self, fields: &str, [ty, to]: [Type; 2], inputs: [Halves; 2], result: Halves) {
         self.temps += 1;
-        let is_implied = Quad::new(op, ty, Operand::NONE, Operand::NONE, Operand::NONE).usual_result_type().is_some();
-        let types = if is_implied { ty.name().to_owned() } else { format!("{} -> {}", ty.name(), to.name()) };
-        let quad = format!("({}, {left}, {right}, t{}) {types}", op.name(), self.temps);
+        let op = Op::from_name(fields.split(',').next().unwrap()).unwrap();
+        let usual = Quad::new(op, ty, Operand::NONE, Operand::NONE, Operand::NONE).usual_result_type();
+        let types = if usual == Some(to) { ty.name().to_owned() } else { format!("{} -> {}", ty.name(), to.name()) };
+        let quad = format!("({fields}, t{}) {types}", self.temps);
         writeln!(self.text, "{quad}\n(store, t{}, {}, @results) {}", self.temps, 32 * self.cases.len(), to.name())
             .unwrap();
-        self.cases.push((format!("{quad} of {a:x?} and {b:x?}"), to, result));
+        self.cases.push((format!("{quad} of {inputs:x?}"), to, result));
     }
 
     fn source(&self) -> String {
@@ -153,26 +165,54 @@ impl Program {
     }
 }
 
+/// The usual patterns of `count` lanes from two vectors of `width`, and random ones with and without some order.
+fn patterns(width: u32, count: u32, random: &mut Choices) -> Vec<Vec<u32>> {
+    let mut patterns = Vec::new();
+    let mut add = |source: &mut dyn FnMut(u32) -> u32| {
+        patterns.push((0..count).map(|lane| source(lane) % (2 * width)).collect());
+    };
+    for first in [0, 1, width / 2, width - 1] {
+        add(&mut |_| first);
+        add(&mut |lane| first + lane);
+        add(&mut |lane| (first + lane) % width);
+        add(&mut |lane| first + 2 * lane);
+        add(&mut |lane| first + lane / 2 + lane % 2 * width);
+        add(&mut |lane| lane ^ first);
+    }
+    let mut below = |limit: u32| random.below(limit as usize) as u32;
+    for _ in 0..RANDOM_PATTERNS {
+        add(&mut |_| below(2 * width));
+        add(&mut |_| below(width));
+        add(&mut |lane| lane % width + below(2) * width);
+        add(&mut |lane| (lane % width) ^ below(width / 2) ^ (below(2) * width));
+        let repeated: Vec<u32> = (0..width / 2).map(|_| below(width / 2) + below(2) * width).collect();
+        add(&mut |lane| repeated[(lane % (width / 2)) as usize] + lane % width / (width / 2) * (width / 2));
+    }
+    patterns
+}
+
 fn check(architecture: &str, is_tested: impl Fn(Op, Type) -> bool) {
     let features = Features::from_architecture(architecture).unwrap();
     if !Features::from_architecture("native").unwrap().contains(features) {
         return;
     }
-    let (mut program, target) = (Program::default(), Target { features });
-    for &op in Op::ALL.iter().filter(|&&op| op.is_pure() && !matches!(op, Op::Nop | Op::Select)) {
-        for ty in all_types().filter(|&ty| is_tested(op, ty) && (!ty.is_vector() || target.supports(op, ty))) {
+    let (mut program, target, mut random) = (Program::default(), Target { features }, Choices::from_seed(1));
+    let exists = |op: Op, ty: Type| !ty.is_vector() || target.supports(op, ty);
+    for &op in Op::ALL.iter().filter(|&&op| op.is_pure() && !matches!(op, Op::Nop | Op::Select | Op::X86)) {
+        for ty in all_types().filter(|&ty| is_tested(op, ty) && exists(op, ty)) {
             let quad = Quad::new(op, ty, Operand::NONE, Operand::NONE, Operand::NONE);
-            let is_possible = |to: Type| match op {
-                _ if op == Op::Bitcast || !to.is_vector() => true,
-                Op::SignExtend | Op::ZeroExtend => {
-                    to.lane().size() == 2 * ty.lane().size() && target.supports(Op::Copy, to)
+            let is_possible = |to: Type| quad.accepts_its_type() && quad.can_give(to) && target.can_give(&quad, to);
+            for to in all_types().filter(|&to| is_possible(to)) {
+                match op {
+                    Op::Shuffle => {
+                        for (number, lanes) in patterns(ty.lanes(), to.lanes(), &mut random).iter().enumerate() {
+                            program.add_shuffle(ty, to, lanes, number);
+                        }
+                    }
+                    Op::Insert => (0..2 * ty.lanes()).for_each(|case| program.add_insert(ty, case / 2, case % 2 == 0)),
+                    _ if ty.is_vector() => (0..8).for_each(|number| program.add_case(op, ty, to, 5 * number + 3)),
+                    _ => (0..32).for_each(|number| program.add_case(op, ty, to, number)),
                 }
-                Op::Truncate => 2 * to.lane().size() == ty.lane().size() && target.supports(Op::Copy, to),
-                _ => to.size() == ty.size() && to.lane().size() == ty.lane().size(),
-            };
-            for to in all_types().filter(|&to| quad.accepts_its_type() && quad.can_give(to) && is_possible(to)) {
-                (0..if ty.is_vector() { 4 } else { 32 })
-                    .for_each(|number| program.add_case(op, ty, to, number * (1 + ty.size() as usize / 16 * 6)));
             }
         }
     }
@@ -195,7 +235,12 @@ fn baseline() {
 
 #[test]
 fn version_2() {
-    check("x86-64-v2", |op, ty| op == Op::CountOnes || matches!(ty, Type::I32x4 | Type::I64x2));
+    check("x86-64-v2", |op, ty| op == Op::CountOnes || ty.is_vector());
+}
+
+#[test]
+fn avx_alone() {
+    check("sandybridge", |_, ty| ty.size() == 32);
 }
 
 #[test]

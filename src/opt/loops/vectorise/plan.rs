@@ -72,7 +72,9 @@ impl Plan {
         let Needs { roles, operations, .. } = needs;
         let lanes = lane_count(&operations, target).filter(|_| directions.all(|other| other == direction))?;
         let plan = Plan { lanes, direction, body, roles, accesses, counters, reductions };
-        operations.iter().all(|&(op, lane)| target.supports(op, plan.vector(lane))).then_some(plan)
+        let pays =
+            |&(op, lane): &(Op, Type)| target.vector_cost(op, plan.vector(lane)).is_some_and(|it| it <= lanes + 2);
+        operations.iter().all(pays).then_some(plan)
     }
 
     /// The vector that holds a value of type `lane` for each iteration.
@@ -154,6 +156,8 @@ impl Needs<'_, '_> {
                 self.operations.extend(resizing_steps(ty, to).map(|[from, _]| (op, from)));
                 self.lanes(ty, arg1)
             }
+            Op::FloatToInt if to == Type::I64 => None,
+            Op::X86 | Op::Extract | Op::ByteMask => None,
             _ if op.is_comparison() || !op.is_pure() || op.may_fault() || ty.size() != to.size() => None,
             _ => {
                 self.lanes(ty, arg1)?;

@@ -22,6 +22,7 @@ mod memory;
 mod numbering;
 mod pointers;
 mod rewriting;
+mod vectors;
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -243,9 +244,10 @@ impl<'a> Simplifier<'a> {
         (quad.arg1, quad.arg2) = (self.current(quad.arg1), self.current(quad.arg2));
         if !quad.op.defines() {
             quad.result = self.current(quad.result);
-        } else if quad.arg2.as_list().is_some() {
-            let arms = self.arms(&quad).map(|arm| self.current(arm));
-            self.function.list_mut(quad.arg2).copy_from_slice(&arms);
+        } else if let Some(list) = quad.arg2.as_list() {
+            for place in list_range(&self.function.lists, list) {
+                self.function.lists[place] = self.current(self.function.lists[place]);
+            }
         }
         quad
     }
@@ -275,7 +277,12 @@ impl<'a> Simplifier<'a> {
         if let Some(value) = bounds.single().filter(|_| to.is_integer()) {
             return self.function.int(to, value);
         }
-        let [second, third] = if quad.op == Op::Select { self.arms(&quad) } else { [quad.arg2, Operand::NONE] };
+        // A longer list stands for itself, so its quad is equal to no other.
+        let [second, third] = match *self.function.list(quad.arg2) {
+            [only] => [only, Operand::NONE],
+            [first, second] => [first, second],
+            _ => [quad.arg2, Operand::NONE],
+        };
         match self.number(Key::new(quad.op, quad.ty, to, [quad.arg1, second, third])) {
             Some(earlier) => {
                 // The earlier quad now serves this one's users too, so it promises only what both did.
@@ -307,6 +314,9 @@ impl<'a> Simplifier<'a> {
 
     #[inline]
     fn fold(&mut self, quad: &Quad, to: Type) -> Option<Operand> {
+        if quad.ty.is_vector() {
+            return self.function.fold_vector(quad, to);
+        }
         let left = self.function.bits_of(quad.op.info().fields[0].value_type(quad.ty), quad.arg1)?;
         let right = match quad.arg2 {
             Operand::NONE => 0,

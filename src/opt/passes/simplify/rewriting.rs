@@ -13,6 +13,9 @@ impl Simplifier<'_> {
         if quad.op == Op::Copy {
             return Some(quad.arg1);
         }
+        if quad.ty.is_vector() && quad.op != Op::Select {
+            return self.rewrite_vector(quad, to);
+        }
         if self.conditions.has_checks && self.is_guarded(quad) {
             return None;
         }
