@@ -9,6 +9,7 @@ mod compiler {
     pub mod c;
     pub mod diagnostic;
     pub mod emit;
+    pub mod format;
     pub mod heap;
     pub mod intern;
     pub mod ir;

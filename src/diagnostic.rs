@@ -1,5 +1,9 @@
 //! Errors and warnings as data. The driver renders them.
 
+mod warning;
+
+pub use warning::{Request, Warning, Warnings};
+
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +20,8 @@ pub struct Diagnostic {
     /// The place at fault, or [`Span::NONE`] for a fault with no place, such as a missing file.
     pub span: Span,
     pub remarks: Vec<Remark>,
+    /// What `-W` options call it.
+    pub name: Option<Warning>,
 }
 
 /// What a diagnostic says beyond its message.
@@ -32,7 +38,7 @@ pub enum Remark {
 
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, message: message.into(), span, remarks: Vec::new() }
+        Diagnostic { severity: Severity::Error, message: message.into(), span, remarks: Vec::new(), name: None }
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Diagnostic {

@@ -5,6 +5,7 @@ pub mod c;
 pub mod diagnostic;
 pub mod driver;
 pub mod emit;
+pub mod format;
 pub mod heap;
 pub mod intern;
 pub mod ir;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{SlotId, SymbolId, Unit};
-use crate::source::Span;
+use crate::source::{Pos, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Compiled {
@@ -14,6 +14,15 @@ pub struct Compiled {
     pub outline: Option<Outline>,
     /// Each file that the root included or imported, once, in order of first use, without the library's.
     pub dependencies: Vec<Dependency>,
+    pub forbidden_calls: Vec<ForbiddenCall>,
+}
+
+/// A call that is a fault unless the optimiser removes it.
+#[derive(Clone, Debug)]
+pub struct ForbiddenCall {
+    pub pos: Pos,
+    pub callee: String,
+    pub complaint: Diagnostic,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

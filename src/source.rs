@@ -336,3 +336,23 @@ pub fn read_text(reader: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
 
 /// Finds a file of the built-in library by its path under `lib/`, such as `c/include/stdio.h`.
 pub type LibrarySources = fn(path: &str) -> Option<&'static [u8]>;
+
+/// Renames directories in the paths that go into an output, so that it does not depend on where it was built.
+#[derive(Clone, Debug, Default)]
+pub struct PrefixMap(Vec<(String, String)>);
+
+impl PrefixMap {
+    pub fn add(&mut self, old: &str, new: &str) {
+        self.0.push((old.to_owned(), new.to_owned()));
+    }
+
+    /// The prefix that was added last counts, if several fit.
+    pub fn apply(&self, path: &str) -> String {
+        for (old, new) in self.0.iter().rev() {
+            if let Some(rest) = path.strip_prefix(old) {
+                return format!("{new}{rest}");
+            }
+        }
+        path.to_owned()
+    }
+}

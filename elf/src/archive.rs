@@ -1,5 +1,7 @@
 //! Reads `.a` files.
 
+use std::io;
+
 use object::read::archive::ArchiveFile;
 use rustc_hash::FxHashMap;
 
@@ -50,6 +52,24 @@ pub fn read_archive<'a>(name: &str, bytes: &'a [u8]) -> Result<Archive<'a>, Read
     Ok(archive)
 }
 
+/// Makes an ordinary archive of a thin one, whose members `read` fetches by their names. Any other stays as it is.
+pub fn with_members_inside(bytes: Vec<u8>, read: impl Fn(&str) -> io::Result<Vec<u8>>) -> io::Result<Vec<u8>> {
+    if !bytes.starts_with(&object::archive::THIN_MAGIC) {
+        return Ok(bytes);
+    }
+    let mut whole = object::archive::MAGIC.to_vec();
+    for member in ArchiveFile::parse(&*bytes).map_err(io::Error::other)?.members() {
+        let name = member.map_err(io::Error::other)?.name();
+        let contents = read(&String::from_utf8_lossy(name))?;
+        // In BSD's form of a header, a name of any length comes before the contents.
+        let (name_field, size) = (format!("#1/{}", name.len()), name.len() + contents.len());
+        whole.extend(format!("{name_field:<16}{:<12}{:<6}{:<6}{:<8}{size:<10}`\n", 0, 0, 0, 644).bytes());
+        whole.extend(name.iter().chain(&contents));
+        whole.resize(whole.len().next_multiple_of(2), b'\n');
+    }
+    Ok(whole)
+}
+
 impl<'a> Archive<'a> {
     /// Does the work of `ranlib`, which passes over members that are not objects.
     fn make_index(&mut self) {
@@ -66,6 +86,11 @@ impl<'a> Archive<'a> {
         if *self.index.entry(name.into()).or_insert(member) != member {
             self.repeats.entry(name.into()).or_default().push(member);
         }
+    }
+
+    /// Every member, wanted or not.
+    pub fn objects(&self) -> Result<Vec<Object<'a>>, ReadError> {
+        (0..self.members.len()).map(|member| self.read(member)).collect()
     }
 
     pub fn defines(&self, name: &str) -> bool {

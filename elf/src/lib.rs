@@ -13,7 +13,7 @@ mod read;
 mod tables;
 mod write;
 
-pub use archive::{Archive, read_archive};
+pub use archive::{Archive, read_archive, with_members_inside};
 pub use link::*;
 pub use model::*;
 pub use read::{ReadError, read_object};

@@ -57,6 +57,14 @@ impl<'a> Section<'a> {
         Section { size, ..Section::new(SectionKind::Zeroed, align, &[][..]) }
     }
 
+    /// The name under which an executable has it, if that is not the name of its kind.
+    #[inline]
+    pub fn own_name(&self) -> Option<&str> {
+        let is_plain =
+            matches!(self.kind, SectionKind::Text | SectionKind::ReadOnly | SectionKind::Data | SectionKind::Zeroed);
+        self.name.as_deref().filter(|&name| is_plain && SectionKind::from_name(name).is_none())
+    }
+
     /// Whether it is constant but holds addresses, which a dynamic loader would have to write.
     pub fn is_relocated_constant(&self) -> bool {
         self.kind == SectionKind::ReadOnly

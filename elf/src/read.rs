@@ -112,8 +112,13 @@ impl<'a> Reader<'a> {
         } else {
             Section::new(kind, align, header.data(LE, self.bytes)?)
         };
-        // Names that start with a dot are the system's, and say no more than the kind does.
-        let name = if name.starts_with('.') { None } else { Some(name) };
+        // The system's names say no more than the kind does.
+        let is_of_system = [".gcc_except_table", ".gnu.linkonce", ".lrodata", ".ldata", ".lbss", ".sframe"]
+            .iter()
+            .any(|stem| name.starts_with(stem));
+        let is_own =
+            !is_of_system && SectionKind::from_name(&name).is_none() && !kind.is_hook() && !kind.is_description();
+        let name = if is_own { Some(name) } else { None };
         Ok(Section { name, keep: header.sh_flags(LE).contains(elf::SHF_GNU_RETAIN), ..section })
     }
 
@@ -177,6 +182,14 @@ impl<'a> Reader<'a> {
         let mut relocations = Vec::with_capacity(entries.len());
         for entry in entries.iter().filter(|entry| entry.r_type(LE, false) != elf::R_X86_64_NONE) {
             relocations.push(self.relocation(entry, self.object.sections[id].bytes.len())?);
+        }
+        // The older `.ctors` and `.dtors` are run in the opposite order to the arrays that they join.
+        let name = self.headers.section_name(LE, self.headers.section(header.info_link(LE))?)?;
+        let section = &self.object.sections[id];
+        if section.kind.is_hook() && (name.starts_with(b".ctors") || name.starts_with(b".dtors")) {
+            for relocation in &mut relocations {
+                relocation.offset = (section.bytes.len() - relocation.kind.width()) as u32 - relocation.offset;
+            }
         }
         self.object.sections[id].relocations = relocations;
         Ok(())

@@ -2,7 +2,8 @@
 
 use klc::driver::{Input, InputKind};
 use klc_elf::{
-    Binding, Definition, Inputs, LinkOptions, Object, Relocation, RelocationKind, Section, SectionKind, Symbol, Target,
+    Binding, Definition, Inputs, LinkOptions, Object, Relocation, RelocationKind, Section, SectionKind, Strip, Symbol,
+    Target,
 };
 use klc_generators::Choices;
 use object::read::elf::{ElfFile64, ProgramHeader};
@@ -70,8 +71,11 @@ pub fn link_to_a_sound_file(bytes: &[u8]) {
     let files: Vec<_> =
         (0..objects).map(|own| klc_elf::write_object(&object(&nodes, |node| node % objects == own))).collect();
     let objects: Vec<_> = files.iter().map(|file| klc_elf::read_object("input", file).unwrap()).collect();
-    let options = LinkOptions { strip: choices.percent(30), map: false };
-    let linked = klc_elf::link(Inputs { objects: &objects, archives: &[], library: None }, options).unwrap();
+    let options = LinkOptions {
+        strip: if choices.percent(30) { Strip::Sections } else { Strip::Nothing },
+        ..LinkOptions::default()
+    };
+    let linked = klc_elf::link(Inputs { objects: &objects, archives: &[], library: None }, &options).unwrap();
 
     let image = Image::new(&linked.bytes);
     let mut addresses = vec![None; count];

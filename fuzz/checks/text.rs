@@ -30,13 +30,13 @@ pub fn preprocesses_faithfully(bytes: &[u8]) {
     if reaches_outside(bytes) {
         return;
     }
-    let Ok(once) = preprocess(Language::C, bytes, Style::Plain) else { return };
+    let Ok(once) = preprocess(Language::C, bytes, Style { is_plain: true, ..Style::default() }) else { return };
     // Text that is no token, such as a lone quote, can swallow what is put after it.
     if once.iter().all(|byte| !b"\\'\"\0".contains(byte) && byte.is_ascii()) {
-        let twice = preprocess(Language::PreprocessedC, &once, Style::Plain).unwrap();
+        let twice = preprocess(Language::PreprocessedC, &once, Style { is_plain: true, ..Style::default() }).unwrap();
         let words =
             |text: &[u8]| String::from_utf8_lossy(text).split_whitespace().map(str::to_owned).collect::<Vec<_>>();
         assert_eq!(words(&once), words(&twice));
     }
-    _ = preprocess(Language::C, bytes, Style::LineMarkers);
+    _ = preprocess(Language::C, bytes, Style::default());
 }

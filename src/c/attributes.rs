@@ -1,7 +1,9 @@
 //! What `__attribute__((...))`, `[[...]]` and their keyword forms say about a declaration.
 
+use super::dialect::{self, Dialect, Refusal, Switch};
 use super::globals::GlobalId;
 use crate::intern::Name;
+use crate::ir::{Features, Visibility};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Attributes {
@@ -18,14 +20,19 @@ pub struct Attributes {
     pub alias: Option<Name>,
     /// From `asm("name")`.
     pub symbol_name: Option<Name>,
-    /// What `deprecated` or `unavailable` has to say.
+    /// What `deprecated`, `unavailable`, `error` or `warning` has to say.
     pub message: Option<Name>,
+    pub section: Option<Name>,
+    pub visibility: Option<Visibility>,
+    /// From `target`.
+    pub features: Features,
+    pub forbidden_features: Features,
 }
 
 bitflags::bitflags! {
     /// The attributes that take no value.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Marks: u32 {
+    pub struct Marks: u64 {
         const PACKED = 1;
         const WEAK = 1 << 1;
         const NO_RETURN = 1 << 2;
@@ -42,7 +49,7 @@ bitflags::bitflags! {
         const MAY_ALIAS = 1 << 13;
         const TRANSPARENT_UNION = 1 << 14;
         const ENTRY = 1 << 15;
-        const AVX2 = 1 << 16;
+        const REALIGN_STACK = 1 << 16;
         const DEPRECATED = 1 << 17;
         const UNAVAILABLE = 1 << 18;
         const MUST_USE = 1 << 19;
@@ -50,13 +57,29 @@ bitflags::bitflags! {
         const NO_COMMON = 1 << 21;
         /// It reads or sets the rounding mode or the exception flags.
         const FLOAT_ENVIRONMENT = 1 << 22;
+        /// From `optimize`: the options of the same meaning in [`Dialect`], for one function.
+        const WRAPS = 1 << 23;
+        const ANY_TYPES_ALIAS = 1 << 24;
+        const ROUNDING_MATH = 1 << 25;
+        /// A call that is not optimised away is an error, or draws a warning.
+        const CALL_FAILS = 1 << 26;
+        const CALL_WARNS = 1 << 27;
+        /// A `static` name for a weak reference to its alias.
+        const WEAK_REFERENCE = 1 << 28;
+        /// `-ftrivial-auto-var-init` leaves it alone.
+        const UNINITIALISED = 1 << 29;
+        /// It says that control is meant to go on to the next `case`.
+        const FALLS_THROUGH = 1 << 30;
+        const PROTECT_STACK = 1 << 31;
+        const NEVER_PROTECT_STACK = 1 << 32;
+        const FRAME_POINTER = 1 << 33;
     }
 }
 
 /// Which parameter is a `printf` or `scanf` format, and which argument is the first that it governs, counting from 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
-    pub is_scanf: bool,
+    pub family: crate::format::Family,
     pub string: u8,
     /// 0 if the arguments come as a `va_list`.
     pub first: u8,
@@ -80,6 +103,10 @@ impl Attributes {
         self.alias = other.alias.or(self.alias);
         self.symbol_name = other.symbol_name.or(self.symbol_name);
         self.message = other.message.or(self.message);
+        self.section = other.section.or(self.section);
+        self.visibility = other.visibility.or(self.visibility);
+        self.features |= other.features;
+        self.forbidden_features |= other.forbidden_features;
     }
 }
 
@@ -93,10 +120,15 @@ pub enum Attribute {
     Format,
     Cleanup,
     Alias,
+    Copy,
+    Optimize,
     Target,
     Section,
+    Visibility,
     /// A promise or a hint, which can be ignored without changing what a program does.
     Hint,
+    /// It changes nothing if its argument is this word, and is otherwise unsupported.
+    OnlyAs(&'static str),
     /// It would change what a program does, in a way that klc cannot follow.
     Unsupported,
 }
@@ -107,7 +139,7 @@ impl Attribute {
         Some(Attribute::Mark(match name {
             "packed" => Marks::PACKED,
             "weak" => Marks::WEAK,
-            "noreturn" | "_Noreturn" => Marks::NO_RETURN,
+            "noreturn" | "_Noreturn" | "volatile" => Marks::NO_RETURN,
             "always_inline" => Marks::ALWAYS_INLINE,
             "noinline" | "noipa" => Marks::NEVER_INLINE,
             "gnu_inline" => Marks::GNU_INLINE,
@@ -126,6 +158,21 @@ impl Attribute {
             "warn_unused_result" | "nodiscard" => Marks::MUST_USE,
             "common" => Marks::COMMON,
             "nocommon" => Marks::NO_COMMON,
+            "error" => Marks::CALL_FAILS,
+            "warning" => Marks::CALL_WARNS,
+            "weakref" => Marks::WEAK_REFERENCE,
+            "uninitialized" => Marks::UNINITIALISED,
+            "fallthrough" => Marks::FALLS_THROUGH,
+            "externally_visible" => Marks::USED,
+            "force_align_arg_pointer" => Marks::REALIGN_STACK,
+            "stack_protect" => Marks::PROTECT_STACK,
+            "no_stack_protector" => Marks::NEVER_PROTECT_STACK,
+            "visibility" => return Some(Attribute::Visibility),
+            "copy" => return Some(Attribute::Copy),
+            "optimize" => return Some(Attribute::Optimize),
+            "scalar_storage_order" => return Some(Attribute::OnlyAs("little-endian")),
+            "indirect_branch" | "function_return" => return Some(Attribute::OnlyAs("keep")),
+            "zero_call_used_regs" => return Some(Attribute::OnlyAs("skip")),
             "aligned" => return Some(Attribute::Aligned),
             "mode" => return Some(Attribute::Mode),
             "vector_size" => return Some(Attribute::VectorSize),
@@ -140,16 +187,83 @@ impl Attribute {
     }
 }
 
-const UNSUPPORTED: &str = "ifunc naked interrupt weakref ms_abi ms_struct scalar_storage_order symver copy";
+const UNSUPPORTED: &str = "\
+    ifunc naked interrupt ms_abi ms_struct symver no_caller_saved_registers no_callee_saved_registers preserve_none \
+    ms_hook_prologue patchable_function_entry fentry_name fentry_section noinit persistent musttail hardbool strub";
 
-const HINTS: &str = "const pure nothrow leaf nonnull fallthrough visibility hot returns_nonnull alloc_size alloc_align \
-    assume_aligned access artificial flatten format_arg sentinel nonstring noclone no_icf optimize error warning \
-    externally_visible designated_init tls_model target_clones no_instrument_function no_profile_instrument_function \
-    no_sanitize no_sanitize_address no_address_safety_analysis no_sanitize_thread no_sanitize_undefined \
-    no_stack_protector stack_protect no_split_stack no_reorder noplt simd sysv_abi cdecl stdcall fastcall regparm \
-    gcc_struct force_align_arg_pointer counted_by reproducible unsequenced";
+/// These promise something, steer gcc's passes or its warnings, turn off what klc never does, or choose among
+/// conventions that are one on x86-64.
+const HINTS: &str = "\
+    const pure nothrow leaf nonnull nonnull_if_nonzero hot returns_nonnull alloc_size alloc_align assume \
+    assume_aligned access artificial flatten format_arg sentinel nonstring noclone no_icf designated_init tls_model \
+    target_clones no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address \
+    no_address_safety_analysis no_sanitize_thread no_sanitize_undefined no_sanitize_coverage no_split_stack \
+    no_stack_limit no_reorder noplt nocf_check cf_check indirect_return nodirect_extern_access simd sysv_abi cdecl \
+    stdcall fastcall thiscall regparm sseregparm callee_pop_aggregate_return gcc_struct counted_by strict_flex_array \
+    reproducible unsequenced warn_if_not_aligned tainted_args fd_arg fd_arg_read fd_arg_write \
+    null_terminated_string_arg flag_enum";
 
 /// Answers `__has_attribute`.
 pub fn is_supported(name: &str) -> bool {
-    Attribute::named(name).is_some_and(|attribute| attribute != Attribute::Unsupported)
+    Attribute::named(name).is_some_and(|attribute| !matches!(attribute, Attribute::Unsupported | Attribute::OnlyAs(_)))
+}
+
+impl Attributes {
+    /// Obeys one argument of `optimize`, the attribute or the pragma. The error is a message.
+    ///
+    /// An option that only allows more than the command line did is a liberty that need not be taken.
+    pub fn optimize(&mut self, options: &str) -> Result<(), String> {
+        for option in options.split([',', ' ']).filter(|option| !option.is_empty()) {
+            match option.strip_prefix("-f").or(option.strip_prefix('-')).unwrap_or(option) {
+                // It is written to keep the optimiser's assumptions away from code that breaks them.
+                "O0" | "0" => self.marks |= Marks::NEVER_INLINE | Marks::WRAPS | Marks::ANY_TYPES_ALIAS,
+                level if level.starts_with(|first: char| first == 'O' || first.is_ascii_digit()) => {}
+                name => self.function_option(Switch::new(name)).map_err(|refusal| refusal.message(option))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn function_option(&mut self, switch: Switch) -> Result<(), Refusal> {
+        if switch.is_in("stack-protector*") {
+            self.marks |= if switch.is_on { Marks::PROTECT_STACK } else { Marks::NEVER_PROTECT_STACK };
+            return Ok(());
+        }
+        let mut asked = Dialect::default();
+        asked.set(switch)?;
+        for (is_asked, mark) in [
+            (&mut asked.signed_arithmetic_wraps, Marks::WRAPS),
+            (&mut asked.any_types_alias, Marks::ANY_TYPES_ALIAS),
+            (&mut asked.rounding_math, Marks::ROUNDING_MATH),
+            (&mut asked.no_inlining, Marks::NEVER_INLINE),
+            (&mut asked.keeps_frame_pointer, Marks::FRAME_POINTER),
+        ] {
+            if std::mem::take(is_asked) {
+                self.marks |= mark;
+            }
+        }
+        self.align = self.align.max(std::mem::take(&mut asked.function_align));
+        if asked != Dialect::default() {
+            return Err(Refusal::Unsupported("it applies to a whole file, from the command line"));
+        }
+        Ok(())
+    }
+
+    /// The same for `target`.
+    pub fn target(&mut self, options: &str) -> Result<(), String> {
+        for option in options.split(',').map(str::trim).filter(|&option| option != "default") {
+            let switch = Switch::new(option);
+            let features = match switch.name {
+                "arch" => Features::from_architecture(switch.value).ok_or(Refusal::BAD_VALUE),
+                _ => dialect::extension(switch),
+            };
+            let features = features.map_err(|refusal| refusal.message(option))?;
+            if switch.is_on {
+                self.features |= features;
+            } else {
+                self.forbidden_features |= features;
+            }
+        }
+        Ok(())
+    }
 }

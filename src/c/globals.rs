@@ -70,6 +70,7 @@ bitflags::bitflags! {
         const PUNNED = 1 << 5;
         /// It is declared inside a function, and has no linkage.
         const IN_BLOCK = 1 << 6;
+        const THREAD_LOCAL = 1 << 7;
     }
 }
 

@@ -14,6 +14,7 @@
 
 mod attributes;
 mod check;
+pub mod dialect;
 mod globals;
 mod lower;
 mod outline;
@@ -32,39 +33,18 @@ pub struct Options {
     pub library: LibrarySources,
     pub detail: Detail,
     pub outline: bool,
-    /// Also holds `-std` and `-funsigned-char`, and says whether to leave hints for the optimiser.
+    /// Also holds the dialect and the warnings, and says whether to leave hints for the optimiser.
     pub preprocess: preprocess::Options,
-    /// `-fwrapv`: signed overflow is defined.
-    pub wrap_signed: bool,
-    /// Cleared by `-fno-strict-aliasing`.
-    pub strict_aliasing: bool,
-    /// `-fcommon`: tentative definitions merge between units.
-    pub common: bool,
-    /// `-fgnu89-inline`, which C89 implies.
-    pub gnu89_inline: bool,
-    /// `-frounding-math`: as if the unit began with `#pragma STDC FENV_ACCESS ON`.
-    pub rounding_math: bool,
-    /// `-fpermissive`, which C89 implies.
-    pub permissive: bool,
-    /// `-Wall`.
-    pub all_warnings: bool,
 }
 
 impl Options {
     pub fn new(library: LibrarySources) -> Options {
-        Options {
-            library,
-            detail: Detail::Code,
-            outline: false,
-            preprocess: preprocess::Options::default(),
-            wrap_signed: false,
-            strict_aliasing: true,
-            common: false,
-            gnu89_inline: false,
-            rounding_math: false,
-            permissive: false,
-            all_warnings: false,
-        }
+        Options { library, detail: Detail::Code, outline: false, preprocess: preprocess::Options::default() }
+    }
+
+    #[inline]
+    fn dialect(&self) -> &dialect::Dialect {
+        &self.preprocess.dialect
     }
 
     /// Whether the dialect is C89, which allows much that later ones refuse.
@@ -72,13 +52,8 @@ impl Options {
         self.preprocess.standard_version.is_none()
     }
 
-    /// Whether calling an undeclared function, and mixing pointers with integers, are only warnings.
-    fn is_permissive(&self) -> bool {
-        self.permissive || self.is_c89()
-    }
-
     fn has_gnu89_inline(&self) -> bool {
-        self.gnu89_inline || self.is_c89()
+        self.dialect().gnu_inline || self.is_c89()
     }
 
     fn is_c23(&self) -> bool {

@@ -15,7 +15,7 @@ use super::globals::GlobalId;
 use super::types::{MemberId, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
-use crate::ir::{Op, SymbolId};
+use crate::ir::{MemoryOrder, Op, SymbolId};
 use crate::source::{Pos, Span};
 
 index_vec::define_index_type! {
@@ -221,8 +221,13 @@ pub enum Intrinsic {
     /// The first argument, which is likely to equal the second.
     Expect,
     VaArg,
-    /// A fence for the processor as well as the compiler.
-    HardwareFence,
+    /// An atomic load, store or fence, whose arguments are an address and a value as far as it needs them.
+    Ordered(Op, MemoryOrder),
+    /// For objects of any type, whose addresses the arguments are: the atomic one, its new value and its old one.
+    Exchange,
+    /// The same, with the addresses of the atomic object, of what it is expected to hold and of its new value.
+    CompareExchange,
+    ThreadPointer,
     /// Whether the sign bit of a float is set.
     SignBit,
 }
@@ -230,10 +235,12 @@ pub enum Intrinsic {
 impl Intrinsic {
     pub fn name(self) -> &'static str {
         match self {
-            Intrinsic::Quad(op) => op.name(),
+            Intrinsic::Quad(op) | Intrinsic::Ordered(op, _) => op.name(),
             Intrinsic::Expect => "expect",
             Intrinsic::VaArg => "va-arg",
-            Intrinsic::HardwareFence => "fence",
+            Intrinsic::Exchange => "exchange",
+            Intrinsic::CompareExchange => "compare-exchange",
+            Intrinsic::ThreadPointer => "thread-pointer",
             Intrinsic::SignBit => "sign-bit",
         }
     }
@@ -382,7 +389,7 @@ pub struct Local {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct LocalFlags: u8 {
+    pub struct LocalFlags: u16 {
         const USED = 1;
         const PARAMETER = 1 << 1;
         /// A parameter that was written as an array.
@@ -393,6 +400,8 @@ bitflags::bitflags! {
         const PUNNED = 1 << 5;
         const CONSTEXPR = 1 << 6;
         const GUARD = 1 << 7;
+        /// `-ftrivial-auto-var-init` leaves it alone.
+        const NEVER_FILLED = 1 << 8;
     }
 }
 

@@ -41,7 +41,7 @@ impl FrontEnds<'_> {
 
     /// The result is a source file of its own, whose lines are named as those that they came from.
     fn preprocess_assembly(&self, source: Source) -> (Option<&SourceFile>, Compiled) {
-        let (text, mut compiled) = self.preprocess(source, Style::LineMarkers);
+        let (text, mut compiled) = self.preprocess(source, Style::default());
         if compiled.diagnostics.iter().any(Diagnostic::is_error) {
             return (None, compiled);
         }

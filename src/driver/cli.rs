@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::settings::{Request, Settings};
-use super::{InputKind, Language, cc};
+use super::settings::{Operand, Request, Settings};
+use super::{InputKind, cc};
 use crate::show::{Stage, Syntax};
 
 const CC_HELP: &str = "\
@@ -17,8 +17,9 @@ Options spelt as in cc:
   -std=c17                                   the edition of C, from c89 to c23, or gnu89 to gnu23
   -march=x86-64-v2, x86-64-v3 or native      use newer instructions
   -MD, -MMD, -MF FILE, -MT TARGET, -MP       write a dependency file; -M and -MM only print it
-  -Wall, -Werror                             more warnings; warnings fail the build
-Those that change nothing here, such as -pipe, -static and -fPIC, are accepted.";
+  -Wall, -Wextra, -Wno-NAME, -Werror[=NAME]  choose warnings, and which of them fail the build
+  -Wl,OPTION                                 an option of GNU ld, such as --wrap=NAME or -Map=FILE
+Any other option of gcc is honoured or refused by name, unless it cannot change a program.";
 
 /// Compiles KL and C to static x86-64 Linux executables.
 #[derive(Debug, Parser)]
@@ -100,41 +101,8 @@ pub struct Outputs {
     /// With `--emit opt`, show what each pass changed
     #[arg(long)]
     pub passes: bool,
-    #[arg(short = 'P', hide = true)]
-    pub no_line_markers: bool,
-    #[arg(long = "dM", hide = true)]
-    pub macros_only: bool,
-    #[arg(long, hide = true)]
-    pub syntax_only: bool,
-    #[arg(long = "M", hide = true)]
-    pub only_dependencies: bool,
-    #[arg(long = "MM", hide = true)]
-    pub only_user_dependencies: bool,
-    #[arg(long = "MD", hide = true)]
-    pub dependencies: bool,
-    #[arg(long = "MMD", hide = true)]
-    pub user_dependencies: bool,
-    #[arg(long = "MF", hide = true)]
-    pub dependency_file: Option<PathBuf>,
-    #[arg(long = "MT", hide = true)]
-    pub targets: Vec<OsString>,
-    #[arg(long = "MQ", hide = true)]
-    pub targets_to_escape: Vec<OsString>,
-    #[arg(long = "MP", hide = true)]
-    pub phony_headers: bool,
-    #[arg(long = "dumpmachine", hide = true)]
-    dump_machine: bool,
-    #[arg(long = "dumpversion", hide = true)]
-    dump_version: bool,
     #[arg(short, hide = true)]
     verbose: bool,
-}
-
-impl Outputs {
-    /// `-M` or `-MM`: the rule for `make` is the whole output.
-    pub fn is_only_rule(&self) -> bool {
-        self.only_dependencies || self.only_user_dependencies
-    }
 }
 
 #[derive(Debug)]
@@ -154,44 +122,37 @@ pub fn usage_error(message: impl std::fmt::Display) -> clap::Error {
 /// `arguments` starts with the program's name.
 pub fn parse(mut arguments: Vec<OsString>) -> Result<(Action, Request), clap::Error> {
     separate_script_arguments(&mut arguments);
-    let matches = Cli::command().try_get_matches_from(cc::translate(arguments).map_err(usage_error)?)?;
+    let (own, mut cc) = cc::extract(arguments).map_err(usage_error)?;
+    if let Some(query) = cc.query.take() {
+        let directories = own.iter().filter_map(|word| word.to_str()?.strip_prefix("-L")).map(PathBuf::from);
+        return Ok((Action::Print(query.answer(&directories.collect::<Vec<_>>())), Request::default()));
+    }
+    let matches = Cli::command().try_get_matches_from(own)?;
     let Cli { command, outputs, settings } = Cli::from_arg_matches(&matches)?;
     let matches = matches.subcommand().map_or(&matches, |(_, matches)| matches);
     let alone = |action| Ok((action, Request::default()));
     let (action, settings) = match command {
-        None if outputs.dump_machine => return alone(Action::Print("x86_64-linux-gnu\n".into())),
-        None if outputs.dump_version => return alone(Action::Print(concat!(env!("CARGO_PKG_VERSION"), "\n").into())),
-        None if outputs.verbose && settings.files.is_empty() => {
-            return alone(Action::Print(Cli::command().render_version()));
-        }
-        None if outputs.syntax_only => (Action::Check, settings),
-        None => {
-            let mut request = settings.request(matches)?;
-            // Only C can be preprocessed, so standard input needs no `-x`.
-            for (_, language) in request.files.iter_mut().filter(|file| outputs.preprocess && file.0 == *"-") {
-                language.get_or_insert(Language::C);
-            }
-            return Ok((Action::Build(Box::new(outputs)), request));
-        }
+        None if outputs.verbose && settings.files.is_empty() => return alone(Action::Print(cc::version())),
+        None if cc.products.are_none && !outputs.preprocess => (Action::Check, settings),
+        None => (Action::Build(Box::new(outputs)), settings),
         Some(Command::Run { settings, interpret, arguments }) => (Action::Run { arguments, interpret }, settings),
         Some(Command::Check { settings }) => (Action::Check, settings),
         Some(Command::Explore { settings, output, trace }) => (Action::Explore { output, trace }, settings),
         Some(Command::Explain { words, syntax }) => return alone(Action::Explain(words.join(" "), syntax)),
         Some(Command::Test { settings }) => {
-            return Ok((
-                Action::Run { arguments: Vec::new(), interpret: false },
-                for_tests(settings.request(matches)?),
-            ));
+            let action = Action::Run { arguments: Vec::new(), interpret: false };
+            return Ok((action, for_tests(settings.request(matches, cc)?)));
         }
     };
-    Ok((action, settings.request(matches)?))
+    Ok((action, settings.request(matches, cc)?))
 }
 
 /// The last word is the filter, unless it is the only one or the name of an input.
 fn for_tests(mut request: Request) -> Request {
-    let has_several = request.files.len() > 1;
-    let filter = request.files.pop_if(|(word, _)| has_several && InputKind::of(word).is_err());
-    request.options.tests = Some(filter.map_or(String::new(), |(word, _)| word.to_string_lossy().into_owned()));
+    let has_several = request.files().count() > 1;
+    let is_filter = |last: &mut Operand| has_several && !last.is_library && InputKind::of(&last.name).is_err();
+    let filter = request.operands.pop_if(is_filter);
+    request.options.tests = Some(filter.map_or(String::new(), |word| word.name.to_string_lossy().into_owned()));
     request
 }
 

@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::cli::{self, Action, Outputs};
+use super::depfile::Rule;
 use super::output::{self, Content};
-use super::settings::Request;
-use super::{Build, Failed, Input, MessageFormat, Scope, depfile, host, link, process, render};
+use super::settings::{Operand, Request};
+use super::{Build, Failed, Input, InputKind, Language, MessageFormat, Scope, host, link, process, render};
 use crate::bug;
-use crate::c::preprocess::Style;
+use crate::c::preprocess::{PRECOMPILED_MARK, Style};
 use crate::diagnostic::Diagnostic;
 use crate::ir::interpret::{self, Setup, Stop};
 use crate::show::{self, Stage};
@@ -89,41 +90,46 @@ impl Command<'_> {
         if let Some(stage) = outputs.emit {
             let text = self.listing(stage, outputs, inputs)?;
             self.write(outputs.output.as_deref().unwrap_or(Path::new("-")), Content::Text, text.as_bytes())?;
-        } else if outputs.object || outputs.assembly || outputs.preprocess || outputs.is_only_rule() {
+        } else if self.translates_each_input(outputs) {
             if outputs.output.is_some() && inputs.len() > 1 {
                 self.fail("`-o` names one file, but `-c`, `-S` and `-E` make one for each input");
                 return Ok(BAD_USAGE);
             }
             // Every input is tried, so that all the errors are reported.
-            let paths = self.request.files.iter().map(|file| &file.0);
-            let results: Vec<_> = paths.zip(inputs).map(|(path, input)| self.translate(path, input, outputs)).collect();
-            results.into_iter().collect::<Result<(), Failed>>()?;
+            let mut result = Ok(());
+            for (path, input) in self.request.files().zip(inputs) {
+                result = self.translate(path, input, outputs).and(result);
+            }
+            result?;
         } else {
-            let path = outputs.output.clone().unwrap_or_else(|| self.default_output(""));
-            self.check_destination(&path, Content::Executable)?;
-            let executable = self.build.executable(inputs)?;
-            self.write(&path, Content::Executable, &executable)?;
-            let sources: Vec<&Path> = self.request.files.iter().map(|file| &*file.0).collect();
-            self.write_dependencies(outputs, &path, &sources)?;
+            self.link(inputs, outputs)?;
         }
         Ok(SUCCESS)
+    }
+
+    fn translates_each_input(&self, outputs: &Outputs) -> bool {
+        let are_headers = self.request.operands.iter().all(|operand| operand.language == Some(Language::CHeader));
+        outputs.object
+            || outputs.assembly
+            || outputs.preprocess
+            || self.request.products.rule.is_the_output
+            || are_headers
     }
 
     /// `-c`, `-S`, `-E` or `-M`, for one input.
     fn translate(&mut self, source: &Path, input: Input, outputs: &Outputs) -> Result<(), Failed> {
         self.build.dependencies.clear();
+        let products = &self.request.products;
         let named = |extension| outputs.output.clone().unwrap_or_else(|| renamed(source, extension));
-        if outputs.is_only_rule() {
-            self.build.preprocess(input, Style::Macros)?;
+        if products.rule.is_the_output {
+            self.build.preprocess(input, Style { only_macros: true, ..Style::default() })?;
             return self.write_dependencies(outputs, &renamed(source, ".o"), &[source]);
         }
         let (path, content, bytes) = if outputs.preprocess {
-            let style = match (outputs.macros_only, outputs.no_line_markers) {
-                (true, _) => Style::Macros,
-                (_, true) => Style::Plain,
-                _ => Style::LineMarkers,
-            };
-            (outputs.output.clone().unwrap_or("-".into()), Content::Text, self.build.preprocess(input, style)?)
+            (outputs.output.clone().unwrap_or("-".into()), Content::Text, self.build.preprocess(input, products.style)?)
+        } else if input.kind == InputKind::Source(Language::CHeader) {
+            self.build.check(vec![input])?;
+            (outputs.output.clone().unwrap_or(source.with_added_extension("gch")), Content::Text, precompiled(source))
         } else if outputs.assembly {
             (named(".s"), Content::Text, self.build.assembly(input, self.request.syntax)?.into_bytes())
         } else {
@@ -131,6 +137,29 @@ impl Command<'_> {
         };
         self.write(&path, content, &bytes)?;
         self.write_dependencies(outputs, &if path == *"-" { renamed(source, ".o") } else { path }, &[source])
+    }
+
+    fn link(&mut self, inputs: Vec<Input>, outputs: &Outputs) -> Result<(), Failed> {
+        let products = &self.request.products;
+        let path = outputs.output.clone().unwrap_or_else(|| self.default_output(""));
+        let names: Vec<PathBuf> = inputs.iter().map(|input| input.name.clone().into()).collect();
+        self.check_destination(&path, Content::Executable)?;
+        if products.is_partial_link {
+            let object = self.build.combined_object(inputs)?;
+            self.write(&path, Content::Object, &object)?;
+        } else {
+            let executable = self.build.executable_with_map(inputs)?;
+            self.write(&path, Content::Executable, &executable.bytes)?;
+            if let Some(map) = &products.map {
+                self.write(map, Content::Text, executable.map.to_string().as_bytes())?;
+            }
+        }
+        if let Some(file) = &products.link_rule {
+            let names: Vec<&Path> = names.iter().map(|name| &**name).collect();
+            let rule = Rule::default().text(&path, &names, &[]).map_err(|error| self.fail(error))?;
+            self.write(file, Content::Text, &rule)?;
+        }
+        self.write_dependencies(outputs, &path, &self.request.files().collect::<Vec<_>>())
     }
 
     fn listing(&mut self, stage: Stage, outputs: &Outputs, inputs: Vec<Input>) -> Result<String, Failed> {
@@ -147,7 +176,7 @@ impl Command<'_> {
 
     fn run(&mut self, arguments: &[OsString], interpret: bool) -> Result<u8, Failed> {
         let inputs = self.read_inputs()?;
-        let name = self.request.files.first().map_or("program".into(), |file| file.0.clone().into_os_string());
+        let name = self.request.files().next().map_or("program".into(), OsString::from);
         let arguments: Vec<OsString> = [name].into_iter().chain(arguments.iter().cloned()).collect();
         let signal = if interpret {
             match self.interpret(inputs, &arguments)? {
@@ -183,41 +212,65 @@ impl Command<'_> {
     }
 
     fn read_inputs(&mut self) -> Result<Vec<Input>, Failed> {
-        let Request { files, libraries, library_directories, .. } = self.request;
-        let is_linking = !matches!(self.action, Action::Build(to) if to.object || to.assembly || to.preprocess);
-        let files = files.iter().map(|(path, language)| Input::read(path, *language));
-        let archives =
-            libraries.iter().filter(|_| is_linking).filter_map(|name| Input::library(name, library_directories));
         let (mut inputs, mut result) = (Vec::new(), Ok(()));
-        for input in files.chain(archives).collect::<Vec<_>>() {
-            input.map_or_else(|error| result = Err(self.build.fail(error)), |input| inputs.push(input));
+        for operand in &self.request.operands {
+            match self.read_operand(operand) {
+                Some(Ok(input)) if operand.is_whole && input.kind == InputKind::Archive => {
+                    inputs.push(Input { kind: InputKind::WholeArchive, ..input });
+                }
+                Some(Ok(input)) => inputs.push(input),
+                Some(Err(error)) => result = Err(self.build.fail(error)),
+                None => {}
+            }
         }
         self.build.timings.end_phase("read inputs");
         result.map(|()| inputs)
     }
 
-    fn write_dependencies(&mut self, outputs: &Outputs, product: &Path, sources: &[&Path]) -> Result<(), Failed> {
-        let is_the_output = outputs.is_only_rule();
-        if !(is_the_output || outputs.dependencies || outputs.user_dependencies) {
-            return Ok(());
+    /// Nothing for a library that is built in, or that this command has no use for.
+    fn read_operand(&self, operand: &Operand) -> Option<Result<Input, Diagnostic>> {
+        let (is_linking, is_preprocessing) = match self.action {
+            Action::Build(outputs) => (!self.translates_each_input(outputs), outputs.preprocess),
+            action => (!matches!(action, Action::Check), false),
+        };
+        let (name, mut language) = (&operand.name, operand.language);
+        if operand.is_library {
+            return if is_linking { Input::library(name, &self.request.library_directories) } else { None };
         }
-        let default =
-            if is_the_output { outputs.output.clone().unwrap_or("-".into()) } else { product.with_extension("d") };
-        let rule = depfile::rule_for(outputs, product, sources, &self.build.dependencies);
-        let rule = rule.map_err(|error| self.fail(error))?;
-        self.write(outputs.dependency_file.as_ref().unwrap_or(&default), Content::Text, &rule)
+        if !is_linking && name.extension().is_some_and(|extension| extension == "h") {
+            language.get_or_insert(Language::CHeader);
+        }
+        // Only C can be preprocessed, so standard input needs no `-x`.
+        if is_preprocessing && name == "-" {
+            language.get_or_insert(Language::C);
+        }
+        Some(Input::read(name, language))
+    }
+
+    fn write_dependencies(&mut self, outputs: &Outputs, product: &Path, sources: &[&Path]) -> Result<(), Failed> {
+        let products = &self.request.products;
+        if products.lists_headers {
+            self.build.dependencies.iter().for_each(|header| tell(&format!(". {}\n", header.path.display())));
+        }
+        let default = match products.rule {
+            Rule { is_the_output: true, .. } => outputs.output.clone().unwrap_or("-".into()),
+            Rule { is_wanted: true, .. } => product.with_extension("d"),
+            _ => return Ok(()),
+        };
+        let rule = products.rule.text(product, sources, &self.build.dependencies).map_err(|error| self.fail(error))?;
+        self.write(products.rule.file.as_ref().unwrap_or(&default), Content::Text, &rule)
     }
 
     fn default_output(&self, extension: &str) -> PathBuf {
-        match self.request.files.first().filter(|file| file.0 != *"-") {
-            Some((path, _)) => renamed(path, extension),
+        match self.request.files().next().filter(|&file| file != "-") {
+            Some(path) => renamed(path, extension),
             None if extension.is_empty() => "a.out".into(),
             None => format!("a{extension}").into(),
         }
     }
 
     fn check_destination(&mut self, path: &Path, content: Content) -> Result<(), Failed> {
-        let given = self.request.files.iter().map(|file| &*file.0);
+        let given = self.request.files();
         let inputs = given.chain(self.build.dependencies.iter().map(|dependency| &*dependency.path));
         output::check_destination(path, content, inputs).map_err(|error| self.build.fail(error))
     }
@@ -252,8 +305,8 @@ impl Command<'_> {
         let (diagnostics, format) = (std::mem::take(&mut self.build.diagnostics), self.request.message_format);
         let limit = if format == MessageFormat::Human { MAX_HUMAN_DIAGNOSTICS } else { usize::MAX };
         for diagnostic in diagnostics.iter().take(limit) {
-            let colour =
-                std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+            let is_allowed = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+            let colour = self.request.colour.unwrap_or(is_allowed && std::io::stderr().is_terminal());
             tell(&render(diagnostic, self.sources, format, colour));
         }
         if diagnostics.len() > limit {
@@ -268,6 +321,12 @@ fn renamed(path: &Path, extension: &str) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(extension);
     name.into()
+}
+
+/// Reading a header costs so little that its precompiled form need only lead back to it.
+fn precompiled(header: &Path) -> Vec<u8> {
+    let header = std::path::absolute(header).unwrap_or(header.to_owned());
+    [PRECOMPILED_MARK.as_bytes(), b"\n#include \"", header.as_os_str().as_bytes(), b"\"\n"].concat()
 }
 
 fn tell(text: &str) {

@@ -1,24 +1,47 @@
 //! Dependency files, as `make` and `ninja` read them.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::cli::Outputs;
 use crate::outline::Dependency;
 
-/// The rule that the `-M` options ask for, for a `product` made of `sources`.
-pub fn rule_for(outputs: &Outputs, product: &Path, sources: &[&Path], read: &[Dependency]) -> Result<Vec<u8>, String> {
-    let with_system = outputs.dependencies || outputs.only_dependencies;
-    let headers = read.iter().filter(|header| with_system || !header.is_system);
-    let headers: Vec<&Path> = headers.map(|header| &*header.path).collect();
-    let sources: Vec<&Path> = sources.iter().copied().filter(|&source| source != "-").collect();
+/// A rule goes on to another line where gcc's would.
+const LINE_WIDTH: usize = 72;
 
-    let unnamed = outputs.targets.is_empty() && outputs.targets_to_escape.is_empty();
-    let to_escape =
-        outputs.targets_to_escape.iter().map(|target| &**target).chain(unnamed.then_some(product.as_os_str()));
-    let targets = outputs.targets.iter().map(|target| Ok(target.as_bytes().to_vec())).chain(to_escape.map(escaped));
-    rule(&targets.collect::<Result<Vec<_>, String>>()?, &sources, &headers, outputs.phony_headers)
+/// What the `-M` options ask for.
+#[derive(Debug, Default)]
+pub struct Rule {
+    /// `-M` or `-MM`: the rule is the whole output.
+    pub is_the_output: bool,
+    /// `-MD` or `-MMD`: it is written beside the output.
+    pub is_wanted: bool,
+    pub has_system_headers: bool,
+    /// `-MP`
+    pub has_phony_headers: bool,
+    /// `-MF`
+    pub file: Option<PathBuf>,
+    /// `-MT`
+    pub targets: Vec<OsString>,
+    /// `-MQ`
+    pub targets_to_escape: Vec<OsString>,
+}
+
+impl Rule {
+    /// The rule for a `product` that is made of `sources`, which have `read` those files.
+    pub fn text(&self, product: &Path, sources: &[&Path], read: &[Dependency]) -> Result<Vec<u8>, String> {
+        let headers = read.iter().filter(|header| self.has_system_headers || !header.is_system);
+        let headers: Vec<&Path> = headers.map(|header| &*header.path).collect();
+        let sources: Vec<&Path> = sources.iter().copied().filter(|&source| source != "-").collect();
+        let mut targets: Vec<Vec<u8>> = self.targets.iter().map(|target| target.as_bytes().to_vec()).collect();
+        for target in &self.targets_to_escape {
+            targets.push(escaped(target)?);
+        }
+        if targets.is_empty() {
+            targets.push(escaped(product.as_os_str())?);
+        }
+        rule(&targets, &sources, &headers, self.has_phony_headers)
+    }
 }
 
 /// A rule that makes `targets`, which are escaped already, depend on `sources` and `headers`.
@@ -28,7 +51,13 @@ fn rule(targets: &[Vec<u8>], sources: &[&Path], headers: &[&Path], phony: bool) 
     let mut text = targets.join(&b' ');
     text.push(b':');
     for path in sources.iter().chain(headers) {
-        text.extend(b" \\\n ".iter().chain(&escaped(path.as_os_str())?));
+        let name = escaped(path.as_os_str())?;
+        let column = text.iter().rev().take_while(|&&byte| byte != b'\n').count();
+        if column + name.len() > LINE_WIDTH {
+            text.extend(b" \\\n");
+        }
+        text.push(b' ');
+        text.extend(name);
     }
     text.push(b'\n');
     for path in headers.iter().filter(|_| phony) {
@@ -69,7 +98,7 @@ mod tests {
     #[test]
     fn names_stay_names() {
         let text = rule(&[b"a.o".to_vec()], &[Path::new("my a.c")], &[Path::new("$(x)#:.h")], true).unwrap();
-        assert_eq!(str::from_utf8(&text).unwrap(), "a.o: \\\n my\\ a.c \\\n $$(x)\\#\\:.h\n$$(x)\\#\\:.h:\n");
+        assert_eq!(str::from_utf8(&text).unwrap(), "a.o: my\\ a.c $$(x)\\#\\:.h\n$$(x)\\#\\:.h:\n");
         assert!(escaped(OsStr::new("a\nb")).is_err());
     }
 }

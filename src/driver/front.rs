@@ -1,13 +1,14 @@
-//! Runs the front end that a file's language needs.
+//! From source to quads: runs the front end that a file's language needs.
 
-use super::{Language, Options, Scope, Warnings, library_file};
+use super::load::Binaries;
+use super::{Build, Failed, Language, Options, Scope, library_file, link};
 use crate::c::preprocess::{self, Style};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{self, Detail, FunctionSink};
+use crate::ir::{self, Detail, FunctionSink, Unit};
 use crate::outline::Compiled;
 use crate::source::{SourceFile, Sources, Span};
 use crate::target::{Features, Target};
-use crate::{c, kl};
+use crate::{c, kl, parallel};
 
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
@@ -17,7 +18,76 @@ pub struct Source<'a> {
 
 impl Source<'_> {
     pub fn is_c(&self) -> bool {
-        matches!(self.language, Language::C | Language::PreprocessedC)
+        matches!(self.language, Language::C | Language::CHeader | Language::PreprocessedC)
+    }
+}
+
+impl<'a> Build<'a> {
+    /// A unit of quads for each source.
+    pub(super) fn lower(
+        &mut self,
+        sources: &[Source],
+        scope: Scope,
+        detail: Detail,
+        binaries: &Binaries,
+    ) -> Result<Vec<Unit>, Failed> {
+        let units: Vec<Unit> = self.read(sources, scope, detail)?.into_iter().map(|compiled| compiled.unit).collect();
+        link::check_parts(sources, &units.iter().collect::<Vec<_>>(), binaries).map_err(|error| self.fail(error))?;
+        Ok(units)
+    }
+
+    pub(super) fn check_sources(&mut self, sources: &[Source]) -> Result<(), Failed> {
+        let front_ends = FrontEnds { only_checks: true, ..self.front_ends(Scope::Program, Detail::Code) };
+        let check = |(): &mut (), &source| front_ends.compile(source, &mut drop);
+        let compiled = parallel::map_on_large_stacks(self.options.threads, sources.iter(), || (), check);
+        self.timings.end_phase("front end");
+        self.accept(compiled).map(drop)
+    }
+
+    pub(super) fn preprocess_source(&mut self, source: Source, style: Style) -> Result<Vec<u8>, Failed> {
+        if !source.is_c() && source.language != Language::AssemblyWithMacros {
+            let message = format!("cannot preprocess `{}`: it is not C", source.file.name);
+            return Err(self.fail(Diagnostic::error(Span::NONE, message)));
+        }
+        let front_ends = self.front_ends(Scope::Unit, Detail::Code);
+        let (text, compiled) = parallel::with_large_stack(|| front_ends.preprocess(source, style));
+        self.timings.end_phase("preprocess");
+        self.accept(vec![compiled]).map(|_| text)
+    }
+
+    /// Runs the front ends, and keeps each unit's functions in it.
+    pub(super) fn read(&mut self, sources: &[Source], scope: Scope, detail: Detail) -> Result<Vec<Compiled>, Failed> {
+        let front_ends = self.front_ends(scope, detail);
+        let read = |(): &mut (), &source| {
+            let mut functions = Vec::new();
+            let mut compiled = front_ends.compile(source, &mut |function| functions.push(function));
+            compiled.unit.functions = functions;
+            compiled
+        };
+        let compiled = parallel::map_on_large_stacks(self.options.threads, sources.iter(), || (), read);
+        self.timings.end_phase("front end");
+        self.accept(compiled)
+    }
+
+    pub(super) fn front_ends(&self, scope: Scope, detail: Detail) -> FrontEnds<'a> {
+        FrontEnds {
+            sources: self.sources,
+            options: self.options,
+            scope,
+            is_observed: detail > Detail::Code,
+            only_checks: false,
+        }
+    }
+
+    /// Takes what the front ends have to say, and fails if any of it is an error.
+    pub(super) fn accept(&mut self, mut compiled: Vec<Compiled>) -> Result<Vec<Compiled>, Failed> {
+        let first = self.diagnostics.len();
+        for unit in &mut compiled {
+            self.dependencies.append(&mut unit.dependencies);
+            self.forbidden_calls.append(&mut unit.forbidden_calls);
+            self.diagnostics.append(&mut unit.diagnostics);
+        }
+        if self.diagnostics[first..].iter().any(Diagnostic::is_error) { Err(Failed) } else { Ok(compiled) }
     }
 }
 
@@ -46,7 +116,7 @@ impl FrontEnds<'_> {
         };
         match source.language {
             Language::Kl => self.kl(source, &mut checked_sink),
-            Language::C | Language::PreprocessedC => self.c(source, &mut checked_sink),
+            Language::C | Language::CHeader | Language::PreprocessedC => self.c(source, &mut checked_sink),
             Language::Quads => self.quads(source, &mut checked_sink),
             Language::Assembly | Language::AssemblyWithMacros => unreachable!("assembly is loaded as an object"),
         }
@@ -71,30 +141,26 @@ impl FrontEnds<'_> {
         let directories = self.options.preprocessor.include_directories.clone();
         let options =
             kl::Options { library: library_file, detail: self.detail(), outline: self.is_observed, goal, directories };
-        kl::compile(self.sources, source.file, &options, sink)
+        let mut compiled = kl::compile(self.sources, source.file, &options, sink);
+        let found = std::mem::take(&mut compiled.diagnostics);
+        compiled.diagnostics.extend(found.into_iter().filter_map(|diagnostic| self.options.warnings.judge(diagnostic)));
+        compiled
     }
 
     fn c(&self, source: Source, sink: FunctionSink) -> Compiled {
-        let dialect = self.options.dialect;
         let options = c::Options {
             library: library_file,
             detail: self.detail(),
             outline: self.is_observed,
             preprocess: self.preprocessor_options(source.language),
-            wrap_signed: dialect.signed_arithmetic_wraps,
-            strict_aliasing: !dialect.any_types_alias,
-            common: dialect.common_symbols,
-            gnu89_inline: dialect.gnu_inline,
-            rounding_math: dialect.rounding_math,
-            permissive: dialect.permissive,
-            all_warnings: self.options.warnings == Warnings::All,
         };
         c::compile(self.sources, source.file, &options, sink)
     }
 
     fn preprocessor_options(&self, language: Language) -> preprocess::Options {
-        let preprocessed = language == Language::PreprocessedC;
-        preprocess::Options { optimise: self.options.optimise, preprocessed, ..self.options.preprocessor.clone() }
+        let Options { optimise, features, dialect, warnings, ref preprocessor, .. } = *self.options;
+        let preprocessed = preprocessor.preprocessed || language == Language::PreprocessedC;
+        preprocess::Options { optimise, features, dialect, warnings, preprocessed, ..preprocessor.clone() }
     }
 
     pub fn preprocess(&self, source: Source, style: Style) -> (Vec<u8>, Compiled) {

@@ -1,6 +1,6 @@
 //! The files that a build starts from.
 
-use std::ffi::OsStr;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::output::describe;
@@ -8,12 +8,16 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Span, read_text};
 
 const BUILT_IN_LIBRARIES: [&str; 7] = ["m", "c", "dl", "pthread", "rt", "gcc", "atomic"];
+/// These parts of glibc and gcc are built in too, but many a project has a `libutil.a` of its own.
+const BUILT_IN_UNLESS_FOUND: [&str; 6] = ["util", "resolv", "anl", "gcc_eh", "gcc_s", "ssp"];
 const NAME_THE_LANGUAGE: &str = "name its language with `-x kl`, `-x c`, `-x quads` or `-x assembler`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Kl,
     C,
+    /// To be checked, as `cc` would precompile it.
+    CHeader,
     PreprocessedC,
     Quads,
     Assembly,
@@ -32,6 +36,8 @@ pub enum InputKind {
     Source(Language),
     Object,
     Archive,
+    /// One whose every member is linked, wanted or not.
+    WholeArchive,
 }
 
 impl InputKind {
@@ -54,6 +60,7 @@ impl InputKind {
                 return Err(refuse("no such file or directory").help(help));
             }
             _ if !path.exists() => return Err(refuse("no such file or directory")),
+            _ if let Some(kind) = InputKind::by_contents(path) => kind,
             "C" => return Err(refuse("a capital `.C` means C++").help("if it is C, rename it or add `-x c`")),
             "cpp" | "cc" | "cxx" | "c++" | "hpp" | "ii" => {
                 return Err(refuse("it is C++, and klc compiles C and KL"));
@@ -65,6 +72,17 @@ impl InputKind {
                 return Err(error.help(NAME_THE_LANGUAGE));
             }
         })
+    }
+
+    /// Builds give objects and archives all sorts of names.
+    fn by_contents(path: &Path) -> Option<InputKind> {
+        let mut start = [0; 17];
+        std::fs::File::open(path).ok()?.read_exact(&mut start).ok()?;
+        match start {
+            [0x7f, b'E', b'L', b'F', .., 1] => Some(InputKind::Object),
+            _ if start.starts_with(b"!<arch>\n") => Some(InputKind::Archive),
+            _ => None,
+        }
     }
 }
 
@@ -88,19 +106,19 @@ impl Input {
         let bytes = match kind {
             _ if path == "-" => read_text(std::io::stdin(), 0),
             InputKind::Source(_) => read_source(path),
-            InputKind::Object | InputKind::Archive => std::fs::read(path),
+            InputKind::Object => std::fs::read(path),
+            InputKind::Archive | InputKind::WholeArchive => read_archive(path),
         };
         let failed = |error| Diagnostic::error(Span::NONE, format!("cannot read `{name}`: {}", describe(&error)));
         Ok(Input { bytes: bytes.map_err(failed)?, name, kind })
     }
 
     /// Reads the archive for `-lNAME`; nothing for a part of the built-in library.
-    pub fn library(name: &OsStr, directories: &[PathBuf]) -> Option<Result<Input, Diagnostic>> {
+    pub fn library(name: &Path, directories: &[PathBuf]) -> Option<Result<Input, Diagnostic>> {
         let name = Some(name.to_string_lossy()).filter(|name| !BUILT_IN_LIBRARIES.contains(&&**name))?;
         let file = name.strip_prefix(':').map_or_else(|| format!("lib{name}.a"), str::to_owned);
         let found = directories.iter().map(|directory| directory.join(&file)).find(|path| path.exists());
-        // This part of glibc is built in too, but many a project has a `libutil.a` of its own.
-        if found.is_none() && name == "util" {
+        if found.is_none() && BUILT_IN_UNLESS_FOUND.contains(&&*name) {
             return None;
         }
         let missing = || {
@@ -114,4 +132,13 @@ impl Input {
 fn read_source(path: &Path) -> std::io::Result<Vec<u8>> {
     let file = std::fs::File::open(path)?;
     read_text(&file, file.metadata()?.len())
+}
+
+/// A thin archive holds only the paths of its members, which start from its own directory.
+fn read_archive(path: &Path) -> std::io::Result<Vec<u8>> {
+    klc_elf::with_members_inside(std::fs::read(path)?, |member| {
+        let member = path.parent().unwrap_or(Path::new("")).join(member);
+        let named = |error| std::io::Error::other(format!("its member `{}`: {}", member.display(), describe(&error)));
+        std::fs::read(&member).map_err(named)
+    })
 }

@@ -1,49 +1,91 @@
-//! The objects and archives that a build is given, and what the linker says of them.
+//! The last phase: runs the linker, and explains what it refuses.
 
-use klc_elf::{Archive, Binding, Definition, LinkError, Object, Origin, Place};
-use rustc_hash::FxHashSet;
+use klc_elf::{
+    Binding, Definition, Executable, Inputs, LinkError, LinkOptions, MemberId, Object, Origin, Place, Strip,
+};
 
 use super::front::Source;
-use super::{Input, InputKind, Language};
+use super::load::Binaries;
+use super::{Build, Failed, LIBRARY, Language, LibraryParts};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Linkage, SymbolId, Unit};
+use crate::show::Built;
 use crate::source::{Pos, Sources, Span};
 
 /// How many of the places that want an undefined symbol are shown.
 const SHOWN_USES: usize = 4;
 
-#[derive(Default)]
-pub struct Binaries<'a> {
-    pub objects: Vec<Object<'a>>,
-    pub archives: Vec<Archive<'a>>,
+impl Build<'_> {
+    pub(super) fn link(
+        &mut self,
+        sources: &[Source],
+        built: &[Built],
+        binaries: Binaries,
+        options: &LinkOptions,
+    ) -> Result<Executable, Failed> {
+        let own = sources.iter().zip(built).map(|(&source, built)| self.pack(source, built));
+        let objects: Vec<_> = own.chain(binaries.objects).collect();
+        let inputs = Inputs { objects: &objects, archives: &binaries.archives, library: Some(&self.options.library) };
+        let mut options = options.clone();
+        // The installers of C projects run `strip`, which refuses a file that has no section headers.
+        if options.strip == Strip::Symbols && sources.first().is_some_and(|first| first.language == Language::Kl) {
+            options.strip = Strip::Sections;
+        }
+        let linked = klc_elf::link(inputs, &options);
+        self.timings.end_phase("link");
+        linked.map_err(|errors| self.fail_to_link(&errors, built))
+    }
+
+    /// The bytes of one object that holds all these.
+    pub(super) fn combine(
+        &mut self,
+        sources: &[Source],
+        built: &[Built],
+        binaries: Binaries,
+    ) -> Result<Vec<u8>, Failed> {
+        let own = sources.iter().zip(built).map(|(&source, built)| self.pack(source, built));
+        let objects: Vec<_> = own.chain(binaries.objects).collect();
+        let inputs = Inputs { objects: &objects, archives: &binaries.archives, library: None };
+        let combined = klc_elf::link_partly(inputs, &self.options.link);
+        self.timings.end_phase("link");
+        combined.map_err(|errors| self.fail_to_link(&errors, built))
+    }
+
+    fn fail_to_link(&mut self, errors: &[LinkError], built: &[Built]) -> Failed {
+        let units: Vec<&Unit> = built.iter().map(|built| &built.unit).collect();
+        let has_start = self.options.library.has_start;
+        for error in errors {
+            self.diagnostics.push(match error {
+                LinkError::Undefined { name, .. } if name == "main" || (name == "_start" && has_start) => {
+                    Diagnostic::error(Span::NONE, "undefined symbol `main`: the program has no `main` function")
+                        .help("define one, or use `-c` to compile a part of a program")
+                }
+                _ => explain(error, &units, self.sources),
+            });
+        }
+        Failed
+    }
 }
 
-impl<'a> Binaries<'a> {
-    pub fn add(&mut self, input: &'a Input) -> Result<(), Diagnostic> {
-        let added = match input.kind {
-            InputKind::Archive => {
-                klc_elf::read_archive(&input.name, &input.bytes).map(|archive| self.archives.push(archive))
-            }
-            _ => klc_elf::read_object(&input.name, &input.bytes).map(|object| self.objects.push(object)),
+impl klc_elf::Library for LibraryParts {
+    fn find(&self, name: &str) -> Option<MemberId> {
+        let is_offered = match name {
+            "_start" => self.has_start,
+            "memcpy" | "memmove" | "memset" => true,
+            _ => self.has_functions || name.starts_with("__"),
         };
-        added.map_err(|error| Diagnostic::error(Span::NONE, format!("cannot link `{}`: {error}", input.name)))
+        if is_offered { klc_elf::Library::find(&LIBRARY, name) } else { None }
     }
 
-    /// The names that the objects share with the rest of the program: all of them, or only those that they define.
-    pub fn names(&self, defined_only: bool) -> FxHashSet<&str> {
-        let symbols =
-            self.objects.iter().flat_map(|object| &object.symbols).filter(|symbol| symbol.binding != Binding::Local);
-        symbols
-            .filter(|symbol| !defined_only || symbol.definition != Definition::Undefined)
-            .map(|symbol| &*symbol.name)
-            .collect()
+    fn member(&self, member: MemberId, with_frames: bool) -> Object<'_> {
+        klc_elf::Library::member(&LIBRARY, member, with_frames)
     }
 }
 
-/// Refuses parts that would link, but not into the program that was meant. Each source comes with its unit.
-pub fn check_parts(parts: &[(Source, &Unit)], binaries: &Binaries) -> Result<(), Diagnostic> {
-    check_one_runtime(parts.iter().map(|part| part.1), binaries)?;
-    check_one_start(parts, binaries)
+/// Refuses parts that would link, but not into the program that was meant. There is a unit for each source.
+pub fn check_parts(sources: &[Source], units: &[&Unit], binaries: &Binaries) -> Result<(), Diagnostic> {
+    check_one_runtime(units.iter().copied(), binaries)?;
+    check_one_start(&sources.iter().copied().zip(units.iter().copied()).collect::<Vec<_>>(), binaries)
 }
 
 /// KL that declares nothing `extern` or `export` is a whole program, and would never call another part's `main`.
@@ -92,7 +134,7 @@ fn check_one_runtime<'u>(units: impl Iterator<Item = &'u Unit>, binaries: &Binar
 }
 
 /// `units` are those of the first objects that were linked.
-pub fn explain(error: &LinkError, units: &[&Unit], sources: &Sources) -> Diagnostic {
+fn explain(error: &LinkError, units: &[&Unit], sources: &Sources) -> Diagnostic {
     let span = |place: &Place| match (place.origin, place.symbol) {
         (Origin::Object(number), Some(symbol)) if number < units.len() => {
             word_at(sources, units[number].symbols[symbol.index()].pos)
@@ -106,11 +148,7 @@ pub fn explain(error: &LinkError, units: &[&Unit], sources: &Sources) -> Diagnos
         (None, _) => place.to_string(),
     };
     match error {
-        LinkError::Undefined { name, .. } if name == "main" || name == "_start" => {
-            Diagnostic::error(Span::NONE, "undefined symbol `main`: the program has no `main` function")
-                .help("define one, or use `-c` to compile a part of a program")
-        }
-        LinkError::Undefined { name, wanted_by } => {
+        LinkError::Undefined { name, wanted_by } if !wanted_by.is_empty() => {
             let first = wanted_by.iter().map(span).find(|&span| span != Span::NONE).unwrap_or(Span::NONE);
             let mut users: Vec<String> = wanted_by.iter().take(SHOWN_USES).map(describe).collect();
             users.extend((wanted_by.len() > SHOWN_USES).then(|| format!("{} more", wanted_by.len() - SHOWN_USES)));

@@ -4,6 +4,7 @@
 //! or import, and writes nothing. [`main`] is the command line around it.
 
 mod assembly;
+mod back;
 mod build;
 mod cc;
 mod cli;
@@ -14,6 +15,7 @@ mod host;
 mod input;
 mod link;
 mod listing;
+mod load;
 mod options;
 mod output;
 mod process;
@@ -26,7 +28,7 @@ mod whole;
 pub use build::{Build, Failed, Scope};
 pub use commands::main;
 pub use input::{Input, InputKind, Language};
-pub use options::{Dialect, Options, Warnings};
+pub use options::{LibraryParts, Options};
 pub use render::{MessageFormat, render};
 
 use crate::library::Library;

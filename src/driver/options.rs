@@ -1,6 +1,11 @@
 //! What the caller may ask of a build.
 
+use klc_elf::LinkOptions;
+
 use crate::c;
+use crate::c::dialect::Dialect;
+use crate::diagnostic::Warnings;
+use crate::source::PrefixMap;
 use crate::target::Features;
 
 #[derive(Clone, Debug)]
@@ -10,11 +15,13 @@ pub struct Options {
     pub features: Features,
     /// `-g`
     pub debug: bool,
-    /// `-s`
-    pub strip: bool,
+    /// `-fdebug-prefix-map`
+    pub debug_paths: PrefixMap,
+    /// `-fasynchronous-unwind-tables`, which `-g` implies.
+    pub unwind_tables: bool,
+    pub link: LinkOptions,
+    pub library: LibraryParts,
     pub warnings: Warnings,
-    /// `-Werror`
-    pub warnings_are_errors: bool,
     pub preprocessor: c::preprocess::Options,
     pub dialect: Dialect,
     /// Build a program that runs the `test` blocks whose names contain this text.
@@ -32,9 +39,11 @@ impl Default for Options {
             optimise: true,
             features: Features::empty(),
             debug: false,
-            strip: false,
-            warnings: Warnings::Usual,
-            warnings_are_errors: false,
+            debug_paths: PrefixMap::default(),
+            unwind_tables: false,
+            link: LinkOptions::default(),
+            library: LibraryParts::ALL,
+            warnings: Warnings::default(),
             preprocessor: c::preprocess::Options::default(),
             dialect: Dialect::default(),
             tests: None,
@@ -45,30 +54,15 @@ impl Default for Options {
     }
 }
 
+/// The parts of the built-in library that a program may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Warnings {
-    /// `-w`
-    None,
-    Usual,
-    /// `-Wall`
-    All,
+pub struct LibraryParts {
+    /// Cleared by `-nostartfiles`: the program has its own entry point.
+    pub has_start: bool,
+    /// Cleared by `-nodefaultlibs`, which leaves only what compiled code calls of its own accord.
+    pub has_functions: bool,
 }
 
-/// The `-f` options that change what C means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Dialect {
-    /// `-fwrapv`
-    pub signed_arithmetic_wraps: bool,
-    /// `-fno-strict-aliasing`
-    pub any_types_alias: bool,
-    /// `-fcommon`
-    pub common_symbols: bool,
-    /// `-fno-builtin`
-    pub no_builtins: bool,
-    /// `-fgnu89-inline`
-    pub gnu_inline: bool,
-    /// `-frounding-math`
-    pub rounding_math: bool,
-    /// `-fpermissive`
-    pub permissive: bool,
+impl LibraryParts {
+    pub const ALL: LibraryParts = LibraryParts { has_start: true, has_functions: true };
 }

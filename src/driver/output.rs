@@ -28,6 +28,9 @@ pub fn check_destination<'a>(
         let error = Diagnostic::error(Span::NONE, format!("refusing to write over `{}`: {why}", path.display()));
         Err(error.help("name another output with `-o`"))
     };
+    if descriptor(path).is_some() {
+        return Ok(());
+    }
     let identity =
         |path: &Path| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| (file.dev(), file.ino()));
     let existing = identity(path);
@@ -47,10 +50,29 @@ fn followed(path: &Path) -> PathBuf {
     if path.is_symlink() { fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()) } else { path.to_owned() }
 }
 
+/// The open file of this process that a path such as `/dev/stdout` stands for. Replacing that file would cut it off
+/// from whoever else is writing to it.
+fn descriptor(path: &Path) -> Option<u32> {
+    /// The kernel follows no more than this.
+    const MAX_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let (target, directory) = (fs::read_link(&path).ok()?, path.parent()?);
+        if fs::canonicalize(directory).is_ok_and(|real| real.starts_with("/proc") && real.ends_with("fd")) {
+            return path.file_name()?.to_str()?.parse().ok();
+        }
+        path = directory.join(target);
+    }
+    None
+}
+
 /// Writes to `path`, or to standard output if it is `-`.
 pub fn write(path: &Path, content: Content, bytes: &[u8]) -> Result<(), Diagnostic> {
     let written = match fs::metadata(path) {
-        _ if path == "-" => write_standard_output(bytes),
+        _ if path == "-" || descriptor(path) == Some(1) => write_standard_output(bytes),
+        _ if descriptor(path).is_some() => {
+            fs::File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes))
+        }
         // A device or a pipe is written, not replaced.
         Ok(existing) if !existing.is_file() => fs::write(path, bytes),
         _ => process::without_interruption(|| replace(&followed(path), content, bytes)),

@@ -35,12 +35,20 @@ fn severity_name(diagnostic: &Diagnostic) -> &'static str {
     if diagnostic.is_error() { "error" } else { "warning" }
 }
 
+/// The message, with the option that controls it.
+fn title(diagnostic: &Diagnostic) -> String {
+    match diagnostic.name {
+        Some(warning) => format!("{} [-W{}]", diagnostic.message, warning.name()),
+        None => diagnostic.message.clone(),
+    }
+}
+
 fn short(diagnostic: &Diagnostic, sources: &Sources) -> String {
     let place = match sources.location(diagnostic.span.start) {
         Some(Location { file, line, column }) => format!("{file}:{line}:{column}"),
         None => "klc".into(),
     };
-    let line = format!("{place}: {}: {}", severity_name(diagnostic), diagnostic.message);
+    let line = format!("{place}: {}: {}", severity_name(diagnostic), title(diagnostic));
     line.replace(char::is_control, "\u{fffd}") + "\n"
 }
 
@@ -61,10 +69,12 @@ fn as_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
         Remark::Help(text) => json!({ "kind": "help", "message": text }),
     };
     let remarks: Vec<Value> = diagnostic.remarks.iter().map(remark).collect();
-    placed(
-        diagnostic.span,
-        json!({ "severity": severity_name(diagnostic), "message": diagnostic.message, "remarks": remarks }),
-    )
+    let mut object =
+        json!({ "severity": severity_name(diagnostic), "message": diagnostic.message, "remarks": remarks });
+    if let Some(warning) = diagnostic.name {
+        object["name"] = warning.name().into();
+    }
+    placed(diagnostic.span, object)
 }
 
 fn human(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> String {
@@ -73,7 +83,7 @@ fn human(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> String {
         Remark::Label(text) => Some(text.as_str()),
         _ => None,
     });
-    let mut first = Group::with_title(level.primary_title(&diagnostic.message));
+    let mut first = Group::with_title(level.primary_title(title(diagnostic)));
     first = first.elements(snippet(sources, diagnostic.span, label));
     let mut related = Vec::new();
     for remark in &diagnostic.remarks {

@@ -1,26 +1,45 @@
 //! The inputs and options of every command that compiles.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, ValueEnum};
+use klc_elf::Strip;
 
+use super::cc::{Cc, Products};
 use super::cli::usage_error;
-use super::{Language, MessageFormat, Options, Warnings};
+use super::{Language, MessageFormat, Options};
 use crate::c::preprocess::MacroOption;
 use crate::show::Syntax;
-use crate::target::Features;
 
 /// What to compile, and how.
 #[derive(Debug, Default)]
 pub struct Request {
-    /// Each with the language that `-x` gave it.
-    pub files: Vec<(PathBuf, Option<Language>)>,
-    pub libraries: Vec<OsString>,
+    /// In the order given.
+    pub operands: Vec<Operand>,
     pub library_directories: Vec<PathBuf>,
     pub options: Options,
+    pub products: Products,
     pub syntax: Syntax,
     pub message_format: MessageFormat,
+    /// Whether diagnostics are coloured, if the user has said.
+    pub colour: Option<bool>,
+}
+
+/// A file, or the name after `-l`.
+#[derive(Debug)]
+pub struct Operand {
+    pub name: PathBuf,
+    pub is_library: bool,
+    /// From `-x`.
+    pub language: Option<Language>,
+    /// Whether it stands after `--whole-archive`.
+    pub is_whole: bool,
+}
+
+impl Request {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.operands.iter().filter(|operand| !operand.is_library).map(|operand| &*operand.name)
+    }
 }
 
 #[derive(Debug, Args)]
@@ -35,9 +54,7 @@ pub struct Settings {
     /// Add DWARF for gdb, perf and valgrind
     #[arg(short = 'g')]
     debug: bool,
-    #[arg(long, hide = true, overrides_with = "debug")]
-    no_debug: bool,
-    /// Leave out symbols and section headers
+    /// Leave out symbols
     #[arg(short)]
     strip: bool,
     /// The language of the files that follow
@@ -57,32 +74,12 @@ pub struct Settings {
     library_directories: Vec<PathBuf>,
     /// Link libNAME.a; m, c, dl and pthread are built in
     #[arg(short = 'l', value_name = "NAME")]
-    libraries: Vec<OsString>,
+    libraries: Vec<PathBuf>,
     /// Give no warnings
     #[arg(short = 'w')]
     no_warnings: bool,
-    #[arg(long = "Wall", hide = true)]
-    all_warnings: bool,
-    #[arg(long = "Wno-all", hide = true)]
-    not_all_warnings: bool,
-    #[arg(long, hide = true)]
-    excuse_warnings: bool,
-    #[arg(long = "Werror", hide = true)]
-    warnings_are_errors: bool,
-    #[arg(long = "Wno-error", hide = true, overrides_with = "warnings_are_errors")]
-    warnings_are_not_errors: bool,
-    #[arg(long, hide = true)]
-    isystem: Vec<PathBuf>,
-    #[arg(long, hide = true)]
-    iquote: Vec<PathBuf>,
-    #[arg(long, hide = true)]
-    include: Vec<PathBuf>,
-    #[arg(long, hide = true, value_parser = standard)]
-    std: Option<Standard>,
-    #[arg(long, hide = true, value_parser = architecture)]
-    march: Option<Features>,
-    #[arg(short, hide = true)]
-    features: Vec<String>,
+    #[arg(long, hide = true, action = clap::ArgAction::Append)]
+    whole_archive: Vec<bool>,
     /// The assembly syntax of listings
     #[arg(long, default_value = "intel")]
     syntax: Syntax,
@@ -108,33 +105,26 @@ enum LanguageName {
     Assembler,
     AssemblerWithCpp,
     #[value(hide = true)]
+    CHeader,
+    #[value(hide = true)]
     CppOutput,
     #[value(hide = true)]
     None,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Standard {
-    version: Option<u32>,
-    is_strict: bool,
-}
-
-fn standard(name: &str) -> Result<Standard, &'static str> {
-    let year = ["c", "gnu", "iso9899:19", "iso9899:20"].iter().find_map(|prefix| name.strip_prefix(prefix));
-    let version = match year.unwrap_or("") {
-        "89" | "90" => None,
-        "99" | "9x" => Some(199901),
-        "11" | "1x" => Some(201112),
-        "17" | "18" => Some(201710),
-        "23" | "2x" => Some(202311),
-        year if year.starts_with("++") => return Err("that is C++, and klc compiles C and KL"),
-        _ => return Err("klc knows c89, c99, c11, c17 and c23, and their gnu twins"),
-    };
-    Ok(Standard { version, is_strict: !name.starts_with("gnu") })
-}
-
-fn architecture(name: &str) -> Result<Features, &'static str> {
-    Features::from_architecture(name).ok_or("klc knows x86-64, x86-64-v2, x86-64-v3 and native")
+impl LanguageName {
+    fn language(self) -> Option<Language> {
+        match self {
+            LanguageName::Kl => Some(Language::Kl),
+            LanguageName::C => Some(Language::C),
+            LanguageName::CHeader => Some(Language::CHeader),
+            LanguageName::CppOutput => Some(Language::PreprocessedC),
+            LanguageName::Assembler => Some(Language::Assembly),
+            LanguageName::AssemblerWithCpp => Some(Language::AssemblyWithMacros),
+            LanguageName::Quads => Some(Language::Quads),
+            LanguageName::None => None,
+        }
+    }
 }
 
 /// Each value of an option, with its place on the command line.
@@ -142,54 +132,59 @@ fn placed<T>(matches: &ArgMatches, id: &str, values: impl IntoIterator<Item = T>
     matches.indices_of(id).into_iter().flatten().zip(values)
 }
 
+/// The directories that an environment variable lists. As in gcc, an empty entry is the current one.
+fn listed_in(variable: &str) -> Vec<PathBuf> {
+    let Some(list) = std::env::var_os(variable).filter(|list| !list.is_empty()) else { return Vec::new() };
+    std::env::split_paths(&list).map(|path| if path == *"" { ".".into() } else { path }).collect()
+}
+
 impl Settings {
-    pub fn request(self, matches: &ArgMatches) -> Result<Request, clap::Error> {
-        let (files, options) = (self.files_with_languages(matches)?, self.options(matches)?);
-        let Settings { libraries, library_directories, syntax, message_format, .. } = self;
-        Ok(Request { files, libraries, library_directories, options, syntax, message_format })
+    pub fn request(self, matches: &ArgMatches, cc: Cc) -> Result<Request, clap::Error> {
+        let Cc { mut options, products, colour, root, .. } = cc;
+        let operands = self.operands(matches)?;
+        self.set_options(&mut options);
+        self.set_preprocessor(&mut options, matches)?;
+        let Settings { mut library_directories, syntax, message_format, .. } = self;
+        library_directories.extend(listed_in("LIBRARY_PATH"));
+        if let Some(root) = root {
+            options.preprocessor.last_directories.insert(0, root.join("usr/include"));
+            library_directories.extend([root.join("lib"), root.join("usr/lib")]);
+        }
+        Ok(Request { operands, library_directories, options, products, syntax, message_format, colour })
     }
 
-    fn files_with_languages(&self, matches: &ArgMatches) -> Result<Vec<(PathBuf, Option<Language>)>, clap::Error> {
+    fn operands(&self, matches: &ArgMatches) -> Result<Vec<Operand>, clap::Error> {
         if self.files.is_empty() && self.libraries.is_empty() {
             return Err(usage_error("no input files; try `klc --help`"));
         }
         let languages: Vec<(usize, &LanguageName)> = placed(matches, "languages", &self.languages).collect();
-        let with_language = |(place, file): (usize, PathBuf)| {
-            let before = languages.iter().rfind(|language| language.0 < place);
-            let language = match before.or(languages.first().filter(|_| file == *"-")).map(|language| language.1) {
-                Some(LanguageName::Kl) => Some(Language::Kl),
-                Some(LanguageName::C) => Some(Language::C),
-                Some(LanguageName::Assembler) => Some(Language::Assembly),
-                Some(LanguageName::AssemblerWithCpp) => Some(Language::AssemblyWithMacros),
-                Some(LanguageName::Quads) => Some(Language::Quads),
-                Some(LanguageName::CppOutput) => Some(Language::PreprocessedC),
-                Some(LanguageName::None) | None => None,
-            };
-            (file, language)
-        };
-        Ok(placed(matches, "files", self.files.clone()).map(with_language).collect())
+        let wholes: Vec<(usize, &bool)> = placed(matches, "whole_archive", &self.whole_archive).collect();
+        let mut operands = Vec::new();
+        for (id, names) in [("files", &self.files), ("libraries", &self.libraries)] {
+            for (place, name) in placed(matches, id, names.iter().cloned()) {
+                let mut language = languages.iter().rfind(|language| language.0 < place);
+                if name == *"-" {
+                    language = language.or(languages.first());
+                }
+                let language = language.and_then(|language| language.1.language());
+                let is_whole = wholes.iter().rfind(|whole| whole.0 < place).is_some_and(|whole| *whole.1);
+                operands.push((place, Operand { name, is_library: id == "libraries", language, is_whole }));
+            }
+        }
+        operands.sort_by_key(|operand| operand.0);
+        Ok(operands.into_iter().map(|operand| operand.1).collect())
     }
 
-    fn options(&self, matches: &ArgMatches) -> Result<Options, clap::Error> {
-        let mut options = Options {
-            optimise: self.level.as_deref() != Some("0"),
-            features: self.march.unwrap_or_default(),
-            debug: self.debug,
-            strip: self.strip,
-            warnings: match (self.no_warnings, self.all_warnings && !self.not_all_warnings) {
-                (true, _) => Warnings::None,
-                (_, true) => Warnings::All,
-                _ => Warnings::Usual,
-            },
-            warnings_are_errors: self.warnings_are_errors && !self.excuse_warnings,
-            verify: self.verify,
-            timings: self.timings,
-            ..Options::default()
-        };
+    fn set_options(&self, options: &mut Options) {
+        options.optimise = self.level.as_deref() != Some("0");
+        options.debug |= self.debug;
+        options.warnings.are_silenced = self.no_warnings;
+        options.library.has_functions |= self.libraries.iter().any(|name| name == "c");
+        (options.verify, options.timings) = (self.verify, self.timings);
         options.threads = self.threads.map_or(options.threads, usize::from);
-        self.set_preprocessor(&mut options, matches)?;
-        self.features.iter().for_each(|feature| set_feature(&mut options, feature));
-        Ok(options)
+        if self.strip {
+            options.link.strip = Strip::Symbols;
+        }
     }
 
     fn set_preprocessor(&self, options: &mut Options, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -200,35 +195,13 @@ impl Settings {
         macros.sort_by_key(|option| option.0);
         preprocessor.macros = macros.into_iter().map(|option| option.1).collect();
         preprocessor.include_directories.clone_from(&self.include_directories);
-        preprocessor.system_directories.clone_from(&self.isystem);
-        preprocessor.quote_directories.clone_from(&self.iquote);
-        preprocessor.forced_includes.clone_from(&self.include);
-        if let Some(Standard { version, is_strict }) = self.std {
-            (preprocessor.standard_version, preprocessor.strict) = (version, is_strict);
-        }
+        preprocessor.include_directories.extend(listed_in("CPATH"));
+        preprocessor.system_directories.extend(listed_in("C_INCLUDE_PATH"));
         if let Some(date) = std::env::var_os("SOURCE_DATE_EPOCH").filter(|date| !date.is_empty()) {
             let seconds = date.to_str().and_then(|date| date.parse().ok());
             preprocessor.source_date =
                 Some(seconds.ok_or_else(|| usage_error("SOURCE_DATE_EPOCH is not a number of seconds"))?);
         }
         Ok(())
-    }
-}
-
-/// Applies one of [`super::cc::DIALECT_FEATURES`].
-fn set_feature(options: &mut Options, feature: &str) {
-    let (name, is_on) = feature.strip_prefix("no-").map_or((feature, true), |name| (name, false));
-    let dialect = &mut options.dialect;
-    match name {
-        "wrapv" => dialect.signed_arithmetic_wraps = is_on,
-        "strict-overflow" => dialect.signed_arithmetic_wraps = !is_on,
-        "strict-aliasing" => dialect.any_types_alias = !is_on,
-        "common" => dialect.common_symbols = is_on,
-        "builtin" => dialect.no_builtins = !is_on,
-        "freestanding" => dialect.no_builtins = is_on,
-        "gnu89-inline" => dialect.gnu_inline = is_on,
-        "rounding-math" => dialect.rounding_math = is_on,
-        "permissive" => dialect.permissive = is_on,
-        _ => options.preprocessor.unsigned_char = is_on == (name == "unsigned-char"),
     }
 }

@@ -2,14 +2,59 @@
 
 use std::sync::Mutex;
 
-use super::link::Binaries;
+use rustc_hash::FxHashSet;
+
+use super::load::Binaries;
 use super::timings::Timings;
-use super::{LIBRARY, Options, Scope};
+use super::{Build, Failed, LIBRARY, LibraryParts, Options, Scope};
 use crate::ir::{self, Attributes, Unit};
 use crate::library::Importer;
 use crate::opt::{self, Snapshot};
 use crate::show::PassRecord;
 use crate::target::Target;
+
+impl Build<'_> {
+    /// The units as one that is optimised, or as they are if there is no optimiser.
+    pub(super) fn optimise(
+        &mut self,
+        units: Vec<Unit>,
+        optimiser: Option<Optimiser>,
+        binaries: &Binaries,
+    ) -> Result<Vec<Unit>, Failed> {
+        let units = match optimiser {
+            None => return Ok(units),
+            // Only the linker knows what a name means then, so no unit may see into another or into the library.
+            Some(optimiser) if self.options.link.redirects_names() => {
+                let optimiser = Optimiser { scope: Scope::Unit, uses_library: false, ..optimiser };
+                units.into_iter().map(|unit| optimiser.run(vec![unit], binaries, &mut self.timings, None)).collect()
+            }
+            Some(optimiser) => vec![optimiser.run(units, binaries, &mut self.timings, None)],
+        };
+        self.report_forbidden_calls(&units)?;
+        Ok(units)
+    }
+
+    fn report_forbidden_calls(&mut self, units: &[Unit]) -> Result<(), Failed> {
+        if self.forbidden_calls.is_empty() {
+            return Ok(());
+        }
+        let mut calls = FxHashSet::default();
+        for unit in units {
+            let made = unit.functions.iter().flat_map(ir::Function::calls);
+            calls.extend(made.map(|(pos, callee)| (pos, unit.symbols[callee].name.to_string())));
+        }
+        let mut result = Ok(());
+        for call in std::mem::take(&mut self.forbidden_calls) {
+            if calls.remove(&(call.pos, call.callee)) {
+                if call.complaint.is_error() {
+                    result = Err(Failed);
+                }
+                self.diagnostics.push(call.complaint);
+            }
+        }
+        result
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Optimiser<'a> {
@@ -22,7 +67,8 @@ impl<'a> Optimiser<'a> {
     /// `None` at `-O0`.
     pub fn new(options: &'a Options, scope: Scope) -> Option<Optimiser<'a>> {
         // An object may be linked with another C library, or with a later release of this one.
-        let uses_library = scope == Scope::Program && !options.dialect.no_builtins;
+        let uses_library =
+            scope == Scope::Program && !options.dialect.no_builtins && options.library == LibraryParts::ALL;
         options.optimise.then_some(Optimiser { options, scope, uses_library })
     }
 
@@ -51,7 +97,8 @@ impl<'a> Optimiser<'a> {
             threads: if passes.is_some() { 1 } else { self.options.threads },
             is_whole_program: self.scope == Scope::Program
                 && binaries.objects.is_empty()
-                && binaries.archives.is_empty(),
+                && binaries.archives.is_empty()
+                && self.options.link.roots().next().is_none(),
             target: Target { features: self.options.features },
             verify: self.options.verify,
             time: self.options.timings,
@@ -74,7 +121,8 @@ impl<'a> Optimiser<'a> {
 
     fn merge(self, units: Vec<Unit>, binaries: &Binaries) -> Unit {
         let mut unit = ir::merge(units);
-        let named = binaries.names(false);
+        let mut named = binaries.names(false);
+        named.extend(self.options.link.roots());
         // Without an entry there is no program, but someone may still want to see the functions' listings.
         let has_entry =
             ["main", "_start"].iter().any(|&name| named.contains(name) || unit.find_definition(name).is_some());

@@ -14,21 +14,27 @@ use klc_elf::{Object, SectionId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Attributes, Function, Linkage, Unit, Variable, VariableId};
-use crate::source::{Pos, SourceFile, Sources};
+use crate::source::{Pos, PrefixMap, SourceFile, Sources};
 use crate::x64::{MachineCode, Records};
 
 const PRODUCER: &str = concat!("klc ", env!("CARGO_PKG_VERSION"));
 
-/// Adds debug information to the object that was made of `unit` and `code`, which is that of `unit.functions`.
-pub fn describe(object: &mut Object<'_>, sources: &Sources, unit: &Unit, code: &[MachineCode]) {
+/// Adds the unwind tables of the functions to the object that was made of their `code`.
+pub fn describe_frames(object: &mut Object<'_>, code: &[MachineCode]) {
+    let frames = code
+        .iter()
+        .enumerate()
+        .filter_map(|(index, code)| Some((SectionId::new(index), code.records.as_deref()?.frame.clone())));
+    object.sections.push(dwarf::describe_frames(frames));
+}
+
+/// Adds the rest of the debug information to the object that was made of `unit` and `code`, which is that of `unit.functions`.
+pub fn describe(object: &mut Object<'_>, sources: &Sources, paths: &PrefixMap, unit: &Unit, code: &[MachineCode]) {
     let recorded = || {
         let numbered = unit.functions.iter().zip(code).enumerate();
         numbered
             .filter_map(|(index, (function, code))| Some((SectionId::new(index), function, code.records.as_deref()?)))
     };
-    let frames = recorded().map(|(section, _, records)| (section, records.frame.clone()));
-    object.sections.push(dwarf::describe_frames(frames));
-
     let mut files =
         Files { sources, names: Vec::new(), numbers: FxHashMap::default(), last_number: 0, last_line: None };
     let (mut functions, mut extents) = (Vec::new(), Vec::new());
@@ -44,13 +50,17 @@ pub fn describe(object: &mut Object<'_>, sources: &Sources, unit: &Unit, code: &
     extents.sort_by_key(|(extent, _)| extent.start);
     let globals = globals(unit, &extents, &mut files);
 
-    let name = object.name.to_string();
-    let directory = std::env::current_dir().unwrap_or_default();
+    object.name = paths.apply(&object.name).into();
+    let mut names: Vec<String> = files.names.iter().map(|name| paths.apply(name)).collect();
+    if names.is_empty() {
+        names.push(object.name.to_string());
+    }
+    let directory = paths.apply(&std::env::current_dir().unwrap_or_default().to_string_lossy());
     let source = CompileUnit {
         producer: PRODUCER,
         language: language(unit, &files.names),
-        directory: directory.as_os_str().as_encoded_bytes(),
-        files: if files.names.is_empty() { vec![&name] } else { files.names },
+        directory: directory.as_bytes(),
+        files: names.iter().map(String::as_str).collect(),
         types: &unit.debug_types,
         functions,
         globals,

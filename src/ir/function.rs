@@ -250,6 +250,14 @@ impl Function {
         self.order.iter().flat_map(|&block| self.block_quads(block))
     }
 
+    /// The source and the target of each direct call.
+    pub fn calls(&self) -> impl Iterator<Item = (Pos, SymbolId)> {
+        let indices = self.order.iter().flat_map(|&block| self.blocks[block].range());
+        indices
+            .filter(|&index| self.quads[index].op == Op::Call)
+            .filter_map(|index| Some((self.positions[index], self.quads[index].arg1.as_symbol()?)))
+    }
+
     /// The index of the first quad of a block that is neither a phi nor a parameter.
     pub fn body_start(&self, block: BlockId) -> usize {
         let is_head = |quad: &&Quad| matches!(quad.op, Op::Phi | Op::Param | Op::ParamBytes | Op::Nop);

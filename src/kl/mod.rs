@@ -71,7 +71,13 @@ pub fn compile(sources: &Sources, root: &SourceFile, options: &Options, sink: Fu
     check_the_rest(&mut program, &options.goal);
     let outline = options.outline.then(|| outline::outline(&mut program, &mut emitter));
     let dependencies = std::mem::take(&mut program.dependencies);
-    Compiled { unit: emitter.unit, diagnostics: program.take_diagnostics(), outline, dependencies }
+    Compiled {
+        unit: emitter.unit,
+        diagnostics: program.take_diagnostics(),
+        outline,
+        dependencies,
+        forbidden_calls: Vec::new(),
+    }
 }
 
 /// Compiles the functions and statics of the library that are not generic, which programs then only refer to.

@@ -155,7 +155,7 @@ fn cc_options_are_accepted_honoured_or_refused_by_name() {
          -finput-charset=Utf8";
     assert_eq!(scratch.run(&format!("klc run {harmless} @flags a.c")).status, 4);
     assert_eq!(scratch.run("klc run -funsigned-char -D N=4 a.c").status, 5);
-    for option in ["-shared", "-m32", "-fopenmp", "--frobnicate", "-print-search-dirs", "-finput-charset=latin1"] {
+    for option in ["-shared", "-m32", "-fopenmp", "--frobnicate", "-fnonsense", "-finput-charset=latin1"] {
         assert!(scratch.run(&format!("klc {option} a.c")).failure(2).contains(option));
     }
     scratch.run("klc").failure(2);
@@ -234,7 +234,7 @@ fn objects_archives_and_dependency_files() {
     ]);
     scratch.run("klc -c -MMD -MP main.c util.c").success();
     let rule = std::fs::read_to_string(scratch.path("main.d")).unwrap();
-    assert_eq!(rule, "main.o: \\\n main.c \\\n my\\ util.h\nmy\\ util.h:\n");
+    assert_eq!(rule, "main.o: main.c my\\ util.h\nmy\\ util.h:\n");
     scratch.run("ar rc libutil.a util.o").success();
     assert_eq!(scratch.run("klc run main.o -L. -lutil").status, 42);
     assert_eq!(scratch.run("klc run main.c util.o").status, 42);

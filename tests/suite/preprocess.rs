@@ -41,7 +41,7 @@ fn expand_with(name: &str, text: &str, options: &Options) -> String {
 #[track_caller]
 fn check(text: &str, expected: &str) {
     assert_eq!(expand_with("a.c", text, &Options::default()), expected);
-    let printed = print(text, Style::LineMarkers);
+    let printed = print(text, Style::default());
     assert_eq!(expand_with("a.i", &printed, &Options { preprocessed: true, ..Options::default() }), expected);
 }
 
@@ -120,12 +120,15 @@ fn lines_and_files() {
     check("__LINE__\n#define L __LINE__\n\nL __FILE__\n#line 70 \"b\\\\c.y\"\nL __FILE__", r#"1 4 "a.c" 70 "b\\c.y""#);
     let printed = print(
         "#include <iso646.h>\n\n  a and\nb\n#pragma pack(1)\n_Pragma(\"x \\\"y\\\"\")\n#line 50\nc",
-        Style::LineMarkers,
+        Style::default(),
     );
     let own = printed.split_once("# 2 \"a.c\" 2\n").unwrap().1;
     assert_eq!(own, "\n  a &&\nb\n#pragma pack(1)\n#pragma x \"y\"\n# 50 \"a.c\"\nc\n");
     assert!(printed.starts_with("# 1 \"a.c\"\n") && printed.contains("# 1 \"<iso646.h>\" 1 3\n"), "{printed}");
-    let macros = print("#define f( a , b ) a  /**/ + b\n#define gone\n#undef gone\n#define E", Style::Macros);
+    let macros = print(
+        "#define f( a , b ) a  /**/ + b\n#define gone\n#undef gone\n#define E",
+        Style { only_macros: true, ..Style::default() },
+    );
     assert!(
         macros.contains("#define __GNUC__ 7\n") && macros.ends_with("#define f(a,b) a + b\n#define E \n"),
         "{macros}"
@@ -186,7 +189,7 @@ fn the_search_for_headers() {
 
     let finished =
         with_preprocessor(&name, b"#include <x.h>\n#include <x.h>\n#include <stdio.h>", &options, |preprocessor| {
-            preprocess::print(preprocessor, Style::Plain).1
+            preprocess::print(preprocessor, Style { is_plain: true, ..Style::default() }).1
         });
     let found: Vec<_> = finished.dependencies.into_iter().map(|file| (file.path, file.is_system)).collect();
     assert_eq!(

@@ -5,15 +5,19 @@ use super::program::*;
 use crate::read::corrupt;
 use crate::*;
 
-/// Keeps every debug section, and of each `.eh_frame` the entries of kept functions, which `arena` then holds.
+/// Unless they are stripped, keeps every debug section, and of each `.eh_frame` the entries of kept functions, which `arena` then holds.
 pub fn keep_descriptions<'a>(
     program: &mut Program<'a>,
     arena: &'a boxcar::Vec<Section<'static>>,
+    strip: Strip,
 ) -> Result<(), Fault<'static>> {
+    if strip >= Strip::Symbols {
+        return Ok(());
+    }
     for id in program.pieces.indices() {
         let section = program.pieces[id].section;
         match section.kind {
-            SectionKind::Debug(_) => program.pieces[id].is_kept = true,
+            SectionKind::Debug(_) => program.pieces[id].is_kept = strip == Strip::Nothing,
             SectionKind::Unwind => {
                 let file = program.file_of(id);
                 let frames = kept_frames(section, |function| program.described_value(file, function).is_some())

@@ -11,9 +11,12 @@
 //! `.tdata` is only an image. Each thread has a block for a copy of it and for `.tbss`, and its thread pointer is the
 //! end of that block. The first thread's block ends `.bss`, and holds what this module calls a variable's address.
 
+use std::ops::Range;
+
 use index_vec::{IndexVec, index_vec};
 use object::elf;
 use object::write::elf::ProgramHeader;
+use rustc_hash::FxHashMap;
 
 use super::names::Fault;
 use super::program::*;
@@ -50,7 +53,10 @@ const ZEROED: usize = 8;
 /// A section of the executable.
 pub struct OutputSection {
     pub kind: SectionKind,
+    /// Those with names of their own come first.
     pub pieces: Vec<PieceId>,
+    /// Where in `pieces` each such name has its run.
+    pub named_runs: Vec<Range<usize>>,
     pub align: u64,
     /// 0 for a debug section.
     pub address: u64,
@@ -60,7 +66,7 @@ pub struct OutputSection {
 
 impl OutputSection {
     fn new(kind: SectionKind) -> OutputSection {
-        OutputSection { kind, pieces: Vec::new(), align: 1, address: 0, offset: 0, size: 0 }
+        OutputSection { kind, pieces: Vec::new(), named_runs: Vec::new(), align: 1, address: 0, offset: 0, size: 0 }
     }
 
     /// Where an address within the section lies in the file.
@@ -77,9 +83,11 @@ pub struct Layout {
     /// The global offset table never changes in a static executable, so it ends `.rodata`.
     pub offset_table: u64,
     /// The first thread's variables.
-    pub thread_block: std::ops::Range<u64>,
+    pub thread_block: Range<u64>,
     /// Up to the end of the last section.
     pub file_size: u64,
+    /// For each piece with a name of its own, the addresses of all that have that name.
+    pub named: FxHashMap<PieceId, Range<u64>>,
 }
 
 /// The position in [`Layout::sections`] of a loaded kind.
@@ -96,6 +104,7 @@ impl Layout {
             offset_table: 0,
             thread_block: 0..0,
             file_size: 0,
+            named: FxHashMap::default(),
         };
         let writable = FIRST_WRITABLE..LOADED_KINDS.len();
         // `eu-elflint` wants a writable segment to hold bytes of the file, and valgrind reads no debug section until
@@ -133,7 +142,7 @@ impl Layout {
     fn place_segment(
         &mut self,
         program: &Program<'_>,
-        sections: std::ops::Range<usize>,
+        sections: Range<usize>,
         start: u64,
         reserved: u64,
     ) -> Result<u64, Fault<'static>> {
@@ -204,6 +213,11 @@ impl Layout {
                 return Err(too_large(program));
             }
         }
+        for run in &section.named_runs {
+            let (first, last) = (section.pieces[run.start], section.pieces[run.end - 1]);
+            let addresses = self.addresses[first]..self.addresses[last] + program.pieces[last].section.size;
+            self.named.extend(section.pieces[run.clone()].iter().map(|&piece| (piece, addresses.clone())));
+        }
         if section.kind == SectionKind::ReadOnly {
             self.offset_table = end.next_multiple_of(TABLE_ENTRY_SIZE);
             if !program.offset_table.is_empty() {
@@ -229,6 +243,8 @@ impl Layout {
             Value::Boundary(Boundary::MainThreadBlock) => self.thread_block.start,
             Value::Boundary(Boundary::MainThreadPointer) => self.thread_block.end,
             Value::Boundary(Boundary::ThreadAlignment) => self.sections[THREAD_DATA].align,
+            Value::Boundary(Boundary::NamedStart(piece)) => self.named[&piece].start,
+            Value::Boundary(Boundary::NamedEnd(piece)) => self.named[&piece].end,
             Value::Boundary(Boundary::Start(kind)) => self.section(kind).address,
             Value::Boundary(Boundary::End(kind)) => self.section(kind).address + self.section(kind).size,
         }
@@ -257,7 +273,10 @@ fn segment(p_offset: u64, address: u64, p_filesz: u64, p_memsz: u64) -> ProgramH
 /// Sorts the kept sections by kind. Within a kind they stay in the order of loading, but for priorities.
 fn gather(program: &Program<'_>) -> Vec<OutputSection> {
     let mut sections: Vec<OutputSection> = LOADED_KINDS.into_iter().map(OutputSection::new).collect();
-    for (id, piece) in program.pieces.iter_enumerated().filter(|(_, piece)| piece.is_kept) {
+    gather_named(program, &mut sections);
+    for (id, piece) in
+        program.pieces.iter_enumerated().filter(|(_, piece)| piece.is_kept && piece.section.own_name().is_none())
+    {
         let kind = piece.section.kind;
         let known = position(kind).or_else(|| sections.iter().position(|section| section.kind == kind));
         let index = known.unwrap_or_else(|| {
@@ -271,4 +290,33 @@ fn gather(program: &Program<'_>) -> Vec<OutputSection> {
         section.pieces.sort_by_key(|&id| program.pieces[id].section.kind);
     }
     sections
+}
+
+/// Puts the sections that share a name of their own side by side, where the most demanding of them needs to be.
+fn gather_named(program: &Program<'_>, sections: &mut [OutputSection]) {
+    let mut named: Vec<(&str, PieceId)> = Vec::new();
+    for (id, piece) in program.pieces.iter_enumerated() {
+        if piece.is_kept
+            && let Some(name) = piece.section.own_name()
+        {
+            named.push((name, id));
+        }
+    }
+    named.sort();
+    for run in named.chunk_by(|a, b| a.0 == b.0) {
+        let parts = || run.iter().map(|&(_, id)| program.pieces[id].section);
+        let kind = if parts().any(|part| part.kind == SectionKind::Text) {
+            SectionKind::Text
+        } else if parts().all(|part| part.kind == SectionKind::ReadOnly) {
+            SectionKind::ReadOnly
+        } else if parts().all(|part| part.kind == SectionKind::Zeroed) {
+            SectionKind::Zeroed
+        } else {
+            SectionKind::Data
+        };
+        let section = &mut sections[position(kind).expect("the kind is loaded")];
+        section.named_runs.push(section.pieces.len()..section.pieces.len() + run.len());
+        section.pieces.extend(run.iter().map(|&(_, id)| id));
+        section.align = parts().map(|part| part.align.into()).fold(section.align, u64::max);
+    }
 }

@@ -7,7 +7,9 @@ mod describe;
 mod error;
 mod layout;
 mod names;
+mod options;
 mod output;
+mod partial;
 mod program;
 mod relocate;
 mod resolve;
@@ -16,6 +18,8 @@ mod thread_local;
 pub use error::{LinkError, Origin, Place};
 use layout::Layout;
 use names::Names;
+pub use options::{Assignment, LinkOptions, Strip};
+pub use partial::link_partly;
 
 use crate::{Archive, MemberId, Object, RelocationKind, SectionId, SectionKind};
 
@@ -39,14 +43,6 @@ pub trait Library {
     fn member(&self, member: MemberId, with_frames: bool) -> Object<'_>;
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct LinkOptions {
-    /// Leave out the section headers, the symbol table and everything for debuggers.
-    pub strip: bool,
-    /// Fill in [`Executable::map`].
-    pub map: bool,
-}
-
 #[derive(Clone, Debug)]
 pub struct Executable {
     pub bytes: Vec<u8>,
@@ -60,9 +56,22 @@ pub struct Map {
     pub placements: Vec<Placement>,
 }
 
+/// The text of `-Map`.
+impl std::fmt::Display for Map {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        writeln!(f, "{:<18} {:>10}  {:<12} {:<32} file", "address", "size", "section", "name")?;
+        for Placement { address, size, kind, name, file, .. } in &self.placements {
+            writeln!(f, "{address:#018x} {size:>#10x}  {:<12} {name:<32} {file}", kind.name())?;
+        }
+        Ok(())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Placement {
     pub origin: Origin,
+    /// The name of its object.
+    pub file: String,
     pub section: SectionId,
     pub kind: SectionKind,
     /// The symbol at its start; empty if there is none.
@@ -85,14 +94,14 @@ pub struct AppliedRelocation {
 }
 
 /// Links a static executable that starts at `_start` and holds only what that can reach.
-pub fn link(inputs: Inputs<'_>, options: LinkOptions) -> Result<Executable, Vec<LinkError>> {
+pub fn link(inputs: Inputs<'_>, options: &LinkOptions) -> Result<Executable, Vec<LinkError>> {
     let has_debug_info =
         |object: &Object<'_>| object.sections.iter().rev().any(|section| matches!(section.kind, SectionKind::Debug(_)));
-    let with_frames = !options.strip && inputs.objects.iter().any(has_debug_info);
+    let with_frames = options.strip == Strip::Nothing && inputs.objects.iter().any(has_debug_info);
     let (objects, frames) = (boxcar::Vec::new(), boxcar::Vec::new());
 
-    let (mut program, entry) = resolve::resolve(inputs, &objects, with_frames)?;
-    let described = if options.strip { Ok(()) } else { describe::keep_descriptions(&mut program, &frames) };
+    let (mut program, entry) = resolve::resolve(inputs, options, &objects, with_frames)?;
+    let described = describe::keep_descriptions(&mut program, &frames, options.strip);
     let errors = |faults| Names::new(&program).errors(faults);
     let layout = described.and_then(|()| Layout::new(&program)).map_err(|fault| errors(vec![fault]))?;
     let image = relocate::image(&program, &layout).map_err(errors)?;

@@ -11,25 +11,34 @@ use super::{AppliedRelocation, Map, Origin, Placement};
 use crate::tables::{self, Base, ElfFile, SymbolEntry, SymbolTable};
 use crate::*;
 
-pub fn executable(program: &Program<'_>, layout: &Layout, image: Vec<u8>, entry: Value, strip: bool) -> Vec<u8> {
+pub fn executable(program: &Program<'_>, layout: &Layout, image: Vec<u8>, entry: Value, strip: Strip) -> Vec<u8> {
     let mut file = ElfFile::new(image);
-    if !strip {
-        let mut section_numbers = index_vec![0; program.pieces.len()];
-        for section in layout.sections.iter().filter(|section| section.size > 0) {
-            let number = file.describe(section.kind.name(), section_header(section));
-            section.pieces.iter().for_each(|&piece| section_numbers[piece] = number);
+    let mut section_numbers = index_vec![0; program.pieces.len()];
+    for section in layout.sections.iter().filter(|section| section.size > 0 && strip < Strip::Sections) {
+        let (mut rest, mut start) = (&section.pieces[..], section.address);
+        for run in &section.named_runs {
+            let (first, pieces) = (section.pieces[run.start], &section.pieces[run.clone()]);
+            let name = program.pieces[first].section.own_name().unwrap_or_default();
+            let number = file.describe(name, section_header(section, layout.named[&first].clone()));
+            pieces.iter().for_each(|&piece| section_numbers[piece] = number);
+            (rest, start) = (&section.pieces[run.end..], layout.named[&first].end);
         }
+        let number = file.describe(section.kind.name(), section_header(section, start..section.address + section.size));
+        rest.iter().for_each(|&piece| section_numbers[piece] = number);
+    }
+    if strip < Strip::Symbols {
         file.append_symbols(&symbol_table(program, layout, &section_numbers));
     }
     file.finish(elf::ET_EXEC, layout.address(entry), &layout.segments)
 }
 
-fn section_header(section: &OutputSection) -> SectionHeader {
+/// The header for all of `section`, or for a part of it.
+fn section_header(section: &OutputSection, addresses: std::ops::Range<u64>) -> SectionHeader {
     SectionHeader {
-        sh_addr: section.address,
-        sh_offset: section.offset,
-        sh_size: section.size,
-        sh_addralign: section.align,
+        sh_addr: addresses.start,
+        sh_offset: section.offset_of(addresses.start),
+        sh_size: addresses.end - addresses.start,
+        sh_addralign: 1 << (section.align | addresses.start).trailing_zeros(),
         ..section.kind.header()
     }
 }
@@ -84,6 +93,7 @@ pub fn map(program: &Program<'_>, layout: &Layout) -> Map {
             };
             placements.push(Placement {
                 origin: file.origin,
+                file: file.object.name.to_string(),
                 section: SectionId::new(piece.index() - file.first_piece.index()),
                 kind: section.kind,
                 name: names.around(piece, 0).unwrap_or_default().to_owned(),

@@ -63,6 +63,9 @@ pub enum Boundary {
     OffsetTable,
     Start(SectionKind),
     End(SectionKind),
+    /// Of all the sections that have the same name as this one.
+    NamedStart(PieceId),
+    NamedEnd(PieceId),
     /// Where the first thread's variables start.
     MainThreadBlock,
     /// Where they end, which is that thread's thread pointer.

@@ -22,30 +22,19 @@ pub type Arena<'a> = boxcar::Vec<Object<'a>>;
 /// Returns the program and its entry point.
 pub fn resolve<'a, 'input>(
     inputs: Inputs<'input>,
+    options: &'a LinkOptions,
     arena: &'a Arena<'input>,
     with_frames: bool,
 ) -> Result<(Program<'a>, Value), Vec<LinkError>> {
-    let mut resolver = Resolver {
-        inputs,
-        arena,
-        with_frames,
-        program: Program::default(),
-        unvisited: Vec::new(),
-        groups: FxHashSet::default(),
-        extracted: FxHashSet::default(),
-        searched_files: 0,
-        faults: Vec::new(),
-        mismatch: None,
-    };
-    resolver.reserve();
-    for (index, object) in inputs.objects.iter().enumerate() {
-        resolver.add(object, Origin::Object(index));
+    let mut resolver = Resolver::with_inputs(inputs, options, arena, with_frames);
+    for name in &options.wanted {
+        resolver.keep_all_from(name);
     }
-    resolver.search_archives();
-    let mut entry = resolver.keep_all_from(ENTRY);
-    if entry.is_none() {
-        resolver.faults.push(Fault::Undefined { name: ENTRY, wanted_at: None });
-    } else {
+    for name in &options.required {
+        resolver.require(name);
+    }
+    let mut entry = resolver.require(options.entry.as_deref().unwrap_or(ENTRY));
+    if entry.is_some() && options.entry.as_ref().is_none_or(|name| name == ENTRY) {
         entry = resolver.provide_thread_pointer().or(entry);
     }
     match entry {
@@ -54,8 +43,23 @@ pub fn resolve<'a, 'input>(
     }
 }
 
+/// Loads the objects and the members of archives that they want, and goes no further.
+pub fn gather<'a, 'input>(
+    inputs: Inputs<'input>,
+    options: &'a LinkOptions,
+    arena: &'a Arena<'input>,
+) -> Result<Program<'a>, Vec<LinkError>> {
+    let resolver = Resolver::with_inputs(inputs, options, arena, false);
+    if resolver.faults.is_empty() {
+        Ok(resolver.program)
+    } else {
+        Err(Names::new(&resolver.program).errors(resolver.faults))
+    }
+}
+
 struct Resolver<'a, 'input> {
     inputs: Inputs<'input>,
+    options: &'a LinkOptions,
     arena: &'a Arena<'input>,
     with_frames: bool,
     program: Program<'a>,
@@ -73,6 +77,88 @@ struct Resolver<'a, 'input> {
 }
 
 impl<'a, 'input> Resolver<'a, 'input> {
+    fn with_inputs(
+        inputs: Inputs<'input>,
+        options: &'a LinkOptions,
+        arena: &'a Arena<'input>,
+        with_frames: bool,
+    ) -> Self {
+        let mut resolver = Resolver {
+            inputs,
+            options,
+            arena,
+            with_frames,
+            program: Program::default(),
+            unvisited: Vec::new(),
+            groups: FxHashSet::default(),
+            extracted: FxHashSet::default(),
+            searched_files: 0,
+            faults: Vec::new(),
+            mismatch: None,
+        };
+        resolver.reserve();
+        for (index, object) in inputs.objects.iter().enumerate() {
+            resolver.add(object, Origin::Object(index));
+        }
+        for name in options.roots() {
+            if !resolver.program.globals.contains_key(name) {
+                resolver.extract(name);
+            }
+        }
+        resolver.search_archives();
+        resolver
+    }
+
+    /// Like [`Self::keep_all_from`], for a name that must be defined.
+    fn require(&mut self, name: &'a str) -> Option<Value> {
+        let value = self.keep_all_from(name);
+        if value.is_none() {
+            self.faults.push(Fault::Undefined { name, wanted_at: None });
+        }
+        value
+    }
+
+    /// What a file means by a name that it does not define. The library keeps to its own names, but for `main`.
+    fn redirected(&self, name: &'a str, origin: Origin) -> &'a str {
+        match self.options.redirections.iter().find(|pair| pair.0 == name) {
+            Some((_, other)) if origin != Origin::Library || name == "main" => other,
+            _ => name,
+        }
+    }
+
+    /// The value that `--defsym` gives to a name, if it gives one.
+    fn assigned(&mut self, name: &'a str) -> Option<Value> {
+        let (mut name, mut total) = (name, 0_u64);
+        // Each assignment counts once, so a circle of them ends at a real definition or at none.
+        let mut unused: Vec<&Assignment> = self.options.assignments.iter().collect();
+        while let Some(index) = unused.iter().rposition(|assignment| assignment.name == name) {
+            let assignment = unused.remove(index);
+            total = total.wrapping_add(assignment.offset);
+            let Some(base) = &assignment.base else { return Some(Value::Absolute(total)) };
+            name = base;
+        }
+        match self.look_up_definition(name, Binding::Global)? {
+            Value::In { piece, offset } => Some(Value::In { piece, offset: offset.wrapping_add(total) }),
+            Value::Absolute(value) => Some(Value::Absolute(value.wrapping_add(total))),
+            boundary => Some(boundary).filter(|_| total == 0),
+        }
+    }
+
+    fn is_assigned(&self, name: &str) -> bool {
+        self.options.assignments.iter().any(|assignment| assignment.name == name)
+    }
+
+    /// `__start_NAME` or `__stop_NAME`, if there is a section of that name.
+    fn section_bound(&self, name: &str) -> Option<Value> {
+        let section = name.strip_prefix("__start_").or(name.strip_prefix("__stop_"))?;
+        let piece = self.program.pieces.position(|piece| piece.is_kept && piece.section.own_name() == Some(section))?;
+        Some(Value::Boundary(if name.starts_with("__start_") {
+            Boundary::NamedStart(piece)
+        } else {
+            Boundary::NamedEnd(piece)
+        }))
+    }
+
     fn reserve(&mut self) {
         /// Roughly what a program takes from the library.
         const SPARE: usize = 256;
@@ -121,7 +207,11 @@ impl<'a, 'input> Resolver<'a, 'input> {
 
         let repeated = self.repeated_sections(object);
         for (section_id, section) in object.sections.iter_enumerated() {
-            if (section.keep || section.kind.is_hook()) && !repeated.contains(&section_id) {
+            // A program may walk through a section that it has named, so nothing need refer to the parts.
+            let is_root = section.keep || section.kind.is_hook() || section.own_name().is_some();
+            if (is_root || (self.options.keeps_everything && origin != Origin::Library))
+                && !repeated.contains(&section_id)
+            {
                 self.keep(file.piece(section_id));
             }
         }
@@ -132,6 +222,7 @@ impl<'a, 'input> Resolver<'a, 'input> {
                 // The library's names count only where the program has none.
                 _ if origin == Origin::Library => symbol.binding == Binding::Global,
                 Definition::InSection { section, .. } if repeated.contains(&section) => continue,
+                _ if self.is_assigned(&symbol.name) => continue,
                 _ => self.define(id, symbol_id, symbol),
             };
             if is_final {
@@ -159,6 +250,7 @@ impl<'a, 'input> Resolver<'a, 'input> {
         let old = self.program.globals.entry(&symbol.name).or_insert(new);
         match (old.strength, strength) {
             _ if (old.file, old.symbol) == (file, id) => {}
+            (Strong, Strong) if self.options.allows_duplicates => return false,
             (Strong, Strong) => self.faults.push(Fault::Duplicate { first: *old, second: new }),
             (Common { size, align }, Common { size: new_size, align: new_align }) => {
                 old.strength = Common { size: size.max(new_size), align: align.max(new_align) };
@@ -186,8 +278,9 @@ impl<'a, 'input> Resolver<'a, 'input> {
             for (id, symbol) in object.symbols.iter_enumerated() {
                 let is_wanted =
                     is_used[id] && (symbol.definition, symbol.binding) == (Definition::Undefined, Binding::Global);
-                if is_wanted && !self.program.globals.contains_key(&*symbol.name) {
-                    self.extract(&symbol.name);
+                let name = self.redirected(&symbol.name, origin);
+                if is_wanted && !self.program.globals.contains_key(name) && !self.is_assigned(name) {
+                    self.extract(name);
                 } else if matches!(symbol.definition, Definition::Common { .. }) {
                     self.extract_initialised(&symbol.name);
                 }
@@ -224,6 +317,13 @@ impl<'a, 'input> Resolver<'a, 'input> {
 
     /// The value of a name that a reference with this binding wants.
     fn look_up(&mut self, name: &'a str, reference: Binding) -> Option<Value> {
+        if self.is_assigned(name) {
+            return self.assigned(name);
+        }
+        self.look_up_definition(name, reference).or_else(|| self.section_bound(name))
+    }
+
+    fn look_up_definition(&mut self, name: &'a str, reference: Binding) -> Option<Value> {
         if let Some(value) = self.settle(name) {
             return Some(value);
         }
@@ -353,13 +453,18 @@ impl<'a, 'input> Resolver<'a, 'input> {
             Target::Section(_) => unreachable!("a section is always bound"),
         };
         let symbol = &file.object.symbols[id];
+        let name = if symbol.definition == Definition::Undefined {
+            self.redirected(&symbol.name, file.origin)
+        } else {
+            &symbol.name
+        };
         let value = match symbol.binding {
             Binding::Local => None,
-            Binding::Global => self.look_up(&symbol.name, Binding::Global),
-            Binding::Weak => self.look_up(&symbol.name, Binding::Weak).or(Some(Value::Absolute(0))),
+            Binding::Global => self.look_up(name, Binding::Global),
+            Binding::Weak => self.look_up(name, Binding::Weak).or(Some(Value::Absolute(0))),
         };
         if value.is_none() {
-            self.faults.push(Fault::Undefined { name: &symbol.name, wanted_at: Some((piece, *relocation)) });
+            self.faults.push(Fault::Undefined { name, wanted_at: Some((piece, *relocation)) });
         }
         self.program.values[file.first_value + id.index()] = value;
         value

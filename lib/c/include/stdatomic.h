@@ -60,10 +60,11 @@ typedef _Atomic uintmax_t atomic_uintmax_t;
 #define ATOMIC_LONG_LOCK_FREE 2
 #define ATOMIC_LLONG_LOCK_FREE 2
 #define ATOMIC_POINTER_LOCK_FREE 2
-#define ATOMIC_FLAG_INIT {0}
+#define ATOMIC_FLAG_INIT \
+    { 0 }
 #define ATOMIC_VAR_INIT(value) (value)
 #define kill_dependency(value) (value)
-#define atomic_is_lock_free(object) (sizeof *(object) <= 8)
+#define atomic_is_lock_free(object) __atomic_is_lock_free(sizeof *(object), 0)
 #define atomic_init(object, value) atomic_store_explicit(object, value, __ATOMIC_RELAXED)
 #define atomic_thread_fence(order) __atomic_thread_fence(order)
 #define atomic_signal_fence(order) __atomic_signal_fence(order)

@@ -1,7 +1,10 @@
-//! GNU's `__atomic_*` and `__sync_*` functions. Every one is sequentially consistent, whatever order it is asked for.
+//! GNU's `__atomic_*` and `__sync_*` functions.
+//!
+//! Loads, stores and fences have the order that they are given. On x86-64 whatever both reads and writes is
+//! sequentially consistent at no further cost.
 
 use super::*;
-use crate::ir::Op;
+use crate::ir::{MemoryOrder, Op};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Atomic {
@@ -77,43 +80,100 @@ impl Checker<'_> {
     pub(super) fn atomic_builtin(&mut self, atomic: Atomic, arguments: &[ExprId], span: Span) -> ExprId {
         let (arguments, orders) = arguments.split_at(atomic.least_arguments());
         let mut steps: Vec<_> = orders.iter().copied().filter(|&order| self.tree.as_int(order).is_none()).collect();
+        let order =
+            if atomic == Atomic::Release { MemoryOrder::Release } else { self.memory_order(atomic, orders.last()) };
         let result = match atomic {
-            Atomic::ThreadFence => self.intrinsic(Intrinsic::HardwareFence, &[], Ty::VOID, span),
+            Atomic::ThreadFence => self.intrinsic(Intrinsic::Ordered(Op::Fence, order), &[], Ty::VOID, span),
             Atomic::SignalFence => self.quad(Op::Fence, &[], Ty::VOID, span),
             Atomic::IsLockFree => {
-                let size = self.integer_constant(arguments[0], "the size of an atomic object");
-                self.int(matches!(size, Some(1 | 2 | 4 | 8)).into(), Ty::BOOL, span)
+                let size = self.operand(arguments[0], Ty::SIZE);
+                let size = self.hold(size, &mut steps);
+                let mut is_free = self.int(0, Ty::INT, span);
+                for word in [1, 2, 4, 8] {
+                    let word = self.int(word, Ty::SIZE, span);
+                    let is_word = self.binary(BinaryOp::Eq, span, size, word);
+                    is_free = self.logical(false, span, is_free, is_word);
+                }
+                self.convert(is_free, Ty::BOOL)
             }
-            _ => self.atomic_access(atomic, arguments, &mut steps, span),
+            _ => self.atomic_access(atomic, order, arguments, &mut steps, span),
         };
         self.after(steps, result)
     }
 
-    fn atomic_access(&mut self, atomic: Atomic, arguments: &[ExprId], steps: &mut Vec<ExprId>, span: Span) -> ExprId {
+    /// An order that is not a constant, or that does not suit the operation, is taken for the strongest.
+    fn memory_order(&self, atomic: Atomic, order: Option<&ExprId>) -> MemoryOrder {
+        let (is_load, is_fence) = (matches!(atomic, Atomic::Load | Atomic::LoadTo), atomic == Atomic::ThreadFence);
+        match order.and_then(|&order| self.tree.as_int(order)) {
+            Some(0) => MemoryOrder::Relaxed,
+            Some(1 | 2) if is_load || is_fence => MemoryOrder::Acquire,
+            Some(3) if !is_load => MemoryOrder::Release,
+            Some(4) if is_fence => MemoryOrder::AcquireRelease,
+            _ => MemoryOrder::SequentiallyConsistent,
+        }
+    }
+
+    fn atomic_access(
+        &mut self,
+        atomic: Atomic,
+        order: MemoryOrder,
+        arguments: &[ExprId],
+        steps: &mut Vec<ExprId>,
+        span: Span,
+    ) -> ExprId {
         use Atomic::*;
         let address = self.value(arguments[0]);
         let declared = self.types.pointee(self.ty(address)).unwrap_or(Ty::VOID);
-        let size = self.types.size(declared);
         let ty = match atomic {
-            TestAndSet | Clear if self.types.pointee(self.ty(address)).is_some() => {
-                Some(Ty::of(Arithmetic::UnsignedChar))
-            }
-            LoadTo | StoreFrom | ExchangeThrough | CompareExchangeThrough if self.types.is_complete(declared) => {
-                Arithmetic::integer(size, false).map(Ty::of)
-            }
-            _ => self.types.is_scalar(declared).then_some(declared.unqualified()),
+            _ if self.types.pointee(self.ty(address)).is_none() => Ty::VOID,
+            TestAndSet | Clear => Ty::of(Arithmetic::UnsignedChar),
+            _ => declared.unqualified(),
         };
-        let Some(ty) = ty.filter(|&ty| self.types.size(ty) <= 8) else {
-            return self.wrong_type(address, "an atomic operation needs a pointer to a value of 1, 2, 4 or 8 bytes");
-        };
-        let object = self.object_through(address, ty.with(Qualifiers::ATOMIC));
+        if !self.types.is_complete(ty) {
+            return self.wrong_type(address, "an atomic operation needs a pointer to an object");
+        }
+        let pointer = self.types.pointer_to(ty);
+        let address = self.conversion(address, pointer, false, span);
         let value = |checker: &mut Self, index: usize| match atomic {
             StoreFrom | ExchangeThrough | CompareExchangeThrough => checker.object_through(arguments[index], ty),
             _ => checker.cast(ty, arguments[index], span),
         };
-        let (target, source) = match atomic {
-            Load => return self.cast(ty, object, span),
+        let effect = match atomic {
+            Load => return self.atomic_load(address, ty, order),
+            LoadTo => {
+                let (target, value) = (self.object_through(arguments[1], ty), self.atomic_load(address, ty, order));
+                self.assign(span, target, value)
+            }
+            Store | StoreFrom | Clear | Release => {
+                let new = if arguments.len() > 1 { value(self, 1) } else { self.int(0, Ty::INT, span) };
+                self.atomic_store(address, ty, new, order)
+            }
+            Exchange => {
+                let new = value(self, 1);
+                return self.exchange(address, new, steps);
+            }
+            ExchangeThrough => {
+                let new = value(self, 1);
+                let (target, old) = (self.object_through(arguments[2], ty), self.exchange(address, new, steps));
+                self.assign(span, target, old)
+            }
+            TestAndSet => {
+                let one = self.int(1, ty, span);
+                let old = self.exchange(address, one, steps);
+                return self.convert(old, Ty::BOOL);
+            }
+            CompareExchange | CompareExchangeThrough => {
+                let (expected, new) = (self.object_through(arguments[1], ty), value(self, 2));
+                return self.compare_exchange(address, expected, new, steps);
+            }
+            SwapIfEqual | DidSwapIfEqual => {
+                let (expected, new) = (value(self, 1), value(self, 2));
+                let found = self.hold_as(expected, ty, steps);
+                let did_swap = self.compare_exchange(address, found, new, steps);
+                return if atomic == DidSwapIfEqual { did_swap } else { self.comma(span, did_swap, found) };
+            }
             FetchThen(op) | ThenFetch(op) => {
+                let object = self.object_through(address, ty.with(Qualifiers::ATOMIC));
                 return self.atomic_update(
                     op,
                     atomic == FetchThen(op),
@@ -122,31 +182,48 @@ impl Checker<'_> {
                     declared.has(Qualifiers::ATOMIC),
                 );
             }
-            Exchange | TestAndSet => {
-                let new = if atomic == Exchange { value(self, 1) } else { self.int(1, ty, span) };
-                let old = self.atomic_quad(Op::AtomicSwap, address, &[new], ty);
-                return if atomic == Exchange { old } else { self.convert(old, Ty::BOOL) };
-            }
-            SwapIfEqual | DidSwapIfEqual => {
-                let (expected, new) = (value(self, 1), value(self, 2));
-                let expected = self.hold(expected, steps);
-                let old = self.atomic_quad(Op::AtomicCompareSwap, address, &[expected, new], ty);
-                return if atomic == SwapIfEqual { old } else { self.same_bits(old, expected) };
-            }
-            CompareExchange | CompareExchangeThrough => {
-                let new = value(self, 2);
-                return self.compare_exchange(address, arguments[1], new, steps);
-            }
-            Store | StoreFrom => (object, value(self, 1)),
-            LoadTo => (self.object_through(arguments[1], ty), object),
-            ExchangeThrough => {
-                let new = value(self, 1);
-                (self.object_through(arguments[2], ty), self.atomic_quad(Op::AtomicSwap, address, &[new], ty))
-            }
-            _ => (object, self.int(0, Ty::INT, span)),
+            ThreadFence | SignalFence | IsLockFree => unreachable!("these touch no object"),
         };
-        let store = self.assign(span, target, source);
-        self.cast(Ty::VOID, store, span)
+        self.cast(Ty::VOID, effect, span)
+    }
+
+    fn atomic_load(&mut self, address: ExprId, ty: Ty, order: MemoryOrder) -> ExprId {
+        let span = self.span(address);
+        if self.types.is_scalar(ty) {
+            return self.intrinsic(Intrinsic::Ordered(Op::Load, order), &[address], ty, span);
+        }
+        let object = self.object_through(address, ty.with(Qualifiers::ATOMIC));
+        self.conversion(object, ty, false, span)
+    }
+
+    fn atomic_store(&mut self, address: ExprId, ty: Ty, value: ExprId, order: MemoryOrder) -> ExprId {
+        let span = self.span(address);
+        if self.types.is_scalar(ty) {
+            let value = self.operand(value, ty);
+            return self.intrinsic(Intrinsic::Ordered(Op::Store, order), &[address, value], Ty::VOID, span);
+        }
+        let object = self.object_through(address, ty.with(Qualifiers::ATOMIC));
+        self.assign(span, object, value)
+    }
+
+    /// Gives the old value.
+    fn exchange(&mut self, address: ExprId, new: ExprId, steps: &mut Vec<ExprId>) -> ExprId {
+        let (ty, span) = (self.ty(new).unqualified(), self.span(address));
+        let variable = self.hold_as(new, ty, steps);
+        let wanted = self.address(variable, span);
+        let old = self.new_local(None, ty, span, LocalFlags::USED);
+        let old = self.leaf(ExprKind::Local(old), ty, span);
+        let result = self.address(old, span);
+        let exchange = self.intrinsic(Intrinsic::Exchange, &[address, wanted, result], Ty::VOID, span);
+        self.comma(span, exchange, old)
+    }
+
+    /// Stores `new` if `*address` equals the object `expected`, and otherwise sets that to what was there.
+    fn compare_exchange(&mut self, address: ExprId, expected: ExprId, new: ExprId, steps: &mut Vec<ExprId>) -> ExprId {
+        let span = self.span(address);
+        let new = self.hold_as(new, self.ty(new).unqualified(), steps);
+        let [expected, new] = [expected, new].map(|object| self.address(object, span));
+        self.intrinsic(Intrinsic::CompareExchange, &[address, expected, new], Ty::BOOL, span)
     }
 
     /// `*(ty *) pointer`
@@ -154,10 +231,6 @@ impl Checker<'_> {
         let (span, to) = (self.span(pointer), self.types.pointer_to(ty));
         let pointer = self.cast(to, pointer, span);
         self.deref(span, pointer)
-    }
-
-    fn atomic_quad(&mut self, op: Op, address: ExprId, values: &[ExprId], ty: Ty) -> ExprId {
-        self.quad(op, &[&[address], values].concat(), ty, self.span(address))
     }
 
     /// gcc adds bytes to a plain pointer, whereas C adds elements to an `_Atomic` one.
@@ -179,30 +252,5 @@ impl Checker<'_> {
             }
             _ => self.update(op, gives_old, span, object, value),
         }
-    }
-
-    /// Stores `new` if `*address` equals `*expected`, and otherwise sets `*expected` to what was there.
-    fn compare_exchange(&mut self, address: ExprId, expected: ExprId, new: ExprId, steps: &mut Vec<ExprId>) -> ExprId {
-        let (ty, span) = (self.ty(new).unqualified(), self.span(address));
-        let expected = self.hold(expected, steps);
-        let expected = self.object_through(expected, ty);
-        let guess = self.hold_as(expected, ty, steps);
-        let old = self.atomic_quad(Op::AtomicCompareSwap, address, &[guess, new], ty);
-        let old = self.hold_as(old, ty, steps);
-        let did_swap = self.same_bits(old, guess);
-        let (correction, no) = (self.assign(span, expected, old), self.int(0, Ty::INT, span));
-        let failure = self.comma(span, correction, no);
-        let outcome = self.logical(false, span, did_swap, failure);
-        self.convert(outcome, Ty::BOOL)
-    }
-
-    fn same_bits(&mut self, a: ExprId, b: ExprId) -> ExprId {
-        let span = self.span(a);
-        let [a, b] = [a, b].map(|value| match self.types.arithmetic(self.ty(value)).filter(|ty| ty.is_float()) {
-            Some(ty) => self.quad(Op::Bitcast, &[value], if ty.size() == 4 { Ty::INT } else { Ty::LONG }, span),
-            None => value,
-        });
-        let equal = self.binary(BinaryOp::Eq, span, a, b);
-        self.convert(equal, Ty::BOOL)
     }
 }

@@ -41,6 +41,7 @@ pub enum Builtin {
     ExtractReturnAddress,
     Syscall,
     EntryStack,
+    ThreadPointer,
     ByteMask,
     /// `memcpy` and `memset` of a constant size.
     Memory(Memory),
@@ -83,6 +84,7 @@ impl Builtin {
             "return_address" => Builtin::ReturnAddress,
             "frame_address" => Builtin::FrameAddress,
             "extract_return_addr" => Builtin::ExtractReturnAddress,
+            "thread_pointer" => Builtin::ThreadPointer,
             "klc_syscall" => Builtin::Syscall,
             "klc_entry_stack" => Builtin::EntryStack,
             "klc_splat" => Builtin::Splat,
@@ -94,7 +96,7 @@ impl Builtin {
     fn argument_counts(self) -> RangeInclusive<usize> {
         use Builtin::*;
         match self {
-            Unreachable | Trap | EntryStack | Line | File | Function => 0..=0,
+            Unreachable | Trap | EntryStack | ThreadPointer | Line | File | Function => 0..=0,
             VaStart => 1..=2,
             Prefetch => 1..=3,
             Syscall => 1..=7,
@@ -211,6 +213,7 @@ impl Checker<'_> {
             }
             Builtin::VaCopy => self.va_copy(first, arguments[1], span),
             Builtin::ReturnAddress | Builtin::FrameAddress => self.frame_builtin(builtin, first, span),
+            Builtin::ThreadPointer => self.intrinsic(Intrinsic::ThreadPointer, &[], Ty::VOID_POINTER, span),
             Builtin::EntryStack => self.quad(Op::EntryStack, &[], Ty::VOID_POINTER, span),
             Builtin::Syscall => {
                 let words: Vec<_> =

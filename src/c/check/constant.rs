@@ -309,7 +309,9 @@ impl Checker<'_> {
     /// The address of an lvalue.
     fn locate(&self, id: ExprId, reads_const: bool) -> Evaluated {
         let (start, member) = match self.tree[id].kind {
-            ExprKind::Global(global) => return Ok(Value::Address(Base::Global(global), 0)),
+            ExprKind::Global(global) if !self.globals[global].has(GlobalFlags::THREAD_LOCAL) => {
+                return Ok(Value::Address(Base::Global(global), 0));
+            }
             ExprKind::String(_) => return Ok(Value::Address(Base::String(id), 0)),
             ExprKind::Deref(pointer) => return self.evaluate(pointer, reads_const),
             ExprKind::Index(pointer, index) => {

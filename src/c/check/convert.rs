@@ -146,10 +146,10 @@ impl Checker<'_> {
             }
             (Kind::Pointer(_), Kind::Arithmetic(_)) if self.is_null_constant(id) => {}
             (Kind::Pointer(_), Kind::Arithmetic(integer)) | (Kind::Arithmetic(integer), Kind::Pointer(_))
-                if integer.is_integer() && self.options.is_permissive() =>
+                if integer.is_integer() && self.input.is_permissive() =>
             {
                 let message = self.mismatch(id, to, purpose);
-                self.warn(self.span(id), message);
+                self.warn_of(Warning::IntConversion, self.span(id), message);
             }
             (Kind::Record(a), Kind::Record(b)) if a == b => return self.complete_value(id),
             (Kind::Vector(_), Kind::Vector(_)) if self.types.size(to) == self.types.size(self.ty(id)) => {}
@@ -167,11 +167,13 @@ impl Checker<'_> {
         let lost = (source.qualifiers() - target.qualifiers()) & (Qualifiers::CONST | Qualifiers::VOLATILE);
         let warning = if !self.pointees_agree(target, source) {
             self.mark_punned(id);
-            Diagnostic::warning(self.span(id), self.mismatch(id, to, purpose))
+            Warning::IncompatiblePointers
+                .at(self.span(id), self.mismatch(id, to, purpose))
                 .note("the two point to different types; a cast says that this is meant")
         } else if !lost.is_empty() && !self.types.is_function(source) {
             let qualifier = if lost.contains(Qualifiers::CONST) { "const" } else { "volatile" };
-            Diagnostic::warning(self.span(id), self.mismatch(id, to, purpose))
+            Warning::DiscardedQualifiers
+                .at(self.span(id), self.mismatch(id, to, purpose))
                 .note(format!("the conversion drops `{qualifier}` from what the pointer points to"))
         } else {
             return;

@@ -24,6 +24,7 @@ pub struct Specifiers {
     pub storage: StorageClass,
     pub is_inline: bool,
     pub is_constexpr: bool,
+    pub is_thread_local: bool,
     /// Whether the type is to be that of the initialiser, as with `__auto_type`.
     pub is_inferred: bool,
     /// Whether no type was given, so that it is `int`.
@@ -65,6 +66,22 @@ impl Checker<'_> {
                 Conflict::Replace
             }
         }
+    }
+
+    /// Like [`Self::settle`], for a name with external linkage. Configure scripts learn the type of a library function from
+    /// which declarations of it are refused, so the program wins only where the name is its own to use.
+    fn settle_linked(&mut self, error: Diagnostic, id: GlobalId, name: Name, defines: bool) -> Conflict {
+        let earlier = self.globals[id].span;
+        let is_library_function = earlier != Span::NONE && self.types.is_function(self.globals[id].ty);
+        if is_library_function && self.is_builtin_place(earlier) && !self.is_builtin_place(error.span) {
+            let error = error.clone().related(earlier, "the library declares it here");
+            if library::is_iso_function(self.text(name)) {
+                self.report(error);
+            } else if !defines && self.input.asks_for_posix() {
+                self.disputed.push((name, error));
+            }
+        }
+        self.settle(error, earlier)
     }
 
     /// Binds a name that this scope must not have yet.
@@ -133,8 +150,10 @@ impl Checker<'_> {
         };
         let global = &mut self.globals[id];
         global.attributes.merge(&declarator.attributes);
+        global.attributes.visibility = global.attributes.visibility.or(self.input.visibility());
         for (flag, is_set) in [
             (GlobalFlags::INLINE, specifiers.is_inline),
+            (GlobalFlags::THREAD_LOCAL, specifiers.is_thread_local),
             (GlobalFlags::EXPORTED, asks_for_export),
             (GlobalFlags::CONSTEXPR, specifiers.is_constexpr),
         ] {
@@ -160,6 +179,7 @@ impl Checker<'_> {
             StorageClass::Auto | StorageClass::Register => {
                 "`auto` and `register` are only for the variables of a function"
             }
+            _ if is_function && specifiers.is_thread_local => "only a variable can be `_Thread_local`",
             StorageClass::Static if !is_file_scope => "a function that is declared inside another cannot be `static`",
             _ if defines && !is_file_scope => "an `extern` variable cannot be initialised inside a function",
             _ if !is_function && self.types.is_variably_modified(declarator.ty) => {
@@ -175,6 +195,9 @@ impl Checker<'_> {
         let mut global = Global::new(Some(name), declarator.ty, declarator.span, flags);
         if !is_static && self.types.is_function(declarator.ty) {
             self.recognise_library_function(name, &mut global);
+            if self.options.dialect().no_builtins && global.builtin != Some(Builtin::Alloca) {
+                global.builtin = None;
+            }
         }
         let id = self.globals.all.push(global);
         self.bind_new(name, declarator.span, Meaning::Global(id));
@@ -207,6 +230,15 @@ impl Checker<'_> {
             && !(is_stand_in && self.has_gnu_inline(id, &declarator.attributes))
         {
             "is defined twice".to_owned()
+        } else if specifiers.is_thread_local != earlier.has(GlobalFlags::THREAD_LOCAL) {
+            "is `_Thread_local` in only one of its declarations".to_owned()
+        } else if declarator
+            .attributes
+            .section
+            .zip(earlier.attributes.section)
+            .is_some_and(|(now, before)| now != before)
+        {
+            "was given another section before".to_owned()
         } else if is_static && !earlier.has(GlobalFlags::STATIC) {
             "is `static` here, but was declared without that before".to_owned()
         } else if !is_static && !inherits_linkage && earlier.has(GlobalFlags::STATIC) {
@@ -221,7 +253,12 @@ impl Checker<'_> {
             return id;
         };
         let error = Diagnostic::error(declarator.span, format!("`{}` {problem}", self.text(name)));
-        if self.settle(error, self.globals[id].span) == Conflict::Ignore {
+        let conflict = if is_static {
+            self.settle(error, self.globals[id].span)
+        } else {
+            self.settle_linked(error, id, name, defines)
+        };
+        if conflict == Conflict::Ignore {
             return self.globals.all.push(Global::new(Some(name), declarator.ty, declarator.span, GlobalFlags::STATIC));
         }
         self.scopes.bind(Space::Ordinary, name, Meaning::None);
@@ -256,6 +293,7 @@ impl Checker<'_> {
         let mut global =
             Global::new(Some(name), declarator.ty, declarator.span, GlobalFlags::STATIC | GlobalFlags::IN_BLOCK);
         global.flags.set(GlobalFlags::CONSTEXPR, specifiers.is_constexpr);
+        global.flags.set(GlobalFlags::THREAD_LOCAL, specifiers.is_thread_local);
         (global.state, global.attributes) = (State::Tentative, declarator.attributes);
         if self.types.is_variable_length(declarator.ty) {
             self.error(declarator.span, "a `static` array cannot have a variable length");
@@ -274,6 +312,15 @@ impl Checker<'_> {
         declarator: &Declarator,
         mut flags: LocalFlags,
     ) -> LocalId {
+        if specifiers.is_thread_local
+            || declarator.attributes.section.is_some()
+            || declarator.attributes.has(Marks::WEAK)
+        {
+            self.error(
+                declarator.span,
+                "only a `static` or `extern` variable can be `_Thread_local`, weak or in a section",
+            );
+        }
         flags.set(LocalFlags::REGISTER, specifiers.storage == StorageClass::Register);
         flags.set(LocalFlags::CONSTEXPR, specifiers.is_constexpr);
         flags.set(LocalFlags::USED, declarator.attributes.has(Marks::MAYBE_UNUSED | Marks::USED));
@@ -314,7 +361,11 @@ impl Checker<'_> {
 
     /// Ends the declaration of a local, whose initialiser may have completed its type.
     #[inline]
-    pub fn finish_local(&mut self, id: LocalId, cleanup: Option<GlobalId>) {
+    pub fn finish_local(&mut self, id: LocalId, attributes: &Attributes) {
+        let cleanup = attributes.cleanup;
+        if attributes.has(Marks::UNINITIALISED) {
+            self.tree.locals[id].flags |= LocalFlags::NEVER_FILLED;
+        }
         let Local { ty, name, span, .. } = self.tree.locals[id];
         if !self.can_exist(ty, name, span) {
             self.tree.locals[id].ty = Ty::ERROR;

@@ -56,6 +56,9 @@ impl Checker<'_> {
         let span = self.span(expr);
         let is_integer = self.types.integer(self.ty(expr)).is_some();
         if is_integer && !self.scopes.is_file_scope() && !matches!(self.evaluate(expr, false), Ok(Value::Int(_))) {
+            if self.input.may_warn(Warning::VariableLength) {
+                self.warn_of(Warning::VariableLength, span, "this array has a variable length");
+            }
             return Some(self.variable_length(expr));
         }
         let count = self.integer_constant(expr, "the length of this array")?;
@@ -113,12 +116,8 @@ impl Checker<'_> {
 
     /// `ty` with `qualifiers`, if they suit it.
     pub fn qualify(&mut self, ty: Ty, qualifiers: Qualifiers, span: Span) -> Ty {
-        let fits_a_register = self.types.is_scalar(ty) && self.types.size(ty) <= 8;
-        if qualifiers.contains(Qualifiers::ATOMIC) && !fits_a_register && !ty.is_error() {
-            self.error(
-                span,
-                format!("`_Atomic` is supported for numbers and pointers of up to 8 bytes, not for {}", self.show(ty)),
-            );
+        if qualifiers.contains(Qualifiers::ATOMIC) && (self.types.is_array(ty) || self.types.is_function(ty)) {
+            self.error(span, format!("an array or a function cannot be `_Atomic`, and this is {}", self.show(ty)));
             return Ty::ERROR;
         }
         if self.types.is_function(ty) { ty } else { ty.with(qualifiers) }

@@ -4,6 +4,7 @@
 
 use super::*;
 use crate::c::attributes::Format;
+use crate::format::{self, Conversion, Family};
 
 /// What a conversion takes.
 #[derive(Clone, Copy, Debug)]
@@ -13,37 +14,11 @@ enum Wanted {
     AnyPointer,
 }
 
-/// One conversion of a format, such as `%-*ld`.
-#[derive(Debug)]
-struct Conversion<'a> {
-    text: &'a [u8],
-    /// How many of its width and precision are written `*`.
-    stars: usize,
-    length: &'a [u8],
-    letter: Option<u8>,
-}
-
-impl<'a> Conversion<'a> {
-    /// Reads the conversion at the start of `format`.
-    fn read(format: &'a [u8], is_scanf: bool) -> Conversion<'a> {
-        let skip = |from: usize, set: &[u8]| from + format[from..].iter().take_while(|byte| set.contains(byte)).count();
-        let length_start = skip(1, if is_scanf { b"*'0123456789" } else { b"*'0123456789-+ #.I" });
-        let length_end = skip(length_start, if is_scanf { b"hlLqjztm" } else { b"hlLqjzt" });
-        let letter = format.get(length_end).copied();
-        let mut end = format.len().min(length_end + 1);
-        if letter == Some(b'[') {
-            // The first character of a set may be `]`.
-            let first = end + usize::from(format.get(end) == Some(&b'^'));
-            end =
-                format.iter().skip(first + 1).position(|&byte| byte == b']').map_or(format.len(), |at| first + at + 2);
-        }
-        let stars = format[..length_start].iter().filter(|&&byte| byte == b'*').count();
-        Conversion { text: &format[..end], stars, length: &format[length_start..length_end], letter }
-    }
-
-    fn wanted(&self, is_scanf: bool) -> Option<Wanted> {
+impl Wanted {
+    fn by(conversion: &Conversion, family: Family) -> Option<Wanted> {
+        let is_scanf = family == Family::Scanf;
         use Arithmetic::*;
-        let integer = match self.length {
+        let integer = match conversion.length {
             b"" => Int,
             b"hh" => SignedChar,
             b"h" => Short,
@@ -51,27 +26,23 @@ impl<'a> Conversion<'a> {
             b"ll" | b"L" | b"q" => LongLong,
             _ => Long,
         };
-        let float = match self.length {
+        let float = match conversion.length {
             b"L" | b"ll" => LongDouble,
             b"" if is_scanf => Float,
             _ => Double,
         };
         let number = |ty: Arithmetic| if is_scanf { Wanted::PointerTo(ty) } else { Wanted::Number(ty.promoted()) };
-        Some(match self.letter? {
+        Some(match conversion.letter? {
             b'd' | b'i' => number(integer),
             b'u' | b'o' | b'x' | b'X' | b'b' | b'B' => number(Arithmetic::integer(integer.size(), false)?),
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => number(float),
             b'n' => Wanted::PointerTo(integer),
             b'c' | b'C' if !is_scanf => Wanted::Number(Int),
             b'p' | b'S' | b'C' => Wanted::AnyPointer,
-            b's' | b'c' | b'[' if self.length.contains(&b'm') => Wanted::AnyPointer,
-            b's' | b'c' | b'[' => Wanted::PointerTo(if self.length == b"l" { Int } else { Char }),
+            b's' | b'c' | b'[' if conversion.length.contains(&b'm') => Wanted::AnyPointer,
+            b's' | b'c' | b'[' => Wanted::PointerTo(if conversion.length == b"l" { Int } else { Char }),
             _ => return None,
         })
-    }
-
-    fn name(&self) -> String {
-        format!("`{}`", self.text.escape_ascii())
     }
 }
 
@@ -84,40 +55,30 @@ impl Checker<'_> {
             && self.types.size(self.types.element(self.ty(string))) == 1
         {
             let mut warnings = Vec::new();
-            self.match_format(bytes.of(&self.tree.bytes), self.span(string), format.is_scanf, values, &mut warnings);
+            self.match_format(bytes.of(&self.tree.bytes), self.span(string), format.family, values, &mut warnings);
             warnings.into_iter().for_each(|warning| self.report(warning));
         }
     }
 
-    fn match_format(
-        &self,
-        mut rest: &[u8],
-        span: Span,
-        is_scanf: bool,
-        values: &[ExprId],
-        warnings: &mut Vec<Diagnostic>,
-    ) {
+    fn match_format(&self, text: &[u8], span: Span, family: Family, values: &[ExprId], warnings: &mut Vec<Diagnostic>) {
         let mut values = values.iter().copied();
-        while let Some(start) = memchr::memchr(b'%', rest) {
-            let conversion = Conversion::read(&rest[start..], is_scanf);
-            rest = &rest[start + conversion.text.len()..];
-            let wanted = match (conversion.letter, conversion.wanted(is_scanf)) {
+        let is_scanf = family == Family::Scanf;
+        for conversion in format::conversions(text, family) {
+            let wanted = match (conversion.letter, Wanted::by(&conversion, family)) {
                 // Numbered arguments come in any order.
                 (Some(b'$'), _) => return,
                 (Some(b'%' | b'm'), _) => continue,
                 (_, Some(_)) if is_scanf && conversion.stars > 0 => continue,
                 (_, Some(wanted)) => wanted,
                 (_, None) => {
-                    let warning = Diagnostic::warning(span, format!("{} is not a conversion", conversion.name()));
+                    let warning = Warning::Format.at(span, format!("{conversion} is not a conversion"));
                     return warnings.push(warning.help("write `%%` for a per cent sign"));
                 }
             };
             for wanted in std::iter::repeat_n(Wanted::Number(Arithmetic::Int), conversion.stars).chain([wanted]) {
                 let Some(value) = values.next() else {
-                    return warnings.push(Diagnostic::warning(
-                        span,
-                        format!("the format has no argument for {}", conversion.name()),
-                    ));
+                    return warnings
+                        .push(Warning::Format.at(span, format!("the format has no argument for {conversion}")));
                 };
                 if !self.suits(wanted, value) {
                     warnings.push(self.format_mismatch(&conversion, wanted, value, is_scanf));
@@ -125,8 +86,11 @@ impl Checker<'_> {
             }
         }
         let unused = values.next().filter(|&value| value != ExprId::ERROR);
-        warnings
-            .extend(unused.map(|value| Diagnostic::warning(self.span(value), "the format does not use this argument")));
+        warnings.extend(
+            unused.map(|value| {
+                Warning::FormatExtraArguments.at(self.span(value), "the format does not use this argument")
+            }),
+        );
     }
 
     /// What a pointer or an array leads to.
@@ -159,8 +123,8 @@ impl Checker<'_> {
             Wanted::PointerTo(ty) => format!("`{} *`", ty.name()),
             Wanted::AnyPointer => "a pointer".to_owned(),
         };
-        let message = format!("{} needs {needed}, but this is {}", conversion.name(), self.show(ty));
-        let warning = Diagnostic::warning(self.span(value), message);
+        let message = format!("{conversion} needs {needed}, but this is {}", self.show(ty));
+        let warning = Warning::Format.at(self.span(value), message);
         let target = self.target_of(ty).and_then(|target| self.types.arithmetic(target));
         let fitting = match (self.types.arithmetic(ty), target) {
             (Some(_), _) if is_scanf => return warning.help("pass its address, with `&`"),

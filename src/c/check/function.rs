@@ -102,7 +102,9 @@ impl Checker<'_> {
     pub fn end_function(&mut self, id: GlobalId, body: Sequence, end: Span) {
         (self.tree.body, self.tree.end) = (body, end);
         self.check_labels();
-        if self.options.all_warnings && !self.input.has_errors() {
+        if (self.input.may_warn(Warning::UnusedVariable) || self.input.may_warn(Warning::UnusedLabel))
+            && !self.input.has_errors()
+        {
             self.warn_of_unused_names();
         }
         for name in std::mem::take(&mut self.function.unknown_names) {
@@ -126,6 +128,7 @@ impl Checker<'_> {
         let is_wanted =
             if global.has(GlobalFlags::STATIC) { global.symbol.is_some() } else { global.has(GlobalFlags::EXPORTED) };
         let must_stay = global.attributes.has(Marks::USED | Marks::CONSTRUCTOR | Marks::DESTRUCTOR)
+            || (self.options.dialect().keeps_inline_functions && global.has(GlobalFlags::STATIC))
             || self.tree.labels.iter().any(|label| label.symbol.is_some());
         if global.has(GlobalFlags::INLINE) && !is_wanted && !must_stay {
             global.waiting = Some(Box::new(self.tree.clone()));
@@ -166,8 +169,31 @@ impl Checker<'_> {
         for diagnostic in diagnostics {
             if diagnostic.is_error() { self.report(diagnostic) } else { self.late_warnings.push(diagnostic) }
         }
+        self.note_forbidden_calls(&function);
         if !self.input.has_errors() {
             (self.sink)(function);
+        }
+    }
+
+    /// Looks at the calls to functions with the attribute `error` or `warning` that lowering has met.
+    fn note_forbidden_calls(&mut self, function: &crate::ir::Function) {
+        for (pos, id) in std::mem::take(&mut self.buffers.forbidden_calls) {
+            let global = &self.globals[id];
+            let [name, reason] =
+                [global.name, global.attributes.message].map(|name| name.map_or("", |name| self.text(name)));
+            let (span, message) = (Span::new(pos, 1), format!("`{name}` must not be called: {reason}"));
+            let complaint = if global.attributes.has(Marks::CALL_FAILS) {
+                Diagnostic::error(span, message)
+            } else {
+                Warning::AttributeWarning.at(span, message)
+            };
+            if self.options.preprocess.optimise {
+                self.forbidden_calls.push((pos, id, complaint));
+            } else if function.calls().any(|(at, _)| at == pos)
+                && !function.attributes.contains(crate::ir::Attributes::ALWAYS_INLINE)
+            {
+                self.report(complaint);
+            }
         }
     }
 
@@ -362,7 +388,7 @@ impl Checker<'_> {
             }
             None => (keyword, format!("this function returns {}, so its `return` needs a value", self.show(result))),
         };
-        self.warn(span, problem);
+        self.warn_of(Warning::ReturnType, span, problem);
         value
     }
 }

@@ -57,6 +57,24 @@ const SIGNATURES: [(&str, &str); 37] = [
     ("lf", "lround lrint llround llrint"),
 ];
 
+/// Functions of ISO C that [`SIGNATURES`] lacks.
+const OTHER_ISO_FUNCTIONS: &str = "\
+    remove rename tmpfile tmpnam fclose fflush fopen freopen setbuf setvbuf fscanf sscanf vfscanf vscanf vsscanf \
+    fgetc fgets fputc fputs getc getchar putc ungetc fread fwrite fgetpos fseek fsetpos ftell rewind clearerr feof \
+    ferror perror atof atoi atol atoll strtod strtof strtold strtol strtoll strtoul strtoull rand srand atexit \
+    getenv system bsearch qsort div ldiv lldiv mblen mbtowc wctomb mbstowcs wcstombs strcoll strxfrm strtok strerror \
+    clock difftime mktime time asctime ctime gmtime localtime strftime signal raise longjmp setlocale localeconv \
+    iscntrl isgraph isblank mbrtowc wcrtomb mbrlen mbsinit mbsrtowcs wcsrtombs btowc wctob wcslen wcscpy wcscmp \
+    strtoimax strtoumax";
+
+/// Whether ISO C reserves the name for a function of its library (C17 7.1.3), as far as the common ones go.
+pub fn is_iso_function(name: &str) -> bool {
+    const NOT_ISO: &str =
+        "mempcpy bcmp strncasecmp bzero strnlen strcasecmp stpcpy stpncpy index rindex strdup strndup alloca _exit";
+    let is_in = |names: &str| names.split(' ').any(|listed| listed == name);
+    is_in(OTHER_ISO_FUNCTIONS) || (signature_of(name).is_some() && !is_in(NOT_ISO))
+}
+
 /// The letters of a library function's signature, and the type that `f` stands for in them.
 pub fn signature_of(name: &str) -> Option<(&'static str, Ty)> {
     let forms = [("", Ty::DOUBLE), ("f", Ty::FLOAT), ("l", Ty::LONG_DOUBLE)];

@@ -44,7 +44,7 @@ use super::preprocess::Preprocessor;
 use super::scope::{Declared, DeclaredId, Scopes};
 use super::tree::*;
 use super::types::{Arithmetic, Kind, Length, Qualifiers, Ty, Types};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Warning};
 use crate::intern::Name;
 use crate::ir::FunctionSink;
 use crate::source::{Pos, Sources, Span};
@@ -60,6 +60,10 @@ pub struct Checker<'a> {
     pub declared: IndexVec<DeclaredId, Declared>,
     /// The one global with linkage that each name can mean, in whatever scope it was declared.
     linked: FxHashMap<Name, GlobalId>,
+    /// Library functions that the program has declared otherwise. That is an error unless it goes on to define them.
+    disputed: Vec<(Name, Diagnostic)>,
+    /// Calls to functions with the attribute `error` or `warning`, which the optimiser may yet remove.
+    forbidden_calls: Vec<(Pos, GlobalId, Diagnostic)>,
     pub function: function::State,
     /// Assignments to the lengths of variable-length arrays, which the construct being parsed has yet to place.
     pub lengths: Vec<ExprId>,
@@ -86,12 +90,14 @@ impl<'a> Checker<'a> {
             sources,
             input,
             options,
-            types: Types::new(options.preprocess.unsigned_char),
+            types: Types::new(options.dialect().unsigned_char),
             scopes: Scopes::default(),
             tree: Tree::default(),
             globals: Globals::default(),
             declared: IndexVec::new(),
             linked: FxHashMap::default(),
+            disputed: Vec::new(),
+            forbidden_calls: Vec::new(),
             function: function::State::default(),
             lengths: Vec::new(),
             is_in_static_initialiser: false,
@@ -131,6 +137,11 @@ impl<'a> Checker<'a> {
     #[cold]
     pub fn warn(&mut self, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::warning(span, message));
+    }
+
+    #[cold]
+    pub fn warn_of(&mut self, warning: Warning, span: Span, message: impl Into<String>) {
+        self.report(warning.at(span, message));
     }
 
     /// Reports that `id` has a type that does not suit, unless it has been reported already.

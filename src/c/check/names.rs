@@ -53,7 +53,7 @@ impl Checker<'_> {
         if global.attributes.has(Marks::UNAVAILABLE) {
             self.refuse_if_needed(Diagnostic::error(span, format!("`{name}` is not available{reason}")));
         } else {
-            self.warn(span, format!("`{name}` is deprecated{reason}"));
+            self.warn_of(Warning::Deprecated, span, format!("`{name}` is deprecated{reason}"));
         }
     }
 
@@ -68,8 +68,9 @@ impl Checker<'_> {
             Meaning::None if matches!(text, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
                 self.function_name(span)
             }
-            Meaning::None if is_called && self.options.is_permissive() && !text.starts_with("__builtin_") => {
-                let warning = Diagnostic::warning(span, format!("`{text}` is called without having been declared"));
+            Meaning::None if is_called && self.input.is_permissive() && !text.starts_with("__builtin_") => {
+                let warning =
+                    Warning::ImplicitDeclaration.at(span, format!("`{text}` is called without having been declared"));
                 let warning = self.with_advice(warning, name, |_| false);
                 self.report(warning);
                 let id = self.declare_implicitly(name, span);

@@ -287,7 +287,10 @@ impl Checker<'_> {
         let (ty, value) = (self.ty(target).unqualified(), self.value(value));
         let converted = match (self.types.kind(ty), self.kind(value)) {
             (Kind::Arithmetic(a), Kind::Arithmetic(b)) => self.operation_type(op, target, a, value, b).map(|common| {
-                self.warn_of_operands(op, operator, common, target, value);
+                // The right side of `|=` needs no parentheses.
+                if !matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) {
+                    self.warn_of_operands(op, operator, common, target, value);
+                }
                 self.convert(value, Ty::of(common))
             }),
             (Kind::Pointer(_), Kind::Arithmetic(b)) if b.is_integer() && op <= BinaryOp::Sub => {

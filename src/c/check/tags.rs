@@ -192,8 +192,14 @@ impl Checker<'_> {
     }
 
     /// As in gcc, an enumeration is `unsigned int` unless its values need a sign or more bits, or it is packed.
-    pub fn end_enumeration(&mut self, list: Enumerators, is_packed: bool) {
-        let sizes = [1, 2, 4, 8].into_iter().filter(|&size| is_packed || size >= 4);
+    pub fn end_enumeration(&mut self, list: Enumerators, attributes: &Attributes) {
+        let is_packed = attributes.has(Marks::PACKED) || self.options.dialect().short_enums;
+        let least_size = match attributes.mode_size {
+            0 if is_packed => 1,
+            0 => 4,
+            size => size.into(),
+        };
+        let sizes = [1, 2, 4, 8].into_iter().filter(|&size| size >= least_size);
         let mut choices = sizes.filter_map(|size| Arithmetic::integer(size, list.least < 0));
         let fitting = choices.find(|ty| [list.least, list.greatest].into_iter().all(|value| ty.wrap(value) == value));
         self.types.set_underlying(list.ty, list.fixed.or(fitting).unwrap_or(Arithmetic::Long));

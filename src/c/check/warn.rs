@@ -39,26 +39,23 @@ impl Checker<'_> {
         let literal = self.tree.as_int(right).filter(|_| self.is_written(self.tree[right].pos));
         let warning = match op {
             BinaryOp::Div | BinaryOp::Rem if ty.is_integer() && literal == Some(0) => {
-                Diagnostic::warning(operator, "division by zero")
+                Warning::DivisionByZero.at(operator, "division by zero")
             }
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight
                 if let Some(count) = literal.filter(|&count| count as u64 >= ty.bits().into()) =>
             {
-                Diagnostic::warning(
+                let warning = if count < 0 { Warning::NegativeShiftCount } else { Warning::ShiftCount };
+                warning.at(
                     operator,
                     format!("shifting `{}` by {count} is undefined: it has {} bits", ty.name(), ty.bits()),
                 )
             }
-            _ if op >= BinaryOp::Lt && bare_comparison(left) >= Some(BinaryOp::Lt) => {
-                Diagnostic::warning(operator, "this compares the result of the first comparison, which is 0 or 1")
-                    .help("write `a < b && b < c`")
-            }
-            BinaryOp::And | BinaryOp::Or | BinaryOp::Xor
-                if self.options.all_warnings && bare_comparison(right).is_some() =>
-            {
-                Diagnostic::warning(operator, format!("the comparison is made before `{}`", op.symbol()))
-                    .help("add parentheses")
-            }
+            _ if op >= BinaryOp::Lt && bare_comparison(left) >= Some(BinaryOp::Lt) => Warning::Parentheses
+                .at(operator, "this compares the result of the first comparison, which is 0 or 1")
+                .help("write `a < b && b < c`"),
+            BinaryOp::And | BinaryOp::Or | BinaryOp::Xor if bare_comparison(right).is_some() => Warning::Precedence
+                .at(operator, format!("the comparison is made before `{}`", op.symbol()))
+                .help("add parentheses"),
             _ => return,
         };
         self.report(warning);
@@ -76,10 +73,14 @@ impl Checker<'_> {
         };
         if !self.pointees_agree(a, b) {
             let [a, b] = [left, right].map(|id| self.show(self.ty(id).unqualified()));
-            self.warn(operator, format!("comparing pointers to different types: {a} and {b}"));
+            self.warn_of(
+                Warning::DistinctPointerTypes,
+                operator,
+                format!("comparing pointers to different types: {a} and {b}"),
+            );
         } else if (is_string(left) || is_string(right)) && self.is_written(operator.start) {
             let warning =
-                Diagnostic::warning(operator, "this compares the addresses of the strings, not their contents");
+                Warning::Address.at(operator, "this compares the addresses of the strings, not their contents");
             self.report(warning.help("use `strcmp` from `<string.h>`"));
         }
     }
@@ -95,7 +96,8 @@ impl Checker<'_> {
             || if self.types.size(self.ty(id)) == 4 { Arithmetic::Int } else { Arithmetic::Long }.wrap(value);
         let fits = |value| (-(1 << to.bits())..1 << to.bits()).contains(&value);
         if !fits(value) && !fits(as_signed()) && self.is_written(self.tree[id].pos) {
-            self.warn(
+            self.warn_of(
+                Warning::Overflow,
                 self.span(id),
                 format!("{value} does not fit in `{}`, and becomes {}", to.name(), to.wrap(value)),
             );
@@ -113,7 +115,11 @@ impl Checker<'_> {
             && self.is_written(self.tree[index].pos)
             && self.is_written(self.tree[array].pos)
         {
-            self.warn(self.span(index), format!("index {position} is outside the array, whose length is {length}"));
+            self.warn_of(
+                Warning::ArrayBounds,
+                self.span(index),
+                format!("index {position} is outside the array, whose length is {length}"),
+            );
         }
     }
 
@@ -122,7 +128,8 @@ impl Checker<'_> {
             && self.tree.locals[local].flags.contains(LocalFlags::WAS_ARRAY)
             && self.is_written(self.tree[operand].pos)
         {
-            let warning = Diagnostic::warning(self.span(operand), "this is the size of a pointer, not of the array");
+            let warning =
+                Warning::SizeofArrayArgument.at(self.span(operand), "this is the size of a pointer, not of the array");
             self.report(
                 warning.note("an array parameter is a pointer to the first element").help("pass the length too"),
             );
@@ -137,7 +144,7 @@ impl Checker<'_> {
             && self.is_bare(id, target)
             && self.is_written(pos)
         {
-            let warning = Diagnostic::warning(Span::new(pos, 1), "this condition is an assignment");
+            let warning = Warning::Parentheses.at(Span::new(pos, 1), "this condition is an assignment");
             self.report(warning.help("write `==` to compare, or put parentheses around the assignment if it is meant"));
         }
         self.condition(id)
@@ -151,17 +158,19 @@ impl Checker<'_> {
         let warning = match kind {
             ExprKind::Assign(..) | ExprKind::Update { .. } => return,
             ExprKind::Call(callee, _) if must_use(callee) => {
-                Diagnostic::warning(span, format!("the result of {} should be used", self.callee_name(callee)))
+                Warning::UnusedResult.at(span, format!("the result of {} should be used", self.callee_name(callee)))
             }
             _ if !self.is_written(pos) || ty.has(Qualifiers::VOLATILE) => return,
             ExprKind::Binary(BinaryOp::Eq, ..) => {
-                Diagnostic::warning(span, "the result of this comparison is not used").help("write `=` to assign")
+                Warning::NoEffect.at(span, "the result of this comparison is not used").help("write `=` to assign")
             }
             ExprKind::Global(_) if self.types.is_function(ty) => {
-                Diagnostic::warning(span, "this names the function without calling it").help("add `()`")
+                Warning::NoEffect.at(span, "this names the function without calling it").help("add `()`")
             }
-            ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Local(_) if self.options.all_warnings => {
-                Diagnostic::warning(span, "this value is not used")
+            ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Local(_)
+                if self.input.may_warn(Warning::UnusedValue) =>
+            {
+                Warning::UnusedValue.at(span, "this value is not used")
             }
             _ => return,
         };
@@ -176,7 +185,9 @@ impl Checker<'_> {
         {
             let message = format!("this returns the address of `{}`, which ends with the function", self.text(name));
             self.report(
-                Diagnostic::warning(self.span(value), message).help("make it `static`, or allocate it with `malloc`"),
+                Warning::ReturnLocalAddress
+                    .at(self.span(value), message)
+                    .help("make it `static`, or allocate it with `malloc`"),
             );
         }
     }
@@ -185,14 +196,14 @@ impl Checker<'_> {
     pub(super) fn warn_of_unused_names(&mut self) {
         let locals =
             self.tree.locals.iter().filter(|local| !local.flags.intersects(LocalFlags::USED | LocalFlags::PARAMETER));
-        let variables = locals.filter_map(|local| Some(("variable", local.name?, local.span)));
+        let variables = locals.filter_map(|local| Some((Warning::UnusedVariable, "variable", local.name?, local.span)));
         let labels = self.tree.labels.iter().filter_map(|label| match label.kind {
-            LabelKind::Named(name) if !label.is_used => Some(("label", name, label.span)),
+            LabelKind::Named(name) if !label.is_used => Some((Warning::UnusedLabel, "label", name, label.span)),
             _ => None,
         });
         let unused: Vec<_> = variables.chain(labels).filter(|(.., span)| self.is_written(span.start)).collect();
-        for (what, name, span) in unused {
-            self.warn(span, format!("the {what} `{}` is never used", self.text(name)));
+        for (warning, what, name, span) in unused {
+            self.warn_of(warning, span, format!("the {what} `{}` is never used", self.text(name)));
         }
     }
 }

@@ -47,6 +47,9 @@ impl Lowerer<'_> {
         let callee_type = self.tree[callee].ty;
         let (target, marks) = match self.tree[callee].kind {
             ExprKind::Global(global) if self.types.is_function(callee_type) => {
+                if self.globals[global].attributes.has(Marks::CALL_FAILS | Marks::CALL_WARNS) {
+                    self.buffers.forbidden_calls.push((self.input.file_pos(pos), global));
+                }
                 (self.globals.callee(global, self.input.file_pos(pos)).into(), self.globals[global].attributes.marks)
             }
             _ => (self.operand(callee), Marks::empty()),
@@ -86,7 +89,8 @@ impl Lowerer<'_> {
     fn argument(&mut self, arguments: &mut Arguments, id: ExprId) {
         let ty = self.tree[id].ty;
         if self.travels_in_parts(ty) {
-            let place = if ty.has(Qualifiers::VOLATILE) { self.copy_of(id) } else { self.place(id) };
+            let place =
+                if ty.has(Qualifiers::VOLATILE | Qualifiers::ATOMIC) { self.copy_of(id) } else { self.place(id) };
             arguments.aggregate(&mut self.builder, &self.types.aggregate(ty), place);
         } else {
             let value = self.operand(id);
@@ -146,7 +150,7 @@ impl Lowerer<'_> {
             let place = match value {
                 // A cleanup function may change the variable that is returned.
                 Some(value) if self.guard.is_some() => self.copy_of(value),
-                Some(value) => self.place(value),
+                Some(value) => self.stable_place(value),
                 None => self.temporary(ty),
             };
             self.unwind(None, false);

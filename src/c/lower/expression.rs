@@ -1,6 +1,5 @@
 //! Expressions, for their values or their effects.
 
-use super::place::Lvalue;
 use super::*;
 
 impl Lowerer<'_> {
@@ -178,7 +177,15 @@ impl Lowerer<'_> {
             lowerer.convert(result, within, ty)
         };
         let (old, new) = if lvalue.ty.has(Qualifiers::ATOMIC) && lvalue.bits.is_none() {
-            self.update_atomically(lvalue, apply)
+            // Atomic arithmetic wraps (C17 7.17.7.5).
+            let flags = std::mem::take(&mut self.signed_flags);
+            let old = match self.addend(op, ty, within, value) {
+                Some(addend) => self.add_atomically(lvalue, addend),
+                None => self.update_atomically(lvalue, apply),
+            };
+            let new = if is_used && !gives_old { apply(self, old) } else { old };
+            self.signed_flags = flags;
+            (old, new)
         } else {
             let old = self.read(lvalue);
             let new = apply(self, old);
@@ -186,25 +193,6 @@ impl Lowerer<'_> {
             (old, new)
         };
         if gives_old || !is_used { old } else { self.as_stored(lvalue, new) }
-    }
-
-    /// Tries until nothing has changed the object between reading and writing it (C17 6.5.16.2).
-    fn update_atomically(&mut self, lvalue: Lvalue, apply: impl Fn(&mut Self, Scalar) -> Scalar) -> (Scalar, Scalar) {
-        let (ty, address) = (self.types.ir(lvalue.ty), self.builder.address_of(lvalue.place));
-        let again = self.builder.block_here();
-        let old = self.read(lvalue);
-        // Atomic arithmetic wraps (C17 7.17.7.5).
-        let flags = std::mem::take(&mut self.signed_flags);
-        let new = apply(self, old);
-        self.signed_flags = flags;
-        let [expected, wanted] = [old.low, new.low].map(|value| self.as_integer(ty, value));
-        let bits = Type::integer(ty.size()).expect("atomic objects fit a register");
-        let values = self.builder.function.new_list([expected, wanted]);
-        let found = self.builder.binary(Op::AtomicCompareSwap, bits, address, values);
-        let (is_unchanged, done) = (self.builder.compare(Op::Eq, bits, found, expected), self.builder.new_block());
-        self.builder.branch(Type::BOOL, is_unchanged, done, again);
-        self.builder.start_block(done);
-        (old, new)
     }
 
     /// The bits of a scalar of up to 8 bytes.

@@ -12,10 +12,9 @@ impl Lowerer<'_> {
                 let place = self.next_variadic(arguments[0], ty);
                 self.load(ty, place)
             }
-            Intrinsic::HardwareFence => {
-                self.builder.push(Quad { op: Op::Fence, flags: Flags::ATOMIC, ..Quad::NOP });
-                Scalar::NONE
-            }
+            Intrinsic::Ordered(op, order) => self.ordered(op, order, arguments, ty),
+            Intrinsic::Exchange | Intrinsic::CompareExchange => self.exchange_objects(intrinsic, arguments).into(),
+            Intrinsic::ThreadPointer => self.builder.function.constant(crate::ir::Constant::ThreadPointer).into(),
             Intrinsic::SignBit => self.sign_bit(arguments[0]).into(),
             Intrinsic::Quad(op) => {
                 let values: SmallVec<[Operand; 4]> = arguments.iter().map(|&argument| self.operand(argument)).collect();
@@ -30,7 +29,7 @@ impl Lowerer<'_> {
         let first = values.first().copied().unwrap_or(Operand::NONE);
         match op {
             Op::Trap | Op::Unreachable => self.stop(op),
-            Op::Fence | Op::Prefetch | Op::VaStart => self.emit(op, first),
+            Op::Fence | Op::LoadFence | Op::StoreFence | Op::Pause | Op::Prefetch | Op::VaStart => self.emit(op, first),
             Op::Sqrt if self.pins_floats => {
                 let first = self.pinned(ty, first);
                 let root = self.builder.unary(op, ty, first);
@@ -46,7 +45,6 @@ impl Lowerer<'_> {
                 values[1..].iter().for_each(|&value| self.builder.arg(Type::I64, value));
                 return self.builder.unary(op, ty, first);
             }
-            Op::AtomicSwap | Op::AtomicCompareSwap => return self.atomic_swap(op, ty, first, &values[1..]),
             // GNU C leaves these undefined for 0, and the flag says so.
             Op::LeadingZeros | Op::TrailingZeros => {
                 return self
@@ -68,14 +66,6 @@ impl Lowerer<'_> {
             _ if size == Operand::ZERO => {}
             _ => self.builder.push(Quad::new(op, Type::Void, source, size, target)),
         }
-    }
-
-    fn atomic_swap(&mut self, op: Op, ty: Type, address: Operand, values: &[Operand]) -> Operand {
-        let bits = Type::integer(ty.size()).expect("atomic objects fit a register");
-        let values: SmallVec<[Operand; 2]> = values.iter().map(|&value| self.as_integer(ty, value)).collect();
-        let given = if op == Op::AtomicSwap { values[0] } else { self.builder.function.new_list(values) };
-        let old = self.builder.binary(op, bits, address, given);
-        if bits == ty { old } else { self.builder.convert(Op::Bitcast, bits, old, ty) }
     }
 
     fn sign_bit(&mut self, id: ExprId) -> Operand {

@@ -15,6 +15,7 @@
 //! - Recursion follows nesting, never a chain.
 
 mod alias;
+mod atomic;
 mod bit_field;
 mod call;
 mod condition;
@@ -22,6 +23,7 @@ mod expression;
 mod intrinsic;
 mod operator;
 mod place;
+mod protection;
 mod statement;
 mod wide;
 
@@ -32,14 +34,15 @@ pub use operator::arithmetic_op;
 
 use super::Options;
 use super::attributes::Marks;
+use super::dialect::Protection;
 use super::globals::{GlobalFlags, GlobalId, Globals};
 use super::preprocess::Preprocessor;
 use super::tree::*;
 use super::types::{Arithmetic, Kind, Length, Qualifiers, Ty, Types};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Warning};
 use crate::ir::{
-    Attributes, BlockId, Builder, DebugName, Detail, Flags, Function, MAX_OBJECT_BYTES, Op, Operand, Place, Quad,
-    SlotId, SymbolId, Type,
+    Attributes, BlockId, Builder, DebugName, Detail, Flags, Function, MAX_OBJECT_BYTES, MemoryOrder, Op, Operand,
+    Place, Quad, SlotId, SymbolId, Type,
 };
 use crate::source::Pos;
 
@@ -65,6 +68,8 @@ pub struct Buffers {
     links: Vec<ExprId>,
     /// The 128-bit values whose upper half only repeats the sign of the lower.
     sign_extended: FxHashSet<Scalar>,
+    /// Calls to functions with the attribute `error` or `warning`.
+    pub forbidden_calls: Vec<(Pos, GlobalId)>,
 }
 
 impl Buffers {
@@ -152,7 +157,7 @@ pub fn function(
         builder.function.debug = Some(DebugName { name: name.into(), ty: ty.flatten() });
     }
     buffers.reset(tree);
-    let span = globals[id].span;
+    let (span, marks, dialect) = (globals[id].span, globals[id].attributes.marks, options.dialect());
     let mut lowerer = Lowerer {
         input,
         options,
@@ -167,16 +172,27 @@ pub fn function(
         has_cleanups: false,
         dispatch: None,
         exhaustive_switches: FxHashSet::default(),
-        signed_flags: if options.wrap_signed { Flags::empty() } else { Flags::NO_SIGNED_WRAP },
-        pins_floats: options.rounding_math
+        signed_flags: if dialect.signed_arithmetic_wraps || marks.contains(Marks::WRAPS) {
+            Flags::empty()
+        } else {
+            Flags::NO_SIGNED_WRAP
+        },
+        pins_floats: dialect.rounding_math
+            || marks.contains(Marks::ROUNDING_MATH)
             || input.uses_float_environment()
             || tree.uses_float_environment && !context.is_library,
-        tracks_aliases: options.strict_aliasing && options.preprocess.optimise,
+        tracks_aliases: options.preprocess.optimise
+            && !dialect.any_types_alias
+            && !marks.contains(Marks::ANY_TYPES_ALIAS),
     };
     let last_block = lowerer.body();
     let mut function = lowerer.builder.finish();
-    if lowerer.globals[id].attributes.has(Marks::AVX2) {
-        function.features = crate::ir::Features::V3;
+    let asked = &lowerer.globals[id].attributes;
+    function.features = (options.preprocess.features | asked.features).without(asked.forbidden_features);
+    function.align = function.align.max(asked.align).max(dialect.function_align);
+    if dialect.protection != Protection::None && !context.is_library && protection::is_needed(context, marks, &function)
+    {
+        function.attributes |= Attributes::PROTECT_STACK;
     }
     let mut diagnostics = tree.refusals.clone();
     diagnostics.extend(exceeded_limit(&function).map(|message| Diagnostic::error(span, message)));
@@ -184,7 +200,7 @@ pub fn function(
         && !types.is_void(result)
         && last_block.is_some_and(|block| can_reach(&function, block, &lowerer.exhaustive_switches))
     {
-        let warning = Diagnostic::warning(tree.end, format!("`{name}` can reach its end without returning a value"));
+        let warning = Warning::ReturnType.at(tree.end, format!("`{name}` can reach its end without returning a value"));
         diagnostics.push(warning.help("add a `return`"));
     }
     (function, diagnostics)
@@ -200,8 +216,21 @@ fn attributes(context: Context, globals: &Globals, id: GlobalId) -> Attributes {
         (Marks::NEVER_INLINE, Attributes::NEVER_INLINE),
         (Marks::COLD, Attributes::COLD),
         (Marks::ENTRY, Attributes::ENTRY),
+        (Marks::REALIGN_STACK, Attributes::REALIGN_STACK),
+        (Marks::FRAME_POINTER, Attributes::FRAME_POINTER),
     ] {
         attributes.set(attribute, global.attributes.has(mark));
+    }
+    let dialect = context.options.dialect();
+    for (is_asked, attribute) in [
+        (dialect.no_inlining && !global.attributes.has(Marks::ALWAYS_INLINE), Attributes::NEVER_INLINE),
+        (dialect.realigns_stack, Attributes::REALIGN_STACK),
+        (dialect.keeps_frame_pointer, Attributes::FRAME_POINTER),
+        (dialect.has_no_red_zone, Attributes::NO_RED_ZONE),
+    ] {
+        if is_asked {
+            attributes |= attribute;
+        }
     }
     attributes.set(Attributes::VARIADIC, signature.is_variadic);
     attributes.set(Attributes::INLINE, global.has(GlobalFlags::INLINE));

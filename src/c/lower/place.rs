@@ -62,7 +62,7 @@ impl Lowerer<'_> {
     }
 
     #[inline]
-    fn local_place(&mut self, id: LocalId) -> Place {
+    pub(super) fn local_place(&mut self, id: LocalId) -> Place {
         let home = Place::at(self.home(id));
         if self.types.is_variable_length(self.tree.locals[id].ty) {
             Place::at(self.builder.load(Type::POINTER, home))
@@ -77,7 +77,14 @@ impl Lowerer<'_> {
         let offset = |member: MemberId| self.types.members[member].offset as i64;
         match kind {
             ExprKind::Local(local) => self.local_place(local),
-            ExprKind::Global(global) => Place::at(self.globals.symbol(global, self.input.file_pos(pos))),
+            ExprKind::Global(global) => {
+                let symbol = self.globals.symbol(global, self.input.file_pos(pos));
+                if self.globals[global].has(GlobalFlags::THREAD_LOCAL) {
+                    Place::at(self.builder.thread_local_address(symbol))
+                } else {
+                    Place::at(symbol)
+                }
+            }
             ExprKind::String(_) => Place::at(self.globals.string(self.tree, self.types, id)),
             ExprKind::Deref(pointer) => self.target(pointer),
             ExprKind::Arrow(pointer, member) => self.target(pointer).plus(offset(member)),
@@ -103,15 +110,15 @@ impl Lowerer<'_> {
         let Expr { kind, ty, pos, .. } = self.tree[id];
         match kind {
             ExprKind::Assign(target, value) => {
-                let (source, place) = (self.qualified_place(value), self.qualified_place(target));
+                let (source, place) = (self.stable_place(value), self.qualified_place(target));
                 self.at(pos);
                 self.copy(source, ty, place);
-                place
+                if place.flags.contains(Flags::ATOMIC) { source } else { place }
             }
-            ExprKind::Convert { value, .. } => self.place(value),
+            ExprKind::Convert { value, .. } => self.stable_place(value),
             ExprKind::Comma(..) => {
                 let last = self.leading_effects(id);
-                self.place(last)
+                self.stable_place(last)
             }
             ExprKind::Statements(first, value) => self.statements(first, |lowerer| lowerer.copy_of(value)),
             ExprKind::Intrinsic(Intrinsic::VaArg, arguments) => {
@@ -123,6 +130,11 @@ impl Lowerer<'_> {
                 place
             }
         }
+    }
+
+    /// Where the value of an aggregate can be read piece by piece.
+    pub(super) fn stable_place(&mut self, id: ExprId) -> Place {
+        if self.tree[id].ty.has(Qualifiers::ATOMIC) { self.copy_of(id) } else { self.qualified_place(id) }
     }
 
     pub(super) fn copy_of(&mut self, id: ExprId) -> Place {
@@ -182,7 +194,12 @@ impl Lowerer<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn load(&mut self, ty: Ty, place: Place) -> Scalar {
+    pub(super) fn load(&mut self, ty: Ty, mut place: Place) -> Scalar {
+        if place.flags.contains(Flags::ATOMIC) && !self.is_atomic_word(ty) {
+            let copy = self.temporary(ty);
+            self.copy_atomically(place, self.types.size(ty), copy);
+            place = copy;
+        }
         match self.types.ir(ty) {
             Type::Void => {
                 Scalar { low: self.builder.load(Type::I64, place), high: self.builder.load(Type::I64, place.plus(8)) }
@@ -193,6 +210,9 @@ impl Lowerer<'_> {
 
     #[inline(always)]
     pub(super) fn store(&mut self, ty: Ty, value: Scalar, place: Place) {
+        if place.flags.contains(Flags::ATOMIC) && !self.is_atomic_word(ty) {
+            return self.store_through_copy(ty, value, place);
+        }
         match self.types.ir(ty) {
             Type::Void => {
                 self.builder.store(Type::I64, value.low, place);
@@ -200,6 +220,20 @@ impl Lowerer<'_> {
             }
             ty => self.builder.store(ty, value.low, place),
         }
+    }
+
+    /// Whether one instruction loads or stores a scalar of this type atomically.
+    fn is_atomic_word(&self, ty: Ty) -> bool {
+        self.types.size(ty) <= 8 && self.types.ir(ty) != Type::Void
+    }
+
+    #[cold]
+    fn store_through_copy(&mut self, ty: Ty, value: Scalar, place: Place) {
+        let copy = self.temporary(ty);
+        // Padding takes part when atomic objects are compared.
+        self.builder.zero_bytes(self.types.size(ty), copy);
+        self.store(ty, value, copy);
+        self.copy_atomically(copy, self.types.size(ty), place);
     }
 
     #[inline(always)]
@@ -219,8 +253,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn copy(&mut self, source: Place, ty: Ty, target: Place) {
-        if self.types.size(ty) > 0 {
-            self.builder.copy_bytes(source, self.types.size(ty), target);
+        match self.types.size(ty) {
+            0 => {}
+            size if (source.flags | target.flags).contains(Flags::ATOMIC) => self.copy_atomically(source, size, target),
+            size => self.builder.copy_bytes(source, size, target),
         }
     }
 
@@ -260,6 +296,8 @@ impl Lowerer<'_> {
         let mut last = None;
         for item in items.of(&self.tree.items) {
             let place = qualified(object, ty).plus(item.offset as i64);
+            // Initialisation is not an atomic operation (C17 7.17.2.1).
+            let place = Place { flags: place.flags - Flags::ATOMIC, ..place };
             match (item.kind, last) {
                 (ItemKind::Zero(_), _) if self.types.is_variable_length(ty) => {
                     let size = self.size_of(ty);

@@ -80,6 +80,11 @@ impl Lowerer<'_> {
             if self.types.is_variable_length(local.ty) {
                 self.allocate(id);
             }
+            if let Some(filler) = self.options.dialect().variable_filler
+                && matches!(initialiser, Initialiser::None)
+            {
+                self.fill(id, filler);
+            }
             match initialiser {
                 // A debugger and the listings know even of a variable that is never used.
                 Initialiser::None if self.options.detail >= Detail::Names => _ = self.home(id),
@@ -91,6 +96,16 @@ impl Lowerer<'_> {
         if local.flags.contains(LocalFlags::GUARD) {
             self.guard = Some(id);
             self.has_cleanups |= local.cleanup.is_some();
+        }
+    }
+
+    /// `-ftrivial-auto-var-init`
+    fn fill(&mut self, id: LocalId, byte: u8) {
+        let Local { ty, flags, .. } = self.tree.locals[id];
+        if !flags.contains(LocalFlags::NEVER_FILLED) && (self.types.size(ty) > 0 || self.types.is_variable_length(ty)) {
+            let (byte, size) = (self.builder.int(Type::I8, byte.into()), self.size_of(ty));
+            let place = self.local_place(id);
+            self.builder.push(Quad::new(Op::FillBytes, Type::Void, byte, size, place.base));
         }
     }
 

@@ -3,10 +3,19 @@
 
 use super::*;
 use crate::c::types::Qualifiers;
-use crate::ir::Op;
+use crate::ir::{MemoryOrder, Op};
 
-/// Instructions that only wait, or order memory for other threads, of which a program has none.
-const IDLE_WORDS: [&str; 6] = ["", "nop", "pause", "lfence", "sfence", "mfence"];
+/// The quad for an instruction that computes nothing.
+fn idle_instruction(word: &str) -> Option<Intrinsic> {
+    Some(match word {
+        "nop" => Intrinsic::Quad(Op::Fence),
+        "pause" => Intrinsic::Quad(Op::Pause),
+        "lfence" => Intrinsic::Quad(Op::LoadFence),
+        "sfence" => Intrinsic::Quad(Op::StoreFence),
+        "mfence" => Intrinsic::Ordered(Op::Fence, MemoryOrder::SequentiallyConsistent),
+        _ => return None,
+    })
+}
 
 impl Parser<'_> {
     /// assembly = "asm" qualifier* "(" string (":" operands (":" operands (":" strings)?)?)? ")" ";"
@@ -16,9 +25,14 @@ impl Parser<'_> {
             self.advance();
         }
         self.expect(TokenKind::LeftParen);
-        if self.plain_string().split([' ', '\t', '\n', ';']).all(|word| IDLE_WORDS.contains(&word)) {
+        let text = self.plain_string();
+        let words = text.split([' ', '\t', '\n', ';']).filter(|word| !word.is_empty());
+        if let Some(instructions) = words.map(idle_instruction).collect::<Option<Vec<_>>>() {
+            let steps = instructions.into_iter().map(|it| self.check.intrinsic(it, &[], Ty::VOID, keyword)).collect();
+            let fence = self.check.quad(Op::Fence, &[], Ty::VOID, keyword);
+            let fence = self.check.after(steps, fence);
             let (outputs, inputs) = (self.operands(), self.operands());
-            let barrier = self.barrier(&outputs, &inputs, keyword);
+            let barrier = self.barrier(&outputs, &inputs, fence);
             self.append(chain, StmtKind::Expr(barrier), self.since(keyword));
         } else {
             let error = Diagnostic::error(keyword, "inline assembly is not supported");
@@ -48,7 +62,8 @@ impl Parser<'_> {
     }
 
     /// Passes each value through a volatile variable, so that it must be computed and cannot be predicted.
-    fn barrier(&mut self, outputs: &[(String, ExprId)], inputs: &[(String, ExprId)], span: Span) -> ExprId {
+    fn barrier(&mut self, outputs: &[(String, ExprId)], inputs: &[(String, ExprId)], fence: ExprId) -> ExprId {
+        let span = self.check.span(fence);
         let mut steps = Vec::new();
         for (index, (constraint, operand)) in outputs.iter().chain(inputs).enumerate() {
             let value = self.check.value(*operand);
@@ -67,7 +82,6 @@ impl Parser<'_> {
                 steps.push(self.check.assign(span, output, hidden));
             }
         }
-        let fence = self.check.quad(Op::Fence, &[], Ty::VOID, span);
         self.check.after(steps, fence)
     }
 }

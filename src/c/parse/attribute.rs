@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::c::attributes::{Attribute, Attributes, Format, Marks};
+use crate::c::dialect;
 use crate::c::scope::Meaning;
+use crate::format::Family;
 
 impl Parser<'_> {
     /// Takes any attributes that stand here, and says whether there were some.
@@ -63,9 +65,11 @@ impl Parser<'_> {
         }
         let attribute = if is_foreign { Some(Attribute::Hint) } else { Attribute::named(self.word()) };
         match attribute {
-            None => {
-                self.check.warn(self.token.span, format!("the attribute `{}` is unknown, and is ignored", self.word()))
-            }
+            None => self.check.warn_of(
+                Warning::Attributes,
+                self.token.span,
+                format!("the attribute `{}` is unknown, and is ignored", self.word()),
+            ),
             Some(Attribute::Unsupported) => {
                 _ = self.check.error(self.token.span, format!("the attribute `{}` is not supported", self.word()))
             }
@@ -113,33 +117,90 @@ impl Parser<'_> {
                 _ => _ = self.check.error(span, "`cleanup` needs the name of a function that has been declared"),
             },
             Attribute::Alias => attributes.alias = Some(self.interned_string()),
-            Attribute::Target => {
-                attributes.marks.set(Marks::AVX2, self.plain_string().split(',').any(|feature| feature == "avx2"))
+            Attribute::Mark(Marks::WEAK_REFERENCE) => attributes.alias = Some(self.interned_string()),
+            Attribute::Target => self.option_arguments(|text| attributes.target(text)),
+            Attribute::Optimize => self.option_arguments(|text| attributes.optimize(text)),
+            Attribute::Copy => self.copied_attributes(attributes),
+            Attribute::OnlyAs(harmless) => {
+                let argument = self.plain_string();
+                if argument != harmless {
+                    self.check.error(span, format!("`{argument}` is not supported here: only `{harmless}` is"));
+                }
             }
-            // Where a thing lies matters to the program only if the start-up code goes there.
             Attribute::Section => {
                 let section = self.plain_string();
-                if [".init", ".preinit", ".fini", ".ctors", ".dtors"].iter().any(|start| section.starts_with(start)) {
+                let stem = section.split('.').nth(1).filter(|_| section.starts_with('.'));
+                if matches!(stem, Some("init" | "fini" | "ctors" | "dtors")) {
                     let error =
                         Diagnostic::error(span, format!("putting things in the section `{section}` is not supported"));
-                    self.check.report(error.help("use the attribute `constructor` or `destructor`"));
+                    self.check
+                        .report(error.help(
+                            "use `.init_array` or `.fini_array`, or the attribute `constructor` or `destructor`",
+                        ));
+                } else if section.is_empty() || section.contains([',', '"', '\n', '\0', '#']) {
+                    self.check.error(
+                        span,
+                        "this is more than the name of a section: directives for an assembler are not supported here",
+                    );
+                }
+                attributes.section = Some(self.check.input.intern(&section));
+            }
+            Attribute::Visibility => {
+                attributes.visibility = dialect::visibility(&self.plain_string());
+                if attributes.visibility.is_none() {
+                    self.check.error(span, "a visibility is `default`, `protected`, `hidden` or `internal`");
                 }
             }
             Attribute::Mark(Marks::CONSTRUCTOR | Marks::DESTRUCTOR) => {
                 attributes.priority = self.attribute_number().map(|priority| priority.clamp(0, u16::MAX.into()) as u16);
             }
-            Attribute::Mark(Marks::DEPRECATED | Marks::UNAVAILABLE) => {
+            Attribute::Mark(Marks::DEPRECATED | Marks::UNAVAILABLE | Marks::CALL_FAILS | Marks::CALL_WARNS) => {
                 attributes.message = Some(self.interned_string())
             }
             _ => {}
         }
     }
 
+    /// option-arguments = (string | number) ("," (string | number))*
+    fn option_arguments(&mut self, mut obey: impl FnMut(&str) -> Result<(), String>) {
+        loop {
+            let span = self.token.span;
+            let text = if self.at(TokenKind::String) {
+                self.plain_string()
+            } else {
+                self.attribute_number().unwrap_or(1).to_string()
+            };
+            if let Err(message) = obey(&text) {
+                self.check.error(span, message);
+            }
+            if !self.eat(TokenKind::Comma) {
+                return;
+            }
+        }
+    }
+
+    /// The argument of `copy`. What says how a name is linked is not copied.
+    fn copied_attributes(&mut self, attributes: &mut Attributes) {
+        let operand = self.assignment();
+        let ExprKind::Global(id) = self.check.tree[operand].kind else {
+            self.check.error(
+                self.check.span(operand),
+                "`copy` is supported only with the name of a function or a global variable",
+            );
+            return;
+        };
+        let mut copied =
+            Attributes { alias: None, symbol_name: None, visibility: None, ..self.check.globals[id].attributes };
+        copied.marks -=
+            Marks::WEAK | Marks::WEAK_REFERENCE | Marks::DEPRECATED | Marks::ALWAYS_INLINE | Marks::GNU_INLINE;
+        attributes.merge(&copied);
+    }
+
     /// format-arguments = word "," constant-expression "," constant-expression
     fn format_arguments(&mut self) -> Option<Format> {
-        let is_scanf = match self.word().trim_start_matches("gnu_") {
-            "printf" => false,
-            "scanf" => true,
+        let family = match self.word().trim_start_matches("gnu_") {
+            "printf" => Family::Printf,
+            "scanf" => Family::Scanf,
             _ => return None,
         };
         self.advance();
@@ -147,7 +208,7 @@ impl Parser<'_> {
             self.expect(TokenKind::Comma);
             self.attribute_number()?.try_into().ok()
         });
-        Some(Format { is_scanf, string: string?, first: first? })
+        Some(Format { family, string: string?, first: first? })
     }
 
     fn attribute_number(&mut self) -> Option<i128> {

@@ -132,7 +132,7 @@ impl Parser<'_> {
             _ => {
                 let id = self.check.declare_local(specifiers, &declarator, LocalFlags::empty());
                 let initialiser = if has_value { self.local_initialiser(id, inferred) } else { Initialiser::None };
-                self.check.finish_local(id, declarator.attributes.cleanup);
+                self.check.finish_local(id, &declarator.attributes);
                 self.append(chain, StmtKind::Declare(id, initialiser), self.since(declarator.span));
                 return;
             }
@@ -196,6 +196,7 @@ impl Parser<'_> {
         }
         let _suspect = Suspect(self.check.input.file_pos(declarator.span.start));
         let id = self.check.declare_linked(name, specifiers, declarator, true);
+        self.check.globals[id].attributes.merge(self.check.input.function_attributes());
         let mut parameters = std::mem::take(&mut self.parameters);
         let scope = self.check.enter_block();
         parameters.bindings.iter().for_each(|&binding| self.check.scopes.restore(binding));
@@ -228,8 +229,8 @@ impl Parser<'_> {
     /// old-style-declaration = specifiers declarator ("," declarator)* ";"
     fn old_style_parameters(&mut self, names: &[(Name, Span)], function: Span) -> Vec<LocalId> {
         if !self.check.options.is_c89() {
-            let warning =
-                Diagnostic::warning(function, "this definition is in the old style, so calls to it are not checked");
+            let warning = Warning::OldStyleDefinition
+                .at(function, "this definition is in the old style, so calls to it are not checked");
             self.check.report(warning.help("give each parameter its type inside the parentheses"));
         }
         while !self.at(TokenKind::LeftBrace) && !self.at(TokenKind::End) {

@@ -55,7 +55,7 @@ impl Parser<'_> {
             declarator.ty = Ty::ERROR;
         } else if specifiers.is_implied && !self.check.options.is_c89() {
             self.check.report(
-                Diagnostic::warning(declarator.span, "no type is given, so `int` is assumed").help("write `int`"),
+                Warning::ImplicitInt.at(declarator.span, "no type is given, so `int` is assumed").help("write `int`"),
             );
         }
         declarator

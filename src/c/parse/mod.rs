@@ -22,7 +22,7 @@ use super::check::{Checker, Derivation};
 use super::preprocess::{Token, TokenKind};
 use super::tree::*;
 use super::types::{Field, Ty};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Warning};
 use crate::intern::Name;
 use crate::outline::Compiled;
 use crate::source::Span;

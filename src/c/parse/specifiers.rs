@@ -167,6 +167,7 @@ impl Parser<'_> {
             storage: StorageClass::None,
             is_inline: false,
             is_constexpr: false,
+            is_thread_local: false,
             is_inferred: false,
             is_implied: false,
             attributes: Attributes::default(),
@@ -217,8 +218,10 @@ impl Parser<'_> {
         let kind = self.token.kind;
         // As in `typedef int bool;`.
         if !words.is_empty()
+            && !(kind == Restrict && self.peek() == Identifier)
             && self.at_name()
-            && (kind == Bool || matches!(self.peek(), Semicolon | Comma | Equal | RightParen | LeftBracket))
+            && (matches!(kind, Bool | Restrict)
+                || matches!(self.peek(), Semicolon | Comma | Equal | RightParen | LeftBracket))
         {
             return false;
         }
@@ -283,8 +286,7 @@ impl Parser<'_> {
             TokenKind::Constexpr => return specifiers.is_constexpr = true,
             TokenKind::AutoType => return specifiers.is_inferred = true,
             TokenKind::Noreturn => return specifiers.attributes.marks |= Marks::NO_RETURN,
-            // A program has one thread, whose copy of a thread-local variable is the only one.
-            _ => return,
+            _ => return specifiers.is_thread_local = true,
         };
         if std::mem::replace(&mut specifiers.storage, storage) != StorageClass::None {
             self.check
@@ -327,6 +329,13 @@ impl Parser<'_> {
     pub(super) fn qualifiers(&mut self, attributes: &mut Attributes) -> Qualifiers {
         let mut qualifiers = Qualifiers::empty();
         loop {
+            // In C89, `char *restrict = name;` declares a variable.
+            if self.at(TokenKind::Restrict)
+                && self.at_name()
+                && matches!(self.peek(), TokenKind::Semicolon | TokenKind::Equal)
+            {
+                return qualifiers;
+            }
             if let Some(qualifier) = qualifier(self.token.kind) {
                 qualifiers |= qualifier;
                 self.advance();

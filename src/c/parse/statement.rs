@@ -197,7 +197,7 @@ impl Parser<'_> {
         let touches = self.at(TokenKind::Semicolon) && self.previous.end == self.token.span.start;
         if touches && !self.check.input.is_from_macro(self.previous.end) && self.peek() == TokenKind::LeftBrace {
             let warning =
-                Diagnostic::warning(self.token.span, "this `;` ends the `if`, so the block after it always runs");
+                Warning::EmptyBody.at(self.token.span, "this `;` ends the `if`, so the block after it always runs");
             self.check.report(warning.help("remove it"));
         }
     }

@@ -4,7 +4,7 @@ use super::declarator::Naming;
 use super::recovery::Level;
 use super::specifiers::Context;
 use super::*;
-use crate::c::attributes::{Attributes, Marks};
+use crate::c::attributes::Attributes;
 use crate::c::check::{Declarator, Specifiers, TagKind, TagUse};
 
 impl Parser<'_> {
@@ -125,7 +125,7 @@ impl Parser<'_> {
         }
         self.expect(TokenKind::RightBrace);
         self.gnu_attributes(&mut attributes);
-        self.check.end_enumeration(list, attributes.has(Marks::PACKED));
+        self.check.end_enumeration(list, &attributes);
         ty
     }
 

@@ -28,6 +28,8 @@ pub(super) enum Builtin {
     HasAttribute,
     HasCAttribute,
     HasBuiltinFunction,
+    /// A name that `#pragma GCC poison` forbids.
+    Poisoned,
 }
 
 const BUILTINS: [(&str, Builtin); 15] = [
@@ -72,8 +74,11 @@ impl Preprocessor<'_> {
         // Only the names are read now, since a unit uses few of these.
         let file = self.sources.library_file("<built-in>", include_bytes!("predefined.h"))?;
         for hash in memchr::memmem::find_iter(file.text(), "\n#define ") {
-            let name = Lexer::of_line(file, file.pos(hash + "\n#define ".len())).next(&mut self.spellings);
-            self.add_macro(name.name, name.span, Form::Unread);
+            let start = hash + "\n#define ".len();
+            if self.options.has_target_macros || file.text()[start..].starts_with(b"__STDC") {
+                let name = Lexer::of_line(file, file.pos(start)).next(&mut self.spellings);
+                self.add_macro(name.name, name.span, Form::Unread);
+            }
         }
         let prelude = self.sources.add("<command-line>".to_owned(), self.options_as_directives().into_bytes(), true)?;
         self.enter_prelude(prelude);
@@ -82,15 +87,10 @@ impl Preprocessor<'_> {
 
     fn options_as_directives(&self) -> String {
         let options = self.options;
-        let mut text = match options.standard_version {
-            Some(version) => format!("#define __STDC_VERSION__ {version}L\n#define __GNUC_STDC_INLINE__ 1\n"),
-            None => "#define __GNUC_GNU_INLINE__ 1\n".to_owned(),
-        };
-        text += if options.strict { "#define __STRICT_ANSI__ 1\n" } else { "#define linux 1\n#define unix 1\n" };
-        if options.unsigned_char {
-            text += "#define __CHAR_UNSIGNED__ 1\n";
+        let mut text = String::new();
+        for (name, value) in options.implied_macros() {
+            text += &format!("#define {name} {value}\n");
         }
-        text += if options.optimise { "#define __OPTIMIZE__ 1\n" } else { "#define __NO_INLINE__ 1\n" };
         for option in &options.macros {
             let line = match option {
                 MacroOption::Define(definition) => {
@@ -110,6 +110,13 @@ impl Preprocessor<'_> {
     pub(super) fn expand_builtin(&mut self, name: Token, builtin: Builtin) -> bool {
         // A pragma takes effect where it ends up, not while an argument is being prepared.
         if builtin == Builtin::Pragma && (self.expander.depth > 0 || self.lexer.in_directive) {
+            return false;
+        }
+        if builtin == Builtin::Poisoned {
+            // A macro that uses the name was defined before it was poisoned, since a later one is refused.
+            if !self.is_from_macro(name.span.start) {
+                self.refuse_poisoned(name);
+            }
             return false;
         }
         if self.builtins.depth == MAX_NESTING {
@@ -133,13 +140,25 @@ impl Preprocessor<'_> {
         true
     }
 
+    /// Reports `token` if `#pragma GCC poison` has forbidden it.
+    pub(super) fn refuse_poisoned(&mut self, token: Token) {
+        if let Some(id) = self.macro_named(token)
+            && self.macros.definitions[id].form == Form::Builtin(Builtin::Poisoned)
+        {
+            let error =
+                Diagnostic::error(token.span, format!("{} is poisoned, and may not be used", self.describe(token)));
+            self.report(error.related(self.macros.definitions[id].span, "the pragma is here"));
+        }
+    }
+
     /// The spelling of the token that a built-in macro stands for, if any.
     fn builtin_text(&mut self, name: Token, builtin: Builtin) -> Result<String, Diagnostic> {
         Ok(match builtin {
-            Builtin::File => quote(self.file.name()),
+            Builtin::File => quote(&self.options.file_names.apply(self.file.name())),
             Builtin::FileName => quote(self.file.name().rsplit('/').next().unwrap_or_default()),
             Builtin::BaseFile => {
-                quote(&self.includes.suspended.first().map_or(&self.file, |(root, _)| root).source.name)
+                let root = self.includes.suspended.first().map_or(&self.file, |(root, _)| root);
+                quote(&self.options.file_names.apply(&root.source.name))
             }
             Builtin::Line => self.file.line(self.file_pos(name.span.start)).to_string(),
             Builtin::Counter => {
@@ -153,6 +172,7 @@ impl Preprocessor<'_> {
                     *self.builtins.seconds.get_or_insert_with(|| self.options.source_date.unwrap_or_else(now));
                 quote(&format_time(seconds, builtin))
             }
+            Builtin::Poisoned => unreachable!("it stands for nothing"),
             Builtin::Pragma => self.pragma_operator(name).map(|()| String::new())?,
             Builtin::HasInclude | Builtin::HasIncludeNext => {
                 self.expect(TokenKind::LeftParen)?;

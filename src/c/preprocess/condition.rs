@@ -4,7 +4,7 @@ use super::number::{IntegerType, Number};
 use super::string::Encoding;
 use super::token::{DEFINED, Token, TokenKind};
 use super::{MAX_NESTING, Preprocessor};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Warning};
 
 /// An `intmax_t` or a `uintmax_t`.
 #[derive(Clone, Copy, Debug)]
@@ -138,6 +138,11 @@ impl Evaluator<'_, '_> {
             }
             TokenKind::Identifier => {
                 let is_c23 = self.preprocessor.options.standard_version > Some(201710);
+                let is_truth = is_c23 && matches!(self.preprocessor.spelling(token), b"true" | b"false");
+                if is_live && !is_truth && self.preprocessor.may_warn(Warning::Undefined) {
+                    let message = format!("{} is not a macro, so it counts as 0", self.preprocessor.describe(token));
+                    self.preprocessor.report(Warning::Undefined.at(token.span, message));
+                }
                 Ok(Value::truth(is_c23 && self.preprocessor.spelling(token) == b"true"))
             }
             TokenKind::LeftParen => {

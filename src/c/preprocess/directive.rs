@@ -3,7 +3,7 @@
 use super::Preprocessor;
 use super::print::Transition;
 use super::token::{Flags, Token, TokenKind};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Warning};
 use crate::intern::Name;
 use crate::source::{LineMark, Span};
 
@@ -100,6 +100,11 @@ impl Preprocessor<'_> {
         self.lexer.in_directive = true;
         let name = self.next_unexpanded();
         let span = hash.span.to(name.span);
+        if self.pragmas.has_poisoned_names && self.directive_named(name) != Some(Directive::Pragma) {
+            for token in self.line_tokens(span.end) {
+                self.refuse_poisoned(token);
+            }
+        }
         let result = match self.directive_named(name) {
             Some(Directive::Include | Directive::IncludeNext) if context == Context::Arguments => {
                 Err(Diagnostic::error(span, "`#include` cannot stand among the arguments of a macro"))
@@ -112,6 +117,7 @@ impl Preprocessor<'_> {
         self.report_failure(result);
         self.end_directive();
         self.expander.outermost = outermost;
+        self.print_comments();
     }
 
     /// Drops what is left of the directive's line, unless that has been done.
@@ -127,7 +133,7 @@ impl Preprocessor<'_> {
         let extra = self.next_unexpanded();
         if extra.kind != TokenKind::End {
             let message = format!("{} is ignored, since the directive has ended", self.describe(extra));
-            self.report(Diagnostic::warning(extra.span, message));
+            self.report(Warning::ExtraTokens.at(extra.span, message));
         }
     }
 
@@ -140,8 +146,14 @@ impl Preprocessor<'_> {
             }
             Directive::Ident => {}
             Directive::Define | Directive::Undef if self.options.preprocessed => {}
-            Directive::Define => self.define()?,
-            Directive::Undef => self.undefine()?,
+            Directive::Define => {
+                self.print_definition(span);
+                self.define()?;
+            }
+            Directive::Undef => {
+                self.print_definition(span);
+                self.undefine()?;
+            }
             Directive::Include | Directive::IncludeNext => self.include(directive == Directive::IncludeNext)?,
             Directive::Line => {
                 let number = self.next_expanded();
@@ -151,11 +163,11 @@ impl Preprocessor<'_> {
                 let mut text = Vec::new();
                 let tokens = self.line_tokens(span.end);
                 self.spellings.join(&tokens, &mut text);
-                let (name, make): (_, fn(Span, String) -> Diagnostic) = match directive {
-                    Directive::Error => ("#error", Diagnostic::error),
-                    _ => ("#warning", Diagnostic::warning),
-                };
-                self.report(make(span, format!("{name} {}", String::from_utf8_lossy(&text).trim_end())));
+                let text = String::from_utf8_lossy(&text);
+                self.report(match directive {
+                    Directive::Error => Diagnostic::error(span, format!("#error {}", text.trim_end())),
+                    _ => Warning::Cpp.at(span, format!("#warning {}", text.trim_end())),
+                });
             }
             Directive::Pragma => {
                 let tokens = self.line_tokens(span.end);

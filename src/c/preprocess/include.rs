@@ -1,7 +1,7 @@
 //! Source file inclusion (C17 6.10.2): the search for a header, and the stack of open files.
 //!
 //! `"name"` is sought beside the including file and in the `-iquote` directories. Both forms then try `-I`,
-//! `-isystem` and the built-in headers. No other directory is ever read.
+//! `-isystem`, the built-in headers and `-idirafter`. No other directory is ever read.
 
 use std::ffi::OsStr;
 use std::io;
@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::directive::Context;
 use super::lexer::Lexer;
 use super::print::Transition;
 use super::token::TokenKind;
@@ -23,6 +24,10 @@ use crate::source::{FileIdentity, MAX_SOURCE_BYTES, Pos, SourceFile, Span};
 pub const MAX_INCLUDE_DEPTH: usize = 200;
 /// The least that an inclusion counts towards [`MAX_SOURCE_BYTES`], which so bounds their number too.
 const INCLUSION_COST: usize = 2048;
+/// What `-isystem` may call the built-in headers, to have them back after `-nostdinc`.
+pub const BUILT_IN_HEADERS: &str = "klc-built-in-headers";
+/// The start of a "precompiled" header, which goes on to include the real one.
+pub const PRECOMPILED_MARK: &str = "/* klc reads the header itself. */";
 const BUILT_IN_DIRECTORY: &str = "c/include/";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,6 +131,8 @@ pub(super) struct Includes<'a> {
     once: FxHashSet<Result<FileIdentity, Pos>>,
     /// The `-include` options that are still to be obeyed.
     forced: &'a [PathBuf],
+    /// The `-imacros` options, which come before those.
+    macro_files: &'a [PathBuf],
     bytes_included: usize,
     pub dependencies: Vec<Dependency>,
 }
@@ -133,16 +140,21 @@ pub(super) struct Includes<'a> {
 impl<'a> Includes<'a> {
     pub fn new(root: &SourceFile, options: &'a Options) -> Includes<'a> {
         let user = options.include_directories.iter().filter(|path| !options.system_directories.contains(path));
-        let system = options.system_directories.iter().map(|path| Directory::System(path));
+        let as_system =
+            |path: &'a PathBuf| if path == BUILT_IN_HEADERS { Directory::BuiltIn } else { Directory::System(path) };
+        let system = options.system_directories.iter().map(as_system);
         // Builds name these for other libraries' headers, and cc does not let them hide its own either.
         let is_standard = |directory: &Directory| {
-            matches!(directory, Directory::User(path) | Directory::System(path)
+            options.has_built_in_headers
+                && matches!(directory, Directory::User(path) | Directory::System(path)
                 if *path == Path::new("/usr/include") || *path == Path::new("/usr/include/x86_64-linux-gnu"))
         };
         let (late, early): (Vec<_>, Vec<_>) =
             user.map(|path| Directory::User(path)).chain(system).partition(is_standard);
         let mut search_path: Vec<_> = options.quote_directories.iter().map(|path| Directory::User(path)).collect();
-        for directory in early.into_iter().chain([Directory::BuiltIn]).chain(late) {
+        let built_in = if options.has_built_in_headers { Some(Directory::BuiltIn) } else { None };
+        let last = options.last_directories.iter().map(as_system);
+        for directory in early.into_iter().chain(built_in).chain(late).chain(last) {
             // `#include_next` would find the same file again in a directory that was named twice.
             if !search_path[options.quote_directories.len()..].contains(&directory) {
                 search_path.push(directory);
@@ -155,6 +167,7 @@ impl<'a> Includes<'a> {
             visited: FxHashMap::from_iter([(root.pos(0), visit)]),
             once: FxHashSet::default(),
             forced: if options.preprocessed { &[] } else { &options.forced_includes },
+            macro_files: if options.preprocessed { &[] } else { &options.macro_files },
             bytes_included: 0,
             dependencies: Vec::new(),
         }
@@ -275,6 +288,12 @@ impl<'a> Preprocessor<'a> {
         let error = |message| Diagnostic::error(header.span, message);
         let file = match found {
             Ok(Some(file)) => file,
+            Ok(None) if self.options.allows_missing_headers => {
+                return self
+                    .includes
+                    .dependencies
+                    .push(Dependency { path: header.path.clone(), is_system: !header.is_quoted });
+            }
             Ok(None) => return self.stop(self.missing_header(header)),
             Err(cause) => return self.stop(error(format!("cannot read `{}`: {cause}", header.path.display()))),
         };
@@ -318,6 +337,7 @@ impl<'a> Preprocessor<'a> {
         let outer = (std::mem::replace(&mut self.file, file), std::mem::replace(&mut self.lexer, lexer));
         self.includes.suspended.push(outer);
         self.print_line_marker(1, Transition::Enter);
+        self.print_comments();
     }
 
     /// At the end of a file: goes back to the one that included it. Gives false at the end of the unit.
@@ -333,19 +353,56 @@ impl<'a> Preprocessor<'a> {
         }
         let Some(outer) = self.includes.suspended.pop() else { return false };
         (self.file, self.lexer) = outer;
+        self.note_warnings_from(self.lexer.pos());
         // The lexer is at the end of the `#include` line, or still at the start of the root.
         let is_before_root = self.lexer.pos() == self.file.source.pos(0);
         let line = self.file.line(self.lexer.pos()).wrapping_add(u32::from(!is_before_root));
         self.print_line_marker(line, Transition::Return);
         while self.includes.suspended.is_empty()
+            && let Some(path) = self.includes.macro_files.split_off_first()
+        {
+            self.read_for_macros(path);
+        }
+        while self.includes.suspended.is_empty()
             && let Some(path) = self.includes.forced.split_off_first()
         {
-            let header = HeaderName { path: path.clone(), is_quoted: true, span: Span::NONE };
-            let found = self.open_on_disk(path.clone(), false).transpose();
-            let found = found.map_or_else(|| self.search(path, 0), |file| file.map(Some));
-            self.enter_header(&header, found);
+            self.enter_forced(path);
         }
+        self.print_comments();
         true
+    }
+
+    /// `-imacros`: obeys the directives of a file, and drops its text.
+    fn read_for_macros(&mut self, path: &Path) {
+        self.enter_forced(path);
+        while !self.includes.suspended.is_empty() && !self.reports.is_stopped {
+            let token = self.lexer.next(&mut self.spellings);
+            if token.kind != TokenKind::End {
+                self.obey_if_directive(token, Context::Text);
+            } else if self.includes.suspended.len() > 1 {
+                self.leave_file();
+            } else if let Some(outer) = self.includes.suspended.pop() {
+                (self.file, self.lexer) = outer;
+                self.print_line_marker(1, Transition::Return);
+            }
+        }
+    }
+
+    /// Enters a file that the command line names.
+    fn enter_forced(&mut self, path: &Path) {
+        let find = |path: &Path| match self.open_on_disk(path.to_owned(), false)? {
+            Some(file) => Ok(Some(file)),
+            None => self.search(path, 0),
+        };
+        let mut found = find(path);
+        // A build may put only the precompiled header on the search path.
+        if let Ok(None) = found
+            && let Ok(Some(file)) = find(&path.with_added_extension("gch"))
+            && file.source.text().starts_with(PRECOMPILED_MARK.as_bytes())
+        {
+            found = Ok(Some(file));
+        }
+        self.enter_header(&HeaderName { path: path.to_owned(), is_quoted: true, span: Span::NONE }, found);
     }
 
     /// After the `#endif` of an `#ifndef guard` that opened the file.

@@ -130,6 +130,13 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Moves past the comment that comes before the next token, if one does, and gives its place.
+    pub fn next_comment(&mut self) -> Option<Span> {
+        self.at = self.text.len() - self.text[self.at..].trim_ascii_start().len();
+        let start = self.pos();
+        if self.byte() == b'/' && self.skip_comment() { Some(Span { start, end: self.pos() }) } else { None }
+    }
+
     fn skip_splice(&mut self) -> bool {
         splice_length(&self.text[self.at..]).map(|length| self.at += length).is_some()
     }

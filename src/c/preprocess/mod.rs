@@ -31,11 +31,14 @@ mod print;
 mod stray;
 mod string;
 mod token;
+mod warnings;
 
 use index_vec::IndexVec;
 
+pub use include::{BUILT_IN_HEADERS, PRECOMPILED_MARK};
 pub use number::{IntegerType, Number};
 pub use options::{Host, MacroOption, Options};
+pub use pragma::SymbolPragma;
 pub use print::{Style, print};
 pub use string::Encoding;
 pub use token::{Token, TokenKind};
@@ -92,6 +95,7 @@ pub struct Preprocessor<'a> {
     expansions: Vec<place::Expansion>,
     builtins: builtin::State,
     pragmas: pragma::State,
+    warnings: warnings::State,
     /// Present for `-E`.
     printer: Option<print::Printer>,
     reports: place::Reports,
@@ -114,7 +118,8 @@ impl<'a> Preprocessor<'a> {
             expander: expand::Expander::default(),
             expansions: Vec::new(),
             builtins: builtin::State::default(),
-            pragmas: pragma::State::default(),
+            pragmas: pragma::State::new(options),
+            warnings: warnings::State::new(options.warnings),
             printer: None,
             reports: place::Reports::default(),
         };
@@ -212,6 +217,16 @@ impl<'a> Preprocessor<'a> {
         self.spellings.names.intern(text.as_bytes())
     }
 
+    /// Whether the names of POSIX are reserved, as they are unless the dialect is strict and no macro asks for them.
+    pub fn asks_for_posix(&mut self) -> bool {
+        let mut is_defined = |text| {
+            let name = self.intern(text);
+            self.meaning(name).definition != MacroId::NONE
+        };
+        ["_POSIX_C_SOURCE", "_XOPEN_SOURCE", "_DEFAULT_SOURCE", "_GNU_SOURCE"].into_iter().any(&mut is_defined)
+            || !self.options.strict
+    }
+
     /// Makes one spelling of a keyword an ordinary identifier from now on, as `typedef int bool;` needs.
     pub fn retire_keyword(&mut self, name: Name) {
         self.meaning(name).kind = TokenKind::Identifier;
@@ -251,7 +266,11 @@ impl<'a> Preprocessor<'a> {
         self.require(token, kind)
     }
 
-    pub fn finish(self) -> Finished {
-        Finished { diagnostics: self.reports.diagnostics, dependencies: self.includes.dependencies }
+    pub fn finish(mut self) -> Finished {
+        let mut diagnostics = Vec::new();
+        for diagnostic in std::mem::take(&mut self.reports.diagnostics) {
+            diagnostics.extend(self.judge(diagnostic));
+        }
+        Finished { diagnostics, dependencies: self.includes.dependencies }
     }
 }

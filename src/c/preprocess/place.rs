@@ -123,7 +123,7 @@ impl Preprocessor<'_> {
         diagnostic.span = self.span_in_one_file(diagnostic.span);
         let pos = diagnostic.span.start;
         let is_muted = self.reports.muted.is_some_and(|muted| (muted.start..=muted.end).contains(&pos));
-        let is_unwanted = !diagnostic.is_error() && (self.is_system(pos) || self.is_quiet(pos));
+        let is_unwanted = !diagnostic.is_error() && !self.wants(&diagnostic);
         if self.reports.is_stopped || is_muted || is_unwanted {
             return;
         }

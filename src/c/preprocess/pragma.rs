@@ -1,17 +1,21 @@
-//! `#pragma` and `_Pragma` (C17 6.10.6, 6.10.9). As the standard says, one that is not known is ignored.
-
-use std::collections::BTreeMap;
+//! `#pragma` and `_Pragma` (C17 6.10.6, 6.10.9).
+//!
+//! Each that means something to gcc is honoured or refused. As the standard says, any other is ignored.
 
 use rustc_hash::FxHashMap;
 
-use super::Preprocessor;
-use super::define::MacroId;
+use super::builtin::Builtin;
+use super::define::{Form, MacroId};
 use super::lexer::Lexer;
 use super::number::Number;
 use super::token::{Token, TokenKind};
-use crate::diagnostic::Diagnostic;
+use super::{Options, Preprocessor};
+use crate::c::attributes::Attributes;
+use crate::c::dialect;
+use crate::diagnostic::{Diagnostic, Warning};
 use crate::intern::Name;
-use crate::source::{Pos, Span};
+use crate::ir::Visibility;
+use crate::source::Span;
 
 #[derive(Debug, Default)]
 pub(super) struct State {
@@ -20,12 +24,35 @@ pub(super) struct State {
     /// What `pack(push)` saved, each with its label.
     saved_packings: Vec<(Option<Name>, Option<u32>)>,
     saved_macros: FxHashMap<Name, Vec<MacroId>>,
-    /// Whether warnings are off, and what `diagnostic push` saved of that.
-    is_quiet: bool,
-    saved_quiet: Vec<bool>,
-    /// Where that changed. It is kept by place, since some warnings are found only at the end of the unit.
-    quiet_from: BTreeMap<Pos, bool>,
+    /// What `optimize` and `target` say of the functions that follow, and what `push_options` saved of that.
+    function_attributes: Attributes,
+    saved_attributes: Vec<Attributes>,
+    /// What `visibility push` has asked for, the latest last.
+    visibilities: Vec<Visibility>,
+    symbols: Vec<SymbolPragma>,
+    pub has_poisoned_names: bool,
 }
+
+impl State {
+    pub fn new(options: &Options) -> State {
+        State { packing: options.dialect.packing, ..State::default() }
+    }
+}
+
+/// What a pragma says of a name with linkage, which may be declared before it or after.
+#[derive(Clone, Copy, Debug)]
+pub enum SymbolPragma {
+    /// `weak name`
+    Weak(Name),
+    /// `weak name = target`
+    WeakAlias { name: Name, target: Name, span: Span },
+    /// `redefine_extname name symbol`
+    Rename { name: Name, symbol: Name },
+}
+
+/// Hints, and other compilers' pragmas that cannot change a program. Without `-fopenmp`, gcc too ignores `omp`.
+const HARMLESS: &str =
+    "omp acc clang message region endregion mark ident warning unroll nounroll ivdep vector novector simd";
 
 impl Preprocessor<'_> {
     /// The greatest alignment that `#pragma pack` allows members here.
@@ -38,14 +65,20 @@ impl Preprocessor<'_> {
         self.pragmas.uses_float_environment
     }
 
-    /// Whether `#pragma GCC diagnostic` has turned warnings off at `pos`.
-    pub(super) fn is_quiet(&self, pos: Pos) -> bool {
-        self.sources.file_of(pos).is_some_and(|file| {
-            match self.pragmas.quiet_from.range(file.pos(0)..=pos).next_back() {
-                Some((_, &is_quiet)) => is_quiet,
-                None => self.includes.first_included_at(file).is_some_and(|outer| self.is_quiet(outer)),
-            }
-        })
+    /// The attributes that pragmas give to a function that is defined here.
+    #[inline]
+    pub fn function_attributes(&self) -> &Attributes {
+        &self.pragmas.function_attributes
+    }
+
+    /// The visibility that pragmas give to a name that is declared here.
+    #[inline]
+    pub fn visibility(&self) -> Option<Visibility> {
+        self.pragmas.visibilities.last().copied()
+    }
+
+    pub fn take_symbol_pragmas(&mut self) -> Vec<SymbolPragma> {
+        std::mem::take(&mut self.pragmas.symbols)
     }
 
     /// `_Pragma` `(` string `)`
@@ -85,27 +118,79 @@ impl Preprocessor<'_> {
                 let make = if severity == b"error" { Diagnostic::error } else { Diagnostic::warning };
                 self.report(make(span, text));
             }
-            _ if self.printer.is_some() => self.print_pragma(tokens, span),
-            [b"GCC" | b"clang", b"diagnostic", action, ..] => {
-                let (span, state) = (self.file_span(span), &mut self.pragmas);
-                match action {
-                    b"push" => state.saved_quiet.push(state.is_quiet),
-                    b"pop" => state.is_quiet = state.saved_quiet.pop().unwrap_or(false),
-                    // klc's warnings do not have gcc's names, so ignoring any one ignores them all.
-                    b"ignored" => state.is_quiet = true,
-                    _ => {}
-                }
-                state.quiet_from.insert(if action == b"pop" { span.end } else { span.start }, state.is_quiet);
+            [b"GCC", b"poison", ..] => self.poison(&tokens[2..])?,
+            _ if self.printer.is_some() => self.print_directive("#pragma ", tokens, span),
+            _ => return self.compiler_pragma(tokens, span),
+        }
+        Ok(())
+    }
+
+    /// A pragma that `-E` would pass on.
+    fn compiler_pragma(&mut self, tokens: &[Token], span: Span) -> Result<(), Diagnostic> {
+        let spelt: Vec<String> =
+            tokens.iter().map(|&token| String::from_utf8_lossy(self.spelling(token)).into()).collect();
+        let words: Vec<&str> = spelt.iter().map(String::as_str).collect();
+        let is_name = |index: usize| tokens[index].kind == TokenKind::Identifier;
+        let state = &mut self.pragmas;
+        match words[..] {
+            ["GCC" | "clang", "diagnostic", action, ..] => {
+                self.diagnostic_pragma(action, words.get(3).map_or("", |option| option.trim_matches('"')), span);
             }
-            [b"STDC", b"FENV_ACCESS", b"ON"] => self.pragmas.uses_float_environment = true,
-            [b"pack", b"(", .., b")"] => self.pack(&tokens[2..tokens.len() - 1])?,
-            [b"pack", ..] => return Err(Diagnostic::error(span, "`#pragma pack` needs its operands in parentheses")),
-            // Ignoring these would change what the program does.
-            [name @ (b"weak" | b"redefine_extname" | b"scalar_storage_order"), ..] => {
-                let error = Diagnostic::error(span, format!("`#pragma {}` is not supported", name.escape_ascii()));
-                return Err(if name == b"weak" { error.help("use `__attribute__((weak))`") } else { error });
+            ["GCC", "push_options"] => state.saved_attributes.push(state.function_attributes),
+            ["GCC", "pop_options"] => {
+                state.function_attributes = state.saved_attributes.pop().unwrap_or(state.function_attributes)
+            }
+            ["GCC", "reset_options"] => state.function_attributes = Attributes::default(),
+            ["GCC", kind @ ("optimize" | "target"), ..] => {
+                let obey = if kind == "target" { Attributes::target } else { Attributes::optimize };
+                for operand in words[2..].iter().filter(|word| !matches!(**word, "(" | "," | ")")) {
+                    obey(&mut state.function_attributes, operand.trim_matches('"'))
+                        .map_err(|why| Diagnostic::error(span, why))?;
+                }
+            }
+            ["GCC", "visibility", "push", "(", name, ")"] if let Some(visibility) = dialect::visibility(name) => {
+                state.visibilities.push(visibility)
+            }
+            ["GCC", "visibility", "pop"] => _ = state.visibilities.pop(),
+            ["GCC", "ivdep" | "unroll" | "novector" | "dependency" | "pch_preprocess", ..] => {}
+            ["STDC", "FENV_ACCESS", "ON"] => state.uses_float_environment = true,
+            ["STDC", "FENV_ACCESS" | "FP_CONTRACT" | "CX_LIMITED_RANGE", ..] => {}
+            ["pack", "(", .., ")"] => self.pack(&tokens[2..tokens.len() - 1])?,
+            ["pack", ..] => return Err(Diagnostic::error(span, "`#pragma pack` needs its operands in parentheses")),
+            ["weak", _] if is_name(1) => state.symbols.push(SymbolPragma::Weak(tokens[1].name)),
+            ["weak", _, "=", _] if is_name(1) && is_name(3) => {
+                state.symbols.push(SymbolPragma::WeakAlias {
+                    name: tokens[1].name,
+                    target: tokens[3].name,
+                    span: tokens[1].span,
+                });
+            }
+            ["redefine_extname", _, _] if is_name(1) && is_name(2) => {
+                state.symbols.push(SymbolPragma::Rename { name: tokens[1].name, symbol: tokens[2].name });
+            }
+            ["scalar_storage_order", "default"] | ["scalar_storage_order", "little", ..] => {}
+            ["ms_struct", "off" | "reset"] | ["STDC", "FLOAT_CONST_DECIMAL64", "OFF" | "DEFAULT"] => {}
+            ["weak" | "redefine_extname" | "scalar_storage_order" | "ms_struct" | "STDC", ..]
+            | ["GCC", "visibility", ..] => {
+                return Err(Diagnostic::error(span, format!("`#pragma {}` is not supported", words.join(" "))));
+            }
+            [name, ..] if !HARMLESS.split(' ').any(|known| known == name) => {
+                self.report(
+                    Warning::UnknownPragmas
+                        .at(span, format!("`#pragma {}` is unknown, and is ignored", words.join(" "))),
+                );
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// Makes each name a macro whose use is an error.
+    fn poison(&mut self, names: &[Token]) -> Result<(), Diagnostic> {
+        for &name in names {
+            self.require(name, TokenKind::Identifier)?;
+            self.pragmas.has_poisoned_names = true;
+            self.add_macro(name.name, name.span, Form::Builtin(Builtin::Poisoned));
         }
         Ok(())
     }
@@ -146,7 +231,7 @@ impl Preprocessor<'_> {
                     state.packing = state.saved_packings[index].1;
                     state.saved_packings.truncate(index);
                 }
-                None => self.report(Diagnostic::warning(operands[0].span, "this `pop` has no `push` before it")),
+                None => self.report(Warning::Pragmas.at(operands[0].span, "this `pop` has no `push` before it")),
             }
         }
         self.pragmas.packing = packing.unwrap_or(self.pragmas.packing);

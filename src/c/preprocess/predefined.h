@@ -2,11 +2,9 @@
 
 /* The language */
 #define __STDC__ 1
-#define __STDC_HOSTED__ 1
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
 #define __STDC_IEC_559__ 1
-#define __STDC_NO_THREADS__ 1
 #define __STDC_NO_COMPLEX__ 1
 #define __STDC_ISO_10646__ 201706L
 

@@ -12,14 +12,17 @@ use crate::source::{Pos, Span};
 /// A longer gap than this is crossed by a line marker, not by blank lines.
 const MAX_BLANK_LINES: u32 = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    /// `-E`: with lines such as `# 12 "file.h" 1`, in gcc's format.
-    LineMarkers,
-    /// `-E -P`
-    Plain,
-    /// `-E -dM`: only the macros that are defined at the end.
-    Macros,
+/// What `-E` prints.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    /// `-P`: no lines such as `# 12 "file.h" 1`.
+    pub is_plain: bool,
+    /// `-C`
+    pub keeps_comments: bool,
+    /// `-dD`
+    pub keeps_definitions: bool,
+    /// `-dM`: only the macros that are defined at the end.
+    pub only_macros: bool,
 }
 
 /// Why a line marker is written.
@@ -33,7 +36,9 @@ pub(super) enum Transition {
 #[derive(Debug)]
 pub(super) struct Printer {
     text: Vec<u8>,
-    has_markers: bool,
+    style: Style,
+    /// The end of the last comment that was printed.
+    comment_end: Pos,
     /// The source line that the current line of output stands for.
     line: u32,
     /// The last token on the current line of output.
@@ -51,23 +56,31 @@ impl Printer {
 
 /// Preprocesses the whole of a unit to text.
 pub fn print(mut preprocessor: Preprocessor<'_>, style: Style) -> (Vec<u8>, Finished) {
-    let has_markers = style == Style::LineMarkers;
     let (mut text, suspended) = (Vec::new(), &preprocessor.includes.suspended);
-    if has_markers && let Some((root, _)) = suspended.first() {
+    if !style.is_plain
+        && let Some((root, _)) = suspended.first()
+    {
         // Tools take the first marker for the name of the unit.
         text.extend(format!("# 1 {}\n", quote(root.name())).bytes());
     }
     let transition = if suspended.is_empty() { Transition::None } else { Transition::Enter };
-    preprocessor.printer = Some(Printer { text, has_markers, line: 1, previous: None });
+    preprocessor.printer = Some(Printer { text, style, comment_end: Pos::NONE, line: 1, previous: None });
     preprocessor.print_line_marker(1, transition);
+    if style.keeps_definitions {
+        let predefined = preprocessor.list_macros();
+        if let Some(printer) = &mut preprocessor.printer {
+            printer.text.extend(predefined);
+        }
+    }
     loop {
+        preprocessor.print_comments();
         match preprocessor.next_token() {
             token if token.kind == TokenKind::End => break,
             token => preprocessor.print_token(token),
         }
     }
     let text = match preprocessor.printer.take() {
-        Some(mut printer) if style != Style::Macros => {
+        Some(mut printer) if !style.only_macros => {
             printer.end_line();
             printer.text
         }
@@ -129,7 +142,7 @@ impl Preprocessor<'_> {
         }
         printer.end_line();
         match line.checked_sub(printer.line) {
-            Some(gap @ ..=MAX_BLANK_LINES) if printer.has_markers => {
+            Some(gap @ ..=MAX_BLANK_LINES) if !printer.style.is_plain => {
                 printer.text.resize(printer.text.len() + gap as usize, b'\n');
                 printer.line = line;
             }
@@ -142,7 +155,7 @@ impl Preprocessor<'_> {
         let Some(printer) = &mut self.printer else { return };
         printer.end_line();
         printer.line = line;
-        if printer.has_markers {
+        if !printer.style.is_plain {
             let transition = match transition {
                 Transition::None => "",
                 Transition::Enter => " 1",
@@ -154,12 +167,53 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Passes a pragma on to the compiler that will read the output.
-    pub(super) fn print_pragma(&mut self, tokens: &[Token], span: Span) {
+    /// With `-C`, prints the comments that the lexer is about to skip.
+    #[inline]
+    pub(super) fn print_comments(&mut self) {
+        if self.printer.as_ref().is_none_or(|printer| !printer.style.keeps_comments)
+            || self.peek_pending().is_some()
+            || self.lexer.in_directive
+            || self.file.source.is_library
+        {
+            return;
+        }
+        let mut ahead = self.lexer.clone();
+        while let Some(span) = ahead.next_comment() {
+            let file = self.file.source;
+            if self
+                .printer
+                .as_ref()
+                .is_some_and(|printer| (span.end..=file.pos(file.text().len())).contains(&printer.comment_end))
+            {
+                continue;
+            }
+            self.print_up_to(span.start);
+            let (Some(printer), comment) = (&mut self.printer, self.sources.text(span)) else { return };
+            if printer.previous.replace(Token::NONE).is_some() {
+                printer.text.push(b' ');
+            }
+            printer.text.extend_from_slice(comment);
+            printer.line += memchr::memchr_iter(b'\n', comment).count() as u32;
+            printer.comment_end = span.end;
+        }
+    }
+
+    /// With `-dD`, prints the `#define` or `#undef` whose name is at `directive`.
+    #[inline]
+    pub(super) fn print_definition(&mut self, directive: Span) {
+        if self.printer.as_ref().is_some_and(|printer| printer.style.keeps_definitions) {
+            let tokens = self.line_tokens(directive.end);
+            let is_undef = self.sources.text(directive).ends_with(b"undef");
+            self.print_directive(if is_undef { "#undef " } else { "#define " }, &tokens, directive);
+        }
+    }
+
+    /// Passes a directive on to the compiler that will read the output.
+    pub(super) fn print_directive(&mut self, start: &str, tokens: &[Token], span: Span) {
         self.print_up_to(self.file_pos(span.start));
         let Some(printer) = &mut self.printer else { return };
         printer.end_line();
-        printer.text.extend_from_slice(b"#pragma ");
+        printer.text.extend_from_slice(start.as_bytes());
         self.spellings.join(tokens, &mut printer.text);
         printer.text.push(b'\n');
         printer.line = printer.line.wrapping_add(1);

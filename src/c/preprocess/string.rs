@@ -4,7 +4,7 @@
 
 use super::Preprocessor;
 use super::token::Token;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Warning};
 
 /// The prefix of a character constant or string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,13 +102,13 @@ impl Preprocessor<'_> {
             count if encoding == Encoding::Plain => {
                 let fate = if count > 4 { "only the last 4 make its value" } else { "they are packed into one `int`" };
                 let message = format!("this character constant holds {count} bytes, and {fate}");
-                self.report(Diagnostic::warning(token.span, message).help(help));
+                self.report(Warning::MultiCharacter.at(token.span, message).help(help));
             }
             _ => self.report(Diagnostic::error(token.span, "this constant does not fit in one character").help(help)),
         }
         let append = |value: u32, &byte: &u8| value << 8 | u32::from(byte);
         let value = match (encoding, &bytes[..]) {
-            (Encoding::Plain, &[byte]) if !self.options.unsigned_char => byte.cast_signed().into(),
+            (Encoding::Plain, &[byte]) if !self.options.dialect.unsigned_char => byte.cast_signed().into(),
             (Encoding::Plain, _) => bytes.iter().fold(0, append).cast_signed().into(),
             (Encoding::Wide, _) => bytes.iter().rev().fold(0, append).cast_signed().into(),
             _ => bytes.iter().rev().fold(0, append).into(),

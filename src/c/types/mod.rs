@@ -456,6 +456,10 @@ impl Types {
     #[inline]
     pub fn align(&self, ty: Ty) -> u32 {
         match *self.entry(ty) {
+            // An atomic object that the processor can handle whole is aligned for that.
+            _ if ty.has(Qualifiers::ATOMIC) && !self.is_array(ty) && matches!(self.size(ty), 2 | 4 | 8 | 16) => {
+                self.align(ty.unqualified()).max(self.size(ty) as u32)
+            }
             Entry { kind: Kind::Record(id), align: 0, .. } => self.records[id].align,
             Entry { align, .. } => align,
         }

@@ -30,6 +30,10 @@ impl Types {
             let start = offset + member.offset;
             match member.bits {
                 None => self.add_fields(aggregate, member.ty, start, seen),
+                // gcc classifies each member of a union by its type alone.
+                Some(BitField { width: 0, .. }) if member.is_in_union && aggregate.size > 0 => {
+                    aggregate.add_field(start, Type::I8)
+                }
                 Some(BitField { width: 0, .. }) => {}
                 Some(BitField { shift, width, .. }) => {
                     (shift / 8..(shift + width).div_ceil(8))

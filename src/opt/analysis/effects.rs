@@ -179,6 +179,10 @@ impl Facts {
         {
             facts.known[function.symbol].attributes = function.attributes;
         }
+        // The names for the bounds of a section lead to everything in it.
+        for (id, symbol) in facts.symbols.iter_enumerated() {
+            facts.known[id].has_alias = symbol.section.is_some();
+        }
         for &(alias, target) in &unit.aliases {
             (facts.known[alias].has_alias, facts.known[target].has_alias) = (true, true);
         }

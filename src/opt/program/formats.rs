@@ -6,6 +6,7 @@
 //! ```
 
 use super::Program;
+use crate::format::{self, Conversion, Family};
 use crate::ir::*;
 use crate::opt::analysis::{Facts, Known};
 use crate::source::Pos;
@@ -53,20 +54,27 @@ fn lone_printf(facts: &Facts) -> Option<SymbolId> {
     (&*symbol.name == "printf" && family.next().is_none()).then_some(id)
 }
 
-fn need_of(mut format: &[u8]) -> Need {
+fn need_of(text: &[u8]) -> Need {
     let mut need = Need::Text;
-    while let Some(percent) = memchr::memchr(b'%', format) {
-        let rest = &format[percent + 1..];
-        let Some(end) = rest.iter().position(|byte| !b"-+ #0123456789.*hljzt".contains(byte)) else {
-            return Need::Everything;
-        };
-        let is_narrow_text = b"cs".contains(&rest[end]) && !rest[..end].iter().any(u8::is_ascii_alphabetic);
-        if !is_narrow_text && !b"diuoxXp%".contains(&rest[end]) {
+    for conversion in format::conversions(text, Family::Printf) {
+        if !is_plain(&conversion) {
             return Need::Everything;
         }
-        (need, format) = (Need::Plain, &rest[end + 1..]);
+        need = Need::Plain;
     }
     need
+}
+
+fn is_plain(conversion: &Conversion) -> bool {
+    let follows_locale = conversion.options.iter().any(|flag| b"'I".contains(flag));
+    match conversion.letter {
+        _ if follows_locale => false,
+        Some(b'c' | b's') => conversion.length.is_empty(),
+        Some(b'd' | b'i' | b'u' | b'o' | b'x' | b'X' | b'p' | b'%') => {
+            conversion.length.iter().all(|size| b"hljzt".contains(size))
+        }
+        _ => false,
+    }
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 #pragma once
 #include "../internal.h"
 
-#define AVX2 __attribute__((target("avx2")))
+#define AVX2 __attribute__((target("arch=x86-64-v3")))
 
 typedef signed char bytes16 __attribute__((vector_size(16)));
 typedef signed char bytes32 __attribute__((vector_size(32)));

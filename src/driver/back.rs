@@ -1,0 +1,108 @@
+//! From quads to machine code, and from that to objects in memory.
+
+use super::front::Source;
+use super::load::Binaries;
+use super::{Build, Failed, LIBRARY, Options, Scope, link, stream};
+use crate::ir::{self, Detail, Function, Unit};
+use crate::outline::Compiled;
+use crate::show::Built;
+use crate::target::Target;
+use crate::x64::{self, Backend, MachineCode, Record};
+use crate::{bug, emit, library, parallel};
+
+/// Fewer quads than this are compiled before another thread would have started.
+const QUADS_PER_THREAD: usize = 1500;
+
+impl Build<'_> {
+    /// Runs the back end on whole units.
+    pub(super) fn generate(
+        &mut self,
+        units: Vec<Unit>,
+        sources: &[Source],
+        scope: Scope,
+        record: Record,
+    ) -> Vec<Built> {
+        let (backend, mut built) = (self.backend(scope, record), Vec::new());
+        for mut unit in units {
+            if carries_library(sources, scope) {
+                library::carry_private_members(&LIBRARY, &mut unit);
+            }
+            let quads: usize = unit.functions.iter().map(|function| function.quads.len()).sum();
+            let threads = self.options.threads.min(1 + quads / QUADS_PER_THREAD);
+            let code = parallel::map(threads, unit.functions.iter(), || Backend::new(backend), compile_function);
+            built.push(Built { unit, code });
+        }
+        self.timings.end_phase("back end");
+        built
+    }
+
+    /// Whether no phase needs to see a whole unit.
+    pub(super) fn can_stream(&self, sources: &[Source], scope: Scope) -> bool {
+        sources.is_empty() || !(self.options.optimise || carries_library(sources, scope))
+    }
+
+    pub(super) fn compile_streaming(
+        &mut self,
+        sources: &[Source],
+        scope: Scope,
+        binaries: &Binaries,
+    ) -> Result<Vec<Built>, Failed> {
+        let record = self.record();
+        let (front_ends, backend, threads) =
+            (self.front_ends(scope, Detail::Code), self.backend(scope, record), self.options.threads);
+        let compile = |backend: &mut Backend, function: &Function| {
+            // Only a debugger needs the quads afterwards.
+            (compile_function(backend, function), (record > Record::Nothing).then(|| Box::new(function.clone())))
+        };
+        let read = |&source: &Source, sink: ir::FunctionSink| front_ends.compile(source, sink);
+        let results =
+            parallel::with_large_stack(|| stream::run(threads, sources, read, || Backend::new(backend), compile));
+        self.timings.end_phase("front end and back end");
+        let (compiled, functions): (Vec<Compiled>, Vec<_>) = results.into_iter().unzip();
+        let assemble = |(Compiled { mut unit, .. }, functions): (Compiled, Vec<_>)| {
+            let (code, kept): (Vec<MachineCode>, Vec<Option<Box<Function>>>) = functions.into_iter().unzip();
+            unit.functions = kept.into_iter().flatten().map(|function| *function).collect();
+            Built { unit, code }
+        };
+        let built: Vec<Built> = self.accept(compiled)?.into_iter().zip(functions).map(assemble).collect();
+        let units: Vec<&Unit> = built.iter().map(|built| &built.unit).collect();
+        link::check_parts(sources, &units, binaries).map_err(|error| self.fail(error))?;
+        Ok(built)
+    }
+
+    pub(super) fn record(&self) -> Record {
+        if self.options.debug || self.options.unwind_tables { Record::Debug } else { Record::Nothing }
+    }
+
+    fn backend(&self, scope: Scope, record: Record) -> x64::Options {
+        let Options { optimise, features, verify, .. } = *self.options;
+        x64::Options {
+            optimise,
+            target: Target { features },
+            position_independent: scope == Scope::Unit,
+            verify,
+            record,
+        }
+    }
+
+    pub(super) fn pack<'b>(&self, source: Source<'b>, built: &'b Built) -> klc_elf::Object<'b> {
+        let mut object = emit::object(&source.file.name, &built.unit, &built.code);
+        if self.options.debug || self.options.unwind_tables {
+            emit::debug::describe_frames(&mut object, &built.code);
+        }
+        if self.options.debug {
+            emit::debug::describe(&mut object, self.sources, &self.options.debug_paths, &built.unit, &built.code);
+        }
+        object
+    }
+}
+
+/// An object of KL or quads has to carry the private parts of the library that it uses.
+fn carries_library(sources: &[Source], scope: Scope) -> bool {
+    scope == Scope::Unit && !sources.iter().all(Source::is_c)
+}
+
+fn compile_function(backend: &mut Backend, function: &Function) -> MachineCode {
+    let _suspect = bug::Suspect(function.pos);
+    backend.compile(function)
+}
