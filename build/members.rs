@@ -52,7 +52,8 @@ impl<'a> Splitter<'a> {
             });
         }
         for data in &self.unit.data {
-            let (sections, quads) = ([emit::data_section(data, placeholder)], self.encode(Item::Data(data.clone())));
+            let sections = [emit::placed(emit::data_section(data, placeholder), &self.unit.symbols[data.symbol])];
+            let quads = self.encode(Item::Data(data.clone()));
             tables.add_member(&Member { quads: &quads, ..self.member(data.symbol, &sections) });
         }
         for Routine { name, bytes } in routines {

@@ -5,6 +5,10 @@ use object::write::elf::SectionHeader;
 
 use crate::{DEFAULT_PRIORITY, DebugSection, RelocationKind, SectionKind, Visibility};
 
+/// The section in which klc's objects name their format, from format 2 on, and what it holds.
+pub(crate) const VERSION_SECTION: &str = ".klc.version";
+pub(crate) const VERSION: &[u8] = b"objects 2";
+
 /// Each kind with its number, its name and the bytes in its field, in the order of the enum.
 #[rustfmt::skip]
 const RELOCATIONS: [(RelocationKind, RelocationType, &str, u8); 27] = {

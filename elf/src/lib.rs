@@ -7,6 +7,7 @@ mod archive;
 pub mod debug_types;
 pub mod dwarf;
 mod format;
+pub mod format_1;
 mod link;
 mod model;
 mod read;

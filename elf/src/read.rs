@@ -61,7 +61,30 @@ pub fn read_object<'a>(name: &str, bytes: &'a [u8]) -> Result<Object<'a>, ReadEr
         reader.read_relocations(header)?;
         reader.read_group(header)?;
     }
+    match headers.section_by_name(LE, format::VERSION_SECTION.as_bytes()) {
+        // `ld -r` may have joined several.
+        Some((_, version)) if version.data(LE, bytes)?.starts_with(format::VERSION) => {}
+        Some(_) => return unsupported("an object from a later release of klc"),
+        None if is_of_format_1(&headers) => migrate(&mut reader.object),
+        None => {}
+    }
     Ok(reader.object)
+}
+
+/// Format 1 has no mark of its own. But other compilers sign their objects in `.comment`, and assemblers always make a
+/// plain `.text`, where klc has one section for each function. This holds after `strip` too.
+fn is_of_format_1(headers: &SectionTable<'_, Elf>) -> bool {
+    let has = |name: &str| headers.section_by_name(LE, name.as_bytes()).is_some();
+    let Some((_, stack_note)) = headers.section_by_name(LE, b".note.GNU-stack") else { return false };
+    !has(".comment") && (stack_note.sh_addralign(LE) == 0 || !has(".text"))
+}
+
+fn migrate(object: &mut Object<'_>) {
+    for symbol in object.symbols.iter_mut().filter(|symbol| symbol.definition == Definition::Undefined) {
+        if let Some(name) = format_1::migrated_name(&symbol.name) {
+            symbol.name = name.into();
+        }
+    }
 }
 
 fn file_header(bytes: &[u8]) -> Result<&Elf, ReadError> {

@@ -18,9 +18,10 @@ pub fn write_object(object: &Object<'_>) -> Vec<u8> {
     }
     // This empty section tells linkers that the code needs no executable stack.
     file.append(".note.GNU-stack", SectionHeader { sh_type: elf::SHT_PROGBITS, ..SectionHeader::default() }, &[]);
+    let version = SectionHeader { sh_type: elf::SHT_PROGBITS, sh_flags: elf::SHF_EXCLUDE, ..SectionHeader::default() };
+    let symbol_table = file.append(format::VERSION_SECTION, version, format::VERSION) + 1;
 
     let symbols = Symbols::new(object);
-    let symbol_table = object.sections.len() as u32 + 2;
     file.append_symbols(&symbols.table);
     let mut entries = Vec::new();
     for (id, section) in object.sections.iter_enumerated().filter(|(_, section)| !section.relocations.is_empty()) {

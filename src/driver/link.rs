@@ -154,9 +154,6 @@ fn explain(error: &LinkError, units: &[&Unit], sources: &Sources) -> Diagnostic 
             users.extend((wanted_by.len() > SHOWN_USES).then(|| format!("{} more", wanted_by.len() - SHOWN_USES)));
             let defined = units.iter().flat_map(|unit| unit.definitions().map(|id| &*unit.symbols[id].name));
             let error = Diagnostic::error(first, format!("undefined symbol `{name}`, wanted by {}", users.join(", ")));
-            if name.starts_with("pthread_") || name.starts_with("thrd_") {
-                return error.note("klc does not support threads");
-            }
             error.note("no input defines it, and nor does the built-in library").suggest(name, defined)
         }
         LinkError::Duplicate { name, first, second } => {

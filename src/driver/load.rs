@@ -104,7 +104,7 @@ impl<'a> Binaries<'a> {
             self.objects.iter().flat_map(|object| &object.symbols).filter(|symbol| symbol.binding != Binding::Local);
         symbols
             .filter(|symbol| !defined_only || symbol.definition != Definition::Undefined)
-            .map(|symbol| &*symbol.name)
+            .map(|symbol| klc_elf::format_1::original_name(&symbol.name).unwrap_or(&symbol.name))
             .collect()
     }
 }

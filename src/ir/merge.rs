@@ -44,6 +44,7 @@ pub fn merge(mut units: Vec<Unit>) -> Unit {
         whole.constructors.append(&mut unit.constructors);
         whole.destructors.append(&mut unit.destructors);
     }
+    whole.prefer_own_to_migrated();
     whole
 }
 

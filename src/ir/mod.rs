@@ -18,6 +18,7 @@ mod features;
 mod flags;
 mod flow;
 pub mod fold;
+mod format_1;
 mod function;
 mod groups;
 pub mod interpret;

@@ -66,6 +66,7 @@ impl<'a> Importer<'a> {
     }
 
     pub(super) fn program_defines(&self, name: &str) -> bool {
+        let name = klc_elf::format_1::original_name(name).unwrap_or(name);
         self.by_name.get(name).is_some_and(|id| self.defined.contains(id)) || (self.is_defined_outside)(name)
     }
 
@@ -76,16 +77,20 @@ impl<'a> Importer<'a> {
     }
 
     pub(super) fn symbol_for(&mut self, reference: Reference, symbols: &mut Symbols) -> SymbolId {
+        let mut is_thread_local = false;
         let (name, linkage) = match reference {
             Reference::Name(name, Binding::Weak) => (name.into(), Linkage::Weak),
             Reference::Name(name, _) => (name.into(), Linkage::Global),
             Reference::Member(member) => {
-                let name = self.library.decode(member).names[0].0;
+                let stored = self.library.decode(member);
+                let name = stored.names[0].0;
+                is_thread_local = stored.sections[0].kind.is_thread_local();
                 let private = || format!("{PRIVATE_MARK}{}{PRIVATE_MARK}{name}", member.index());
                 (if self.is_reached_by_name(member) { name.into() } else { private().into() }, Linkage::Global)
             }
         };
-        *self.by_name.entry(name).or_insert_with_key(|name| symbols.push(Symbol::new(name.clone(), linkage, Pos::NONE)))
+        let symbol = |name: &str| Symbol { is_thread_local, ..Symbol::new(name, linkage, Pos::NONE) };
+        *self.by_name.entry(name).or_insert_with_key(|name| symbols.push(symbol(name)))
     }
 }
 

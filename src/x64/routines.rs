@@ -29,6 +29,9 @@ pub fn routines() -> Vec<Routine> {
         ("_setjmp", setjmp),
         ("sigsetjmp", sigsetjmp),
         ("__sigsetjmp", sigsetjmp),
+        ("getcontext", getcontext),
+        ("setcontext", setcontext),
+        ("swapcontext", swapcontext),
         ("__klc_resume", resume),
         ("__klc_jump_with_stack", jump_with_stack),
         ("__klc_clone", clone),
@@ -117,6 +120,74 @@ fn resume(code: &mut Assembler) {
     code.emit(Mov_r64_rm64, &[RDX.into(), at(RDI, RETURN_ADDRESS)]);
     code.emit(Mov_r64_rm64, &[RSP.into(), at(RDI, STACK_POINTER)]);
     code.emit(Jmp_rm64, &[RDX.into()]);
+}
+
+/// Where a `ucontext_t` has the registers that a call preserves, and the argument that `makecontext` passes.
+const CONTEXT_REGISTERS: [(Register, i32); 7] =
+    [(R12, 72), (R13, 80), (R14, 88), (R15, 96), (RDI, 104), (RBP, 120), (RBX, 128)];
+const CONTEXT_STACK_POINTER: i32 = 160;
+const CONTEXT_RETURN_ADDRESS: i32 = 168;
+const CONTEXT_SIGNAL_MASK: i32 = 296;
+const CONTEXT_X87_CONTROL: i32 = 424;
+const CONTEXT_MXCSR: i32 = 448;
+
+/// Fills the `ucontext_t` at `rdi`, but for its signal mask, and leaves the address of that in `rdx`.
+fn save_user_context(code: &mut Assembler) {
+    for (register, offset) in CONTEXT_REGISTERS {
+        code.emit(Mov_rm64_r64, &[at(RDI, offset), register.into()]);
+    }
+    code.emit(Lea_r64_m, &[RAX.into(), at(RSP, 8)]);
+    code.emit(Mov_rm64_r64, &[at(RDI, CONTEXT_STACK_POINTER), RAX.into()]);
+    code.emit(Mov_r64_rm64, &[RAX.into(), at(RSP, 0)]);
+    code.emit(Mov_rm64_r64, &[at(RDI, CONTEXT_RETURN_ADDRESS), RAX.into()]);
+    code.emit(Fnstcw_m2byte, &[at(RDI, CONTEXT_X87_CONTROL)]);
+    code.emit(Stmxcsr_m32, &[at(RDI, CONTEXT_MXCSR)]);
+    code.emit(Lea_r64_m, &[RDX.into(), at(RDI, CONTEXT_SIGNAL_MASK)]);
+}
+
+/// Sets the signal mask to the one at `rsi` and stores the old one at `rdx`. Either may be null.
+fn exchange_signal_mask(code: &mut Assembler) {
+    const SIG_SETMASK: i64 = 2;
+    for (register, value) in [(RAX, RT_SIGPROCMASK), (RDI, SIG_SETMASK), (R10, SIGNAL_MASK_SIZE)] {
+        set(code, register, value);
+    }
+    code.emit(Syscall, &[]);
+}
+
+/// Goes on in the `ucontext_t` at `r8`, and stores the old signal mask at `rdx`.
+fn load_user_context(code: &mut Assembler) {
+    code.emit(Lea_r64_m, &[RSI.into(), at(R8, CONTEXT_SIGNAL_MASK)]);
+    exchange_signal_mask(code);
+    code.emit(Fldcw_m2byte, &[at(R8, CONTEXT_X87_CONTROL)]);
+    code.emit(Ldmxcsr_m32, &[at(R8, CONTEXT_MXCSR)]);
+    for (register, offset) in
+        CONTEXT_REGISTERS.into_iter().chain([(RDX, CONTEXT_RETURN_ADDRESS), (RSP, CONTEXT_STACK_POINTER)])
+    {
+        code.emit(Mov_r64_rm64, &[register.into(), at(R8, offset)]);
+    }
+    code.emit(Jmp_rm64, &[RDX.into()]);
+}
+
+/// `int getcontext(ucontext_t *)`
+fn getcontext(code: &mut Assembler) {
+    save_user_context(code);
+    clear(code, ESI);
+    exchange_signal_mask(code);
+    code.emit(Retnq, &[]);
+}
+
+/// `int setcontext(const ucontext_t *)`
+fn setcontext(code: &mut Assembler) {
+    copy(code, R8, RDI);
+    clear(code, EDX);
+    load_user_context(code);
+}
+
+/// `int swapcontext(ucontext_t *old, const ucontext_t *new)`
+fn swapcontext(code: &mut Assembler) {
+    copy(code, R8, RSI);
+    save_user_context(code);
+    load_user_context(code);
 }
 
 /// `void __klc_jump_with_stack(void *stack, void (*entry)(void))` enters a function as the kernel enters a program.

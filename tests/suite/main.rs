@@ -13,6 +13,7 @@ mod docs;
 mod explorer;
 mod files;
 mod generated;
+mod glibc_abi;
 mod kl_language;
 mod kl_runtime;
 mod layering;

@@ -324,6 +324,20 @@ impl<'a, 'input> Resolver<'a, 'input> {
     }
 
     fn look_up_definition(&mut self, name: &'a str, reference: Binding) -> Option<Value> {
+        let own = match format_1::original_name(name) {
+            Some(original) => self.look_up_original(original, reference),
+            None => self.look_up_in_program(name, reference),
+        };
+        own.or_else(|| self.look_up_in_library(name)).or_else(|| Boundary::named(name).map(Value::Boundary))
+    }
+
+    /// The program's own function of a name that has [changed its meaning](format_1) in the library.
+    fn look_up_original(&mut self, name: &'a str, reference: Binding) -> Option<Value> {
+        let value = self.look_up_in_program(name, reference)?;
+        (self.program.files[self.program.globals[name].file].origin != Origin::Library).then_some(value)
+    }
+
+    fn look_up_in_program(&mut self, name: &'a str, reference: Binding) -> Option<Value> {
         if let Some(value) = self.settle(name) {
             return Some(value);
         }
@@ -331,11 +345,8 @@ impl<'a, 'input> Resolver<'a, 'input> {
         if reference != Binding::Weak && !self.inputs.archives.is_empty() {
             self.extract(name);
             self.search_archives();
-            if let Some(value) = self.settle(name) {
-                return Some(value);
-            }
         }
-        self.look_up_in_library(name).or_else(|| Boundary::named(name).map(Value::Boundary))
+        self.settle(name)
     }
 
     /// Makes the present definition of a name its last, and returns it.

@@ -32,6 +32,21 @@ void rewinddir(DIR *), seekdir(DIR *, long);
 long telldir(DIR *);
 int alphasort(const struct dirent **, const struct dirent **);
 int versionsort(const struct dirent **, const struct dirent **);
+int scandirat(int, const char *, struct dirent ***, int (*)(const struct dirent *),
+              int (*)(const struct dirent **, const struct dirent **));
 int scandir(const char *, struct dirent ***, int (*)(const struct dirent *),
             int (*)(const struct dirent **, const struct dirent **));
+#define _DIRENT_HAVE_D_RECLEN
+#define _DIRENT_HAVE_D_OFF
+#define _D_EXACT_NAMLEN(entry) __builtin_strlen((entry)->d_name)
+#define _D_ALLOC_NAMLEN(entry) (_D_EXACT_NAMLEN(entry) + 1)
+ssize_t getdents64(int, void *, size_t);
+#ifdef __KLC_NAMES_WITH_64
+#define dirent64 dirent
+#define readdir64 readdir
+#define readdir64_r readdir_r
+#define alphasort64 alphasort
+#define versionsort64 versionsort
+#define scandir64 scandir
+#endif
 #endif

@@ -19,4 +19,5 @@ typedef struct {
 void *dlopen(const char *, int), *dlsym(void *, const char *);
 int dlclose(void *), dladdr(const void *, Dl_info *);
 char *dlerror(void);
+int dlinfo(void *, int, void *);
 #endif

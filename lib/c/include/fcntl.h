@@ -57,6 +57,14 @@
 #define X_OK 1
 #define W_OK 2
 #define R_OK 4
+#define F_GETLK64 5
+#define F_SETLK64 6
+#define F_SETLKW64 7
+#define F_EXLCK 4
+#define F_SHLCK 8
+#define FAPPEND 1024
+#define FFSYNC 0x101000
+#define FNONBLOCK 2048
 struct flock {
     short l_type, l_whence;
     off_t l_start, l_len;
@@ -64,7 +72,65 @@ struct flock {
 };
 int open(const char *, int, ...), openat(int, const char *, int, ...), creat(const char *, mode_t);
 int fcntl(int, int, ...), posix_fadvise(int, off_t, off_t, int), posix_fallocate(int, off_t, off_t);
+#define F_ULOCK 0
+#define F_LOCK 1
+#define F_TLOCK 2
+#define F_TEST 3
+int lockf(int, int, off_t);
 #ifdef _GNU_SOURCE
+#define F_SETSIG 0xa
+#define F_GETSIG 0xb
+#define F_SETOWN_EX 0xf
+#define F_GETOWN_EX 0x10
+#define F_SETLEASE 0x400
+#define F_GETLEASE 0x401
+#define F_NOTIFY 0x402
+#define F_ADD_SEALS 0x409
+#define F_GET_SEALS 0x40a
+#define F_SEAL_SEAL 1
+#define F_SEAL_SHRINK 2
+#define F_SEAL_GROW 4
+#define F_SEAL_WRITE 8
+#define F_SEAL_FUTURE_WRITE 0x10
+#define F_GET_RW_HINT 0x40b
+#define F_SET_RW_HINT 0x40c
+#define F_GET_FILE_RW_HINT 0x40d
+#define F_SET_FILE_RW_HINT 0x40e
+#define AT_NO_AUTOMOUNT 0x800
+#define AT_STATX_SYNC_TYPE 0x6000
+#define AT_STATX_SYNC_AS_STAT 0
+#define AT_STATX_FORCE_SYNC 0x2000
+#define AT_STATX_DONT_SYNC 0x4000
+#define AT_RECURSIVE 0x8000
+#define RWF_WRITE_LIFE_NOT_SET 0
+#define RWH_WRITE_LIFE_NONE 1
+#define RWH_WRITE_LIFE_SHORT 2
+#define RWH_WRITE_LIFE_MEDIUM 3
+#define RWH_WRITE_LIFE_LONG 4
+#define RWH_WRITE_LIFE_EXTREME 5
+#define DN_ACCESS 1
+#define DN_MODIFY 2
+#define DN_CREATE 4
+#define DN_DELETE 8
+#define DN_RENAME 0x10
+#define DN_ATTRIB 0x20
+#define DN_MULTISHOT 0x80000000U
+#define FALLOC_FL_KEEP_SIZE 1
+#define FALLOC_FL_PUNCH_HOLE 2
+#define FALLOC_FL_NO_HIDE_STALE 4
+#define FALLOC_FL_COLLAPSE_RANGE 8
+#define FALLOC_FL_ZERO_RANGE 0x10
+#define FALLOC_FL_INSERT_RANGE 0x20
+#define FALLOC_FL_UNSHARE_RANGE 0x40
+#define MAX_HANDLE_SZ 128
+#define SYNC_FILE_RANGE_WAIT_BEFORE 1
+#define SYNC_FILE_RANGE_WRITE 2
+#define SYNC_FILE_RANGE_WAIT_AFTER 4
+#define SYNC_FILE_RANGE_WRITE_AND_WAIT 7
+#define SPLICE_F_MOVE 1
+#define SPLICE_F_NONBLOCK 2
+#define SPLICE_F_MORE 4
+#define SPLICE_F_GIFT 8
 #define O_DIRECT 040000
 #define O_NOATIME 01000000
 #define O_PATH 010000000
@@ -75,8 +141,25 @@ int fcntl(int, int, ...), posix_fadvise(int, off_t, off_t, int), posix_fallocate
 #define F_SETPIPE_SZ 1031
 #define F_GETPIPE_SZ 1032
 int fallocate(int, int, off_t, off_t);
+struct f_owner_ex {
+    unsigned type;
+    pid_t pid;
+};
+struct file_handle {
+    unsigned handle_bytes;
+    int handle_type;
+    unsigned char f_handle[];
+};
+#include <sys/uio.h>
+int name_to_handle_at(int, const char *, struct file_handle *, int *, int);
+int open_by_handle_at(int, struct file_handle *, int), sync_file_range(int, off_t, off_t, unsigned);
+ssize_t readahead(int, off_t, size_t), tee(int, int, size_t, unsigned);
+ssize_t splice(int, off_t *, int, off_t *, size_t, unsigned), vmsplice(int, const struct iovec *, size_t, unsigned);
 #endif
-#if defined _LARGEFILE64_SOURCE || defined _GNU_SOURCE
+#ifdef __KLC_NAMES_WITH_64
 int open64(const char *, int, ...);
+#define flock64 flock
+int openat64(int, const char *, int, ...), creat64(const char *, mode_t), fcntl64(int, int, ...);
+int posix_fadvise64(int, off_t, off_t, int), posix_fallocate64(int, off_t, off_t), fallocate64(int, int, off_t, off_t);
 #endif
 #endif

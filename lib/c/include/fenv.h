@@ -13,7 +13,8 @@
 #define FE_DFL_ENV ((const fenv_t *)-1L)
 typedef unsigned short fexcept_t;
 typedef struct {
-    unsigned __x87_control, __mxcsr;
+    unsigned short __control_word, __unused[13];
+    unsigned __mxcsr;
 } fenv_t;
 int feclearexcept(int), feraiseexcept(int), fetestexcept(int), fegetround(void), fesetround(int);
 int fegetexceptflag(fexcept_t *, int), fesetexceptflag(const fexcept_t *, int);

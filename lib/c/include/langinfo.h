@@ -1,6 +1,6 @@
 #ifndef _LANGINFO_H
 #define _LANGINFO_H
-typedef int nl_item;
+#include <nl_types.h>
 #define CODESET 0xe
 #define RADIXCHAR 0x10000
 #define THOUSEP 0x10001
@@ -51,5 +51,14 @@ typedef int nl_item;
 #define CRNCYSTR 0x4000f
 #define YESEXPR 0x50000
 #define NOEXPR 0x50001
-char *nl_langinfo(nl_item);
+#define ERA 0x2002c
+#define ERA_D_FMT 0x2002e
+#define ERA_D_T_FMT 0x20030
+#define ERA_T_FMT 0x20031
+#define ALT_DIGITS 0x2002f
+char *nl_langinfo(nl_item), *nl_langinfo_l(nl_item, locale_t);
+#ifdef _GNU_SOURCE
+#define YESSTR 0x50002
+#define NOSTR 0x50003
+#endif
 #endif

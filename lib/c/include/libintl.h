@@ -7,4 +7,5 @@ char *ngettext(const char *, const char *, unsigned long),
     *dngettext(const char *, const char *, const char *, unsigned long);
 char *textdomain(const char *), *bindtextdomain(const char *, const char *),
     *bind_textdomain_codeset(const char *, const char *);
+char *dcngettext(const char *, const char *, const char *, unsigned long, int);
 #endif

@@ -4,4 +4,5 @@
 void *memalign(size_t, size_t);
 size_t malloc_usable_size(void *);
 int malloc_trim(size_t);
+void *pvalloc(size_t);
 #endif

@@ -111,4 +111,8 @@ int ilogbl(long double);
 long lrintl(long double), lroundl(long double);
 long long llrintl(long double), llroundl(long double);
 void sincosl(long double, long double *, long double *);
+float j0f(float), j1f(float), jnf(int, float), y0f(float), y1f(float), ynf(int, float);
+double drem(double, double), scalb(double, double), significand(double), gamma(double);
+float dremf(float, float), scalbf(float, float), significandf(float);
+int finitef(float), finitel(long double);
 #endif

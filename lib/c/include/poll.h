@@ -18,6 +18,7 @@ struct pollfd {
 };
 int poll(struct pollfd *, nfds_t, int);
 #ifdef _GNU_SOURCE
+#define POLLMSG 0x400
 #include <sys/types.h>
 int ppoll(struct pollfd *, nfds_t, const struct timespec *, const sigset_t *);
 #endif

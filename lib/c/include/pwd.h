@@ -1,6 +1,7 @@
 #ifndef _PWD_H
 #define _PWD_H
 #include <sys/types.h>
+typedef struct _IO_FILE FILE;
 struct passwd {
     char *pw_name, *pw_passwd;
     uid_t pw_uid;
@@ -11,4 +12,6 @@ struct passwd *getpwnam(const char *), *getpwuid(uid_t), *getpwent(void);
 int getpwnam_r(const char *, struct passwd *, char *, size_t, struct passwd **);
 int getpwuid_r(uid_t, struct passwd *, char *, size_t, struct passwd **);
 void setpwent(void), endpwent(void);
+struct passwd *fgetpwent(FILE *);
+int putpwent(const struct passwd *, FILE *), getpwent_r(struct passwd *, char *, size_t, struct passwd **);
 #endif

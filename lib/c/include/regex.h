@@ -22,10 +22,11 @@
 #define REG_ERANGE 11
 #define REG_ESPACE 12
 #define REG_BADRPT 13
+#define REG_ENOSYS (-1)
 typedef int regoff_t;
 typedef struct {
     struct __klc_regex *__program;
-    size_t __reserved[5], re_nsub;
+    size_t __reserved[5], re_nsub, __unused;
 } regex_t;
 typedef struct {
     regoff_t rm_so, rm_eo;

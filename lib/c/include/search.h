@@ -16,4 +16,10 @@ void *tsearch(const void *, void **, int (*)(const void *, const void *));
 void *tfind(const void *, void *const *, int (*)(const void *, const void *));
 void *tdelete(const void *, void **, int (*)(const void *, const void *));
 void twalk(const void *, void (*)(const void *, VISIT, int)), tdestroy(void *, void (*)(void *));
+struct hsearch_data {
+    ENTRY *__table;
+    size_t __size;
+};
+int hcreate_r(size_t, struct hsearch_data *), hsearch_r(ENTRY, ACTION, ENTRY **, struct hsearch_data *);
+void hdestroy_r(struct hsearch_data *), insque(void *, void *), remque(void *);
 #endif

@@ -6,8 +6,8 @@ typedef struct __jmp_buf_tag {
     unsigned long __mask[16];
 } jmp_buf[1], sigjmp_buf[1];
 int setjmp(jmp_buf) __attribute__((__returns_twice__)), _setjmp(jmp_buf) __attribute__((__returns_twice__));
-int sigsetjmp(sigjmp_buf, int) __attribute__((__returns_twice__));
-#define setjmp setjmp
-#define sigsetjmp sigsetjmp
+int __sigsetjmp(sigjmp_buf, int) __attribute__((__returns_twice__));
+#define setjmp(place) _setjmp(place)
+#define sigsetjmp(place, saves_mask) __sigsetjmp(place, saves_mask)
 _Noreturn void longjmp(jmp_buf, int), _longjmp(jmp_buf, int), siglongjmp(sigjmp_buf, int);
 #endif

@@ -35,8 +35,8 @@
 #define SIGPOLL 29
 #define SIGPWR 30
 #define SIGSYS 31
-#define SIGRTMIN 34
-#define SIGRTMAX 64
+#define SIGRTMIN (__libc_current_sigrtmin())
+#define SIGRTMAX (__libc_current_sigrtmax())
 #define _NSIG 65
 #define SIG_DFL ((void (*)(int))0)
 #define SIG_IGN ((void (*)(int))1)
@@ -52,6 +52,25 @@
 #define SA_NODEFER 0x40000000
 #define SA_RESETHAND 0x80000000
 #ifdef __KLC_EXTENSIONS
+#define SI_ASYNCNL (-60)
+#define SI_SIGIO (-5)
+#define SI_ASYNCIO (-4)
+#define SI_MESGQ (-3)
+#define SEGV_BNDERR 3
+#define SEGV_PKUERR 4
+#define SEGV_MTEAERR 8
+#define SEGV_MTESERR 9
+#define SEGV_ACCADI 5
+#define SEGV_ADIDERR 6
+#define SEGV_ADIPERR 7
+#define BUS_MCEERR_AR 4
+#define BUS_MCEERR_AO 5
+#define POLL_IN 1
+#define POLL_OUT 2
+#define POLL_MSG 3
+#define POLL_ERR 4
+#define POLL_PRI 5
+#define POLL_HUP 6
 #define NSIG _NSIG
 #define SIGEV_SIGNAL 0
 #define SIGEV_NONE 1
@@ -65,8 +84,23 @@
 #define ILL_BADSTK 8
 #define SS_ONSTACK 1
 #define SS_DISABLE 2
-#define MINSIGSTKSZ 4096
-#define SIGSTKSZ 16384
+#ifdef _GNU_SOURCE
+#define TRAP_BRKPT 1
+#define TRAP_TRACE 2
+#define TRAP_BRANCH 3
+#define TRAP_HWBKPT 4
+#define TRAP_UNK 5
+/* A signal's frame holds all the registers, so its size depends on the processor. */
+long sysconf(int);
+#define SIGSTKSZ sysconf(250)
+#define MINSIGSTKSZ SIGSTKSZ
+#else
+#define MINSIGSTKSZ 2048
+#define SIGSTKSZ 8192
+#endif
+#define SIG_HOLD ((void (*)(int))2)
+#define SIGEV_THREAD 2
+#define SIGEV_THREAD_ID 4
 #define SI_USER 0
 #define SI_KERNEL 128
 #define SI_QUEUE (-1)
@@ -108,10 +142,29 @@ typedef struct {
             uid_t si_uid;
             union {
                 union sigval si_value;
-                int si_status;
+                int si_int, si_status;
+                void *si_ptr;
+            };
+            clock_t si_utime, si_stime;
+        };
+        struct {
+            int si_timerid, si_overrun;
+        };
+        struct {
+            void *si_addr;
+            short si_addr_lsb;
+            union {
+                struct {
+                    void *si_lower, *si_upper;
+                };
+                unsigned si_pkey;
             };
         };
-        void *si_addr;
+        struct {
+            void *si_call_addr;
+            int si_syscall;
+            unsigned si_arch;
+        };
         struct {
             long si_band;
             int si_fd;
@@ -128,30 +181,28 @@ struct sigaction {
     int sa_flags;
     void (*sa_restorer)(void);
 };
-struct sigevent {
+typedef union sigval sigval_t;
+typedef struct sigevent {
     union sigval sigev_value;
-    int sigev_signo, sigev_notify, __reserved[12];
-};
+    int sigev_signo, sigev_notify;
+    union {
+        struct {
+            void (*sigev_notify_function)(union sigval);
+            pthread_attr_t *sigev_notify_attributes;
+        };
+        union {
+            pid_t _tid;
+            int __size[12];
+        } _sigev_un;
+    };
+} sigevent_t;
 typedef struct {
     void *ss_sp;
     int ss_flags;
     size_t ss_size;
 } stack_t;
 #ifdef __KLC_EXTENSIONS
-/* What the kernel passes to an SA_SIGINFO handler as its third argument. */
-typedef long long greg_t, gregset_t[23];
-typedef struct {
-    gregset_t gregs;
-    void *fpregs;
-    unsigned long long __reserved[8];
-} mcontext_t;
-typedef struct ucontext_t {
-    unsigned long uc_flags;
-    struct ucontext_t *uc_link;
-    stack_t uc_stack;
-    mcontext_t uc_mcontext;
-    sigset_t uc_sigmask;
-} ucontext_t;
+#include <bits/ucontext.h>
 #endif
 #ifdef _GNU_SOURCE
 #define REG_R8 0
@@ -186,5 +237,12 @@ int sigismember(const sigset_t *, int), sigpending(sigset_t *), sigsuspend(const
 int sigprocmask(int, const sigset_t *, sigset_t *), pthread_sigmask(int, const sigset_t *, sigset_t *);
 int sigwait(const sigset_t *, int *), sigwaitinfo(const sigset_t *, siginfo_t *);
 int sigtimedwait(const sigset_t *, siginfo_t *, const struct timespec *);
-void psignal(int, const char *);
+void psignal(int, const char *), psiginfo(const siginfo_t *, const char *);
+int pthread_kill(pthread_t, int), __libc_current_sigrtmin(void), __libc_current_sigrtmax(void);
+int sighold(int), sigrelse(int), sigignore(int), sigpause(int) __asm__("__xpg_sigpause");
+__sighandler_t sigset(int, __sighandler_t), bsd_signal(int, __sighandler_t), sysv_signal(int, __sighandler_t);
+#ifdef _GNU_SOURCE
+int sigisemptyset(const sigset_t *), pthread_sigqueue(pthread_t, int, union sigval), tgkill(pid_t, pid_t, int);
+int sigorset(sigset_t *, const sigset_t *, const sigset_t *), sigandset(sigset_t *, const sigset_t *, const sigset_t *);
+#endif
 #endif

@@ -32,9 +32,12 @@ int asprintf(char **, const char *, ...) __KLC_PRINTF(2, 3);
 int vprintf(const char *, va_list), vfprintf(FILE *, const char *, va_list), vdprintf(int, const char *, va_list);
 int vsprintf(char *, const char *, va_list), vsnprintf(char *, size_t, const char *, va_list);
 int vasprintf(char **, const char *, va_list);
-int scanf(const char *, ...) __KLC_SCANF(1, 2), fscanf(FILE *, const char *, ...) __KLC_SCANF(2, 3);
-int sscanf(const char *, const char *, ...) __KLC_SCANF(2, 3);
-int vscanf(const char *, va_list), vfscanf(FILE *, const char *, va_list), vsscanf(const char *, const char *, va_list);
+int scanf(const char *, ...) __KLC_SYMBOL(__isoc99_scanf) __KLC_SCANF(1, 2);
+int fscanf(FILE *, const char *, ...) __KLC_SYMBOL(__isoc99_fscanf) __KLC_SCANF(2, 3);
+int sscanf(const char *, const char *, ...) __KLC_SYMBOL(__isoc99_sscanf) __KLC_SCANF(2, 3);
+int vscanf(const char *, va_list) __KLC_SYMBOL(__isoc99_vscanf);
+int vfscanf(FILE *, const char *, va_list) __KLC_SYMBOL(__isoc99_vfscanf);
+int vsscanf(const char *, const char *, va_list) __KLC_SYMBOL(__isoc99_vsscanf);
 FILE *fopen(const char *, const char *), *freopen(const char *, const char *, FILE *), *fdopen(int, const char *);
 FILE *tmpfile(void), *popen(const char *, const char *);
 FILE *fmemopen(void *, size_t, const char *), *open_memstream(char **, size_t *);
@@ -53,13 +56,20 @@ void setbuf(FILE *, char *), setbuffer(FILE *, char *, size_t), setlinebuf(FILE 
 int setvbuf(FILE *, char *, int, size_t), ftrylockfile(FILE *), getw(FILE *), putw(int, FILE *);
 int remove(const char *), rename(const char *, const char *), renameat(int, const char *, int, const char *);
 int fgetc_unlocked(FILE *), fputc_unlocked(int, FILE *), fflush_unlocked(FILE *);
-#if defined _LARGEFILE64_SOURCE || defined _GNU_SOURCE
+#ifdef __KLC_NAMES_WITH_64
 typedef long off64_t;
-FILE *fopen64(const char *, const char *);
-int fseeko64(FILE *, off_t, int);
+typedef fpos_t fpos64_t;
+FILE *fopen64(const char *, const char *), *freopen64(const char *, const char *, FILE *), *tmpfile64(void);
+int fseeko64(FILE *, off_t, int), fgetpos64(FILE *, fpos64_t *), fsetpos64(FILE *, const fpos64_t *);
 off_t ftello64(FILE *);
 #endif
 #ifdef _GNU_SOURCE
+#define L_cuserid 9
+#define SEEK_DATA 3
+#define SEEK_HOLE 4
+#define RENAME_NOREPLACE 1
+#define RENAME_EXCHANGE 2
+#define RENAME_WHITEOUT 4
 typedef ssize_t cookie_read_function_t(void *, char *, size_t), cookie_write_function_t(void *, const char *, size_t);
 typedef int cookie_seek_function_t(void *, off_t *, int), cookie_close_function_t(void *);
 typedef struct {
@@ -71,7 +81,9 @@ typedef struct {
 FILE *fopencookie(void *, const char *, cookie_io_functions_t);
 int fputs_unlocked(const char *, FILE *);
 char *fgets_unlocked(char *, int, FILE *);
+int renameat2(int, const char *, int, const char *, unsigned);
 #endif
 int feof_unlocked(FILE *), ferror_unlocked(FILE *), fileno_unlocked(FILE *);
 void clearerr_unlocked(FILE *);
+char *tempnam(const char *, const char *), *cuserid(char *), *tmpnam_r(char *);
 #endif

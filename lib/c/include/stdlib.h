@@ -56,8 +56,21 @@ int mblen(const char *, size_t), mbtowc(wchar_t *, const char *, size_t), wctomb
 #include <alloca.h>
 #include <bits/wait.h>
 #endif
+char *initstate(unsigned, char *, size_t), *setstate(char *), *l64a(long);
+char *ecvt(double, int, int *, int *), *fcvt(double, int, int *, int *), *canonicalize_file_name(const char *);
+long a64l(const char *);
+void lcong48(unsigned short *);
+int mkostemps(char *, int, int), ptsname_r(int, char *, size_t), rpmatch(const char *);
 #ifdef _GNU_SOURCE
 double strtod_l(const char *, char **, locale_t);
 float strtof_l(const char *, char **, locale_t);
+long double strtold_l(const char *, char **, locale_t);
+long strtol_l(const char *, char **, int, locale_t);
+long long strtoll_l(const char *, char **, int, locale_t);
+unsigned long strtoul_l(const char *, char **, int, locale_t);
+unsigned long long strtoull_l(const char *, char **, int, locale_t);
+#endif
+#ifdef __KLC_NAMES_WITH_64
+int mkstemp64(char *), mkstemps64(char *, int), mkostemp64(char *, int), mkostemps64(char *, int, int);
 #endif
 #endif

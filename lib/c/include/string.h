@@ -18,16 +18,31 @@ char *strdup(const char *), *strndup(const char *, size_t), *strerror(int), *str
 char *strtok(char *, const char *), *strtok_r(char *, const char *, char **), *strsep(char **, const char *);
 size_t strxfrm(char *, const char *, size_t);
 size_t strlcpy(char *, const char *, size_t), strlcat(char *, const char *, size_t);
-int strerror_r(int, char *, size_t);
+char *strerror_l(int, locale_t);
+int strcoll_l(const char *, const char *, locale_t);
+size_t strxfrm_l(char *, const char *, size_t, locale_t);
 void explicit_bzero(void *, size_t);
 #ifdef _GNU_SOURCE
 void *rawmemchr(const void *, int);
 int strverscmp(const char *, const char *);
-char *basename(char *);
+char *strerror_r(int, char *, size_t);
+#ifndef basename
+char *basename(const char *);
+#endif
 #define strdupa(text) \
     __extension__({ \
         const char *__text = (text); \
         strcpy(__builtin_alloca(strlen(__text) + 1), __text); \
     })
+#define strndupa(text, limit) \
+    __extension__({ \
+        const char *__text = (text); \
+        size_t __length = strnlen(__text, limit); \
+        char *__copy = __builtin_alloca(__length + 1); \
+        __copy[__length] = 0; \
+        (char *)memcpy(__copy, __text, __length); \
+    })
+#else
+int strerror_r(int, char *, size_t) __KLC_SYMBOL(__xpg_strerror_r);
 #endif
 #endif

@@ -137,6 +137,9 @@
 #define TCIFLUSH 0
 #define TCOFLUSH 1
 #define TCIOFLUSH 2
+#define EXTA 0xe
+#define EXTB 0xf
+#define CIBAUD 0x100f0000
 typedef unsigned char cc_t;
 typedef unsigned speed_t, tcflag_t;
 struct termios {
@@ -151,4 +154,7 @@ speed_t cfgetispeed(const struct termios *), cfgetospeed(const struct termios *)
 int cfsetispeed(struct termios *, speed_t), cfsetospeed(struct termios *, speed_t),
     cfsetspeed(struct termios *, speed_t);
 void cfmakeraw(struct termios *);
+#ifdef __KLC_EXTENSIONS
+#include <sys/ttydefaults.h>
+#endif
 #endif

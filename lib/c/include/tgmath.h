@@ -2,8 +2,8 @@
 #define _TGMATH_H
 #include <math.h>
 /* An integer counts as a double, and the widest argument picks the function (C17 7.25). */
-#define __KLC_REAL(x) _Generic((x), float: 0.0f, long double: 0.0L, default: 0.0)
-#define __KLC_PICK(name, real) _Generic(real, float: name##f, long double: name##l, default: name)
+#define __KLC_REAL(x) _Generic((x), float : 0.0f, long double : 0.0L, default : 0.0)
+#define __KLC_PICK(name, real) _Generic(real, float : name##f, long double : name##l, default : name)
 #define acos(x) __KLC_PICK(acos, __KLC_REAL(x))(x)
 #define asin(x) __KLC_PICK(asin, __KLC_REAL(x))(x)
 #define atan(x) __KLC_PICK(atan, __KLC_REAL(x))(x)

@@ -35,9 +35,18 @@ void tzset(void);
 int timespec_get(struct timespec *, int), nanosleep(const struct timespec *, struct timespec *);
 int clock_gettime(clockid_t, struct timespec *), clock_getres(clockid_t, struct timespec *);
 int clock_nanosleep(clockid_t, int, const struct timespec *, struct timespec *);
-typedef void *timer_t;
 struct sigevent;
 int timer_create(clockid_t, struct sigevent *, timer_t *), timer_delete(timer_t), timer_getoverrun(timer_t);
 int timer_settime(timer_t, int, const struct itimerspec *, struct itimerspec *),
     timer_gettime(timer_t, struct itimerspec *);
+size_t strftime_l(char *, size_t, const char *, const struct tm *, locale_t);
+int clock_settime(clockid_t, const struct timespec *), clock_getcpuclockid(pid_t, clockid_t *);
+int timespec_getres(struct timespec *, int);
+extern int getdate_err;
+struct tm *getdate(const char *);
+#ifdef __KLC_EXTENSIONS
+#define CLOCK_REALTIME_ALARM 8
+#define CLOCK_BOOTTIME_ALARM 9
+#define CLOCK_TAI 11
+#endif
 #endif

@@ -15,9 +15,12 @@ int fputws(const wchar_t *, FILE *), fwide(FILE *, int), wctob(wint_t), mbsinit(
 int wprintf(const wchar_t *, ...), fwprintf(FILE *, const wchar_t *, ...);
 int swprintf(wchar_t *, size_t, const wchar_t *, ...), vswprintf(wchar_t *, size_t, const wchar_t *, __builtin_va_list);
 int vwprintf(const wchar_t *, __builtin_va_list), vfwprintf(FILE *, const wchar_t *, __builtin_va_list);
-int wscanf(const wchar_t *, ...), fwscanf(FILE *, const wchar_t *, ...), swscanf(const wchar_t *, const wchar_t *, ...);
-int vwscanf(const wchar_t *, __builtin_va_list), vfwscanf(FILE *, const wchar_t *, __builtin_va_list);
-int vswscanf(const wchar_t *, const wchar_t *, __builtin_va_list);
+int wscanf(const wchar_t *, ...) __KLC_SYMBOL(__isoc99_wscanf);
+int fwscanf(FILE *, const wchar_t *, ...) __KLC_SYMBOL(__isoc99_fwscanf);
+int swscanf(const wchar_t *, const wchar_t *, ...) __KLC_SYMBOL(__isoc99_swscanf);
+int vwscanf(const wchar_t *, __builtin_va_list) __KLC_SYMBOL(__isoc99_vwscanf);
+int vfwscanf(FILE *, const wchar_t *, __builtin_va_list) __KLC_SYMBOL(__isoc99_vfwscanf);
+int vswscanf(const wchar_t *, const wchar_t *, __builtin_va_list) __KLC_SYMBOL(__isoc99_vswscanf);
 size_t mbrlen(const char *, size_t, mbstate_t *), mbrtowc(wchar_t *, const char *, size_t, mbstate_t *);
 size_t wcrtomb(char *, wchar_t, mbstate_t *);
 size_t mbsrtowcs(wchar_t *, const char **, size_t, mbstate_t *),
@@ -46,4 +49,19 @@ long wcstol(const wchar_t *, wchar_t **, int);
 long long wcstoll(const wchar_t *, wchar_t **, int);
 unsigned long wcstoul(const wchar_t *, wchar_t **, int);
 unsigned long long wcstoull(const wchar_t *, wchar_t **, int);
+wchar_t *wcswcs(const wchar_t *, const wchar_t *), *wmempcpy(wchar_t *, const wchar_t *, size_t);
+FILE *open_wmemstream(wchar_t **, size_t *);
+int wcscasecmp_l(const wchar_t *, const wchar_t *, locale_t), wcscoll_l(const wchar_t *, const wchar_t *, locale_t);
+int wcsncasecmp_l(const wchar_t *, const wchar_t *, size_t, locale_t);
+size_t wcsxfrm_l(wchar_t *, const wchar_t *, size_t, locale_t);
+#ifdef _GNU_SOURCE
+wint_t fgetwc_unlocked(FILE *), getwc_unlocked(FILE *), getwchar_unlocked(void), putwchar_unlocked(wchar_t);
+wint_t fputwc_unlocked(wchar_t, FILE *), putwc_unlocked(wchar_t, FILE *);
+wchar_t *fgetws_unlocked(wchar_t *, int, FILE *);
+int fputws_unlocked(const wchar_t *, FILE *);
+size_t wcsftime_l(wchar_t *, size_t, const wchar_t *, const struct tm *, locale_t);
+#endif
+#ifdef _XOPEN_SOURCE
+#include <wctype.h>
+#endif
 #endif

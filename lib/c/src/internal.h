@@ -4,6 +4,8 @@
  * to another binds to the library's own definition unless that is WEAK. Private global names start with __klc_. */
 #pragma once
 #define _GNU_SOURCE
+/* Here each function is defined by its own name. */
+#define __KLC_SYMBOL(name)
 
 #include <errno.h>
 #include <limits.h>
@@ -11,16 +13,21 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/syscall.h>
+
+#include "thread/hooks.h"
 
 /* Programs reach it through a function, as they do with other C libraries, so that their objects link with either. */
 #undef errno
 #define errno __klc_errno
-extern int errno;
+extern _Thread_local int errno;
 
 #define INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 #define WEAK __attribute__((weak))
+/* Another name for a function of the same file. */
+#define ALIAS(name, original) extern __typeof__(original) name __attribute__((alias(#original)))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -37,6 +44,12 @@ typedef unsigned __int128 uint128;
 /* A system call as C reports it, with an error as -1 and errno. */
 #define SYSCALL(name, ...) __klc_syscall_result(__builtin_klc_syscall(SYS_##name, ##__VA_ARGS__))
 long __klc_syscall_result(long raw);
+
+/* The same two for a call that may block, and so is a cancellation point. */
+#define RAW_BLOCKING_SYSCALL(name, ...) \
+    (UNLIKELY(__klc_threading) ? __klc_threading->blocking_syscall(SYS_##name, ##__VA_ARGS__) \
+                               : RAW_SYSCALL(name, ##__VA_ARGS__))
+#define BLOCKING_SYSCALL(name, ...) __klc_syscall_result(RAW_BLOCKING_SYSCALL(name, ##__VA_ARGS__))
 
 /* The body of a variadic function whose twin takes the va_list `arguments`. */
 #define RETURN_WITH_ARGUMENTS(last_named, call) \
@@ -69,6 +82,9 @@ static inline unsigned digit_value(int c) {
     unsigned letter = (unsigned)(c | 32) - 'a';
     return letter < 26 ? letter + 10 : UINT_MAX;
 }
+
+/* The two signals that the library keeps for itself. */
+enum { CANCEL_SIGNAL = 32, BROADCAST_SIGNAL = 33 };
 
 /* Where the kernel left the argument count, the arguments, the environment and the auxiliary vector. */
 extern long *__klc_entry_stack;

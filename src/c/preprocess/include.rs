@@ -456,7 +456,7 @@ impl<'a> Preprocessor<'a> {
                 Diagnostic::error(header.span, format!("`<{name}>` is a C++ header, and klc compiles C, not C++"))
                     .suggest(&format!("{name}.h"), COMMON)
             }
-            "pthread.h" | "threads.h" | "omp.h" => error.note("klc does not support threads"),
+            "omp.h" => error.note("klc does not support OpenMP"),
             "complex.h" => error.note("klc does not support `_Complex`"),
             "conio.h" | "windows.h" | "dos.h" | "io.h" | "direct.h" => {
                 error.note("it belongs to DOS and Windows, and klc makes Linux programs")

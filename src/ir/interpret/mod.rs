@@ -97,7 +97,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Lays out the stack as the kernel does (System V psABI 3.4.1), with an empty auxiliary vector.
+    /// Lays out the stack as the kernel does (System V psABI 3.4.1), with only the page size in the auxiliary vector.
     fn push_arguments(&mut self, setup: &Setup) -> Result<(), Stop> {
         let mut words = vec![setup.arguments.len() as u64];
         for strings in [&setup.arguments, &setup.environment] {
@@ -106,7 +106,8 @@ impl<'a> Machine<'a> {
             }
             words.push(0);
         }
-        words.extend([0, 0]);
+        const AT_PAGESZ: u64 = 6;
+        words.extend([AT_PAGESZ, 4096, 0, 0]);
         self.push_words(&words).map(drop)
     }
 

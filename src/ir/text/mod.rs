@@ -14,8 +14,8 @@ pub use print::{Line, Numbering, Printer, print};
 
 use super::{Attributes, Family, Flags, Linkage, MemoryOrder, Visibility};
 
-/// The format version that the first line names.
-pub const VERSION: u64 = 1;
+/// The format version that the first line names. Version 1 is the same text, written for an older C library.
+pub const VERSION: u64 = 2;
 
 const LINKAGES: [(&str, Linkage); 4] =
     [("local", Linkage::Local), ("global", Linkage::Global), ("weak", Linkage::Weak), ("common", Linkage::Common)];

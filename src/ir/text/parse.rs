@@ -17,7 +17,7 @@ pub fn parse(file: &SourceFile) -> Result<Unit, Vec<Diagnostic>> {
     let lines =
         text.split('\n').zip(file.line_starts()).map(|(line, &start)| Scanner::new(line, file.pos(start as usize)));
     let mut lines = lines.filter(|line| !line.is_at_end());
-    version(lines.next().unwrap_or(Scanner::new("", file.pos(0)))).map_err(|error| vec![error])?;
+    let version = version(lines.next().unwrap_or(Scanner::new("", file.pos(0)))).map_err(|error| vec![error])?;
 
     let mut parser = Parser { symbols: Symbols::new(), item: Item::None, errors: Vec::new() };
     for mut line in lines {
@@ -26,11 +26,14 @@ pub fn parse(file: &SourceFile) -> Result<Unit, Vec<Diagnostic>> {
         }
     }
     parser.finish_item();
-    let Parser { symbols: Symbols { unit, .. }, mut errors, .. } = parser;
+    let Parser { symbols: Symbols { mut unit, .. }, mut errors, .. } = parser;
     if errors.is_empty() {
         errors.extend(
             verify_unit(&unit).into_iter().map(|fault| Diagnostic::error(Span::new(fault.pos, 1), fault.message)),
         );
+    }
+    if version == 1 {
+        unit.migrate_from_format_1();
     }
     errors.sort_by_key(|error| error.span.start);
     if errors.is_empty() { Ok(unit) } else { Err(errors) }
@@ -48,11 +51,13 @@ pub fn parse_str(text: &str) -> Result<Unit, String> {
 }
 
 /// version = `quads` number
-fn version(mut line: Scanner) -> Parsed<()> {
+fn version(mut line: Scanner) -> Parsed<u64> {
     let span = line.span();
     match line.setting::<u64>("quads") {
-        Ok(VERSION) => line.expect_end(),
-        Ok(other) => Err(Diagnostic::error(span, format!("this klc reads version {VERSION} of quads, not {other}"))),
+        Ok(version @ 1..=VERSION) => line.expect_end().map(|()| version),
+        Ok(other) => {
+            Err(Diagnostic::error(span, format!("this klc reads versions 1 to {VERSION} of quads, not {other}")))
+        }
         Err(error) => Err(error.help(format!("a file of quads starts with `quads {VERSION}`"))),
     }
 }

@@ -1,5 +1,6 @@
 #ifndef _SYS_EVENTFD_H
 #define _SYS_EVENTFD_H
+#include <stdint.h>
 #define EFD_SEMAPHORE 1
 #define EFD_NONBLOCK 04000
 #define EFD_CLOEXEC 02000000

@@ -21,6 +21,13 @@
 #define IN_ISDIR 0x40000000
 #define IN_NONBLOCK 04000
 #define IN_CLOEXEC 02000000
+#define IN_UNMOUNT 0x2000
+#define IN_ONLYDIR 0x1000000
+#define IN_DONT_FOLLOW 0x2000000
+#define IN_EXCL_UNLINK 0x4000000
+#define IN_MASK_CREATE 0x10000000
+#define IN_MASK_ADD 0x20000000
+#define IN_ONESHOT 0x80000000U
 struct inotify_event {
     int wd;
     uint32_t mask, cookie, len;

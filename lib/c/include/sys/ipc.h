@@ -15,7 +15,11 @@ struct ipc_perm {
     uid_t cuid;
     gid_t cgid;
     mode_t mode;
-    unsigned long __reserved[3];
+    unsigned short __seq;
+    unsigned long __reserved[2];
 };
 key_t ftok(const char *, int);
+#ifdef _GNU_SOURCE
+#define IPC_INFO 3
+#endif
 #endif

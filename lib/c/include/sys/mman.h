@@ -46,9 +46,40 @@
 #define MREMAP_MAYMOVE 1
 #define MREMAP_FIXED 2
 #define MFD_CLOEXEC 1
+#define MAP_SHARED_VALIDATE 3
+#define MAP_TYPE 0xf
+#define MAP_DENYWRITE 0x800
+#define MAP_EXECUTABLE 0x1000
+#define MAP_NONBLOCK 0x10000
+#define MAP_SYNC 0x80000
+#define MAP_HUGE_SHIFT 0x1a
+#define MAP_HUGE_MASK 0x3f
+#define PROT_GROWSDOWN 0x1000000
+#define PROT_GROWSUP 0x2000000
+#define MCL_ONFAULT 4
+#define MADV_MERGEABLE 12
+#define MADV_UNMERGEABLE 13
+#define MADV_WIPEONFORK 18
+#define MADV_KEEPONFORK 19
+#define MADV_COLD 20
+#define MADV_PAGEOUT 21
+#define MADV_HWPOISON 100
+#define MADV_POPULATE_READ 22
+#define MADV_POPULATE_WRITE 23
+#define MADV_DONTNEED_LOCKED 24
 void *mmap(void *, size_t, int, int, int, off_t), *mremap(void *, size_t, size_t, int, ...);
 int munmap(void *, size_t), mprotect(void *, size_t, int), msync(void *, size_t, int);
 int madvise(void *, size_t, int), posix_madvise(void *, size_t, int), mincore(void *, size_t, unsigned char *);
 int mlock(const void *, size_t), munlock(const void *, size_t), mlockall(int), munlockall(void);
 int shm_open(const char *, int, mode_t), shm_unlink(const char *), memfd_create(const char *, unsigned);
+int remap_file_pages(void *, size_t, int, size_t, int), mlock2(const void *, size_t, unsigned);
+#ifdef __KLC_NAMES_WITH_64
+void *mmap64(void *, size_t, int, int, int, off_t);
+#endif
+#ifdef _GNU_SOURCE
+#define MREMAP_DONTUNMAP 4
+#define MLOCK_ONFAULT 1U
+#define MFD_ALLOW_SEALING 2U
+#define MFD_HUGETLB 4U
+#endif
 #endif

@@ -12,7 +12,17 @@
 #undef MAX
 #define MIN(a, b) (((a) < (b)) ? (a) : (b))
 #define MAX(a, b) (((a) > (b)) ? (a) : (b))
-#define howmany(x, unit) (((x) + ((unit) - 1)) / (unit))
+#define howmany(x, unit) (((x) + ((unit)-1)) / (unit))
 #define roundup(x, unit) (howmany(x, unit) * (unit))
-#define powerof2(x) ((((x) - 1) & (x)) == 0)
+#define powerof2(x) ((((x)-1) & (x)) == 0)
+#define setbit(bytes, bit) ((bytes)[(bit) / 8] |= 1 << (bit) % 8)
+#define clrbit(bytes, bit) ((bytes)[(bit) / 8] &= ~(1 << (bit) % 8))
+#define isset(bytes, bit) ((bytes)[(bit) / 8] & 1 << (bit) % 8)
+#define isclr(bytes, bit) (!isset(bytes, bit))
+#define NGROUPS 0x10000
+#define CANBSIZ 255
+#define NOFILE 256
+#define NCARGS 0x20000
+#define NOGROUP (-1)
+#define DEV_BSIZE 512
 #endif

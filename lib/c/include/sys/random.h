@@ -3,6 +3,7 @@
 #include <features.h>
 #define GRND_NONBLOCK 1
 #define GRND_RANDOM 2
+#define GRND_INSECURE 4
 ssize_t getrandom(void *, size_t, unsigned);
 int getentropy(void *, size_t);
 #endif

@@ -9,6 +9,9 @@
 #define GETZCNT 15
 #define SETVAL 16
 #define SETALL 17
+#define SEM_STAT 0x12
+#define SEM_INFO 0x13
+#define SEM_STAT_ANY 0x14
 struct semid_ds {
     struct ipc_perm sem_perm;
     time_t sem_otime, __reserved1, sem_ctime, __reserved2;
@@ -19,4 +22,9 @@ struct sembuf {
     short sem_op, sem_flg;
 };
 int semget(key_t, int, int), semctl(int, int, int, ...), semop(int, struct sembuf *, size_t);
+struct seminfo {
+    int semmap, semmni, semmns, semmnu, semmsl, semopm, semume, semusz, semvmx, semaem;
+};
+#define _SEM_SEMUN_UNDEFINED 1
+int semtimedop(int, struct sembuf *, size_t, const struct timespec *);
 #endif

@@ -26,13 +26,13 @@ struct stat {
 #define S_IFREG 0100000
 #define S_IFLNK 0120000
 #define S_IFSOCK 0140000
-#define S_ISFIFO(mode) (((mode) & S_IFMT) == S_IFIFO)
-#define S_ISCHR(mode) (((mode) & S_IFMT) == S_IFCHR)
-#define S_ISDIR(mode) (((mode) & S_IFMT) == S_IFDIR)
-#define S_ISBLK(mode) (((mode) & S_IFMT) == S_IFBLK)
-#define S_ISREG(mode) (((mode) & S_IFMT) == S_IFREG)
-#define S_ISLNK(mode) (((mode) & S_IFMT) == S_IFLNK)
-#define S_ISSOCK(mode) (((mode) & S_IFMT) == S_IFSOCK)
+#define S_ISFIFO(mode) (((mode)&S_IFMT) == S_IFIFO)
+#define S_ISCHR(mode) (((mode)&S_IFMT) == S_IFCHR)
+#define S_ISDIR(mode) (((mode)&S_IFMT) == S_IFDIR)
+#define S_ISBLK(mode) (((mode)&S_IFMT) == S_IFBLK)
+#define S_ISREG(mode) (((mode)&S_IFMT) == S_IFREG)
+#define S_ISLNK(mode) (((mode)&S_IFMT) == S_IFLNK)
+#define S_ISSOCK(mode) (((mode)&S_IFMT) == S_IFSOCK)
 #define S_ISUID 04000
 #define S_ISGID 02000
 #define S_ISVTX 01000
@@ -64,9 +64,14 @@ int mkfifo(const char *, mode_t), mknod(const char *, mode_t, dev_t);
 int mkfifoat(int, const char *, mode_t), mknodat(int, const char *, mode_t, dev_t);
 int utimensat(int, const char *, const struct timespec *, int), futimens(int, const struct timespec *);
 mode_t umask(mode_t);
-#if defined _LARGEFILE64_SOURCE || defined _GNU_SOURCE
+#define S_TYPEISMQ(status) ((status)->st_mode & 0)
+#define S_TYPEISSEM(status) ((status)->st_mode & 0)
+#define S_TYPEISSHM(status) ((status)->st_mode & 0)
+int lchmod(const char *, mode_t);
+#ifdef __KLC_NAMES_WITH_64
 #define stat64 stat
 #define lstat64 lstat
 #define fstat64 fstat
+#define fstatat64 fstatat
 #endif
 #endif

@@ -1,6 +1,7 @@
 #ifndef _SYS_TYPES_H
 #define _SYS_TYPES_H
 #include <features.h>
+#include <bits/pthread_types.h>
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t, pid_t, clockid_t, key_t;
@@ -10,6 +11,13 @@ typedef unsigned short u_int16_t, u_short, ushort;
 typedef unsigned u_int32_t, u_int, uint, mode_t, uid_t, gid_t, id_t, useconds_t, socklen_t;
 typedef unsigned long u_int64_t, u_long, ulong, dev_t, ino_t, nlink_t, fsblkcnt_t, fsfilcnt_t;
 typedef char *caddr_t;
+typedef void *timer_t;
+typedef int daddr_t;
+typedef long quad_t, blkcnt64_t;
+typedef unsigned long u_quad_t, ino64_t, fsblkcnt64_t, fsfilcnt64_t;
+typedef struct {
+    int __val[2];
+} fsid_t;
 typedef struct {
     unsigned long __bits[16];
 } sigset_t;

@@ -5,4 +5,5 @@ struct sockaddr_un {
     sa_family_t sun_family;
     char sun_path[108];
 };
+#define SUN_LEN(address) (2 + __builtin_strlen((address)->sun_path))
 #endif

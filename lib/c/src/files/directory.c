@@ -1,11 +1,9 @@
-/* Reading directories, and walking trees of them. */
+/* Reading directories. */
 #include "../internal.h"
 #include <dirent.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 struct __klc_directory {
@@ -32,11 +30,16 @@ DIR *fdopendir(int descriptor) {
     return S_ISDIR(status.st_mode) ? wrap(descriptor) : fail_null(ENOTDIR);
 }
 
-DIR *opendir(const char *path) {
-    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+static DIR *open_at(int base, const char *path) {
+    int descriptor = openat(base, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR *directory = descriptor < 0 ? NULL : wrap(descriptor);
     if (!directory && descriptor >= 0) close(descriptor);
     return directory;
+}
+
+DIR *opendir(const char *path) { return open_at(AT_FDCWD, path); }
+ssize_t getdents64(int descriptor, void *to, size_t size) {
+    return SYSCALL(getdents64, descriptor, to, MIN(size, INT_MAX));
 }
 
 int closedir(DIR *directory) {
@@ -95,9 +98,9 @@ static bool append_entry(struct dirent ***entries, int count, const struct diren
     return (grown[count] = malloc(entry->d_reclen)) && memcpy(grown[count], entry, entry->d_reclen);
 }
 
-int scandir(const char *path, struct dirent ***result, int (*wanted)(const struct dirent *),
-            int (*compare)(const struct dirent **, const struct dirent **)) {
-    DIR *directory = opendir(path);
+int scandirat(int base, const char *path, struct dirent ***result, int (*wanted)(const struct dirent *),
+              int (*compare)(const struct dirent **, const struct dirent **)) {
+    DIR *directory = open_at(base, path);
     if (!directory) return -1;
     struct dirent **entries = NULL, *entry;
     int count = 0, saved = errno;
@@ -118,76 +121,18 @@ int scandir(const char *path, struct dirent ***result, int (*wanted)(const struc
     return count;
 }
 
-struct walk {
-    int (*visit)(const char *, const struct stat *, int, struct FTW *);
-    int (*visit_simply)(const char *, const struct stat *, int);
-    int flags;
-    dev_t device;
-    char path[PATH_MAX];
-};
-
-/* A directory that the walk is inside, so that a symbolic link cannot lead it round in a circle. */
-struct ancestor {
-    const struct stat *status;
-    const struct ancestor *parent;
-};
-
-static int visit(struct walk *walk, const struct stat *status, int kind, struct FTW place) {
-    if (walk->visit) return walk->visit(walk->path, status, kind, &place);
-    return walk->visit_simply(walk->path, status, kind == FTW_SLN ? FTW_NS : kind);
+int scandir(const char *path, struct dirent ***result, int (*wanted)(const struct dirent *),
+            int (*compare)(const struct dirent **, const struct dirent **)) {
+    return scandirat(AT_FDCWD, path, result, wanted, compare);
 }
 
-static int classify(const struct walk *walk, struct stat *status) {
-    if ((walk->flags & FTW_PHYS ? lstat : stat)(walk->path, status) < 0)
-        return lstat(walk->path, status) == 0 ? FTW_SLN : FTW_NS;
-    return S_ISDIR(status->st_mode) ? FTW_D : S_ISLNK(status->st_mode) ? FTW_SL : FTW_F;
-}
-
-static int is_child(const struct dirent *entry) { return strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."); }
-
-/* Reads each directory whole before entering it, so the walk holds no descriptors open. */
-static int walk_from(struct walk *walk, struct FTW place, const struct ancestor *parent) {
-    struct stat status;
-    int kind = classify(walk, &status);
-    if (!parent && kind == FTW_NS) return -1;
-    if (!parent) walk->device = status.st_dev;
-    if (walk->flags & FTW_MOUNT && kind != FTW_NS && status.st_dev != walk->device) return 0;
-    if (kind != FTW_D) return visit(walk, &status, kind, place);
-    for (const struct ancestor *up = parent; up; up = up->parent)
-        if (up->status->st_ino == status.st_ino && up->status->st_dev == status.st_dev) return 0;
-
-    struct dirent **entries;
-    int count = scandir(walk->path, &entries, is_child, NULL);
-    if (count < 0) return errno == EACCES ? visit(walk, &status, FTW_DNR, place) : -1;
-    int result = walk->flags & FTW_DEPTH ? 0 : visit(walk, &status, FTW_D, place);
-    size_t length = strlen(walk->path), base = length + (walk->path[length - 1] != '/');
-    for (int i = 0; i < count && !result; i++) {
-        walk->path[base - 1] = '/';
-        bool fits = strlcpy(walk->path + base, entries[i]->d_name, PATH_MAX - base) < PATH_MAX - base;
-        result = fits ? walk_from(walk, (struct FTW){base, place.level + 1}, &(struct ancestor){&status, parent})
-                      : fail(ENAMETOOLONG);
-    }
-    free_entries(entries, count);
-    walk->path[length] = 0;
-    return !result && walk->flags & FTW_DEPTH ? visit(walk, &status, FTW_DP, place) : result;
-}
-
-static int start_walk(struct walk *walk, const char *path) {
-    size_t length = strlcpy(walk->path, path, PATH_MAX);
-    if (length >= PATH_MAX) return fail(ENAMETOOLONG);
-    while (length > 1 && path[length - 1] == '/') walk->path[--length] = 0;
-    while (length && path[length - 1] != '/') length--;
-    return walk_from(walk, (struct FTW){length, 0}, NULL);
-}
-
-int nftw(const char *path, int (*function)(const char *, const struct stat *, int, struct FTW *), int descriptors,
-         int flags) {
-    (void)descriptors;
-    if (flags & ~(FTW_PHYS | FTW_MOUNT | FTW_DEPTH)) return fail(EINVAL);
-    return start_walk(&(struct walk){.visit = function, .flags = flags}, path);
-}
-
-int ftw(const char *path, int (*function)(const char *, const struct stat *, int), int descriptors) {
-    (void)descriptors;
-    return start_walk(&(struct walk){.visit_simply = function}, path);
-}
+#undef readdir64
+#undef readdir64_r
+#undef scandir64
+#undef alphasort64
+#undef versionsort64
+ALIAS(readdir64, readdir);
+ALIAS(readdir64_r, readdir_r);
+ALIAS(scandir64, scandir);
+ALIAS(alphasort64, alphasort);
+ALIAS(versionsort64, versionsort);

@@ -1,24 +1,76 @@
 /* Absolute paths and temporary files. */
 #include "../internal.h"
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Puts "/name" in front of `*path` for the entry of `parent` that is the directory `child`. */
+static bool prepend_name(char **path, DIR *parent, const struct stat *child) {
+    errno = ENOENT;
+    for (struct dirent *entry; (entry = readdir(parent));) {
+        /* d_ino would not do, since for a mount point it is that of the directory underneath. */
+        struct stat status;
+        if (*entry->d_name == '.' && !entry->d_name[1 + (entry->d_name[1] == '.')]) continue;
+        if (fstatat(dirfd(parent), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) < 0 || !is_same_file(&status, child))
+            continue;
+        char *longer = malloc(strlen(entry->d_name) + strlen(*path) + 2);
+        if (!longer) return false;
+        strcpy(stpcpy(stpcpy(longer, "/"), entry->d_name), *path);
+        free(*path);
+        return *path = longer;
+    }
+    return false;
+}
+
+/* The kernel gives no path longer than a page, so this one is found by climbing to the root. The caller frees it. */
+COLD static char *climb_to_root(void) {
+    char *path = strdup("");
+    DIR *here = path ? opendir(".") : NULL;
+    struct stat own, above;
+    while (here && fstat(dirfd(here), &own) == 0) {
+        DIR *parent = fdopendir(openat(dirfd(here), "..", O_RDONLY | O_CLOEXEC));
+        closedir(here);
+        if (!(here = parent) || fstat(dirfd(parent), &above) < 0) break;
+        if (is_same_file(&own, &above)) return closedir(here), path;
+        if (!prepend_name(&path, parent, &own)) break;
+    }
+    if (here) closedir(here);
+    free(path);
+    return NULL;
+}
+
+static char *copy_path(char *buffer, size_t size, const char *path) {
+    size_t needed = strlen(path) + 1;
+    if (size && size < needed) return fail_null(ERANGE);
+    if (!buffer) buffer = malloc(size ? size : needed);
+    return buffer ? strcpy(buffer, path) : NULL;
+}
 
 char *getcwd(char *buffer, size_t size) {
     if (buffer && !size) return fail_null(EINVAL);
     char path[PATH_MAX];
-    long needed = SYSCALL(getcwd, path, sizeof path);
-    if (needed < 0) return NULL;
-    if (*path != '/') return fail_null(ENOENT);
-    if (size && size < (size_t)needed) return fail_null(ERANGE);
-    if (!buffer) buffer = malloc(size ? size : (size_t)needed);
-    return buffer ? strcpy(buffer, path) : NULL;
+    long raw = RAW_SYSCALL(getcwd, path, sizeof path);
+    if (raw >= 0) return *path == '/' ? copy_path(buffer, size, path) : fail_null(ENOENT);
+    if (raw != -ENAMETOOLONG && raw != -ERANGE) return fail_null(-raw);
+    char *long_path = climb_to_root(), *result = long_path ? copy_path(buffer, size, long_path) : NULL;
+    free(long_path);
+    return result;
 }
 
-char *get_current_dir_name(void) { return getcwd(NULL, 0); }
+/* It keeps the symbolic links by which the shell came here. */
+char *get_current_dir_name(void) {
+    const char *path = getenv("PWD");
+    struct stat named, here;
+    bool is_true = path && stat(path, &named) == 0 && stat(".", &here) == 0 && is_same_file(&named, &here);
+    return is_true ? strdup(path) : getcwd(NULL, 0);
+}
 
 /* The part of a path that has been resolved, without a final slash, and the part that has not. */
 struct resolution {
@@ -74,6 +126,8 @@ char *realpath(const char *given, char *result) {
     return result ? strcpy(result, path.done) : strdup(path.done);
 }
 
+char *canonicalize_file_name(const char *path) { return realpath(path, NULL); }
+
 /* Replaces the six Xs before the suffix with random letters until `create` finds the name free. */
 static int create_unique(char *pattern, int suffix_length, int (*create)(const char *, int), int flags) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
@@ -97,6 +151,9 @@ static int create_nothing(const char *path, int mode) {
     return access(path, mode) == 0 ? fail(EEXIST) : errno == ENOENT ? 0 : -1;
 }
 
+int mkostemps(char *pattern, int suffix_length, int flags) {
+    return create_unique(pattern, suffix_length, create_file, flags);
+}
 int mkostemp(char *pattern, int flags) { return create_unique(pattern, 0, create_file, flags); }
 int mkstemps(char *pattern, int suffix_length) { return create_unique(pattern, suffix_length, create_file, 0); }
 int mkstemp(char *pattern) { return mkostemp(pattern, 0); }
@@ -113,6 +170,20 @@ char *tmpnam(char *name) {
     return *name ? name : NULL;
 }
 
+char *tmpnam_r(char *name) { return name ? tmpnam(name) : NULL; }
+
+char *tempnam(const char *directory, const char *prefix) {
+    const char *choices[] = {secure_getenv("TMPDIR"), directory, P_tmpdir};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        struct stat status;
+        char *name;
+        if (!choices[i] || stat(choices[i], &status) < 0 || !S_ISDIR(status.st_mode)) continue;
+        if (asprintf(&name, "%s/%.5sXXXXXX", choices[i], prefix && *prefix ? prefix : "file") < 0) return NULL;
+        return *mktemp(name) ? name : (free(name), NULL);
+    }
+    return fail_null(ENOENT);
+}
+
 FILE *tmpfile(void) {
     char path[] = P_tmpdir "/fileXXXXXX";
     int descriptor = mkstemp(path);
@@ -122,3 +193,9 @@ FILE *tmpfile(void) {
     if (!stream) close(descriptor);
     return stream;
 }
+
+ALIAS(mkstemp64, mkstemp);
+ALIAS(mkostemp64, mkostemp);
+ALIAS(mkstemps64, mkstemps);
+ALIAS(mkostemps64, mkostemps);
+ALIAS(tmpfile64, tmpfile);

@@ -25,7 +25,7 @@ struct converter {
 static const struct encoding *find_encoding(const char *given) {
     char name[sizeof encodings->name + 1];
     size_t length = 0;
-    for (const char *p = *given ? given : __klc_is_utf8 ? "UTF-8" : "ASCII"; *p && length < sizeof name - 1; p++)
+    for (const char *p = *given ? given : is_utf8() ? "UTF-8" : "ASCII"; *p && length < sizeof name - 1; p++)
         if (digit_value(*p) < 36) name[length++] = *p;
     name[length] = 0;
     for (size_t i = 0; i < COUNT_OF(encodings); i++)

@@ -1,20 +1,28 @@
 /* Locales. All have the conventions of "C". They differ only in whether multibyte text is UTF-8. */
+#include "../string/ctype_tables.h"
 #include "utf8.h"
 #include <langinfo.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct __klc_locale {
-    bool is_utf8;
+/* glibc's inline isalpha_l and its fellows read these tables. */
+struct __locale_struct {
+    void *unused[13];
+    const unsigned short *classes;
+    const int *lower_case, *upper_case;
 };
 
-static struct __klc_locale ascii_locale = {false}, utf8_locale = {true};
-static locale_t global_locale = &ascii_locale, current_locale = LC_GLOBAL_LOCALE;
+#define TABLES .classes = __klc_class_table + 128, __klc_lower_case_table + 128, __klc_upper_case_table + 128
+static const struct __locale_struct ascii_locale = {TABLES}, utf8_locale = {TABLES};
 
-enum { CATEGORIES = LC_ALL, NAME_SIZE = 48 };
-static const char category_names[CATEGORIES][12] = {"LC_CTYPE",   "LC_NUMERIC",  "LC_TIME",
-                                                    "LC_COLLATE", "LC_MONETARY", "LC_MESSAGES"};
+static locale_t locale_with(bool has_utf8) { return (locale_t)(has_utf8 ? &utf8_locale : &ascii_locale); }
+
+/* LC_ALL has a number among them, but is none. */
+enum { CATEGORIES = LC_IDENTIFICATION + 1, NAME_SIZE = 48 };
+static const char category_names[CATEGORIES][20] = {
+    "LC_CTYPE", "LC_NUMERIC", "LC_TIME",    "LC_COLLATE",   "LC_MONETARY",    "LC_MESSAGES",      "",
+    "LC_PAPER", "LC_NAME",    "LC_ADDRESS", "LC_TELEPHONE", "LC_MEASUREMENT", "LC_IDENTIFICATION"};
 /* Empty for "C". */
 static char chosen[CATEGORIES][NAME_SIZE];
 
@@ -47,6 +55,7 @@ static char *name_of_all(void) {
     bool is_mixed = false;
     char *end = mixture;
     for (int i = 0; i < CATEGORIES; i++) {
+        if (i == LC_ALL) continue;
         is_mixed |= strcmp(chosen[i], chosen[0]) != 0;
         end = stpcpy(stpcpy(stpcpy(stpcpy(end, i ? ";" : ""), category_names[i]), "="), name_of(i));
     }
@@ -54,38 +63,44 @@ static char *name_of_all(void) {
 }
 
 char *setlocale(int category, const char *name) {
-    if ((unsigned)category > LC_ALL) return fail_null(EINVAL);
+    if ((unsigned)category >= CATEGORIES) return fail_null(EINVAL);
     if (name) {
         char wanted[CATEGORIES][NAME_SIZE];
         memcpy(wanted, chosen, sizeof chosen);
         for (int i = 0; i < CATEGORIES; i++)
-            if ((category == LC_ALL || category == i) && !resolve(i, name, wanted[i])) return fail_null(ENOENT);
+            if (i != LC_ALL && (category == LC_ALL || category == i) && !resolve(i, name, wanted[i]))
+                return fail_null(ENOENT);
         memcpy(chosen, wanted, sizeof chosen);
-        global_locale = *chosen[LC_CTYPE] ? &utf8_locale : &ascii_locale;
-        uselocale(NULL);
+        __klc_global_locale_is_utf8 = *chosen[LC_CTYPE];
     }
     return category == LC_ALL ? name_of_all() : name_of(category);
 }
 
 locale_t newlocale(int mask, const char *name, locale_t base) {
-    locale_t locale = base ? base : &ascii_locale;
+    if (!name || (mask & ~LC_ALL_MASK && mask != 1 << LC_ALL)) return fail_null(EINVAL);
+    if (mask == 1 << LC_ALL) mask = LC_ALL_MASK;
+    locale_t locale = base ? base : (locale_t)&ascii_locale;
     for (int i = 0; i < CATEGORIES; i++) {
         char resolved[NAME_SIZE];
         if (!(mask >> i & 1)) continue;
         if (!resolve(i, name, resolved)) return fail_null(ENOENT);
-        if (i == LC_CTYPE) locale = *resolved ? &utf8_locale : &ascii_locale;
+        if (i == LC_CTYPE) locale = locale_with(*resolved);
     }
     return locale;
 }
 
-locale_t duplocale(locale_t locale) { return locale == LC_GLOBAL_LOCALE ? global_locale : locale; }
+locale_t duplocale(locale_t locale) {
+    return locale == LC_GLOBAL_LOCALE ? locale_with(__klc_global_locale_is_utf8) : locale;
+}
 void freelocale(locale_t locale) { (void)locale; }
 
 locale_t uselocale(locale_t locale) {
-    locale_t previous = current_locale;
-    if (locale) current_locale = locale;
-    __klc_is_utf8 = duplocale(current_locale)->is_utf8;
-    return previous;
+    enum multibyte old = __klc_thread_multibyte;
+    if (locale)
+        __klc_thread_multibyte = locale == LC_GLOBAL_LOCALE ? AS_GLOBAL_LOCALE
+                                 : locale == &utf8_locale   ? UTF8_TEXT
+                                                            : ASCII_TEXT;
+    return old == AS_GLOBAL_LOCALE ? LC_GLOBAL_LOCALE : locale_with(old == UTF8_TEXT);
 }
 
 struct lconv *localeconv(void) {
@@ -105,7 +120,7 @@ char *nl_langinfo(nl_item item) {
         "July",   "August",  "September", "October",  "November", "December", "AM",  "PM",
     };
     switch (item) {
-    case CODESET: return __klc_is_utf8 ? "UTF-8" : "ANSI_X3.4-1968";
+    case CODESET: return is_utf8() ? "UTF-8" : "ANSI_X3.4-1968";
     case RADIXCHAR: return ".";
     case D_T_FMT: return "%a %b %e %H:%M:%S %Y";
     case D_FMT: return "%m/%d/%y";
@@ -117,3 +132,5 @@ char *nl_langinfo(nl_item item) {
     default: return item >= ABDAY_1 && item <= PM_STR ? (char *)names[item - ABDAY_1] : "";
     }
 }
+
+int rpmatch(const char *answer) { return to_lower(*answer) == 'y' ? 1 : to_lower(*answer) == 'n' ? 0 : -1; }

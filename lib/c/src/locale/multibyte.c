@@ -8,7 +8,8 @@
 #define INCOMPLETE ((size_t)-2)
 #define FROM_STATE ((size_t)-3)
 
-bool __klc_is_utf8;
+bool __klc_global_locale_is_utf8;
+_Thread_local enum multibyte __klc_thread_multibyte;
 
 static int encoded_length(uint32_t c) { return c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4; }
 
@@ -51,14 +52,14 @@ size_t mbrtowc(wchar_t *result, const char *from, size_t size, mbstate_t *state)
     static mbstate_t own_state;
     if (!state) state = &own_state;
     if (!from) result = NULL, from = "", size = 1;
-    if (!__klc_is_utf8 && size && (unsigned char)*from >= 0x80) return invalid(state);
+    if (!is_utf8() && size && (unsigned char)*from >= 0x80) return invalid(state);
     return __klc_decode_utf8(result, from, size, state);
 }
 
 size_t wcrtomb(char *to, wchar_t c, mbstate_t *state) {
     (void)state;
     if (!to) return 1;
-    return !__klc_is_utf8 && (uint32_t)c >= 0x80 ? fail(EILSEQ) : __klc_encode_utf8(to, c);
+    return !is_utf8() && (uint32_t)c >= 0x80 ? fail(EILSEQ) : __klc_encode_utf8(to, c);
 }
 
 size_t mbrlen(const char *from, size_t size, mbstate_t *state) {
@@ -77,7 +78,7 @@ int wctomb(char *to, wchar_t c) { return to ? (int)wcrtomb(to, c, NULL) : 0; }
 int mbsinit(const mbstate_t *state) { return !state || (!state->__missing && !state->__value); }
 wint_t btowc(int c) { return (unsigned)c < 0x80 ? (wint_t)c : WEOF; }
 int wctob(wint_t c) { return c < 0x80 ? (int)c : EOF; }
-size_t __ctype_get_mb_cur_max(void) { return __klc_is_utf8 ? 4 : 1; }
+size_t __ctype_get_mb_cur_max(void) { return is_utf8() ? 4 : 1; }
 
 size_t mbsnrtowcs(wchar_t *to, const char **source, size_t size, size_t limit, mbstate_t *state) {
     static mbstate_t own_state;

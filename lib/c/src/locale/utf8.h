@@ -3,8 +3,17 @@
 #include "../internal.h"
 #include <wchar.h>
 
+enum multibyte { AS_GLOBAL_LOCALE, ASCII_TEXT, UTF8_TEXT };
+
+/* As setlocale and uselocale have them. */
+extern bool __klc_global_locale_is_utf8;
+extern _Thread_local enum multibyte __klc_thread_multibyte;
+
 /* Whether the current locale is a UTF-8 one. */
-extern bool __klc_is_utf8;
+static inline bool is_utf8(void) {
+    return LIKELY(__klc_thread_multibyte == AS_GLOBAL_LOCALE) ? __klc_global_locale_is_utf8
+                                                              : __klc_thread_multibyte == UTF8_TEXT;
+}
 
 static inline bool is_continuation(unsigned char byte) { return (byte & 0xc0) == 0x80; }
 

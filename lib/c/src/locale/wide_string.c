@@ -14,6 +14,7 @@ size_t wcsnlen(const wchar_t *string, size_t limit) {
 
 size_t wcslen(const wchar_t *string) { return wcsnlen(string, SIZE_MAX); }
 wchar_t *wmemcpy(wchar_t *to, const wchar_t *from, size_t count) { return memcpy(to, from, count * sizeof *to); }
+wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t count) { return wmemcpy(to, from, count) + count; }
 wchar_t *wmemmove(wchar_t *to, const wchar_t *from, size_t count) { return memmove(to, from, count * sizeof *to); }
 
 wchar_t *wmemset(wchar_t *to, wchar_t c, size_t count) {
@@ -107,6 +108,8 @@ wchar_t *wcsstr(const wchar_t *haystack, const wchar_t *needle) {
         if (!*haystack) return NULL;
     return (wchar_t *)haystack;
 }
+
+ALIAS(wcswcs, wcsstr);
 
 wchar_t *wcstok(wchar_t *string, const wchar_t *separators, wchar_t **rest) {
     if (!string && !(string = *rest)) return NULL;

@@ -7,10 +7,8 @@
 #include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 
 enum {
-    SMALL_LIMIT = 1024,
     SPAN_SIZE = 64 << 10,
     SEGMENT_SIZE = HUGE_PAGE_SIZE,
     SPANS_IN_SEGMENT = SEGMENT_SIZE / SPAN_SIZE,
@@ -26,18 +24,15 @@ struct block {
     struct block *next;
 };
 
-struct size_class {
+/* A thread's own blocks of one class. */
+struct cache {
     /* What malloc hands out next. */
     struct block *ready;
     long room;
-    /* Spans with enough free blocks to be worth coming back to. */
-    struct span *partial;
-    /* What has never been handed out of the newest span. It counts as in use. */
-    char *uncut, *uncut_end;
 };
 
 struct span {
-    struct size_class *class;
+    struct heap *heap;
     struct block *free;
     /* How many more frees until the span becomes partial, or from partial, empty. */
     unsigned countdown;
@@ -47,10 +42,14 @@ struct span {
     struct span **link;
 };
 
-/* Class n has blocks of 16n bytes. Class 0, for malloc(0), has 16 too. */
-static struct size_class classes[SMALL_LIMIT / HEAP_ALIGNMENT + 1];
-static struct span *empty_spans, *released_spans;
-static size_t empty_span_count;
+struct heap __klc_heaps[HEAP_COUNT];
+_Thread_local unsigned __klc_heap_number;
+/* Cache 0, for malloc(0), draws on class 1. */
+static _Thread_local struct cache caches[CLASS_COUNT];
+
+/* A cache is as large as the step between two classes, so a block's size is the offset of its cache. */
+static inline struct cache *cache_for(size_t block_size) { return (struct cache *)((char *)caches + block_size); }
+_Static_assert(sizeof(struct cache) == HEAP_ALIGNMENT, "see cache_for");
 
 static inline bool is_small(const void *memory) {
     return (uintptr_t)memory >> REGION_BITS == REGION_START >> REGION_BITS;
@@ -75,23 +74,24 @@ static unsigned capacity(struct span *span) { return (unsigned)(span_end(span) -
 /* A full span waits for an eighth of its blocks, so that it does not come and go with every free. */
 static unsigned partial_threshold(struct span *span) { return capacity(span) / 8; }
 
-static bool add_segment(void) {
+static bool add_segment(struct heap *heap) {
     static uintptr_t next_segment = REGION_START;
-    if (!is_small((void *)next_segment)) return false;
-    long mapped = RAW_SYSCALL(mmap, next_segment, SEGMENT_SIZE, PROT_READ | PROT_WRITE,
+    uintptr_t address = __atomic_fetch_add(&next_segment, SEGMENT_SIZE, __ATOMIC_RELAXED);
+    if (!is_small((void *)address)) return false;
+    long mapped = RAW_SYSCALL(mmap, address, SEGMENT_SIZE, PROT_READ | PROT_WRITE,
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-    if (mapped != (long)next_segment) {
+    if (mapped != (long)address) {
         /* The address is taken, so the region ends here and the large heap serves from now on. */
         if (mapped > 0) RAW_SYSCALL(munmap, mapped, SEGMENT_SIZE);
-        if (mapped != -ENOMEM) next_segment = 0;
+        if (mapped != -ENOMEM) __atomic_store_n(&next_segment, 2 * REGION_START, __ATOMIC_RELAXED);
         return false;
     }
-    /* A program that has filled one segment is likely to fill the next. */
-    if (next_segment != REGION_START) RAW_SYSCALL(madvise, mapped, SEGMENT_SIZE, MADV_HUGEPAGE);
-    next_segment += SEGMENT_SIZE;
+    /* A heap that has filled one segment is likely to fill the next. */
+    if (heap->has_segment) RAW_SYSCALL(madvise, mapped, SEGMENT_SIZE, MADV_HUGEPAGE);
+    heap->has_segment = true;
     struct span *spans = (struct span *)mapped;
     for (int i = 1; i < SPANS_IN_SEGMENT; i++) spans[i - 1].next = &spans[i];
-    released_spans = spans;
+    heap->released_spans = spans;
     return true;
 }
 
@@ -117,11 +117,11 @@ static void mark_full(struct span *span) {
     span->countdown = partial_threshold(span);
 }
 
-static bool start_span(struct size_class *class, unsigned block_size) {
-    if (!empty_spans && !released_spans && !add_segment()) return false;
-    if (empty_spans) empty_span_count--;
-    struct span *span = pop(empty_spans ? &empty_spans : &released_spans);
-    span->class = class;
+static bool start_span(struct heap *heap, struct size_class *class, unsigned block_size) {
+    if (!heap->empty_spans && !heap->released_spans && !add_segment(heap)) return false;
+    if (heap->empty_spans) heap->empty_span_count--;
+    struct span *span = pop(heap->empty_spans ? &heap->empty_spans : &heap->released_spans);
+    span->heap = heap;
     span->block_size = block_size;
     mark_full(span);
     class->uncut = span_start(span);
@@ -139,56 +139,78 @@ static struct block *cut_blocks(struct size_class *class, unsigned block_size) {
     return (struct block *)first;
 }
 
-NOINLINE static void *refill_and_allocate(struct size_class *class) {
-    unsigned block_size = (unsigned)MAX(class - classes, 1) * HEAP_ALIGNMENT;
-    struct block *blocks;
+/* A list of free blocks, or NULL. */
+static struct block *take_blocks(unsigned block_size) {
+    struct heap *heap = own_heap();
+    HOLD(&heap->lock);
+    struct size_class *class = &heap->classes[block_size / HEAP_ALIGNMENT];
     struct span *span = class->partial;
-    if (span) {
-        blocks = span->free;
-        unlink_partial(span);
-        mark_full(span);
-    } else if (class->uncut != class->uncut_end || start_span(class, block_size)) {
-        blocks = cut_blocks(class, block_size);
-    } else {
-        return __klc_large_allocate(block_size, HEAP_ALIGNMENT);
+    if (!span) {
+        bool has_uncut = class->uncut != class->uncut_end || start_span(heap, class, block_size);
+        return has_uncut ? cut_blocks(class, block_size) : NULL;
     }
-    class->ready = blocks->next;
-    class->room = READY_LIMIT;
+    struct block *blocks = span->free;
+    unlink_partial(span);
+    mark_full(span);
+    return blocks;
+}
+
+NOINLINE static void *refill_and_allocate(size_t rounded_size) {
+    unsigned block_size = (unsigned)MAX(rounded_size, HEAP_ALIGNMENT);
+    struct block *blocks = take_blocks(block_size);
+    if (!blocks) return __klc_large_allocate(block_size, HEAP_ALIGNMENT);
+    *cache_for(rounded_size) = (struct cache){blocks->next, READY_LIMIT};
     return blocks;
 }
 
 NOINLINE static void span_reached_count(struct span *span) {
+    struct heap *heap = span->heap;
     if (span->link) {
         unlink_partial(span);
-        push(&empty_spans, span);
-        empty_span_count++;
+        push(&heap->empty_spans, span);
+        heap->empty_span_count++;
         return;
     }
     span->countdown = capacity(span) - partial_threshold(span);
-    span->link = &span->class->partial;
+    span->link = &heap->classes[span->block_size / HEAP_ALIGNMENT].partial;
     push(span->link, span);
     if (span->next) span->next->link = &span->next;
 }
 
-bool __klc_release_spans(size_t keep) {
-    if (empty_span_count * SPAN_SIZE <= keep) return false;
-    for (; empty_spans; empty_span_count--) {
-        struct span *span = pop(&empty_spans);
+/* The span's heap is locked. */
+INLINE void give_to_span(struct span *span, struct block *block) {
+    block->next = span->free;
+    span->free = block;
+    if (UNLIKELY(--span->countdown == 0)) span_reached_count(span);
+}
+
+bool __klc_release_spans(struct heap *heap, size_t keep) {
+    if (heap->empty_span_count * SPAN_SIZE <= keep) return false;
+    for (; heap->empty_spans; heap->empty_span_count--) {
+        struct span *span = pop(&heap->empty_spans);
         uintptr_t start = round_up((uintptr_t)span_start(span), PAGE_SIZE);
         RAW_SYSCALL(madvise, start, (uintptr_t)span_end(span) - start, MADV_DONTNEED);
-        push(&released_spans, span);
+        push(&heap->released_spans, span);
     }
     return true;
 }
 
 WEAK void *malloc(size_t size) {
     if (UNLIKELY(size > SMALL_LIMIT)) return __klc_large_allocate(size, HEAP_ALIGNMENT);
-    struct size_class *class = &classes[(size + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT];
-    struct block *block = class->ready;
-    if (UNLIKELY(!block)) return refill_and_allocate(class);
-    class->ready = block->next;
-    class->room++;
+    size = round_up(size, HEAP_ALIGNMENT);
+    struct cache *cache = cache_for(size);
+    struct block *block = cache->ready;
+    if (UNLIKELY(!block)) return refill_and_allocate(size);
+    cache->ready = block->next;
+    cache->room++;
     return block;
+}
+
+INLINE void put_in_cache(struct cache *cache, struct block *block) {
+    if (UNLIKELY(block == cache->ready)) __klc_fatal("free(): double free detected\n");
+    block->next = cache->ready;
+    cache->ready = block;
+    cache->room--;
 }
 
 WEAK void free(void *memory) {
@@ -196,25 +218,68 @@ WEAK void free(void *memory) {
         if (memory) __klc_large_free(memory);
         return;
     }
-    struct block *block = memory;
-    struct span *span = span_of(block);
-    struct size_class *class = span->class;
-    if (class->room > 0) {
-        if (UNLIKELY(block == class->ready)) __klc_fatal("free(): double free detected\n");
-        block->next = class->ready;
-        class->ready = block;
-        class->room--;
-    } else {
-        block->next = span->free;
-        span->free = block;
-        if (UNLIKELY(--span->countdown == 0)) span_reached_count(span);
+    struct span *span = span_of(memory);
+    struct cache *cache = cache_for(span->block_size);
+    if (cache->room > 0)
+        put_in_cache(cache, memory);
+    else if (LIKELY(!__klc_threading))
+        give_to_span(span, memory);
+    else
+        __klc_threading->free_beyond_cache(memory);
+}
+
+/* Gives up to `count` blocks of a cache back to their spans, with one locking for each run from the same heap. */
+static void flush(struct cache *cache, long count) {
+    struct block *block = cache->ready;
+    while (block && count) {
+        struct heap *heap = span_of(block)->heap;
+        HOLD(&heap->lock);
+        for (struct block *next; block && count && span_of(block)->heap == heap; block = next, count--) {
+            next = block->next;
+            give_to_span(span_of(block), block);
+        }
     }
+    cache->ready = block;
+}
+
+void __klc_free_beyond_cache(void *block) {
+    struct cache *cache = cache_for(span_of(block)->block_size);
+    put_in_cache(cache, block);
+    flush(cache, READY_LIMIT);
+    cache->room = READY_LIMIT;
+}
+
+/* The heaps that have ever had a thread. */
+static unsigned heaps_used = 1;
+
+void __klc_join_heap(void) {
+    HOLD_GLOBAL(THREADS_LOCK);
+    /* Heap 0 is left to the first thread. */
+    unsigned best = 1;
+    for (unsigned i = 2; i < HEAP_COUNT && __klc_heaps[best].thread_count; i++)
+        if (__klc_heaps[i].thread_count < __klc_heaps[best].thread_count) best = i;
+    __klc_heaps[best].thread_count++;
+    __klc_heap_number = best;
+    heaps_used = MAX(heaps_used, best + 1);
+}
+
+void __klc_leave_heap(void) {
+    for (int i = 0; i < CLASS_COUNT; i++) flush(&caches[i], LONG_MAX);
+    HOLD_GLOBAL(THREADS_LOCK);
+    if (__klc_heap_number) own_heap()->thread_count--;
+}
+
+void __klc_for_each_heap_lock(void (*action)(int *lock)) {
+    for (unsigned i = 0; i < heaps_used; i++) action(&__klc_heaps[i].lock);
 }
 
 WEAK void *calloc(size_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &size)) return fail_null(ENOMEM);
+    /* As volatile, since an optimiser may take it that malloc changes no variable. */
+    void *volatile *fresh = &__klc_fresh_block;
+    *fresh = NULL;
     void *memory = malloc(size);
-    return !memory || memory == __klc_fresh_block ? memory : memset(memory, 0, size);
+    return !memory || memory == *fresh ? memory : memset(memory, 0, size);
 }
 
 static size_t usable_size(void *memory) {
@@ -260,7 +325,22 @@ WEAK int posix_memalign(void **result, size_t alignment, size_t size) {
     return 0;
 }
 
-WEAK void *memalign(size_t alignment, size_t size) { return aligned_alloc(alignment, size); }
+/* It takes any alignment, and rounds that up to a power of two. */
+WEAK void *memalign(size_t alignment, size_t size) {
+    size_t power = 1;
+    while (power && power < alignment) power *= 2;
+    return aligned_alloc(power, size);
+}
+
 WEAK void *valloc(size_t size) { return aligned_alloc(PAGE_SIZE, size); }
+WEAK void *pvalloc(size_t size) { return valloc(size > PTRDIFF_MAX ? size : round_up(size, PAGE_SIZE)); }
 WEAK size_t malloc_usable_size(void *memory) { return memory ? usable_size(memory) : 0; }
-WEAK int malloc_trim(size_t keep) { return __klc_release_spans(keep); }
+
+WEAK int malloc_trim(size_t keep) {
+    bool has_released = false;
+    for (unsigned i = 0; i < __atomic_load_n(&heaps_used, __ATOMIC_RELAXED); i++) {
+        HOLD(&__klc_heaps[i].lock);
+        has_released |= __klc_release_spans(&__klc_heaps[i], keep);
+    }
+    return has_released;
+}

@@ -15,16 +15,12 @@ static inline struct whole nearest_whole(double x) {
 
 /* Entry i is 2^(i / 128). */
 enum { EXP_STEP_BITS = 7, EXP_STEPS = 1 << EXP_STEP_BITS };
-extern const struct exp_entry {
-    double high, low;
-} __klc_exp_table[EXP_STEPS];
+extern const struct exp_entry { double high, low; } __klc_exp_table[EXP_STEPS];
 
 /* Entry i is for significands near 1 + i / 128. `inverse` is the whole number nearest to 256 over that, and the
  * logarithm is of 256 / inverse, with its high part a multiple of 2^-42. */
 enum { LOG_STEPS = 128 };
-extern const struct log_entry {
-    double high, low;
-} __klc_log_table[LOG_STEPS + 1];
+extern const struct log_entry { double high, low; } __klc_log_table[LOG_STEPS + 1];
 extern const uint16_t __klc_log_inverses[LOG_STEPS + 1];
 
 /* 2^exponent * e^entry * (1 + r), exactly, with |r| below 0.006. */
@@ -43,6 +39,4 @@ INLINE struct log_argument reduce_for_log(double x) {
 
 /* Entry i has the sine of i * pi / 64, and its cosine as the nearest power of two (or zero) and a rest. */
 enum { SINE_STEP_BITS = 6, SINE_STEPS = 1 << SINE_STEP_BITS };
-extern const struct sine_entry {
-    double high, low, cosine_power, cosine_rest;
-} __klc_sine_table[2 * SINE_STEPS];
+extern const struct sine_entry { double high, low, cosine_power, cosine_rest; } __klc_sine_table[2 * SINE_STEPS];

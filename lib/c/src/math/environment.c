@@ -52,15 +52,15 @@ int fesetround(int direction) {
 }
 
 int fegetenv(fenv_t *environment) {
-    *environment = (fenv_t){__klc_get_x87_control(), __klc_get_mxcsr() | fetestexcept(FE_ALL_EXCEPT)};
+    *environment = (fenv_t){__klc_get_x87_control(), .__mxcsr = __klc_get_mxcsr() | fetestexcept(FE_ALL_EXCEPT)};
     return 0;
 }
 
 int fesetenv(const fenv_t *environment) {
-    static const fenv_t at_start = {0x37f, 0x1f80};
+    static const fenv_t at_start = {0x37f, .__mxcsr = 0x1f80};
     if (environment == FE_DFL_ENV) environment = &at_start;
     __klc_clear_x87_status();
-    __klc_set_x87_control(environment->__x87_control);
+    __klc_set_x87_control(environment->__control_word);
     __klc_set_mxcsr(environment->__mxcsr);
     return 0;
 }

@@ -62,8 +62,8 @@ static void write_version_6(char *to, const unsigned char *bytes) {
         run = groups[i] ? 0 : run + 1;
         if (run > gap_length) gap = i + 1 - run, gap_length = run;
     }
-    if (gap == 0 && gap_length == 5 && groups[5] == 0xffff) {
-        write_version_4(stpcpy(to, "::ffff:"), bytes + 12);
+    if (gap == 0 && (gap_length == 6 || (gap_length == 5 && groups[5] == 0xffff))) {
+        write_version_4(stpcpy(to, groups[5] ? "::ffff:" : "::"), bytes + 12);
         return;
     }
     for (int i = 0; i < 8; i++) {
@@ -108,4 +108,31 @@ char *inet_ntoa(struct in_addr address) {
     static char text[INET_ADDRSTRLEN];
     write_version_4(text, (const unsigned char *)&address);
     return text;
+}
+
+/* The networks of classes A, B and C have 24, 16 and 8 bits for the host. */
+static int host_bits(in_addr_t address) { return IN_CLASSA(address) ? 24 : IN_CLASSB(address) ? 16 : 8; }
+
+in_addr_t inet_netof(struct in_addr address) { return ntohl(address.s_addr) >> host_bits(ntohl(address.s_addr)); }
+in_addr_t inet_lnaof(struct in_addr address) {
+    return ntohl(address.s_addr) & ~(~0U << host_bits(ntohl(address.s_addr)));
+}
+
+struct in_addr inet_makeaddr(in_addr_t network, in_addr_t host) {
+    int bits = network < 1 << 7 ? 24 : network < 1 << 16 ? 16 : network < 1 << 24 ? 8 : 0;
+    return (struct in_addr){htonl(network << bits | (bits ? host & ~(~0U << bits) : host))};
+}
+
+/* Up to four bytes, of which the last is the lowest. */
+in_addr_t inet_network(const char *text) {
+    in_addr_t network = 0;
+    for (int i = 0; i < 4 && is_digit(*text); i++) {
+        char *end;
+        unsigned long byte = strtoul(text, &end, 0);
+        if (byte > 255 || (*end && *end != '.' && !is_space(*end))) break;
+        network = network << 8 | byte;
+        if (*end != '.') return network;
+        text = end + 1;
+    }
+    return INADDR_NONE;
 }

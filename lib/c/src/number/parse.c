@@ -274,7 +274,3 @@ long double strtold(const char *text, char **end) {
 }
 
 double atof(const char *text) { return strtod(text, NULL); }
-
-/* Every locale writes numbers alike. */
-double strtod_l(const char *text, char **end, locale_t locale) { return (void)locale, strtod(text, end); }
-float strtof_l(const char *text, char **end, locale_t locale) { return (void)locale, strtof(text, end); }

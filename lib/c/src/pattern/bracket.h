@@ -6,7 +6,7 @@
 /* Takes one character. A byte that is not part of a valid one stands for itself. */
 static inline wint_t next_character(const char **p, size_t available) {
     wchar_t c = (unsigned char)**p;
-    size_t length = c >= 0x80 && __klc_is_utf8 ? __klc_decode_utf8(&c, *p, available, &(mbstate_t){0}) : 1;
+    size_t length = c >= 0x80 && is_utf8() ? __klc_decode_utf8(&c, *p, available, &(mbstate_t){0}) : 1;
     *p += length <= MB_LEN_MAX ? length : 1;
     return c;
 }

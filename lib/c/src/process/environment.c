@@ -43,6 +43,7 @@ static int append(char *entry) {
 int putenv(char *entry) {
     char *equals = strchr(entry, '=');
     if (!equals) return unsetenv(entry);
+    HOLD_GLOBAL(ENVIRONMENT_LOCK);
     char **existing = find(entry, equals - entry);
     if (!existing) return append(entry);
     *existing = entry;
@@ -64,6 +65,7 @@ int setenv(const char *name, const char *value, int overwrite) {
 
 int unsetenv(const char *name) {
     if (!is_valid_name(name)) return fail(EINVAL);
+    HOLD_GLOBAL(ENVIRONMENT_LOCK);
     if (!environ) return 0;
     size_t length = strlen(name);
     char **kept = environ;

@@ -1,39 +1,46 @@
 /* Making processes, replacing their programs, and waiting for them. */
-#include "../internal.h"
+#include "../thread/thread.h"
 #include <fcntl.h>
 #include <paths.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* A list that only grows, so that fork can walk it without a lock. */
 static struct fork_handlers {
+    struct fork_handlers *earlier;
     void (*prepare)(void), (*parent)(void), (*child)(void);
-} *fork_handlers;
-static size_t fork_handler_count;
+} * latest_handlers;
 
 int pthread_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void)) {
-    struct fork_handlers *grown = reallocarray(fork_handlers, fork_handler_count + 1, sizeof *grown);
-    if (!grown) return ENOMEM;
-    fork_handlers = grown;
-    fork_handlers[fork_handler_count++] = (struct fork_handlers){prepare, parent, child};
+    struct fork_handlers *handlers = malloc(sizeof *handlers);
+    if (!handlers) return ENOMEM;
+    HOLD_GLOBAL(HANDLERS_LOCK);
+    *handlers = (struct fork_handlers){latest_handlers, prepare, parent, child};
+    __atomic_store_n(&latest_handlers, handlers, __ATOMIC_RELEASE);
     return 0;
 }
 
-pid_t fork(void) {
-    for (size_t i = fork_handler_count; i--;)
-        if (fork_handlers[i].prepare) fork_handlers[i].prepare();
+static long fork_without_handlers(void) {
     long raw = RAW_SYSCALL(fork);
-    for (size_t i = 0; i < fork_handler_count; i++) {
-        void (*handler)(void) = raw ? fork_handlers[i].parent : fork_handlers[i].child;
-        if (handler) handler();
-    }
-    return __klc_syscall_result(raw);
+    if (raw == 0) forget_kernel_state();
+    return raw;
 }
 
-pid_t vfork(void) { return SYSCALL(fork); }
+/* The latest handlers are the first to prepare and the last to finish. */
+static long fork_within(const struct fork_handlers *handlers) {
+    if (!handlers) return __klc_threading ? __klc_threading->fork() : fork_without_handlers();
+    if (handlers->prepare) handlers->prepare();
+    long raw = fork_within(handlers->earlier);
+    void (*finish)(void) = raw ? handlers->parent : handlers->child;
+    if (finish) finish();
+    return raw;
+}
+
+pid_t fork(void) { return __klc_syscall_result(fork_within(__atomic_load_n(&latest_handlers, __ATOMIC_ACQUIRE))); }
+pid_t _Fork(void) { return __klc_syscall_result(fork_without_handlers()); }
+pid_t vfork(void) { return _Fork(); }
 
 int daemon(int keeps_directory, int keeps_streams) {
     pid_t child = fork();
@@ -117,11 +124,11 @@ int execlp(const char *name, const char *first, ...) {
 }
 
 pid_t wait4(pid_t process, int *status, int options, struct rusage *usage) {
-    return SYSCALL(wait4, process, status, options, usage);
+    return BLOCKING_SYSCALL(wait4, process, status, options, usage);
 }
 pid_t wait3(int *status, int options, struct rusage *usage) { return wait4(-1, status, options, usage); }
 pid_t waitpid(pid_t process, int *status, int options) { return wait4(process, status, options, NULL); }
 pid_t wait(int *status) { return waitpid(-1, status, 0); }
 int waitid(idtype_t kind, id_t id, siginfo_t *information, int options) {
-    return SYSCALL(waitid, kind, id, information, options, 0);
+    return BLOCKING_SYSCALL(waitid, kind, id, information, options, 0);
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 int main(int argc, char **argv, char **envp);
@@ -13,7 +12,7 @@ int main(int argc, char **argv, char **envp);
 extern void (*const __init_array_start[])(int, char **, char **), (*const __init_array_end[])(int, char **, char **);
 extern void (*const __fini_array_start[])(void), (*const __fini_array_end[])(void);
 
-int errno;
+_Thread_local int errno;
 WEAK char **environ;
 char *program_invocation_name, *program_invocation_short_name;
 long *__klc_entry_stack;
@@ -47,6 +46,8 @@ void exit(int status) {
     static size_t destructors_run;
     size_t destructors = __fini_array_end - __fini_array_start;
     while (destructors_run < destructors) __fini_array_start[destructors - ++destructors_run]();
+    /* A destructor may have registered more. */
+    if (run_exit_handlers) run_exit_handlers(status);
     if (__klc_close_streams) __klc_close_streams();
     _exit(status);
 }
@@ -60,7 +61,8 @@ void _Exit(int status) { _exit(status); }
 
 struct handler {
     struct handler *earlier;
-    void (*plain)(void);
+    /* It takes the argument only if __cxa_atexit registered it. */
+    void (*plain)();
     void (*with_status)(int, void *);
     void *argument;
 };
@@ -68,6 +70,7 @@ struct handler {
 static struct handler *exit_handlers, *quick_exit_handlers;
 
 static int add_handler(struct handler **list, struct handler handler) {
+    HOLD_GLOBAL(HANDLERS_LOCK);
     /* The 32 registrations that C promises need no memory from the heap. */
     static struct handler reserve[32];
     static size_t reserve_used;
@@ -79,12 +82,18 @@ static int add_handler(struct handler **list, struct handler handler) {
     return 0;
 }
 
+static struct handler *take_handler(struct handler **list) {
+    HOLD_GLOBAL(HANDLERS_LOCK);
+    struct handler *handler = *list;
+    if (handler) *list = handler->earlier;
+    return handler;
+}
+
 /* Each handler leaves the list before it runs, since it may register another or call exit. */
 static void run_handlers(struct handler **list, int status) {
-    for (struct handler *handler; (handler = *list);) {
-        *list = handler->earlier;
+    for (struct handler *handler; (handler = take_handler(list));) {
         if (handler->plain)
-            handler->plain();
+            handler->plain(handler->argument);
         else
             handler->with_status(status, handler->argument);
     }
@@ -95,6 +104,12 @@ static void run_registered(int status) { run_handlers(&exit_handlers, status); }
 int atexit(void (*function)(void)) {
     run_exit_handlers = run_registered;
     return add_handler(&exit_handlers, (struct handler){.plain = function});
+}
+
+int __cxa_atexit(void (*function)(void *), void *argument, void *module) {
+    (void)module;
+    run_exit_handlers = run_registered;
+    return add_handler(&exit_handlers, (struct handler){.plain = function, .argument = argument});
 }
 
 int on_exit(void (*function)(int, void *), void *argument) {
@@ -131,7 +146,8 @@ COLD void __klc_fatal(const char *message) {
 
 unsigned long getauxval(unsigned long type) {
     unsigned long *entry = (unsigned long *)__klc_entry_stack + 1 + __klc_entry_stack[0] + 1;
-    while (*entry++) continue; /* past the environment */
+    /* The program may have shortened the environment, so its end is where pointers give way to a small type. */
+    while (*entry == 0 || *entry >= PAGE_SIZE) entry++;
     for (; entry[0] != AT_NULL; entry += 2)
         if (entry[0] == type) return entry[1];
     errno = ENOENT;

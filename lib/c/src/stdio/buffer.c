@@ -1,7 +1,7 @@
 /* The buffer of a stream, and the file behind it. */
 #include "stream.h"
+#include <pthread.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
 
 static unsigned char input_buffer[PUSHBACK_SIZE + BUFFER_SIZE], output_buffer[PUSHBACK_SIZE + BUFFER_SIZE];
 static unsigned char error_buffer[PUSHBACK_SIZE + BUFFER_SIZE];
@@ -16,8 +16,11 @@ FILE *__klc_streams;
 
 size_t __klc_read_through(FILE *stream, void *to, size_t size) {
     /* A prompt should be seen before the program waits for its answer. */
-    if (standard_output.flags & LINE_BUFFERED && standard_output.write) __klc_drain(&standard_output);
-    ssize_t count = !stream->device        ? SYSCALL(read, stream->descriptor, to, size)
+    if (standard_output.flags & LINE_BUFFERED && standard_output.write > standard_output.buffer) {
+        HOLD_STREAM(&standard_output);
+        if (standard_output.write) __klc_drain(&standard_output);
+    }
+    ssize_t count = !stream->device        ? BLOCKING_SYSCALL(read, stream->descriptor, to, size)
                     : stream->device->read ? stream->device->read(stream->cookie, to, size)
                                            : 0;
     if (count <= 0) {
@@ -32,7 +35,7 @@ size_t __klc_write_through(FILE *stream, const void *from, size_t size) {
     size_t done = 0;
     while (done < size) {
         const char *rest = (const char *)from + done;
-        ssize_t count = !stream->device         ? SYSCALL(write, stream->descriptor, rest, size - done)
+        ssize_t count = !stream->device         ? BLOCKING_SYSCALL(write, stream->descriptor, rest, size - done)
                         : stream->device->write ? stream->device->write(stream->cookie, rest, size - done)
                                                 : (ssize_t)(size - done);
         if (count <= 0) {
@@ -60,36 +63,79 @@ bool __klc_drain(FILE *stream) {
 static void stop_reading(FILE *stream) {
     int saved = errno;
     if (stream->read == stream->read_end || __klc_seek_through(stream, stream->read - stream->read_end, SEEK_CUR) >= 0)
-        stream->read = stream->read_end = NULL;
+        set_input(stream, NULL, NULL);
     stream->known_offset = 0;
     errno = saved;
 }
 
 static bool stop_writing(FILE *stream) {
     bool succeeded = __klc_drain(stream);
-    stream->write = stream->write_end = NULL;
+    set_output(stream, NULL, NULL);
     return succeeded;
 }
+
+/* The test takes no lock, which a thread that waits for input may hold for ever. */
+static bool needs_flushing(FILE *stream) { return stream->write && !(stream->flags & REPORTS_TO_VARIABLES); }
 
 static bool flush_all(void) {
+    /* A cancelled thread would keep the list's lock. */
+    DEFER_CANCELLING;
     bool succeeded = true;
-    for (FILE *stream = __klc_streams; stream; stream = stream->next)
+    HOLD_GLOBAL(STREAMS_LOCK);
+    for (FILE *stream = __klc_streams; stream; stream = stream->next) {
+        if (!needs_flushing(stream)) continue;
+        HOLD_STREAM(stream);
         if (stream->write) succeeded &= stop_writing(stream);
+    }
     return succeeded;
 }
 
-/* The next program in a script goes on reading standard input from where this one stopped. */
+static bool needs_closing(FILE *stream) {
+    return needs_flushing(stream) || (stream->read != stream->read_end && !stream->device);
+}
+
+/* Whoever shares a file, such as the next program in a script, goes on reading from where this one stopped. */
+INLINE void close_stream(FILE *stream) {
+    if (stream->write) __klc_drain(stream);
+    if (stream->read) stop_reading(stream);
+}
+
 static void close_streams(void) {
+    for (FILE *stream = __klc_streams; stream; stream = stream->next)
+        if (needs_closing(stream)) close_stream(stream);
+}
+
+/* The locks are never released, so that no other thread writes any more. */
+static void close_shared_streams(void) {
+    __klc_threading->set_cancel_state(PTHREAD_CANCEL_DISABLE, NULL);
+    hold(&__klc_locks[STREAMS_LOCK]);
     for (FILE *stream = __klc_streams; stream; stream = stream->next) {
-        if (stream->write) __klc_drain(stream);
-        if (stream->read && stream->descriptor == 0) stop_reading(stream);
+        if (!needs_closing(stream)) continue;
+        hold_stream(stream);
+        close_stream(stream);
     }
 }
 
-int fflush(FILE *stream) {
+int fflush_unlocked(FILE *stream) {
     if (!stream) return flush_all() ? 0 : EOF;
     if (stream->read) stop_reading(stream);
     return !stream->write || stop_writing(stream) ? 0 : EOF;
+}
+
+int fflush(FILE *stream) {
+    if (!stream) return fflush_unlocked(NULL);
+    HOLD_STREAM(stream);
+    return fflush_unlocked(stream);
+}
+
+void __klc_share_streams(void) {
+    /* Later, a thread that holds one of them could not take the list's lock. */
+    __klc_enlist(&standard_input);
+    __klc_enlist(&standard_output);
+    __klc_enlist(&standard_error);
+    __klc_close_streams = close_shared_streams;
+    for (FILE *stream = __klc_streams; stream; stream = stream->next)
+        stream->quick_read_end = stream->quick_write_end = NULL;
 }
 
 void __klc_enlist(FILE *stream) {
@@ -98,7 +144,7 @@ void __klc_enlist(FILE *stream) {
     stream->link = &__klc_streams;
     if (stream->next) stream->next->link = &stream->next;
     __klc_streams = stream;
-    __klc_close_streams = close_streams;
+    if (!__klc_close_streams) __klc_close_streams = close_streams;
 }
 
 static bool allows(FILE *stream, unsigned direction) {
@@ -113,7 +159,7 @@ bool __klc_start_reading(FILE *stream) {
     if (!allows(stream, CAN_READ) || (stream->write && !stop_writing(stream))) return false;
     __klc_enlist(stream);
     stream->flags |= BYTE_ORIENTED;
-    stream->read = stream->read_end = stream->buffer;
+    set_input(stream, stream->buffer, stream->buffer);
     stream->read_ahead = PAGE_SIZE;
     return true;
 }
@@ -123,8 +169,9 @@ NOINLINE bool __klc_refill(FILE *stream) {
     size_t wanted = stream->flags & UNBUFFERED ? 1 : stream->read_ahead;
     stream->read_ahead = MIN(2 * stream->read_ahead, BUFFER_SIZE);
     stream->flags &= ~PUSHED_BACK;
-    stream->read = stream->buffer;
-    stream->read_end = stream->buffer + __klc_read_through(stream, stream->buffer, wanted);
+    /* The thread may be cancelled while it waits. */
+    stream->read = stream->read_end = stream->buffer;
+    set_input(stream, stream->buffer, stream->buffer + __klc_read_through(stream, stream->buffer, wanted));
     return stream->read < stream->read_end;
 }
 
@@ -139,10 +186,10 @@ NOINLINE bool __klc_start_writing(FILE *stream) {
     if (!(stream->flags & BUFFERING_CHOSEN) && is_terminal(stream)) stream->flags |= LINE_BUFFERED;
     stream->flags |= BUFFERING_CHOSEN | BYTE_ORIENTED;
     __klc_enlist(stream);
-    stream->read = stream->read_end = NULL;
+    set_input(stream, NULL, NULL);
     stream->known_offset = 0;
-    stream->write = stream->buffer;
-    stream->write_end = stream->flags & (LINE_BUFFERED | UNBUFFERED) ? stream->buffer : stream->buffer + BUFFER_SIZE;
+    set_output(stream, stream->buffer,
+               stream->buffer + (stream->flags & (LINE_BUFFERED | UNBUFFERED) ? 0 : BUFFER_SIZE));
     return true;
 }
 

@@ -1,7 +1,6 @@
 /* Opening, closing and positioning streams. */
 #include "stream.h"
 #include <fcntl.h>
-#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,16 +28,29 @@ static unsigned stream_flags(int flags) {
            (flags & O_APPEND ? APPENDS : 0);
 }
 
-FILE *__klc_new_stream(const char *mode) {
+void (*__klc_unlock_wholly)(FILE *stream);
+
+FILE *__klc_new_stream(const char *mode, size_t extra) {
     int flags = open_flags(mode);
-    FILE *stream = flags < 0 ? NULL : malloc(sizeof *stream + PUSHBACK_SIZE + BUFFER_SIZE);
+    FILE *stream = flags < 0 ? NULL : malloc(sizeof *stream + PUSHBACK_SIZE + BUFFER_SIZE + extra);
     if (!stream) return NULL;
     *stream = (FILE){
         .buffer = (unsigned char *)(stream + 1) + PUSHBACK_SIZE,
         .descriptor = -1,
         .flags = stream_flags(flags) | IS_ALLOCATED,
     };
+    HOLD_GLOBAL(STREAMS_LOCK);
+    __klc_enlist(stream);
     return stream;
+}
+
+void __klc_delete_stream(FILE *stream) {
+    /* A program may close a stream that it has locked. */
+    if (UNLIKELY(__klc_unlock_wholly)) __klc_unlock_wholly(stream);
+    HOLD_GLOBAL(STREAMS_LOCK);
+    *stream->link = stream->next;
+    if (stream->next) stream->next->link = stream->link;
+    free(stream);
 }
 
 static int open_file(const char *path, int flags) {
@@ -52,10 +64,14 @@ static int open_file(const char *path, int flags) {
 }
 
 FILE *fopen(const char *path, const char *mode) {
-    FILE *stream = __klc_new_stream(mode);
-    if (!stream || (stream->descriptor = open_file(path, open_flags(mode))) >= 0) return stream;
-    free(stream);
-    return NULL;
+    int flags = open_flags(mode), descriptor = flags < 0 ? -1 : open_file(path, flags);
+    if (descriptor < 0) return NULL;
+    FILE *stream = __klc_new_stream(mode, 0);
+    if (stream)
+        stream->descriptor = descriptor;
+    else
+        RAW_SYSCALL(close, descriptor);
+    return stream;
 }
 
 FILE *fdopen(int descriptor, const char *mode) {
@@ -64,17 +80,18 @@ FILE *fdopen(int descriptor, const char *mode) {
     if (stream_flags(wanted) & ~stream_flags(actual) & (CAN_READ | CAN_WRITE)) return fail_null(EINVAL);
     if (wanted & O_APPEND && fcntl(descriptor, F_SETFL, actual | O_APPEND) < 0) return NULL;
     if (wanted & O_CLOEXEC) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-    FILE *stream = __klc_new_stream(mode);
+    FILE *stream = __klc_new_stream(mode, 0);
     if (stream) stream->descriptor = descriptor;
     return stream;
 }
 
 /* Leaves a stream on which everything fails. */
 static int close_file(FILE *stream) {
-    int result = stream->write ? fflush(stream) : 0;
+    HOLD_STREAM(stream);
+    int result = stream->write ? fflush_unlocked(stream) : 0;
     if (stream->device ? stream->device->close && stream->device->close(stream->cookie) : close(stream->descriptor))
         result = EOF;
-    stream->read = stream->read_end = NULL;
+    set_input(stream, NULL, NULL);
     stream->device = NULL;
     stream->descriptor = -1;
     stream->flags &= IS_ALLOCATED;
@@ -83,17 +100,13 @@ static int close_file(FILE *stream) {
 
 int fclose(FILE *stream) {
     int result = close_file(stream);
-    if (!(stream->flags & IS_ALLOCATED)) return result;
-    if (stream->link) {
-        *stream->link = stream->next;
-        if (stream->next) stream->next->link = stream->link;
-    }
-    free(stream);
+    if (stream->flags & IS_ALLOCATED) __klc_delete_stream(stream);
     return result;
 }
 
 /* The stream keeps its descriptor's number, so that child processes see the new file too. */
 FILE *freopen(const char *path, const char *mode, FILE *stream) {
+    HOLD_STREAM(stream);
     char same_file[32];
     if (!path) {
         snprintf(same_file, sizeof same_file, "/proc/self/fd/%d", stream->descriptor);
@@ -108,7 +121,7 @@ FILE *freopen(const char *path, const char *mode, FILE *stream) {
         close(opened);
         opened = old;
     }
-    stream->read = stream->read_end = NULL;
+    set_input(stream, NULL, NULL);
     stream->descriptor = opened;
     stream->flags = (stream->flags & IS_ALLOCATED) | stream_flags(flags);
     if (stream == stderr) setbuf(stream, NULL);
@@ -127,12 +140,13 @@ static bool seek_within_buffer(FILE *stream, off_t offset, int whence) {
 
 int fseek(FILE *stream, long offset, int whence) {
     if (whence != SEEK_SET && whence != SEEK_CUR && whence != SEEK_END) return fail(EINVAL);
-    if (stream->write && fflush(stream)) return -1;
+    HOLD_STREAM(stream);
+    if (stream->write && fflush_unlocked(stream)) return -1;
     /* A program that rewinds often wants to see what the file holds now. */
     if ((whence == SEEK_SET && !offset) || !seek_within_buffer(stream, offset, whence)) {
         if (whence == SEEK_CUR) offset -= stream->read_end - stream->read;
         if ((offset = __klc_seek_through(stream, offset, whence)) < 0) return -1;
-        stream->read = stream->read_end = NULL;
+        set_input(stream, NULL, NULL);
         stream->known_offset = offset;
     }
     stream->flags &= ~AT_END;
@@ -140,6 +154,7 @@ int fseek(FILE *stream, long offset, int whence) {
 }
 
 long ftell(FILE *stream) {
+    HOLD_STREAM(stream);
     off_t unread = stream->read_end - stream->read, unwritten = stream->write ? stream->write - stream->buffer : 0;
     if (unread && stream->known_offset) return stream->known_offset - unread;
     off_t offset = __klc_seek_through(stream, 0, unwritten && stream->flags & APPENDS ? SEEK_END : SEEK_CUR);
@@ -160,17 +175,20 @@ void rewind(FILE *stream) {
 
 int feof(FILE *stream) { return (stream->flags & AT_END) != 0; }
 int ferror(FILE *stream) { return (stream->flags & HAS_ERROR) != 0; }
-void clearerr(FILE *stream) { stream->flags &= ~(AT_END | HAS_ERROR); }
+void clearerr_unlocked(FILE *stream) { stream->flags &= ~(AT_END | HAS_ERROR); }
+
+void clearerr(FILE *stream) {
+    HOLD_STREAM(stream);
+    clearerr_unlocked(stream);
+}
+
 int fileno(FILE *stream) { return stream->descriptor < 0 ? fail(EBADF) : stream->descriptor; }
-int __freading(FILE *stream) { return stream->read || !(stream->flags & CAN_WRITE); }
-int __fwriting(FILE *stream) { return stream->write || !(stream->flags & CAN_READ); }
-size_t __fpending(FILE *stream) { return stream->write ? stream->write - stream->buffer : 0; }
-void __fpurge(FILE *stream) { stream->read = stream->read_end = stream->write = stream->write_end = NULL; }
 
 /* The stream keeps its own buffer, as C17 7.21.5.6 allows, so the program's may go out of scope. */
 int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
     (void)buffer, (void)size;
     if (mode != _IOFBF && mode != _IOLBF && mode != _IONBF) return fail(EINVAL);
+    HOLD_STREAM(stream);
     if (stream->write) fflush(stream);
     stream->flags &= ~(LINE_BUFFERED | UNBUFFERED);
     stream->flags |= BUFFERING_CHOSEN | (mode == _IOLBF ? LINE_BUFFERED : mode == _IONBF ? UNBUFFERED : 0);
@@ -186,8 +204,14 @@ int remove(const char *path) {
     return result < 0 && errno == EISDIR ? rmdir(path) : result;
 }
 
-/* With one thread, no stream is ever locked. */
-int feof_unlocked(FILE *stream) { return feof(stream); }
-int ferror_unlocked(FILE *stream) { return ferror(stream); }
-int fileno_unlocked(FILE *stream) { return fileno(stream); }
-void clearerr_unlocked(FILE *stream) { clearerr(stream); }
+/* Each of these reads one word, which needs no lock. */
+ALIAS(feof_unlocked, feof);
+ALIAS(ferror_unlocked, ferror);
+ALIAS(fileno_unlocked, fileno);
+
+ALIAS(fopen64, fopen);
+ALIAS(freopen64, freopen);
+ALIAS(fseeko64, fseeko);
+ALIAS(ftello64, ftello);
+ALIAS(fgetpos64, fgetpos);
+ALIAS(fsetpos64, fsetpos);

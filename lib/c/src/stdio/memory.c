@@ -1,22 +1,16 @@
 /* Streams over the program's own functions, and over memory. */
+#include "../locale/utf8.h"
 #include "stream.h"
 #include <stdlib.h>
 #include <string.h>
 
 FILE *fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions) {
-    FILE *stream = __klc_new_stream(mode);
+    FILE *stream = __klc_new_stream(mode, sizeof functions);
     if (!stream) return NULL;
     /* The functions are kept after the buffer, and so are freed with the stream. */
-    size_t used = sizeof *stream + PUSHBACK_SIZE + BUFFER_SIZE;
-    FILE *grown = realloc(stream, used + sizeof functions);
-    if (!grown) {
-        free(stream);
-        return NULL;
-    }
-    grown->buffer = (unsigned char *)(grown + 1) + PUSHBACK_SIZE;
-    grown->device = memcpy((char *)grown + used, &functions, sizeof functions);
-    grown->cookie = cookie;
-    return grown;
+    stream->device = memcpy(stream->buffer + BUFFER_SIZE, &functions, sizeof functions);
+    stream->cookie = cookie;
+    return stream;
 }
 
 struct memory {
@@ -26,13 +20,18 @@ struct memory {
     /* Where open_memstream reports. Its memory grows; fmemopen's does not. */
     char **reported_bytes;
     size_t *reported_length;
+    /* For open_wmemstream, whose stream carries UTF-8 and whose memory and positions are of wide characters. */
+    bool is_wide;
+    mbstate_t state;
     char owned[];
 };
 
+static size_t unit_of(const struct memory *memory) { return memory->is_wide ? sizeof(wchar_t) : 1; }
+
 static void report(struct memory *memory) {
     if (!memory->reported_bytes) return;
-    *memory->reported_bytes = memory->bytes;
-    *memory->reported_length = MIN(memory->position, memory->length);
+    memcpy(memory->reported_bytes, &memory->bytes, sizeof memory->bytes);
+    *memory->reported_length = MIN(memory->position, memory->length) / unit_of(memory);
 }
 
 static ssize_t read_memory(void *cookie, char *to, size_t size) {
@@ -54,10 +53,9 @@ static bool grow(struct memory *memory, size_t needed) {
     return true;
 }
 
-static ssize_t write_memory(void *cookie, const char *from, size_t size) {
-    struct memory *memory = cookie;
+static ssize_t write_bytes(struct memory *memory, const void *from, size_t size) {
     if (memory->appends) memory->position = memory->length;
-    if (memory->reported_bytes && !grow(memory, memory->position + size + 1)) return -1;
+    if (memory->reported_bytes && !grow(memory, memory->position + size + unit_of(memory))) return -1;
     size = MIN(size, memory->capacity - memory->position);
     if (!size) return fail(ENOSPC);
     memcpy(memory->bytes + memory->position, from, size);
@@ -70,11 +68,24 @@ static ssize_t write_memory(void *cookie, const char *from, size_t size) {
     return size;
 }
 
+static ssize_t write_memory(void *cookie, const char *from, size_t size) {
+    struct memory *memory = cookie;
+    if (!memory->is_wide) return write_bytes(memory, from, size);
+    for (size_t i = 0; i < size; i++) {
+        wchar_t c;
+        if (__klc_decode_utf8(&c, from + i, 1, &memory->state) <= 1 && write_bytes(memory, &c, sizeof c) < 0) return -1;
+    }
+    return size;
+}
+
 static int seek_memory(void *cookie, off_t *offset, int whence) {
     struct memory *memory = cookie;
-    off_t target = *offset + (whence == SEEK_CUR ? memory->position : whence == SEEK_END ? memory->length : 0);
+    off_t target = *offset * unit_of(memory) + (whence == SEEK_CUR   ? memory->position
+                                                : whence == SEEK_END ? memory->length
+                                                                     : 0);
     if (target < 0 || (!memory->reported_bytes && (size_t)target > memory->capacity)) return fail(EINVAL);
-    memory->position = *offset = target;
+    memory->position = target;
+    *offset = target / unit_of(memory);
     report(memory);
     return 0;
 }
@@ -87,7 +98,7 @@ static int close_memory(void *cookie) {
 
 static FILE *open_memory(struct memory *memory, const char *mode) {
     static const cookie_io_functions_t device = {read_memory, write_memory, seek_memory, close_memory};
-    FILE *stream = __klc_new_stream(mode);
+    FILE *stream = __klc_new_stream(mode, 0);
     if (!stream) {
         free(memory);
         return NULL;
@@ -109,20 +120,31 @@ FILE *fmemopen(void *bytes, size_t size, const char *mode) {
     return open_memory(memory, mode);
 }
 
-FILE *open_memstream(char **bytes, size_t *length) {
+static FILE *open_growing(struct memory settings) {
     struct memory *memory = malloc(sizeof *memory);
     if (!memory) return NULL;
-    *memory = (struct memory){.reported_bytes = bytes, .reported_length = length};
+    *memory = settings;
     if (!grow(memory, 64)) {
         free(memory);
         return NULL;
     }
     char *first_bytes = memory->bytes;
     FILE *stream = open_memory(memory, "w");
-    /* It is a list of its own, so exit does not flush it: by then the variables that it reports to may be gone. */
     if (stream)
-        stream->link = &stream->next;
+        stream->flags |= REPORTS_TO_VARIABLES;
     else
         free(first_bytes);
+    return stream;
+}
+
+FILE *open_memstream(char **bytes, size_t *length) {
+    return open_growing((struct memory){.reported_bytes = bytes, .reported_length = length});
+}
+
+FILE *open_wmemstream(wchar_t **text, size_t *length) {
+    FILE *stream =
+        open_growing((struct memory){.reported_bytes = (char **)text, .reported_length = length, .is_wide = true});
+    /* Bytes that waited in the buffer would spoil ftell's count. */
+    if (stream) stream->flags |= WIDE_ORIENTED | ALWAYS_UTF8 | UNBUFFERED | BUFFERING_CHOSEN;
     return stream;
 }

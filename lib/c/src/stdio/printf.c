@@ -17,6 +17,7 @@ static void drain_to_stream(struct output *out) {
 }
 
 static int print_to_stream(FILE *stream, const char *format, va_list arguments, formatter *engine) {
+    HOLD_STREAM(stream);
     if (UNLIKELY(!stream->write) && !__klc_start_writing(stream)) return -1;
     char *start = (char *)stream->write, *end = (char *)stream->buffer + BUFFER_SIZE;
     struct output out = {.start = start, .next = start, .end = end, .drain = drain_to_stream, .destination = stream};

@@ -3,11 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-int getc(FILE *stream) { return has_input(stream) ? *stream->read++ : EOF; }
+int getc_unlocked(FILE *stream) { return has_input(stream) ? *stream->read++ : EOF; }
+
+NOINLINE static int get_slowly(FILE *stream) {
+    HOLD_STREAM(stream);
+    return getc_unlocked(stream);
+}
+
+int getc(FILE *stream) { return LIKELY(stream->read < stream->quick_read_end) ? *stream->read++ : get_slowly(stream); }
 int fgetc(FILE *stream) { return getc(stream); }
 int getchar(void) { return getc(stdin); }
 
 int ungetc(int c, FILE *stream) {
+    HOLD_STREAM(stream);
     if (c == EOF || !__klc_start_reading(stream) || stream->read == stream->buffer - PUSHBACK_SIZE) return EOF;
     stream->flags = (stream->flags | PUSHED_BACK) & ~AT_END;
     return *--stream->read = (unsigned char)c;
@@ -22,6 +30,7 @@ static inline void take(FILE *stream, void *to, size_t size) {
 }
 
 NOINLINE static size_t read_slowly(FILE *stream, char *to, size_t size) {
+    HOLD_STREAM(stream);
     size_t done = 0;
     while (done < size && __klc_start_reading(stream)) {
         size_t count = MIN(buffered(stream), size - done);
@@ -30,7 +39,7 @@ NOINLINE static size_t read_slowly(FILE *stream, char *to, size_t size) {
         } else if (stream->flags & AT_END) {
             break;
         } else if (size - done >= stream->read_ahead || stream->flags & UNBUFFERED) {
-            stream->read = stream->read_end = stream->buffer;
+            set_input(stream, stream->buffer, stream->buffer);
             if (!(count = __klc_read_through(stream, to + done, size - done))) break;
         } else if (!__klc_refill(stream)) {
             break;
@@ -40,12 +49,19 @@ NOINLINE static size_t read_slowly(FILE *stream, char *to, size_t size) {
     return done;
 }
 
-size_t fread(void *to, size_t size, size_t count, FILE *stream) {
+INLINE size_t read_items(void *to, size_t size, size_t count, FILE *stream, const unsigned char *end) {
     size_t total = size * count;
     if (!total) return 0;
-    if (total > buffered(stream)) return read_slowly(stream, to, total) / size;
+    if (!end || total > (size_t)(end - stream->read)) return read_slowly(stream, to, total) / size;
     take(stream, to, total);
     return count;
+}
+
+size_t fread(void *to, size_t size, size_t count, FILE *stream) {
+    return read_items(to, size, count, stream, stream->quick_read_end);
+}
+size_t fread_unlocked(void *to, size_t size, size_t count, FILE *stream) {
+    return read_items(to, size, count, stream, stream->read_end);
 }
 
 int getw(FILE *stream) {
@@ -63,6 +79,7 @@ static inline size_t line_part(FILE *stream, int delimiter, size_t limit, bool *
 
 char *fgets(char *line, int size, FILE *stream) {
     if (size <= 0) return NULL;
+    HOLD_STREAM(stream);
     size_t length = 0, limit = size - 1;
     for (bool is_whole = false; !is_whole && length < limit;) {
         if (!has_input(stream)) {
@@ -79,6 +96,7 @@ char *fgets(char *line, int size, FILE *stream) {
 
 /* C11 withdrew it, since nothing limits the line. Old textbooks still call it. */
 char *gets(char *line) {
+    HOLD_STREAM(stdin);
     if (!has_input(stdin)) return NULL;
     char *end = line;
     for (int c; (c = getchar()) != EOF && c != '\n';) *end++ = (char)c;
@@ -99,6 +117,7 @@ static bool reserve(char **line, size_t *capacity, size_t needed) {
 ssize_t getdelim(char **line, size_t *capacity, int delimiter, FILE *stream) {
     if (!line || !capacity) return fail(EINVAL);
     if (!reserve(line, capacity, 1)) return -1;
+    HOLD_STREAM(stream);
     size_t length = 0;
     for (bool is_whole = false; !is_whole && has_input(stream);) {
         size_t count = line_part(stream, delimiter, SIZE_MAX, &is_whole);
@@ -116,9 +135,9 @@ ssize_t getdelim(char **line, size_t *capacity, int delimiter, FILE *stream) {
 
 ssize_t getline(char **line, size_t *capacity, FILE *stream) { return getdelim(line, capacity, '\n', stream); }
 
-/* With one thread, no stream is ever locked. */
-int getc_unlocked(FILE *stream) { return getc(stream); }
-int fgetc_unlocked(FILE *stream) { return getc(stream); }
-int getchar_unlocked(void) { return getc(stdin); }
-char *fgets_unlocked(char *line, int size, FILE *stream) { return fgets(line, size, stream); }
-size_t fread_unlocked(void *to, size_t size, size_t count, FILE *stream) { return fread(to, size, count, stream); }
+int getchar_unlocked(void) { return getc_unlocked(stdin); }
+ALIAS(fgetc_unlocked, getc_unlocked);
+ALIAS(fgets_unlocked, fgets);
+/* What glibc's inline functions call. */
+ALIAS(__uflow, getc_unlocked);
+ALIAS(__getdelim, getdelim);

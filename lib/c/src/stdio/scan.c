@@ -15,6 +15,8 @@ struct input {
     /* What the field's width still allows. */
     long allowed;
     bool is_wide;
+    /* A read has failed or met the end, and is not tried again. */
+    bool has_ended;
 };
 
 enum outcome { MATCHED, MISMATCH, INPUT_ENDED };
@@ -30,9 +32,10 @@ static void close_window(struct input *in) {
 }
 
 NOINLINE static bool extend(struct input *in) {
+    if (in->has_ended) return false;
     if (in->stream) {
         close_window(in);
-        __klc_refill(in->stream);
+        in->has_ended = !__klc_refill(in->stream);
         open_window(in);
     } else {
         /* Measuring all of a long string on every call would make a loop over it quadratic. */
@@ -56,8 +59,17 @@ static inline void skip_space(struct input *in) {
     while (is_space(peek(in))) in->next++;
 }
 
+/* The rest of what printf writes for one. */
+COLD static enum outcome scan_null_pointer(struct input *in, void **result) {
+    for (const char *p = "nil)"; *p; p++)
+        if (!accept(in, *p)) return MISMATCH;
+    if (result) *result = NULL;
+    return MATCHED;
+}
+
 static enum outcome scan_integer(struct input *in, const struct conversion *conversion, void *result) {
     char letter = conversion->letter;
+    if (UNLIKELY(letter == 'p') && accept(in, '(')) return scan_null_pointer(in, result);
     unsigned base = letter == 'd' || letter == 'u' ? 10
                     : letter == 'o'                ? 8
                     : letter == 'b'                ? 2
@@ -333,6 +345,7 @@ static int scan(struct input *in, const char *format, va_list arguments) {
 }
 
 int __klc_scan_stream(FILE *stream, const char *format, va_list arguments, bool is_wide) {
+    HOLD_STREAM(stream);
     struct input in = {.stream = stream, .is_wide = is_wide};
     open_window(&in);
     int result = scan(&in, format, arguments);
@@ -358,3 +371,17 @@ int fscanf(FILE *stream, const char *format, ...) { RETURN_WITH_ARGUMENTS(format
 int sscanf(const char *string, const char *format, ...) {
     RETURN_WITH_ARGUMENTS(format, vsscanf(string, format, arguments));
 }
+
+/* The names that the headers give them, as glibc's do. */
+ALIAS(__isoc99_scanf, scanf);
+ALIAS(__isoc99_fscanf, fscanf);
+ALIAS(__isoc99_sscanf, sscanf);
+ALIAS(__isoc99_vscanf, vscanf);
+ALIAS(__isoc99_vfscanf, vfscanf);
+ALIAS(__isoc99_vsscanf, vsscanf);
+ALIAS(__isoc23_scanf, scanf);
+ALIAS(__isoc23_fscanf, fscanf);
+ALIAS(__isoc23_sscanf, sscanf);
+ALIAS(__isoc23_vscanf, vscanf);
+ALIAS(__isoc23_vfscanf, vfscanf);
+ALIAS(__isoc23_vsscanf, vsscanf);

@@ -7,16 +7,19 @@
 #include <time.h>
 
 int fwide(FILE *stream, int mode) {
+    HOLD_STREAM(stream);
     if (mode && !(stream->flags & (WIDE_ORIENTED | BYTE_ORIENTED)))
         stream->flags |= mode > 0 ? WIDE_ORIENTED : BYTE_ORIENTED;
     return stream->flags & WIDE_ORIENTED ? 1 : stream->flags & BYTE_ORIENTED ? -1 : 0;
 }
 
 wint_t fputwc(wchar_t c, FILE *stream) {
+    HOLD_STREAM(stream);
     fwide(stream, 1);
     char bytes[MB_LEN_MAX];
     /* A stream in the "C" locale shows what it cannot encode as a question mark. */
-    int length = !__klc_is_utf8 && (uint32_t)c >= 0x80 ? __klc_encode_utf8(bytes, '?') : __klc_encode_utf8(bytes, c);
+    int length = !is_utf8() && !(stream->flags & ALWAYS_UTF8) && (uint32_t)c >= 0x80 ? __klc_encode_utf8(bytes, '?')
+                                                                                     : __klc_encode_utf8(bytes, c);
     if (length < 0) stream->flags |= HAS_ERROR;
     return length > 0 && fwrite(bytes, length, 1, stream) ? (wint_t)c : WEOF;
 }
@@ -25,12 +28,14 @@ wint_t putwc(wchar_t c, FILE *stream) { return fputwc(c, stream); }
 wint_t putwchar(wchar_t c) { return fputwc(c, stdout); }
 
 int fputws(const wchar_t *string, FILE *stream) {
+    HOLD_STREAM(stream);
     for (; *string; string++)
         if (fputwc(*string, stream) == WEOF) return EOF;
     return 1;
 }
 
 wint_t fgetwc(FILE *stream) {
+    HOLD_STREAM(stream);
     fwide(stream, 1);
     mbstate_t state = {0};
     for (int byte; (byte = getc(stream)) != EOF || !mbsinit(&state);) {
@@ -49,6 +54,7 @@ wint_t getwc(FILE *stream) { return fgetwc(stream); }
 wint_t getwchar(void) { return fgetwc(stdin); }
 
 wint_t ungetwc(wint_t c, FILE *stream) {
+    HOLD_STREAM(stream);
     char bytes[MB_LEN_MAX];
     int length = c == WEOF ? -1 : wctomb(bytes, c);
     for (int i = length - 1; i >= 0; i--)
@@ -58,6 +64,7 @@ wint_t ungetwc(wint_t c, FILE *stream) {
 
 wchar_t *fgetws(wchar_t *line, int size, FILE *stream) {
     if (size <= 0) return NULL;
+    HOLD_STREAM(stream);
     int length = 0;
     for (wint_t c = 0; c != '\n' && length < size - 1; line[length++] = c) {
         if ((c = fgetwc(stream)) != WEOF) continue;
@@ -112,6 +119,7 @@ static int print_wide(struct wide_destination *to, const wchar_t *wide_format, v
 }
 
 int vfwprintf(FILE *stream, const wchar_t *format, va_list arguments) {
+    HOLD_STREAM(stream);
     return print_wide(&(struct wide_destination){.stream = stream}, format, arguments);
 }
 int vswprintf(wchar_t *array, size_t size, const wchar_t *format, va_list arguments) {
@@ -163,3 +171,19 @@ size_t wcsftime(wchar_t *result, size_t size, const wchar_t *wide_format, const 
     result[out.count] = 0;
     return out.count;
 }
+
+ALIAS(__isoc99_wscanf, wscanf);
+ALIAS(__isoc99_fwscanf, fwscanf);
+ALIAS(__isoc99_swscanf, swscanf);
+ALIAS(__isoc99_vwscanf, vwscanf);
+ALIAS(__isoc99_vfwscanf, vfwscanf);
+ALIAS(__isoc99_vswscanf, vswscanf);
+
+ALIAS(fgetwc_unlocked, fgetwc);
+ALIAS(getwc_unlocked, getwc);
+ALIAS(getwchar_unlocked, getwchar);
+ALIAS(fputwc_unlocked, fputwc);
+ALIAS(putwc_unlocked, putwc);
+ALIAS(putwchar_unlocked, putwchar);
+ALIAS(fgetws_unlocked, fgetws);
+ALIAS(fputws_unlocked, fputws);

@@ -23,6 +23,7 @@ struct call {
     int *option_index;
     /* With a leading colon, the program prints its own messages. */
     bool is_quiet;
+    bool stops_at_operand;
 };
 
 enum { NOT_LONG = -2 };
@@ -85,14 +86,15 @@ static const struct option *find_long(const struct option *options, const char *
     return found;
 }
 
-static int take_long(const struct call *call, const char *dashes) {
-    char *argument = call->arguments[optind], *name = argument + strlen(dashes), *equals = strchrnul(name, '=');
+/* `name` lies in the argument at optind, and `dashes` is what led up to it. */
+static int take_long(const struct call *call, const char *dashes, char *name) {
+    char *equals = strchrnul(name, '=');
     bool is_ambiguous = false;
     const struct option *option = find_long(call->options, name, equals - name, &is_ambiguous);
     if (!option && !dashes[1] && strchr(call->letters, *name)) return NOT_LONG;
     optind++;
     if (!option || is_ambiguous) {
-        complain(call, option ? "option '%s' is ambiguous\n" : "unrecognized option '%s'\n", argument);
+        complain(call, option ? "option '%s%s' is ambiguous\n" : "unrecognized option '%s%s'\n", dashes, name);
         optopt = 0;
         return '?';
     }
@@ -116,9 +118,19 @@ static int take_long(const struct call *call, const char *dashes) {
     return option->flag ? 0 : option->val;
 }
 
+/* With "W;" among the letters, -W name stands for --name. */
+static int take_long_after_w(const struct call *call) {
+    char *name = *cluster ? cluster : ++optind < call->count ? call->arguments[optind] : NULL;
+    cluster = NULL;
+    if (name) return take_long(call, "-W ", name);
+    complain(call, "option requires an argument -- '%c'\n", optopt = 'W');
+    return call->is_quiet ? ':' : '?';
+}
+
 static int take_letter(const struct call *call) {
     char letter = *cluster++;
-    const char *known = letter == ':' ? NULL : strchr(call->letters, letter);
+    const char *known = letter == ':' || letter == ';' ? NULL : strchr(call->letters, letter);
+    if (known && letter == 'W' && known[1] == ';' && call->options) return take_long_after_w(call);
     bool takes_value = known && known[1] == ':';
     if (takes_value && *cluster) optarg = cluster;
     if (takes_value || !*cluster) cluster = NULL, optind++;
@@ -143,12 +155,13 @@ static int next_option(struct call call, bool allows_one_dash) {
     char order = *call.letters == '+' || *call.letters == '-' ? *call.letters++ : 0;
     call.is_quiet = *call.letters == ':';
     if (cluster) return take_letter(&call);
-    if (optind > call.count || !find_option(&call, !order && !getenv("POSIXLY_CORRECT"))) return -1;
+    if (optind > call.count || !find_option(&call, !order && !call.stops_at_operand && !getenv("POSIXLY_CORRECT")))
+        return -1;
     char *argument = call.arguments[optind];
     if (is_operand(argument)) return order == '-' ? (optarg = argument, optind++, 1) : -1;
-    if (call.options && argument[1] == '-') return take_long(&call, "--");
+    if (call.options && argument[1] == '-') return take_long(&call, "--", argument + 2);
     if (call.options && allows_one_dash && (argument[2] || !strchr(call.letters, argument[1]))) {
-        int result = take_long(&call, "-");
+        int result = take_long(&call, "-", argument + 1);
         if (result != NOT_LONG) return result;
     }
     cluster = argument + 1;
@@ -156,15 +169,20 @@ static int next_option(struct call call, bool allows_one_dash) {
 }
 
 int getopt_long(int count, char *const *arguments, const char *letters, const struct option *options, int *index) {
-    return next_option((struct call){count, (char **)arguments, letters, options, index, false}, false);
+    return next_option((struct call){count, (char **)arguments, letters, options, .option_index = index}, false);
 }
 
 int getopt_long_only(int count, char *const *arguments, const char *letters, const struct option *options, int *index) {
-    return next_option((struct call){count, (char **)arguments, letters, options, index, false}, true);
+    return next_option((struct call){count, (char **)arguments, letters, options, .option_index = index}, true);
 }
 
 int getopt(int count, char *const *arguments, const char *letters) {
     return getopt_long(count, arguments, letters, NULL, NULL);
+}
+
+/* What glibc's headers make of getopt in a program that asks for POSIX alone. */
+int __posix_getopt(int count, char *const *arguments, const char *letters) {
+    return next_option((struct call){count, (char **)arguments, letters, .stops_at_operand = true}, false);
 }
 
 int getsubopt(char **rest, char *const *keys, char **value) {

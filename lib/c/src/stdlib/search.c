@@ -17,33 +17,59 @@ void *lsearch(const void *key, void *base, size_t *count, size_t size, compariso
     return found ? found : memcpy((char *)base + (*count)++ * size, key, size);
 }
 
+struct link {
+    struct link *next, *previous;
+};
+
+void insque(void *element, void *after) {
+    struct link *new = element, *previous = after;
+    *new = (struct link){previous ? previous->next : NULL, previous};
+    if (previous) previous->next = new;
+    if (new->next) new->next->previous = new;
+}
+
+void remque(void *element) {
+    struct link *old = element;
+    if (old->next) old->next->previous = old->previous;
+    if (old->previous) old->previous->next = old->next;
+}
+
 /* Open addressing. It cannot grow, since the program keeps pointers to its entries. */
-static ENTRY *table;
-static size_t table_size;
-
-int hcreate(size_t count) {
-    if (table || count > SIZE_MAX / 4) return 0;
-    table_size = 2 * count + 8;
-    table = calloc(table_size, sizeof *table);
-    return table != NULL;
+int hcreate_r(size_t count, struct hsearch_data *table) {
+    if (table->__table || count > SIZE_MAX / 4) return 0;
+    table->__size = 2 * count + 8;
+    table->__table = calloc(table->__size, sizeof(ENTRY));
+    return table->__table != NULL;
 }
 
-void hdestroy(void) {
-    free(table);
-    table = NULL;
+void hdestroy_r(struct hsearch_data *table) {
+    free(table->__table);
+    table->__table = NULL;
 }
 
-ENTRY *hsearch(ENTRY item, ACTION action) {
+int hsearch_r(ENTRY item, ACTION action, ENTRY **result, struct hsearch_data *table) {
     /* FNV-1a. */
     uint64_t hash = 0xcbf29ce484222325;
     for (const char *p = item.key; *p; p++) hash = (hash ^ (unsigned char)*p) * 0x100000001b3;
-    for (size_t probes = 0; table && probes < table_size; probes++) {
-        ENTRY *entry = &table[(hash % table_size + probes) % table_size];
+    for (size_t probes = 0; table->__table && probes < table->__size; probes++) {
+        ENTRY *entry = *result = &table->__table[(hash % table->__size + probes) % table->__size];
         if (!entry->key && action == FIND) break;
         if (!entry->key) *entry = item;
-        if (strcmp(entry->key, item.key) == 0) return entry;
+        if (strcmp(entry->key, item.key) == 0) return 1;
     }
-    return fail_null(action == FIND ? ESRCH : ENOMEM);
+    *result = fail_null(action == FIND ? ESRCH : ENOMEM);
+    return 0;
+}
+
+static struct hsearch_data only_table;
+
+int hcreate(size_t count) { return hcreate_r(count, &only_table); }
+void hdestroy(void) { hdestroy_r(&only_table); }
+
+ENTRY *hsearch(ENTRY item, ACTION action) {
+    ENTRY *entry;
+    hsearch_r(item, action, &entry, &only_table);
+    return entry;
 }
 
 /* An AVL tree. The program reads a node as a pointer to its key, so that comes first. */

@@ -55,8 +55,9 @@ static char *find(const char *messages, size_t size, int number) {
     return number == 0 && *messages ? (char *)messages : NULL;
 }
 
-static char *numbered(const char *words, int number) {
-    static char message[32];
+enum { MESSAGE_SIZE = 32 };
+
+static char *numbered(char *message, const char *words, int number) {
     char *end = stpcpy(message, words);
     if (number < 0) *end++ = '-';
     unsigned magnitude = number < 0 ? -(unsigned)number : (unsigned)number;
@@ -65,18 +66,32 @@ static char *numbered(const char *words, int number) {
     return message;
 }
 
-char *strerror(int number) {
+static char *describe_error(int number, char *room) {
     char *message = find(error_messages, sizeof error_messages, number);
-    return message ? message : numbered("Unknown error ", number);
+    return message ? message : numbered(room, "Unknown error ", number);
 }
 
-int strerror_r(int number, char *buffer, size_t size) {
-    size_t length = strlcpy(buffer, strerror(number), size);
-    return !find(error_messages, sizeof error_messages, number) ? EINVAL : length >= size ? ERANGE : 0;
+char *strerror(int number) {
+    static _Thread_local char room[MESSAGE_SIZE];
+    return describe_error(number, room);
+}
+
+/* POSIX's strerror_r. */
+int __xpg_strerror_r(int number, char *buffer, size_t size) {
+    char room[MESSAGE_SIZE], *message = describe_error(number, room);
+    size_t length = strlcpy(buffer, message, size);
+    return message == room ? EINVAL : length >= size ? ERANGE : 0;
+}
+
+/* GNU's need not fill the buffer. This one does, for programs that take it for POSIX's and ignore its result. */
+char *strerror_r(int number, char *buffer, size_t size) {
+    if (__xpg_strerror_r(number, buffer, size) == EINVAL) return size ? buffer : "Unknown error";
+    return find(error_messages, sizeof error_messages, number);
 }
 
 char *strsignal(int number) {
-    if (number >= SIGRTMIN && number <= SIGRTMAX) return numbered("Real-time signal ", number - SIGRTMIN);
+    static _Thread_local char room[MESSAGE_SIZE];
+    if (number >= SIGRTMIN && number <= SIGRTMAX) return numbered(room, "Real-time signal ", number - SIGRTMIN);
     char *message = find(signal_messages, sizeof signal_messages, number);
-    return message ? message : numbered("Unknown signal ", number);
+    return message ? message : numbered(room, "Unknown signal ", number);
 }

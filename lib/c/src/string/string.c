@@ -1,6 +1,5 @@
 /* Copying, joining and splitting strings. */
 #include "../internal.h"
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -90,7 +89,10 @@ static size_t without_last_name(const char *path, size_t length) {
     return length;
 }
 
-char *basename(char *path) {
+char *basename(const char *path) { return (char *)path + without_last_name(path, strlen(path)); }
+
+/* POSIX's basename. */
+char *__xpg_basename(char *path) {
     if (!path || !*path) return ".";
     size_t length = without_slashes(path, strlen(path));
     if (path[length]) path[length] = 0;

@@ -1,125 +1,26 @@
 /* The names that glibc's headers put into objects compiled by gcc, so that such objects link. */
 #include "../internal.h"
-#include <ctype.h>
-#include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
+#include <syslog.h>
 #include <unistd.h>
 #include <wchar.h>
 
 void __stack_chk_fail(void) { __klc_fatal("*** stack smashing detected ***: terminated\n"); }
-int __xpg_strerror_r(int number, char *buffer, size_t size) { return strerror_r(number, buffer, size); }
-char *__xpg_basename(char *path) { return basename(path); }
-int __libc_current_sigrtmin(void) { return SIGRTMIN; }
-int __libc_current_sigrtmax(void) { return SIGRTMAX; }
-ssize_t __getdelim(char **line, size_t *capacity, int delimiter, FILE *stream) {
-    return getdelim(line, capacity, delimiter, stream);
-}
-int __posix_getopt(int count, char *const *arguments, const char *letters) { return getopt(count, arguments, letters); }
 
-/* signal, under a strict -std. */
-sighandler_t __sysv_signal(int number, sighandler_t handler) {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESETHAND | SA_NODEFER};
-    return sigaction(number, &action, &action) < 0 ? SIG_ERR : action.sa_handler;
-}
-
-int __isoc99_scanf(const char *format, ...) { RETURN_WITH_ARGUMENTS(format, vscanf(format, arguments)); }
-int __isoc99_fscanf(FILE *stream, const char *format, ...) {
-    RETURN_WITH_ARGUMENTS(format, vfscanf(stream, format, arguments));
-}
-int __isoc99_sscanf(const char *string, const char *format, ...) {
-    RETURN_WITH_ARGUMENTS(format, vsscanf(string, format, arguments));
-}
-int __isoc99_swscanf(const wchar_t *string, const wchar_t *format, ...) {
-    RETURN_WITH_ARGUMENTS(format, vswscanf(string, format, arguments));
-}
-int __isoc99_vscanf(const char *format, va_list arguments) { return vscanf(format, arguments); }
-int __isoc99_vfscanf(FILE *stream, const char *format, va_list arguments) { return vfscanf(stream, format, arguments); }
-int __isoc99_vsscanf(const char *string, const char *format, va_list arguments) {
-    return vsscanf(string, format, arguments);
-}
-int __isoc23_scanf(const char *format, ...) { RETURN_WITH_ARGUMENTS(format, vscanf(format, arguments)); }
-int __isoc23_fscanf(FILE *stream, const char *format, ...) {
-    RETURN_WITH_ARGUMENTS(format, vfscanf(stream, format, arguments));
-}
-int __isoc23_sscanf(const char *string, const char *format, ...) {
-    RETURN_WITH_ARGUMENTS(format, vsscanf(string, format, arguments));
-}
 long __isoc23_strtol(const char *text, char **end, int base) { return strtol(text, end, base); }
 long long __isoc23_strtoll(const char *text, char **end, int base) { return strtol(text, end, base); }
 unsigned long __isoc23_strtoul(const char *text, char **end, int base) { return strtoul(text, end, base); }
 unsigned long long __isoc23_strtoull(const char *text, char **end, int base) { return strtoul(text, end, base); }
-
-/* The tables behind <ctype.h>'s macros, indexed from -128 to 255. They are filled in when first asked for. */
-enum { FIRST_INDEX = -128, TABLE_SIZE = 384 };
-
-const unsigned short **__ctype_b_loc(void) {
-    /* In the order of their bits. */
-    static int (*const classes[])(int) = {isblank, iscntrl, ispunct,  isalnum, [8] = isupper, islower,
-                                          isalpha, isdigit, isxdigit, isspace, isprint,       isgraph};
-    static unsigned short table[TABLE_SIZE];
-    static const unsigned short *origin;
-    for (int c = 0; !origin && c < 128; c++)
-        for (size_t bit = 0; bit < COUNT_OF(classes); bit++)
-            table[c - FIRST_INDEX] |= (classes[bit] && classes[bit](c)) << bit;
-    origin = table - FIRST_INDEX;
-    return &origin;
-}
-
-struct case_table {
-    const int *origin;
-    int entries[TABLE_SIZE];
-};
-
-static const int **filled(struct case_table *table, int (*change)(int)) {
-    for (int i = 0; !table->origin && i < TABLE_SIZE; i++) table->entries[i] = change(i + FIRST_INDEX);
-    table->origin = table->entries - FIRST_INDEX;
-    return &table->origin;
-}
-
-const int **__ctype_tolower_loc(void) {
-    static struct case_table table;
-    return filled(&table, tolower);
-}
-
-const int **__ctype_toupper_loc(void) {
-    static struct case_table table;
-    return filled(&table, toupper);
-}
-
-/* Large files. Every offset has 64 bits already. */
-#undef stat64
-#undef lstat64
-#undef fstat64
-int open64(const char *path, int flags, ...) {
-    RETURN_WITH_ARGUMENTS(flags, open(path, flags, va_arg(arguments, mode_t)));
-}
-int fcntl64(int file, int command, ...) {
-    RETURN_WITH_ARGUMENTS(command, fcntl(file, command, va_arg(arguments, long)));
-}
-off_t lseek64(int file, off_t offset, int whence) { return lseek(file, offset, whence); }
-ssize_t pread64(int file, void *to, size_t size, off_t at) { return pread(file, to, size, at); }
-ssize_t pwrite64(int file, const void *from, size_t size, off_t at) { return pwrite(file, from, size, at); }
-int ftruncate64(int file, off_t size) { return ftruncate(file, size); }
-int stat64(const char *path, struct stat *status) { return stat(path, status); }
-int lstat64(const char *path, struct stat *status) { return lstat(path, status); }
-int fstat64(int file, struct stat *status) { return fstat(file, status); }
-int mkstemp64(char *pattern) { return mkstemp(pattern); }
-struct dirent *readdir64(DIR *directory) { return readdir(directory); }
-void *mmap64(void *address, size_t size, int protection, int flags, int file, off_t at) {
-    return mmap(address, size, protection, flags, file, at);
-}
-FILE *fopen64(const char *path, const char *mode) { return fopen(path, mode); }
-FILE *freopen64(const char *path, const char *mode, FILE *stream) { return freopen(path, mode, stream); }
-FILE *tmpfile64(void) { return tmpfile(); }
-int fseeko64(FILE *stream, off_t offset, int whence) { return fseek(stream, offset, whence); }
-off_t ftello64(FILE *stream) { return ftell(stream); }
 
 /* _FORTIFY_SOURCE, which some distributions turn on by default. `room` is the size of the destination. */
 static size_t checked(size_t size, size_t room) {
@@ -191,4 +92,104 @@ int __vasprintf_chk(char **string, int level, const char *format, va_list argume
 }
 int __asprintf_chk(char **string, int level, const char *format, ...) {
     RETURN_WITH_ARGUMENTS(format, __vasprintf_chk(string, level, format, arguments));
+}
+
+ALIAS(__open64_2, __open_2);
+int __openat_2(int directory, const char *path, int flags) { return openat(directory, path, flags, 0); }
+ALIAS(__openat64_2, __openat_2);
+ALIAS(__fgets_unlocked_chk, __fgets_chk);
+ALIAS(__fread_unlocked_chk, __fread_chk);
+int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void)) {
+    return pthread_atfork(prepare, parent, child);
+}
+int __vprintf_chk(int level, const char *format, va_list arguments) {
+    return __vfprintf_chk(stdout, level, format, arguments);
+}
+int __vdprintf_chk(int file, int level, const char *format, va_list arguments) {
+    return (void)level, vdprintf(file, format, arguments);
+}
+int __dprintf_chk(int file, int level, const char *format, ...) {
+    RETURN_WITH_ARGUMENTS(format, __vdprintf_chk(file, level, format, arguments));
+}
+int __vfwprintf_chk(FILE *stream, int level, const wchar_t *format, va_list arguments) {
+    return (void)level, vfwprintf(stream, format, arguments);
+}
+int __fwprintf_chk(FILE *stream, int level, const wchar_t *format, ...) {
+    RETURN_WITH_ARGUMENTS(format, __vfwprintf_chk(stream, level, format, arguments));
+}
+int __wprintf_chk(int level, const wchar_t *format, ...) {
+    RETURN_WITH_ARGUMENTS(format, __vfwprintf_chk(stdout, level, format, arguments));
+}
+int __vswprintf_chk(wchar_t *to, size_t size, int level, size_t room, const wchar_t *format, va_list arguments) {
+    return (void)level, vswprintf(to, checked(size, room), format, arguments);
+}
+int __swprintf_chk(wchar_t *to, size_t size, int level, size_t room, const wchar_t *format, ...) {
+    RETURN_WITH_ARGUMENTS(format, __vswprintf_chk(to, size, level, room, format, arguments));
+}
+void __vsyslog_chk(int priority, int level, const char *format, va_list arguments) {
+    (void)level, vsyslog(priority, format, arguments);
+}
+int __syslog_chk(int priority, int level, const char *format, ...) {
+    RETURN_WITH_ARGUMENTS(format, (__vsyslog_chk(priority, level, format, arguments), 0));
+}
+
+void *__mempcpy_chk(void *to, const void *from, size_t size, size_t room) {
+    return mempcpy(to, from, checked(size, room));
+}
+char *__stpncpy_chk(char *to, const char *from, size_t size, size_t room) {
+    return stpncpy(to, from, checked(size, room));
+}
+void __explicit_bzero_chk(void *to, size_t size, size_t room) { explicit_bzero(to, checked(size, room)); }
+ssize_t __pread_chk(int file, void *to, size_t size, off_t at, size_t room) {
+    return pread(file, to, checked(size, room), at);
+}
+ssize_t __pread64_chk(int file, void *to, size_t size, off_t at, size_t room) {
+    return pread64(file, to, checked(size, room), at);
+}
+ssize_t __readlink_chk(const char *path, char *to, size_t size, size_t room) {
+    return readlink(path, to, checked(size, room));
+}
+ssize_t __readlinkat_chk(int directory, const char *path, char *to, size_t size, size_t room) {
+    return readlinkat(directory, path, to, checked(size, room));
+}
+char *__getcwd_chk(char *to, size_t size, size_t room) { return getcwd(to, checked(size, room)); }
+size_t __confstr_chk(int name, char *to, size_t size, size_t room) { return confstr(name, to, checked(size, room)); }
+int __gethostname_chk(char *to, size_t size, size_t room) { return gethostname(to, checked(size, room)); }
+int __ttyname_r_chk(int file, char *to, size_t size, size_t room) { return ttyname_r(file, to, checked(size, room)); }
+wchar_t *__wmemcpy_chk(wchar_t *to, const wchar_t *from, size_t size, size_t room) {
+    return wmemcpy(to, from, checked(size, room));
+}
+wchar_t *__wmemmove_chk(wchar_t *to, const wchar_t *from, size_t size, size_t room) {
+    return wmemmove(to, from, checked(size, room));
+}
+wchar_t *__wmemset_chk(wchar_t *to, wchar_t c, size_t size, size_t room) { return wmemset(to, c, checked(size, room)); }
+wchar_t *__wcsncpy_chk(wchar_t *to, const wchar_t *from, size_t size, size_t room) {
+    return wcsncpy(to, from, checked(size, room));
+}
+size_t __mbstowcs_chk(wchar_t *to, const char *from, size_t size, size_t room) {
+    return mbstowcs(to, from, checked(size, room));
+}
+size_t __wcstombs_chk(char *to, const wchar_t *from, size_t size, size_t room) {
+    return wcstombs(to, from, checked(size, room));
+}
+size_t __mbsrtowcs_chk(wchar_t *to, const char **from, size_t size, mbstate_t *state, size_t room) {
+    return mbsrtowcs(to, from, checked(size, room), state);
+}
+size_t __wcsrtombs_chk(char *to, const wchar_t **from, size_t size, mbstate_t *state, size_t room) {
+    return wcsrtombs(to, from, checked(size, room), state);
+}
+wchar_t *__wcscpy_chk(wchar_t *to, const wchar_t *from, size_t room) {
+    return wmemcpy(to, from, checked(wcslen(from) + 1, room));
+}
+char *__realpath_chk(const char *path, char *to, size_t room) { return checked(PATH_MAX, room), realpath(path, to); }
+int __getgroups_chk(int count, gid_t *to, size_t room) { return getgroups(checked(count, room / sizeof *to), to); }
+int __poll_chk(struct pollfd *files, nfds_t count, int timeout, size_t room) {
+    return poll(files, checked(count, room / sizeof *files), timeout);
+}
+ssize_t __recv_chk(int socket, void *to, size_t size, size_t room, int flags) {
+    return recv(socket, to, checked(size, room), flags);
+}
+ssize_t __recvfrom_chk(int socket, void *to, size_t size, size_t room, int flags, struct sockaddr *peer,
+                       socklen_t *peer_size) {
+    return recvfrom(socket, to, checked(size, room), flags, peer, peer_size);
 }

@@ -11,7 +11,7 @@
 #include <sys/sendfile.h>
 #include <sys/statfs.h>
 #include <sys/statvfs.h>
-#include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <sys/time.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -20,40 +20,58 @@
 static inline bool takes_mode(int flags) { return flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE; }
 
 int open(const char *path, int flags, ...) {
-    RETURN_WITH_ARGUMENTS(flags, SYSCALL(open, path, flags, takes_mode(flags) ? va_arg(arguments, mode_t) : 0));
+    RETURN_WITH_ARGUMENTS(flags,
+                          BLOCKING_SYSCALL(open, path, flags, takes_mode(flags) ? va_arg(arguments, mode_t) : 0));
 }
 int openat(int directory, const char *path, int flags, ...) {
-    RETURN_WITH_ARGUMENTS(flags,
-                          SYSCALL(openat, directory, path, flags, takes_mode(flags) ? va_arg(arguments, mode_t) : 0));
+    RETURN_WITH_ARGUMENTS(
+        flags, BLOCKING_SYSCALL(openat, directory, path, flags, takes_mode(flags) ? va_arg(arguments, mode_t) : 0));
 }
 
 /* Where the caller gave no third argument, the kernel ignores whatever is read in its place. */
 int fcntl(int file, int command, ...) {
-    RETURN_WITH_ARGUMENTS(command, SYSCALL(fcntl, file, command, va_arg(arguments, long)));
+    bool may_block = command == F_SETLKW || command == F_OFD_SETLKW;
+    RETURN_WITH_ARGUMENTS(command, may_block ? BLOCKING_SYSCALL(fcntl, file, command, va_arg(arguments, long))
+                                             : SYSCALL(fcntl, file, command, va_arg(arguments, long)));
 }
 int ioctl(int file, unsigned long request, ...) {
     RETURN_WITH_ARGUMENTS(request, SYSCALL(ioctl, file, request, va_arg(arguments, long)));
 }
 
 int creat(const char *path, mode_t mode) { return open(path, O_WRONLY | O_CREAT | O_TRUNC, mode); }
-int close(int file) { return SYSCALL(close, file); }
+int close(int file) { return BLOCKING_SYSCALL(close, file); }
+int close_range(unsigned first, unsigned last, int flags) { return SYSCALL(close_range, first, last, flags); }
+
+void closefrom(int first) {
+    if (RAW_SYSCALL(close_range, MAX(first, 0), ~0U, 0) == 0) return;
+    for (int file = MAX(first, 0), limit = getdtablesize(); file < limit; file++) RAW_SYSCALL(close, file);
+}
+
 int dup(int file) { return SYSCALL(dup, file); }
 int dup2(int file, int copy) { return SYSCALL(dup2, file, copy); }
 int dup3(int file, int copy, int flags) { return SYSCALL(dup3, file, copy, flags); }
 int pipe(int *ends) { return SYSCALL(pipe, ends); }
 int pipe2(int *ends, int flags) { return SYSCALL(pipe2, ends, flags); }
 
-ssize_t read(int file, void *to, size_t size) { return SYSCALL(read, file, to, size); }
-ssize_t write(int file, const void *from, size_t size) { return SYSCALL(write, file, from, size); }
-ssize_t pread(int file, void *to, size_t size, off_t at) { return SYSCALL(pread64, file, to, size, at); }
-ssize_t pwrite(int file, const void *from, size_t size, off_t at) { return SYSCALL(pwrite64, file, from, size, at); }
-ssize_t readv(int file, const struct iovec *parts, int count) { return SYSCALL(readv, file, parts, count); }
-ssize_t writev(int file, const struct iovec *parts, int count) { return SYSCALL(writev, file, parts, count); }
+ssize_t read(int file, void *to, size_t size) { return BLOCKING_SYSCALL(read, file, to, size); }
+ssize_t write(int file, const void *from, size_t size) { return BLOCKING_SYSCALL(write, file, from, size); }
+ssize_t pread(int file, void *to, size_t size, off_t at) { return BLOCKING_SYSCALL(pread64, file, to, size, at); }
+ssize_t pwrite(int file, const void *from, size_t size, off_t at) {
+    return BLOCKING_SYSCALL(pwrite64, file, from, size, at);
+}
+ssize_t readv(int file, const struct iovec *parts, int count) { return BLOCKING_SYSCALL(readv, file, parts, count); }
+ssize_t writev(int file, const struct iovec *parts, int count) { return BLOCKING_SYSCALL(writev, file, parts, count); }
 ssize_t preadv(int file, const struct iovec *parts, int count, off_t at) {
-    return SYSCALL(preadv, file, parts, count, at, 0);
+    return BLOCKING_SYSCALL(preadv, file, parts, count, at, 0);
 }
 ssize_t pwritev(int file, const struct iovec *parts, int count, off_t at) {
-    return SYSCALL(pwritev, file, parts, count, at, 0);
+    return BLOCKING_SYSCALL(pwritev, file, parts, count, at, 0);
+}
+ssize_t preadv2(int file, const struct iovec *parts, int count, off_t at, int flags) {
+    return BLOCKING_SYSCALL(preadv2, file, parts, count, at, 0, flags);
+}
+ssize_t pwritev2(int file, const struct iovec *parts, int count, off_t at, int flags) {
+    return BLOCKING_SYSCALL(pwritev2, file, parts, count, at, 0, flags);
 }
 ssize_t sendfile(int to, int from, off_t *at, size_t size) { return SYSCALL(sendfile, to, from, at, size); }
 ssize_t copy_file_range(int from, off_t *from_at, int to, off_t *to_at, size_t size, unsigned flags) {
@@ -63,8 +81,8 @@ off_t lseek(int file, off_t offset, int whence) { return SYSCALL(lseek, file, of
 int truncate(const char *path, off_t size) { return SYSCALL(truncate, path, size); }
 int ftruncate(int file, off_t size) { return SYSCALL(ftruncate, file, size); }
 int fallocate(int file, int mode, off_t at, off_t size) { return SYSCALL(fallocate, file, mode, at, size); }
-int fsync(int file) { return SYSCALL(fsync, file); }
-int fdatasync(int file) { return SYSCALL(fdatasync, file); }
+int fsync(int file) { return BLOCKING_SYSCALL(fsync, file); }
+int fdatasync(int file) { return BLOCKING_SYSCALL(fdatasync, file); }
 int syncfs(int file) { return SYSCALL(syncfs, file); }
 void sync(void) { RAW_SYSCALL(sync); }
 int posix_fallocate(int file, off_t at, off_t size) { return -RAW_SYSCALL(fallocate, file, 0, at, size); }
@@ -91,8 +109,13 @@ int fstatat(int directory, const char *path, struct stat *status, int flags) {
 int access(const char *path, int mode) { return SYSCALL(access, path, mode); }
 
 int faccessat(int directory, const char *path, int mode, int flags) {
+    /* Older kernels lack the call with flags, which most requests do not need. */
+    if (flags == AT_EACCESS && getuid() == geteuid() && getgid() == getegid()) flags = 0;
     return flags ? SYSCALL(faccessat2, directory, path, mode, flags) : SYSCALL(faccessat, directory, path, mode);
 }
+
+int euidaccess(const char *path, int mode) { return faccessat(AT_FDCWD, path, mode, AT_EACCESS); }
+ALIAS(eaccess, euidaccess);
 
 int chmod(const char *path, mode_t mode) { return SYSCALL(chmod, path, mode); }
 int fchmod(int file, mode_t mode) { return SYSCALL(fchmod, file, mode); }
@@ -102,6 +125,8 @@ int fchmodat(int directory, const char *path, mode_t mode, int flags) {
     if (flags && fstatat(directory, path, &status, flags) < 0) return -1;
     return flags && S_ISLNK(status.st_mode) ? fail(ENOTSUP) : SYSCALL(fchmodat, directory, path, mode);
 }
+
+int lchmod(const char *path, mode_t mode) { return fchmodat(AT_FDCWD, path, mode, AT_SYMLINK_NOFOLLOW); }
 
 int chown(const char *path, uid_t user, gid_t group) { return SYSCALL(chown, path, user, group); }
 int lchown(const char *path, uid_t user, gid_t group) { return SYSCALL(lchown, path, user, group); }
@@ -114,15 +139,26 @@ mode_t umask(mode_t mask) { return SYSCALL(umask, mask); }
 int utime(const char *path, const struct utimbuf *times) { return SYSCALL(utime, path, times); }
 int utimes(const char *path, const struct timeval *times) { return SYSCALL(utimes, path, times); }
 int utimensat(int directory, const char *path, const struct timespec *times, int flags) {
-    return SYSCALL(utimensat, directory, path, times, flags);
+    return !path ? fail(EINVAL) : SYSCALL(utimensat, directory, path, times, flags);
 }
-int futimens(int file, const struct timespec *times) { return SYSCALL(utimensat, file, 0, times, 0); }
-int futimes(int file, const struct timeval *times) { return SYSCALL(futimesat, file, 0, times); }
+int futimens(int file, const struct timespec *times) {
+    return file < 0 ? fail(EBADF) : SYSCALL(utimensat, file, 0, times, 0);
+}
+int futimes(int file, const struct timeval *times) { return file < 0 ? fail(EBADF) : futimesat(file, NULL, times); }
+int futimesat(int directory, const char *path, const struct timeval *times) {
+    return SYSCALL(futimesat, directory, path, times);
+}
 
 int lutimes(const char *path, const struct timeval *times) {
     struct timespec exact[2];
     for (int i = 0; times && i < 2; i++) exact[i] = (struct timespec){times[i].tv_sec, times[i].tv_usec * 1000};
     return utimensat(AT_FDCWD, path, times ? exact : NULL, AT_SYMLINK_NOFOLLOW);
+}
+
+unsigned gnu_dev_major(dev_t device) { return (device >> 8 & 0xfff) | (device >> 32 & 0xfffff000); }
+unsigned gnu_dev_minor(dev_t device) { return (device & 0xff) | (device >> 12 & 0xffffff00); }
+dev_t gnu_dev_makedev(unsigned high, unsigned low) {
+    return (high & 0xfffff000UL) << 32 | (high & 0xfffUL) << 8 | (low & 0xffffff00UL) << 12 | (low & 0xff);
 }
 
 int link(const char *path, const char *name) { return SYSCALL(link, path, name); }
@@ -143,6 +179,9 @@ int rename(const char *path, const char *name) { return SYSCALL(rename, path, na
 int renameat(int directory, const char *path, int new_directory, const char *name) {
     return SYSCALL(renameat, directory, path, new_directory, name);
 }
+int renameat2(int directory, const char *path, int new_directory, const char *name, unsigned flags) {
+    return SYSCALL(renameat2, directory, path, new_directory, name, flags);
+}
 int mknod(const char *path, mode_t mode, dev_t device) { return SYSCALL(mknod, path, mode, device); }
 int mkfifo(const char *path, mode_t mode) { return mknod(path, mode | S_IFIFO, 0); }
 int mknodat(int directory, const char *path, mode_t mode, dev_t device) {
@@ -161,10 +200,18 @@ int fstatfs(int file, struct statfs *status) { return SYSCALL(fstatfs, file, sta
 
 static int to_statvfs(const struct statfs *from, struct statvfs *to) {
     enum { FLAGS_ARE_VALID = 32 };
-    *to = (struct statvfs){
-        from->f_bsize,  from->f_frsize, from->f_blocks, from->f_bfree, from->f_bavail,
-        from->f_files,  from->f_ffree,  from->f_ffree,  from->f_fsid,  from->f_flags & ~FLAGS_ARE_VALID,
-        from->f_namelen};
+    *to = (struct statvfs){from->f_bsize,
+                           from->f_frsize ? from->f_frsize : from->f_bsize,
+                           from->f_blocks,
+                           from->f_bfree,
+                           from->f_bavail,
+                           from->f_files,
+                           from->f_ffree,
+                           from->f_ffree,
+                           (unsigned)from->f_fsid.__val[0] | (unsigned long)from->f_fsid.__val[1] << 32,
+                           from->f_flags & ~FLAGS_ARE_VALID,
+                           from->f_namelen,
+                           {0}};
     return 0;
 }
 
@@ -178,9 +225,11 @@ int fstatvfs(int file, struct statvfs *status) {
     return fstatfs(file, &raw) < 0 ? -1 : to_statvfs(&raw, status);
 }
 
-int poll(struct pollfd *files, nfds_t count, int milliseconds) { return SYSCALL(poll, files, count, milliseconds); }
+int poll(struct pollfd *files, nfds_t count, int milliseconds) {
+    return BLOCKING_SYSCALL(poll, files, count, milliseconds);
+}
 int select(int count, fd_set *reads, fd_set *writes, fd_set *errors, struct timeval *timeout) {
-    return SYSCALL(select, count, reads, writes, errors, timeout);
+    return BLOCKING_SYSCALL(select, count, reads, writes, errors, timeout);
 }
 
 int pselect(int count, fd_set *reads, fd_set *writes, fd_set *errors, const struct timespec *timeout,
@@ -188,12 +237,12 @@ int pselect(int count, fd_set *reads, fd_set *writes, fd_set *errors, const stru
     /* The kernel counts the timeout down, and takes the mask together with its size. */
     struct timespec left = timeout ? *timeout : (struct timespec){0};
     long sized_mask[2] = {(long)mask, sizeof(uint64_t)};
-    return SYSCALL(pselect6, count, reads, writes, errors, timeout ? &left : NULL, sized_mask);
+    return BLOCKING_SYSCALL(pselect6, count, reads, writes, errors, timeout ? &left : NULL, sized_mask);
 }
 
 int ppoll(struct pollfd *files, nfds_t count, const struct timespec *timeout, const sigset_t *mask) {
     struct timespec left = timeout ? *timeout : (struct timespec){0};
-    return SYSCALL(ppoll, files, count, timeout ? &left : NULL, mask, sizeof(uint64_t));
+    return BLOCKING_SYSCALL(ppoll, files, count, timeout ? &left : NULL, mask, sizeof(uint64_t));
 }
 
 int epoll_create(int size) { return SYSCALL(epoll_create, size); }
@@ -201,6 +250,44 @@ int epoll_create1(int flags) { return SYSCALL(epoll_create1, flags); }
 int epoll_ctl(int set, int operation, int file, struct epoll_event *event) {
     return SYSCALL(epoll_ctl, set, operation, file, event);
 }
-int epoll_wait(int set, struct epoll_event *events, int count, int milliseconds) {
-    return SYSCALL(epoll_wait, set, events, count, milliseconds);
+int epoll_pwait(int set, struct epoll_event *events, int count, int milliseconds, const sigset_t *mask) {
+    return BLOCKING_SYSCALL(epoll_pwait, set, events, count, milliseconds, mask, sizeof(uint64_t));
 }
+int epoll_wait(int set, struct epoll_event *events, int count, int milliseconds) {
+    return BLOCKING_SYSCALL(epoll_wait, set, events, count, milliseconds);
+}
+
+/* Every offset has 64 bits already. */
+#undef stat64
+#undef lstat64
+#undef fstat64
+#undef fstatat64
+#undef statfs64
+#undef fstatfs64
+#undef statvfs64
+#undef fstatvfs64
+
+ALIAS(open64, open);
+ALIAS(openat64, openat);
+ALIAS(creat64, creat);
+ALIAS(fcntl64, fcntl);
+ALIAS(lseek64, lseek);
+ALIAS(pread64, pread);
+ALIAS(pwrite64, pwrite);
+ALIAS(preadv64, preadv);
+ALIAS(pwritev64, pwritev);
+ALIAS(sendfile64, sendfile);
+ALIAS(truncate64, truncate);
+ALIAS(ftruncate64, ftruncate);
+ALIAS(fallocate64, fallocate);
+ALIAS(posix_fallocate64, posix_fallocate);
+ALIAS(posix_fadvise64, posix_fadvise);
+ALIAS(lockf64, lockf);
+ALIAS(stat64, stat);
+ALIAS(lstat64, lstat);
+ALIAS(fstat64, fstat);
+ALIAS(fstatat64, fstatat);
+ALIAS(statfs64, statfs);
+ALIAS(fstatfs64, fstatfs);
+ALIAS(statvfs64, statvfs);
+ALIAS(fstatvfs64, fstatvfs);

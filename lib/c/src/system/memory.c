@@ -6,7 +6,6 @@
 #include <sys/msg.h>
 #include <sys/sem.h>
 #include <sys/shm.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 void *mmap(void *address, size_t size, int protection, int flags, int file, off_t at) {
@@ -14,13 +13,17 @@ void *mmap(void *address, size_t size, int protection, int flags, int file, off_
 }
 int munmap(void *address, size_t size) { return SYSCALL(munmap, address, size); }
 int mprotect(void *address, size_t size, int protection) { return SYSCALL(mprotect, address, size, protection); }
-int msync(void *address, size_t size, int flags) { return SYSCALL(msync, address, size, flags); }
+int msync(void *address, size_t size, int flags) { return BLOCKING_SYSCALL(msync, address, size, flags); }
 int madvise(void *address, size_t size, int advice) { return SYSCALL(madvise, address, size, advice); }
 int mincore(void *address, size_t size, unsigned char *resident) { return SYSCALL(mincore, address, size, resident); }
 int mlock(const void *address, size_t size) { return SYSCALL(mlock, address, size); }
 int munlock(const void *address, size_t size) { return SYSCALL(munlock, address, size); }
 int mlockall(int flags) { return SYSCALL(mlockall, flags); }
 int munlockall(void) { return SYSCALL(munlockall); }
+int mlock2(const void *address, size_t size, unsigned flags) { return SYSCALL(mlock2, address, size, flags); }
+int remap_file_pages(void *address, size_t size, int protection, size_t page, int flags) {
+    return SYSCALL(remap_file_pages, address, size, protection, page, flags);
+}
 int memfd_create(const char *name, unsigned flags) { return SYSCALL(memfd_create, name, flags); }
 
 void *mremap(void *address, size_t size, size_t new_size, int flags, ...) {
@@ -78,12 +81,19 @@ void *shmat(int id, const void *address, int flags) { return (void *)SYSCALL(shm
 int shmdt(const void *address) { return SYSCALL(shmdt, address); }
 int msgget(key_t key, int flags) { return SYSCALL(msgget, key, flags); }
 int msgctl(int id, int command, struct msqid_ds *status) { return SYSCALL(msgctl, id, command, status); }
-int msgsnd(int id, const void *message, size_t size, int flags) { return SYSCALL(msgsnd, id, message, size, flags); }
+int msgsnd(int id, const void *message, size_t size, int flags) {
+    return BLOCKING_SYSCALL(msgsnd, id, message, size, flags);
+}
 ssize_t msgrcv(int id, void *message, size_t size, long type, int flags) {
-    return SYSCALL(msgrcv, id, message, size, type, flags);
+    return BLOCKING_SYSCALL(msgrcv, id, message, size, type, flags);
 }
 int semget(key_t key, int count, int flags) { return SYSCALL(semget, key, count, flags); }
 int semop(int id, struct sembuf *operations, size_t count) { return SYSCALL(semop, id, operations, count); }
+int semtimedop(int id, struct sembuf *operations, size_t count, const struct timespec *timeout) {
+    return SYSCALL(semtimedop, id, operations, count, timeout);
+}
 int semctl(int id, int number, int command, ...) {
     RETURN_WITH_ARGUMENTS(command, SYSCALL(semctl, id, number, command, va_arg(arguments, long)));
 }
+
+ALIAS(mmap64, mmap);

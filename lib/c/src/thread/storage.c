@@ -1,7 +1,6 @@
 /* Gives the first thread its thread pointer. The linker starts a program here, and not at _start, if it needs one. */
 #include "storage.h"
 #include <sys/auxv.h>
-#include <sys/syscall.h>
 
 void _start(void);
 /* Machine code. */

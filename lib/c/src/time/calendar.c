@@ -49,15 +49,27 @@ struct tm *gmtime_r(const time_t *time, struct tm *result) {
     return break_down(*time, (struct local_time){.name = "GMT"}, result);
 }
 
+static struct tm *break_down_locally(time_t time, struct tm *result) {
+    if (is_far(time)) return fail_null(EOVERFLOW);
+    struct local_time local = __klc_local_time_at(time);
+    __klc_publish_local_time(time, local);
+    return break_down(time, local, result);
+}
+
 struct tm *localtime_r(const time_t *time, struct tm *result) {
-    tzset();
-    return is_far(*time) ? fail_null(EOVERFLOW) : break_down(*time, __klc_local_time_at(*time), result);
+    HOLD_GLOBAL(ZONE_LOCK);
+    __klc_load_zone();
+    return break_down_locally(*time, result);
 }
 
 static struct tm shared_result;
 
-struct tm *gmtime(const time_t *time) { return gmtime_r(time, &shared_result); }
-struct tm *localtime(const time_t *time) { return localtime_r(time, &shared_result); }
+struct tm *gmtime(const time_t *time) {
+    return gmtime_r(time, &shared_result);
+}
+struct tm *localtime(const time_t *time) {
+    return localtime_r(time, &shared_result);
+}
 
 static time_t seconds_on_clock(const struct tm *fields) {
     long day = __klc_first_of_month(fields->tm_year + 1900L, fields->tm_mon) + fields->tm_mday - 1;
@@ -92,9 +104,10 @@ static int offset_for_reading(time_t reading, int wants_daylight) {
 }
 
 time_t mktime(struct tm *fields) {
-    tzset();
+    HOLD_GLOBAL(ZONE_LOCK);
+    __klc_load_zone();
     time_t reading = seconds_on_clock(fields), time = reading - offset_for_reading(reading, fields->tm_isdst);
-    return break_down(time, __klc_local_time_at(time), fields) ? time : -1;
+    return break_down_locally(time, fields) ? time : -1;
 }
 
 time_t timelocal(struct tm *fields) { return mktime(fields); }

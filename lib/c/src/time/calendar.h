@@ -30,5 +30,9 @@ struct local_time {
     const char *name;
 };
 
-/* In the zone that tzset found last. */
+/* These are for whoever holds ZONE_LOCK. The first is tzset, and the second has tzname and its fellows describe a time.
+ */
+void __klc_load_zone(void);
+void __klc_publish_local_time(time_t time, struct local_time local);
+/* In the zone that was loaded last. */
 struct local_time __klc_local_time_at(time_t time);

@@ -1,33 +1,14 @@
 /* Clocks, timers and sleeping. */
 #include "../internal.h"
+#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/timeb.h>
 #include <sys/times.h>
+#include <sys/timex.h>
 #include <time.h>
 #include <unistd.h>
-
-/* As much of ELF as finding one symbol takes. */
-struct elf_header {
-    char before[32];
-    uint64_t segments;
-    char between[16];
-    uint16_t segment_count;
-};
-
-struct elf_segment {
-    uint32_t type, flags;
-    uint64_t offset, address, rest[4];
-};
-
-struct elf_symbol {
-    uint32_t name, details;
-    uint64_t address, size;
-};
-
-enum { PT_LOAD = 1, PT_DYNAMIC = 2, DT_HASH = 4, DT_STRTAB = 5, DT_SYMTAB = 6 };
 
 /* The kernel maps a small shared object into every process, whose functions read the clock without a system call. */
 static uintptr_t find_in_vdso(const char *name) {
@@ -35,19 +16,19 @@ static uintptr_t find_in_vdso(const char *name) {
     uintptr_t image = getauxval(AT_SYSINFO_EHDR), base = 0, tables[DT_SYMTAB + 1] = {0};
     errno = saved;
     if (!image) return 0;
-    const struct elf_header *header = (const void *)image;
-    const struct elf_segment *segments = (const void *)(image + header->segments);
+    const Elf64_Ehdr *header = (const void *)image;
+    const Elf64_Phdr *segments = (const void *)(image + header->e_phoff);
     const uint64_t *dynamic = NULL;
-    for (int i = 0; i < header->segment_count; i++) {
-        if (segments[i].type == PT_LOAD) base = image + segments[i].offset - segments[i].address;
-        if (segments[i].type == PT_DYNAMIC) dynamic = (const void *)(image + segments[i].offset);
+    for (int i = 0; i < header->e_phnum; i++) {
+        if (segments[i].p_type == PT_LOAD) base = image + segments[i].p_offset - segments[i].p_vaddr;
+        if (segments[i].p_type == PT_DYNAMIC) dynamic = (const void *)(image + segments[i].p_offset);
     }
     for (; dynamic && dynamic[0]; dynamic += 2)
         if (dynamic[0] < COUNT_OF(tables)) tables[dynamic[0]] = base + dynamic[1];
     if (!tables[DT_HASH] || !tables[DT_STRTAB] || !tables[DT_SYMTAB]) return 0;
-    const struct elf_symbol *symbols = (const void *)tables[DT_SYMTAB];
+    const Elf64_Sym *symbols = (const void *)tables[DT_SYMTAB];
     for (uint32_t i = 0, count = ((const uint32_t *)tables[DT_HASH])[1]; i < count; i++)
-        if (strcmp((const char *)tables[DT_STRTAB] + symbols[i].name, name) == 0) return base + symbols[i].address;
+        if (strcmp((const char *)tables[DT_STRTAB] + symbols[i].st_name, name) == 0) return base + symbols[i].st_value;
     return 0;
 }
 
@@ -68,6 +49,28 @@ int clock_gettime(clockid_t clock, struct timespec *now) {
 }
 
 int clock_getres(clockid_t clock, struct timespec *resolution) { return SYSCALL(clock_getres, clock, resolution); }
+int clock_settime(clockid_t clock, const struct timespec *time) { return SYSCALL(clock_settime, clock, time); }
+int settimeofday(const struct timeval *time, const struct timezone *zone) { return SYSCALL(settimeofday, time, zone); }
+
+int clock_getcpuclockid(pid_t process, clockid_t *clock) {
+    enum { SCHEDULED_TIME_OF_PROCESS = 2 };
+    *clock = ~process * 8 + SCHEDULED_TIME_OF_PROCESS;
+    return RAW_SYSCALL(clock_getres, *clock, 0) < 0 ? ESRCH : 0;
+}
+
+int adjtime(const struct timeval *change, struct timeval *left) {
+    enum { MILLION = 1000000 };
+    if (change && labs(change->tv_sec) > INT_MAX / MILLION - 2) return fail(EINVAL);
+    struct timex request = {change ? ADJ_OFFSET_SINGLESHOT : ADJ_OFFSET_SS_READ,
+                            .offset = change ? change->tv_sec * MILLION + change->tv_usec : 0};
+    if (adjtimex(&request) < 0) return -1;
+    if (left) *left = (struct timeval){request.offset / MILLION, request.offset % MILLION};
+    return 0;
+}
+
+int timespec_getres(struct timespec *resolution, int base) {
+    return base == TIME_UTC && clock_getres(CLOCK_REALTIME, resolution) == 0 ? base : 0;
+}
 int timespec_get(struct timespec *now, int base) {
     return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, now) == 0 ? base : 0;
 }
@@ -102,8 +105,8 @@ clock_t clock(void) {
 clock_t times(struct tms *used) { return SYSCALL(times, used); }
 double difftime(time_t later, time_t earlier) { return (double)((long double)later - earlier); }
 
-int getitimer(int timer, struct itimerval *value) { return SYSCALL(getitimer, timer, value); }
-int setitimer(int timer, const struct itimerval *value, struct itimerval *old) {
+int getitimer(unsigned timer, struct itimerval *value) { return SYSCALL(getitimer, timer, value); }
+int setitimer(unsigned timer, const struct itimerval *value, struct itimerval *old) {
     return SYSCALL(setitimer, timer, value, old);
 }
 
@@ -112,23 +115,11 @@ useconds_t ualarm(useconds_t first, useconds_t interval) {
     return setitimer(ITIMER_REAL, &timer, &timer) < 0 ? -1 : timer.it_value.tv_sec * 1000000 + timer.it_value.tv_usec;
 }
 
-int timer_create(clockid_t clock, struct sigevent *event, timer_t *timer) {
-    int id;
-    if (SYSCALL(timer_create, clock, event, &id) < 0) return -1;
-    *timer = (timer_t)(intptr_t)id;
-    return 0;
+int nanosleep(const struct timespec *duration, struct timespec *left) {
+    return BLOCKING_SYSCALL(nanosleep, duration, left);
 }
-
-int timer_delete(timer_t timer) { return SYSCALL(timer_delete, timer); }
-int timer_getoverrun(timer_t timer) { return SYSCALL(timer_getoverrun, timer); }
-int timer_gettime(timer_t timer, struct itimerspec *value) { return SYSCALL(timer_gettime, timer, value); }
-int timer_settime(timer_t timer, int flags, const struct itimerspec *value, struct itimerspec *old) {
-    return SYSCALL(timer_settime, timer, flags, value, old);
-}
-
-int nanosleep(const struct timespec *duration, struct timespec *left) { return SYSCALL(nanosleep, duration, left); }
 int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *left) {
-    return -RAW_SYSCALL(clock_nanosleep, clock, flags, time, left);
+    return clock == CLOCK_THREAD_CPUTIME_ID ? EINVAL : -RAW_BLOCKING_SYSCALL(clock_nanosleep, clock, flags, time, left);
 }
 int usleep(useconds_t microseconds) {
     return nanosleep(&(struct timespec){microseconds / 1000000, microseconds % 1000000 * 1000L}, NULL);

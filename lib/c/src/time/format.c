@@ -180,7 +180,9 @@ struct reader {
     const char *next;
     struct tm *time;
     int century;
-    bool has_short_year, is_twelve_hour, is_afternoon, has_date, has_weekday, has_year_day;
+    /* From %U or %W: the week, and the day that weeks start on. */
+    int week, first_weekday;
+    bool has_short_year, is_twelve_hour, is_afternoon, has_date, has_day, has_weekday, has_year_day;
 };
 
 static int read_number(struct reader *reader, int least, int most, int most_digits) {
@@ -234,7 +236,7 @@ static void read_conversion(struct reader *reader, char letter) {
     case 'h': time->tm_mon = read_name(reader, MON_1, ABMON_1, 12); break;
     case 'C': reader->century = read_number(reader, 0, 99, 2); break;
     case 'd':
-    case 'e': time->tm_mday = read_number(reader, 1, 31, 2); break;
+    case 'e': time->tm_mday = read_number(reader, 1, 31, 2), reader->has_day = true; break;
     case 'H':
     case 'k': time->tm_hour = read_number(reader, 0, 23, 2), reader->is_twelve_hour = false; break;
     case 'I':
@@ -249,9 +251,9 @@ static void read_conversion(struct reader *reader, char letter) {
     case 'w': time->tm_wday = read_number(reader, 0, 6, 1); break;
     case 'g': read_number(reader, 0, 99, 2); break;
     case 'G': read_number(reader, 0, 9999, 4); break;
+    case 'V': read_number(reader, 0, 53, 2); break;
     case 'U':
-    case 'V':
-    case 'W': read_number(reader, 0, 53, 2); break;
+    case 'W': reader->week = read_number(reader, 0, 53, 2), reader->first_weekday = letter == 'W'; break;
     case 'y': time->tm_year = (read_number(reader, 0, 99, 2) + 31) % 100 + 69, reader->has_short_year = true; break;
     case 'Y': time->tm_year = read_number(reader, 0, 9999, 4) - 1900, reader->has_short_year = false; break;
     case 'z': time->tm_gmtoff = read_offset(reader); break;
@@ -263,7 +265,7 @@ static void read_conversion(struct reader *reader, char letter) {
 static void read_format(struct reader *reader, const char *format) {
     for (; reader->next && *format; format++) {
         bool is_conversion = *format == '%';
-        if (is_conversion) format += 1 + strspn(format + 1, "_-0^#EO");
+        if (is_conversion) format += 1 + strspn(format + 1, "_-^#EO0123456789");
         if (is_conversion ? *format == 'n' || *format == 't' : is_space(*format)) {
             while (is_space(*reader->next)) reader->next++;
         } else if (!is_conversion) {
@@ -277,13 +279,21 @@ static void read_format(struct reader *reader, const char *format) {
 }
 
 char *strptime(const char *input, const char *format, struct tm *time) {
-    struct reader reader = {.next = input, .time = time, .century = -1};
+    struct reader reader = {.next = input, .time = time, .century = -1, .week = -1};
     read_format(&reader, format);
     if (!reader.next) return NULL;
     if (reader.is_twelve_hour && reader.is_afternoon) time->tm_hour += 12;
     if (reader.century >= 0)
         time->tm_year = (reader.century - 19) * 100 + (reader.has_short_year ? time->tm_year % 100 : 0);
-    if (reader.has_date) {
+    if (reader.week >= 0 && reader.has_weekday && !reader.has_year_day && !reader.has_day) {
+        int first_week =
+            floor_modulo(reader.first_weekday - weekday(__klc_first_of_month(time->tm_year + 1900L, 0)), 7);
+        time->tm_yday = first_week + 7 * (reader.week - 1) + floor_modulo(time->tm_wday - reader.first_weekday, 7);
+        reader.has_date = reader.has_year_day = true;
+    }
+    /* getdate marks the fields that are still open with numbers far out of range. */
+    if (reader.has_date && time->tm_year != INT_MIN &&
+        (reader.has_year_day || (time->tm_mon != INT_MIN && time->tm_mday != INT_MIN))) {
         long year = time->tm_year + 1900L, new_year = __klc_first_of_month(year, 0);
         long day = reader.has_year_day ? new_year + time->tm_yday
                                        : __klc_first_of_month(year, time->tm_mon) + time->tm_mday - 1;

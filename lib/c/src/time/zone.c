@@ -41,7 +41,7 @@ static char *lasting(const char *text, size_t length) {
     static struct entry {
         struct entry *next;
         char text[];
-    } *entries;
+    } * entries;
     struct entry *entry = entries;
     while (entry && (strncmp(entry->text, text, length) || entry->text[length])) entry = entry->next;
     if (entry) return entry->text;
@@ -198,6 +198,15 @@ struct local_time __klc_local_time_at(time_t time) {
     return type_number(passed ? zone.indices[passed - 1] : 0);
 }
 
+void __klc_publish_local_time(time_t time, struct local_time local) {
+    tzname[local.is_daylight] = (char *)local.name;
+    size_t count = zone.moment_count;
+    if (!zone.has_rule || (count && time < big_endian(zone.moments + (count - 1) * zone.moment_size, zone.moment_size)))
+        return;
+    daylight = zone.rule.summer.name != NULL;
+    timezone = -zone.rule.standard.offset;
+}
+
 /* The variables describe the latest standard time and the latest daylight time. */
 static void set_variables(void) {
     struct local_time latest[2] = {zone.has_rule ? zone.rule.standard : type_number(0)};
@@ -213,9 +222,15 @@ static void set_variables(void) {
 }
 
 void tzset(void) {
+    HOLD_GLOBAL(ZONE_LOCK);
+    __klc_load_zone();
+}
+
+void __klc_load_zone(void) {
     const char *setting = getenv("TZ");
     if (zone.is_loaded && (setting && zone.setting ? strcmp(setting, zone.setting) == 0 : setting == zone.setting))
         return;
+    DEFER_CANCELLING;
     int saved = errno;
     free(zone.file);
     zone.file = NULL;
