@@ -103,6 +103,7 @@ impl<'a> Optimiser<'a> {
             verify: self.options.verify,
             time: self.options.timings,
             observer: passes.is_some().then_some(&observer),
+            ..opt::Options::default()
         };
         let defined = binaries.names(true);
         let is_defined_outside =

@@ -20,6 +20,10 @@ pub struct Context<'a> {
     pub has_new_callee: bool,
     /// `ranges` has done more than drop checks, so there is something to fold.
     pub has_new_values: bool,
+    /// `estimate` has run since an edge last moved.
+    pub has_frequencies: bool,
+    /// See [`is_worth_effort`](super::pipeline::is_worth_effort).
+    pub is_worth_effort: Option<bool>,
     flow: Option<Rc<Flow>>,
     forest: Option<Rc<Forest>>,
     defs: Option<Rc<Defs>>,
@@ -34,6 +38,8 @@ impl<'a> Context<'a> {
             inlined_depth: 0,
             has_new_callee: false,
             has_new_values: false,
+            has_frequencies: false,
+            is_worth_effort: None,
             flow: None,
             forest: None,
             defs: None,
@@ -61,12 +67,13 @@ impl<'a> Context<'a> {
 
     /// Says that edges have moved, and that the function is valid all the same.
     pub fn flow_changed(&mut self) {
-        (self.flow, self.forest) = (None, None);
+        (self.flow, self.forest, self.has_frequencies) = (None, None, false);
     }
 
     /// Says that edges have moved, and gives the graph as it now is.
     pub fn set_flow(&mut self, flow: Flow) {
-        (self.flow, self.forest) = (Some(Rc::new(flow)), None);
+        self.flow_changed();
+        self.flow = Some(Rc::new(flow));
     }
 
     /// Says that edges have gone: drops the blocks and the inputs of phis that went with them.
@@ -76,10 +83,14 @@ impl<'a> Context<'a> {
 
     /// Whether the graph kept here still describes `function`.
     pub fn is_current(&self, function: &Function) -> bool {
-        let edges = |flow: &Flow| {
-            let into = |&to: &BlockId| flow.predecessors(to).iter().map(move |&from| (from, to));
-            flow.order.iter().flat_map(into).collect::<BTreeSet<_>>()
-        };
-        self.flow.as_ref().is_none_or(|flow| edges(flow) == edges(&Flow::new(function)))
+        self.flow.as_ref().is_none_or(|flow| edges_of(flow) == edges_of(&Flow::new(function)))
     }
+}
+
+fn edges_of(flow: &Flow) -> BTreeSet<(BlockId, BlockId)> {
+    let mut edges = BTreeSet::new();
+    for &to in &flow.order {
+        edges.extend(flow.predecessors(to).iter().map(|&from| (from, to)));
+    }
+    edges
 }

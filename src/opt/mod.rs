@@ -1,4 +1,4 @@
-//! The optimiser: quads in, better quads out. `pipeline.rs` lists the passes in order, and is the place to start.
+//! The optimiser: quads in, better quads out. `pipeline/mod.rs` lists the passes in order, and is the place to start.
 //!
 //! Invariants:
 //! - Every pass takes and leaves valid quads, in which the entry reaches every block by edges.
@@ -27,8 +27,21 @@ use crate::target::Target;
 use context::Context;
 use program::Program;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    #[default]
+    Speed,
+    /// `-Og`: variables get registers, and the code keeps the shape of its source.
+    Debugging,
+}
+
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
+    pub goal: Goal,
+    /// Whether to inline more than what the source says must always be.
+    pub inlines: bool,
+    /// The passes to leave out, from among [`optional_passes`].
+    pub disabled_passes: &'a [String],
     pub threads: usize,
     /// Only the built-in library will be linked with the unit, so nothing calls `main` a second time.
     pub is_whole_program: bool,
@@ -44,6 +57,9 @@ pub struct Options<'a> {
 impl Default for Options<'_> {
     fn default() -> Self {
         Options {
+            goal: Goal::Speed,
+            inlines: true,
+            disabled_passes: &[],
             threads: 1,
             is_whole_program: false,
             target: Target::default(),
@@ -51,6 +67,12 @@ impl Default for Options<'_> {
             time: false,
             observer: None,
         }
+    }
+}
+
+impl Options<'_> {
+    fn disables(&self, pass: &str) -> bool {
+        self.disabled_passes.iter().any(|name| name == pass)
     }
 }
 
@@ -94,19 +116,50 @@ impl Host for NoLibrary {
     }
 }
 
-/// Runs every pass. What is local and not reached from a global symbol, a kept one or a hook is dropped.
+/// Runs the passes. What is local and not reached from a global symbol, a kept one or a hook is dropped.
 pub fn optimise(unit: &mut Unit, options: &Options, host: &mut dyn Host) -> Timings {
-    Program::with(unit, options, host, |program| pipeline::PIPELINE.iter().for_each(|stage| stage.run(program)))
+    let stages = match options.goal {
+        Goal::Speed => pipeline::FULL,
+        Goal::Debugging => pipeline::DEBUGGABLE,
+    };
+    Program::with(unit, options, host, |program| {
+        for stage in stages {
+            stage.run(program);
+        }
+    })
 }
 
 /// The names that [`run_pass`] takes, in the order in which the passes first run.
 pub fn pass_names() -> Vec<&'static str> {
-    pipeline::names()
+    let mut names = Vec::new();
+    pipeline::for_each_pass(&mut |name, _| {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    });
+    names
+}
+
+/// The passes that may be disabled: all but the one that the others rely on to be right.
+pub fn optional_passes() -> Vec<&'static str> {
+    let mut names = pass_names();
+    names.retain(|&name| name != "isolate-labels");
+    names
 }
 
 /// Runs one pass alone, for tests and fuzzers. Tells whether there is a pass of that name.
 pub fn run_pass(name: &str, unit: &mut Unit, options: &Options, host: &mut dyn Host) -> bool {
-    let mut is_known = false;
-    Program::with(unit, options, host, |program| is_known = pipeline::run_alone(name, program));
-    is_known
+    let mut has_run = false;
+    Program::with(unit, options, host, |program| {
+        for stage in pipeline::GROUNDWORK {
+            stage.run(program);
+        }
+        pipeline::for_each_pass(&mut |candidate, stage| {
+            if candidate == name && !has_run {
+                stage.run(program);
+                has_run = true;
+            }
+        });
+    });
+    has_run
 }

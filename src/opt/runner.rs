@@ -6,46 +6,18 @@ use std::time::Instant;
 
 use super::analysis::Facts;
 use super::passes::inline::Callees;
+use super::pipeline::{Action, Pass, Stage, Step, is_worth_effort};
 use super::program::{References, references_of};
+use super::tuning::runner::*;
 use super::{Context, Options, Program, Snapshot, Timings};
 use crate::bug::Suspect;
 use crate::ir::*;
 use crate::parallel;
 
-/// Fewer quads than this are optimised before a second thread would have started.
-const OPTIMISED_QUADS_PER_THREAD: usize = 500;
-/// The same for work that only reads each quad.
-const SCANNED_QUADS_PER_THREAD: usize = 15_000;
-/// A level of the call graph with fewer quads takes less time than waking the thread that waits for it.
-const SLIGHT_LEVEL: usize = 150;
-
-/// A pass over one function. It tells whether it changed anything.
-#[derive(Clone, Copy)]
-pub struct Pass(pub &'static str, pub fn(&mut Function, &mut Context) -> bool);
-
-#[derive(Clone, Copy)]
-pub enum Step<'a> {
-    Run(Pass),
-    All(&'a [Step<'a>]),
-    /// Steps, and then more that run only if the first changed something.
-    Then(&'a [Step<'a>], &'a [Step<'a>]),
-    /// Steps that run only on some functions.
-    If(fn(&Function, &mut Context) -> bool, &'a [Step<'a>]),
-}
-
-#[derive(Clone, Copy)]
-pub enum Stage<'a> {
-    /// A pass over the whole program. It gives the places of the functions that it changed.
-    Whole(&'static str, fn(&mut Program) -> Vec<usize>),
-    /// Steps for each function, in any order.
-    Each(&'a [Step<'a>]),
-    /// Steps for each function, which may inline those that it calls as these steps left them.
-    CalleesFirst(&'a [Step<'a>]),
-}
-
 impl Stage<'_> {
     pub fn run(&self, program: &mut Program) {
         match *self {
+            Stage::Whole(name, _) if program.runner.options.disables(name) => {}
             Stage::Whole(name, pass) => {
                 let start = program.runner.start();
                 let changed = pass(program);
@@ -145,24 +117,46 @@ impl Runner<'_> {
         Done { symbol: function.symbol, inlined_depth: context.inlined_depth, references: references_of(function) }
     }
 
+    /// Tells whether any step changed the function.
     fn run(&self, steps: &[Step], function: &mut Function, context: &mut Context) -> bool {
         let mut changed = false;
         for step in steps {
-            changed |= match *step {
-                Step::Run(pass) => self.run_pass(pass, function, context),
-                Step::All(steps) => self.run(steps, function, context),
-                Step::If(condition, steps) => condition(function, context) && self.run(steps, function, context),
-                Step::Then(first, then) => {
-                    self.run(first, function, context) && self.run(then, function, context) | true
-                }
-            };
+            changed |= self.run_step(step, function, context);
         }
         changed
     }
 
-    fn run_pass(&self, Pass(name, pass): Pass, function: &mut Function, context: &mut Context) -> bool {
+    fn run_step(&self, step: &Step, function: &mut Function, context: &mut Context) -> bool {
+        if step.condition.is_some_and(|holds| !holds(function, context)) {
+            return false;
+        }
+        let mut rounds = 0;
+        while self.act(step.action, function, context) {
+            self.run(step.follow_up, function, context);
+            rounds += 1;
+            if rounds == step.rounds || !is_worth_effort(function, context) {
+                break;
+            }
+        }
+        rounds > 0
+    }
+
+    fn act(&self, action: Action, function: &mut Function, context: &mut Context) -> bool {
+        match action {
+            Action::Run(pass) if self.options.disables(pass.name) || !(pass.is_wanted)(function, context) => false,
+            Action::Run(pass) => {
+                self.run(pass.needs, function, context);
+                self.run_pass(pass, function, context)
+            }
+            Action::RunBare(pass) => self.run_pass(pass, function, context),
+            Action::Group(steps) => self.run(steps, function, context),
+        }
+    }
+
+    fn run_pass(&self, pass: &Pass, function: &mut Function, context: &mut Context) -> bool {
+        let name = pass.name;
         let start = self.start();
-        let changed = pass(function, context);
+        let changed = (pass.run)(function, context);
         self.stop(name, start);
         if changed {
             context.quads_changed();
@@ -190,8 +184,8 @@ impl Runner<'_> {
     fn stop(&self, pass: &'static str, start: Option<Instant>) {
         let Some(time) = start.map(|start| start.elapsed()) else { return };
         let mut timings = self.timings.lock().expect("no thread panics while it holds the timings");
-        match timings.iter_mut().find(|row| row.0 == pass) {
-            Some(row) => row.1 += time,
+        match timings.iter_mut().find(|(name, _)| *name == pass) {
+            Some((_, total)) => *total += time,
             None => timings.push((pass, time)),
         }
     }
@@ -218,6 +212,7 @@ fn jobs(levels: Vec<Vec<Function>>) -> Vec<Vec<Function>> {
     jobs
 }
 
+/// Keeps the other threads from waiting for ever for the callees of one that has panicked.
 struct AbandonOnPanic<'a>(&'a Callees);
 
 impl Drop for AbandonOnPanic<'_> {

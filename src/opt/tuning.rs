@@ -4,6 +4,34 @@
 //! A *limit* cuts a search short, so that no input makes a pass take more than linear time; ordinary code stays
 //! well inside it. Sizes count quads, which is roughly instructions.
 
+pub mod runner {
+    /// Fewer quads than this are optimised before a second thread would have started.
+    pub const OPTIMISED_QUADS_PER_THREAD: usize = 500;
+    /// The same for work that only reads each quad.
+    pub const SCANNED_QUADS_PER_THREAD: usize = 15_000;
+    /// A level of the call graph with fewer quads takes less time than waking the thread that waits for it.
+    pub const SLIGHT_LEVEL: usize = 150;
+}
+
+pub mod pipeline {
+    /// A function deserves every pass if one in this many of its blocks is in an inner loop without calls.
+    pub const BLOCKS_PER_LOOP_BLOCK: usize = 12;
+    /// These passes undo one level of nesting in each round. A third level is rare, and each round costs a clean-up.
+    pub const NESTED_OBJECTS: u32 = 2;
+    pub const NESTED_LOOPS: u32 = 2;
+    pub const NESTED_BRANCHES: u32 = 2;
+    /// How many times a function is inlined into itself. Each time doubles the levels that one call covers.
+    pub const UNFOLDINGS: u32 = 3;
+}
+
+pub mod heat {
+    /// This many quads, tripled by inlining, about fill the first-level instruction cache. With 10,000, none of the
+    /// benchmark's small programs changes, and SQLite takes a sixth longer to build.
+    pub const LARGEST_WORKING_SET: usize = 3000;
+    /// A function counts as at least this many quads, which limits how many a search visits.
+    pub const LEAST_SIZE: usize = 16;
+}
+
 pub mod simplify {
     /// How many shuffles and inserts a lane is followed back through.
     pub const MAX_LANE_SEARCH: u32 = 32;
@@ -40,6 +68,26 @@ pub mod split_slots {
 pub mod inline {
     /// What any callee may cost beyond the call that it replaces: about the registers that a call makes us save.
     pub const TINY_SIZE: u32 = 8;
+    /// What a call takes besides an instruction for each argument: itself, the return and the move of the result.
+    pub const CALL_SIZE: u32 = 3;
+    /// What more it may cost if the source says `inline`.
+    pub const ASKED_BONUS: u32 = 30;
+    /// What more for each loop around the call, up to so many loops.
+    pub const LOOP_BONUS: u32 = 20;
+    pub const LOOPS_COUNTED: u32 = 2;
+    /// What more for each constant argument, with which a part of the callee may fold away.
+    pub const CONSTANT_BONUS: u32 = 2;
+    /// What more for each address of a variable, which may then leave memory.
+    pub const SLOT_BONUS: u32 = 6;
+    /// For a hot call, all of that and [`FREE_GROWTH`] are multiplied by this.
+    pub const HOT_BOLDNESS: u32 = 4;
+    /// A function may grow to this many times its size, and by so much more.
+    pub const GROWTH_FACTOR: u32 = 3;
+    pub const FREE_GROWTH: u32 = 300;
+    /// Even a huge one may grow by this fraction, since an interpreter's loop needs its helpers.
+    pub const LEAST_GROWTH_DIVISOR: u32 = 4;
+    /// A function up to this size is likely to be inlined into the loops that call it.
+    pub const SHORT_SIZE: u32 = 3 * TINY_SIZE;
     /// A larger callee is not inlined even at its only call, which is nothing next to its body.
     pub const LARGEST_CALLEE: u32 = 1200;
     /// Beyond this size a function gains next to nothing more: the allocator does worse on huge functions.
@@ -50,6 +98,15 @@ pub mod inline {
     pub const MOST_LIVE_VALUES: u32 = 20;
     /// Keeps a long chain of functions that are each called once from being copied over and over.
     pub const DEEPEST_CHAIN: u32 = 8;
+    /// The same for functions that ask always to be inlined.
+    pub const DEEPEST_REQUIRED_CHAIN: u32 = 64;
+    /// Only callees larger than this count as links of such a chain.
+    pub const LARGE_SIZE: u32 = 4 * TINY_SIZE;
+    /// The most that a recursive function may grow to by inlining itself. Of sixteen recursions (six `fib`s, Ackermann,
+    /// `tak`, Hanoi, tree walks and searches), all but one gain up to this size, and none beyond it.
+    pub const LARGEST_UNFOLDED: u32 = 200;
+    /// The same, if it is not hot.
+    pub const LARGEST_ORDINARY_UNFOLDED: u32 = 40;
     /// The most quads that the test for a base case, and that case itself, may each have to be copied to every call.
     pub const LARGEST_BASE_CASE: usize = 6;
 }

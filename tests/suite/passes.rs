@@ -7,13 +7,13 @@ use std::path::Path;
 use index_vec::IndexVec;
 use klc::ir::interpret::{self, Stop};
 use klc::ir::{Function, Linkage, Symbol, SymbolId, Unit, text};
-use klc::opt::{self, Host, LibraryFunction, Options};
+use klc::opt::{self, Goal, Host, LibraryFunction, Options};
 use klc::source::Pos;
 
 use crate::support::{cases, check_all, entries, repository};
 
 /// Passes whose work the text of quads does not show, or that do nothing alone.
-const UNSEEN_PASSES: [&str; 4] = ["import", "inline-again", "renumber", "survey"];
+const UNSEEN_PASSES: [&str; 5] = ["heat", "import", "inline-again", "renumber", "survey"];
 /// Passes that run before any other that is tested.
 const PREPARING_PASSES: [&str; 2] = ["estimate", "isolate-labels"];
 const ARGUMENTS: [i64; 8] = [0, 1, -1, 3, 9, 50, i32::MAX as i64, i64::MIN];
@@ -88,4 +88,39 @@ fn every_pass_has_an_example() {
     let has_example =
         |pass: &&str| UNSEEN_PASSES.contains(pass) || directories.iter().any(|path| name_of(path) == *pass);
     assert_eq!(opt::pass_names().into_iter().filter(|pass| !has_example(pass)).collect::<Vec<_>>(), [""; 0]);
+}
+
+/// With any one pass left out, with `-fno-inline` and with `-Og`, every example still computes what it did.
+#[test]
+fn no_pass_relies_on_an_optional_one() {
+    let units: Vec<Unit> = cases("tests/passes").iter().map(|case| parse(case)).collect();
+    let check = |options: Options| {
+        for before in &units {
+            let mut after = before.clone();
+            opt::optimise(&mut after, &Options { verify: true, ..options }, &mut opt::NoLibrary);
+            let [expected, found] = [before, &after].map(|unit| interpret::call(unit, "f", &[9, 3], 10_000));
+            if !matches!(expected, Err(Stop::Undefined(_))) {
+                assert_eq!(found, expected, "without {:?}:\n{}", options.disabled_passes, text::print(before, None));
+            }
+        }
+    };
+    for pass in opt::optional_passes() {
+        check(Options { disabled_passes: &[pass.to_owned()], ..Options::default() });
+    }
+    check(Options { inlines: false, ..Options::default() });
+    check(Options { goal: Goal::Debugging, ..Options::default() });
+}
+
+#[test]
+fn calls_stay_when_inlining_is_off() {
+    let unit = parse(&repository("tests/passes/inline/small.quads"));
+    let has_call = |options: Options| {
+        let mut unit = unit.clone();
+        opt::optimise(&mut unit, &options, &mut opt::NoLibrary);
+        text::print(&unit, None).contains("(call, @least")
+    };
+    assert!(!has_call(Options::default()));
+    assert!(has_call(Options { inlines: false, ..Options::default() }));
+    assert!(has_call(Options { goal: Goal::Debugging, ..Options::default() }));
+    assert!(has_call(Options { disabled_passes: &["inline".to_owned()], ..Options::default() }));
 }

@@ -100,6 +100,15 @@ impl Effects {
     }
 }
 
+/// How much of a function runs many times in a small working set. See `program/heat.rs`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Heat {
+    #[default]
+    Ordinary,
+    HasHotLoops,
+    Hot,
+}
+
 /// What is known of one symbol.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Known {
@@ -115,6 +124,7 @@ pub struct Known {
     pub is_called_directly: bool,
     /// A function on a cycle of calls, perhaps through unknown code, so that the stack may hold any number of its frames.
     pub may_recurse: bool,
+    pub heat: Heat,
     /// How many calls name it.
     pub calls: u32,
     /// The function that holds the only call of it.
@@ -158,8 +168,6 @@ pub struct Facts {
     pub effects: Vec<Effects>,
     /// What the functions that unknown code can call may read.
     pub read_by_callbacks: Footprint,
-    /// Neither the size of the code nor the time that it takes to compile matters much, so passes are bolder.
-    pub is_small_program: bool,
 }
 
 impl Facts {
@@ -171,7 +179,6 @@ impl Facts {
             symbols: std::mem::take(&mut unit.symbols),
             data: Vec::with_capacity(unit.data.len()),
             effects: vec![Effects::ALL],
-            is_small_program: true,
             read_by_callbacks: Footprint::EVERYTHING,
         };
         std::mem::take(&mut unit.data).into_iter().for_each(|data| facts.add_data(data));

@@ -19,18 +19,35 @@ use self::shape::Shape;
 use super::Context;
 use super::analysis::{Aliases, Defs, Facts, Forest};
 use super::edit::Duplicator;
-use super::runner::Pass;
 use crate::ir::{Flow, Function, Op, Quad, SymbolId};
 use crate::opt::tuning::loops::*;
 use crate::target::Target;
 
-pub const RANGES: Pass = Pass("ranges", ranges::run);
-pub const WIDEN: Pass = Pass("widen-counters", |function, context| run(function, context, widen::apply));
-pub const UNROLL: Pass = Pass("unroll", |function, context| run(function, context, unroll::apply));
-pub const HOIST_CHECKS: Pass = Pass("hoist-checks", |function, context| run(function, context, version::apply));
-pub const CLOSED_FORM: Pass = Pass("closed-form", |function, context| run(function, context, closed_form::apply));
-pub const VECTORISE: Pass = Pass("vectorise", |function, context| run(function, context, vectorise::apply));
-pub const STRENGTH: Pass = Pass("reduce-strength", |function, context| run(function, context, strength::apply));
+pub use self::ranges::run as ranges;
+
+pub fn closed_form(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, closed_form::apply)
+}
+
+pub fn hoist_checks(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, version::apply)
+}
+
+pub fn reduce_strength(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, strength::apply)
+}
+
+pub fn unroll(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, unroll::apply)
+}
+
+pub fn vectorise(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, vectorise::apply)
+}
+
+pub fn widen_counters(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, widen::apply)
+}
 
 fn run(function: &mut Function, context: &mut Context, pass: fn(&mut Function, &Loops) -> bool) -> bool {
     let (flow, forest, facts) = (context.flow(function), context.forest(function), context.facts);

@@ -30,6 +30,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     }
     spread(&forest.order, &edges, &flow, &forest, &trips, &mut frequencies);
 
+    context.has_frequencies = true;
     let mut changed = false;
     for &block in &forest.order {
         let usual = forest.loop_of(block).map_or(1.0, |id| frequencies[forest.loops[id].header]);

@@ -64,11 +64,7 @@ pub fn run_on_recursion(function: &mut Function, context: &mut Context) -> bool 
         is_own(&function.quads[tail.index])
             && function.accepts(function.arguments(tail.block, tail.index).map(|(_, quad)| quad))
     });
-    // Calls that only compute are better unfolded, where those with equal arguments merge.
-    let may_merge = tails
-        .first()
-        .is_some_and(|tail| calls > 1 && context.facts.call_effects(&function.quads[tail.index]).is_repeatable());
-    let op = tails.iter().find_map(|tail| Some(tail.pending?.0)).filter(|_| !may_merge);
+    let op = tails.iter().find_map(|tail| Some(tail.pending?.0));
     tails.retain(|tail| tail.pending.is_none_or(|pending| Some(pending.0) == op));
     // Recursion with no way out stays recursion, and ends by overflowing the stack.
     let returns = function.order.iter().filter(|&&block| function.terminator(block).op == Op::Return).count();

@@ -2,7 +2,8 @@
 
 use super::Program;
 use crate::ir::*;
-use crate::opt::passes::inline::{Callees, TINY_SIZE, size_of};
+use crate::opt::passes::inline::{Callees, size_of};
+use crate::opt::tuning::inline::SHORT_SIZE;
 
 /// The nodes of a graph, each after those that it has edges to unless they are on a cycle with it.
 pub fn postorder(edges: &[Vec<usize>]) -> Vec<usize> {
@@ -100,7 +101,7 @@ impl Program<'_> {
                 continue;
             }
             // A short function on a cycle is offered as it is now to the callers that come before it.
-            if is_wanted_early[place] && size_of(&function) <= 3 * TINY_SIZE {
+            if is_wanted_early[place] && size_of(&function) <= SHORT_SIZE {
                 callees.add(function.clone(), &self.facts);
             }
             let level = levels[place].expect("the order covers every function");

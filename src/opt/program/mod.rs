@@ -3,6 +3,7 @@
 pub mod arguments;
 mod call_graph;
 pub mod formats;
+pub mod heat;
 pub mod import;
 pub mod merge_functions;
 mod mod_ref;

@@ -10,9 +10,6 @@ use super::{Program, mod_ref};
 use crate::ir::*;
 use crate::opt::analysis::*;
 
-/// Up to this many quads, a program fits in the instruction cache however much of it is inlined.
-const SMALL_PROGRAM: usize = 10_000;
-
 pub fn run(program: &mut Program) -> Vec<usize> {
     let summaries = program.runner.scan(&program.functions, |function| summarise(function, &program.facts));
     let mut is_escaped: IndexVec<SymbolId, bool> = index_vec![false; program.facts.symbols.len()];
@@ -27,12 +24,6 @@ pub fn run(program: &mut Program) -> Vec<usize> {
         is_escaped[symbol] = true;
     }
 
-    // The first survey decides, before inlining has added to the size.
-    let is_first = program.facts.effects.len() == 1;
-    if is_first {
-        program.facts.is_small_program =
-            program.functions.iter().map(|function| function.quads.len()).sum::<usize>() <= SMALL_PROGRAM;
-    }
     classify_data(&mut program.facts, &summaries, &is_escaped);
     classify_functions(program, &summaries, &is_escaped);
     mod_ref::solve(&program.functions, &summaries, &is_escaped, &starts, &mut program.facts);

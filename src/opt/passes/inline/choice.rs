@@ -1,15 +1,20 @@
 //! Which calls are worth inlining. Sizes count quads, which is roughly instructions.
 
+use std::cmp::Reverse;
+
 use super::{Callee, Site};
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::{most_live_values, room_in_frame};
+use crate::opt::analysis::{Facts, Heat, Known, most_live_values, room_in_frame};
 use crate::opt::tuning::inline::*;
 
+/// About how many instructions a function has.
 pub fn size_of(function: &Function) -> u32 {
     let weight = |quad: &Quad| match quad.op {
+        // These vanish once the function is inlined and its registers are allocated.
         Op::Nop | Op::Phi | Op::Param | Op::Jump | Op::Return | Op::ReturnAlso | Op::Result | Op::Unreachable => 0,
         Op::Truncate | Op::Copy | Op::IntToPointer => 0,
+        // A comparison is counted with its branch.
         op if op.is_comparison() => 0,
         Op::Call | Op::Branch => 2,
         Op::Switch => 3 + function.list(quad.arg2).len() as u32 / 4,
@@ -18,77 +23,134 @@ pub fn size_of(function: &Function) -> u32 {
     function.all_quads().map(weight).sum()
 }
 
+/// Those of `sites` that are to be inlined.
 pub fn choose<'a>(function: &Function, context: &mut Context, mut sites: Vec<Site<'a>>) -> Vec<Site<'a>> {
     if sites.is_empty() {
         return sites;
     }
     let forest = context.flow(function).has_cycles().then(|| context.forest(function));
     let loop_depth = |site: &Site| forest.as_ref().map_or(0, |forest| forest.depth(site.block));
-    let own_size = size_of(function);
-    let scale = if context.facts.is_small_program { 4 } else { 1 };
-    // A short function with many callers is better inlined itself than filled with its rare cases.
-    let known = context.facts.known[function.symbol];
-    let stays_short = own_size <= 3 * TINY_SIZE && known.calls > 1;
-
-    let (mut size, mut frame_bytes) = (own_size, 0);
-    let room = room_in_frame(function, context.facts);
-    let size_limit = LARGEST_CALLER.min(3 * own_size + 300 * scale).max(own_size + own_size / 4);
     // The most valuable go first, in case the room runs out.
-    sites.sort_by_key(|site| (std::cmp::Reverse(loop_depth(site)), site.callee.size));
-    sites.retain(|site| {
-        let Callee { function: callee, depth, .. } = site.callee;
-        let growth = site.callee.size.saturating_sub(call_size(function, site));
-        let is_once = context.facts.known[callee.symbol].only_caller == Some(function.symbol);
-        let is_rare = function.blocks[site.block].is_cold
-            || function.attributes.contains(Attributes::COLD)
-            || callee.attributes.intersects(Attributes::COLD | Attributes::NO_RETURN);
-        let added = site.callee.frame_bytes;
-        let has_room = added == 0 || added <= LARGEST_FRAME && frame_bytes + added <= room;
-        let is_required = callee.attributes.contains(Attributes::ALWAYS_INLINE) && *depth < 8 * DEEPEST_CHAIN;
-        let is_wanted = match () {
-            () if context.facts.is_library_allocation(&function.quads[site.index]) => false,
-            () if is_required => true,
-            () if !has_room => false,
-            () if growth == 0 => true,
-            () if is_rare => false,
-            () if growth <= scale * allowance(function, site, loop_depth(site)) && size + growth <= size_limit => true,
-            // Next to a loop the call costs nothing, and the merged function would take far longer to optimise.
-            () if site.callee.has_loops && loop_depth(site) == 0 && !context.facts.is_small_program => false,
-            () => is_once && !stays_short && *depth < DEEPEST_CHAIN && size + growth <= LARGEST_CALLER,
-        };
-        let is_chosen = is_wanted && (is_required || !known.may_recurse || !would_spill(site.callee));
-        if is_chosen {
-            (size, frame_bytes) = (size + growth, frame_bytes + site.callee.frame_bytes);
-            context.inlined_depth = context.inlined_depth.max(depth + u32::from(growth > 4 * TINY_SIZE));
+    sites.sort_by_key(|site| (Reverse(loop_depth(site)), site.callee.size));
+
+    let mut caller = Caller::new(function, context.facts);
+    let mut chosen = Vec::new();
+    for site in sites {
+        let growth = site.callee.size.saturating_sub(CALL_SIZE + argument_count(function, &site));
+        // The allocator's calls stay until `heap-to-stack` has seen them.
+        if context.facts.is_library_allocation(&function.quads[site.index]) {
+            continue;
         }
-        is_chosen
-    });
-    sites
+        if is_required(site.callee) || context.options.inlines && caller.wants(&site, growth, loop_depth(&site)) {
+            caller.size += growth;
+            caller.frame_growth += site.callee.frame_bytes;
+            let depth = site.callee.depth + u32::from(growth > LARGE_SIZE);
+            context.inlined_depth = context.inlined_depth.max(depth);
+            chosen.push(site);
+        }
+    }
+    chosen
 }
 
-fn would_spill(callee: &Callee) -> bool {
-    callee.size > MOST_LIVE_VALUES && most_live_values(&callee.function) > MOST_LIVE_VALUES
+fn is_required(callee: &Callee) -> bool {
+    callee.function.attributes.contains(Attributes::ALWAYS_INLINE) && callee.depth < DEEPEST_REQUIRED_CHAIN
 }
 
-fn call_size(function: &Function, site: &Site) -> u32 {
-    3 + function.arguments(site.block, site.index).count() as u32
+fn argument_count(function: &Function, site: &Site) -> u32 {
+    function.arguments(site.block, site.index).count() as u32
 }
 
-/// How much the code may grow for the sake of this call.
-fn allowance(function: &Function, site: &Site, loop_depth: u32) -> u32 {
-    let bonus = |(_, argument): (usize, &Quad)| match argument.arg1.kind() {
-        // Part of the callee may fold away, or the caller's variable may leave memory.
-        OperandKind::Small(_) | OperandKind::Constant(_) => 2,
-        OperandKind::Slot(_) => 6,
-        _ => 0,
-    };
-    let asked = if site.callee.function.attributes.contains(Attributes::INLINE) { 30 } else { 0 };
-    // Next to a loop of its own, the cost of the call is small.
-    let repeated = 20 * loop_depth.min(2) / if site.callee.has_loops { 2 } else { 1 };
-    TINY_SIZE + asked + repeated + function.arguments(site.block, site.index).map(bonus).sum::<u32>()
+/// A function, and what it has gained from the calls chosen so far.
+struct Caller<'a> {
+    function: &'a Function,
+    facts: &'a Facts,
+    known: Known,
+    own_size: u32,
+    size: u32,
+    frame_growth: u64,
+    room_in_frame: u64,
 }
 
-/// The quick path is short only for a constant size.
+impl<'a> Caller<'a> {
+    fn new(function: &'a Function, facts: &'a Facts) -> Caller<'a> {
+        let (known, size) = (facts.known[function.symbol], size_of(function));
+        Caller {
+            function,
+            facts,
+            known,
+            own_size: size,
+            size,
+            frame_growth: 0,
+            room_in_frame: room_in_frame(function, facts),
+        }
+    }
+
+    /// Whether inlining this call, which would add `growth` to the size, is worth it.
+    fn wants(&self, site: &Site, growth: u32, loop_depth: u32) -> bool {
+        let is_hot = self.known.heat == Heat::Hot || self.known.heat == Heat::HasHotLoops && loop_depth > 0;
+        let boldness = if is_hot { HOT_BOLDNESS } else { 1 };
+        let is_worth_growth = || {
+            !self.is_rare(site)
+                && (growth <= boldness * self.allowance(site, loop_depth) && self.has_room_for(growth, boldness)
+                    || self.takes_only_call(site, growth, loop_depth))
+        };
+        (growth == 0 || is_worth_growth()) && self.has_stack_for(site.callee)
+    }
+
+    fn is_rare(&self, site: &Site) -> bool {
+        self.function.blocks[site.block].is_cold
+            || self.function.attributes.contains(Attributes::COLD)
+            || site.callee.function.attributes.intersects(Attributes::COLD | Attributes::NO_RETURN)
+    }
+
+    /// How much the code may grow for the sake of this call.
+    fn allowance(&self, site: &Site, loop_depth: u32) -> u32 {
+        let mut allowance = TINY_SIZE;
+        if site.callee.function.attributes.contains(Attributes::INLINE) {
+            allowance += ASKED_BONUS;
+        }
+        // Next to a loop of the callee's own, the cost of the call is small.
+        let per_loop = if site.callee.has_loops { LOOP_BONUS / 2 } else { LOOP_BONUS };
+        allowance += per_loop * loop_depth.min(LOOPS_COUNTED);
+        for (_, argument) in self.function.arguments(site.block, site.index) {
+            allowance += match argument.arg1.kind() {
+                OperandKind::Small(_) | OperandKind::Constant(_) => CONSTANT_BONUS,
+                OperandKind::Slot(_) => SLOT_BONUS,
+                _ => 0,
+            };
+        }
+        allowance
+    }
+
+    fn has_room_for(&self, growth: u32, boldness: u32) -> bool {
+        let usual = LARGEST_CALLER.min(GROWTH_FACTOR * self.own_size + boldness * FREE_GROWTH);
+        self.size + growth <= usual.max(self.own_size + self.own_size / LEAST_GROWTH_DIVISOR)
+    }
+
+    /// Inlining the only call of a function makes the program no larger.
+    fn takes_only_call(&self, site: &Site, growth: u32, loop_depth: u32) -> bool {
+        let callee = self.facts.known[site.callee.function.symbol];
+        // Next to a loop the call costs nothing, and the merged function would take far longer to optimise.
+        let gains_little = site.callee.has_loops && loop_depth == 0 && callee.heat == Heat::Ordinary;
+        // A short function with many callers is better inlined itself than filled with its rare cases.
+        let stays_short = self.own_size <= SHORT_SIZE && self.known.calls > 1;
+        callee.only_caller == Some(self.function.symbol)
+            && !gains_little
+            && !stays_short
+            && site.callee.depth < DEEPEST_CHAIN
+            && self.size + growth <= LARGEST_CALLER
+    }
+
+    /// A callee's slots and spills stay in the frame for as long as the caller runs, at every level of a recursion.
+    fn has_stack_for(&self, callee: &Callee) -> bool {
+        let bytes = callee.frame_bytes;
+        let slots_fit = bytes == 0 || bytes <= LARGEST_FRAME && self.frame_growth + bytes <= self.room_in_frame;
+        let would_spill = || callee.size > MOST_LIVE_VALUES && most_live_values(&callee.function) > MOST_LIVE_VALUES;
+        slots_fit && !(self.known.may_recurse && would_spill())
+    }
+}
+
+/// Whether the quick path of this allocation is worth a copy. It is short only for a constant size.
 pub fn is_hot_allocation(function: &Function, site: &Site) -> bool {
     !function.blocks[site.block].is_cold
         && function.arguments(site.block, site.index).all(|(_, argument)| argument.arg1.as_temp().is_none())

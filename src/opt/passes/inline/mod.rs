@@ -15,7 +15,6 @@ mod splice;
 
 use crate::ir::*;
 use crate::opt::Context;
-pub use crate::opt::tuning::inline::TINY_SIZE;
 use callees::Callee;
 pub use callees::{Callees, can_copy};
 pub use choice::size_of;
@@ -34,8 +33,8 @@ pub fn run_again(function: &mut Function, context: &mut Context) -> bool {
 
 /// Inlines a small recursive function into itself, so that each call does the work of several.
 pub fn run_on_recursion(function: &mut Function, context: &mut Context) -> bool {
-    let is_small_program = context.facts.is_small_program;
-    replace_own_calls(function, context, |function, calls| recursion::whole(function, calls, is_small_program))
+    let heat = context.facts.known[function.symbol].heat;
+    replace_own_calls(function, context, |function, calls| recursion::whole(function, calls, heat))
 }
 
 /// Has a recursive function test for its base case before it calls itself, which saves the calls for all the leaves.

@@ -2,15 +2,15 @@
 
 use super::size_of;
 use crate::ir::*;
+use crate::opt::analysis::Heat;
 use crate::opt::edit::{compact, mend_flow, new_block, retarget, write_block};
 use crate::opt::tuning::inline::*;
 
-/// The most that a recursive function may grow to in a small program, and in any other.
-const LARGEST_UNFOLDED: [usize; 2] = [200, 40];
-
 /// A copy of `function`, if there is room for one at each of its `calls` of itself.
-pub fn whole(function: &Function, calls: usize, is_small_program: bool) -> Option<Function> {
-    let fits = size_of(function) as usize * (calls + 1) <= LARGEST_UNFOLDED[usize::from(!is_small_program)];
+pub fn whole(function: &Function, calls: usize, heat: Heat) -> Option<Function> {
+    let room = if heat == Heat::Hot { LARGEST_UNFOLDED } else { LARGEST_ORDINARY_UNFOLDED };
+    let fits = size_of(function) as usize * (calls + 1) <= room as usize;
+    // Slots would be multiplied in a frame that the stack holds many of.
     (fits && function.slots.is_empty()).then(|| function.clone())
 }
 
