@@ -124,7 +124,7 @@ fn check_the_rest(program: &mut Program, goal: &Goal) {
             next += 1;
         } else if let Some(id) = generic.pop() {
             // An instance has shown all that does not depend on the type arguments, and more.
-            if !program.functions[id].is_instantiated {
+            if !program.functions[id].is_instantiated || !program.signature(id).bounds.is_empty() {
                 check::definition(program, id, &mut tree);
             }
         }

@@ -126,6 +126,8 @@ fn add_functions(program: &Program, emitter: &Emitter, rows: &mut Vec<SymbolRow>
 enum Part {
     Item(Item),
     Member(Member, &'static str),
+    /// A field of a variant.
+    Named(Ident, TypeId),
     Parameter(Parameter),
     Type(TypeId),
     Pattern(PatternId),
@@ -184,8 +186,16 @@ impl Walker<'_> {
                 (format!("text {:?}", String::from_utf8_lossy(self.program.names.bytes(text))), span)
             }
             Part::Member(member, kind) => {
-                children.extend(ast[member.types].iter().map(|&ty| Part::Type(ty)));
+                for (number, &ty) in ast[member.types].iter().enumerate() {
+                    children.push(
+                        ast[member.field_names].get(number).map_or(Part::Type(ty), |&name| Part::Named(name, ty)),
+                    );
+                }
                 (format!("{kind} {}", self.name(member.ident)), member.ident.span)
+            }
+            Part::Named(ident, ty) => {
+                children.push(Part::Type(ty));
+                (format!("field {}", self.name(ident)), ident.span)
             }
             Part::Parameter(parameter) => {
                 children.extend(parameter.ty.map(Part::Type));
@@ -266,6 +276,7 @@ impl Walker<'_> {
                 children.extend([Part::Pattern(pattern)].into_iter().chain(ty.map(Part::Type)))
             }
             E::Const(_, ty, _) => children.push(Part::Type(ty)),
+            E::Function(item) => return self.item(ast[item][0], children),
             E::Tuple(items) | E::Elements(items) | E::Block(items, _) => {
                 children.extend(ast[items].iter().map(|&item| Part::Expr(item)))
             }
@@ -322,6 +333,9 @@ impl Walker<'_> {
             E::For(_, subject, body) => ("for".to_owned(), Some(subject), Some(body)),
             E::Labelled(label, body) => (labelled("label", Some(label)), Some(body), None),
             E::Break(label) => (labelled("break", label), None, None),
+            E::BreakWith(plain, value) => (self.expression(plain, children), Some(value), None),
+            E::Defer(body) => ("defer".to_owned(), Some(body), None),
+            E::Function(_) => unreachable!("it is listed as an item"),
             E::Continue(label) => (labelled("continue", label), None, None),
             E::Return(value) => ("return".to_owned(), value, None),
             E::Let { is_mutable, value, .. } => (if is_mutable { "var" } else { "let" }.to_owned(), Some(value), None),

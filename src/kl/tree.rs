@@ -39,6 +39,9 @@ pub struct Tree {
     pub pieces: Pool<Piece>,
     /// The program's own functions that it calls directly.
     pub callees: Vec<InstanceId>,
+    /// Most functions have neither, and need not be searched for them.
+    pub has_defers: bool,
+    pub has_list_patterns: bool,
 }
 
 index_by!(Tree {
@@ -69,6 +72,7 @@ impl Tree {
         self.arms.clear();
         self.pieces.clear();
         self.callees.clear();
+        (self.has_defers, self.has_list_patterns) = (false, false);
     }
 
     /// The variable, element or value that `place` is a part of.
@@ -89,11 +93,12 @@ impl Tree {
         let mut some = |nodes: &[Option<NodeId>]| nodes.iter().flatten().for_each(|&node| visit(node));
         match kind {
             Error | Int(_) | Float(_) | Str(_) | Uninitialised | Ignored | Local(_) | Global(_) | Function(_) => {}
-            Code(_) | Closure(_) | Break(_) | Continue(_) => {}
+            Code(_) | Callback(_) | Closure(_) | Continue(_) => {}
+            Break(_, value) => some(&[value]),
             Field(a, _) | Header(a, _) | Dereference(a) | New(a) | Negate(a) | Not(a) | Complement(a) => {
                 some(&[Some(a)])
             }
-            Convert(a) | Lend(a) | AddressOf(a) | Matches(_, a) | Return(a) => some(&[Some(a)]),
+            Convert(a) | Lend(a) | AddressOf(a) | Matches(_, a) | Return(a) | Defer(a) => some(&[Some(a)]),
             Index(a, b) | Entry(a, b) | Repeat(a, b) | Binary(_, a, b) | Assign(a, b) | Update(_, a, b) => {
                 some(&[Some(a), Some(b)]);
             }
@@ -167,6 +172,8 @@ pub enum Kind {
     Function(InstanceId),
     /// The address of a function's code.
     Code(InstanceId),
+    /// A named function, for C to call.
+    Callback(InstanceId),
     Closure(ClosureId),
 
     // Places, or parts of values.
@@ -228,9 +235,11 @@ pub enum Kind {
         body: NodeId,
         is_numbered: bool,
     },
-    Break(LoopId),
+    Break(LoopId, Option<NodeId>),
     Continue(LoopId),
     Return(NodeId),
+    /// A statement whose body runs when its block is left.
+    Defer(NodeId),
 }
 
 /// A word of a string or of a list's header.
@@ -303,6 +312,7 @@ pub enum Intrinsic {
     Select,
     Prefetch,
     Hash,
+    WriteParts,
     FloatBits,
     FloatFromBits,
     KeepAlive,
@@ -362,6 +372,8 @@ pub enum PatternKind {
     Str(Name),
     /// A tuple, a struct or the variant with this number, with a pattern for every field.
     Fields(u32, Run<PatternId>),
+    /// A list or an array, and which of the patterns, if any, stands for all the other elements.
+    Elements(Run<PatternId>, Option<u32>),
     Alternatives(Run<PatternId>),
 }
 

@@ -83,7 +83,7 @@ impl Program<'_> {
 
     /// Whether what is given a value of this type can run the program's code through it.
     fn may_run_code(&mut self, ty: Ty) -> bool {
-        self.contents(ty).intersects(Contents::FUNCTIONS | Contents::INTERFACES)
+        self.contents(ty).intersects(Contents::FUNCTIONS | Contents::PRINTS_THROUGH_CODE)
     }
 
     /// Within the library, any function may have pointers to anything.

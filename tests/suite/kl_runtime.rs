@@ -64,7 +64,7 @@ fn stack_overflow_is_a_panic() {
     let sources = [
         "fn down(n: i64) -> i64 { down(n + 1) ^ down(n + 2) } println(down(0));",
         "fn big(n: i64) -> u8 { var a: [3_000_000]u8 = [0; 3_000_000]; a[n] = 1; a[big(n + 1)] } println(big(0));",
-        "struct Ring { next: Option<&Ring> } let r = new Ring { next: None }; r.next = Some(r); f\"{r}\".len() + 1;",
+        "struct Ring { next: Option<&Ring> } var r = new Ring { next: None }; for _ in 0..1000000 { r = new Ring { next: Some(r) }; } f\"{r}\".len() + 1;",
     ];
     support::check_all(&sources, |source| {
         for level in ["-O0", "-O2"] {

@@ -97,15 +97,18 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> NodeId {
         let fields = &self.ast[fields];
-        let numbered = self.struct_named(path).and_then(|ty| Some((ty, self.number_fields(ty, fields, false, path)?)));
-        let Some((ty, numbers)) = numbered else { return self.abandon(fields.iter().map(|field| field.1), span) };
+        let values = fields.iter().map(|field| field.1);
+        let Some((ty, variant)) = self.struct_named(path) else { return self.abandon(values, span) };
+        let Some(numbers) = self.number_fields(ty, variant, fields, false, path) else {
+            return self.abandon(values, span);
+        };
         let arguments =
             fields.iter().zip(&numbers).map(|(&(ident, value), &number)| (number, value, Need::Field(ident)));
-        self.fields_of(ty, 0, arguments, hint, span)
+        self.fields_of(ty, variant, arguments, hint, span)
     }
 
-    /// The struct that `path` names.
-    pub(super) fn struct_named(&mut self, path: ExprId) -> Option<Ty> {
+    /// The struct, or the enum and its variant with named fields, that `path` names.
+    pub(super) fn struct_named(&mut self, path: ExprId) -> Option<(Ty, u32)> {
         let span = self.ast[path].span;
         let error = Diagnostic::error(span, "this is not the name of a struct");
         let error = match self.meaning(path) {
@@ -113,10 +116,15 @@ impl Checker<'_, '_> {
                 error.help(format!("write `{}.new()`", self.quote(span)))
             }
             Meaning::Type(ty) if self.program.types.definition(ty).is_some() && !self.program.is_enum(ty) => {
-                return Some(ty);
+                return Some((ty, 0));
+            }
+            Meaning::Variant(ty, variant)
+                if self.program.field_names(ty, variant).is_some() || self.field_count(ty, variant) == 0 =>
+            {
+                return Some((ty, variant));
             }
             Meaning::Value(node) if self.ty(node) == Ty::ERROR => return None,
-            Meaning::Variant(..) => error.help("a variant's fields go in parentheses, without names"),
+            Meaning::Variant(..) => error.help("this variant's fields go in parentheses, without names"),
             _ => error,
         };
         self.report(error);
@@ -127,15 +135,22 @@ impl Checker<'_, '_> {
     pub(super) fn number_fields<T>(
         &mut self,
         ty: Ty,
+        variant: u32,
         fields: &[(Ident, T)],
         allows_missing: bool,
         path: ExprId,
     ) -> Option<SmallVec<[u32; 8]>> {
         let definition = self.program.types.definition(ty)?;
-        let mut is_given: SmallVec<[bool; 16]> = smallvec::smallvec![false; self.program.members(definition).len()];
+        let in_variant = self.program.is_enum(ty).then(|| self.program.field_names(ty, variant).unwrap_or_default());
+        let count = in_variant.as_ref().map_or(self.program.members(definition).len(), Vec::len);
+        let mut is_given: SmallVec<[bool; 16]> = smallvec::smallvec![false; count];
         let mut numbers = SmallVec::new();
         for &(ident, _) in fields {
-            match self.field_number(ty, ident) {
+            let number = match &in_variant {
+                Some(names) => names.iter().position(|&name| name == ident.name).map(|number| number as u32),
+                None => self.field_number(ty, ident),
+            };
+            match number {
                 Some(number) if std::mem::replace(&mut is_given[number as usize], true) => {
                     self.report(Diagnostic::error(
                         ident.span,
@@ -143,15 +158,19 @@ impl Checker<'_, '_> {
                     ));
                 }
                 Some(number) => numbers.push(number),
+                None if let Some(names) = &in_variant => {
+                    let (name, owner) = (self.text(ident.name), self.program.variant_name(ty, variant));
+                    let error = Diagnostic::error(ident.span, format!("`{owner}` has no field `{name}`"));
+                    self.report(error.suggest(name, names.iter().map(|&name| self.text(name))));
+                }
                 None => _ = self.no_such_field(ty, ident),
             }
         }
         if numbers.len() < fields.len() || allows_missing || numbers.len() == is_given.len() {
             return (numbers.len() == fields.len()).then_some(numbers);
         }
-        let members = self.program.members(definition).iter().zip(is_given);
-        let missing: Vec<&str> =
-            members.filter(|member| !member.1).map(|member| self.text(member.0.ident.name)).collect();
+        let members = self.program.field_names(ty, variant)?.into_iter().zip(is_given);
+        let missing: Vec<&str> = members.filter(|member| !member.1).map(|member| self.text(member.0)).collect();
         let (span, plural) = (self.ast[path].span, if missing.len() == 1 { "" } else { "s" });
         self.report(Diagnostic::error(
             span,
@@ -218,8 +237,15 @@ impl Checker<'_, '_> {
             .map_or(0, |definition| self.program.members(definition)[variant as usize].types.len())
     }
 
-    /// Whether a variant has `count` fields. Reports it if not.
+    /// Whether a variant has `count` fields without names. Reports it if not.
     pub(super) fn has_field_count(&mut self, ty: Ty, variant: u32, count: usize, span: Span) -> bool {
+        if let Some(fields) = self.program.field_names(ty, variant) {
+            let name = self.program.variant_name(ty, variant);
+            let fields: Vec<&str> = fields.iter().map(|&field| self.text(field)).collect();
+            let error = Diagnostic::error(span, format!("the fields of `{name}` have names"));
+            self.report(error.help(format!("write `{name} {{ {} }}`", fields.join(", "))));
+            return false;
+        }
         let expected = self.field_count(ty, variant);
         if expected != count {
             let name = self.program.variant_name(ty, variant);
@@ -243,6 +269,7 @@ impl Checker<'_, '_> {
         }
         if self.shape(hint) != Shape::Function && !self.program.types.is_complete(ty)
             || self.shape(hint) == self.shape(ty)
+            || self.program.field_names(ty, variant).is_some()
         {
             self.has_field_count(ty, variant, 0, span);
             return self.error_node(span);

@@ -125,6 +125,9 @@ impl Checker<'_, '_> {
 
     fn pass(&mut self, argument: &Argument, node: NodeId, ty: Ty) {
         let actual = self.ty(node);
+        if matches!(argument.need, Need::Parameter(_)) && self.shape(argument.ty) == Shape::Function {
+            self.forget_copies(node);
+        }
         if !argument.is_inout
             || actual == Ty::ERROR
             || ty == Ty::ERROR

@@ -44,6 +44,7 @@ impl Builtin {
             "select" => Intrinsic::Select,
             "prefetch" => Intrinsic::Prefetch,
             "hash" => Intrinsic::Hash,
+            "write_parts" => Intrinsic::WriteParts,
             "keep_alive" => Intrinsic::KeepAlive,
             "atomic_load" => Intrinsic::AtomicLoad,
             "atomic_add" => Intrinsic::Quad(Op::AtomicAdd),
@@ -149,6 +150,7 @@ impl Checker<'_, '_> {
             Intrinsic::Describe(_) => (&[pointer], bytes),
             Intrinsic::Quad(Op::AtomicAdd | Op::AtomicSwap) => (&[pointer, t], t),
             Intrinsic::Hash => (&[Ty::U64, t], Ty::U64),
+            Intrinsic::WriteParts => (&[bytes, t], Ty::UNIT),
             Intrinsic::FloatBits => (&[Ty::F64], Ty::U64),
             Intrinsic::FloatFromBits => (&[Ty::U64], Ty::F64),
             Intrinsic::Quad(Op::Sqrt | Op::FloatAbs) => (&[t], t),
@@ -179,6 +181,7 @@ impl Checker<'_, '_> {
         let stores = matches!(
             intrinsic,
             Intrinsic::Syscall
+                | Intrinsic::WriteParts
                 | Intrinsic::StoreAny
                 | Intrinsic::CopyBytes
                 | Intrinsic::FillBytes

@@ -27,6 +27,9 @@ impl Checker<'_, '_> {
         let meaning = match ast[callee].kind {
             ExprKind::Member(base, ident) => {
                 call.name = ident.span;
+                if let Some(range) = self.range_syntax(base) {
+                    return self.range_method(&range, ident, call);
+                }
                 match self.meaning(base) {
                     owner @ (Meaning::Module(_) | Meaning::Type(_)) => self.member(owner, ident, ast[callee].span),
                     receiver => {
@@ -181,6 +184,12 @@ impl Checker<'_, '_> {
         let (own, parameters) = self.program.parameters[signature.parameters].split_at(usize::from(receiver.is_some()));
         let (given, extra) = call.arguments.split_at(parameters.len().min(call.arguments.len()));
         if given.len() < parameters.len() || !extra.is_empty() && !syntax.attributes.contains(Attributes::VARIADIC) {
+            if let &[condition, message] = call.arguments
+                && self.program.functions[function].item.ident.name == names::ASSERT
+                && self.program.is_library(self.program.functions[function].module)
+            {
+                return self.assertion(condition, message, call.span);
+            }
             return self.refuse_call(function, usize::from(receiver.is_some()), call);
         }
         let is_dispatched = self.program.is_dispatched(function, &values);
@@ -205,8 +214,8 @@ impl Checker<'_, '_> {
         }
         let mut nodes = self.solve(&arguments, &mut values, wishes, signature.bounds);
         nodes.extend(extra.iter().map(|&value| self.variadic_argument(value)));
-        if matches!(syntax.body, ast::Body::Extern) {
-            self.require_unsafe(call.name, "calling an `extern` function");
+        if !self.is_library {
+            self.check_foreign_call(function, &nodes, call.name);
         }
         match self.instance(function, &values, call.name, call.span) {
             Some(instance) => self.direct_call(instance, receiver.into_iter().chain(nodes), call.span, call.name.start),
@@ -304,8 +313,8 @@ impl Checker<'_, '_> {
             let error = Diagnostic::error(span, format!("`{}` can only be called", self.quote(span)));
             return self.fail(error.note("a function value has a fixed number of parameters"));
         }
-        if matches!(syntax.body, ast::Body::Extern) {
-            self.require_unsafe(span, "using an `extern` function");
+        if !self.is_library {
+            self.check_foreign_value(function, span);
         }
         let (generic, mut values) =
             (self.program.function_type(&signature), self.program.owner_arguments(function, owner));
@@ -346,8 +355,9 @@ fn synonyms(method: &str) -> &'static [&'static str] {
         "ends_with" => &["endswith", "endsWith"],
         "parse_i64" => &["parse", "to_int"],
         "bytes" => &["as_bytes"],
-        "reverse" => &["rev", "reversed"],
-        "sort" => &["sorted", "sort_unstable"],
+        "rev" => &["reversed"],
+        "sort" => &["sort_unstable"],
+        "flat_map" => &["flatMap"],
         "pow" => &["powi", "powf"],
         _ => &[],
     }

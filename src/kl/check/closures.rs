@@ -6,6 +6,14 @@ use super::*;
 use crate::kl::pool::Run;
 use crate::kl::program::counted;
 
+/// A closure's copy of a variable that can change.
+#[derive(Clone, Copy)]
+pub(super) struct Capture {
+    closure: ClosureId,
+    /// The variable that the closure was put in, if it was.
+    holder: Option<LocalId>,
+}
+
 impl Checker<'_, '_> {
     pub(super) fn closure(
         &mut self,
@@ -131,8 +139,50 @@ impl Checker<'_, '_> {
             types.push(self.program.types.parameter(ty, role == Role::InoutParameter));
         }
         let ty = self.program.types.function(types, result);
-        let closure = self.tree.closures.push(Routine { parameters, captures, result, body, span });
+        let closure = self.tree.closures.next_idx();
+        for &local in &captures {
+            let Local { role, depth, .. } = self.tree[local];
+            if matches!(role, Role::Var | Role::InoutParameter) && depth as usize == self.enclosing.len() {
+                self.copies.entry(local).or_insert(Capture { closure, holder: None });
+            }
+        }
+        self.tree.closures.push(Routine { parameters, captures, result, body, span });
         self.node(Kind::Closure(closure), ty, span)
+    }
+
+    /// If `value` is a closure, it is of no concern once `holder` is out of scope.
+    #[inline]
+    pub(super) fn note_holder(&mut self, value: NodeId, holder: LocalId) {
+        let Kind::Closure(closure) = self.tree[value].kind else { return };
+        for local in &self.tree[closure].captures {
+            if let Some(capture) = self.copies.get_mut(local).filter(|capture| capture.closure == closure) {
+                capture.holder = Some(holder);
+            }
+        }
+    }
+
+    /// If `value` is a closure, the code that follows is taken not to call it, as after `xs.map(|x| x + n)`.
+    #[inline]
+    pub(super) fn forget_copies(&mut self, value: NodeId) {
+        let Kind::Closure(closure) = self.tree[value].kind else { return };
+        for local in &self.tree[closure].captures {
+            if self.copies.get(local).is_some_and(|capture| capture.closure == closure) {
+                self.copies.remove(local);
+            }
+        }
+    }
+
+    /// `local` is changed at `span`.
+    pub(super) fn warn_of_stale_copy(&mut self, local: LocalId, span: Span) {
+        let Some(Capture { closure, holder }) = self.copies.remove(&local) else { return };
+        if holder.is_some_and(|holder| self.variables.get(&self.tree[holder].name) != Some(&holder)) {
+            return;
+        }
+        let name = self.text(self.tree[local].name);
+        let warning = Diagnostic::warning(span, format!("a closure has copied `{name}`, and will not see this change"))
+            .related(self.tree[closure].span, "it was copied here")
+            .help(format!("to share it, keep it on the heap: `let {name} = new …;` and `*{name}`"));
+        self.report(warning);
     }
 
     /// The closure that hands its parameters to what `body` makes of them.

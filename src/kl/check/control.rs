@@ -103,6 +103,10 @@ impl Checker<'_, '_> {
 
     pub(super) fn return_statement(&mut self, value: Option<ExprId>, span: Span) -> NodeId {
         let result = self.routine.result;
+        if self.routine.is_deferring {
+            self.abandon(value, span);
+            return self.leaving_defer("return", span);
+        }
         let value = match value {
             Some(value) if self.routine.is_script => self.status_value(value),
             Some(value) => self.open_expr(value, result),
@@ -125,6 +129,7 @@ impl Checker<'_, '_> {
         } else {
             self.routine.returned.push(value);
         }
+        self.forget_copies(value);
         self.node(Kind::Return(value), Ty::NEVER, span)
     }
 
@@ -134,8 +139,12 @@ impl Checker<'_, '_> {
         let is_outcome = |checker: &Self, ty| {
             [names::OPTION, names::RESULT].iter().any(|&name| checker.program.is_library_type(ty, name))
         };
-        let operand_hint = if is_outcome(self, result) { self.with_success(result, hint) } else { Ty::UNKNOWN };
-        let operand = self.expr(operand, operand_hint);
+        let converts_errors = self.program.is_library_type(result, names::RESULT)
+            && self.program.is_library_type(self.program.types.arguments(result)[1], names::ERROR);
+        // Any error will do then, so the closure in `map_err` is not held to giving an `Error`.
+        let is_hinted = is_outcome(self, result) && !(converts_errors && self.is_call_of(operand, names::MAP_ERR));
+        let operand_hint = if is_hinted { self.with_success(result, hint) } else { Ty::UNKNOWN };
+        let operand = self.outcome(operand, operand_hint);
         let ty = self.ty(operand);
         if !is_outcome(self, ty) {
             let error = Diagnostic::error(
@@ -144,8 +153,20 @@ impl Checker<'_, '_> {
             );
             return self.fail_unless_error(ty, error);
         }
-        let failure = self.with_success(ty, Ty::UNKNOWN);
+        if self.routine.is_deferring {
+            return self.leaving_defer("?", mark);
+        }
+        if self.routine.is_test {
+            return self.match_outcome(
+                operand,
+                span,
+                |_, success| success,
+                |checker, error| checker.fail_test(error, mark),
+            );
+        }
         let (is_option, is_script) = (self.program.is_library_type(ty, names::OPTION), self.routine.is_script);
+        let converts_error = converts_errors && !is_option;
+        let failure = self.with_success(if converts_error { result } else { ty }, Ty::UNKNOWN);
         let is_allowed = if is_script {
             !is_option
         } else {
@@ -162,11 +183,51 @@ impl Checker<'_, '_> {
             |checker, fields| {
                 let value = match fields {
                     &[error] if is_script => checker.failure_status(error),
+                    &[error] if converts_error => {
+                        let error = checker.as_error(error, checker.program.types.arguments(result)[1]);
+                        checker.construct(failure, 1, &[error], mark)
+                    }
                     _ => checker.construct(failure, u32::from(!is_option), fields, mark),
                 };
                 checker.returning(value, mark)
             },
         )
+    }
+
+    /// The operand of `?`. In `Err(error)?;` there is no success to know the type of.
+    fn outcome(&mut self, operand: ExprId, hint: Ty) -> NodeId {
+        let node = self.open_expr(operand, hint);
+        if self.program.is_library_type(self.ty(node), names::RESULT)
+            && self.program.types.element(self.ty(node)) == Ty::UNKNOWN
+        {
+            let ty = self.with_success(self.ty(node), Ty::UNIT);
+            self.try_coerce(node, ty);
+        }
+        if self.program.types.is_complete(self.ty(node)) { node } else { self.cannot_infer(node, hint) }
+    }
+
+    fn is_call_of(&self, call: ExprId, method: Name) -> bool {
+        let ExprKind::Call(callee, _) = self.ast[call].kind else { return false };
+        matches!(self.ast[callee].kind, ExprKind::Member(_, ident) if ident.name == method)
+    }
+
+    /// `Error.new(f"{error}")`, unless it has that type already.
+    fn as_error(&mut self, error: NodeId, error_type: Ty) -> NodeId {
+        let Node { ty, span, .. } = self.tree[error];
+        if ty == error_type {
+            return error;
+        }
+        let text = if ty == Ty::STR { error } else { self.message(Sink::Text, "", Some(error), span) };
+        match self.program.library_method(error_type, names::NEW, span) {
+            Some(new) => self.direct_call(new, [text], span, span.start),
+            None => self.error_node(span),
+        }
+    }
+
+    /// What `?` does in a test with an error, or with `None` if there is no error.
+    fn fail_test(&mut self, error: &[NodeId], span: Span) -> NodeId {
+        let prefix = if error.is_empty() { "`?` met None" } else { "`?` met an error: " };
+        self.message(Sink::Panic, prefix, error.first().copied(), span)
     }
 
     /// An `Option` or a `Result` with another type for its success.
@@ -191,7 +252,7 @@ impl Checker<'_, '_> {
             None => error("`None`".to_owned())
                 .help("return an `Option`, or handle it with `match`, `let … else` or `.unwrap_or(…)`"),
             Some(name) => error(format!("an error of type `{name}`")).help(match () {
-                () if gives_result => "errors are not converted; write `.map_err(|e| …)?`".to_owned(),
+                () if gives_result => "errors convert only to `Error`; write `.map_err(|e| …)?`".to_owned(),
                 () if self.program.is_library_type(result, names::OPTION) => "drop the error with `.ok()?`".to_owned(),
                 () => format!(
                     "return `Result<{}, {name}>`, or handle it with `match` or `.unwrap()`",

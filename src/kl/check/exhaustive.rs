@@ -9,18 +9,18 @@ use super::*;
 use crate::kl::program::listed;
 
 /// The most missing cases that are looked for.
-const MOST_MISSING: usize = 7;
+pub(super) const MOST_MISSING: usize = 7;
 
 /// The patterns of one arm that are still to match, the next one last. `None` matches anything.
 #[derive(Clone)]
-struct Row {
-    patterns: SmallVec<[Option<PatternId>; 4]>,
-    arm: usize,
-    has_guard: bool,
+pub(super) struct Row {
+    pub patterns: SmallVec<[Option<PatternId>; 4]>,
+    pub arm: usize,
+    pub has_guard: bool,
 }
 
 /// Values that no row takes, as a pattern for each column, the first column last.
-type Missing = Vec<String>;
+pub(super) type Missing = Vec<String>;
 
 /// The values of the first column that some row names, with the numbers of those rows.
 struct Case {
@@ -30,11 +30,11 @@ struct Case {
     rows: Vec<usize>,
 }
 
-struct Search<'s, 'p> {
-    program: &'s mut Program<'p>,
-    tree: &'s Tree,
+pub(super) struct Search<'s, 'p> {
+    pub program: &'s mut Program<'p>,
+    pub tree: &'s Tree,
     is_reached: Vec<bool>,
-    steps: usize,
+    pub steps: usize,
     has_error: bool,
 }
 
@@ -137,7 +137,7 @@ impl Checker<'_, '_> {
 impl Tree {
     fn has_error(&self, pattern: PatternId) -> bool {
         match self[pattern].kind {
-            PatternKind::Fields(_, parts) | PatternKind::Alternatives(parts) => {
+            PatternKind::Fields(_, parts) | PatternKind::Elements(parts, _) | PatternKind::Alternatives(parts) => {
                 self[parts].iter().any(|&part| self.has_error(part))
             }
             kind => matches!(kind, PatternKind::Error),
@@ -161,7 +161,7 @@ impl Search<'_, '_> {
     }
 
     /// `types` are those of the columns, the first last.
-    fn explore(&mut self, rows: Vec<Row>, types: &[Ty]) -> Vec<Missing> {
+    pub(super) fn explore(&mut self, rows: Vec<Row>, types: &[Ty]) -> Vec<Missing> {
         self.steps += (1 + rows.len()) * (1 + types.len());
         if self.steps > limits::MATCH_STEPS || self.has_error {
             return Vec::new();
@@ -179,6 +179,11 @@ impl Search<'_, '_> {
         let Some((&ty, rest)) = types.split_last() else { return vec![Vec::new()] };
         let mut expanded = Vec::with_capacity(rows.len());
         rows.into_iter().skip(settled).for_each(|row| self.expand_alternatives(row, &mut expanded));
+        if self.tree.has_list_patterns
+            && expanded.iter().any(|row| matches!(self.head(row), Some(PatternKind::Elements(..))))
+        {
+            return self.split_by_length(&expanded, ty, rest);
+        }
         self.split(&expanded, ty, rest)
     }
 
@@ -192,7 +197,7 @@ impl Search<'_, '_> {
     }
 
     /// The row's pattern in the first column, unless it matches anything.
-    fn head(&self, row: &Row) -> Option<PatternKind> {
+    pub(super) fn head(&self, row: &Row) -> Option<PatternKind> {
         row.patterns.last().copied().filter(|&head| !self.is_wild(head))?.map(|head| self.tree[head].kind)
     }
 
@@ -301,21 +306,19 @@ impl Search<'_, '_> {
 
     /// A tuple, a struct or a variant, written as a pattern.
     fn record(&self, ty: Ty, variant: u32, fields: &[String]) -> String {
-        let (program, list) = (&*self.program, fields.join(", "));
-        match program.types.definition(ty) {
-            None => format!("({list})"),
-            Some(_) if program.is_enum(ty) && fields.is_empty() => program.variant_name(ty, variant),
-            Some(_) if program.is_enum(ty) => format!("{}({list})", program.variant_name(ty, variant)),
-            Some(definition) => {
-                let named = program.members(definition).iter().zip(fields);
-                let named: Vec<String> = named
-                    .map(|(field, pattern)| format!("{}: {pattern}", program.names.text(field.ident.name)))
-                    .collect();
-                format!(
-                    "{} {{ {} }}",
-                    program.names.text(program.definitions[definition].item.ident.name),
-                    named.join(", ")
-                )
+        let program = &*self.program;
+        let name = match program.types.definition(ty) {
+            None => return format!("({})", fields.join(", ")),
+            Some(_) if program.is_enum(ty) => program.variant_name(ty, variant),
+            Some(definition) => program.names.text(program.definitions[definition].item.ident.name).to_owned(),
+        };
+        match program.field_names(ty, variant) {
+            None if fields.is_empty() => name,
+            None => format!("{name}({})", fields.join(", ")),
+            Some(_) if fields.iter().all(|field| field == "_") => format!("{name} {{ .. }}"),
+            Some(names) => {
+                let named = |(&name, pattern)| format!("{}: {pattern}", program.names.text(name));
+                format!("{name} {{ {} }}", names.iter().zip(fields).map(named).collect::<Vec<_>>().join(", "))
             }
         }
     }

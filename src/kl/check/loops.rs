@@ -2,70 +2,131 @@
 
 use super::calls::Call;
 use super::patterns::Binder;
+use super::ranges::RangeSyntax;
 use super::*;
 use crate::kl::program::Item;
-use crate::kl::syntax::ast::Literal;
 
 pub(super) struct OpenLoop {
-    id: LoopId,
+    pub id: LoopId,
     label: Option<Name>,
+    /// The hint for its value, if it is a `loop`. No other kind has one.
+    hint: Option<Ty>,
     is_left: bool,
-}
-
-/// `(start..end).step(k).rev()` as written.
-struct RangeSyntax {
-    start: Option<ExprId>,
-    end: Option<ExprId>,
-    is_inclusive: bool,
-    step: Option<ExprId>,
-    steps_from_end: bool,
-    is_descending: bool,
+    /// What the `break`s give it, and where one gives nothing.
+    values: Nodes,
+    plain_break: Option<Span>,
 }
 
 impl Checker<'_, '_> {
-    pub(super) fn any_loop(&mut self, id: ExprId, label: Option<Ident>) -> NodeId {
-        let span = self.ast[id].span;
-        let open = OpenLoop { id: LoopId::new(self.loop_count), label: label.map(|label| label.name), is_left: false };
+    pub(super) fn new_loop(&mut self, label: Option<Ident>) -> OpenLoop {
         self.loop_count += 1;
+        let (id, label) = (LoopId::new(self.loop_count - 1), label.map(|label| label.name));
+        OpenLoop { id, label, hint: None, is_left: false, values: Nodes::new(), plain_break: None }
+    }
+
+    pub(super) fn any_loop(&mut self, id: ExprId, label: Option<Ident>, hint: Ty) -> NodeId {
+        let (span, open) = (self.ast[id].span, self.new_loop(label));
         self.scoped(span.end, |checker| match checker.ast[id].kind {
-            ExprKind::While(condition, body) => {
-                let (id, condition) = (open.id, condition.map(|condition| checker.condition(condition)));
-                let (body, is_left) = checker.loop_body(open, body);
-                let ty = if is_left || condition.is_some() { Ty::UNIT } else { Ty::NEVER };
-                checker.node(Kind::While(id, condition, body), ty, span)
+            ExprKind::While(None, body) => {
+                let hint = Some(if hint == Ty::DISCARDED { Ty::UNKNOWN } else { hint });
+                let (body, closed) = checker.loop_body(OpenLoop { hint, ..open }, body);
+                let ty = checker.loop_type(&closed);
+                checker.node(Kind::While(closed.id, None, body), ty, span)
+            }
+            ExprKind::While(Some(condition), body) => {
+                let condition = checker.condition(condition);
+                let (body, closed) = checker.loop_body(open, body);
+                checker.node(Kind::While(closed.id, Some(condition), body), Ty::UNIT, span)
             }
             ExprKind::For(pattern, subject, body) => match checker.range_syntax(subject) {
-                Some(range) => checker.range_loop(open, pattern, &range, subject, body, span),
+                Some(range) => checker.range_loop(open, pattern, &range, body, span),
                 None => checker.for_loop(open, pattern, subject, body, span),
             },
             _ => unreachable!("only loops have labels"),
         })
     }
 
-    /// The body, and whether a `break` leaves it.
-    fn loop_body(&mut self, open: OpenLoop, body: ExprId) -> (NodeId, bool) {
+    /// The body, and the loop with what was learnt from it.
+    fn loop_body(&mut self, open: OpenLoop, body: ExprId) -> (NodeId, OpenLoop) {
         self.routine.loops.push(open);
         let body = self.branch(body, Ty::DISCARDED);
-        (body, self.routine.loops.pop().is_some_and(|open| open.is_left))
+        (body, self.routine.loops.pop().expect("the loop is open"))
     }
 
-    pub(super) fn leave_loop(&mut self, label: Option<Ident>, is_break: bool, span: Span) -> NodeId {
+    /// The type of a `loop`, to which this converts what its `break`s give.
+    fn loop_type(&mut self, closed: &OpenLoop) -> Ty {
+        let Some(&first) = closed.values.first() else { return if closed.is_left { Ty::UNIT } else { Ty::NEVER } };
+        let hint = closed.hint.unwrap_or(Ty::UNKNOWN);
+        let ty = self.join(&closed.values, hint, "value");
+        match closed.plain_break {
+            Some(_) if ty == Ty::NEVER => Ty::UNIT,
+            Some(span) if ty != Ty::UNIT => {
+                let error = Diagnostic::error(span, "this `break` gives its loop no value")
+                    .related(self.tree[first].span, format!("but this one gives `{}`", self.describe(ty)));
+                self.fail_unless_error(ty, error);
+                Ty::ERROR
+            }
+            _ if self.program.types.is_complete(ty) => ty,
+            _ => {
+                self.cannot_infer(first, hint);
+                Ty::ERROR
+            }
+        }
+    }
+
+    pub(super) fn break_loop(&mut self, label: Option<Ident>, value: Option<ExprId>, span: Span) -> NodeId {
+        let Some(index) = self.loop_to_leave(label, "break", span) else { return self.abandon(value, span) };
+        let OpenLoop { id, hint, .. } = self.routine.loops[index];
+        self.routine.loops[index].is_left = true;
+        let Some(value) = value else {
+            self.routine.loops[index].plain_break = Some(span);
+            return self.node(Kind::Break(id, None), Ty::NEVER, span);
+        };
+        if let ExprKind::Name(name) = self.ast[value].kind
+            && label.is_none()
+            && (hint.is_none() || self.routine.loops.iter().any(|open| open.label.is_some()))
+            && !self.variables.contains_key(&name)
+            && self.program.lookup_in_scope(&self.scope, name).is_none()
+        {
+            self.loop_to_leave(Some(Ident { name, span: self.ast[value].span }), "break", span);
+            return self.error_node(span);
+        }
+        let Some(hint) = hint else {
+            self.abandon([value], span);
+            let error = Diagnostic::error(self.ast[value].span, "only a `loop` has a value");
+            return self.fail(error.note("a `for` or a `while` may end without a `break`"));
+        };
+        let mut next_hint = hint;
+        if let Some(&first) = self.routine.loops[index].values.first() {
+            next_hint = self.next_hint(hint, hint, self.ty(first));
+        }
+        let value = self.open_expr(value, next_hint);
+        self.routine.loops[index].values.push(value);
+        self.node(Kind::Break(id, Some(value)), Ty::NEVER, span)
+    }
+
+    pub(super) fn continue_loop(&mut self, label: Option<Ident>, span: Span) -> NodeId {
+        match self.loop_to_leave(label, "continue", span) {
+            Some(index) => self.node(Kind::Continue(self.routine.loops[index].id), Ty::NEVER, span),
+            None => self.error_node(span),
+        }
+    }
+
+    /// Which of the open loops `word`, which is `break` or `continue`, is for. Reports it if none.
+    fn loop_to_leave(&mut self, label: Option<Ident>, word: &str, span: Span) -> Option<usize> {
         let is_meant = |open: &OpenLoop| label.is_none_or(|label| open.label == Some(label.name));
-        if let Some(open) = self.routine.loops.iter_mut().rfind(|open| is_meant(open)) {
-            open.is_left |= is_break;
-            let kind = if is_break { Kind::Break(open.id) } else { Kind::Continue(open.id) };
-            return self.node(kind, Ty::NEVER, span);
+        if let Some(index) = self.routine.loops.iter().rposition(is_meant) {
+            return Some(index);
         }
         // The loop that was meant may be left after all.
         self.routine.loops.iter_mut().for_each(|open| open.is_left = true);
-        let word = if is_break { "break" } else { "continue" };
         let error = match label {
+            _ if self.routine.is_deferring => {
+                self.leaving_defer(word, span);
+                return None;
+            }
             _ if self.enclosing.iter().flat_map(|routine| &routine.loops).any(is_meant) => {
                 Diagnostic::error(span, format!("`{word}` cannot leave a closure")).help("`return` ends the closure")
-            }
-            Some(label) if self.variables.contains_key(&label.name) => {
-                Diagnostic::error(label.span, "a loop has no value")
-                    .help("assign the value to a `var` before leaving the loop")
             }
             Some(Ident { name, span }) => {
                 Diagnostic::error(span, format!("no loop around this has the label `{}`", self.text(name)))
@@ -73,35 +134,8 @@ impl Checker<'_, '_> {
             }
             None => Diagnostic::error(span, format!("`{word}` is outside any loop")),
         };
-        self.fail(error)
-    }
-
-    #[cold]
-    pub(super) fn misplaced_range(&mut self, span: Span) -> NodeId {
-        let error = Diagnostic::error(span, "a range is not a value");
-        self.fail(
-            error.note("it stands in a `for`, with `.rev()` and `.step(k)` if need be, in a slice, or in a pattern"),
-        )
-    }
-
-    fn range_syntax(&self, id: ExprId) -> Option<RangeSyntax> {
-        match self.ast[id].kind {
-            ExprKind::Range { start, end, is_inclusive } => {
-                Some(RangeSyntax { start, end, is_inclusive, step: None, steps_from_end: false, is_descending: false })
-            }
-            ExprKind::Parenthesised(inner) => self.range_syntax(inner),
-            ExprKind::Call(callee, arguments) => {
-                let ExprKind::Member(base, method) = self.ast[callee].kind else { return None };
-                match (self.range_syntax(base)?, method.name, &self.ast[arguments]) {
-                    (range, names::REV, []) => Some(RangeSyntax { is_descending: !range.is_descending, ..range }),
-                    (range @ RangeSyntax { step: None, .. }, names::STEP, &[step]) => {
-                        Some(RangeSyntax { step: Some(step), steps_from_end: range.is_descending, ..range })
-                    }
-                    _ => None,
-                }
-            }
-            _ => None,
-        }
+        self.report(error);
+        None
     }
 
     fn range_loop(
@@ -109,38 +143,13 @@ impl Checker<'_, '_> {
         open: OpenLoop,
         pattern: ast::PatternId,
         range: &RangeSyntax,
-        subject: ExprId,
         body: ExprId,
         span: Span,
     ) -> NodeId {
-        let RangeSyntax { is_inclusive, steps_from_end, is_descending, .. } = *range;
-        let (start, end, ty) = match range.start.zip(range.end) {
-            Some((start, end)) => self.bounds(start, end),
-            None => {
-                let error = Diagnostic::error(self.ast[subject].span, "a range in a `for` needs both its ends");
-                let node = self.fail(error.help("`loop` goes on for ever"));
-                (node, node, Ty::ERROR)
-            }
-        };
-        let step = range.step.map(|step| self.integer(step, "a step"));
-        let pattern = self.loop_pattern(pattern, ty);
-        let count =
-            self.tree.counts.push(Count { pattern, start, end, is_inclusive, step, steps_from_end, is_descending });
-        let (id, (body, _)) = (open.id, self.loop_body(open, body));
-        self.node(Kind::Count(id, count, body), Ty::UNIT, span)
-    }
-
-    /// The ends of a range, converted to one integer type, and that type.
-    fn bounds(&mut self, start: ExprId, end: ExprId) -> (NodeId, NodeId, Ty) {
-        // A literal takes the type of the other end.
-        let is_swapped = self.ast[start].literal != Literal::No;
-        let (first, second) = if is_swapped { (end, start) } else { (start, end) };
-        let first = self.integer(first, "the end of a range");
-        let second = self.expr(second, self.ty(first));
-        let second =
-            if self.ty(first) == Ty::ERROR { first } else { self.require_integer(second, "the end of a range") };
-        let (start, end) = if is_swapped { (second, first) } else { (first, second) };
-        (start, end, self.join(&[start, end], Ty::UNKNOWN, "end of the range"))
+        let range = self.range(range);
+        let pattern = self.loop_pattern(pattern, range.ty);
+        let (body, closed) = self.loop_body(open, body);
+        self.counted_loop(closed.id, &range, pattern, body, span)
     }
 
     fn loop_pattern(&mut self, pattern: ast::PatternId, ty: Ty) -> PatternId {

@@ -21,10 +21,13 @@ mod foreign;
 mod interfaces;
 mod loops;
 mod mismatch;
+mod nested;
 mod operators;
 mod paths;
 mod patterns;
 mod places;
+mod ranges;
+mod sequences;
 mod statements;
 mod text;
 
@@ -32,6 +35,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::conversions::Need;
+pub use self::foreign::extern_static;
 use super::constant::{Evaluator, Value};
 use super::program::{FunctionId, InstanceId, Program, Purpose, Scope};
 use super::syntax::ast::{self, Ast, ExprId, ExprKind, Ident};
@@ -122,6 +126,12 @@ struct Checker<'a, 'p> {
     routine: OpenRoutine,
     enclosing: Vec<OpenRoutine>,
     loop_count: usize,
+    /// The variables that can change although a closure has a copy of them.
+    copies: FxHashMap<LocalId, closures::Capture>,
+    /// The functions that the innermost block declares.
+    nested_functions: Vec<FunctionId>,
+    /// `self`, if this is the `to_str` that its type prints through.
+    printed_self: Option<LocalId>,
     is_library: bool,
     is_unsafe: bool,
     /// The type arguments are stand-ins.
@@ -138,6 +148,9 @@ struct OpenRoutine {
     loops: Vec<loops::OpenLoop>,
     captures: Vec<LocalId>,
     is_script: bool,
+    is_test: bool,
+    /// This is within a `defer`, which nothing may leave.
+    is_deferring: bool,
     /// It is no function at all, but an expression to evaluate now.
     is_constant: bool,
 }
@@ -152,6 +165,8 @@ impl OpenRoutine {
             loops,
             captures,
             is_script: false,
+            is_test: false,
+            is_deferring: false,
             is_constant: false,
         }
     }
@@ -171,6 +186,9 @@ impl<'a, 'p> Checker<'a, 'p> {
             routine: OpenRoutine::returning(Ty::ERROR, None),
             enclosing: Vec::new(),
             loop_count: 0,
+            copies: FxHashMap::default(),
+            nested_functions: Vec::new(),
+            printed_self: None,
             is_library,
             is_unsafe: is_library,
             is_abstract: false,
@@ -181,7 +199,9 @@ impl<'a, 'p> Checker<'a, 'p> {
         let (signature, function) = (self.program.instances[instance].signature, self.program.function_of(instance));
         let (span, is_script) = (function.item.span, matches!(function.purpose, Purpose::Script));
         let result_span = function.syntax.result.map(|result| self.program.modules[function.module].ast[result].span);
-        self.routine = OpenRoutine { is_script, ..OpenRoutine::returning(signature.result, result_span) };
+        let (is_test, is_printer) =
+            (matches!(function.purpose, Purpose::Test), function.item.ident.name == names::TO_STR);
+        self.routine = OpenRoutine { is_script, is_test, ..OpenRoutine::returning(signature.result, result_span) };
         self.is_abstract = self.program.is_abstract(instance);
         self.program.validate(signature.result, result_span.unwrap_or(span));
         let (parameters, body) = self.scoped(span.end, |checker| {
@@ -197,7 +217,10 @@ impl<'a, 'p> Checker<'a, 'p> {
                 checker.declare(local);
                 local
             });
-            let parameters = parameters.collect();
+            let parameters: SmallVec<[LocalId; 4]> = parameters.collect();
+            if is_printer && signature.has_self && parameters.len() == 1 {
+                checker.printed_self = Some(parameters[0]);
+            }
             (
                 parameters,
                 if is_script { checker.script(body) } else { checker.check(body, signature.result, Need::Result) },
@@ -271,10 +294,16 @@ impl<'a, 'p> Checker<'a, 'p> {
             ExprKind::If(branches, otherwise) => self.if_chain(branches, otherwise, hint, span),
             ExprKind::Matches(pattern, value) => self.matches(pattern, value, span),
             ExprKind::Match(subject, arms) => self.match_arms(subject, arms, hint, span),
-            ExprKind::While(..) | ExprKind::For(..) => self.any_loop(id, None),
-            ExprKind::Labelled(label, body) => self.any_loop(body, Some(label)),
-            ExprKind::Break(label) => self.leave_loop(label, true, span),
-            ExprKind::Continue(label) => self.leave_loop(label, false, span),
+            ExprKind::While(..) | ExprKind::For(..) => self.any_loop(id, None, hint),
+            ExprKind::Labelled(label, body) => self.any_loop(body, Some(label), hint),
+            ExprKind::Break(label) => self.break_loop(label, None, span),
+            ExprKind::BreakWith(plain, value) => {
+                let ExprKind::Break(label) = self.ast[plain].kind else { unreachable!("it is a `break`") };
+                self.break_loop(label, Some(value), span)
+            }
+            ExprKind::Continue(label) => self.continue_loop(label, span),
+            ExprKind::Defer(body) => self.defer(body, span),
+            ExprKind::Function(item) => self.function_statement(self.ast[item][0], span),
             ExprKind::Return(value) => self.return_statement(value, span),
             ExprKind::Let { is_mutable, pattern, ty, value } => {
                 self.let_statement(is_mutable, pattern, ty, value, span)

@@ -2,7 +2,7 @@
 
 use super::builtins::Builtin;
 use super::*;
-use crate::kl::program::{self, DefinitionId, Item, ModuleId};
+use crate::kl::program::{self, Contents, DefinitionId, Item, ModuleId};
 use crate::kl::types::Tys;
 
 #[derive(Clone, Copy)]
@@ -104,6 +104,9 @@ impl Checker<'_, '_> {
             Item::Module(module) => Meaning::Module(module),
             Item::Global(global) => {
                 let ty = self.program.global_type(global);
+                if self.program.globals[global].is_extern() {
+                    self.require_unsafe(span, "using an `extern static`");
+                }
                 Meaning::Value(self.node(Kind::Global(global), ty, span))
             }
             _ => {
@@ -134,6 +137,11 @@ impl Checker<'_, '_> {
         let has_member = |definition: &program::Definition| definition.numbers.contains_key(&name);
         let in_enum =
             program.definitions.iter().find(|other| other.is_enum && other.module == module && has_member(other));
+        if let Some(declaration) = self.variable_outside(name) {
+            return error
+                .related(declaration, "this is a variable of the code around the function")
+                .help("a `fn` sees only items: pass it as an argument, or write a closure");
+        }
         if let Some(declaration) = self.top_level_variable(name) {
             return error
                 .related(declaration, "this is a local of the top-level statements")
@@ -257,6 +265,9 @@ impl Checker<'_, '_> {
             "IS_SIGNED" => truth(ty.is_signed()),
             "IS_FLOAT" => truth(ty.is_float()),
             "IS_STR" => truth(ty == Ty::STR),
+            "HAS_FLOATS" => truth(self.program.contents(ty).contains(Contents::FLOATS)),
+            "HAS_REFERENCES" => truth(self.program.contents(ty).contains(Contents::REFERENCES)),
+            "HAS_PRINTERS" => truth(self.program.contents(ty).contains(Contents::PRINTERS)),
             _ => return None,
         })
     }
@@ -283,6 +294,7 @@ fn foreign_name(name: &str) -> Option<&'static str> {
         "sqrt" | "floor" | "ceil" | "round" | "sin" | "cos" | "tan" | "exp" | "log" | "pow" | "PI" => {
             "it is in the module `math`: `import std.math;` and put `math.` before it"
         }
+        "defer" => "write `defer call();` or `defer { … }`",
         "pass" => "an empty block is `{}`",
         "_" => "`_` stands only in a pattern, or as the target of `=`",
         _ => return None,

@@ -62,6 +62,7 @@ impl Checker<'_, '_> {
                 }
                 self.field_patterns(fits.then_some(0), ty, &ast[fields], binder)
             }
+            ast::PatternKind::Elements(elements, rest) => self.elements_pattern(&ast[elements], rest, ty, span, binder),
             ast::PatternKind::Variant(path, fields) => {
                 let meaning = self.meaning(path);
                 let variant = self.variant_of(meaning, ty, fields.len(), span);
@@ -260,22 +261,62 @@ impl Checker<'_, '_> {
         binder: &mut Binder,
     ) -> PatternKind {
         let span = self.ast[path].span;
-        let numbers = self.struct_named(path).and_then(|named| match self.program.types.merge(named, ty) {
-            Some(_) => self.number_fields(ty, fields, has_rest, path),
+        let numbers = self.struct_named(path).and_then(|(named, variant)| match self.program.types.merge(named, ty) {
+            Some(_) => Some((variant, self.number_fields(ty, variant, fields, has_rest, path)?)),
             None => {
                 self.wrong_pattern(&format!("`{}`", self.describe(named)), ty, span);
                 None
             }
         });
-        let Some(numbers) = numbers else {
+        let Some((variant, numbers)) = numbers else {
             return self.field_patterns(None, ty, &fields.iter().map(|field| field.1).collect::<Vec<_>>(), binder);
         };
-        let types = self.program.field_types(ty, 0);
+        let types = self.program.field_types(ty, variant);
         let mut patterns: Vec<_> = types.iter().map(|&ty| self.add_pattern(PatternKind::Any, ty, span)).collect();
         for (&(_, field), number) in fields.iter().zip(numbers) {
             patterns[number as usize] = self.pattern(field, types[number as usize], binder);
         }
-        PatternKind::Fields(0, self.tree.pattern_lists.add(patterns))
+        PatternKind::Fields(variant, self.tree.pattern_lists.add(patterns))
+    }
+
+    /// `[first, ..others]`, where `rest` says which pattern stands for the other elements.
+    fn elements_pattern(
+        &mut self,
+        elements: &[ast::PatternId],
+        rest: Option<u32>,
+        ty: Ty,
+        span: Span,
+        binder: &mut Binder,
+    ) -> PatternKind {
+        let named = (elements.len() - usize::from(rest.is_some())) as u64;
+        let rest_shape = match self.shape(ty) {
+            Shape::List => Shape::List,
+            Shape::Array(length) if length == named || length > named && rest.is_some() => Shape::Array(length - named),
+            shape => {
+                let least = if rest.is_some() { "at least " } else { "" };
+                let count = format!("{least}{}", counted(named as usize, "element"));
+                self.wrong_pattern(
+                    if matches!(shape, Shape::Array(_)) { &count } else { "a list or an array" },
+                    ty,
+                    span,
+                );
+                return self.field_patterns(None, ty, elements, binder);
+            }
+        };
+        let (element, mut patterns) = (self.program.types.element(ty), Vec::new());
+        for (index, &id) in (0..).zip(elements) {
+            let ast::Pattern { kind, span } = self.ast[id];
+            patterns.push(match kind {
+                ast::PatternKind::Name(name) if rest == Some(index) => {
+                    let rest_type = self.program.types.intern(rest_shape, &[element]);
+                    let kind = self.bind(Ident { name, span }, rest_type, binder);
+                    self.add_pattern(kind, rest_type, span)
+                }
+                _ => self.pattern(id, element, binder),
+            });
+        }
+        self.tree.has_list_patterns = true;
+        PatternKind::Elements(self.tree.pattern_lists.add(patterns), rest)
     }
 
     /// Every alternative binds the same names, to the same variables.

@@ -313,6 +313,9 @@ impl Checker<'_, '_> {
             }
             Kind::Global(global) if !self.program.globals[global].is_constant => return Writes::of_static(global),
             Kind::Local(local) if self.tree[local].depth as usize == self.enclosing.len() => {
+                if !self.copies.is_empty() {
+                    self.warn_of_stale_copy(local, self.tree[place].span);
+                }
                 match self.tree[local].role {
                     Role::Var => return Writes::of_local(local),
                     Role::InoutParameter => return Writes::INOUT,

@@ -8,8 +8,13 @@ use crate::kl::program::{Global, Item, Lazy};
 impl Checker<'_, '_> {
     pub(super) fn block(&mut self, statements: Run<ExprId>, value: Option<ExprId>, hint: Ty, span: Span) -> NodeId {
         self.scoped(span.end, |checker| {
+            let outer_functions = std::mem::take(&mut checker.nested_functions);
+            if checker.ast.has_nested_functions {
+                checker.declare_functions(&checker.ast[statements]);
+            }
             let (statements, ending) = checker.statements(statements, value);
             let value = value.map(|value| checker.open_expr(value, hint));
+            checker.nested_functions = outer_functions;
             checker.node(Kind::Block(statements, value), value.map_or(ending, |value| checker.ty(value)), span)
         })
     }
@@ -26,7 +31,8 @@ impl Checker<'_, '_> {
                 _ if ending == Ty::NEVER => {}
                 Ty::NEVER => {
                     ending = Ty::NEVER;
-                    if let Some(&next) = statements.get(index + 1).or(value.as_ref()) {
+                    let runs = |&&next: &&ExprId| !matches!(self.ast[next].kind, ExprKind::Function(_));
+                    if let Some(&next) = statements[index + 1..].iter().find(runs).or(value.as_ref()) {
                         let warning = Diagnostic::warning(self.ast[next].span, "this can never run");
                         self.report(warning.related(self.ast[statement].span, "control does not get past this"));
                     }
@@ -118,6 +124,9 @@ impl Checker<'_, '_> {
             self.require_irrefutable(pattern, "`let`");
         }
         self.declare_bindings(binder);
+        if let PatternKind::Bind(holder) = self.tree[pattern].kind {
+            self.note_holder(value, holder);
+        }
         let ty = if self.ty(value) == Ty::NEVER { Ty::NEVER } else { Ty::UNIT };
         self.node(Kind::Let(pattern, value, otherwise), ty, span)
     }
@@ -150,8 +159,26 @@ impl Checker<'_, '_> {
             ty,
             value,
         });
-        self.scope.inner.push((ident.name, Item::Global(global)));
-        self.hidden.push((ident.name, self.variables.remove(&ident.name)));
+        self.declare_item(ident.name, Item::Global(global));
+        self.show_items_to_functions();
         self.unit(span)
+    }
+
+    pub(super) fn defer(&mut self, body: ExprId, span: Span) -> NodeId {
+        let loops = std::mem::take(&mut self.routine.loops);
+        let was_deferring = std::mem::replace(&mut self.routine.is_deferring, true);
+        // A lone call, such as `file.close()`, has nowhere to send its `Result`, so that draws no warning.
+        let is_call = matches!(self.ast[body].kind, ExprKind::Call(..));
+        let body = if is_call { self.expr(body, Ty::DISCARDED) } else { self.branch(body, Ty::DISCARDED) };
+        (self.routine.loops, self.routine.is_deferring) = (loops, was_deferring);
+        self.tree.has_defers = true;
+        self.node(Kind::Defer(body), Ty::UNIT, span)
+    }
+
+    /// The error for `word`, which would leave the `defer` that it is in.
+    #[cold]
+    pub(super) fn leaving_defer(&mut self, word: &str, span: Span) -> NodeId {
+        let error = Diagnostic::error(span, format!("`{word}` cannot leave a `defer`"));
+        self.fail(error.note("it runs while its block is being left already"))
     }
 }

@@ -9,7 +9,7 @@ use crate::ir::Place;
 use crate::ir::abi::Arguments;
 use crate::kl::names;
 use crate::kl::pool::Run;
-use crate::kl::program::{Item, Purpose};
+use crate::kl::program::{Ability, Purpose};
 use crate::kl::types::Tys;
 
 /// An argument that is no larger is copied if in doubt, without looking into the callee.
@@ -172,10 +172,7 @@ impl Lowerer<'_, '_, '_> {
 
     /// Calls the function `name` of the library's `module`, with these type arguments.
     pub(super) fn call_library(&mut self, module: &str, name: Name, types: &[Ty], values: &[Value]) -> Value {
-        let Item::Function(function) = self.program.library_item(module, name) else {
-            unreachable!("it is a function")
-        };
-        match self.program.instantiate(function, types, self.program.blame) {
+        match self.program.library_function(module, name, types, self.program.blame) {
             Some(instance) => self.call_instance(instance, values, None),
             None => Value::NOTHING,
         }
@@ -370,6 +367,10 @@ impl Lowerer<'_, '_, '_> {
             Intrinsic::FillBytes => return effect(Op::FillBytes, argument(1), argument(2), argument(0)),
             Intrinsic::Prefetch => return effect(Op::Prefetch, argument(0), Operand::NONE, Operand::NONE),
             Intrinsic::KeepAlive => return effect(Op::KeepAlive, argument(0), Operand::NONE, Operand::NONE),
+            Intrinsic::WriteParts => {
+                self.delegate(Ability::Printing, type_of(1), values[1], values[0]);
+                return Value::NOTHING;
+            }
             Intrinsic::MakeStr => return Value::two(argument(0), argument(1)),
             Intrinsic::StoreAny => {
                 self.builder.store(scalar_type(type_of(1)), argument(1), Place::at(argument(0)));

@@ -181,11 +181,10 @@ impl Emitter<'_> {
 
     /// gdb shows fields called `__0`, `__1` and so on as a tuple's.
     fn describe_fields(&mut self, program: &mut Program, ty: Ty, variant: usize, depth: u32) -> Vec<DebugField> {
-        let (layout, definition) = (program.layout(ty), program.types.definition(ty).filter(|_| !program.is_enum(ty)));
+        let (layout, names) = (program.layout(ty), program.field_names(ty, variant as u32));
         let mut fields = Vec::new();
         for (number, field) in layout.variants[variant].iter().enumerate() {
-            let name = definition
-                .map(|definition| program.names.text(program.members(definition)[number].ident.name).to_owned());
+            let name = names.as_ref().map(|names| program.names.text(names[number]).to_owned());
             fields.push(member(
                 &name.unwrap_or_else(|| format!("__{number}")),
                 self.debug_type(program, field.ty, depth),

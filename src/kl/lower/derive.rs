@@ -3,6 +3,7 @@
 
 use super::arithmetic::{comparison, scalar_type};
 use super::*;
+use crate::intern::Name;
 use crate::kl::program::{Ability, Tag};
 use crate::kl::syntax::ast::BinaryOp;
 
@@ -209,11 +210,12 @@ impl Lowerer<'_, '_, '_> {
     fn derive_show(&mut self, out: Operand, value: Value, ty: Ty) {
         self.for_each_variant(value, ty, |lowerer, variant| {
             let (mut pending, closing) = lowerer.brackets(ty, variant);
+            let names = lowerer.program.field_names(ty, variant);
             if let Shape::Array(_) = lowerer.shape(ty) {
                 lowerer.write_words(out, &std::mem::take(&mut pending));
             }
             lowerer.for_each_part([value], ty, variant, |lowerer, [part], part_type, number| {
-                lowerer.write_separator(out, ty, number, std::mem::take(&mut pending));
+                lowerer.write_separator(out, names.as_deref(), number, std::mem::take(&mut pending));
                 lowerer.write(out, part, part_type, true);
             });
             lowerer.write_words(out, &(pending + closing));
@@ -233,14 +235,18 @@ impl Lowerer<'_, '_, '_> {
         if self.program.is_enum(ty) {
             let member = members[variant as usize];
             let name = names.text(member.ident.name);
-            return if member.types.is_empty() { (name.to_owned(), "") } else { (format!("{name}("), ")") };
+            return match (member.types.len(), member.field_names.len()) {
+                (0, _) => (name.to_owned(), ""),
+                (_, 0) => (format!("{name}("), ")"),
+                _ => (format!("{name} {{ "), " }"),
+            };
         }
         let name = names.text(self.program.definitions[definition].item.ident.name);
         if members.is_empty() { (format!("{name} {{"), "}") } else { (format!("{name} {{ "), " }") }
     }
 
-    /// Writes `text` and then what goes before part `number` of a value of type `ty`.
-    fn write_separator(&mut self, out: Operand, ty: Ty, number: Operand, mut text: String) {
+    /// Writes `text` and then what goes before part `number` of a value, whose fields may have `names`.
+    fn write_separator(&mut self, out: Operand, names: Option<&[Name]>, number: Operand, mut text: String) {
         let Some(number) = self.builder.function.as_int(number) else {
             let (is_later, rest) =
                 (self.builder.compare(Op::Ne, Type::I64, number, Operand::ZERO), self.builder.new_block());
@@ -249,8 +255,8 @@ impl Lowerer<'_, '_, '_> {
             return self.builder.start_block(rest);
         };
         text += if number > 0 { ", " } else { "" };
-        if let Some(definition) = self.program.types.definition(ty).filter(|_| !self.program.is_enum(ty)) {
-            text += self.program.names.text(self.program.members(definition)[number as usize].ident.name);
+        if let Some(names) = names {
+            text += self.program.names.text(names[number as usize]);
             text += ": ";
         }
         self.write_words(out, &text);

@@ -103,17 +103,13 @@ impl Describer<'_, '_, '_> {
 
     /// The fields of a tuple, a struct or one variant.
     fn record(&mut self, ty: Ty, variant: u32) -> Description {
-        let (layout, names) = (self.program.layout(ty), self.field_names(ty));
+        let (layout, names) = (self.program.layout(ty), self.program.field_names(ty, variant));
         let mut parts = Vec::new();
         for (number, field) in layout.variants[variant as usize].iter().enumerate() {
             let name = names.as_ref().map_or(names::EMPTY, |names| names[number]);
             parts.push(self.part(name, field.offset, field.ty));
         }
         Description { kind: if names.is_some() { Kind::Struct } else { Kind::Tuple }, parts, method: None }
-    }
-
-    fn field_names(&self, ty: Ty) -> Option<Vec<Name>> {
-        if self.program.is_enum(ty) { None } else { self.member_names(ty) }
     }
 
     fn member_names(&self, ty: Ty) -> Option<Vec<Name>> {

@@ -43,6 +43,8 @@ pub enum Work {
     Function(InstanceId),
     /// A named function as a value.
     Adapter(InstanceId),
+    /// The same, for C to call.
+    Callback(InstanceId),
     /// The table for a type of reference and an interface, and the two kinds of code in it.
     Table(Ty, Ty),
     Method(InstanceId),
@@ -139,13 +141,14 @@ impl<'s> Emitter<'s> {
             }
             Work::Global(id) => {
                 let global = &program.globals[id];
-                let is_global = program.is_library(global.module) && !global.is_constant;
+                let is_global = program.is_library(global.module) && !global.is_constant || global.is_extern();
                 let is_defined = !is_global || self.is_library && global.initialiser.is_some();
                 (program.global_symbol(id), global.ident.span.start, is_global, is_defined)
             }
             Work::Adapter(instance) => (program.instance_symbol(instance, Some("as_value")), Pos::NONE, false, true),
             Work::Description(..) => (String::new(), Pos::NONE, false, true),
             Work::Table(reference, _) => (program.derived_symbol("table", reference), Pos::NONE, false, true),
+            Work::Callback(instance) => (program.instance_symbol(instance, Some("for_c")), Pos::NONE, false, true),
             Work::Method(instance) => (program.instance_symbol(instance, Some("in_table")), Pos::NONE, false, true),
             Work::ShowReferent(reference) => (program.derived_symbol("show", reference), Pos::NONE, false, true),
             Work::Derived(ability, ty) => {
@@ -218,6 +221,9 @@ impl<'s> Emitter<'s> {
                 }
                 Work::Description(walk, ty) => self.define_description(program, walk, ty, symbol),
                 Work::Table(reference, interface) => self.define_table(program, reference, interface, symbol),
+                Work::Callback(instance) => {
+                    Lowerer::new(program, self, (&tree, &mut family), symbol, made_up).callback(instance)
+                }
                 Work::Method(instance) => {
                     Lowerer::new(program, self, (&tree, &mut family), symbol, made_up).method_adapter(instance)
                 }

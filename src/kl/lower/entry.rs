@@ -24,7 +24,8 @@ impl Emitter<'_> {
             return;
         }
         let own = || program.functions.iter().filter(|function| !program.is_library(function.module));
-        let is_hosted = own().any(|function| function.syntax.is_foreign);
+        let is_hosted = own().any(|function| function.syntax.is_foreign)
+            || program.globals.iter().any(|global| global.is_extern() && !program.is_library(global.module));
         let exports = own().any(|function| function.syntax.is_foreign && !matches!(function.syntax.body, Body::Extern));
         if is_hosted {
             let function = self.global("__klc_start_hosted");

@@ -1,5 +1,6 @@
 //! Evaluating expressions: for a value, into memory, for their effects, or as the function's result.
 
+use super::defer::Departure;
 use super::*;
 use crate::kl::constant;
 use crate::kl::pool::Run;
@@ -75,10 +76,14 @@ impl Lowerer<'_, '_, '_> {
                 Value::two(self.emitter.symbol(self.program, Work::Adapter(instance)).into(), Operand::ZERO)
             }
             Kind::Code(instance) => Value::one(self.emitter.symbol(self.program, Work::Function(instance)).into()),
+            Kind::Callback(instance) => {
+                let work = if self.is_foreign(instance) { Work::Function(instance) } else { Work::Callback(instance) };
+                Value::one(self.emitter.symbol(self.program, work).into())
+            }
             Kind::Closure(closure) => self.closure(closure),
             Kind::AddressOf(place) => Value::one(self.address_of(place)),
             Kind::Uninitialised => self.arbitrary(ty),
-            Kind::Block(statements, Some(value)) => {
+            Kind::Block(statements, Some(value)) if !self.has_defers(statements) => {
                 self.statements(statements, node.writes);
                 self.locate(value)
             }
@@ -108,7 +113,11 @@ impl Lowerer<'_, '_, '_> {
             Some(value) => value,
             None => {
                 let symbol = self.emitter.symbol(self.program, Work::Global(global));
-                Value::Memory(Memory::at(symbol, if is_constant { Writes::NOTHING } else { Writes::of_static(global) }))
+                let memory = Memory::at(symbol, if is_constant { Writes::NOTHING } else { Writes::of_static(global) });
+                // C tells memory apart by types of its own.
+                let global = &self.program.globals[global];
+                let is_shared_with_c = global.is_extern() && !self.program.is_library(global.module);
+                Value::Memory(Memory { alias: is_shared_with_c.then_some(ir::AliasClass::ANY), ..memory })
             }
         }
     }
@@ -135,6 +144,14 @@ impl Lowerer<'_, '_, '_> {
         let node = &self.tree[id];
         self.builder.pos = node.pos;
         match (node.kind, target, self.exit) {
+            (Kind::Block(statements, value), ..) if self.has_defers(statements) => {
+                self.deferring_block(node, statements, value, target)
+            }
+            (Kind::While(id, None, body), ..) if node.ty != Ty::UNIT && node.ty != Ty::NEVER => {
+                let result = self.temporary(node.ty);
+                self.while_loop(id, None, body, Target::Into(result));
+                self.send(Value::Memory(result), node.ty, target);
+            }
             (Kind::Block(statements, value), ..) => {
                 self.statements(statements, node.writes);
                 if let Target::Return = target {
@@ -166,6 +183,22 @@ impl Lowerer<'_, '_, '_> {
         }
     }
 
+    /// Sends a value that has been worked out to `target`.
+    pub(super) fn send(&mut self, value: Value, ty: Ty, target: Target) {
+        match (target, self.exit) {
+            (Target::Discard, _) => {}
+            (Target::Into(memory), _) => self.store(value, ty, memory),
+            (Target::Return, Exit::Memory(memory)) => {
+                self.store(value, ty, memory);
+                self.builder.ret(&[]);
+            }
+            (Target::Return, _) => {
+                let value = self.load(value, ty);
+                self.return_value(value, ty);
+            }
+        }
+    }
+
     pub(super) fn deliver_unit(&mut self, target: Target) {
         if let Target::Return = target {
             self.builder.ret(&[]);
@@ -180,7 +213,7 @@ impl Lowerer<'_, '_, '_> {
         }
     }
 
-    fn statements(&mut self, statements: Run<NodeId>, writes: Writes) {
+    pub(super) fn statements(&mut self, statements: Run<NodeId>, writes: Writes) {
         let tree = self.tree;
         for &statement in &tree[statements] {
             self.block_writes = writes;
@@ -194,14 +227,24 @@ impl Lowerer<'_, '_, '_> {
             Kind::Let(pattern, value, otherwise) => self.let_statement(pattern, value, otherwise),
             Kind::Assign(target, value) => self.assign(target, value, node),
             Kind::Update(op, target, value) => self.update(op, target, value, node),
-            Kind::While(id, condition, body) => self.while_loop(id, condition, body),
+            Kind::While(id, condition, body) => self.while_loop(id, condition, body, Target::Discard),
             Kind::Count(id, count, body) => self.range_loop(id, &self.tree[count], body),
             Kind::Each { id, pattern, subject, body, is_numbered } => {
                 self.sequence_loop(id, pattern, subject, body, is_numbered)
             }
-            Kind::Break(id) => self.builder.jump(self.targets_of(id).exit),
-            Kind::Continue(id) => self.builder.jump(self.targets_of(id).next),
-            Kind::Return(value) => self.deliver(value, Target::Return),
+            Kind::Break(id, value) => {
+                let targets = self.targets_of(id);
+                if let Some(value) = value {
+                    self.deliver(value, targets.result);
+                }
+                self.depart(Departure::Jump { block: targets.exit, depth: targets.depth });
+            }
+            Kind::Continue(id) => {
+                let targets = self.targets_of(id);
+                self.depart(Departure::Jump { block: targets.next, depth: targets.depth });
+            }
+            Kind::Return(value) => self.return_statement(value),
+            Kind::Defer(body) => self.defer(body),
             _ => return false,
         }
         true

@@ -3,6 +3,7 @@
 use super::calls::Values;
 use super::*;
 use crate::ir::abi::{self, Aggregate, Arguments, Parameters};
+use crate::kl::program::Parameter;
 
 /// How C sees a value.
 enum Form {
@@ -51,10 +52,11 @@ impl Lowerer<'_, '_, '_> {
         }
     }
 
-    /// The types of an instance's parameters, where an `inout` one is an address.
+    /// The types of an instance's parameters, where an `inout` one is an address, and a function is its code.
     fn passed_types(&self, instance: InstanceId) -> Vec<Ty> {
         let parameters = &self.program.parameters[self.program.instances[instance].signature.parameters];
-        parameters.iter().map(|parameter| parameter.passed_type()).collect()
+        let passed = |it: &Parameter| if self.shape(it.ty) == Shape::Function { Ty::I64 } else { it.passed_type() };
+        parameters.iter().map(passed).collect()
     }
 
     /// `nodes` give the types of any arguments beyond the parameters.
@@ -105,6 +107,12 @@ impl Lowerer<'_, '_, '_> {
                 self.arbitrary(result)
             }
         }
+    }
+
+    /// What C calls in place of a function that has KL's convention.
+    pub(super) fn callback(mut self, instance: InstanceId) {
+        let values = self.receive_from_c(instance);
+        self.forward(instance, &values);
     }
 
     pub(super) fn receive_from_c(&mut self, instance: InstanceId) -> Values {

@@ -11,6 +11,10 @@ pub(super) struct Targets {
     /// Where `continue` goes.
     pub next: BlockId,
     pub exit: BlockId,
+    /// Where `break` sends its value.
+    pub result: Target,
+    /// How many `defer`s are pending outside it.
+    pub depth: usize,
 }
 
 impl Lowerer<'_, '_, '_> {
@@ -19,7 +23,13 @@ impl Lowerer<'_, '_, '_> {
     }
 
     fn new_targets(&mut self, id: LoopId) -> Targets {
-        Targets { id, next: self.builder.new_block(), exit: self.builder.new_block() }
+        Targets {
+            id,
+            next: self.builder.new_block(),
+            exit: self.builder.new_block(),
+            result: Target::Discard,
+            depth: self.deferred.len(),
+        }
     }
 
     /// The code after the body belongs to the loop's first line again.
@@ -31,8 +41,8 @@ impl Lowerer<'_, '_, '_> {
         self.builder.pos = pos;
     }
 
-    pub(super) fn while_loop(&mut self, id: LoopId, condition: Option<NodeId>, body: NodeId) {
-        let (targets, pos) = (self.new_targets(id), self.builder.pos);
+    pub(super) fn while_loop(&mut self, id: LoopId, condition: Option<NodeId>, body: NodeId, result: Target) {
+        let (targets, pos) = (Targets { result, ..self.new_targets(id) }, self.builder.pos);
         self.builder.start_block(targets.next);
         if let Some(condition) = condition {
             let inside = self.builder.new_block();

@@ -14,6 +14,7 @@ mod collections;
 mod control;
 mod data;
 mod debug;
+mod defer;
 mod derive;
 mod description;
 mod emitter;
@@ -54,6 +55,10 @@ struct Lowerer<'a, 'p, 's> {
     site: Site,
     exit: Exit,
     loops: Vec<loops::Targets>,
+    /// The `defer`s that have been passed in the open blocks, the latest last.
+    deferred: Vec<defer::Deferred>,
+    /// Where the result waits while they run, and its type.
+    pending_result: Option<(Memory, Ty)>,
     /// The operands of places that were evaluated ahead of finding the place.
     held: Vec<(NodeId, Value)>,
     /// What the innermost block may write, and so what a variable declared in it must be safe from.
@@ -121,6 +126,8 @@ impl<'a, 'p, 's> Lowerer<'a, 'p, 's> {
             site: Site::Unchecked,
             exit: Exit::Scalars,
             loops: Vec::new(),
+            deferred: Vec::new(),
+            pending_result: None,
             held: Vec::new(),
             block_writes: Writes::all(),
             frame_size: 0,

@@ -27,6 +27,8 @@ struct Case {
     body: BlockId,
     /// What the guard and the body may write.
     writes: Writes,
+    /// A guard may have changed a list since the earlier arms were tried, so even the last arm may fail.
+    is_in_doubt: bool,
 }
 
 impl Lowerer<'_, '_, '_> {
@@ -84,6 +86,9 @@ impl Lowerer<'_, '_, '_> {
             PatternKind::Fields(..) => {
                 self.for_each_field(pattern, value, |lowerer, part, field| lowerer.bind_all(part, field, writes))
             }
+            PatternKind::Elements(..) => {
+                self.for_each_element(pattern, value, |lowerer, part, element| lowerer.bind_all(part, element, writes))
+            }
             PatternKind::Alternatives(alternatives) => self.test_alternatives(alternatives, value, None, writes),
         }
     }
@@ -100,6 +105,45 @@ impl Lowerer<'_, '_, '_> {
             let field = self.field(value, ty, variant, number);
             visit(self, part, field);
         }
+    }
+
+    /// The same for a list or an array that is long enough. The rest comes last, since a list's is a copy.
+    fn for_each_element(
+        &mut self,
+        pattern: PatternId,
+        value: Value,
+        mut visit: impl FnMut(&mut Self, PatternId, Value),
+    ) {
+        let (tree, Pattern { kind: PatternKind::Elements(parts, rest), ty, .. }) = (self.tree, self.tree[pattern])
+        else {
+            return;
+        };
+        let (value, element_type) = (self.load(value, ty), self.element_of(ty));
+        let (elements, length) = match self.shape(ty) {
+            Shape::Array(length) => (self.in_memory(value, ty), self.word(length)),
+            _ => (self.elements_of(value.first()), self.header(value.first(), Header::Length)),
+        };
+        let rest = rest.map_or(parts.len(), |at| at as usize);
+        let from_end =
+            |lowerer: &mut Self, count: usize| lowerer.builder.binary_with(Op::Sub, Type::I64, length, count as i64);
+        let is_wanted = |part: PatternId| !matches!(tree[part].kind, PatternKind::Any);
+        for (number, &part) in tree[parts].iter().enumerate() {
+            if number != rest && is_wanted(part) {
+                let index = if number < rest { self.word(number as u64) } else { from_end(self, parts.len() - number) };
+                let element = self.element(elements, index, element_type);
+                visit(self, part, Value::Memory(element));
+            }
+        }
+        let Some(&part) = tree[parts].get(rest).filter(|&&part| is_wanted(part)) else { return };
+        let start = self.word(rest as u64);
+        let others = match self.shape(ty) {
+            Shape::Array(_) => Value::Memory(self.element(elements, start, element_type)),
+            _ => {
+                let end = from_end(self, parts.len() - 1 - rest);
+                self.call_method(ty, crate::kl::names::SLICE, &[value, Value::one(start), Value::one(end)])
+            }
+        };
+        visit(self, part, others);
     }
 
     /// Goes to `failure` unless `value` matches, and binds the variables if it does.
@@ -121,6 +165,19 @@ impl Lowerer<'_, '_, '_> {
                     return self.test_fields(pattern, value, failure, writes);
                 }
                 return self.test_fields(pattern, value, failure, writes);
+            }
+            PatternKind::Elements(parts, rest) => {
+                let value = self.load(value, ty);
+                if self.shape(ty) == Shape::List {
+                    let named = self.word((parts.len() - usize::from(rest.is_some())) as u64);
+                    let length = self.header(value.first(), Header::Length);
+                    let fits =
+                        self.builder.compare(if rest.is_some() { Op::Ge } else { Op::Eq }, Type::I64, length, named);
+                    self.continue_if(fits, failure);
+                }
+                return self.for_each_element(pattern, value, |lowerer, part, element| {
+                    lowerer.test(part, element, failure, writes)
+                });
             }
             PatternKind::Range(least, greatest) => {
                 let value = self.load(value, ty).first();
@@ -185,7 +242,9 @@ impl Lowerer<'_, '_, '_> {
     pub(super) fn match_arms(&mut self, subject: NodeId, arms: Run<Arm>, target: Target) {
         let (tree, ty, pos) = (self.tree, self.ty(subject), self.builder.pos);
         let guard_writes = |arm: &Arm| arm.guard.map_or(Writes::NOTHING, |guard| tree[guard].writes);
-        let value = self.lasting(subject, tree[arms].iter().map(guard_writes).collect());
+        let all_guard_writes: Writes = tree[arms].iter().map(guard_writes).collect();
+        let is_in_doubt = tree.has_list_patterns && all_guard_writes.intersects(Writes::ELEMENTS.threats());
+        let value = self.lasting(subject, all_guard_writes);
         let bodies: SmallVec<[BlockId; 8]> = tree[arms].iter().map(|arm| self.block_for(arm.body)).collect();
         let mut cases = SmallVec::<[Case; 8]>::new();
         for (arm, &body) in tree[arms].iter().zip(&bodies) {
@@ -194,6 +253,7 @@ impl Lowerer<'_, '_, '_> {
                 guard: arm.guard,
                 body,
                 writes: guard_writes(arm) | tree[arm.body].writes,
+                is_in_doubt,
             };
             match tree[arm.pattern].kind {
                 PatternKind::Alternatives(patterns) => {
@@ -206,6 +266,10 @@ impl Lowerer<'_, '_, '_> {
         while !rest.is_empty() {
             self.builder.pos = pos;
             rest = &rest[self.dispatch(rest, value, ty)..];
+        }
+        if is_in_doubt {
+            self.builder.pos = pos;
+            self.panic_with("a guard changed the list that was being matched, and now no arm fits");
         }
         self.unreachable();
         let end = self.builder.new_block();
@@ -224,7 +288,9 @@ impl Lowerer<'_, '_, '_> {
         if keys.iter().map(|keys| keys.clone().count()).sum::<usize>() < FEWEST_SWITCH_KEYS {
             match *cases {
                 // The checker has seen to it that the last one matches.
-                [Case { pattern, guard: None, writes, .. }] => self.bind_all(pattern, value, writes),
+                [Case { pattern, guard: None, writes, is_in_doubt: false, .. }] => {
+                    self.bind_all(pattern, value, writes)
+                }
                 _ => self.test(cases[0].pattern, value, next, cases[0].writes),
             }
             self.enter(&cases[0], next);

@@ -1,13 +1,17 @@
 //! Printing and format strings.
 //!
-//! All the holes are evaluated first. The writers are shared, so none of the program's code may run once one is begun.
+//! All the holes are evaluated first. The writers are shared, so none of the program's code may run once one is begun:
+//! the checker has made a string, with a writer of its own, of any value that prints through a `to_str`.
 
 use super::*;
 use crate::intern::Name;
 use crate::kl::names;
 use crate::kl::pool::Run;
-use crate::kl::program::Ability;
+use crate::kl::program::{Ability, Contents};
 use crate::kl::syntax::ast::Spec;
+
+/// The bytes of a `visits.Visit`.
+const VISIT_SIZE: u64 = 24;
 
 impl Lowerer<'_, '_, '_> {
     pub(super) fn format(&mut self, sink: Sink, pieces: Run<Piece>, node: &Node) -> Value {
@@ -68,7 +72,16 @@ impl Lowerer<'_, '_, '_> {
         Value::NOTHING
     }
 
-    fn spec(&mut self, Spec { alignment, has_zeros, width, precision, style }: Spec<NodeId>) -> Spec<Operand> {
+    pub(super) fn panic_with(&mut self, message: &str) {
+        let out = self.runtime("__klc_begin_panic", &[], Type::POINTER);
+        self.write_words(out, message);
+        self.end_writing(Sink::Panic, out);
+    }
+
+    fn spec(
+        &mut self,
+        Spec { alignment, has_sign, has_zeros, width, precision, style }: Spec<NodeId>,
+    ) -> Spec<Operand> {
         let width = width.map(|width| self.scalar(width));
         let precision = precision.map(|precision| {
             let digits = self.scalar(precision);
@@ -76,7 +89,7 @@ impl Lowerer<'_, '_, '_> {
             self.require(Op::Ge, Type::I64, digits, Operand::ZERO, "__klc_panic_precision");
             digits
         });
-        Spec { alignment, has_zeros, width, precision, style }
+        Spec { alignment, has_sign, has_zeros, width, precision, style }
     }
 
     pub(super) fn write_text(&mut self, out: Operand, text: Name) {
@@ -111,17 +124,42 @@ impl Lowerer<'_, '_, '_> {
             _ if ty.is_signed() => "__klc_write_int",
             _ if ty.is_integer() || self.shape(ty) == Shape::Pointer => "__klc_write_uint",
             _ if matches!(self.shape(ty), Shape::Interface(_)) => return self.write_interface(out, value, quotes),
-            _ if self.shape(ty) == Shape::Reference => {
-                let target = Value::Memory(self.target_of(value.first(), ty));
-                return self.write(out, target, self.element_of(ty), quotes);
-            }
-            _ => {
-                self.delegate(Ability::Printing, ty, value, Value::one(out));
-                return;
-            }
+            _ => return self.write_compound(out, value, ty, quotes),
         };
         self.pass_primitive(out, value, ty);
         self.call_runtime(name, Type::Void);
+    }
+
+    /// Writes a value that has parts, or `...` if it is shared and is being written already.
+    fn write_compound(&mut self, out: Operand, value: Value, ty: Ty, quotes: bool) {
+        let is_shared = matches!(self.shape(ty), Shape::Reference | Shape::List)
+            || matches!(value, Value::Scalars(_)) && self.program.has_library_method(ty, names::SHOW);
+        if !is_shared || !self.program.contents(ty).intersects(Contents::MAY_RECUR) {
+            return self.write_contents(out, value, ty, quotes);
+        }
+        let visit = Value::one(self.slot(VISIT_SIZE, 8).into());
+        let arguments = [visit, Value::one(value.first()), Value::one(self.word(ty.raw().into())), Value::one(out)];
+        let (is_new, end) =
+            (self.call_library("runtime/visits", names::BEGIN, &[], &arguments), self.builder.new_block());
+        self.continue_if(is_new.first(), end);
+        self.write_contents(out, value, ty, quotes);
+        self.call_library("runtime/visits", names::END, &[], &[visit]);
+        self.builder.start_block(end);
+    }
+
+    fn write_contents(&mut self, out: Operand, value: Value, ty: Ty, quotes: bool) {
+        if self.shape(ty) == Shape::Reference {
+            // A `to_str` may change the value that it is a part of.
+            let runs_code = self.program.contents(ty).intersects(Contents::PRINTS_THROUGH_CODE);
+            let (target, ty) = (Value::Memory(self.target_of(value.first(), ty)), self.element_of(ty));
+            let target = self.snapshot(target, ty, if runs_code { Writes::UNKNOWN } else { Writes::NOTHING });
+            self.write(out, target, ty, quotes);
+        } else if let Some(printer) = self.program.use_printer(ty) {
+            let text = self.call_instance(printer, &[value], None);
+            self.write(out, text, Ty::STR, false);
+        } else {
+            self.delegate(Ability::Printing, ty, value, Value::one(out));
+        }
     }
 
     fn write_with(&mut self, out: Operand, value: Value, ty: Ty, spec: Spec<Operand>) {

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Program;
+use super::interfaces::Method;
+use super::{InstanceId, Item, Program};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
 use crate::kl::types::{Shape, Ty, Tys};
@@ -70,6 +71,7 @@ impl Program<'_> {
             Shape::Pointer => Some(Tys::new()),
             Shape::Reference if ability != Ability::Printing => Some(Tys::new()),
             Shape::Defined(_) if self.has_library_method(ty, ability.method()) => Some(arguments),
+            Shape::Defined(_) if ability == Ability::Printing && self.use_printer(ty).is_some() => Some(Tys::new()),
             // An order by fields would disagree with its own idea of equality.
             Shape::Defined(_) if ability == Ability::Order && self.has_library_method(ty, names::EQUALS) => None,
             Shape::Defined(_) => {
@@ -103,6 +105,28 @@ impl Program<'_> {
                 pending.extend(self.types.arguments(ty));
             }
         }
+    }
+
+    /// The `fn to_str(self) -> str` that a struct or an enum prints through, if it does.
+    pub fn printer(&mut self, ty: Ty) -> Option<Method> {
+        self.types.definition(ty)?;
+        let Item::Function(function) = self.method(ty, names::TO_STR)? else { return None };
+        let (signature, values) = (self.signature(function), self.owner_arguments(function, ty));
+        let fits = signature.has_self
+            && !self.lends_self(&signature)
+            && signature.parameters.len() == 1
+            && signature.result == Ty::STR
+            && values.iter().all(|&value| self.types.is_complete(value))
+            && self.meets_bounds(signature.bounds, &values);
+        (fits && !self.has_library_method(ty, names::SHOW)).then_some((function, values))
+    }
+
+    /// The same, for code that does print such a value.
+    pub fn use_printer(&mut self, ty: Ty) -> Option<InstanceId> {
+        let (function, values) = self.printer(ty)?;
+        let bounds = self.signature(function).bounds;
+        self.grant_bounds(bounds, &values);
+        self.instantiate(function, &values, self.functions[function].item.ident.span)
     }
 
     /// Whether `ty` is a `Map` or a `Set`.

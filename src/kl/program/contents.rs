@@ -10,6 +10,17 @@ bitflags::bitflags! {
     pub struct Contents: u8 {
         const FUNCTIONS = 1;
         const INTERFACES = 1 << 1;
+        const REFERENCES = 1 << 2;
+        const FLOATS = 1 << 3;
+        /// Values that print through a `to_str`.
+        const PRINTERS = 1 << 4;
+        /// Another value of the type that was asked about.
+        const ITS_OWN_TYPE = 1 << 5;
+
+        /// Printing it may run the program's code.
+        const PRINTS_THROUGH_CODE = Self::PRINTERS.bits() | Self::INTERFACES.bits();
+        /// It may contain itself.
+        const MAY_RECUR = Self::ITS_OWN_TYPE.bits() | Self::INTERFACES.bits();
     }
 }
 
@@ -30,6 +41,12 @@ impl Program<'_> {
     fn search_contents(&mut self, whole: Ty) -> Contents {
         let (mut found, mut pending, mut seen) = (Contents::empty(), vec![whole], FxHashSet::default());
         while let Some(ty) = pending.pop() {
+            if ty.is_float() {
+                found |= Contents::FLOATS;
+            }
+            if ty == whole && !seen.is_empty() {
+                found |= Contents::ITS_OWN_TYPE;
+            }
             if ty <= Ty::UNIT || !seen.insert(ty) {
                 continue;
             }
@@ -40,7 +57,14 @@ impl Program<'_> {
                 Shape::Function => found |= Contents::FUNCTIONS,
                 Shape::Interface(_) => found |= Contents::INTERFACES,
                 Shape::Pointer => {}
+                Shape::Reference => {
+                    found |= Contents::REFERENCES;
+                    pending.push(self.types.element(ty));
+                }
                 Shape::Defined(_) => {
+                    if self.printer(ty).is_some() {
+                        found |= Contents::PRINTERS;
+                    }
                     // The library's containers keep their elements behind raw pointers.
                     pending.extend(self.types.arguments(ty));
                     for variant in 0..self.variant_count(ty) {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{FunctionId, InstanceId, ModuleId, Parameter, Program, Purpose};
 use crate::intern::Name;
+use crate::kl::names;
 use crate::kl::types::{Shape, Ty};
 
 /// A type that takes more bytes than this to write is cut short.
@@ -115,7 +116,7 @@ impl Program<'_> {
     pub fn variant_name(&self, ty: Ty, variant: u32) -> String {
         let definition = self.types.definition(ty).expect("only enums have named variants");
         let name = self.names.text(self.members(definition)[variant as usize].ident.name);
-        if self.is_library(self.definitions[definition].module) {
+        if self.is_library_type(ty, names::OPTION) || self.is_library_type(ty, names::RESULT) {
             return name.to_owned();
         }
         format!("{}.{name}", self.describe(ty).split('<').next().unwrap_or_default())

@@ -64,6 +64,13 @@ impl Program<'_> {
             Purpose::Requirement(..) => {
                 self.types.intern(Shape::Parameter(scope.inner.len() as u32, names::SELF_TYPE), &[])
             }
+            Purpose::Nested(_) => {
+                let is_hidden = |name: Name| ast[item.generics].iter().any(|generic| generic.ident.name == name);
+                scope
+                    .inner
+                    .extend(self.surroundings[&function].items.iter().filter(|entry| !is_hidden(entry.0)).copied());
+                return scope;
+            }
             _ => return scope,
         };
         scope.inner.push((names::SELF_TYPE, Item::Type(owner)));

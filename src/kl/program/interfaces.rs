@@ -307,10 +307,15 @@ impl Program<'_> {
         for (function, values) in self.methods_for(ty, interface, None).unwrap_or_default() {
             self.granted.insert(function);
             let bounds = self.signature(function).bounds;
-            for bound in self.bounds[bounds].to_vec() {
-                let interface = self.types.substitute(bound.interface, &values);
-                self.grant(values[bound.parameter], interface);
-            }
+            self.grant_bounds(bounds, &values);
+        }
+    }
+
+    pub(super) fn grant_bounds(&mut self, bounds: Run<Bound>, values: &[Ty]) {
+        for index in 0..bounds.len() {
+            let bound = self.bounds[bounds][index];
+            let interface = self.types.substitute(bound.interface, values);
+            self.grant(values[bound.parameter], interface);
         }
     }
 

@@ -61,9 +61,20 @@ pub enum Purpose {
     Method(TypeId, Run<Generic>),
     /// The method with this number that an interface asks for.
     Requirement(InterfaceId, u32),
+    /// In a block of this instance, or of a constant.
+    Nested(Option<InstanceId>),
     /// The top-level statements. It gives the exit status.
     Script,
     Test,
+}
+
+/// What is in scope around a function in a block.
+#[derive(Default)]
+pub struct Surroundings {
+    /// The constants and functions, which it sees.
+    pub items: Vec<(Name, Item)>,
+    /// The variables, which it does not.
+    pub variables: Vec<(Name, Span)>,
 }
 
 /// A struct or an enum.
@@ -100,6 +111,12 @@ pub struct Global {
     pub value: Lazy<Value>,
 }
 
+impl Global {
+    pub fn is_extern(&self) -> bool {
+        !self.is_constant && self.initialiser.is_none()
+    }
+}
+
 /// The family of types that a method belongs to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Owner {
@@ -120,6 +137,9 @@ impl Program<'_> {
                     let is_enum = matches!(item.kind, ItemKind::Enum(_));
                     let idents = ast[members].iter().map(|member| member.ident);
                     let numbers = self.refuse_repeats(idents, if is_enum { "variant" } else { "field" });
+                    for member in &ast[members] {
+                        self.refuse_repeats(ast[member.field_names].iter().copied(), "field");
+                    }
                     let is_plain = is_enum && ast[members].iter().all(|variant| variant.types.is_empty());
                     let (variants, bounds) = (Lazy::Pending, Lazy::Pending);
                     let definition = Definition { module, item, is_enum, is_plain, members, numbers, variants, bounds };
@@ -202,6 +222,17 @@ impl Program<'_> {
             is_checked_abstractly: false,
             is_faulty: false,
         })
+    }
+
+    /// The function that `item` declares in a block of the current instance, however often that is checked.
+    pub fn nested_function(&mut self, module: ModuleId, item: ast::Item) -> Item {
+        let ItemKind::Function(syntax) = item.kind else { return Item::Error };
+        if let Some(&function) = self.nested_functions.get(&(self.current, item.span)) {
+            return Item::Function(function);
+        }
+        let function = self.add_function(module, item, syntax, Purpose::Nested(self.current));
+        self.nested_functions.insert((self.current, item.span), function);
+        Item::Function(function)
     }
 
     fn add_block_as_function(&mut self, module: ModuleId, item: ast::Item, body: ExprId, purpose: Purpose) {
@@ -392,6 +423,17 @@ impl Program<'_> {
     pub fn members(&self, definition: DefinitionId) -> &[ast::Member] {
         let definition = &self.definitions[definition];
         &self.modules[definition.module].ast[definition.members]
+    }
+
+    /// The names of the fields of a struct or of one variant, if they have names.
+    pub fn field_names(&self, ty: Ty, variant: u32) -> Option<Vec<Name>> {
+        let definition = self.types.definition(ty)?;
+        let members = self.members(definition);
+        if !self.is_enum(ty) {
+            return Some(members.iter().map(|member| member.ident.name).collect());
+        }
+        let names = &self.modules[self.definitions[definition].module].ast[members[variant as usize].field_names];
+        (!names.is_empty()).then(|| names.iter().map(|ident| ident.name).collect())
     }
 
     pub fn is_enum(&self, ty: Ty) -> bool {

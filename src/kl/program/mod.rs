@@ -30,7 +30,7 @@ pub use contents::Contents;
 pub use describe::{counted, listed};
 pub use instances::{Instance, Parameter, Signature};
 pub use interfaces::Bound;
-pub use items::{Definition, Function, Global, Item, Owner, Purpose};
+pub use items::{Definition, Function, Global, Item, Owner, Purpose, Surroundings};
 pub use layout::{Layout, Piece, Tag, classes};
 pub use modules::Module;
 pub use resolve::{Scope, foreign_type};
@@ -109,6 +109,9 @@ pub struct Program<'a> {
     instance_ids: FxHashMap<(FunctionId, Ty), InstanceId>,
     /// The functions that went past a limit on instantiation. They get no more instances.
     endless_functions: Vec<FunctionId>,
+    /// The functions in blocks, by the instance that they are in and their place.
+    nested_functions: FxHashMap<(Option<InstanceId>, Span), FunctionId>,
+    pub surroundings: FxHashMap<FunctionId, Surroundings>,
     lent_fields: FxHashSet<Name>,
     layouts: IndexVec<Ty, Option<Rc<Layout>>>,
     /// The types being laid out, each inside the one before.
@@ -168,6 +171,8 @@ impl<'a> Program<'a> {
             has_lost_methods: false,
             instance_ids: FxHashMap::default(),
             endless_functions: Vec::new(),
+            nested_functions: FxHashMap::default(),
+            surroundings: FxHashMap::default(),
             lent_fields: FxHashSet::default(),
             layouts: IndexVec::new(),
             open_layouts: Vec::new(),

@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{DefinitionId, Item, Lazy, ModuleId, Program};
+use super::{DefinitionId, InstanceId, Item, Lazy, ModuleId, Program};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
 use crate::kl::names;
 use crate::kl::syntax::ast::{Ast, ExprId, Ident, ItemKind};
 use crate::kl::syntax::{self, Bodies, Tokens};
+use crate::kl::types::Ty;
 use crate::outline::Dependency;
 use crate::source::{SourceFile, Span};
 
@@ -201,6 +202,12 @@ impl<'a> Program<'a> {
         self.modules[module].scope[&name].item
     }
 
+    /// A function that the compiler relies on, with these type arguments. `None` after an error.
+    pub fn library_function(&mut self, path: &str, name: Name, types: &[Ty], span: Span) -> Option<InstanceId> {
+        let Item::Function(function) = self.library_item(path, name) else { unreachable!("it is a function") };
+        self.instantiate(function, types, span)
+    }
+
     /// `Option` or `Result`.
     pub fn library_enum(&mut self, name: Name) -> DefinitionId {
         match self.library_item("option", name) {
@@ -214,7 +221,7 @@ impl<'a> Program<'a> {
         if let Some(declared) = self.modules[module].scope.get(&name) {
             return Some(self.loaded(declared.item));
         }
-        if let Some(ty) = crate::kl::types::Ty::primitive(name) {
+        if let Some(ty) = Ty::primitive(name) {
             return Some(Item::Type(ty));
         }
         let (owner, variant) = match name {

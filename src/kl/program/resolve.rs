@@ -253,7 +253,10 @@ impl Program<'_> {
         for (span, item) in items {
             match item {
                 Item::Alias(alias) => _ = self.alias_target(alias),
-                Item::Global(global) => _ = self.global_value(global),
+                Item::Global(global) => {
+                    self.global_value(global);
+                    check::extern_static(self, global);
+                }
                 Item::Import(_) => _ = self.loaded(item),
                 Item::Definition(definition) => {
                     self.definition_bounds(definition);

@@ -80,12 +80,16 @@ impl Program<'_> {
         };
         let is_plain =
             self.modules[function.module].path.is_empty() && owner.is_none() && function.item.generics.is_empty();
-        if part.is_none() && (is_plain || function.syntax.is_foreign) {
+        let outer = if let Purpose::Nested(outer) = function.purpose { outer } else { None };
+        if part.is_none() && outer.is_none() && (is_plain || function.syntax.is_foreign) {
             return name.to_owned();
         }
         self.mangle(|mangled| {
             mangled.module(function.module);
             owner.into_iter().for_each(|owner| mangled.ty(owner));
+            if let Some(outer) = outer.filter(|&outer| !matches!(self.function_of(outer).purpose, Purpose::Test)) {
+                mangled.word(self.names.text(self.function_of(outer).item.ident.name));
+            }
             mangled.word(name);
             mangled.arguments(self.split_arguments(instance).1);
             part.into_iter().for_each(|part| mangled.word(part));

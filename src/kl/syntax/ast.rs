@@ -26,6 +26,7 @@ pub struct Ast {
     pub lost_names: FxHashSet<Name>,
     /// It skipped text that may have declared any method.
     pub lacks_methods: bool,
+    pub has_nested_functions: bool,
     /// The names of the fields that are passed `inout` or have their address taken.
     pub lent_fields: Vec<Name>,
 
@@ -150,6 +151,8 @@ pub struct Parameter {
 pub struct Member {
     pub ident: Ident,
     pub types: Run<TypeId>,
+    /// The names of a variant's fields, if they have any.
+    pub field_names: Run<Ident>,
     pub is_public: bool,
 }
 
@@ -242,6 +245,8 @@ pub enum ExprKind {
     For(PatternId, ExprId, ExprId),
     Labelled(Ident, ExprId),
     Break(Option<Ident>),
+    /// A [`ExprKind::Break`], and the value that it gives its loop.
+    BreakWith(ExprId, ExprId),
     Continue(Option<Ident>),
     Return(Option<ExprId>),
 
@@ -254,6 +259,9 @@ pub enum ExprKind {
     },
     LetElse(ExprId, ExprId),
     Const(Ident, TypeId, ExprId),
+    /// A function in a block. The list has one item.
+    Function(Run<Item>),
+    Defer(ExprId),
     Assign(Option<BinaryOp>, ExprId, ExprId, Pos),
     Error,
 }
@@ -286,10 +294,11 @@ pub enum Piece {
     Hole(ExprId, Spec<ExprId>),
 }
 
-/// `[<^>][0][width][.precision][x|b|e]`. The numbers of the enums add up to the `flags` that the library takes.
+/// `[<^>][+][0][width][.precision][x|b|e|c]`. The numbers of the enums add up to the `flags` that the library takes.
 #[derive(Clone, Copy, Debug)]
 pub struct Spec<Id> {
     pub alignment: Alignment,
+    pub has_sign: bool,
     pub has_zeros: bool,
     pub width: Option<Id>,
     pub precision: Option<Id>,
@@ -297,16 +306,22 @@ pub struct Spec<Id> {
 }
 
 impl<Id> Spec<Id> {
-    pub const PLAIN: Spec<Id> =
-        Spec { alignment: Alignment::Usual, has_zeros: false, width: None, precision: None, style: Style::Plain };
+    pub const PLAIN: Spec<Id> = Spec {
+        alignment: Alignment::Usual,
+        has_sign: false,
+        has_zeros: false,
+        width: None,
+        precision: None,
+        style: Style::Plain,
+    };
 
     /// Whether the value is written just as `print` would write it.
     pub fn is_plain(&self) -> bool {
-        self.width.is_none() && self.precision.is_none() && self.style == Style::Plain
+        self.width.is_none() && self.precision.is_none() && self.style == Style::Plain && !self.has_sign
     }
 
     pub fn flags(&self) -> i64 {
-        self.alignment as i64 + 4 * i64::from(self.has_zeros) + self.style as i64
+        self.alignment as i64 + 4 * i64::from(self.has_zeros) + self.style as i64 + 32 * i64::from(self.has_sign)
     }
 }
 
@@ -324,6 +339,8 @@ pub enum Style {
     Hexadecimal = 8,
     Binary = 16,
     Scientific = 24,
+    /// The checker makes a string of it, so the library never sees this one.
+    Character,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -417,6 +434,8 @@ pub enum PatternKind {
         is_inclusive: bool,
     },
     Tuple(Run<PatternId>),
+    /// `[first, ..rest]`, and which of the patterns, if any, stands for all the other elements.
+    Elements(Run<PatternId>, Option<u32>),
     Variant(ExprId, Run<PatternId>),
     /// `Point { x, y: 0 }`, and whether `..` stands for the other fields.
     Struct(ExprId, Run<(Ident, PatternId)>, bool),

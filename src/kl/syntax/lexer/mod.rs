@@ -166,6 +166,7 @@ impl Lexer<'_> {
         let start = self.at;
         match self.peek(0) {
             b'f' if self.peek(1) == b'"' => self.format_string(),
+            b'r' if matches!(self.peek(1), b'"' | b'#') && self.at_raw_string() => self.raw_string(),
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.word(),
             b'0'..=b'9' => self.number(),
             b'"' => self.string(),
@@ -221,6 +222,10 @@ impl Lexer<'_> {
                 b'"' if self.text[self.at - 1] == b'f' => {
                     self.at -= 1;
                     self.format_string();
+                }
+                b'"' if matches!(self.text[self.at - 1], b'r' | b'#') => {
+                    self.at -= 1 + self.text[..self.at].iter().rev().take_while(|&&byte| byte == b'#').count();
+                    self.raw_string();
                 }
                 b'/' if matches!(self.peek(1), b'/' | b'*') => _ = self.skip_blanks(),
                 _ => self.token(),

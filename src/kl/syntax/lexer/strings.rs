@@ -44,6 +44,32 @@ impl Lexer<'_> {
         self.push_text(TokenKind::String, start);
     }
 
+    fn raw_string_hashes(&self) -> usize {
+        self.text[self.at + 1..].iter().take_while(|&&byte| byte == b'#').count()
+    }
+
+    pub(super) fn at_raw_string(&self) -> bool {
+        self.peek(1 + self.raw_string_hashes()) == b'"'
+    }
+
+    /// `raw string = "r" "#"* '"' character* '"' "#"*`, with as many `#` at its end as at its start.
+    pub(super) fn raw_string(&mut self) {
+        let (start, hashes) = (self.at, self.raw_string_hashes());
+        let (inside, closing) = (start + hashes + 2, format!("\"{}", "#".repeat(hashes)));
+        let Some(length) = memchr::memmem::find(&self.text[inside..], closing.as_bytes()) else {
+            self.at = self.text.len();
+            let error = Diagnostic::error(self.span(start..inside), "this raw string is never closed");
+            return self.reject(start, error.help(format!("end it with `{closing}`")));
+        };
+        for at in inside..inside + length {
+            if !self.text[at..].starts_with(b"\r\n") {
+                self.buffer.push(self.text[at]);
+            }
+        }
+        self.at = inside + length + closing.len();
+        self.push_text(TokenKind::String, start);
+    }
+
     /// A suspect string that text directly follows ended at a quote that was meant to open another.
     fn doubt_end_of(&mut self, start: usize) {
         let is_followed_by_code =
@@ -129,7 +155,8 @@ impl Lexer<'_> {
                 .help(format!("in a format string, write `{letter}{letter}` for a brace")),
             _ => self
                 .error(start, format!("unknown escape `\\{}`", letter.escape_debug()))
-                .help(r#"write `\\` for a backslash; the escapes are \n \t \r \0 \\ \" \' \xNN and \u{N}"#),
+                .help(r#"write `\\` for a backslash; the escapes are \n \t \r \0 \\ \" \' \xNN and \u{N}"#)
+                .note(r#"a raw string, r"…", has no escapes"#),
         };
         self.diagnostics.push(error);
         Escape::Byte(b'?')

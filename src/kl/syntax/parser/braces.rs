@@ -11,10 +11,11 @@ use super::{ExprId, ExprKind, Item, ItemKind, Parser};
 
 impl Parser<'_> {
     /// The stretches of tokens that account for the file's imbalance, the last first. None if the layout does not tell.
-    pub(super) fn unbalanced_stretches(&self) -> Vec<Range<usize>> {
+    pub(super) fn unbalanced_stretches(&mut self) -> Vec<Range<usize>> {
         let whole = 0..self.tokens.len() - 1;
         let excess = self.excess_of_braces(whole.clone());
-        if excess == 0 {
+        self.is_balanced = excess == 0;
+        if self.is_balanced {
             return Vec::new();
         }
         let starts_stretch = |&index: &usize| {

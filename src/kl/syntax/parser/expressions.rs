@@ -233,7 +233,7 @@ impl Parser<'_> {
 
     /// ```text
     /// primary = literal | format string | name | "self" | "(" list(expression) ")" | brackets | closure | block-like
-    ///         | "return" expression? | ("break" | "continue") name?
+    ///         | "return" expression? | "break" label? expression? | "continue" label?
     /// ```
     pub(super) fn primary(&mut self) -> Parsed<ExprId> {
         if self.at_block_like() {
@@ -261,7 +261,7 @@ impl Parser<'_> {
             Bar | BarBar => self.closure()?,
             Return if self.at_end_of_expression() => ExprKind::Return(None),
             Return => ExprKind::Return(Some(self.expression()?)),
-            Break => ExprKind::Break(self.label()?),
+            Break => self.break_expression(token.span)?,
             Continue => ExprKind::Continue(self.label()?),
             _ => {
                 if token.kind != End {
@@ -307,7 +307,16 @@ impl Parser<'_> {
         if self.at_end_of_expression() || self.starts_line() {
             return Ok(label);
         }
-        Err(self.report(self.error("a loop has no value").help("assign the value to a `var` before leaving the loop")))
+        Err(self.report(self.error("`continue` takes no value")))
+    }
+
+    fn break_expression(&mut self, start: Span) -> Parsed<ExprKind> {
+        let is_label = self.kind() == Identifier && self.labels.contains(&self.token().name()) && !self.starts_line();
+        let plain = ExprKind::Break(is_label.then(|| self.word()));
+        if self.at_end_of_expression() || self.starts_line() {
+            return Ok(plain);
+        }
+        Ok(ExprKind::BreakWith(self.add(plain, start), self.expression()?))
     }
 
     /// `brackets = "[" list(expression) "]" | "[" expression ";" expression "]"`

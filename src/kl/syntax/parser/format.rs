@@ -50,19 +50,21 @@ impl<'a> Parser<'a> {
         self.expression()
     }
 
-    /// `spec = ("<" | "^" | ">")? "0"? count? ("." count)? ("x" | "b" | "e")?`
+    /// `spec = ("<" | "^" | ">")? "+"? "0"? count? ("." count)? ("x" | "b" | "e" | "c")?`
     fn spec(&mut self) -> Parsed<Spec<ExprId>> {
         let mut text = self.spec_text();
         let alignments = [('<', Alignment::Left), ('^', Alignment::Centre), ('>', Alignment::Right)];
         let alignment = text.choose(&alignments).unwrap_or(Alignment::Usual);
+        let has_sign = text.eat('+');
         let has_zeros = text.eat('0');
         let width = self.count(&mut text)?;
         let has_dot = text.eat('.');
         let precision = if has_dot { self.count(&mut text)? } else { None };
-        let styles = [('x', Style::Hexadecimal), ('b', Style::Binary), ('e', Style::Scientific)];
+        let styles =
+            [('x', Style::Hexadecimal), ('b', Style::Binary), ('e', Style::Scientific), ('c', Style::Character)];
         let style = text.choose(&styles).unwrap_or(Style::Plain);
         if text.rest.is_empty() && has_dot == precision.is_some() {
-            return Ok(Spec { alignment, has_zeros, width, precision, style });
+            return Ok(Spec { alignment, has_sign, has_zeros, width, precision, style });
         }
         let mut span = text.span;
         span.start.0 = span.end.0 - text.rest.len() as u32;
@@ -72,7 +74,7 @@ impl<'a> Parser<'a> {
                 .help("remove it: the value's type decides"),
             rest => Diagnostic::error(span, format!("a format spec cannot have `{rest}` here")),
         };
-        Err(self.report(error.note("a spec is `[<^>][0][width][.precision][x|b|e]`")))
+        Err(self.report(error.note("a spec is `[<^>][+][0][width][.precision][x|b|e|c]`")))
     }
 
     fn spec_text(&mut self) -> SpecText<'a> {

@@ -86,6 +86,7 @@ impl Parser<'_> {
     ///                     | "enum" name generics? "{" list(variant) "}"
     ///                     | "type" name generics? "=" type ";"
     ///                     | ("const" | "static") name ":" type "=" expression ";"
+    ///                     | "extern" "static" name ":" type ";"
     ///                     | "impl" generics? type "{" item* "}"
     ///                     | interface
     ///                     | import
@@ -96,7 +97,7 @@ impl Parser<'_> {
         let start = self.token().span;
         let is_public = self.eat(Pub);
         let linkage = matches!(self.kind(), Extern | Export).then(|| self.advance().kind);
-        if linkage.is_some() && self.kind() != Fn && !(self.kind() == Static && self.file.is_library) {
+        if linkage.is_some() && self.kind() != Fn && !(self.kind() == Static && linkage == Some(Extern)) {
             let error =
                 self.mismatch("`fn`").help("declare each C function by itself: `extern fn abs(n: i32) -> i32;`");
             return Err(self.report(error));
@@ -286,23 +287,28 @@ impl Parser<'_> {
         let is_public = self.eat(Pub);
         let ident = self.ident("the name of a field")?;
         let ty = self.annotation(ident, "field")?;
-        Ok(Member { ident, types: self.ast.type_lists.add([ty]), is_public })
+        Ok(Member { ident, types: self.ast.type_lists.add([ty]), field_names: Run::EMPTY, is_public })
     }
 
-    /// `variant = name ("(" list(type) ")")?`
+    /// `variant = name ("(" list(type) ")" | "{" list(name ":" type) "}")?`
     fn variant(&mut self) -> Parsed<Member> {
         let ident = self.ident("the name of a variant")?;
-        let types = if self.eat(OpenParen) { self.list(CloseParen, Self::ty)? } else { Several::new() };
-        let error = match self.kind() {
-            Equal => {
-                self.error("variants are numbered from 0, in order").help("use `match` to give them other numbers")
-            }
-            OpenBrace => {
-                self.error("a variant's fields have no names").help("write `Rect(f64, f64)`, or hold a struct")
-            }
-            _ => return Ok(Member { ident, types: self.ast.type_lists.add(types), is_public: true }),
-        };
-        Err(self.report(error))
+        let (mut names, mut types) = (Several::new(), Several::new());
+        if self.eat(OpenParen) {
+            types = self.list(CloseParen, Self::ty)?;
+        } else if self.eat(OpenBrace) {
+            types = self.list(CloseBrace, |parser| {
+                let name = parser.ident("the name of a field")?;
+                names.push(name);
+                parser.annotation(name, "field")
+            })?;
+        }
+        if self.kind() == Equal {
+            let error = self.error("variants are numbered from 0, in order");
+            return Err(self.report(error.help("use `match` to give them other numbers")));
+        }
+        let (types, field_names) = (self.ast.type_lists.add(types), self.ast.idents.add(names));
+        Ok(Member { ident, types, field_names, is_public: true })
     }
 
     fn alias(&mut self) -> Parsed<TypeId> {

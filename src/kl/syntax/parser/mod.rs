@@ -21,6 +21,7 @@ use smallvec::SmallVec;
 use super::ast::*;
 use super::{Token, TokenKind, Tokens};
 use crate::diagnostic::Diagnostic;
+use crate::intern::Name;
 use crate::kl::limits;
 use crate::source::{SourceFile, Span};
 
@@ -59,6 +60,10 @@ struct Parser<'a> {
     nesting: u32,
     /// False in a condition, where `{` starts the body.
     allows_struct_literal: bool,
+    /// The labels of the loops around this token. Any other name after `break` starts a value.
+    labels: Vec<Name>,
+    /// The file has as many `{` as `}`, so no block need be suspected of lacking its end.
+    is_balanced: bool,
     /// The first token of the item or top-level statement being read.
     outermost_start: usize,
     /// The token at which the last error was found. Each enclosing rule would find another there.
@@ -77,6 +82,8 @@ impl<'a> Parser<'a> {
             ast,
             nesting: 0,
             allows_struct_literal: true,
+            labels: Vec::new(),
+            is_balanced: true,
             outermost_start: 0,
             last_error: None,
         }

@@ -27,6 +27,7 @@ impl Parser<'_> {
 
     /// ```text
     /// single = "_" | name | value | value? (".." | "..=") value? | "(" list(pattern) ")"
+    ///        | "[" list(pattern | ".." name?) "]"
     ///        | path "(" list(pattern) ")" | path "{" list(name (":" pattern)? | "..") "}"
     /// ```
     pub(super) fn single_pattern(&mut self) -> Parsed<PatternId> {
@@ -49,10 +50,35 @@ impl Parser<'_> {
                     _ => PatternKind::Tuple(parser.ast.pattern_lists.add(patterns)),
                 })
             }
+            OpenBracket => parser.elements_pattern(),
             DotDot | DotDotEqual => parser.range_pattern(None),
             _ => parser.pattern_from_value(),
         })?;
         Ok(self.add_pattern(kind, self.since(start)))
+    }
+
+    fn elements_pattern(&mut self) -> Parsed<PatternKind> {
+        self.advance();
+        let (mut count, mut rest) = (0, None);
+        let patterns = self.list(CloseBracket, |parser| {
+            count += 1;
+            let (start, is_named) = (parser.token().span, parser.ahead(1).kind == Identifier);
+            let next = parser.ahead(1 + usize::from(is_named)).kind;
+            if parser.kind() != DotDot || !matches!(next, Comma | CloseBracket) {
+                return parser.pattern();
+            }
+            if rest.replace(count - 1).is_some() {
+                return Err(parser.report(parser.error("a list pattern has at most one `..`")));
+            }
+            parser.advance();
+            if !is_named {
+                return Ok(parser.add_pattern(PatternKind::Wildcard, start));
+            }
+            let Ident { name, span } = parser.word();
+            let kind = if parser.text(span) == "_" { PatternKind::Wildcard } else { PatternKind::Name(name) };
+            Ok(parser.add_pattern(kind, span))
+        })?;
+        Ok(PatternKind::Elements(self.ast.pattern_lists.add(patterns), rest))
     }
 
     fn pattern_from_value(&mut self) -> Parsed<PatternKind> {

@@ -41,7 +41,8 @@ impl Parser<'_> {
 
     /// Whether the item here, by its indentation, was meant to stand after the block that starts at token `open`.
     fn ends_block_early(&self, open: usize) -> bool {
-        self.kind() != Const && self.starts_line() && self.indentation(self.at) <= self.indentation(open)
+        let may_stand_here = self.kind() == Const || self.kind() == Fn && self.is_balanced;
+        !may_stand_here && self.starts_line() && self.indentation(self.at) <= self.indentation(open)
     }
 
     /// A statement, and whether it is an expression without `;`, which may be its block's value.
@@ -67,7 +68,7 @@ impl Parser<'_> {
         if self.line_ends_with_colon() { self.skip_indented(start) } else { self.skip_rest(start, Semicolon) }
     }
 
-    /// `statement = let | const | block-like ";"? | assignment ";" | expression ";"`
+    /// `statement = let | const | function | defer | block-like ";"? | assignment ";" | expression ";"`
     fn statement(&mut self) -> Parsed<(ExprId, bool)> {
         let start = self.token().span;
         match self.kind() {
@@ -78,6 +79,8 @@ impl Parser<'_> {
                 let (ty, value) = self.typed_value(ident)?;
                 return Ok((self.add(ExprKind::Const(ident, ty, value), start), false));
             }
+            Fn if self.at_item() => return Ok((self.nested_function()?, false)),
+            Identifier if self.token().name() == names::DEFER && self.at_defer() => return Ok((self.defer()?, false)),
             _ if self.at_block_like() => return Ok((self.block_like()?, !self.eat(Semicolon))),
             _ if self.at_item() => return Ok((self.misplaced_item(), false)),
             _ if self.at_foreign_statement() => return Ok((self.foreign_statement()?, false)),
@@ -90,14 +93,40 @@ impl Parser<'_> {
         self.semicolon().map(|()| (statement, false))
     }
 
+    fn nested_function(&mut self) -> Parsed<ExprId> {
+        let (start, labels) = (self.token().span, std::mem::take(&mut self.labels));
+        let item = self.nested(|parser| Ok(parser.item_or_skip()));
+        self.labels = labels;
+        self.ast.has_nested_functions = true;
+        let kind = item?.map_or(ExprKind::Error, |item| ExprKind::Function(self.ast.methods.add([item])));
+        Ok(self.add(kind, start))
+    }
+
+    /// Whether what follows the word `defer` could not follow a variable of that name.
+    fn at_defer(&self) -> bool {
+        let (word, next) = (self.token(), self.ahead(1));
+        match next.kind {
+            Identifier | SelfValue | OpenBrace | Unsafe | If | Match | While | Loop | For | Return => true,
+            Star => word.span.end != next.span.start && next.span.end == self.ahead(2).span.start,
+            _ => false,
+        }
+    }
+
+    /// `defer = "defer" (block-like | assignment ";")`
+    fn defer(&mut self) -> Parsed<ExprId> {
+        let (start, is_block_like) = (self.advance().span, self.at_block_like());
+        let body = self.nested(if is_block_like { Self::block_like } else { Self::assignment })?;
+        if !is_block_like && self.kind() != CloseBrace {
+            self.semicolon()?;
+        }
+        Ok(self.add(ExprKind::Defer(body), start))
+    }
+
     #[cold]
     fn misplaced_item(&mut self) -> ExprId {
         let start = self.token();
-        let error = self.error(format!("{} cannot stand inside a block", start.kind.description()));
-        self.report(error.help(match start.kind {
-            Fn => "move the function to the top level of the file, or make it a closure: `let f = |x: i64| x + 1;`",
-            _ => "move it to the top level of the file",
-        }));
+        let error = self.error(format!("`{}` cannot stand inside a block", self.text(start.span)));
+        self.report(error.help("move it to the top level of the file"));
         if let Ok(Some(item)) = self.nested(|parser| Ok(parser.item_or_skip())) {
             self.ast.items.push(Item::broken(item.ident));
         }
@@ -191,7 +220,10 @@ impl Parser<'_> {
             For => self.for_loop()?,
             _ => {
                 self.advance();
-                ExprKind::Labelled(first, self.block_like()?)
+                self.labels.push(first.name);
+                let body = self.block_like();
+                self.labels.pop();
+                ExprKind::Labelled(first, body?)
             }
         };
         Ok(self.add(kind, first.span))
@@ -337,7 +369,9 @@ impl Parser<'_> {
             return self.assignment();
         }
         let first = self.block_like()?;
-        if matches!(self.kind(), OpenParen | Minus | Bar) { Ok(first) } else { self.expression_after(first) }
+        let starts_pattern =
+            matches!(self.kind(), OpenParen | Minus | Bar) || self.kind() == OpenBracket && self.starts_line();
+        if starts_pattern { Ok(first) } else { self.expression_after(first) }
     }
 }
 
