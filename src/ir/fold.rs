@@ -33,53 +33,68 @@ pub fn check_passes(op: Op, ty: Type, a: i64, b: i64) -> bool {
         return if op == Op::Check { a as u8 != 0 } else { (a as u64) < b as u64 };
     };
     let read = |value: i64| if is_signed { i128::from(ty.wrap(value)) } else { i128::from(ty.unsigned(value)) };
-    let exact = match arithmetic {
-        Op::Add => read(a) + read(b),
-        Op::Sub => read(a) - read(b),
-        _ => read(a).saturating_mul(read(b)),
-    };
-    read(exact as i64) == exact
+    wide(arithmetic, read(a), read(b)).is_some_and(|exact| read(exact as i64) == exact)
+}
+
+/// A binary op on integers of 128 bits: the core of the integer arithmetic here, in `#if`, and in the constants of C and
+/// KL. Each caller extends its operands, applies its own rules for overflow and shift counts, and wraps the result.
+///
+/// A shift by the width or more is taken as one by 127. `None` for a division by zero, and for any other op.
+#[inline]
+pub fn wide(op: Op, a: i128, b: i128) -> Option<i128> {
+    let (unsigned_a, unsigned_b) = (a as u128, b as u128);
+    let count = unsigned_b.min(127) as u32;
+    Some(match op {
+        Op::Div | Op::Rem | Op::DivUnsigned | Op::RemUnsigned if b == 0 => return None,
+        Op::Add => a.wrapping_add(b),
+        Op::Sub => a.wrapping_sub(b),
+        Op::Mul => a.wrapping_mul(b),
+        Op::Div => a.wrapping_div(b),
+        Op::Rem => a.wrapping_rem(b),
+        Op::DivUnsigned => (unsigned_a / unsigned_b) as i128,
+        Op::RemUnsigned => (unsigned_a % unsigned_b) as i128,
+        Op::And => a & b,
+        Op::Or => a | b,
+        Op::Xor => a ^ b,
+        Op::ShiftLeft => a << count,
+        Op::ShiftRight => a >> count,
+        Op::ShiftRightUnsigned => (unsigned_a >> count) as i128,
+        Op::LtUnsigned => (unsigned_a < unsigned_b).into(),
+        Op::LeUnsigned => (unsigned_a <= unsigned_b).into(),
+        Op::GtUnsigned => (unsigned_a > unsigned_b).into(),
+        Op::GeUnsigned => (unsigned_a >= unsigned_b).into(),
+        _ => compared(op, Some(a.cmp(&b)))? as i128,
+    })
 }
 
 #[inline]
 fn integer(op: Op, ty: Type, to: Type, a: i64, b: i64) -> Option<Bits> {
     let (a, b, ua, ub) = (ty.wrap(a), ty.wrap(b), ty.unsigned(a), ty.unsigned(b));
     let bits = ty.bits();
+    // As in the processor, a narrow shift takes its count modulo 32.
     let count = b as u32 % bits.max(32);
     let rotated = |by: u32| ((u128::from(ua) << bits | u128::from(ua)) >> (by % bits)) as i64;
-    let quotient = || a.checked_div(b).filter(|&quotient| ty.wrap(quotient) == quotient);
     let result = match op {
-        Op::Add => a.wrapping_add(b),
-        Op::Sub => a.wrapping_sub(b),
-        Op::Mul => a.wrapping_mul(b),
+        // The quotient would be one more than the greatest integer, so the processor faults.
+        Op::Div | Op::Rem if b == -1 && a == i64::MIN >> (64 - bits) => return None,
+        Op::DivUnsigned | Op::RemUnsigned => wide(op, ua.into(), ub.into())? as i64,
+        Op::ShiftLeft | Op::ShiftRight => wide(op, a.into(), count.into())? as i64,
+        Op::ShiftRightUnsigned => wide(op, ua.into(), count.into())? as i64,
         Op::Neg => a.wrapping_neg(),
-        Op::Div => quotient()?,
-        Op::Rem => a - quotient()? * b,
-        Op::DivUnsigned => ua.checked_div(ub)? as i64,
-        Op::RemUnsigned => ua.checked_rem(ub)? as i64,
+        Op::Not => !a,
         Op::MulHigh => ((i128::from(a) * i128::from(b)) >> bits) as i64,
         Op::MulHighUnsigned => ((u128::from(ua) * u128::from(ub)) >> bits) as i64,
-        Op::And => a & b,
-        Op::Or => a | b,
-        Op::Xor => a ^ b,
-        Op::Not => !a,
-        Op::ShiftLeft => a << count,
-        Op::ShiftRight => a >> count,
-        Op::ShiftRightUnsigned => (ua >> count) as i64,
         Op::RotateLeft => rotated(bits - count % bits),
         Op::RotateRight => rotated(count),
         Op::CountOnes => ua.count_ones().into(),
         Op::LeadingZeros => (ua.leading_zeros() - (64 - bits)).into(),
         Op::TrailingZeros => ua.trailing_zeros().min(bits).into(),
         Op::SwapBytes => a.swap_bytes() >> (64 - bits),
-        Op::LtUnsigned => (ua < ub).into(),
-        Op::LeUnsigned => (ua <= ub).into(),
-        Op::GtUnsigned => (ua > ub).into(),
-        Op::GeUnsigned => (ua >= ub).into(),
         Op::SignExtend | Op::Truncate => a,
         Op::ZeroExtend => ua as i64,
         Op::IntToFloat => return Some(narrow(X87DoubleExtended::from_i128(a.into()).value, to)),
-        _ => return compared(op, Some(a.cmp(&b))),
+        // Extending the sign keeps the order of unsigned numbers too.
+        _ => wide(op, a.into(), b.into())? as i64,
     };
     Some(to.unsigned(result).into())
 }

@@ -12,6 +12,7 @@ use super::tree::{Header, Kind, Node, NodeId, Tree};
 use super::types::{Shape, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
+use crate::ir::{Op, fold};
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -78,7 +79,7 @@ impl Evaluator<'_, '_> {
             },
             Kind::Negate(operand) => match self.evaluate(operand)? {
                 Value::Float(value) => Value::Float(-value),
-                value => exact(&node, Some(-integer(&value)))?,
+                value => exact(&node, -integer(&value))?,
             },
             Kind::Not(operand) => Value::Int(1 - self.integer(operand)?),
             Kind::Complement(operand) => Value::Int(node.ty.wrap(!self.integer(operand)?)),
@@ -183,8 +184,14 @@ impl Evaluator<'_, '_> {
             (Value::Record(a, none), Value::Record(b, _)) if none.is_empty() => a.partial_cmp(b),
             (&Value::Int(a), &Value::Int(b)) if node.ty <= Ty::U64 => return arithmetic(node, op, a, b),
             (&Value::Float(a), &Value::Float(b)) => {
+                let result = match op {
+                    BinaryOp::Add => a + b,
+                    BinaryOp::Subtract => a - b,
+                    BinaryOp::Multiply => a * b,
+                    _ => a / b,
+                };
                 // An `f64` has more than twice the digits of an `f32`, so rounding twice changes nothing.
-                return Ok(Value::Float(node.ty.round([a + b, a - b, a * b, a / b][op as usize])));
+                return Ok(Value::Float(node.ty.round(result)));
             }
             (&Value::Str(a), &Value::Str(b)) => {
                 if (names.bytes(a).len() + names.bytes(b).len()) as u64 > super::limits::CONSTANT_STRING_SIZE {
@@ -212,34 +219,35 @@ fn integer(value: &Value) -> i128 {
 }
 
 fn arithmetic(node: &Node, op: BinaryOp, a: i128, b: i128) -> Result<Value, Refusal> {
-    let wrapped = |value: i128| Some(node.ty.wrap(value));
-    let value = match op {
-        BinaryOp::Divide | BinaryOp::Remainder if b == 0 => {
-            return Err(refuse(node, "this divides by zero".to_owned()));
-        }
-        BinaryOp::ShiftLeft | BinaryOp::ShiftRight if !(0..node.ty.bits().into()).contains(&b) => {
-            return Err(refuse(node, format!("a value of {} bits cannot be shifted by {b}", node.ty.bits())));
-        }
-        BinaryOp::Add => Some(a + b),
-        BinaryOp::Subtract => Some(a - b),
-        BinaryOp::Multiply => a.checked_mul(b),
-        BinaryOp::Divide => Some(a / b),
-        BinaryOp::Remainder => Some(a % b),
-        BinaryOp::WrappingAdd => wrapped(a + b),
-        BinaryOp::WrappingSubtract => wrapped(a - b),
-        BinaryOp::WrappingMultiply => wrapped(a.wrapping_mul(b)),
-        BinaryOp::BitAnd => Some(a & b),
-        BinaryOp::BitXor => Some(a ^ b),
-        BinaryOp::BitOr => Some(a | b),
-        BinaryOp::ShiftLeft => wrapped(a << b),
-        _ => Some(a >> b),
+    if matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) && !(0..node.ty.bits().into()).contains(&b) {
+        return Err(refuse(node, format!("a value of {} bits cannot be shifted by {b}", node.ty.bits())));
+    }
+    let quad_op = match op {
+        BinaryOp::Add | BinaryOp::WrappingAdd => Op::Add,
+        BinaryOp::Subtract | BinaryOp::WrappingSubtract => Op::Sub,
+        BinaryOp::Multiply | BinaryOp::WrappingMultiply => Op::Mul,
+        BinaryOp::Divide => Op::Div,
+        BinaryOp::Remainder => Op::Rem,
+        BinaryOp::BitAnd => Op::And,
+        BinaryOp::BitXor => Op::Xor,
+        BinaryOp::BitOr => Op::Or,
+        BinaryOp::ShiftLeft => Op::ShiftLeft,
+        _ => Op::ShiftRight,
     };
-    exact(node, value)
+    // Only a product of two `u64`s can wrap at 128 bits, and it is then negative, so still out of range.
+    let Some(value) = fold::wide(quad_op, a, b) else { return Err(refuse(node, "this divides by zero".to_owned())) };
+    let wraps = matches!(
+        op,
+        BinaryOp::WrappingAdd | BinaryOp::WrappingSubtract | BinaryOp::WrappingMultiply | BinaryOp::ShiftLeft
+    );
+    exact(node, if wraps { node.ty.wrap(value) } else { value })
 }
 
-fn exact(node: &Node, value: Option<i128>) -> Result<Value, Refusal> {
-    let overflow = || refuse(node, format!("this overflows `{}`", node.ty.primitive_name().unwrap_or_default()));
-    value.filter(|value| node.ty.range().contains(value)).map(Value::Int).ok_or_else(overflow)
+fn exact(node: &Node, value: i128) -> Result<Value, Refusal> {
+    if !node.ty.range().contains(&value) {
+        return Err(refuse(node, format!("this overflows `{}`", node.ty.primitive_name().unwrap_or_default())));
+    }
+    Ok(Value::Int(value))
 }
 
 fn convert(value: Value, to: Ty) -> Option<Value> {

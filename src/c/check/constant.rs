@@ -44,34 +44,9 @@ pub fn fold_unary(op: UnaryOp, ty: Arithmetic, value: i128) -> i128 {
 
 /// An operation on integers of type `ty`; `None` for a division by zero.
 pub fn fold_binary(op: BinaryOp, ty: Arithmetic, a: i128, b: i128) -> Option<i128> {
-    let (unsigned_a, unsigned_b) = (a as u128, b as u128);
-    let order = if ty.is_signed() { a.cmp(&b) } else { unsigned_a.cmp(&unsigned_b) };
-    // A shift by the width or more is undefined. Like gcc, let it shift every bit out.
-    let count = unsigned_b.min(127) as u32;
-    let value = match op {
-        BinaryOp::Div | BinaryOp::Rem if b == 0 => return None,
-        BinaryOp::Add => a.wrapping_add(b),
-        BinaryOp::Sub | BinaryOp::Distance => a.wrapping_sub(b),
-        BinaryOp::Mul => a.wrapping_mul(b),
-        BinaryOp::Div if ty.is_signed() => a.wrapping_div(b),
-        BinaryOp::Rem if ty.is_signed() => a.wrapping_rem(b),
-        BinaryOp::Div => (unsigned_a / unsigned_b) as i128,
-        BinaryOp::Rem => (unsigned_a % unsigned_b) as i128,
-        BinaryOp::And => a & b,
-        BinaryOp::Or => a | b,
-        BinaryOp::Xor => a ^ b,
-        BinaryOp::Nand => !(a & b),
-        BinaryOp::ShiftLeft => a << count,
-        BinaryOp::ShiftRight if ty.is_signed() => a >> count,
-        BinaryOp::ShiftRight => (unsigned_a >> count) as i128,
-        BinaryOp::Eq => order.is_eq().into(),
-        BinaryOp::Ne => order.is_ne().into(),
-        BinaryOp::Lt => order.is_lt().into(),
-        BinaryOp::Le => order.is_le().into(),
-        BinaryOp::Gt => order.is_gt().into(),
-        BinaryOp::Ge => order.is_ge().into(),
-    };
-    Some(ty.wrap(value))
+    // A shift by the width or more is undefined. As with gcc, it shifts every bit out.
+    let value = fold::wide(arithmetic_op(op, ty), a, b)?;
+    Some(ty.wrap(if op == BinaryOp::Nand { !value } else { value }))
 }
 
 fn int_to_float(value: i128, is_signed: bool, to: Type) -> Bits {

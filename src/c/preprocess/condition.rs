@@ -5,6 +5,7 @@ use super::string::Encoding;
 use super::token::{DEFINED, Token, TokenKind};
 use super::{MAX_NESTING, Preprocessor};
 use crate::diagnostic::{Diagnostic, Warning};
+use crate::ir::{Op, fold};
 
 /// An `intmax_t` or a `uintmax_t`.
 #[derive(Clone, Copy, Debug)]
@@ -179,33 +180,35 @@ impl Evaluator<'_, '_> {
 /// A binary operator, with the usual arithmetic conversions. Overflow wraps, and division by zero gives zero.
 fn apply(operator: TokenKind, left: Value, right: Value) -> Value {
     use TokenKind::*;
+    let op = match operator {
+        AmpAmp => return Value::truth(left.is_true() && right.is_true()),
+        PipePipe => return Value::truth(left.is_true() || right.is_true()),
+        ShiftLeft | ShiftRight => return shift(operator, left, right),
+        Star => Op::Mul,
+        Slash => Op::Div,
+        Percent => Op::Rem,
+        Plus => Op::Add,
+        Minus => Op::Sub,
+        Amp => Op::And,
+        Caret => Op::Xor,
+        Pipe => Op::Or,
+        Less => Op::Lt,
+        Greater => Op::Gt,
+        LessEqual => Op::Le,
+        GreaterEqual => Op::Ge,
+        EqualEqual => Op::Eq,
+        BangEqual => Op::Ne,
+        _ => return right,
+    };
     let is_unsigned = left.is_unsigned || right.is_unsigned;
-    let (a, b) = (left.widened(is_unsigned), right.widened(is_unsigned));
-    let number = |result: i128| Value { bits: result as u64, is_unsigned };
-    match operator {
-        Star => number(a.wrapping_mul(b)),
-        Slash => number(a.checked_div(b).unwrap_or(0)),
-        Percent => number(a.checked_rem(b).unwrap_or(0)),
-        Plus => number(a + b),
-        Minus => number(a - b),
-        Amp => number(a & b),
-        Caret => number(a ^ b),
-        Pipe => number(a | b),
-        ShiftLeft | ShiftRight => {
-            // As in gcc, a negative count shifts the other way.
-            let (value, count) = (left.widened(left.is_unsigned), right.widened(right.is_unsigned));
-            let distance = count.abs().min(64);
-            let shifted = if (operator == ShiftLeft) == (count >= 0) { value << distance } else { value >> distance };
-            Value { bits: shifted as u64, ..left }
-        }
-        Less => Value::truth(a < b),
-        Greater => Value::truth(a > b),
-        LessEqual => Value::truth(a <= b),
-        GreaterEqual => Value::truth(a >= b),
-        EqualEqual => Value::truth(a == b),
-        BangEqual => Value::truth(a != b),
-        AmpAmp => Value::truth(a != 0 && b != 0),
-        PipePipe => Value::truth(a != 0 || b != 0),
-        _ => right,
-    }
+    let result = fold::wide(op, left.widened(is_unsigned), right.widened(is_unsigned)).unwrap_or(0);
+    Value { bits: result as u64, is_unsigned: is_unsigned && !op.is_comparison() }
+}
+
+/// As in gcc, a negative count shifts the other way.
+fn shift(operator: TokenKind, value: Value, count: Value) -> Value {
+    let count = count.widened(count.is_unsigned);
+    let op = if (operator == TokenKind::ShiftLeft) == (count >= 0) { Op::ShiftLeft } else { Op::ShiftRight };
+    let result = fold::wide(op, value.widened(value.is_unsigned), count.abs()).expect("a shift has a result");
+    Value { bits: result as u64, ..value }
 }
