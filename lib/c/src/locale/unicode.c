@@ -1,4 +1,4 @@
-/* Derived from the Unicode Character Database, version 14.0.0.
+/* Derived by tools/tables.py from the Unicode Character Database, version 14.0.0.
  *
  * Letters are the categories L, Nl, Nd and Mc, and the Mn of U+0900 to U+1AAF. Wide is East_Asian_Width W or F. Zero
  * width is Mn, Me, Cf but for the soft hyphen, and U+1160 to U+11FF. Unprintable is Cc, Cs, Zl, Zp and the last two

@@ -1,4 +1,4 @@
-/* The header defines each table. */
+/* The header defines each table, and tools/tables.py computes it. */
 #include "double_tables.h"
 
 const struct exp_entry __klc_exp_table[EXP_STEPS] = {

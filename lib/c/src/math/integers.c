@@ -1,7 +1,7 @@
 #include "integers.h"
 #include <math.h>
 
-/* Two words of zeros, and then the bits of 1 / (2 pi) after the point. */
+/* Two words of zeros, and then the bits of 1 / (2 pi) after the point, from tools/tables.py. */
 static const uint64_t inverse_turn[] = {
     0x0000000000000000, 0x0000000000000000, 0x28be60db9391054a, 0x7f09d5f47d4d3770, 0x36d8a5664f10e410,
     0x7f9458eaf7aef158, 0x6dc91b8e909374b8, 0x01924bba82746487, 0x3f877ac72c4a69cf, 0xba208d7d4baed121,

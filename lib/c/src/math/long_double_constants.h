@@ -1,5 +1,6 @@
 /* Each pair is a value rounded to the type, and what that left out. A polynomial interpolates its function at the
- * Chebyshev nodes of its interval, with the fewest terms that keep the relative error below 2^-73. */
+ * Chebyshev nodes of its interval, with the fewest terms that keep the relative error below 2^-73.
+ * tools/tables.py computes the numbers. */
 #pragma once
 #include "pair.h"
 

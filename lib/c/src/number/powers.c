@@ -1,4 +1,4 @@
-/* For each n from SMALLEST_POWER up: floor(10^n * 2^(127 - floor(log2(10^n)))). */
+/* For each n from SMALLEST_POWER up: floor(10^n * 2^(127 - floor(log2(10^n)))), from tools/tables.py. */
 #include "number.h"
 
 const uint64_t __klc_power_significands[LARGEST_POWER - SMALLEST_POWER + 1][2] = {

@@ -1,0 +1,303 @@
+#!/usr/bin/python3
+"""Computes the tables of numbers in lib/, and writes each into the file that declares it.
+
+    tools/tables.py            rewrites the tables
+    tools/tables.py --check    fails if any is not what this would write
+
+It needs mpmath and clang-format. The comment at each table says what it holds. Character data comes from Python's own
+copy of the Unicode Character Database, so those tables are left alone unless that has the version that they name.
+"""
+
+import re
+import subprocess
+import sys
+import textwrap
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+import mpmath as mp
+from mpmath import mpf
+
+LIB = Path(__file__).resolve().parent.parent / "lib"
+UNICODE_VERSION = "14.0.0"
+CODE_POINTS = 0x110000
+
+mp.mp.prec = 400
+
+
+class Source:
+    """A file of lib/, some of whose parts are computed."""
+
+    def __init__(self, path: str) -> None:
+        self.path = LIB / path
+        self.text = self.path.read_text()
+
+    def replace(self, pattern: str, new: str) -> None:
+        """Puts `new` in place of the one group in the one match of `pattern`."""
+        (match,) = re.finditer(pattern, self.text)
+        self.text = self.text[: match.start(1)] + new + self.text[match.end(1) :]
+
+    def table(self, name: str, rows: Iterable[str]) -> None:
+        self.replace(rf"(?s)\b{name}\[[^\n]*= \{{\n(.*?)\}};", "".join(f"{row}, " for row in rows) + "\n")
+
+    def define(self, name: str, value: str) -> None:
+        self.replace(rf"#define {name} (.*)", value)
+
+    def formatted(self) -> str:
+        if self.path.suffix == ".kl":
+            return self.text
+        command = ["clang-format", f"--assume-filename={self.path}"]
+        return subprocess.run(command, input=self.text, capture_output=True, text=True, check=True).stdout
+
+
+def rounded(value: mpf, bits: int) -> mpf:
+    with mp.workprec(bits):
+        return +mpf(value)
+
+
+def multiple(value: mpf, exponent: int) -> mpf:
+    """The nearest multiple of 2^exponent."""
+    return mp.ldexp(mp.nint(mp.ldexp(value, -exponent)), exponent)
+
+
+@dataclass
+class FloatType:
+    bits: int
+    suffix: str
+
+    def literal(self, value: mpf) -> str:
+        # What is this small is the rounding error of a number that is exactly zero.
+        if abs(value) < mp.ldexp(1, -300):
+            return "0"
+        fraction, exponent = mp.frexp(rounded(abs(value), self.bits))
+        digits = f"{int(mp.ldexp(fraction, 65)):x}"
+        significand = f"1.{digits[1:]}".rstrip("0").rstrip(".")
+        return f"{'-' if value < 0 else ''}0x{significand}p{exponent - 1}{self.suffix}"
+
+    def parts(self, value: mpf, high: mpf | None = None) -> str:
+        """The value rounded, or else `high`, and then what that left out."""
+        high = rounded(value, self.bits) if high is None else high
+        return f"{self.literal(high)}, {self.literal(value - high)}"
+
+    def pair(self, value: mpf) -> str:
+        return f"{{{self.parts(value)}}}"
+
+
+DOUBLE = FloatType(53, "")
+LONG_DOUBLE = FloatType(64, "L")
+
+
+def interpolate(function: Callable[[mpf], mpf], low: mpf, high: mpf, terms: int) -> list[mpf]:
+    """The coefficients, the constant first, of the polynomial that meets `function` at the Chebyshev nodes."""
+    nodes = [(low + high) / 2 + (high - low) / 2 * mp.cospi(mpf(2 * i + 1) / (2 * terms)) for i in range(terms)]
+    powers = mp.matrix([[node**power for power in range(terms)] for node in nodes])
+    return list(mp.lu_solve(powers, mp.matrix([function(node) for node in nodes])))
+
+
+def scaled_erfc(t: mpf) -> mpf:
+    x = 6 / (mpf(3) / 4 - t) - 3
+    return mp.erfc(x) * mp.exp(x * x) * (x + 3)
+
+
+def log_gamma_slope(z: mpf) -> mpf:
+    return mp.loggamma(2 + z) / z if z else 1 - mp.euler
+
+
+@dataclass
+class Terms:
+    """How long each series is."""
+
+    factorials: int
+    odd_numbers: int
+    erf: int
+    erfc: int
+    log_gamma: int
+    stirling: int
+
+
+def constants(path: str, ty: FloatType, terms: Terms, erfc_limit: int, exp_step_bits: int) -> Source:
+    source = Source(path)
+    named = {
+        "PI": mp.pi,
+        "LN_2": mp.ln2,
+        "LN_10": mp.ln10,
+        "LOG2_E": 1 / mp.ln2,
+        "LOG10_E": 1 / mp.ln10,
+        "STIRLING_CONSTANT": (mp.log(2 * mp.pi) - 1) / 2,
+    }
+    for name, value in named.items():
+        source.define(name, f"((pair){ty.pair(value)})")
+
+    high = multiple(mp.ln2, -42)
+    source.define("LN_2_HIGH", ty.literal(high))
+    source.define("LN_2_LOW", f"({ty.literal(rounded(mp.ln2 - high, DOUBLE.bits))})")
+    high = rounded(mp.ln2 / 128, exp_step_bits)
+    source.define("EXP_STEP_HIGH", ty.literal(high))
+    source.define("EXP_STEP_LOW", f"({ty.literal(mp.ln2 / 128 - high)})")
+    if ty == DOUBLE:
+        high = rounded(mp.pi / 64, 29)
+        middle = rounded(mp.pi / 64 - high, 29)
+        source.define("SINE_STEP_HIGH", ty.literal(high))
+        source.define("SINE_STEP_MIDDLE", f"({ty.literal(middle)})")
+        source.define("SINE_STEP_LOW", f"({ty.literal(mp.pi / 64 - high - middle)})")
+
+    erfc_ends = [mpf(3) / 4 - mpf(6) / (x + 3) for x in (1, erfc_limit)]
+    tables = {
+        "inverse_factorials": [1 / mp.factorial(i) for i in range(terms.factorials)],
+        "inverse_odd_numbers": [mpf(1) / (2 * i + 1) for i in range(terms.odd_numbers)],
+        "arctangents": [mp.atan(mpf(i) / 32) for i in range(33)],
+        "erf_terms": interpolate(lambda square: mp.erf(mp.sqrt(square)) / mp.sqrt(square), mpf(0), mpf(1), terms.erf),
+        "erfc_terms": interpolate(scaled_erfc, erfc_ends[0], erfc_ends[1], terms.erfc),
+        "log_gamma_terms": interpolate(log_gamma_slope, mpf(-0.5), mpf(0.5), terms.log_gamma),
+        "stirling_terms": [mp.bernoulli(n) / (n * (n - 1)) for n in range(2, 2 * terms.stirling + 1, 2)],
+    }
+    for name, values in tables.items():
+        source.table(name, map(ty.pair, values))
+    return source
+
+
+def sine_entry(step: int) -> str:
+    sine, cosine = mp.sinpi(mpf(step) / 64), mp.cospi(mpf(step) / 64)
+    power = rounded(cosine, 1)
+    return f"{{{DOUBLE.parts(sine)}, {DOUBLE.parts(cosine, power)}}}"
+
+
+def double_tables() -> Source:
+    source = Source("c/src/math/double_tables.c")
+    source.table("__klc_exp_table", [DOUBLE.pair(mp.power(2, mpf(i) / 128)) for i in range(128)])
+    inverses = [round(Fraction(256 * 128, 128 + i)) for i in range(129)]
+    source.table("__klc_log_inverses", map(str, inverses))
+    logarithms = [mp.log(mpf(256) / inverse) for inverse in inverses]
+    source.table("__klc_log_table", [f"{{{DOUBLE.parts(value, multiple(value, -42))}}}" for value in logarithms])
+    source.table("__klc_sine_table", map(sine_entry, range(128)))
+    return source
+
+
+def words(number: int, count: int) -> list[str]:
+    """64 bits at a time, the most significant first."""
+    return [f"0x{number >> 64 * place & (2**64 - 1):016x}" for place in reversed(range(count))]
+
+
+def inverse_turn() -> Source:
+    source, count = Source("c/src/math/integers.c"), 260
+    with mp.workprec(64 * (count + 2)):
+        source.table("inverse_turn", words(int(mp.ldexp(1 / (2 * mp.pi), 64 * count)), count + 2))
+    return source
+
+
+def powers_of_ten() -> Source:
+    rows = []
+    for exponent in range(-342, 325):
+        scaled = int(Fraction(10) ** exponent * 2**2000)
+        rows.append(f"{{{', '.join(words(scaled >> scaled.bit_length() - 128, 2))}}}")
+    source = Source("c/src/number/powers.c")
+    source.table("__klc_power_significands", rows)
+    return source
+
+
+def property_of(code: int) -> int | None:
+    """Its `enum property` of unicode.h, unless it is unassigned."""
+    category = unicodedata.category(chr(code))
+    if category in ("Cc", "Cs", "Zl", "Zp") or code & 0xFFFF >= 0xFFFE:
+        return 0
+    if category == "Cn":
+        return None
+    is_letter = category[0] == "L" or category in ("Nl", "Nd", "Mc") or category == "Mn" and 0x900 <= code <= 0x1AAF
+    kind = 1 if is_letter else 2
+    if category in ("Mn", "Me", "Cf") and code != 0xAD or 0x1160 <= code <= 0x11FF:
+        return kind + 4
+    return kind + 2 if unicodedata.east_asian_width(chr(code)) in ("W", "F") else kind
+
+
+def property_runs() -> list[str]:
+    rows, current = [], None
+    for code in range(0x80, CODE_POINTS):
+        found = property_of(code)
+        if found is not None and found != current:
+            rows.append(f"0x{code * 8 + found:06x}")
+            current = found
+    return rows
+
+
+# Python gives the full mappings, a few of which are several letters. These two find the simple ones from them.
+def simple_lower(letter: str) -> str:
+    return letter.lower()[0]
+
+
+def simple_upper(letter: str) -> str:
+    for mapped in (letter.upper(), letter.title()):
+        if len(mapped) == 1:
+            return mapped
+    return letter
+
+
+@dataclass
+class CaseRun:
+    """Every `step`th code point from `first` to `last` changes case by adding `delta`."""
+
+    first: int
+    last: int
+    step: int
+    delta: int
+
+
+def case_runs(mapping: Callable[[str], str]) -> list[CaseRun]:
+    runs: list[CaseRun] = []
+    for code in range(0x80, CODE_POINTS):
+        delta = ord(mapping(chr(code))) - code
+        if delta == 0:
+            continue
+        if runs and runs[-1].delta == delta:
+            run = runs[-1]
+            gap = code - run.last
+            if gap == run.step or run.first == run.last and gap == 2:
+                run.last, run.step = code, gap
+                continue
+        runs.append(CaseRun(code, code, 1, delta))
+    return runs
+
+
+def characters() -> list[Source]:
+    """C and KL each get the case runs in their own form, so that neither library links the other."""
+    c, kl = Source("c/src/locale/unicode.c"), Source("kl/runtime/case_tables.kl")
+    c.table("__klc_property_runs", property_runs())
+    for case, runs in (("lower", case_runs(simple_lower)), ("upper", case_runs(simple_upper))):
+        rows = [f"{{{run.first:#x}, {run.last - run.first + 1}, {run.step}, {run.delta}}}" for run in runs]
+        c.table(f"__klc_to_{case}_runs", rows + [f"{{{CODE_POINTS:#x}, 0, 1, 0}}"])
+        # The underscores keep each run on one line.
+        rows = [f"(0x{run.first:X},_{run.last - run.first},_{run.step},_{run.delta})," for run in runs]
+        lines = textwrap.fill(" ".join(rows), 120, initial_indent="    ", subsequent_indent="    ")
+        kl.replace(rf"(?s)static to_{case}: (.*?)\n\];", f"[{len(runs)}]Run = [\n{lines.replace('_', ' ')}")
+    return [c, kl]
+
+
+def main() -> int:
+    sources = [
+        constants("c/src/math/double_constants.h", DOUBLE, Terms(14, 5, 13, 23, 21, 9), 28, 34),
+        constants("c/src/math/long_double_constants.h", LONG_DOUBLE, Terms(16, 6, 15, 29, 24, 12), 108, 42),
+        double_tables(),
+        inverse_turn(),
+        powers_of_ten(),
+    ]
+    if unicodedata.unidata_version == UNICODE_VERSION:
+        sources += characters()
+    else:
+        print(f"skipped the character tables: this Python has Unicode {unicodedata.unidata_version}", file=sys.stderr)
+    status = 0
+    for source in sources:
+        text = source.formatted()
+        if text == source.path.read_text():
+            continue
+        if "--check" in sys.argv:
+            print(f"{source.path} is not what tools/tables.py writes", file=sys.stderr)
+            status = 1
+        else:
+            source.path.write_text(text)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
