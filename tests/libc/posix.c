@@ -11,6 +11,7 @@
 #include <ftw.h>
 #include <glob.h>
 #include <grp.h>
+#include <iconv.h>
 #include <ifaddrs.h>
 #include <langinfo.h>
 #include <link.h>
@@ -225,4 +226,23 @@ static void text(void) {
     for (int i = 0; i < 3; i++) error_at_line(0, i, "file", i / 2, "number %d", i);
 }
 
-int main(void) { trees(), processes(), tables(), text(); }
+static void convert(const char *to, const char *from, const char *text, size_t size) {
+    char bytes[64], *end = bytes;
+    iconv_t converter = iconv_open(to, from);
+    long result = iconv(converter, (char **)&text, &size, &end, &(size_t){sizeof bytes});
+    printf("%s to %s: %ld %d %zu ", from, to, result, result < 0 ? errno : 0, size);
+    for (char *p = bytes; p < end; p++) printf("%02x", *p & 255);
+    puts(""), iconv_close(converter);
+}
+
+static void encodings(void) {
+    const char *names[] = {"ISO-8859-2", "ISO-8859-5", "iso-8859-7", "LATIN-9", "windows-1251", "CP1252", "IBM437", "KOI8-R",
+                           "UTF-16", "UTF-32", "UCS-2", "UCS-4", "ASCII//IGNORE", "ISO-8859-1//TRANSLIT"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        for (int byte = 0x80; i < 8 && byte < 0x100; byte++) convert("UTF-8", names[i], &(char){byte}, 1);
+        convert(names[i], "UTF-8", "a\xc3\xa9\xe4\xb8\xadz", 7);
+    }
+    convert("UTF-8", "UTF-16", "\xfe\xff\0a\xd8\x3d\xde\0", 8), convert("UTF-8", "UTF-16", "a\0b", 3);
+}
+
+int main(void) { trees(), processes(), tables(), encodings(), text(); }

@@ -58,6 +58,20 @@
 #define ALT_DIGITS 0x2002f
 char *nl_langinfo(nl_item), *nl_langinfo_l(nl_item, locale_t);
 #ifdef _GNU_SOURCE
+#define ALTMON_1 0x2006f
+#define ALTMON_2 0x20070
+#define ALTMON_3 0x20071
+#define ALTMON_4 0x20072
+#define ALTMON_5 0x20073
+#define ALTMON_6 0x20074
+#define ALTMON_7 0x20075
+#define ALTMON_8 0x20076
+#define ALTMON_9 0x20077
+#define ALTMON_10 0x20078
+#define ALTMON_11 0x20079
+#define ALTMON_12 0x2007a
+#define _NL_LOCALE_NAME(category) ((category) << 16 | 0xffff)
+#define NL_LOCALE_NAME(category) _NL_LOCALE_NAME(category)
 #define YESSTR 0x50002
 #define NOSTR 0x50003
 #endif

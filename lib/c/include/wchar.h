@@ -61,7 +61,7 @@ wchar_t *fgetws_unlocked(wchar_t *, int, FILE *);
 int fputws_unlocked(const wchar_t *, FILE *);
 size_t wcsftime_l(wchar_t *, size_t, const wchar_t *, const struct tm *, locale_t);
 #endif
-#ifdef _XOPEN_SOURCE
+#if defined _XOPEN_SOURCE || defined _GNU_SOURCE
 #include <wctype.h>
 #endif
 #endif

@@ -26,7 +26,7 @@ extern _Thread_local int errno;
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 #define WEAK __attribute__((weak))
-/* Another name for a function of the same file. */
+/* Another name for a function or variable of the same file. */
 #define ALIAS(name, original) extern __typeof__(original) name __attribute__((alias(#original)))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -82,6 +82,9 @@ static inline unsigned digit_value(int c) {
     unsigned letter = (unsigned)(c | 32) - 'a';
     return letter < 26 ? letter + 10 : UINT_MAX;
 }
+
+/* strerror for the library itself, which must leave alone what the program got from that. It lasts for the block. */
+#define ERROR_TEXT(number) strerror_r(number, (char[32]){0}, 32)
 
 /* The two signals that the library keeps for itself. */
 enum { CANCEL_SIGNAL = 32, BROADCAST_SIGNAL = 33 };

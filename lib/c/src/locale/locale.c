@@ -119,6 +119,12 @@ char *nl_langinfo(nl_item item) {
         "Nov",    "Dec",     "January",   "February", "March",    "April",    "May", "June",
         "July",   "August",  "September", "October",  "November", "December", "AM",  "PM",
     };
+    if (item >= ALTMON_1 && item <= ALTMON_12) item += MON_1 - ALTMON_1;
+    int category = item >> 16;
+    if (item == NL_LOCALE_NAME(category) && (unsigned)category < CATEGORIES && category != LC_ALL) {
+        if (__klc_thread_multibyte == AS_GLOBAL_LOCALE) return name_of(category);
+        return category == LC_CTYPE && is_utf8() ? "C.UTF-8" : "C";
+    }
     switch (item) {
     case CODESET: return is_utf8() ? "UTF-8" : "ANSI_X3.4-1968";
     case RADIXCHAR: return ".";

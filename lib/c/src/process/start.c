@@ -15,6 +15,8 @@ extern void (*const __fini_array_start[])(void), (*const __fini_array_end[])(voi
 _Thread_local int errno;
 WEAK char **environ;
 char *program_invocation_name, *program_invocation_short_name;
+ALIAS(__progname, program_invocation_short_name);
+ALIAS(__progname_full, program_invocation_name);
 long *__klc_entry_stack;
 void (*__klc_close_streams)(void);
 

@@ -75,7 +75,9 @@ static bool stop_writing(FILE *stream) {
 }
 
 /* The test takes no lock, which a thread that waits for input may hold for ever. */
-static bool needs_flushing(FILE *stream) { return stream->write && !(stream->flags & REPORTS_TO_VARIABLES); }
+static bool needs_flushing(FILE *stream) {
+    return stream->write > stream->buffer && !(stream->flags & REPORTS_TO_VARIABLES);
+}
 
 static bool flush_all(void) {
     /* A cancelled thread would keep the list's lock. */

@@ -63,7 +63,7 @@ NOINLINE static void format_characters(struct output *out, struct conversion *co
 }
 
 NOINLINE static void format_error(struct output *out, struct conversion *conversion) {
-    const char *message = strerror(errno);
+    const char *message = ERROR_TEXT(errno);
     size_t length = strnlen(message, (size_t)(long)conversion->precision);
     conversion->flags &= ~ZEROS;
     long after = __klc_open_field(out, conversion, "", length);

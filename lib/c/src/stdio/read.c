@@ -6,6 +6,8 @@
 int getc_unlocked(FILE *stream) { return has_input(stream) ? *stream->read++ : EOF; }
 
 NOINLINE static int get_slowly(FILE *stream) {
+    int c = __klc_threading ? __klc_threading->get_if_ready(stream) : EOF;
+    if (c != EOF) return c;
     HOLD_STREAM(stream);
     return getc_unlocked(stream);
 }

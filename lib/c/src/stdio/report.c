@@ -25,7 +25,7 @@ static void report(const char *subject, const char *message) {
     errno = saved;
 }
 
-void perror(const char *subject) { report(subject, strerror(errno)); }
+void perror(const char *subject) { report(subject, ERROR_TEXT(errno)); }
 void psignal(int signal, const char *subject) { report(subject, strsignal(signal)); }
 void psiginfo(const siginfo_t *information, const char *subject) { psignal(information->si_signo, subject); }
 
@@ -59,7 +59,7 @@ static void complain(const char *program, const char *format, va_list arguments,
 }
 
 void vwarn(const char *format, va_list arguments) {
-    complain(program_invocation_short_name, format, arguments, strerror(errno));
+    complain(program_invocation_short_name, format, arguments, ERROR_TEXT(errno));
 }
 void vwarnx(const char *format, va_list arguments) { complain(program_invocation_short_name, format, arguments, NULL); }
 
@@ -112,7 +112,7 @@ static void report_error(int number, const char *file, unsigned line, const char
         fprintf(stderr, file ? "%s:" : "%s: ", program_invocation_name);
     if (file) fprintf(stderr, "%s:%u: ", file, line);
     vfprintf(stderr, format, arguments);
-    fprintf(stderr, number ? ": %s\n" : "\n", strerror(number));
+    fprintf(stderr, number ? ": %s\n" : "\n", ERROR_TEXT(number));
     error_message_count++;
 }
 

@@ -88,6 +88,9 @@ static inline void let_stream_go(FILE **held) {
 /* Locks a stream until the end of the block. */
 #define HOLD_STREAM(stream) __attribute__((cleanup(let_stream_go), unused)) FILE *held_stream = hold_stream(stream)
 
+/* For the table of hooks. The last two give EOF where the ordinary way must be taken. */
+void __klc_lock_stream(FILE *stream);
+int __klc_put_if_room(unsigned char byte, FILE *stream), __klc_get_if_ready(FILE *stream);
 /* For when the second thread starts, for when a thread ends, and for the child of a fork. */
 void __klc_share_streams(void), __klc_release_held_streams(void), __klc_free_streams_of_other_threads(void);
 

@@ -21,7 +21,10 @@ static inline size_t write_bytes(FILE *stream, const void *from, size_t size, co
     return size;
 }
 
-NOINLINE static int put_slowly(unsigned char byte, FILE *stream) { return write_slowly(stream, &byte, 1) ? byte : EOF; }
+NOINLINE static int put_slowly(unsigned char byte, FILE *stream) {
+    if (__klc_threading && __klc_threading->put_if_room(byte, stream) != EOF) return byte;
+    return write_slowly(stream, &(unsigned char){byte}, 1) ? byte : EOF;
+}
 
 INLINE int put_byte(int c, FILE *stream, const unsigned char *end) {
     unsigned char *to = stream->write;

@@ -2,6 +2,7 @@
 #include "../internal.h"
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libintl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -192,4 +193,16 @@ ssize_t __recv_chk(int socket, void *to, size_t size, size_t room, int flags) {
 ssize_t __recvfrom_chk(int socket, void *to, size_t size, size_t room, int flags, struct sockaddr *peer,
                        socklen_t *peer_size) {
     return recvfrom(socket, to, checked(size, room), flags, peer, peer_size);
+}
+int __wctomb_chk(char *to, wchar_t c, size_t room) { return checked(MB_CUR_MAX, room), wctomb(to, c); }
+size_t __wcrtomb_chk(char *to, wchar_t c, mbstate_t *state, size_t room) {
+    return checked(MB_CUR_MAX, room), wcrtomb(to, c, state);
+}
+
+/* What glibc's inline functions and macros call. */
+char *__stpcpy(char *to, const char *from) { return stpcpy(to, from); }
+void *__mempcpy(void *to, const void *from, size_t size) { return mempcpy(to, from, size); }
+size_t __mbrlen(const char *from, size_t size, mbstate_t *state) { return mbrlen(from, size, state); }
+char *__dcgettext(const char *domain, const char *message, int category) {
+    return dcgettext(domain, message, category);
 }

@@ -276,6 +276,8 @@ ALIAS(pread64, pread);
 ALIAS(pwrite64, pwrite);
 ALIAS(preadv64, preadv);
 ALIAS(pwritev64, pwritev);
+ALIAS(preadv64v2, preadv2);
+ALIAS(pwritev64v2, pwritev2);
 ALIAS(sendfile64, sendfile);
 ALIAS(truncate64, truncate);
 ALIAS(ftruncate64, ftruncate);

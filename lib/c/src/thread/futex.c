@@ -38,10 +38,5 @@ NOINLINE int __klc_lock_slowly(int *lock, enum sharing sharing, struct deadline 
     return 0;
 }
 
-void __klc_lock(int *lock) {
-    if (UNLIKELY(!REPLACE(lock, UNLOCKED, LOCKED))) __klc_lock_slowly(lock, PRIVATE, NEVER);
-}
-
-void __klc_unlock(int *lock) {
-    if (UNLIKELY(EXCHANGE(lock, UNLOCKED) == CONTENDED)) wake(lock, 1, PRIVATE);
-}
+void __klc_lock(int *lock) { lock_word(lock); }
+void __klc_unlock(int *lock) { unlock_word(lock); }

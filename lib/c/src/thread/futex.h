@@ -39,3 +39,11 @@ enum { UNLOCKED, LOCKED, CONTENDED };
 
 void __klc_lock(int *lock), __klc_unlock(int *lock);
 int __klc_lock_slowly(int *lock, enum sharing, struct deadline);
+
+INLINE void lock_word(int *lock) {
+    if (UNLIKELY(!REPLACE(lock, UNLOCKED, LOCKED))) __klc_lock_slowly(lock, PRIVATE, NEVER);
+}
+
+INLINE void unlock_word(int *lock) {
+    if (UNLIKELY(EXCHANGE(lock, UNLOCKED) == CONTENDED)) wake(lock, 1, PRIVATE);
+}

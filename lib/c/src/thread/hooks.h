@@ -9,6 +9,7 @@ struct _IO_FILE;
 struct threading {
     void (*lock)(int *lock), (*unlock)(int *lock);
     void (*lock_stream)(struct _IO_FILE *), (*unlock_stream)(struct _IO_FILE *);
+    int (*put_if_room)(unsigned char, struct _IO_FILE *), (*get_if_ready)(struct _IO_FILE *);
     /* Frees a small block for which the thread's cache has no room. */
     void (*free_beyond_cache)(void *block);
     long (*blocking_syscall)(long number, ...);

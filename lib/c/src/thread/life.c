@@ -314,8 +314,10 @@ void __klc_become_threaded(void) {
     static const struct threading hooks = {
         .lock = __klc_lock,
         .unlock = __klc_unlock,
-        .lock_stream = flockfile,
+        .lock_stream = __klc_lock_stream,
         .unlock_stream = funlockfile,
+        .put_if_room = __klc_put_if_room,
+        .get_if_ready = __klc_get_if_ready,
         .free_beyond_cache = __klc_free_beyond_cache,
         .blocking_syscall = __klc_blocking_syscall,
         .set_cancel_state = pthread_setcancelstate,

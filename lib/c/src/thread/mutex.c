@@ -160,17 +160,35 @@ NOINLINE static int unlock(pthread_mutex_t *mutex) {
     return 0;
 }
 
-int pthread_mutex_lock(pthread_mutex_t *mutex) {
+/* The usual case for a private mutex, which needs no atomic instruction while there is one thread. */
+INLINE bool claim(pthread_mutex_t *mutex, int mark) {
+    if (__klc_threading) return REPLACE(&mutex->__lock, UNLOCKED, mark);
+    return mutex->__lock == UNLOCKED && (mutex->__lock = mark);
+}
+
+INLINE bool give_up(pthread_mutex_t *mutex, int mark) {
+    if (__klc_threading) return REPLACE(&mutex->__lock, mark, UNLOCKED);
+    return mutex->__lock == mark && (mutex->__lock = UNLOCKED, true);
+}
+
+static inline bool is_private_and_named(int state) { return state == RECURSIVE || state == CHECKED; }
+
+NOINLINE static int lock_with_care(pthread_mutex_t *mutex) {
     static const struct deadline never = {CLOCK_MONOTONIC, NULL};
-    if (LIKELY(LOAD(&mutex->__state) == PLAIN)) {
-        if (!__klc_threading && mutex->__lock == UNLOCKED) return mutex->__lock = LOCKED, 0;
-        if (LIKELY(REPLACE(&mutex->__lock, UNLOCKED, LOCKED))) return 0;
-    }
-    return lock(mutex, &never);
+    return is_private_and_named(LOAD(&mutex->__state)) && claim(mutex, own_name(0)) ? 0 : lock(mutex, &never);
+}
+
+NOINLINE static int unlock_with_care(pthread_mutex_t *mutex) {
+    return is_private_and_named(LOAD(&mutex->__state)) && give_up(mutex, own_name(0)) ? 0 : unlock(mutex);
+}
+
+/* These two are small enough to inline. */
+int pthread_mutex_lock(pthread_mutex_t *mutex) {
+    return LIKELY(LOAD(&mutex->__state) == PLAIN && claim(mutex, LOCKED)) ? 0 : lock_with_care(mutex);
 }
 
 int pthread_mutex_unlock(pthread_mutex_t *mutex) {
-    if (UNLIKELY(LOAD(&mutex->__state) != PLAIN)) return unlock(mutex);
+    if (UNLIKELY(LOAD(&mutex->__state) != PLAIN)) return unlock_with_care(mutex);
     if (__klc_threading)
         __klc_unlock(&mutex->__lock);
     else
