@@ -15,6 +15,7 @@ pub fn all(bench: &mut Bench) {
     small_programs(bench);
     real_programs(bench);
     other_commands(bench);
+    assembly(bench);
     large_kl_program(bench);
 }
 
@@ -125,6 +126,29 @@ fn other_commands(bench: &mut Bench) {
             let [peer, ours] = jobs.map(|job| job.map(|job| job.with(arguments)));
             table.row(name, against(bench, peer, ours));
         }
+    }
+}
+
+fn assembly(bench: &mut Bench) {
+    let mut table = Table::new("Assembling what gcc writes: time over GNU as's.", ["as", "klc", "one core"]);
+    let (sources, options) = files_and_options("sqlite");
+    let (sqlite, sum) = ([&options, &sources[..1]].concat(), [repository("tests/programs/seeds/sum.c").into()]);
+    for (name, level, arguments) in [
+        ("sum.s", &["-O2"][..], &sum[..]),
+        ("sqlite -O0.s", &["-O0"], &sqlite),
+        ("sqlite -O2 -g.s", &["-O2", "-g"], &sqlite),
+    ] {
+        if !bench.wants(name) {
+            continue;
+        }
+        let compile = Job::new(["gcc", "-S", "-o", "unit.s"]).with(level).with(arguments);
+        let directory = bench.write("unit.s", "").with_file_name("");
+        if let Err(why) = compile.run(&directory, &bench.output(0)) {
+            bench.fail(&compile, &why);
+            continue;
+        }
+        let ours = bench.command(Tool::Klc, ["-c", "unit.s"]);
+        table.row(name, against(bench, Some(Job::new(["as", "unit.s", "-o", "unit.o"])), ours));
     }
 }
 

@@ -60,7 +60,7 @@ impl RelocationKind {
         RELOCATIONS[self as usize].1
     }
 
-    pub(crate) fn from_elf(number: RelocationType) -> Option<RelocationKind> {
+    pub fn from_elf(number: RelocationType) -> Option<RelocationKind> {
         RELOCATIONS.iter().find(|row| row.1 == number).map(|row| row.0)
     }
 }

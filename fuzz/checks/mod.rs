@@ -2,6 +2,7 @@
 //!
 //! Each function panics if it does not hold. The fuzz targets and the seeded tests call the same ones.
 
+pub mod assembly;
 pub mod encodings;
 pub mod objects;
 pub mod parsers;

@@ -45,7 +45,7 @@ impl FrontEnds<'_> {
         if compiled.diagnostics.iter().any(Diagnostic::is_error) {
             return (None, compiled);
         }
-        let file = match self.sources.add(source.file.name.clone(), text, false) {
+        let file = match self.sources.add(format!("{} after preprocessing", source.file.name), text, false) {
             Ok(file) => file,
             Err(why) => {
                 let message = format!("cannot assemble `{}`: {why}", source.file.name);
@@ -61,6 +61,15 @@ impl FrontEnds<'_> {
         }
         (Some(file), compiled)
     }
+}
+
+/// Where each statement went: to which of the sections of code, and to what offset there.
+pub fn statements(object: &text::Object) -> Vec<(usize, u32, Pos)> {
+    let is_code =
+        |section: &text::Section| section.header.is_code() && section.header.flags.contains(object::elf::SHF_ALLOC);
+    let code: Vec<_> = object.sections.indices().filter(|&id| is_code(&object.sections[id])).collect();
+    let places = object.instructions.iter();
+    places.filter_map(|it| Some((code.binary_search(&it.section).ok()?, it.offset, Pos(it.position)))).collect()
 }
 
 /// The line and file of `# 12 "file.h" 1`.

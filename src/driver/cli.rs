@@ -75,6 +75,9 @@ enum Command {
     Explain {
         #[arg(required = true, value_name = "INSTRUCTION")]
         words: Vec<String>,
+        /// Run the instructions, and show what each one changes
+        #[arg(long)]
+        run: bool,
         /// The assembly syntax
         #[arg(long, default_value = "intel")]
         syntax: Syntax,
@@ -111,7 +114,7 @@ pub enum Action {
     Run { arguments: Vec<OsString>, interpret: bool },
     Check,
     Explore { output: Option<PathBuf>, trace: bool },
-    Explain(String, Syntax),
+    Explain { input: String, syntax: Syntax, run: bool },
     Print(String),
 }
 
@@ -138,7 +141,9 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<(Action, Request), clap::Er
         Some(Command::Run { settings, interpret, arguments }) => (Action::Run { arguments, interpret }, settings),
         Some(Command::Check { settings }) => (Action::Check, settings),
         Some(Command::Explore { settings, output, trace }) => (Action::Explore { output, trace }, settings),
-        Some(Command::Explain { words, syntax }) => return alone(Action::Explain(words.join(" "), syntax)),
+        Some(Command::Explain { words, syntax, run }) => {
+            return alone(Action::Explain { input: words.join(" "), syntax, run });
+        }
         Some(Command::Test { settings }) => {
             let action = Action::Run { arguments: Vec::new(), interpret: false };
             return Ok((action, for_tests(settings.request(matches, cc)?)));

@@ -76,8 +76,9 @@ impl Command<'_> {
                 self.build.check(inputs)?;
             }
             Action::Explore { output, trace } => self.explore(output.as_deref(), *trace)?,
-            Action::Explain(instruction, syntax) => {
-                let text = show::explain(instruction, *syntax).map_err(|error| self.fail(error))?;
+            Action::Explain { input, syntax, run } => {
+                let explain = if *run { show::explain_run } else { show::explain };
+                let text = explain(input, *syntax).map_err(|error| self.build.fail(error))?;
                 self.write(Path::new("-"), Content::Text, text.as_bytes())?;
             }
             Action::Print(text) => self.write(Path::new("-"), Content::Text, text.as_bytes())?,
@@ -243,6 +244,13 @@ impl Command<'_> {
         // Only C can be preprocessed, so standard input needs no `-x`.
         if is_preprocessing && name == "-" {
             language.get_or_insert(Language::C);
+        }
+        let is_showing = match self.action {
+            Action::Build(outputs) => outputs.emit.is_some(),
+            action => matches!(action, Action::Explore { .. }),
+        };
+        if is_showing && language.is_none() && super::input::is_elf(name) {
+            return Some(Input::read_as(name, InputKind::Object));
         }
         Some(Input::read(name, language))
     }

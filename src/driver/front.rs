@@ -160,7 +160,8 @@ impl FrontEnds<'_> {
     fn preprocessor_options(&self, language: Language) -> preprocess::Options {
         let Options { optimise, features, dialect, warnings, ref preprocessor, .. } = *self.options;
         let preprocessed = preprocessor.preprocessed || language == Language::PreprocessedC;
-        preprocess::Options { optimise, features, dialect, warnings, preprocessed, ..preprocessor.clone() }
+        let is_assembly = language.is_assembly();
+        preprocess::Options { optimise, features, dialect, warnings, preprocessed, is_assembly, ..preprocessor.clone() }
     }
 
     pub fn preprocess(&self, source: Source, style: Style) -> (Vec<u8>, Compiled) {

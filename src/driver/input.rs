@@ -102,6 +102,10 @@ impl Input {
     /// Reads a file, or standard input if `path` is `-`. Without a `language`, the extension decides.
     pub fn read(path: &Path, language: Option<Language>) -> Result<Input, Diagnostic> {
         let kind = language.map_or_else(|| InputKind::of(path), |language| Ok(InputKind::Source(language)))?;
+        Input::read_as(path, kind)
+    }
+
+    pub fn read_as(path: &Path, kind: InputKind) -> Result<Input, Diagnostic> {
         let name = if path == "-" { "<stdin>".into() } else { path.display().to_string() };
         let bytes = match kind {
             _ if path == "-" => read_text(std::io::stdin(), 0),
@@ -127,6 +131,13 @@ impl Input {
         };
         Some(found.ok_or_else(missing).and_then(|path| Input::read(&path, None)))
     }
+}
+
+/// Whether a file starts as ELF does. Programs and shared libraries may be called anything.
+pub fn is_elf(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    let read = |mut file: std::fs::File| std::io::Read::read_exact(&mut file, &mut magic);
+    path.is_file() && std::fs::File::open(path).and_then(read).is_ok() && magic == *b"\x7fELF"
 }
 
 fn read_source(path: &Path) -> std::io::Result<Vec<u8>> {

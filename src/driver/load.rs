@@ -1,6 +1,7 @@
 //! The first phase: makes source files, objects and archives of the inputs' bytes.
 
 use klc_elf::{Archive, Binding, Definition, Object};
+use klc_encoder::text;
 use rustc_hash::FxHashSet;
 
 use super::front::Source;
@@ -63,12 +64,21 @@ impl<'a> Build<'a> {
 
     /// The bytes of an object file.
     pub(super) fn assemble(&mut self, source: Source, scope: Scope) -> Result<Vec<u8>, Failed> {
-        let front_ends = self.front_ends(scope, Detail::Code);
-        let (object, compiled) = parallel::with_large_stack(|| front_ends.assemble(source));
-        self.accept(vec![compiled])?;
-        let bytes = object.ok_or(Failed)?.to_elf();
+        let bytes = self.assemble_in_detail(source, scope, Detail::Code)?.to_elf();
         self.timings.end_phase("assemble");
         Ok(bytes)
+    }
+
+    pub(super) fn assemble_in_detail(
+        &mut self,
+        source: Source,
+        scope: Scope,
+        detail: Detail,
+    ) -> Result<text::Object, Failed> {
+        let front_ends = self.front_ends(scope, detail);
+        let (object, compiled) = parallel::with_large_stack(|| front_ends.assemble(source));
+        self.accept(vec![compiled])?;
+        object.ok_or(Failed)
     }
 
     pub(super) fn read_binaries<'b>(&mut self, inputs: &'b [Input]) -> Result<Binaries<'b>, Failed> {

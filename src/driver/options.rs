@@ -5,6 +5,7 @@ use klc_elf::LinkOptions;
 use crate::c;
 use crate::c::dialect::Dialect;
 use crate::diagnostic::Warnings;
+use crate::opt::Goal;
 use crate::source::PrefixMap;
 use crate::target::Features;
 
@@ -12,6 +13,10 @@ use crate::target::Features;
 pub struct Options {
     /// `false` is `-O0`.
     pub optimise: bool,
+    /// `-Og` is [`Goal::Debugging`].
+    pub goal: Goal,
+    /// `--disable-pass`
+    pub disabled_passes: Vec<String>,
     pub features: Features,
     /// `-g`
     pub debug: bool,
@@ -37,6 +42,8 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             optimise: true,
+            goal: Goal::Speed,
+            disabled_passes: Vec::new(),
             features: Features::empty(),
             debug: false,
             debug_paths: PrefixMap::default(),

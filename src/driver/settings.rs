@@ -9,6 +9,7 @@ use super::cc::{Cc, Products};
 use super::cli::usage_error;
 use super::{Language, MessageFormat, Options};
 use crate::c::preprocess::MacroOption;
+use crate::opt::{self, Goal};
 use crate::show::Syntax;
 
 /// What to compile, and how.
@@ -44,10 +45,10 @@ impl Request {
 
 #[derive(Debug, Args)]
 pub struct Settings {
-    /// .kl, .c, .i, .quads, .o and .a files; `-` is standard input
+    /// .kl, .c, .i, .quads, .s, .S, .o and .a files; `-` is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// 0 for the fastest build; any other level optimises, as does none
+    /// 0 for the fastest build; g keeps the shape of the source; any other level optimises fully, as does none
     #[arg(short = 'O', value_name = "LEVEL", hide_possible_values = true)]
     #[arg(value_parser = ["0", "1", "2", "3", "4", "s", "z", "g", "fast"])]
     level: Option<String>,
@@ -92,6 +93,9 @@ pub struct Settings {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
+    /// Leave out a pass of the optimiser, by the name that `--emit opt --passes` shows
+    #[arg(long, value_name = "NAME", value_parser = optional_pass, value_delimiter = ',')]
+    disable_pass: Vec<String>,
     /// Have the compiler check its own work after every pass
     #[arg(long)]
     verify: bool,
@@ -138,6 +142,11 @@ fn listed_in(variable: &str) -> Vec<PathBuf> {
     std::env::split_paths(&list).map(|path| if path == *"" { ".".into() } else { path }).collect()
 }
 
+fn optional_pass(name: &str) -> Result<String, String> {
+    let names = opt::optional_passes();
+    if names.contains(&name) { Ok(name.to_owned()) } else { Err(format!("the passes are {}", names.join(", "))) }
+}
+
 impl Settings {
     pub fn request(self, matches: &ArgMatches, cc: Cc) -> Result<Request, clap::Error> {
         let Cc { mut options, products, colour, root, .. } = cc;
@@ -177,6 +186,8 @@ impl Settings {
 
     fn set_options(&self, options: &mut Options) {
         options.optimise = self.level.as_deref() != Some("0");
+        options.goal = if self.level.as_deref() == Some("g") { Goal::Debugging } else { Goal::Speed };
+        options.disabled_passes.clone_from(&self.disable_pass);
         options.debug |= self.debug;
         options.warnings.are_silenced = self.no_warnings;
         options.library.has_functions |= self.libraries.iter().any(|name| name == "c");

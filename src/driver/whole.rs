@@ -103,7 +103,9 @@ impl<'a> Optimiser<'a> {
             verify: self.options.verify,
             time: self.options.timings,
             observer: passes.is_some().then_some(&observer),
-            ..opt::Options::default()
+            goal: self.options.goal,
+            inlines: !self.options.dialect.no_inlining,
+            disabled_passes: &self.options.disabled_passes,
         };
         let defined = binaries.names(true);
         let is_defined_outside =

@@ -1,8 +1,9 @@
 //! `--emit asm` and `--emit bytes`: instructions between the source lines that they came from.
 
 use super::Observed;
-use super::code::{self, FunctionCode, Row};
-use super::instruction::{self, FieldKind, Syntax, TextWriter, hex};
+use super::code::{self, Row};
+use super::disassembly::{self, Routine};
+use super::instruction::{FieldKind, Syntax, TextWriter, hex};
 use super::table::{Table, one_line};
 use crate::source::{Pos, Sources};
 
@@ -35,29 +36,43 @@ impl<'a> SourceComments<'a> {
 
 /// The instruction with its operands in a column.
 pub fn aligned_text(row: &Row<'_>, writer: &mut TextWriter) -> String {
-    let (mnemonic, operands) = writer.parts(&row.decoded.instruction, &row.names);
+    aligned(writer.parts(&row.decoded.instruction, &row.names))
+}
+
+fn aligned((mnemonic, operands): (String, String)) -> String {
     format!("{mnemonic:MNEMONIC_WIDTH$} {operands}").trim_end().to_owned()
 }
 
 /// An indented instruction and its remark.
 pub fn instruction_line(row: &Row<'_>, writer: &mut TextWriter) -> String {
-    let text = format!("    {}", aligned_text(row, writer));
-    if row.remark.is_empty() { text + "\n" } else { format!("{text:REMARK_COLUMN$} # {}\n", row.remark) }
+    with_remark(&aligned_text(row, writer), &row.remark)
+}
+
+fn with_remark(text: &str, remark: &str) -> String {
+    let text = format!("    {text}");
+    if remark.is_empty() { text + "\n" } else { format!("{text:REMARK_COLUMN$} # {remark}\n") }
+}
+
+/// What klc compiled, and then what it was given.
+fn routines<'a>(observed: &'a Observed<'_>, writer: &mut TextWriter) -> Vec<Routine<'a>> {
+    let compiled = code::users_functions(observed).into_iter().map(|function| function.routine(writer));
+    compiled.chain(disassembly::routines(observed)).collect()
 }
 
 pub fn with_source(observed: &Observed<'_>, syntax: Syntax) -> String {
     let mut writer = TextWriter::new(syntax);
     let mut comments = SourceComments::new(observed.sources);
-    let listing = |function: &FunctionCode<'_>| {
-        let mut text = format!("{}:\n", function.name());
-        for row in function.rows(&mut writer) {
-            text.extend(row.label.iter().map(|label| format!("{label}:\n")));
-            text.extend(comments.at(row.listed.pos).map(|comment| format!("  {comment}\n")));
-            text += &instruction_line(&row, &mut writer);
+    let mut listings = Vec::new();
+    for routine in routines(observed, &mut writer) {
+        let mut text = format!("{}:\n", routine.name);
+        for line in routine.lines {
+            text.extend(line.label.iter().map(|label| format!("{label}:\n")));
+            text.extend(comments.at(line.pos).map(|comment| format!("  {comment}\n")));
+            text += &with_remark(&aligned(line.parts(&mut writer)), &line.remark);
         }
-        text
-    };
-    code::users_functions(observed).iter().map(listing).collect::<Vec<_>>().join("\n")
+        listings.push(text);
+    }
+    listings.join("\n")
 }
 
 /// A column for each kind of field; VEX shares REX's, since it replaces it.
@@ -74,24 +89,29 @@ const COLUMNS: [(&str, &[FieldKind]); 7] = [
 pub fn with_bytes(observed: &Observed<'_>, syntax: Syntax) -> String {
     let mut writer = TextWriter::new(syntax);
     let mut comments = SourceComments::new(observed.sources);
-    let listing = |function: &FunctionCode<'_>| {
+    let mut listings = Vec::new();
+    for routine in routines(observed, &mut writer) {
         let mut table = Table::default();
         table.row(
             ["address"].into_iter().chain(COLUMNS.map(|column| column.0)).chain(["instruction"]).map(str::to_owned),
         );
-        for row in function.rows(&mut writer) {
-            row.label.iter().for_each(|label| table.across(format!("{label}:")));
-            comments.at(row.listed.pos).into_iter().for_each(|comment| table.across(format!("  {comment}")));
-            let fields = instruction::fields(&row.decoded, &mut writer);
+        for line in &routine.lines {
+            if let Some(label) = &line.label {
+                table.across(format!("{label}:"));
+            }
+            if let Some(comment) = comments.at(line.pos) {
+                table.across(format!("  {comment}"));
+            }
+            let fields = line.fields(&mut writer);
             let cells = COLUMNS.map(|(_, kinds)| {
                 let bytes = fields.iter().filter(|field| kinds.contains(&field.kind)).flat_map(|field| &field.bytes);
                 hex(&bytes.copied().collect::<Vec<u8>>())
             });
-            let address = format!("{:06x}", row.decoded.instruction.ip());
-            table.row([address].into_iter().chain(cells).chain([aligned_text(&row, &mut writer)]));
+            let address = format!("{:06x}", line.address);
+            table.row([address].into_iter().chain(cells).chain([aligned(line.parts(&mut writer))]));
         }
-        let remark = if function.placement.is_some() { "" } else { "  # not linked: what it refers to reads as zeros" };
-        format!("{}:{remark}\n{}", function.name(), table.render("  "))
-    };
-    code::users_functions(observed).iter().map(listing).collect::<Vec<_>>().join("\n")
+        let remark = if routine.is_linked { "" } else { "  # not linked: what it refers to reads as zeros" };
+        listings.push(format!("{}:{remark}\n{}", routine.name, table.render("  ")));
+    }
+    listings.join("\n")
 }

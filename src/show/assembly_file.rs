@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Built;
 use super::assembly::{SourceComments, instruction_line};
 use super::code::{self, FunctionCode, Spelling};
-use super::instruction::{self, Syntax, TextWriter};
+use super::instruction::{Syntax, TextWriter};
 use crate::emit;
 use crate::ir::{Data, Hook, Linkage, SymbolId, Unit, Visibility};
 use crate::source::Sources;
@@ -78,7 +78,13 @@ impl Symbols {
 fn is_intel_word(name: &str) -> bool {
     name.len() <= 7 && {
         let name = name.to_lowercase();
-        INTEL_WORDS.contains(&&*name) || instruction::register_named(&name).is_some()
+        // GNU `as` also knows the registers of extensions that klc does not.
+        let is_foreign_register = ["k", "bnd", "tmm", "tr"]
+            .contains(&name.trim_end_matches(|it: char| it.is_ascii_digit()))
+            && name.ends_with(|it: char| it.is_ascii_digit());
+        is_foreign_register
+            || INTEL_WORDS.contains(&&*name)
+            || klc_encoder::text::register_named(name.as_bytes()).is_some()
     }
 }
 

@@ -7,6 +7,7 @@ use iced_x86::{Instruction, OpKind, Register};
 use klc_elf::{Origin, Placement, SectionId};
 use rustc_hash::FxHashMap;
 
+use super::disassembly::{Line, Routine};
 use super::instruction::{self, Decoded, Names, TextWriter};
 use super::table::one_line;
 use super::{Built, Observed};
@@ -131,6 +132,26 @@ impl<'a> FunctionCode<'a> {
         self.rows_spelt(&*self.names, &self.labels(&*self.names), writer)
     }
 
+    /// The function in the form that code from any origin has.
+    pub fn routine(&self, writer: &mut TextWriter) -> Routine<'a> {
+        let lines = self.rows(writer).into_iter().map(|row| self.line(row)).collect();
+        Routine { name: self.name().to_owned(), is_linked: self.placement.is_some(), lines }
+    }
+
+    pub fn line(&self, row: Row<'a>) -> Line<'a> {
+        Line {
+            address: row.decoded.instruction.ip(),
+            file_offset: self.placement.map(|placement| placement.file_offset + u64::from(row.offset)),
+            bytes: row.decoded.bytes,
+            decoded: Some(row.decoded),
+            label: row.label,
+            names: row.names,
+            jump: row.jump.map(|target| self.address() + u64::from(target)),
+            remark: row.remark,
+            pos: row.listed.pos,
+        }
+    }
+
     pub fn rows_spelt(
         &self,
         spelling: &dyn Spelling,
@@ -146,10 +167,7 @@ impl<'a> FunctionCode<'a> {
             let mut names = Names { displacement: None, immediate: jump.map(|target| labels[&target].clone()) };
             for relocation in self.relocations_in(&listed.instruction) {
                 let addend = addend_from_target(relocation, listed.instruction.next_ip());
-                let constants = &decoded.constants;
-                let is_displacement = constants.has_displacement()
-                    && constants.displacement_offset() == (relocation.offset - offset) as usize;
-                let field = if is_displacement { &mut names.displacement } else { &mut names.immediate };
+                let field = names.of_field(&decoded, (relocation.offset - offset) as usize);
                 let suffix = match relocation.kind {
                     RelocationKind::GotRelative32 => "@GOTPCREL",
                     RelocationKind::ThreadOffset32 => "@TPOFF",

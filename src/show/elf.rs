@@ -1,21 +1,19 @@
-//! `--emit elf`: the output file, read back and explained.
+//! `--emit elf`: the output file, or any other, read and explained.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use klc_elf::{Binding, Object, Origin, Placement, SectionKind, Target};
 use object::LittleEndian;
-use object::elf::{self, FileHeader64, ProgramHeader64, SectionHeader64};
-use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
+use object::elf::{self, ProgramHeader64};
+use object::read::elf::{FileHeader, ProgramHeader, SectionHeader};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::elf_file::{ElfFile, Home, LE, Symbol, relocation_name};
 use super::instruction::hex;
 use super::table::{Table, one_line};
 use super::{Observed, code};
 use crate::library;
-
-type Elf = FileHeader64<LittleEndian>;
-const LE: LittleEndian = LittleEndian;
-const WELL_FORMED: &str = "klc writes well-formed files";
 
 /// A stretch of the file, and what it is for.
 pub struct Region {
@@ -27,24 +25,33 @@ pub struct Region {
     pub meaning: String,
 }
 
+/// The executable or, if nothing was linked, the first object.
+pub fn output_bytes<'a>(observed: &'a Observed<'_>) -> Cow<'a, [u8]> {
+    match (&observed.executable, observed.built.first(), observed.given.first()) {
+        (Some(executable), ..) => Cow::Borrowed(&executable.bytes),
+        (None, None, Some(given)) => Cow::Borrowed(&given.bytes),
+        (None, built, _) => {
+            klc_elf::write_object(&built.map(|built| with_members_named(built.object())).unwrap_or_default()).into()
+        }
+    }
+}
+
 pub struct OutputFile<'a> {
-    pub bytes: Cow<'a, [u8]>,
-    /// Empty for a relocatable object.
+    file: ElfFile<'a>,
+    /// Empty unless klc has just linked it.
     placements: &'a [Placement],
     /// The addresses of the user's functions, and of the data of the user's objects.
     users: FxHashSet<u64>,
+    /// The addresses that the given objects take up, which hold any number of symbols.
+    given: Vec<Range<u64>>,
 }
 
 impl<'a> OutputFile<'a> {
-    /// The executable or, if nothing was linked, the first object.
-    pub fn new(observed: &'a Observed<'_>) -> OutputFile<'a> {
+    /// `bytes` are the [`output_bytes`].
+    pub fn new(observed: &'a Observed<'_>, bytes: &'a [u8]) -> OutputFile<'a> {
+        let file = ElfFile::read(bytes).expect("klc writes well-formed files, and checks the others");
         let Some(executable) = &observed.executable else {
-            let object = observed.built.first().map(|built| with_members_named(built.object())).unwrap_or_default();
-            return OutputFile {
-                bytes: klc_elf::write_object(&object).into(),
-                placements: &[],
-                users: FxHashSet::default(),
-            };
+            return OutputFile { file, placements: &[], users: FxHashSet::default(), given: Vec::new() };
         };
         let placements = &executable.map.placements;
         let mut users: FxHashSet<u64> =
@@ -53,43 +60,46 @@ impl<'a> OutputFile<'a> {
             placement.origin != Origin::Library && placement.kind != SectionKind::Text && placement.size > 0
         };
         users.extend(placements.iter().filter(is_users_data).map(|placement| placement.address));
-        OutputFile { bytes: Cow::Borrowed(&executable.bytes), placements, users }
+        let is_given = |it: &&Placement| matches!(it.origin, Origin::Object(number) if number >= observed.built.len());
+        let given: Vec<_> = placements.iter().filter(is_given).map(|it| it.address..it.address + it.size).collect();
+        users.extend(given.iter().filter(|range| !range.is_empty()).map(|range| range.start));
+        OutputFile { file, placements, users, given }
     }
 
-    fn header(&self) -> &Elf {
-        Elf::parse(&*self.bytes).expect(WELL_FORMED)
-    }
-
-    fn segments(&self) -> &[ProgramHeader64<LittleEndian>] {
-        self.header().program_headers(LE, &*self.bytes).expect(WELL_FORMED)
-    }
-
-    fn sections(&self) -> SectionTable<'_, Elf> {
-        self.header().sections(LE, &*self.bytes).expect(WELL_FORMED)
-    }
-
-    fn section_name(&self, section: &SectionHeader64<LittleEndian>) -> String {
-        one_line(self.sections().section_name(LE, section).unwrap_or_default())
+    fn is_users(&self, address: u64) -> bool {
+        let given = self.given.get(self.given.partition_point(|range| range.end <= address));
+        self.users.contains(&address) || given.is_some_and(|range| range.contains(&address))
     }
 
     fn header_fields(&self) -> Vec<Region> {
-        let header = self.header();
-        let kind = if header.e_type(LE) == elf::ET_EXEC {
-            "an executable, at a fixed address"
-        } else {
-            "a relocatable object"
+        let header = self.file.header;
+        let kind = match header.e_type(LE) {
+            elf::ET_EXEC => "an executable, at a fixed address",
+            elf::ET_DYN => "a shared library, or an executable that runs at any address",
+            elf::ET_REL => "a relocatable object",
+            elf::ET_CORE => "the memory of a program that has crashed",
+            _ => "unknown",
+        };
+        let system = match header.e_ident.os_abi {
+            elf::ELFOSABI_NONE => "System V",
+            elf::ELFOSABI_GNU => "with GNU's additions",
+            _ => "for another system than Linux",
+        };
+        let entry = match self.file.entry() {
+            0 => "none".to_owned(),
+            address => format!("the first instruction is at address {address:#x}"),
         };
         let table = |offset: u64| {
             if offset == 0 { "there are none".to_owned() } else { format!("they start at offset {offset:#x}") }
         };
         let fields = [
             (4, "magic", "0x7f and \"ELF\"".to_owned()),
-            (4, "format", "64-bit, lowest byte first, version 1, System V".into()),
+            (4, "format", format!("64-bit, lowest byte first, version 1, {system}")),
             (8, "padding", String::new()),
             (2, "type", kind.into()),
             (2, "machine", "x86-64".into()),
             (4, "version", "1".into()),
-            (8, "entry", format!("the first instruction is at address {:#x}", header.e_entry(LE))),
+            (8, "entry", entry),
             (8, "program headers", table(header.e_phoff(LE))),
             (8, "section headers", table(header.e_shoff(LE))),
             (4, "flags", "none".into()),
@@ -103,7 +113,7 @@ impl<'a> OutputFile<'a> {
 
     fn segment_fields(&self, number: usize, segment: &ProgramHeader64<LittleEndian>) -> Vec<Region> {
         let fields = [
-            (4, "type", segment_kind(segment).1.to_owned()),
+            (4, "type", segment_meaning(segment)),
             (4, "rights", rights(segment)),
             (8, "offset", format!("{:#x} in the file", segment.p_offset(LE))),
             (8, "address", format!("{:#x} in memory", segment.p_vaddr(LE))),
@@ -113,7 +123,7 @@ impl<'a> OutputFile<'a> {
             (8, "alignment", format!("{} bytes", segment.p_align(LE))),
         ];
         consecutive(
-            self.header().e_phoff(LE) + size_of_val(segment) as u64 * number as u64,
+            self.file.header.e_phoff(LE) + size_of_val(segment) as u64 * number as u64,
             &format!("program header {number}"),
             fields,
         )
@@ -123,7 +133,7 @@ impl<'a> OutputFile<'a> {
     pub fn regions(&self) -> Vec<Region> {
         let mut regions = self.header_fields();
         regions.extend(
-            self.segments().iter().enumerate().flat_map(|(number, segment)| self.segment_fields(number, segment)),
+            self.file.segments.iter().enumerate().flat_map(|(number, segment)| self.segment_fields(number, segment)),
         );
         for placement in self.placements.iter().filter(|placement| !placement.kind.is_zeroed()) {
             let whose = if self.users.contains(&placement.address) { "" } else { ", from the library" };
@@ -136,9 +146,9 @@ impl<'a> OutputFile<'a> {
             });
         }
         let is_placed = |name: &str| self.placements.iter().any(|placement| placement.kind.name() == name);
-        for (number, section) in self.sections().enumerate() {
-            let name = self.section_name(section);
-            if let Some((offset, size)) = section.file_range(LE).filter(|_| !is_placed(&name)) {
+        for (number, section) in self.file.sections.iter().enumerate() {
+            let (name, is_empty, section) = (section.name.clone(), section.bytes.is_empty(), section.header);
+            if let Some((offset, size)) = section.file_range(LE).filter(|_| !is_empty && !is_placed(&name)) {
                 regions.push(Region {
                     offset,
                     size,
@@ -149,10 +159,10 @@ impl<'a> OutputFile<'a> {
             }
             let size = size_of_val(section) as u64;
             regions.push(Region {
-                offset: self.header().e_shoff(LE) + size * number.0 as u64,
+                offset: self.file.header.e_shoff(LE) + size * number as u64,
                 size,
                 part: "section headers".into(),
-                name: if number.0 == 0 { "the null section".into() } else { name },
+                name: if number == 0 { "the null section".into() } else { name },
                 meaning: format!("{} bytes at offset {:#x}", section.sh_size(LE), section.sh_offset(LE)),
             });
         }
@@ -164,27 +174,30 @@ impl<'a> OutputFile<'a> {
     fn header_table(&self) -> Table {
         let mut table = Table::with_heading(&["offset", "bytes", "field", "meaning"]);
         for Region { offset, size, name, meaning, .. } in self.header_fields() {
-            table.row([format!("{offset:#04x}"), hex(&self.bytes[offset as usize..][..size as usize]), name, meaning]);
+            table.row([
+                format!("{offset:#04x}"),
+                hex(&self.file.bytes[offset as usize..][..size as usize]),
+                name,
+                meaning,
+            ]);
         }
         table
     }
 
     fn segment_table(&self) -> Table {
         let mut table = Table::with_heading(&["type", "offset", "address", "in file", "in memory", "rights"]);
-        for segment in self.segments() {
+        for segment in self.file.segments {
             let places = [segment.p_offset(LE), segment.p_vaddr(LE)].map(|number| format!("{number:#x}"));
             let sizes = [segment.p_filesz(LE), segment.p_memsz(LE)].map(|size| size.to_string());
-            table.row(
-                [segment_kind(segment).0.to_owned()].into_iter().chain(places).chain(sizes).chain([rights(segment)]),
-            );
+            table.row([segment_kind(segment).0].into_iter().chain(places).chain(sizes).chain([rights(segment)]));
         }
         table
     }
 
     fn section_table(&self) -> Table {
         let mut table = Table::with_heading(&["name", "offset", "address", "size", "holds"]);
-        for section in self.sections().iter().skip(1) {
-            let (name, address) = (self.section_name(section), section.sh_addr(LE));
+        for section in self.file.sections.iter().skip(1) {
+            let (name, address, section) = (section.name.clone(), section.address(), section.header);
             let address = if address == 0 { String::new() } else { format!("{address:#x}") };
             let holds = purpose(&name).to_owned();
             table.row([name, format!("{:#x}", section.sh_offset(LE)), address, section.sh_size(LE).to_string(), holds]);
@@ -194,39 +207,37 @@ impl<'a> OutputFile<'a> {
 
     fn symbol_table(&self) -> Table {
         let mut table = Table::with_heading(&["name", "offset", "address", "size", "kind", "binding", "section"]);
-        let sections = self.sections();
-        let symbols = sections.symbols(LE, &*self.bytes, elf::SHT_SYMTAB).expect(WELL_FORMED);
         let (mut hidden, mut hidden_size) = (0, 0);
-        for (index, symbol) in symbols.enumerate().filter(|(_, symbol)| symbol.st_name(LE) != 0) {
-            let (value, size) = (symbol.st_value(LE), symbol.st_size(LE));
-            if !self.placements.is_empty() && !self.users.contains(&value) && value != self.header().e_entry(LE) {
+        for &Symbol { ref name, kind, binding, home, value, size } in self.file.named_symbols() {
+            if !self.placements.is_empty() && !self.is_users(value) && value != self.file.entry() {
                 (hidden, hidden_size) = (hidden + 1, hidden_size + size);
                 continue;
             }
-            let section =
-                symbols.symbol_section(LE, symbol, index).ok().flatten().and_then(|index| sections.section(index).ok());
-            let offset = section.and_then(|section| Some(section.file_range(LE)?.0 + value - section.sh_addr(LE)));
-            let kind = [(elf::STT_FUNC, "function"), (elf::STT_OBJECT, "data")]
-                .into_iter()
-                .find(|kind| kind.0 == symbol.st_type());
-            table.row([
-                one_line(symbols.symbol_name(LE, symbol).unwrap_or_default()),
-                offset.map(|offset| format!("{offset:#x}")).unwrap_or_default(),
-                format!("{value:#x}"),
-                size.to_string(),
-                kind.map_or("", |kind| kind.1).to_owned(),
-                if symbol.is_local() {
-                    "local"
-                } else if symbol.is_weak() {
-                    "weak"
-                } else {
-                    "global"
+            let (offset, place) = match home {
+                Home::Section(number) => {
+                    let section = &self.file.sections[number];
+                    let offset = section.header.sh_offset(LE).wrapping_add(value).wrapping_sub(section.address());
+                    let has_offset = !section.bytes.is_empty() && kind != elf::STT_TLS;
+                    (if has_offset { format!("{offset:#x}") } else { String::new() }, &*section.name)
                 }
-                .to_owned(),
-                section.map_or(if symbol.is_common(LE) { "common" } else { "undefined" }.into(), |section| {
-                    self.section_name(section)
-                }),
-            ]);
+                Home::Undefined => (String::new(), "undefined"),
+                Home::Absolute => (String::new(), "none: it is a number"),
+                Home::Common => (String::new(), "common"),
+            };
+            let kind = match kind {
+                elf::STT_FUNC | elf::STT_GNU_IFUNC => "function",
+                elf::STT_OBJECT => "data",
+                elf::STT_TLS => "thread-local",
+                _ => "",
+            };
+            let binding = match binding {
+                elf::STB_LOCAL => "local",
+                elf::STB_WEAK => "weak",
+                _ => "global",
+            };
+            table.row(
+                [name, &*offset, &format!("{value:#x}"), &size.to_string(), kind, binding, place].map(str::to_owned),
+            );
         }
         if hidden > 0 {
             table.across(format!("  and {hidden} from the library, of {hidden_size} bytes in all"));
@@ -248,7 +259,7 @@ impl<'a> OutputFile<'a> {
                     one_line(relocation.target_name.as_bytes()),
                     relocation.addend.to_string(),
                     format!("{:#x}", relocation.target_address),
-                    hex(&self.bytes[offset..][..relocation.kind.width()]),
+                    hex(&self.file.bytes[offset..][..relocation.kind.width()]),
                 ]);
             }
         }
@@ -257,28 +268,20 @@ impl<'a> OutputFile<'a> {
 
     fn pending_relocations(&self) -> Table {
         let mut table = Table::with_heading(&["offset", "in", "type", "target", "addend"]);
-        let object = klc_elf::read_object("", &self.bytes).expect(WELL_FORMED);
-        let headers = self.sections();
-        // An object's own sections come first in its file, after the null section.
-        let header = |section: klc_elf::SectionId| &headers.iter().as_slice()[section.index() + 1];
-        for (id, section) in object.sections.iter_enumerated() {
-            for relocation in &section.relocations {
-                let Target::Symbol(symbol) = relocation.target else { continue };
-                let symbol = &object.symbols[symbol];
-                let target = match symbol.definition {
-                    klc_elf::Definition::InSection { section, .. } if symbol.name.is_empty() => {
-                        self.section_name(header(section))
-                    }
-                    _ => one_line(symbol.name.as_bytes()),
-                };
-                table.row([
-                    format!("{:#x}", header(id).sh_offset(LE) + u64::from(relocation.offset)),
-                    format!("{}+{}", self.section_name(header(id)), relocation.offset),
-                    relocation.kind.name().to_owned(),
-                    target,
-                    relocation.addend.to_string(),
-                ]);
-            }
+        for relocation in &self.file.relocations {
+            let (offset, within) = match relocation.section.map(|number| &self.file.sections[number]) {
+                Some(section) if !section.has(elf::SHF_ALLOC) => continue,
+                Some(section) => {
+                    let offset = section.header.sh_offset(LE).wrapping_add(relocation.offset);
+                    (format!("{offset:#x}"), format!("{}+{}", section.name, relocation.offset))
+                }
+                None => (String::new(), format!("address {:#x}", relocation.offset)),
+            };
+            let target = relocation.target.as_ref().map_or("", |target| match target.home {
+                Home::Section(section) if target.name.is_empty() => &self.file.sections[section].name,
+                _ => &target.name,
+            });
+            table.row([offset, within, relocation_name(relocation.kind), target.into(), relocation.addend.to_string()]);
         }
         table
     }
@@ -303,13 +306,17 @@ fn with_members_named(mut object: Object<'_>) -> Object<'_> {
 }
 
 pub fn listing(observed: &Observed<'_>) -> String {
-    let file = OutputFile::new(observed);
+    let bytes = output_bytes(observed);
+    let file = OutputFile::new(observed, &bytes);
     let relocations = match observed.executable {
         Some(_) => ("Relocations: the fields that the linker filled in", file.applied_relocations()),
-        None => ("Relocations: the fields that a linker must fill in", file.pending_relocations()),
+        None if file.file.is_relocatable() => {
+            ("Relocations: the fields that a linker must fill in", file.pending_relocations())
+        }
+        None => ("Relocations: the fields that are filled in when it is loaded", file.pending_relocations()),
     };
     let parts = [
-        (&*format!("ELF header, of a file of {} bytes", file.bytes.len()), file.header_table()),
+        (&*format!("ELF header, of a file of {} bytes", bytes.len()), file.header_table()),
         ("Segments: what the kernel loads", file.segment_table()),
         ("Sections: what linkers and debuggers read", file.section_table()),
         ("Symbols", file.symbol_table()),
@@ -329,11 +336,26 @@ fn consecutive(start: u64, part: &str, fields: impl IntoIterator<Item = (u64, &'
     fields.into_iter().map(region).collect()
 }
 
-fn segment_kind(segment: &ProgramHeader64<LittleEndian>) -> (&'static str, &'static str) {
-    match segment.p_type(LE) {
-        elf::PT_LOAD => ("LOAD", "LOAD: map this part of the file into memory"),
-        _ => ("GNU_STACK", "GNU_STACK: give the stack these rights"),
-    }
+fn segment_kind(segment: &ProgramHeader64<LittleEndian>) -> (String, &'static str) {
+    let (name, meaning) = match segment.p_type(LE) {
+        elf::PT_LOAD => ("LOAD", "map this part of the file into memory"),
+        elf::PT_GNU_STACK => ("GNU_STACK", "give the stack these rights"),
+        elf::PT_TLS => ("TLS", "the first values of each thread's own variables"),
+        elf::PT_INTERP => ("INTERP", "start the dynamic linker that is named here"),
+        elf::PT_DYNAMIC => ("DYNAMIC", "what the dynamic linker must do"),
+        elf::PT_PHDR => ("PHDR", "where these headers are"),
+        elf::PT_NOTE => ("NOTE", "remarks for the system and for tools"),
+        elf::PT_GNU_EH_FRAME => ("GNU_EH_FRAME", "an index of the information for unwinding"),
+        elf::PT_GNU_RELRO => ("GNU_RELRO", "make this read-only once it is relocated"),
+        elf::PT_GNU_PROPERTY => ("GNU_PROPERTY", "the features of the processor that it uses"),
+        other => return (format!("{:#x}", other.0), "unknown"),
+    };
+    (name.to_owned(), meaning)
+}
+
+fn segment_meaning(segment: &ProgramHeader64<LittleEndian>) -> String {
+    let (name, meaning) = segment_kind(segment);
+    format!("{name}: {meaning}")
 }
 
 fn rights(segment: &ProgramHeader64<LittleEndian>) -> String {
@@ -347,7 +369,7 @@ fn rights(segment: &ProgramHeader64<LittleEndian>) -> String {
 }
 
 fn purpose(section: &str) -> &'static str {
-    const PURPOSES: [(&str, &str); 14] = [
+    const PURPOSES: [(&str, &str); 28] = [
         (".text", "machine code"),
         (".rodata", "constants"),
         (".eh_frame", "how to unwind each function's frame"),
@@ -359,6 +381,20 @@ fn purpose(section: &str) -> &'static str {
         (".debug", "information for debuggers"),
         (".rela", "relocations"),
         (".note.GNU-stack", "nothing: it says that the stack need not be executable"),
+        (".note", "remarks for the system and for tools"),
+        (".comment", "the names of the tools that made it"),
+        (".tdata", "each thread's own variables with first values"),
+        (".tbss", "each thread's own variables that start as zero"),
+        (".init", "machine code to run before main"),
+        (".fini", "machine code to run at exit"),
+        (".interp", "the name of the dynamic linker"),
+        (".dynamic", "what the dynamic linker must do"),
+        (".dynsym", "the symbols for the dynamic linker"),
+        (".dynstr", "the names of those"),
+        (".gnu.hash", "a hash table of the symbols for the dynamic linker"),
+        (".gnu.version", "the versions of the symbols for the dynamic linker"),
+        (".plt", "stubs that call the functions of shared libraries"),
+        (".got", "addresses that the linker or the dynamic linker fills in"),
         (".symtab", "the symbols"),
         (".strtab", "the names of the symbols"),
         (".shstrtab", "the names of the sections"),

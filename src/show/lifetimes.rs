@@ -51,13 +51,11 @@ pub fn lifetimes(function: &FunctionCode<'_>, writer: &mut TextWriter) -> Vec<Li
         for (number, &(ref offsets, home)) in interval.ranges.iter().enumerate() {
             let is_definition = number == 0 && interval.temp.is_none_or(|temp| !arriving.contains(&temp));
             let rows = code.fit(function.row_at(offsets.start)..function.row_at(offsets.end), home, is_definition);
-            if home != Home::Rematerialised && !rows.is_empty() {
-                stays.push(Stay {
-                    rows,
-                    place: home_text(home, writer),
-                    spilled: matches!(home, Home::Stack { .. }),
-                    home,
-                });
+            for (rows, home) in code.split_at_calls(rows, home) {
+                if home != Home::Rematerialised && !rows.is_empty() {
+                    let (place, spilled) = (home_text(home, writer), matches!(home, Home::Stack { .. }));
+                    stays.push(Stay { rows, place, spilled, home });
+                }
             }
         }
         if stays.is_empty() {
@@ -162,6 +160,27 @@ impl<'a> Code<'a> {
         let start = start.unwrap_or(rows.start);
         let is_idle = |&row: &usize| self.is_move(row) && !self.touches(row, home).0;
         start..rows.end - (start + 1..rows.end).rev().take_while(is_idle).count()
+    }
+
+    /// The allocator may leave a value in a register that a call destroys, and save it around the call. While the
+    /// call runs, it is on the stack.
+    fn split_at_calls(&self, rows: Range<usize>, home: Home) -> Vec<(Range<usize>, Home)> {
+        let (mut stays, mut start) = (Vec::new(), rows.start);
+        for row in rows.clone() {
+            let ListedInstruction { instruction, purpose, .. } = &self.listed[row];
+            if *purpose != Purpose::Reload || !matches!(home, Home::Register(_)) || !self.touches(row, home).1 {
+                continue;
+            }
+            let Some(call) = (start + 1..row).rev().find(|&earlier| self.passes_values(earlier)) else { continue };
+            let slot =
+                Home::Stack { base: instruction.memory_base(), offset: instruction.memory_displacement32() as i32 };
+            let spill = (start..call).rev().find(|&earlier| self.touches(earlier, slot).1);
+            stays
+                .extend([(start..spill.map_or(call, |spill| spill + 1), home), (spill.unwrap_or(call)..row + 1, slot)]);
+            start = row;
+        }
+        stays.push((start..rows.end, home));
+        stays
     }
 
     fn uses(&self, stay: &Stay) -> impl Iterator<Item = usize> {

@@ -6,22 +6,26 @@
 mod assembly;
 mod assembly_file;
 mod code;
+mod disassembly;
 mod elf;
+mod elf_file;
 mod explain;
 mod explore;
 mod front;
+mod graph;
 mod instruction;
 mod intervals;
 mod lifetimes;
 mod observed;
 mod passes;
 mod table;
+mod tracee;
 
 pub use assembly_file::assembly_file;
-pub use explain::{ExplainError, explain};
+pub use explain::{explain, explain_run};
 pub use explore::{ExploreOptions, explore};
 pub use instruction::Syntax;
-pub use observed::{Built, Observed, ObservedUnit, PassRecord};
+pub use observed::{Built, GivenFile, Observed, ObservedUnit, PassRecord};
 
 use crate::ir;
 
@@ -37,6 +41,8 @@ pub enum Stage {
     Quads,
     /// The quadruples after optimisation
     Opt,
+    /// The control-flow graphs, for Graphviz
+    Cfg,
     /// Live intervals, with their registers, spills and splits
     Regalloc,
     /// Assembly, between the source lines
@@ -63,6 +69,7 @@ pub fn listing(stage: Stage, observed: &Observed<'_>, options: Options) -> Strin
         Stage::Quads => observed.units.iter().map(|unit| quads(&unit.front)).collect(),
         Stage::Opt if options.passes => passes::listing(observed),
         Stage::Opt => observed.built.iter().map(|built| quads(&built.unit)).collect(),
+        Stage::Cfg => graph::listing(observed),
         Stage::Regalloc => intervals::listing(observed, options.syntax),
         Stage::Asm => assembly::with_source(observed, options.syntax),
         Stage::Bytes => assembly::with_bytes(observed, options.syntax),

@@ -2,9 +2,10 @@
 
 use klc_elf::{Executable, Object};
 
+use super::elf_file::ElfFile;
 use crate::ir::{Function, Unit};
 use crate::outline::Outline;
-use crate::source::Sources;
+use crate::source::{Pos, Sources};
 use crate::x64::MachineCode;
 
 #[derive(Clone, Debug)]
@@ -16,8 +17,35 @@ pub struct Observed<'a> {
     pub built: Vec<Built>,
     /// In order, for the user's functions in `built[0]`. Each function's first record shows it before any pass.
     pub passes: Vec<PassRecord>,
+    /// The objects and assembly files, which follow `built` among the linker's objects; or one file of any kind.
+    pub given: Vec<GivenFile>,
     /// With its map; `None` if nothing was linked.
     pub executable: Option<Executable>,
+}
+
+/// An ELF file that no front end made.
+#[derive(Clone, Debug)]
+pub struct GivenFile {
+    pub(super) bytes: Vec<u8>,
+    /// Where the statements of an assembly file went: to which of the sections of code, and to what offset there.
+    pub(super) statements: Vec<(usize, u32, Pos)>,
+}
+
+impl GivenFile {
+    /// The error says what the file is, or what is wrong with it.
+    pub fn new(bytes: Vec<u8>) -> Result<GivenFile, String> {
+        ElfFile::read(&bytes)?;
+        Ok(GivenFile { bytes, statements: Vec::new() })
+    }
+
+    pub fn with_statements(self, statements: Vec<(usize, u32, Pos)>) -> GivenFile {
+        GivenFile { statements, ..self }
+    }
+
+    /// Whether it is an object, and not a program or a shared library.
+    pub fn is_relocatable(&self) -> bool {
+        ElfFile::read(&self.bytes).is_ok_and(|file| file.is_relocatable())
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -9,9 +9,28 @@ use pretty_assertions::assert_str_eq;
 
 use crate::support::{KLC, Scratch, repository, run};
 
+impl Scratch {
+    /// All that a shell command prints, with klc on the path.
+    pub fn shell(&self, command: &str) -> String {
+        let path = format!("{}:{}", Path::new(KLC).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        run(self.command("sh").args(["-c", &format!("exec 2>&1; {command}")]).env("PATH", path)).stdout
+    }
+}
+
+/// A directory with the files that the course shows.
+pub fn course_files() -> Scratch {
+    let scratch = Scratch::new();
+    for block in std::fs::read_to_string(repository("docs/course.md")).unwrap().split("```").skip(1).step_by(2) {
+        let (info, text) = block.split_once('\n').unwrap();
+        if let Some((_, name)) = info.split_once(' ') {
+            scratch.write(name, text);
+        }
+    }
+    scratch
+}
+
 fn regenerated(page: &str) -> String {
     let scratch = Scratch::new();
-    let path = format!("{}:{}", Path::new(KLC).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut text = String::new();
     let mut lines = page.lines();
     while let Some(line) = lines.next() {
@@ -20,9 +39,7 @@ fn regenerated(page: &str) -> String {
         let block: String = lines.by_ref().take_while(|&line| line != "```").flat_map(|line| [line, "\n"]).collect();
         if info == "console" {
             for command in block.lines().filter_map(|line| line.strip_prefix("$ ")) {
-                let outcome =
-                    run(scratch.command("sh").args(["-c", &format!("exec 2>&1; {command}")]).env("PATH", &path));
-                text += &format!("$ {command}\n{}", outcome.stdout);
+                text += &format!("$ {command}\n{}", scratch.shell(command));
             }
         } else {
             info.split_once(' ').into_iter().for_each(|(_, name)| scratch.write(name, &block));

@@ -95,6 +95,18 @@ function sourceIsText() {
   expect("a token after wide characters", text("#source .mark"), /^<$/);
 }
 
+function assemblyFile() {
+  expect("first panes", openPanes(), /^source assembly bytes run$/);
+  expect("all panes", all("nav button").length, /^5$/);
+  click("#source .row", /add %edi/);
+  expect("the instruction", text("#assembly .lit"), /^add edi, edi$/);
+  expect("its meaning", text("#bytes .detail"), /Adds edi to edi/);
+  slide("#run input", 3);
+  expect("the frame", text("#run"), /Stack frame of twice.*return address.*0000000000000003/);
+  showOnly("eo");
+  expect("its bytes in the file", texts("#elf .mark").join(" "), /^01 ff$/);
+}
+
 function longProgram() {
   showOnly("123456789c0e");
   press("End", "#source .list");

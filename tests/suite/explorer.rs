@@ -40,6 +40,14 @@ fn the_panes_are_linked() {
 }
 
 #[test]
+fn assembly_has_the_panes_of_the_machine() {
+    let source = ".globl _start\n_start: mov $3, %edi\ncall twice\nmov $60, %eax\nsyscall\ntwice: push %rdi\nadd %edi, %edi\npop %rax\nret\n";
+    let scratch = Scratch::with(&[("a.s", source)]);
+    scratch.run("klc explore --trace a.s -o page.html").success();
+    check_in_browser(&scratch, "assemblyFile");
+}
+
+#[test]
 fn source_is_always_text() {
     let source: &[u8] =
         b"#include \"<b>.h\"\r\n/* </script><script>document.title = 'run'</script> <!-- \xff /* data */\r\n\

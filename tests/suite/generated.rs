@@ -127,6 +127,39 @@ fn damaged_objects_link_or_are_explained() {
 }
 
 #[test]
+fn damaged_files_are_shown_or_explained() {
+    let scratch =
+        Scratch::with(&[("a.c", "int z[9], puts(const char *); int main(void) { return puts(\"a\") + z[1]; }")]);
+    scratch.run("gcc -c a.c").success();
+    scratch.run("gcc -Wl,-z,noseparate-code,-z,norelro a.c").success();
+    for name in ["a.o", "a.out"] {
+        let file = std::fs::read(scratch.path(name)).unwrap();
+        let byte = prop_oneof![any::<u8>(), Just(0), Just(0xff)];
+        proptest!(config(100), |(damage in prop::collection::vec((0..file.len(), byte, 1..9usize), 0..8))| {
+            let mut file = file.clone();
+            for (offset, byte, count) in damage {
+                file.iter_mut().skip(offset).take(count).for_each(|place| *place = byte);
+            }
+            checks::assembly::shows_or_explains(&file);
+        });
+    }
+}
+
+#[test]
+fn spoilt_assembly_assembles_or_is_explained() {
+    let files = support::entries(&support::repository("encoder/tests/assembler/files"));
+    let texts: Vec<String> = files.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let lines: Vec<&str> = texts.iter().flat_map(|text| text.lines()).collect();
+    proptest!(config(3000), |(first in 0..lines.len(), count in 1..8usize, seed: u64)| {
+        let text = lines[first..].iter().take(count).copied().collect::<Vec<_>>().join("\n");
+        checks::assembly::assembles_or_explains(&mutate::mutate(text.as_bytes(), &mut Choices::from_seed(seed)));
+    });
+    proptest!(config(100), |(text in prop::sample::select(texts), seed: u64)| {
+        checks::assembly::assembles_or_explains(&mutate::mutate(text.as_bytes(), &mut Choices::from_seed(seed)));
+    });
+}
+
+#[test]
 fn generated_objects_link_to_sound_files() {
     proptest!(config(200), |(bytes in bytes())| checks::objects::link_to_a_sound_file(&bytes));
 }

@@ -10,6 +10,7 @@ mod course;
 mod debugging;
 mod diagnostics;
 mod docs;
+mod exercises;
 mod explorer;
 mod files;
 mod generated;

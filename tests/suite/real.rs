@@ -19,6 +19,19 @@ fn build_and_run(level: &str) {
     });
 }
 
+/// gcc's assembly for SQLite, with its debug information, is some 600,000 lines.
+#[test]
+fn assembled() {
+    let program = table::REAL_PROGRAMS.iter().find(|program| program.name == "sqlite").unwrap();
+    let scratch = Scratch::new();
+    support::run(
+        scratch.command("gcc").args(["-S", "-g", "-fPIC", "-U_FORTIFY_SOURCE"]).args(program.build_arguments()),
+    )
+    .success();
+    scratch.run("klc -Werror sqlite3.s sqlite_main.s -o program").success();
+    assert_eq!(scratch.run("./program").success(), program.expected_output());
+}
+
 #[test]
 fn unoptimised() {
     build_and_run("-O0");

@@ -91,6 +91,9 @@ impl Preprocessor<'_> {
         for (name, value) in options.implied_macros() {
             text += &format!("#define {name} {value}\n");
         }
+        if options.is_assembly {
+            text += "#undef __STDC_VERSION__\n#define __ASSEMBLER__ 1\n";
+        }
         for option in &options.macros {
             let line = match option {
                 MacroOption::Define(definition) => {

@@ -113,7 +113,8 @@ impl Preprocessor<'_> {
         if form == Form::Unread
             && let Some(file) = self.sources.file_of(span.start)
         {
-            let interrupted = std::mem::replace(&mut self.lexer, Lexer::of_line(file, span.end));
+            let interrupted =
+                std::mem::replace(&mut self.lexer, Lexer::of_line(file, span.end).with_options(self.options));
             let result = self.read_definition(id);
             self.lexer = interrupted;
             self.report_failure(result);
@@ -211,6 +212,10 @@ impl Preprocessor<'_> {
             return Ok(());
         };
         let mut token = first;
+        if first.kind == TokenKind::Hash && self.options.is_assembly && !self.is_parameter_next() {
+            self.macros.bodies.push(first);
+            return Ok(());
+        }
         if first.kind == TokenKind::Hash {
             token = self.next_in_definition();
             token.flags = (first.flags & Flags::SPACE) | Flags::STRINGIFY | Flags::VERBATIM;
@@ -235,6 +240,11 @@ impl Preprocessor<'_> {
             self.macros.bodies.push(token);
         }
         Ok(())
+    }
+
+    fn is_parameter_next(&mut self) -> bool {
+        let next = self.lexer.clone().next(&mut self.spellings);
+        next.kind == TokenKind::Identifier && self.macros.parameters.contains_key(&next.name)
     }
 
     /// Records a `##` between two operands.

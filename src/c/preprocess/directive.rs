@@ -77,10 +77,19 @@ impl Preprocessor<'_> {
     #[inline]
     pub(super) fn obey_if_directive(&mut self, token: Token, context: Context) -> bool {
         let is_directive = token.kind == TokenKind::Hash && token.has(Flags::LINE_START) && !self.is_indented(token);
+        let is_directive = is_directive && !(self.options.is_assembly && self.is_comment_next());
         if is_directive {
             self.directive(token, context);
         }
         is_directive
+    }
+
+    /// In assembly, a `#` that no directive's name follows starts a comment, which is passed on.
+    fn is_comment_next(&mut self) -> bool {
+        let mut ahead = self.lexer.clone();
+        ahead.in_directive = true;
+        let name = ahead.next(&mut self.spellings);
+        self.directive_named(name).is_none()
     }
 
     /// In a `.i` file, a `#` that is not in the first column came from a macro.

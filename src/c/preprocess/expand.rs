@@ -416,6 +416,9 @@ impl Preprocessor<'_> {
             self.expander.tokens[index - 1] =
                 Token { flags: joined.flags | (left.flags & Flags::SPACE), span, ..joined };
             self.expander.tokens.remove(index);
+        } else if self.options.is_assembly {
+            // The assembler has other tokens, so `.L ## name` or `% ## register` only has to leave no blank.
+            self.expander.tokens[index].flags.remove(Flags::SPACE);
         } else {
             let message =
                 format!("`##` cannot join {} and {} into one token", self.describe(left), self.describe(right));

@@ -330,7 +330,7 @@ impl<'a> Preprocessor<'a> {
             return;
         }
         self.print_up_to(self.lexer.pos());
-        let mut lexer = Lexer::of_file(file.source);
+        let mut lexer = Lexer::of_file(file.source).with_options(self.options);
         lexer.skip_blanks();
         file.first_token = lexer.pos();
         file.outer_conditionals = self.conditionals.len();

@@ -20,6 +20,8 @@ pub(super) struct Lexer<'a> {
     pub flags: Flags,
     /// Whether the input ends with the line.
     pub in_directive: bool,
+    /// Whether a name cannot start with `$`.
+    is_assembly: bool,
     /// The start of a comment that ran to the end of the text.
     pub unclosed_comment: Option<Pos>,
 }
@@ -36,7 +38,19 @@ impl<'a> Lexer<'a> {
 
     /// Reads one line of text that is in no file. The spans of its tokens are offsets.
     pub fn of_text(text: &'a [u8]) -> Lexer<'a> {
-        Lexer { text, at: 0, base: Pos::NONE, flags: Flags::empty(), in_directive: true, unclosed_comment: None }
+        Lexer {
+            text,
+            at: 0,
+            base: Pos::NONE,
+            flags: Flags::empty(),
+            in_directive: true,
+            is_assembly: false,
+            unclosed_comment: None,
+        }
+    }
+
+    pub fn with_options(self, options: &super::Options) -> Lexer<'a> {
+        Lexer { is_assembly: options.is_assembly, ..self }
     }
 
     pub fn pos(&self) -> Pos {
@@ -259,6 +273,9 @@ impl<'a> Lexer<'a> {
     #[cold]
     fn unusual_word(&mut self, spellings: &mut Spellings) -> (TokenKind, Name) {
         let start = self.at;
+        if self.is_assembly && self.take_if(|byte| byte == b'$').is_some() {
+            return self.literal(TokenKind::Stray, start, spellings);
+        }
         let mut word = String::new();
         while let Some(character) = self.take_word_character(word.is_empty()) {
             word.push(character);
@@ -435,7 +452,7 @@ static SINGLES: [TokenKind; 256] = {
     let mut byte = 0;
     while byte < 128u8 {
         kinds[byte as usize] = match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => TokenKind::Identifier,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => TokenKind::Identifier,
             b'(' => TokenKind::LeftParen,
             b')' => TokenKind::RightParen,
             b'[' => TokenKind::LeftBracket,

@@ -107,7 +107,7 @@ impl<'a> Preprocessor<'a> {
             sources,
             options,
             host,
-            lexer: Lexer::of_file(root),
+            lexer: Lexer::of_file(root).with_options(options),
             file: OpenFile::root(root),
             includes: Includes::new(root, options),
             conditionals: Vec::new(),

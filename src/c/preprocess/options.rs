@@ -51,6 +51,8 @@ pub struct Options {
     pub optimise: bool,
     /// The input is a `.i` file, whose macros are expanded already.
     pub preprocessed: bool,
+    /// The input is assembly, in which `#` also starts a comment and `$` is no part of a name.
+    pub is_assembly: bool,
     /// Seconds since 1970 for `__DATE__` and `__TIME__`, from `SOURCE_DATE_EPOCH`; otherwise the clock is read.
     pub source_date: Option<u64>,
 }
@@ -76,6 +78,7 @@ impl Default for Options {
             features: Features::empty(),
             optimise: false,
             preprocessed: false,
+            is_assembly: false,
             source_date: None,
         }
     }

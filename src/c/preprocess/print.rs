@@ -110,14 +110,20 @@ impl Preprocessor<'_> {
         // A whole expansion stays on the line where its macro was used.
         let is_expansion = !self.pending.is_empty() || self.is_from_macro(token.span.start);
         let pos = if is_expansion { self.expander.outermost.start } else { token.span.start };
-        self.print_up_to(pos);
+        if !(self.options.is_assembly && self.continues_line(pos)) {
+            self.print_up_to(pos);
+        }
         let Some(printer) = &mut self.printer else { return };
         let spelling = self.spellings.of(token);
         match printer.previous.replace(token) {
             Some(previous) => {
                 let was_adjacent = !is_expansion && previous.span.end == token.span.start;
                 let last = printer.text[printer.text.len() - 1];
-                if token.has(Flags::SPACE) || (!was_adjacent && could_join(previous.kind, last, spelling[0])) {
+                // In assembly, `\name` and `$1` are several of C's tokens that must stay together.
+                let may_part = !self.options.is_assembly || previous.kind != TokenKind::Stray && spelling[0] != b'\\';
+                if token.has(Flags::SPACE)
+                    || (!was_adjacent && may_part && could_join(previous.kind, last, spelling[0]))
+                {
                     printer.text.push(b' ');
                 }
             }
@@ -130,6 +136,15 @@ impl Preprocessor<'_> {
             }
         }
         printer.text.extend_from_slice(spelling);
+    }
+
+    /// Whether a backslash joins the line of `pos` to the one being printed. In assembly, they must stay one line.
+    fn continues_line(&self, pos: Pos) -> bool {
+        let source = self.file.source;
+        let is_line_open = self.printer.as_ref().is_some_and(|printer| printer.previous.is_some());
+        is_line_open
+            && source.line_of(pos) > 1
+            && source.line(source.line_of(pos) - 1).trim_ascii_end().ends_with(b"\\")
     }
 
     /// Moves the output to the line that holds `pos`.

@@ -193,7 +193,9 @@ impl<'s> Emitter<'s> {
         );
         for root in roots {
             let symbol = self.symbol(program, root);
-            self.unit.symbols[symbol].keep |= self.goal == Goal::Object;
+            // With no `main` to call them, the functions are all that a listing can show.
+            self.unit.symbols[symbol].keep |=
+                self.goal == Goal::Object || self.goal == Goal::Listing && self.main.is_none();
         }
     }
 

@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::source::{Offset, Positions};
 use crate::ir::{self, Op};
-use crate::show::code::{FunctionCode, Row};
-use crate::show::elf::OutputFile;
+use crate::show::code::FunctionCode;
+use crate::show::disassembly::{Line, Routine};
+use crate::show::elf::{self, OutputFile};
 use crate::show::instruction::{self, Field, Syntax, TextWriter, hex};
 use crate::show::lifetimes::{Lifetime, lifetimes};
 use crate::show::passes::History;
@@ -138,26 +139,50 @@ impl Encodings {
         }
     }
 
-    fn number(&mut self, row: &Row<'_>) -> usize {
+    fn number(&mut self, line: &Line<'_>) -> usize {
         let Encodings { encodings, fields, encoding_numbers, field_numbers, writer } = self;
-        let instruction = &row.decoded.instruction;
-        let (mnemonic, operands) = writer.parts(instruction, &row.names);
+        let instruction = &line.decoded.map(|decoded| decoded.instruction).unwrap_or_default();
+        let (mnemonic, operands) = line.parts(writer);
         // The explanation of a relative field names its target's address.
-        let target = instruction.near_branch_target()
-            + if instruction.is_ip_rel_memory_operand() { instruction.ip_rel_memory_address() } else { 0 };
-        *encoding_numbers.entry((row.decoded.bytes.to_vec(), format!("{operands} {target}"))).or_insert_with(|| {
+        let target = match instruction.is_ip_rel_memory_operand() {
+            true => instruction.ip_rel_memory_address(),
+            false => instruction.near_branch_target(),
+        };
+        *encoding_numbers.entry((line.bytes.to_vec(), format!("{operands} {target}"))).or_insert_with(|| {
             let number = |field| {
                 *field_numbers.entry(field).or_insert_with_key(|field| {
                     fields.push(field.clone());
                     fields.len() - 1
                 })
             };
-            let fields = instruction::fields(&row.decoded, writer).into_iter().map(number).collect();
-            let sentence = instruction::sentence(instruction, &row.names, writer);
-            let effects = instruction::effects(instruction, writer).map(|(_, text)| text);
+            let fields = line.fields(writer).into_iter().map(number).collect();
+            let (sentence, effects) = match line.decoded {
+                Some(_) => (
+                    instruction::sentence(instruction, &line.names, writer),
+                    instruction::effects(instruction, writer).map(|(_, text)| text),
+                ),
+                None => {
+                    ("This is data, or an instruction that klc does not know.".into(), ["unknown"; 3].map(Into::into))
+                }
+            };
             encodings.push(Encoding { mnemonic, operands, sentence, effects, fields });
             encodings.len() - 1
         })
+    }
+}
+
+impl Instruction {
+    fn new(line: &Line<'_>, positions: &Positions<'_>, encodings: &mut Encodings) -> Instruction {
+        Instruction {
+            address: line.address,
+            offset: line.file_offset,
+            pos: positions.get(line.pos),
+            encoding: encodings.number(line),
+            quad: None,
+            jump: None,
+            label: line.label.clone(),
+            remark: line.remark.clone(),
+        }
     }
 }
 
@@ -165,6 +190,7 @@ impl Build {
     pub fn new(
         observed: &Observed<'_>,
         functions: &[FunctionCode<'_>],
+        routines: &[Routine<'_>],
         histories: &[History<'_>],
         positions: &Positions<'_>,
         encodings: &mut Encodings,
@@ -181,28 +207,41 @@ impl Build {
             });
         let mut build = Build {
             symbols: symbols.collect(),
-            regions: regions(observed, functions),
+            regions: regions(observed, functions, routines),
             vanished: vanished(functions, histories, positions),
             ..Build::default()
         };
         functions.iter().for_each(|function| build.add_function(function, positions, encodings));
+        routines.iter().for_each(|routine| build.add_routine(routine, positions, encodings));
         build
+    }
+
+    /// Code that has no quads.
+    fn add_routine(&mut self, routine: &Routine<'_>, positions: &Positions<'_>, encodings: &mut Encodings) {
+        let first = self.code.len();
+        let index_of = |address| routine.lines.binary_search_by_key(&address, |line| line.address).ok();
+        for line in &routine.lines {
+            let jump = line.jump.and_then(index_of).map(|index| first + index);
+            self.code.push(Instruction { jump, ..Instruction::new(line, positions, encodings) });
+        }
+        self.functions.push(Function {
+            name: routine.name.clone(),
+            pos: self.code[first].pos,
+            quads: self.quads.len()..self.quads.len(),
+            code: first..self.code.len(),
+            blocks: Vec::new(),
+            lifetimes: Vec::new(),
+            slots: Vec::new(),
+        });
     }
 
     fn add_function(&mut self, function: &FunctionCode<'_>, positions: &Positions<'_>, encodings: &mut Encodings) {
         let (first_quad, first_instruction) = (self.quads.len(), self.code.len());
         let (blocks, quad_lines) = self.add_quads(function, positions);
         for row in function.rows(&mut encodings.writer) {
-            self.code.push(Instruction {
-                address: row.decoded.instruction.ip(),
-                offset: function.placement.map(|placement| placement.file_offset + u64::from(row.offset)),
-                pos: positions.get(row.listed.pos),
-                encoding: encodings.number(&row),
-                quad: row.listed.quad.and_then(|quad| quad_lines.get(&(quad as usize)).copied()),
-                jump: row.jump.map(|target| first_instruction + function.row_at(target)),
-                label: row.label,
-                remark: row.remark,
-            });
+            let quad = row.listed.quad.and_then(|quad| quad_lines.get(&(quad as usize)).copied());
+            let jump = row.jump.map(|target| first_instruction + function.row_at(target));
+            self.code.push(Instruction { quad, jump, ..Instruction::new(&function.line(row), positions, encodings) });
         }
         let slots = function.quads.slots.iter().zip(&function.records.slots).filter_map(|(slot, place)| {
             Some(Slot {
@@ -258,14 +297,15 @@ pub fn unaligned(line: &str) -> String {
     line.rsplit_once(")  ").map_or_else(|| line.to_owned(), |(quad, types)| format!("{quad}) {}", types.trim_start()))
 }
 
-fn regions(observed: &Observed<'_>, functions: &[FunctionCode<'_>]) -> Vec<Region> {
-    let file = OutputFile::new(observed);
-    let users: FxHashSet<u64> = functions.iter().filter_map(|function| Some(function.placement?.file_offset)).collect();
-    let region = |crate::show::elf::Region { offset, size, part, name, meaning }| {
+fn regions(observed: &Observed<'_>, functions: &[FunctionCode<'_>], routines: &[Routine<'_>]) -> Vec<Region> {
+    let bytes = elf::output_bytes(observed);
+    let compiled = functions.iter().filter_map(|function| Some(function.placement?.file_offset));
+    let users: FxHashSet<u64> = compiled.chain(routines.iter().filter_map(|it| it.lines[0].file_offset)).collect();
+    let region = |elf::Region { offset, size, part, name, meaning }| {
         let shown = if users.contains(&offset) { size } else { size.min(REGION_BYTES) };
-        Region { offset, size, part, name, meaning, bytes: hex(&file.bytes[offset as usize..][..shown as usize]) }
+        Region { offset, size, part, name, meaning, bytes: hex(&bytes[offset as usize..][..shown as usize]) }
     };
-    file.regions().into_iter().map(region).collect()
+    OutputFile::new(observed, &bytes).regions().into_iter().map(region).collect()
 }
 
 /// Why each line that once had quads has no instruction.

@@ -7,14 +7,13 @@ mod build;
 mod pack;
 mod source;
 mod trace;
-mod tracee;
 
 use std::io;
 
 use serde::Serialize;
 
 use super::instruction::Syntax;
-use super::{Observed, code, front, passes};
+use super::{Observed, code, disassembly, front, passes};
 use build::{Build, Encodings};
 use source::{Offset, PageText, Positions};
 
@@ -32,8 +31,13 @@ const SCRIPTS: [&str; 9] = [
     include_str!("page/main.js"),
 ];
 
+/// A page with more would take a browser too long to open.
+const MAX_GIVEN_INSTRUCTIONS: usize = 200_000;
+
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ExploreOptions {
+pub struct ExploreOptions<'a> {
+    /// The name of the first input.
+    pub title: &'a str,
     pub syntax: Syntax,
     /// Whether the page opens with the optimised build, and traces that one.
     pub optimised: bool,
@@ -43,11 +47,12 @@ pub struct ExploreOptions {
 
 #[derive(Serialize)]
 struct Page<'a> {
+    title: &'a str,
     #[serde(flatten)]
     source: &'a PageText,
     tokens: Vec<Token<'a>>,
     tree: Vec<Node<'a>>,
-    /// At `-O0`, and optimised.
+    /// At `-O0`, and optimised. The second is empty if klc compiled nothing.
     builds: [Build; 2],
     /// The index of the build that the page opens with, and that was traced.
     chosen: usize,
@@ -90,20 +95,38 @@ struct WovenLine {
     died: Option<usize>,
 }
 
-/// The page for two builds of one program. Only a trace can fail.
+/// The page for two builds of one program. It fails if a trace does, or if there is too much to show.
 pub fn explore(unoptimised: &Observed<'_>, optimised: &Observed<'_>, options: ExploreOptions) -> io::Result<String> {
     let source = PageText::new(unoptimised);
     let both = [unoptimised, optimised];
     let positions = both.map(|observed| Positions::new(&source, observed.sources));
     let functions = both.map(code::users_functions);
     let histories = both.map(passes::histories);
+    let has_levels = !unoptimised.units.is_empty();
+    let routines =
+        [disassembly::routines(unoptimised), if has_levels { disassembly::routines(optimised) } else { Vec::new() }];
+    if routines[0].iter().map(|routine| routine.lines.len()).sum::<usize>() > MAX_GIVEN_INSTRUCTIONS {
+        let limit =
+            format!("a page holds at most {MAX_GIVEN_INSTRUCTIONS} instructions of a file; `--emit asm` has no limit");
+        return Err(io::Error::other(limit));
+    }
     let mut encodings = Encodings::new(options.syntax);
-    let builds = [0, 1]
-        .map(|level| Build::new(both[level], &functions[level], &histories[level], &positions[level], &mut encodings));
-    let chosen = usize::from(options.optimised);
+    let builds = [0, 1].map(|level| match level {
+        1 if !has_levels => Build::default(),
+        _ => Build::new(
+            both[level],
+            &functions[level],
+            &routines[level],
+            &histories[level],
+            &positions[level],
+            &mut encodings,
+        ),
+    });
+    let chosen = usize::from(options.optimised && has_levels);
     let [_, histories] = histories;
 
     let page = Page {
+        title: options.title,
         source: &source,
         tokens: tokens(unoptimised, &positions[0]),
         tree: tree(unoptimised, &positions[0]),
@@ -111,7 +134,7 @@ pub fn explore(unoptimised: &Observed<'_>, optimised: &Observed<'_>, options: Ex
         chosen,
         histories: histories.into_iter().map(|history| page_history(history, &positions[1])).collect(),
         encodings,
-        run: options.trace.then(|| trace::run(both[chosen], &functions[chosen])).transpose()?,
+        run: options.trace.then(|| trace::run(both[chosen], &functions[chosen], &routines[chosen])).transpose()?,
     };
     // Without a `<`, nothing in the data can end its element.
     let data = pack::pack(serde_json::to_value(&page)?).to_string().replace('<', "\\u003c");

@@ -4,7 +4,7 @@
 //! prefixes | REX or VEX | opcode | ModRM | SIB | displacement | immediate
 //! ```
 
-use iced_x86::{EncodingKind, MandatoryPrefix, OpCodeTableKind, OpKind};
+use iced_x86::{EncodingKind, Instruction, MandatoryPrefix, OpCodeTableKind, OpKind};
 use serde::Serialize;
 
 use super::{Carrier, Decoded, Names, TextWriter};
@@ -78,6 +78,17 @@ struct Splitter<'a> {
     next: usize,
 }
 
+fn compares_strings(instruction: &Instruction) -> bool {
+    instruction.is_string_instruction() && instruction.rflags_written() != 0
+}
+
+/// Whether a segment override has an address to apply to.
+fn uses_memory(instruction: &Instruction) -> bool {
+    use OpKind::*;
+    let has_address = |kind| matches!(kind, Memory | MemorySegRSI | MemorySegESI | MemorySegRDI | MemorySegEDI);
+    instruction.op_kinds().any(has_address) && instruction.mnemonic() != iced_x86::Mnemonic::Lea
+}
+
 impl Splitter<'_> {
     /// Starts a field with the next byte.
     fn start(&mut self, kind: FieldKind) -> u8 {
@@ -111,46 +122,84 @@ impl Splitter<'_> {
         Some(self.writer.operand(instruction, operand, &Names::default()))
     }
 
+    /// Whether other bytes, which end at the same address, are the same instruction. Many bits count only in some
+    /// instructions, and asking the decoder is surer than a list of which.
+    fn is_same_as(&self, bytes: &[u8]) -> bool {
+        let instruction = &self.decoded.instruction;
+        let other = super::decode(bytes, instruction.next_ip().wrapping_sub(bytes.len() as u64));
+        other.is_ok_and(|other| other.instruction == *instruction && other.bytes.len() == bytes.len())
+    }
+
+    fn is_next_byte_needless(&self) -> bool {
+        let bytes = self.decoded.bytes;
+        self.is_same_as(&[&bytes[..self.next], &bytes[self.next + 1..]].concat())
+    }
+
+    /// Explains one bit of the last byte, which has an effect if it is `active`.
+    fn switch(&mut self, skip: usize, active: u8, name: &str, [if_not, if_active]: [&str; 2]) {
+        let mut flipped = self.decoded.bytes.to_vec();
+        let byte = flipped[self.next - 1];
+        flipped[self.next - 1] ^= 0x80 >> skip;
+        let meaning = match byte >> (7 - skip) & 1 == active {
+            true if self.is_same_as(&flipped) => "changes nothing here",
+            true => if_active,
+            false => if_not,
+        };
+        self.bits(byte, skip, 1, format!("{name}: {meaning}"));
+    }
+
     fn prefix_meaning(&self) -> Option<&'static str> {
-        let mandatory = self.decoded.instruction.op_code().mandatory_prefix();
+        const NEEDLESS: &str = "a prefix that changes nothing here";
+        let instruction = &self.decoded.instruction;
+        let mandatory = instruction.op_code().mandatory_prefix();
         let rest = &self.decoded.bytes[self.next..];
         let is_prefix =
             |byte| matches!(byte, 0x26 | 0x2e | 0x36 | 0x3e | 0x40..=0x4f | 0x64..=0x67 | 0xf0 | 0xf2 | 0xf3);
+        let is_string = instruction.is_string_instruction();
+        let is_indirect = instruction.is_jmp_near_indirect() || instruction.is_call_near_indirect();
         Some(match (rest[0], mandatory) {
+            (0x40..=0x4f, _) if is_prefix(rest[1]) => "a REX prefix, ignored because the opcode does not come next",
+            (0x40..=0x4f, _) => return None,
+            (byte, _) if !is_prefix(byte) => return None,
+            (byte, _) if rest[1..].iter().take_while(|&&later| is_prefix(later)).any(|&later| later == byte) => {
+                "the same prefix comes again, and once is enough"
+            }
+            (0x3e, _) if is_indirect => "notrack: the target need not start with endbr64",
+            (0x26 | 0x2e | 0x36 | 0x3e, _) => "a segment override, which 64-bit mode ignores",
+            _ if self.is_next_byte_needless() => NEEDLESS,
             (0x66, MandatoryPrefix::P66) | (0xf2, MandatoryPrefix::PF2) | (0xf3, MandatoryPrefix::PF3) => {
                 "part of the opcode: it chooses among the instructions that share the rest"
             }
             (0x66, _) => "operands are 16 bits wide",
             (0x67, _) => "addresses are 32 bits wide",
             (0xf0, _) => "lock: no other processor can see the memory half changed",
-            (0xf2, _) => "repne: a string instruction repeats while rcx counts down and the values differ",
-            (0xf3, _) => "rep: a string instruction repeats while rcx counts down",
-            (0x64, _) => "the address counts from the base of segment fs",
-            (0x65, _) => "the address counts from the base of segment gs",
-            (0x26 | 0x2e | 0x36 | 0x3e, _) => "a segment override, which 64-bit mode ignores",
-            (0x40..=0x4f, _) if is_prefix(rest[1]) => "a REX prefix, ignored because the opcode does not come next",
-            _ => return None,
+            (0xf2, _) if compares_strings(instruction) => {
+                "repne: it repeats while rcx counts down and the values differ"
+            }
+            (0xf3, _) if compares_strings(instruction) => {
+                "repe: it repeats while rcx counts down and the values are equal"
+            }
+            (0xf2 | 0xf3, _) if is_string => "rep: it repeats while rcx counts down",
+            (0x64, _) if uses_memory(instruction) => "the address counts from the base of segment fs",
+            (0x65, _) if uses_memory(instruction) => "the address counts from the base of segment gs",
+            _ => NEEDLESS,
         })
     }
 
     fn rex(&mut self) {
         let byte = self.start(FieldKind::Rex);
         self.bits(byte, 0, 4, "marks a REX prefix");
-        self.bits(
-            byte,
-            4,
-            1,
-            if byte & 8 != 0 { "W: operands are 64 bits wide" } else { "W: operands have their usual width" },
-        );
-        self.extensions(byte, 5, 3, 1);
+        self.switch(4, 1, "W", ["operands have their usual width", "operands are 64 bits wide"]);
+        self.extensions(5, 3, 1);
     }
 
     /// The bits that extend register numbers to four bits. REX sets them to 1, and VEX to 0.
-    fn extensions(&mut self, byte: u8, skip: usize, count: usize, set: u8) {
+    fn extensions(&mut self, skip: usize, count: usize, set: u8) {
         let extended = [("R", "reg"), ("X", "index"), ("B", "r/m, base or the opcode")];
         for (index, (name, field)) in extended.into_iter().take(count).enumerate() {
-            let added = if byte >> (7 - skip - index) & 1 == set { "8" } else { "nothing" };
-            self.bits(byte, skip + index, 1, format!("{name}: adds {added} to the register number in {field}"));
+            let [nothing, eight] =
+                ["nothing", "8"].map(|added| format!("adds {added} to the register number in {field}"));
+            self.switch(skip + index, set, name, [&nothing, &eight]);
         }
     }
 
@@ -159,7 +208,7 @@ impl Splitter<'_> {
         let is_long = first == 0xc4;
         self.bits(first, 0, 8, if is_long { "marks a three-byte VEX prefix" } else { "marks a two-byte VEX prefix" });
         let mut byte = self.take();
-        self.extensions(byte, 0, if is_long { 3 } else { 1 }, 0);
+        self.extensions(0, if is_long { 3 } else { 1 }, 0);
         if is_long {
             let escape = ["0f", "0f", "0f 38", "0f 3a"][usize::from(byte & 3)];
             self.bits(byte, 3, 5, format!("map: stands for the escape {escape} before the opcode"));
@@ -168,12 +217,7 @@ impl Splitter<'_> {
         }
         let extra = self.carried(Carrier::Vex).unwrap_or("no operand".into());
         self.bits(byte, 1, 4, format!("vvvv: {extra}, with its bits inverted"));
-        self.bits(
-            byte,
-            5,
-            1,
-            if byte & 4 != 0 { "L: vectors are 256 bits wide" } else { "L: 128 bits wide, or no vector" },
-        );
+        self.switch(5, 1, "L", ["128 bits wide, or no vector", "vectors are 256 bits wide"]);
         let prefix = ["no prefix", "the prefix 66", "the prefix f3", "the prefix f2"][usize::from(byte & 3)];
         self.bits(byte, 6, 2, format!("pp: stands for {prefix}"));
     }
@@ -207,7 +251,7 @@ impl Splitter<'_> {
     fn modrm(&mut self) {
         let instruction = self.decoded.instruction;
         let byte = self.start(FieldKind::ModRm);
-        let (mode, rm) = (byte >> 6, byte & 7);
+        let (mode, rm) = (if instruction.op_code().ignores_mod_bits() { 3 } else { byte >> 6 }, byte & 7);
         let Some(operand) = self.carried(Carrier::Rm).or_else(|| (mode != 3).then(String::new)) else {
             return self.bits(byte, 0, 8, "the rest of the opcode");
         };
@@ -241,7 +285,11 @@ impl Splitter<'_> {
         };
         let index = name(instruction.memory_index(), "none");
         let base = name(instruction.memory_base(), "none, and a 32-bit displacement follows");
-        self.bits(byte, 0, 2, format!("scale: the index is multiplied by {}", 1 << (byte >> 6)));
+        let scale = match instruction.memory_index() {
+            iced_x86::Register::None => "unused, since there is no index".to_owned(),
+            _ => format!("the index is multiplied by {}", 1 << (byte >> 6)),
+        };
+        self.bits(byte, 0, 2, format!("scale: {scale}"));
         self.bits(byte, 2, 3, format!("index: {index}"));
         self.bits(byte, 5, 3, format!("base: {base}"));
     }
@@ -271,7 +319,9 @@ impl Splitter<'_> {
         let bytes = self.decoded.bytes[self.next..self.next + size].to_vec();
         self.next += size;
         let Some((&top, rest)) = bytes.split_last() else { return };
-        let value = rest.iter().rev().fold(i64::from(top as i8), |value, &byte| value << 8 | i64::from(byte));
+        let is_signed = kind == FieldKind::Displacement || super::has_signed_immediate(&self.decoded.instruction);
+        let top = if is_signed { i64::from(top as i8) } else { i64::from(top) };
+        let value = rest.iter().rev().fold(top, |value, &byte| value << 8 | i64::from(byte));
         let order = if size > 1 { "; the lowest byte comes first" } else { "" };
         let bits = vec![(String::new(), format!("{value}{}{order}", remark.unwrap_or_default()))];
         self.fields.push(Field { kind, bytes, bits });

@@ -4,9 +4,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use iced_x86::{
-    Formatter, GasFormatter, Instruction, IntelFormatter, MemorySizeOptions, Mnemonic, NumberBase, OpKind, Register,
-    SymbolResolver, SymbolResult,
+    Code, Formatter, GasFormatter, Instruction, IntelFormatter, MemorySizeOptions, Mnemonic, NumberBase, OpKind,
+    Register, SymbolResolver, SymbolResult,
 };
+
+use super::Decoded;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Syntax {
@@ -21,6 +23,14 @@ pub struct Names {
     pub displacement: Option<String>,
     /// For an immediate, or the target of a jump or call.
     pub immediate: Option<String>,
+}
+
+impl Names {
+    /// The name for the field that starts `offset` bytes into an instruction.
+    pub fn of_field(&mut self, decoded: &Decoded<'_>, offset: usize) -> &mut Option<String> {
+        let is_displacement = decoded.constants.has_displacement() && decoded.constants.displacement_offset() == offset;
+        if is_displacement { &mut self.displacement } else { &mut self.immediate }
+    }
 }
 
 /// The formatter owns its resolver, so the names reach it through a shared cell.
@@ -64,7 +74,6 @@ impl TextWriter {
 
         options.set_rip_relative_addresses(true);
         options.set_use_pseudo_ops(false);
-        options.set_memory_size_options(MemorySizeOptions::Always);
         options.set_gas_show_mnemonic_size_suffix(true);
         TextWriter { syntax, formatter, names }
     }
@@ -80,13 +89,17 @@ impl TextWriter {
         self.prepare(instruction, names);
         let mut mnemonic = String::new();
         self.formatter.format_mnemonic(instruction, &mut mnemonic);
+        if let Some(name) = gnu_name(instruction.code()).filter(|_| self.syntax == Syntax::Intel) {
+            mnemonic.replace_range(mnemonic.rfind(' ').map_or(0, |blank| blank + 1).., name);
+        }
         let mut operands = Vec::new();
         for shown in 0..self.formatter.operand_count(instruction) {
             // iced writes operands that assemblers take as implied, such as the top of the x87 stack.
             let is_implied = match self.formatter.get_instruction_operand(instruction, shown) {
                 Ok(Some(0)) if instruction.mnemonic() == Mnemonic::Fxch => true,
                 Ok(Some(_)) => instruction.is_string_instruction(),
-                _ => true,
+                // `66 90` is written as `xchg ax, ax`.
+                _ => instruction.mnemonic() != Mnemonic::Nop,
             };
             if !is_implied {
                 operands.push(self.shown_operand(instruction, shown));
@@ -98,6 +111,8 @@ impl TextWriter {
     fn shown_operand(&mut self, instruction: &Instruction, shown: u32) -> String {
         let mut text = String::new();
         self.formatter.format_operand(instruction, &mut text, shown).expect("the formatter has this operand");
+        // GNU `as` tells a far jump by the size of its operand alone.
+        let text = text.trim_start_matches("far ").to_owned();
         // Without `offset`, GNU `as` would load from the address.
         let is_address =
             self.names.borrow().immediate.as_ref() == Some(&text) && instruction.op0_kind() != OpKind::NearBranch64;
@@ -143,12 +158,44 @@ impl TextWriter {
                 let from = if instruction.is_ip_rel_memory_operand() { instruction.next_ip() } else { 0 };
                 names.displacement.is_none() && (displacement.wrapping_sub(from) as i64).unsigned_abs() > 1_000_000
             }
+            OpKind::Immediate8 if instruction.mnemonic() == Mnemonic::Int => true,
             OpKind::Immediate32 => (instruction.immediate32() as i32).unsigned_abs() as u64 > limit,
             _ => instruction.try_immediate(operand).is_ok_and(|value| (value as i64).unsigned_abs() > limit),
         };
         let is_hex = (0..instruction.op_count()).any(is_hex);
         let options = self.formatter.options_mut();
+        let is_table =
+            matches!(instruction.mnemonic(), Mnemonic::Sgdt | Mnemonic::Sidt | Mnemonic::Lgdt | Mnemonic::Lidt);
+        let has_named_size = !is_table && matches!(instruction.memory_size().size(), 1 | 2 | 4 | 6 | 8 | 10 | 16 | 32);
+        options.set_memory_size_options(if has_named_size {
+            MemorySizeOptions::Always
+        } else {
+            MemorySizeOptions::Never
+        });
         options.set_number_base(if is_hex { NumberBase::Hexadecimal } else { NumberBase::Decimal });
-        options.set_signed_immediate_operands(!is_hex);
+        options.set_signed_immediate_operands(!is_hex && super::has_signed_immediate(instruction));
     }
+}
+
+/// The mnemonics of Intel syntax that GNU `as` would not know as iced writes them, or take for another size.
+fn gnu_name(code: Code) -> Option<&'static str> {
+    Some(match code {
+        Code::Pushfw => "pushfw",
+        Code::Popfw => "popfw",
+        Code::Push_imm16 | Code::Pushw_imm8 | Code::Pushw_FS | Code::Pushw_GS => "pushw",
+        Code::Popw_FS | Code::Popw_GS => "popw",
+        Code::Enterw_imm16_imm8 => "enterw",
+        Code::Leavew => "leavew",
+        Code::Iretw => "iretw",
+        Code::Retfw | Code::Retfw_imm16 => "retfw",
+        Code::Retfd | Code::Retfd_imm16 => "retf",
+        Code::Retfq | Code::Retfq_imm16 => "retfq",
+        Code::Fldenv_m14byte => "fldenvw",
+        Code::Fnstenv_m14byte => "fnstenvw",
+        Code::Frstor_m94byte => "frstorw",
+        Code::Fnsave_m94byte => "fnsavew",
+        Code::Fstpnce_sti => "fstp",
+        Code::Prefetch_m8 => "prefetch",
+        _ => return None,
+    })
 }

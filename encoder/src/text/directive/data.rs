@@ -25,7 +25,15 @@ pub enum Ending {
 }
 
 impl Reader<'_> {
+    /// Data among the code may be instructions that were encoded by hand.
+    fn note_data(&mut self) {
+        if self.sections.header().is_code() {
+            self.note_instruction();
+        }
+    }
+
     pub(super) fn integers(&mut self, cursor: &mut Cursor, width: u8) -> Result {
+        self.note_data();
         self.list(cursor, |reader, cursor| {
             // GNU `as` takes a string here for the name of a symbol, which a byte is too small to hold.
             if width == 1 && cursor.peek() == b'"' {
@@ -108,6 +116,7 @@ impl Reader<'_> {
 
     /// Each character takes `width` bytes. Strings with no comma between them are one.
     pub(super) fn strings(&mut self, cursor: &mut Cursor, width: u64, ending: Ending) -> Result {
+        self.note_data();
         self.list(cursor, |reader, cursor| {
             let mut bytes = cursor.string()?;
             while cursor.peek() == b'"' {

@@ -121,13 +121,14 @@ fn wrong_size(written: &Written, forms: &[&Form]) -> Option<Fault> {
     }
     let has_one_size = |form: &&Form| {
         let mut sizes = form.slots().iter().filter_map(|slot| register_bits(slot.kind));
-        sizes.next().is_some_and(|first| sizes.all(|size| size == first))
+        sizes.next().is_none_or(|first| sizes.all(|size| size == first))
     };
-    if !forms.iter().all(has_one_size) {
+    let has_general = |form: &&Form| form.slots().iter().filter_map(|slot| register_bits(slot.kind)).count() > 0;
+    if !forms.iter().all(has_one_size) || !forms.iter().any(has_general) {
         return None;
     }
     let (first, first_bits) = sized.first()?;
-    if let Some((other, bits)) = sized.iter().find(|other| other.1 != *first_bits && *first_bits <= 64) {
+    if let Some((other, bits)) = sized.iter().find(|other| other.1 != *first_bits && other.1.max(*first_bits) <= 64) {
         return Some(fault(format!(
             "the operands differ in size: {first} has {first_bits} bits, and {other} has {bits}"
         )));

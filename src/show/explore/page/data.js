@@ -53,11 +53,12 @@
 /** @typedef {{steps: Step[], output: string, ending: string}} Run */
 /**
  * @typedef {object} Page
+ * @property {string} title
  * @property {string} text Every file, one after another.
  * @property {{name: string, start: number}[]} files
  * @property {Token[]} tokens
  * @property {TreeNode[]} tree
- * @property {Build[]} builds At -O0, and optimised.
+ * @property {Build[]} builds At -O0, and optimised. The second is empty if klc compiled nothing.
  * @property {number} chosen The build that the page opens with, and that was traced.
  * @property {PassHistory[]} histories
  * @property {Encoding[]} encodings
@@ -83,6 +84,9 @@ function unpack({ strings, keys, root }) {
 const page = /** @type {Page} */ (unpack(JSON.parse(document.getElementById("data")?.textContent ?? "")));
 
 const LEVELS = ["-O0", "optimised"];
+
+/** Whether klc compiled the program, and was not just given its assembly or its bytes. */
+const isCompiled = page.builds[1].regions.length > 0;
 
 /** Where each line starts, and where the text ends. */
 const lineStarts = [0, ...Array.from(page.text.matchAll(/\n/g), (match) => match.index + 1)];

@@ -22,7 +22,10 @@ function sourcePieces(line) {
     piece.dataset.token = String(index);
     pieces.push(piece);
   }
-  return span("", ...pieces, span("faint", page.text.slice(done, end)));
+  // Between tokens there are only comments. An assembly file has no tokens, and only its comments are faint.
+  const rest = page.text.slice(done, end);
+  const code = isCompiled ? "" : rest.split("#")[0];
+  return span("", ...pieces, span("", code), span("faint", rest.slice(code.length)));
 }
 
 /** A row for each line, for each file's name if there are several, and for each remark on a line without code. */

@@ -14,7 +14,14 @@
  * @property {number} [level] The level that the view has loaded.
  */
 
-const FIRST_PANES = ["source", "quads", "assembly", page.run ? "run" : "bytes"];
+const FIRST_PANES = [
+  "source",
+  "assembly",
+  page.run ? "run" : "bytes",
+  isCompiled ? "quads" : page.run ? "bytes" : "elf",
+];
+/** The panes that code with no quads has. */
+const MACHINE_PANES = ["assembly", "bytes", "elf", "run", ...(page.files.length > 0 ? ["source"] : [])];
 const FONT_SIZES = { least: 10, most: 32 };
 
 /** @param {string} selector */
@@ -38,6 +45,7 @@ function newPane(id, key, title, about, make) {
 }
 
 const { run: recordedRun } = page;
+const tracedLevel = isCompiled ? `, ${LEVELS[page.chosen]}` : "";
 const panes = [
   newPane("source", "1", "Source", "click a line, and again for a token", sourceView),
   newPane("tokens", "2", "Tokens", "the words that the lexer found", tokensView),
@@ -58,9 +66,9 @@ const panes = [
   newPane("bytes", "0", "Bytes", "each instruction's encoding", bytesView),
   newPane("elf", "e", "ELF", "the file, from its first byte", elfView),
   ...(recordedRun
-    ? [newPane("run", "r", "Run", `a real run, ${LEVELS[page.chosen]}; changes are lit`, () => runView(recordedRun))]
+    ? [newPane("run", "r", "Run", `a real run${tracedLevel}; changes are lit`, () => runView(recordedRun))]
     : []),
-];
+].filter(({ id }) => isCompiled || MACHINE_PANES.includes(id));
 const levelButtons = LEVELS.map((name, level) =>
   button(name, "The build that the panes show (key o)", () => setLevel(level)),
 );
@@ -108,7 +116,7 @@ function setOpen(pane, isOpen) {
 
 /** @param {number} level */
 function setLevel(level) {
-  state.level = level;
+  state.level = isCompiled ? level : 0;
   refresh();
   remember();
 }
@@ -158,12 +166,13 @@ function start() {
   const open = wanted.get("panes")?.split(",") ?? FIRST_PANES;
   const [theme, line] = [wanted.get("theme"), Number(wanted.get("line"))];
   if (theme) document.documentElement.dataset.theme = theme;
-  if (wanted.has("level")) state.level = Number(wanted.get("level") !== "0");
+  if (isCompiled && wanted.has("level")) state.level = Number(wanted.get("level") !== "0");
   for (const pane of panes) pane.section.hidden = !open.includes(pane.id);
 
-  part("h1").textContent = page.files[0]?.name.split("/").pop() ?? "";
+  part("h1").textContent = page.title.split("/").pop() ?? "";
   document.title = `${part("h1").textContent} · klc explore`;
-  part("#levels").append(...levelButtons);
+  if (isCompiled) part("#levels").append(...levelButtons);
+  else part("#levels").remove();
   part("#toggles").append(...panes.map(({ toggle }) => toggle));
   part("#tools").append(
     button("A−", "Smaller text (key −)", () => resizeText(-2)),

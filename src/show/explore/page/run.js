@@ -80,7 +80,7 @@ function registersPanel(now, before, variables) {
 
 /** What the word at `fromFrame` holds. @param {Routine} routine @param {number} fromFrame @param {string} digits */
 function wordMeaning(routine, fromFrame, digits) {
-  if (fromFrame === -8) return "return address";
+  if (fromFrame === -8) return routine.name === "_start" ? "the number of arguments" : "return address";
   const inside = routine.slots.filter(
     (slot) => slot.fromFrame < fromFrame + 8 && fromFrame < slot.fromFrame + slot.size,
   );

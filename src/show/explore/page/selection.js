@@ -129,7 +129,7 @@ function selectionSummary() {
   const fields = code.flatMap((index) => page.encodings[build.code[index].encoding].fields);
   const size = fields.reduce((sum, field) => sum + page.fields[field].bytes.length, 0);
   const amounts = [
-    counted(litIndices(build, "quads").length, "quad"),
+    ...(isCompiled ? [counted(litIndices(build, "quads").length, "quad")] : []),
     counted(code.length, "instruction"),
     counted(size, "byte"),
   ];

@@ -27,7 +27,12 @@ pub struct Machine {
     pub next_address: u64,
     /// The 16 integer registers in the processor's order, the flags, and the low halves of the 16 SSE registers.
     pub registers: Vec<u64>,
+    /// The x87 registers that are in use, from the top of their stack.
+    pub x87: Vec<u128>,
 }
+
+/// The place of the flags in [`Machine::registers`].
+pub const FLAGS: usize = 16;
 
 pub struct Tracee {
     child: Child,
@@ -73,10 +78,19 @@ impl Tracee {
         let mut command = Command::new(&path);
         command.arg0("program").stdout(peer.try_clone()?).stderr(peer.try_clone()?);
         command.stdin(if io::stdin().is_terminal() { Stdio::null() } else { Stdio::inherit() });
-        // SAFETY: the closure makes one system call, and touches no memory that another thread might have locked.
-        unsafe { command.pre_exec(|| checked(libc::ptrace(libc::PTRACE_TRACEME, 0, 0usize, 0usize)).map(drop)) };
+        // SAFETY: the closure makes two system calls, and touches no memory that another thread might have locked.
+        unsafe {
+            command.pre_exec(|| {
+                checked(libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }))?;
+                checked(libc::ptrace(libc::PTRACE_TRACEME, 0, 0usize, 0usize)).map(drop)
+            })
+        };
         let mut child = command.spawn()?;
-        let memory = File::open(format!("/proc/{}/mem", child.id())).inspect_err(|_| _ = child.kill())?;
+        let memory = File::options()
+            .read(true)
+            .write(true)
+            .open(format!("/proc/{}/mem", child.id()))
+            .inspect_err(|_| _ = child.kill())?;
         let mut tracee = Tracee {
             child,
             has_ended: false,
@@ -123,7 +137,51 @@ impl Tracee {
         let mut registers = vec![r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi];
         registers.extend([r.r8, r.r9, r.r10, r.r11, r.r12, r.r13, r.r14, r.r15, r.eflags]);
         registers.extend(floats.xmm_space.chunks(4).map(|lanes| u64::from(lanes[1]) << 32 | u64::from(lanes[0])));
-        Ok(Machine { next_address: r.rip, registers })
+        // The registers are stored from the top of the stack, but their tags by their own numbers.
+        let top = usize::from(floats.swd >> 11 & 7);
+        let in_use = (0..8).filter(|depth| floats.ftw >> ((top + depth) % 8) & 1 != 0);
+        let bits =
+            |words: &[u32]| words.iter().rev().fold(0, |bits, &word| bits << 32 | u128::from(word)) & ((1 << 80) - 1);
+        let x87 = in_use.map(|depth| bits(&floats.st_space[4 * depth..][..3])).collect();
+        Ok(Machine { next_address: r.rip, registers, x87 })
+    }
+
+    pub fn change_registers(&mut self, change: impl FnOnce(&mut libc::user_regs_struct)) -> io::Result<()> {
+        let mut registers = self.integer_registers()?;
+        change(&mut registers);
+        // SAFETY: the request only reads this structure.
+        unsafe { self.request(libc::PTRACE_SETREGS, &raw const registers as usize) }
+    }
+
+    /// The 16 vector registers, from the area that `xsave` writes (Intel's manual, volume 1, 13.4).
+    pub fn vectors(&self) -> io::Result<[[u8; 32]; 16]> {
+        const NT_PRFPREG: usize = 2;
+        const NT_X86_XSTATE: usize = 0x202;
+        const LOWER_HALVES: usize = 160;
+        const UPPER_HALVES: usize = 576;
+        let mut area = [0u8; UPPER_HALVES + 256];
+        let mut room = libc::iovec { iov_base: area.as_mut_ptr().cast(), iov_len: area.len() };
+        let set = if std::arch::is_x86_feature_detected!("avx") { NT_X86_XSTATE } else { NT_PRFPREG };
+        // SAFETY: the request writes no more than `room` says there is.
+        checked(unsafe { libc::ptrace(libc::PTRACE_GETREGSET, self.child.id(), set, &raw mut room) })?;
+        let byte = |register: usize, at: usize| area[[LOWER_HALVES, UPPER_HALVES][at / 16] + 16 * register + at % 16];
+        Ok(std::array::from_fn(|register| std::array::from_fn(|at| byte(register, at))))
+    }
+
+    /// Where the kernel has put the program's entry point, which moves in a position-independent one.
+    pub fn entry_address(&self) -> io::Result<u64> {
+        let vector = std::fs::read(format!("/proc/{}/auxv", self.child.id()))?;
+        let words: Vec<u64> = vector.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
+        Ok(words.chunks_exact(2).find(|pair| pair[0] == libc::AT_ENTRY).map_or(0, |pair| pair[1]))
+    }
+
+    pub fn bytes(&self, address: u64, count: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; count];
+        self.memory.read_exact_at(&mut bytes, address).map(|()| bytes)
+    }
+
+    pub fn set_word(&self, address: u64, value: u64) -> io::Result<()> {
+        self.memory.write_all_at(&value.to_le_bytes(), address)
     }
 
     pub fn word(&self, address: u64) -> io::Result<u64> {
@@ -134,8 +192,8 @@ impl Tracee {
 
     /// Runs one instruction.
     pub fn step(&mut self) -> io::Result<Event> {
-        const SYSCALL: u16 = 0x050f;
-        let may_block = self.word(self.next_address()?).is_ok_and(|bytes| bytes as u16 == SYSCALL);
+        const SYSTEM_CALLS: [u16; 2] = [0x050f, 0x80cd];
+        let may_block = self.word(self.next_address()?).is_ok_and(|bytes| SYSTEM_CALLS.contains(&(bytes as u16)));
         let signal = std::mem::take(&mut self.pending_signal);
         // SAFETY: this request takes a number.
         unsafe { self.request(libc::PTRACE_SINGLESTEP, signal as usize)? };
