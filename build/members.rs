@@ -58,7 +58,14 @@ impl<'a> Splitter<'a> {
         }
         for Routine { name, bytes } in routines {
             let size = bytes.len() as u64;
-            let text = StoredSection { kind: SectionKind::Text, align: 16, size, bytes, relocations: Vec::new() };
+            let text = StoredSection {
+                kind: SectionKind::Text,
+                align: 16,
+                size,
+                bytes,
+                relocations: Vec::new(),
+                has_no_pointers: false,
+            };
             let (names, sections) = (vec![(*name, Binding::Global)], vec![text]);
             // A routine has no quads to carry, so its name must last.
             tables.add_member(&Member { names, is_entry_point: true, sections, ..Member::default() });
@@ -85,6 +92,7 @@ impl<'a> Splitter<'a> {
             relocations.iter_mut().for_each(|relocation| relocation.target = target(relocation.target));
             StoredSection {
                 kind: section.kind,
+                has_no_pointers: section.has_no_pointers,
                 align: section.align,
                 size: section.size,
                 bytes: &section.bytes,

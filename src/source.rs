@@ -20,6 +20,17 @@ pub struct Pos(pub u32);
 impl Pos {
     /// The place of code that no source line asked for.
     pub const NONE: Pos = Pos(0);
+
+    /// No source lies this high, so such a position is free to number a function's records of inlined code.
+    const FIRST_INLINED: u32 = 1 << 31;
+
+    pub fn inlined(index: usize) -> Pos {
+        Pos(Pos::FIRST_INLINED + index as u32)
+    }
+
+    pub fn as_inlined(self) -> Option<usize> {
+        self.0.checked_sub(Pos::FIRST_INLINED).map(|index| index as usize)
+    }
 }
 
 /// The bytes from `start` up to `end`, within one file.

@@ -97,6 +97,7 @@ impl SectionKind {
             SectionKind::Text => ".text",
             SectionKind::ReadOnly => ".rodata",
             SectionKind::Unwind => ".eh_frame",
+            SectionKind::Trace => ".klc_trace",
             SectionKind::Constructors { .. } => ".init_array",
             SectionKind::Destructors { .. } => ".fini_array",
             SectionKind::ThreadData => ".tdata",
@@ -128,7 +129,7 @@ impl SectionKind {
 
     /// Whether it only describes the program, and so keeps nothing alive.
     pub(crate) fn is_description(self) -> bool {
-        matches!(self, SectionKind::Unwind | SectionKind::Debug(_))
+        matches!(self, SectionKind::Unwind | SectionKind::Trace | SectionKind::Debug(_))
     }
 
     pub fn is_thread_local(self) -> bool {
@@ -149,7 +150,7 @@ impl SectionKind {
         let writable = elf::SHF_ALLOC | elf::SHF_WRITE;
         let (sh_type, sh_flags) = match self {
             SectionKind::Text => (elf::SHT_PROGBITS, elf::SHF_ALLOC | elf::SHF_EXECINSTR),
-            SectionKind::ReadOnly | SectionKind::Unwind => (elf::SHT_PROGBITS, elf::SHF_ALLOC),
+            SectionKind::ReadOnly | SectionKind::Unwind | SectionKind::Trace => (elf::SHT_PROGBITS, elf::SHF_ALLOC),
             SectionKind::Constructors { .. } => (elf::SHT_INIT_ARRAY, writable),
             SectionKind::Destructors { .. } => (elf::SHT_FINI_ARRAY, writable),
             SectionKind::ThreadData => (elf::SHT_PROGBITS, writable | elf::SHF_TLS),

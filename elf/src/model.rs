@@ -44,13 +44,24 @@ pub struct Section<'a> {
     pub relocations: Vec<Relocation>,
     /// Kept even if nothing refers to it.
     pub keep: bool,
+    /// Writable, but of no interest to a garbage collector. It is placed after the other sections of its kind.
+    pub has_no_pointers: bool,
 }
 
 impl<'a> Section<'a> {
     /// A section that holds just `bytes`.
     pub fn new(kind: SectionKind, align: u32, bytes: impl Into<Cow<'a, [u8]>>) -> Section<'a> {
         let bytes = bytes.into();
-        Section { kind, name: None, align, size: bytes.len() as u64, bytes, relocations: Vec::new(), keep: false }
+        Section {
+            kind,
+            name: None,
+            align,
+            size: bytes.len() as u64,
+            bytes,
+            relocations: Vec::new(),
+            keep: false,
+            has_no_pointers: false,
+        }
     }
 
     pub fn zeroed(align: u32, size: u64) -> Section<'a> {
@@ -84,6 +95,8 @@ pub enum SectionKind {
     ReadOnly,
     /// Call frame information, in the format of `.eh_frame`. It keeps no code alive.
     Unwind,
+    /// What backtraces say of each function. It too keeps no code alive, and has the address 0 for what is dropped.
+    Trace,
     /// Addresses of functions to run before `main`, in ascending order of priority.
     Constructors {
         priority: u16,

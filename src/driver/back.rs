@@ -1,8 +1,11 @@
 //! From quads to machine code, and from that to objects in memory.
 
+use klc_elf::Strip;
+
 use super::front::Source;
 use super::load::Binaries;
-use super::{Build, Failed, LIBRARY, Options, Scope, link, stream};
+use super::{Build, Failed, LIBRARY, Language, LibraryParts, Options, Scope, link, stream};
+use crate::emit::trace::Tracing;
 use crate::ir::{self, Detail, Function, Unit};
 use crate::outline::Compiled;
 use crate::show::Built;
@@ -47,12 +50,12 @@ impl Build<'_> {
         scope: Scope,
         binaries: &Binaries,
     ) -> Result<Vec<Built>, Failed> {
-        let record = self.record();
+        let (record, keeps_quads) = (self.record(), self.options.debug);
         let (front_ends, backend, threads) =
             (self.front_ends(scope, Detail::Code), self.backend(scope, record), self.options.threads);
         let compile = |backend: &mut Backend, function: &Function| {
             // Only a debugger needs the quads afterwards.
-            (compile_function(backend, function), (record > Record::Nothing).then(|| Box::new(function.clone())))
+            (compile_function(backend, function), keeps_quads.then(|| Box::new(function.clone())))
         };
         let read = |&source: &Source, sink: ir::FunctionSink| front_ends.compile(source, sink);
         let results =
@@ -71,7 +74,25 @@ impl Build<'_> {
     }
 
     pub(super) fn record(&self) -> Record {
-        if self.options.debug || self.options.unwind_tables { Record::Debug } else { Record::Nothing }
+        if self.describes_frames() { Record::Debug } else { Record::Nothing }
+    }
+
+    fn describes_frames(&self) -> bool {
+        self.options.debug || self.options.unwind_tables || self.tracing.is_some()
+    }
+
+    /// A program that klc runs has backtraces, and so has KL with `-g`. C with `-g` must do just what it does without.
+    pub(super) fn tracing_for(&self, sources: &[Source]) -> Option<Tracing> {
+        let has_kl = sources.iter().any(|source| source.language == Language::Kl);
+        if self.options.link.strip != Strip::Nothing || self.options.library != LibraryParts::ALL {
+            None
+        } else if self.options.backtraces && !sources.iter().all(|source| source.language == Language::Kl) {
+            Some(Tracing::PanicsAndSignals)
+        } else if has_kl && (self.options.backtraces || self.options.debug) {
+            Some(Tracing::Panics)
+        } else {
+            None
+        }
     }
 
     fn backend(&self, scope: Scope, record: Record) -> x64::Options {
@@ -87,8 +108,11 @@ impl Build<'_> {
 
     pub(super) fn pack<'b>(&self, source: Source<'b>, built: &'b Built) -> klc_elf::Object<'b> {
         let mut object = emit::object(&source.file.name, &built.unit, &built.code);
-        if self.options.debug || self.options.unwind_tables {
+        if self.describes_frames() {
             emit::debug::describe_frames(&mut object, &built.code);
+        }
+        if self.tracing.is_some() {
+            emit::trace::describe_functions(&mut object, &built.unit, &built.code);
         }
         if self.options.debug {
             emit::debug::describe(&mut object, self.sources, &self.options.debug_paths, &built.unit, &built.code);

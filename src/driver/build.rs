@@ -17,6 +17,7 @@ use super::whole::Optimiser;
 use super::{Input, LIBRARY, Options};
 use crate::c::preprocess::Style;
 use crate::diagnostic::Diagnostic;
+use crate::emit::trace::Tracing;
 use crate::ir::{self, Detail, Unit};
 use crate::library;
 use crate::outline::{Dependency, ForbiddenCall};
@@ -59,6 +60,8 @@ pub struct Build<'a> {
     pub dependencies: Vec<Dependency>,
     pub timings: Timings,
     pub(super) forbidden_calls: Vec<ForbiddenCall>,
+    /// Set while an executable is built that is to print backtraces.
+    pub(super) tracing: Option<Tracing>,
 }
 
 impl<'a> Build<'a> {
@@ -71,6 +74,7 @@ impl<'a> Build<'a> {
             dependencies: Vec::new(),
             timings,
             forbidden_calls: Vec::new(),
+            tracing: None,
         }
     }
 
@@ -83,8 +87,11 @@ impl<'a> Build<'a> {
     pub fn executable_with_map(&mut self, inputs: Vec<Input>) -> Result<Executable, Failed> {
         let (sources, compiled_inputs) = self.load(inputs)?;
         let binaries = self.read_binaries(&compiled_inputs)?;
-        let built = self.compile(&sources, Scope::Program, &binaries)?;
-        self.link(&sources, &built, binaries, &self.options.link)
+        self.tracing = self.tracing_for(&sources);
+        let built = self.compile(&sources, Scope::Program, &binaries);
+        let linked = built.and_then(|built| self.link(&sources, &built, binaries, &self.options.link));
+        self.tracing = None;
+        linked
     }
 
     /// From source to machine code.

@@ -36,7 +36,7 @@ static PANIC: OnceLock<String> = OnceLock::new();
 pub fn main(arguments: Vec<OsString>) -> u8 {
     crate::heap::tune_for_one_build();
     process::ignore_write_signals();
-    let (action, request) = match cli::parse(arguments) {
+    let (action, mut request) = match cli::parse(arguments) {
         Ok(invocation) => invocation,
         Err(error) => {
             // There is nowhere to report a failure to print.
@@ -44,6 +44,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
             return if error.use_stderr() { BAD_USAGE } else { SUCCESS };
         }
     };
+    request.options.backtraces = matches!(action, Action::Run { .. });
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|panic| drop(PANIC.set(panic.to_string()))));
     }

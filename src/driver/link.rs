@@ -24,7 +24,8 @@ impl Build<'_> {
         options: &LinkOptions,
     ) -> Result<Executable, Failed> {
         let own = sources.iter().zip(built).map(|(&source, built)| self.pack(source, built));
-        let objects: Vec<_> = own.chain(binaries.objects).collect();
+        let tracer = self.tracing.map(|tracing| crate::emit::trace::tracer(self.sources, tracing));
+        let objects: Vec<_> = own.chain(binaries.objects).chain(tracer).collect();
         let inputs = Inputs { objects: &objects, archives: &binaries.archives, library: Some(&self.options.library) };
         let mut options = options.clone();
         // The installers of C projects run `strip`, which refuses a file that has no section headers.

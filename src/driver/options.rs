@@ -24,6 +24,8 @@ pub struct Options {
     pub debug_paths: PrefixMap,
     /// `-fasynchronous-unwind-tables`, which `-g` implies.
     pub unwind_tables: bool,
+    /// The program is to list its calls when it dies, as under `klc run`.
+    pub backtraces: bool,
     pub link: LinkOptions,
     pub library: LibraryParts,
     pub warnings: Warnings,
@@ -48,6 +50,7 @@ impl Default for Options {
             debug: false,
             debug_paths: PrefixMap::default(),
             unwind_tables: false,
+            backtraces: false,
             link: LinkOptions::default(),
             library: LibraryParts::ALL,
             warnings: Warnings::default(),

@@ -17,10 +17,15 @@ impl Build<'_> {
     /// The units as one that is optimised, or as they are if there is no optimiser.
     pub(super) fn optimise(
         &mut self,
-        units: Vec<Unit>,
+        mut units: Vec<Unit>,
         optimiser: Option<Optimiser>,
         binaries: &Binaries,
     ) -> Result<Vec<Unit>, Failed> {
+        if self.tracing.is_some() {
+            for function in units.iter_mut().flat_map(|unit| &mut unit.functions) {
+                function.inlined = Some(Vec::new());
+            }
+        }
         let units = match optimiser {
             None => return Ok(units),
             // Only the linker knows what a name means then, so no unit may see into another or into the library.

@@ -42,7 +42,7 @@ pub fn describe(object: &mut Object<'_>, sources: &Sources, paths: &PrefixMap, u
         if let Some(subprogram) =
             subprogram(unit, function, records, section, code[section.index()].text.bytes.len() as u32, &mut files)
         {
-            let end = records.lines.iter().map(|line| line.1).max().unwrap_or(function.pos);
+            let end = records.lines.iter().map(|line| function.source_of(line.1)).max().unwrap_or(function.pos);
             extents.push((function.pos..end, functions.len()));
             functions.push(subprogram);
         }
@@ -125,6 +125,7 @@ fn subprogram<'a>(
     let mut places = vec![(0, function.pos)];
     let mut lines = vec![(0, declared)];
     for &(offset, pos) in &records.lines {
+        let pos = function.source_of(pos);
         let Some(line) = files.line(pos).filter(|_| offset < size) else { continue };
         places.push((offset, pos));
         lines.pop_if(|last| last.0 == offset);

@@ -4,6 +4,7 @@
 //! symbols as the unit does, and function number `n` is in section number `n`.
 
 pub mod debug;
+pub mod trace;
 
 use klc_elf::{Binding, Definition, Object, Relocation, RelocationKind, Section, SectionId, SectionKind, Target};
 
@@ -92,7 +93,7 @@ pub fn placed<'a>(section: Section<'a>, symbol: &'a crate::ir::Symbol) -> Sectio
         Some(named) if is_zeroed && named != Some(SectionKind::Zeroed) => SectionKind::Data,
         _ => section.kind,
     };
-    Section { kind, name: name.map(Into::into), keep: symbol.keep, ..section }
+    Section { kind, name: name.map(Into::into), keep: symbol.keep, has_no_pointers: symbol.has_no_pointers, ..section }
 }
 
 /// A function's text, and its constants if it has any, given the numbers that those two sections will have.

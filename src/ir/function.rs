@@ -29,6 +29,8 @@ pub struct Function {
     pub quads: Vec<Quad>,
     /// The source of each quad: the start of its operator, name or keyword.
     pub positions: Vec<Pos>,
+    /// If this is present, the inliner records its work here, and positions may [stand for](Pos::as_inlined) its entries.
+    pub inlined: Option<Vec<Inlined>>,
     pub blocks: IndexVec<BlockId, Block>,
     /// The blocks in use, in the order of their code, the entry first.
     pub order: Vec<BlockId>,
@@ -43,6 +45,15 @@ pub struct Function {
     pub variables: IndexVec<VariableId, Variable>,
     /// The function's source name and result type, from [`Detail::Names`] on.
     pub debug: Option<DebugName>,
+}
+
+/// Where a quad came from that was inlined: from `pos` in `function`, which was called at `call`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Inlined {
+    pub pos: Pos,
+    pub function: SymbolId,
+    /// This may be inlined code itself.
+    pub call: Pos,
 }
 
 bitflags::bitflags! {
@@ -163,6 +174,7 @@ impl Function {
             pos,
             quads: Vec::new(),
             positions: Vec::new(),
+            inlined: None,
             blocks: IndexVec::new(),
             order: Vec::new(),
             temps: IndexVec::new(),
@@ -250,12 +262,21 @@ impl Function {
         self.order.iter().flat_map(|&block| self.block_quads(block))
     }
 
+    /// The place in the source that one of its positions stands for.
+    pub fn source_of(&self, pos: Pos) -> Pos {
+        self.inlined_at(pos).map_or(pos, |inlined| inlined.pos)
+    }
+
+    pub fn inlined_at(&self, pos: Pos) -> Option<Inlined> {
+        Some(self.inlined.as_ref()?[pos.as_inlined()?])
+    }
+
     /// The source and the target of each direct call.
     pub fn calls(&self) -> impl Iterator<Item = (Pos, SymbolId)> {
         let indices = self.order.iter().flat_map(|&block| self.blocks[block].range());
         indices
             .filter(|&index| self.quads[index].op == Op::Call)
-            .filter_map(|index| Some((self.positions[index], self.quads[index].arg1.as_symbol()?)))
+            .filter_map(|index| Some((self.source_of(self.positions[index]), self.quads[index].arg1.as_symbol()?)))
     }
 
     /// The index of the first quad of a block that is neither a phi nor a parameter.

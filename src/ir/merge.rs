@@ -83,6 +83,7 @@ fn choose_winners<'a>(units: &'a [Unit], claims: &[IndexVec<SymbolId, Claim>]) -
             winner.symbol.visibility = winner.symbol.visibility.max(symbol.visibility);
             if claim > winner.claim {
                 winner.symbol.section.clone_from(&symbol.section);
+                winner.symbol.has_no_pointers = symbol.has_no_pointers;
                 (winner.claim, winner.claimant) = (claim, claimant);
                 (winner.symbol.linkage, winner.symbol.pos) = (symbol.linkage, symbol.pos);
             }

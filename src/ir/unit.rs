@@ -93,6 +93,8 @@ pub struct Symbol {
     pub visibility: Visibility,
     /// Data of which each thread has a copy. Code reaches it only by [`Constant::ThreadOffset`](super::Constant).
     pub is_thread_local: bool,
+    /// Data that the garbage collector need not scan.
+    pub has_no_pointers: bool,
     /// The section that the program chose for the definition.
     pub section: Option<Box<str>>,
 }
@@ -106,6 +108,7 @@ impl Symbol {
             keep: false,
             visibility: Visibility::Default,
             is_thread_local: false,
+            has_no_pointers: false,
             section: None,
         }
     }

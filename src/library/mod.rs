@@ -56,6 +56,7 @@ pub struct StoredSection<'a> {
     pub size: u64,
     pub bytes: &'a [u8],
     pub relocations: Vec<Relocation>,
+    pub has_no_pointers: bool,
 }
 
 /// A member as the optimiser left it.
@@ -130,7 +131,8 @@ impl klc_elf::Library for Library {
         let symbols = |names: Vec<(&'static str, Binding)>, definition| {
             names.into_iter().map(move |(name, binding)| klc_elf::Symbol::new(name, binding, definition))
         };
-        let section = |StoredSection { kind, align, size, bytes, relocations }| Section {
+        let section = |StoredSection { kind, align, size, bytes, relocations, has_no_pointers }| Section {
+            has_no_pointers,
             size,
             relocations,
             ..Section::new(kind, align, bytes)

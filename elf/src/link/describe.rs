@@ -17,7 +17,7 @@ pub fn keep_descriptions<'a>(
     for id in program.pieces.indices() {
         let section = program.pieces[id].section;
         match section.kind {
-            SectionKind::Debug(_) => program.pieces[id].is_kept = strip == Strip::Nothing,
+            SectionKind::Debug(_) | SectionKind::Trace => program.pieces[id].is_kept = strip == Strip::Nothing,
             SectionKind::Unwind => {
                 let file = program.file_of(id);
                 let frames = kept_frames(section, |function| program.described_value(file, function).is_some())

@@ -33,10 +33,11 @@ pub const TABLE_ENTRY_SIZE: u64 = 8;
 /// What lies at a thread pointer: itself, and at 0x28 the canary of stack protectors.
 const THREAD_HEADER_SIZE: u64 = 0x30;
 
-const LOADED_KINDS: [SectionKind; 9] = [
+const LOADED_KINDS: [SectionKind; 10] = [
     SectionKind::Text,
     SectionKind::ReadOnly,
     SectionKind::Unwind,
+    SectionKind::Trace,
     SectionKind::ThreadData,
     SectionKind::ThreadZeroed,
     SectionKind::Constructors { priority: 0 },
@@ -44,11 +45,11 @@ const LOADED_KINDS: [SectionKind; 9] = [
     SectionKind::Data,
     SectionKind::Zeroed,
 ];
-const FIRST_WRITABLE: usize = 3;
-const THREAD_DATA: usize = 3;
-const THREAD_ZEROED: usize = 4;
-const DATA: usize = 7;
-const ZEROED: usize = 8;
+const FIRST_WRITABLE: usize = 4;
+const THREAD_DATA: usize = 4;
+const THREAD_ZEROED: usize = 5;
+const DATA: usize = 8;
+const ZEROED: usize = 9;
 
 /// A section of the executable.
 pub struct OutputSection {
@@ -57,6 +58,8 @@ pub struct OutputSection {
     pub pieces: Vec<PieceId>,
     /// Where in `pieces` each such name has its run.
     pub named_runs: Vec<Range<usize>>,
+    /// Those that hold no pointers come last, from this one on.
+    pub first_without_pointers: Option<PieceId>,
     pub align: u64,
     /// 0 for a debug section.
     pub address: u64,
@@ -66,7 +69,16 @@ pub struct OutputSection {
 
 impl OutputSection {
     fn new(kind: SectionKind) -> OutputSection {
-        OutputSection { kind, pieces: Vec::new(), named_runs: Vec::new(), align: 1, address: 0, offset: 0, size: 0 }
+        OutputSection {
+            kind,
+            pieces: Vec::new(),
+            named_runs: Vec::new(),
+            first_without_pointers: None,
+            align: 1,
+            address: 0,
+            offset: 0,
+            size: 0,
+        }
     }
 
     /// Where an address within the section lies in the file.
@@ -245,6 +257,11 @@ impl Layout {
             Value::Boundary(Boundary::ThreadAlignment) => self.sections[THREAD_DATA].align,
             Value::Boundary(Boundary::NamedStart(piece)) => self.named[&piece].start,
             Value::Boundary(Boundary::NamedEnd(piece)) => self.named[&piece].end,
+            Value::Boundary(Boundary::PointersEnd(kind)) => match self.section(kind).first_without_pointers {
+                Some(piece) => self.addresses[piece],
+                None if kind.is_thread_local() => self.thread_block.end,
+                None => self.address(Value::Boundary(Boundary::End(kind))),
+            },
             Value::Boundary(Boundary::Start(kind)) => self.section(kind).address,
             Value::Boundary(Boundary::End(kind)) => self.section(kind).address + self.section(kind).size,
         }
@@ -274,6 +291,7 @@ fn segment(p_offset: u64, address: u64, p_filesz: u64, p_memsz: u64) -> ProgramH
 fn gather(program: &Program<'_>) -> Vec<OutputSection> {
     let mut sections: Vec<OutputSection> = LOADED_KINDS.into_iter().map(OutputSection::new).collect();
     gather_named(program, &mut sections);
+    let mut without_pointers = Vec::new();
     for (id, piece) in
         program.pieces.iter_enumerated().filter(|(_, piece)| piece.is_kept && piece.section.own_name().is_none())
     {
@@ -283,8 +301,16 @@ fn gather(program: &Program<'_>) -> Vec<OutputSection> {
             sections.push(OutputSection::new(kind));
             sections.len() - 1
         });
-        sections[index].pieces.push(id);
+        if piece.section.has_no_pointers {
+            without_pointers.push((index, id));
+        } else {
+            sections[index].pieces.push(id);
+        }
         sections[index].align = sections[index].align.max(piece.section.align.into());
+    }
+    for (index, id) in without_pointers {
+        sections[index].first_without_pointers.get_or_insert(id);
+        sections[index].pieces.push(id);
     }
     for section in sections.iter_mut().filter(|section| section.kind.is_hook()) {
         section.pieces.sort_by_key(|&id| program.pieces[id].section.kind);

@@ -95,8 +95,9 @@ pub struct AppliedRelocation {
 
 /// Links a static executable that starts at `_start` and holds only what that can reach.
 pub fn link(inputs: Inputs<'_>, options: &LinkOptions) -> Result<Executable, Vec<LinkError>> {
-    let has_debug_info =
-        |object: &Object<'_>| object.sections.iter().rev().any(|section| matches!(section.kind, SectionKind::Debug(_)));
+    let has_debug_info = |object: &Object<'_>| {
+        object.sections.iter().rev().any(|section| matches!(section.kind, SectionKind::Debug(_) | SectionKind::Trace))
+    };
     let with_frames = options.strip == Strip::Nothing && inputs.objects.iter().any(has_debug_info);
     let (objects, frames) = (boxcar::Vec::new(), boxcar::Vec::new());
 

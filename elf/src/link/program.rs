@@ -63,6 +63,8 @@ pub enum Boundary {
     OffsetTable,
     Start(SectionKind),
     End(SectionKind),
+    /// Where the sections that hold no pointers start.
+    PointersEnd(SectionKind),
     /// Of all the sections that have the same name as this one.
     NamedStart(PieceId),
     NamedEnd(PieceId),
@@ -90,6 +92,13 @@ impl Boundary {
             "_edata" | "edata" => Boundary::End(SectionKind::Data),
             "__bss_start" => Boundary::Start(SectionKind::Zeroed),
             "_end" | "end" => Boundary::End(SectionKind::Zeroed),
+            "__klc_data_pointers_end" => Boundary::PointersEnd(SectionKind::Data),
+            "__klc_bss_pointers_end" => Boundary::PointersEnd(SectionKind::Zeroed),
+            "__klc_main_thread_pointers_end" => Boundary::PointersEnd(SectionKind::ThreadZeroed),
+            "__klc_frames_start" => Boundary::Start(SectionKind::Unwind),
+            "__klc_frames_end" => Boundary::End(SectionKind::Unwind),
+            "__klc_trace_start" => Boundary::Start(SectionKind::Trace),
+            "__klc_trace_end" => Boundary::End(SectionKind::Trace),
             "__klc_thread_image" => Boundary::Start(SectionKind::ThreadData),
             "__klc_thread_image_end" => Boundary::End(SectionKind::ThreadData),
             "__klc_main_thread_block" => Boundary::MainThreadBlock,

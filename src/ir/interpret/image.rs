@@ -84,7 +84,10 @@ impl<'a> Image<'a> {
         }
         named.insert("__data_start", cursor.0);
         image.place_data(&mut cursor, false);
-        named.extend(["__bss_start", "_end"].map(|name| (name, cursor.take(0, 8))));
+        named.extend(
+            ["__bss_start", "_end", "__klc_data_pointers_end", "__klc_bss_pointers_end"]
+                .map(|name| (name, cursor.take(0, 8))),
+        );
         image.resolve_names(named);
         // A thread's control block starts with its own address.
         image.thread_pointer = cursor.take(PAGE, PAGE);

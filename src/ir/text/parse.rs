@@ -111,12 +111,13 @@ impl Symbols {
         Ok(id)
     }
 
-    /// extras = [`thread-local`] [visibility] [`section` string] [`keep`] [`symbol` string]
+    /// extras = [`thread-local`] [`no-pointers`] [visibility] [`section` string] [`keep`] [`symbol` string]
     ///
     /// Gives the name in the text, if the symbol has another.
     fn extras(&mut self, line: &mut Scanner, id: SymbolId) -> Parsed<Option<DebugName>> {
         let symbol = &mut self.unit.symbols[id];
         symbol.is_thread_local = line.eat_word("thread-local");
+        symbol.has_no_pointers = line.eat_word("no-pointers");
         symbol.visibility = line.word_as("", |word| meaning(&VISIBILITIES, word)).unwrap_or_default();
         if line.eat_word("section") {
             symbol.section = Some(line.text()?.into());

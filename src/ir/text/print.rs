@@ -181,6 +181,9 @@ impl<'a> Printer<'a> {
         if symbol.is_thread_local {
             text += " thread-local";
         }
+        if symbol.has_no_pointers {
+            text += " no-pointers";
+        }
         if let Some(word) = word_for(&VISIBILITIES, symbol.visibility) {
             text.extend([" ", word]);
         }

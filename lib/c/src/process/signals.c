@@ -1,5 +1,6 @@
 /* Signals, and the jumps that save and restore the signal mask. */
 #include "../thread/thread.h"
+#include "../trace/trace.h"
 #include <setjmp.h>
 #include <signal.h>
 #include <unistd.h>
@@ -30,6 +31,9 @@ static int change_action(int signal, const struct sigaction *action, struct siga
         wanted = (struct kernel_action){action->sa_handler, (unsigned)action->sa_flags | SA_RESTORER,
                                         __klc_signal_return, action->sa_mask.__bits[0]};
     if (SYSCALL(rt_sigaction, signal, action ? &wanted : NULL, &previous, KERNEL_SET_SIZE) < 0) return -1;
+    /* A program under `klc run` does not see the handler that prints its backtrace. */
+    if (&__klc_tracer && previous.handler && (void *)previous.handler == __klc_tracer.on_fatal_signal)
+        previous = (struct kernel_action){0};
     if (old)
         *old = (struct sigaction){
             .sa_handler = previous.handler, .sa_mask = {{previous.mask}}, .sa_flags = (int)previous.flags};

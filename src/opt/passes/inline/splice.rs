@@ -86,6 +86,8 @@ struct Copier<'a> {
     first_temp: usize,
     first_slot: usize,
     call_pos: Pos,
+    /// The caller's positions for the callee's, where the caller records what is inlined.
+    positions: FxHashMap<Pos, Pos>,
 }
 
 impl<'a> Copier<'a> {
@@ -107,12 +109,33 @@ impl<'a> Copier<'a> {
             blocks[block] = new_block(function, site);
             function.blocks[blocks[block]].is_cold |= callee.blocks[block].is_cold;
         }
-        Copier { function, callee, blocks, first_temp, first_slot, call_pos }
+        Copier { function, callee, blocks, first_temp, first_slot, call_pos, positions: FxHashMap::default() }
+    }
+
+    fn position(&mut self, index: usize) -> Pos {
+        self.translate(self.callee.positions[index])
     }
 
     /// The library's code counts as part of the line that called it.
-    fn position(&self, index: usize) -> Pos {
-        if self.callee.attributes.contains(Attributes::LIBRARY) { self.call_pos } else { self.callee.positions[index] }
+    fn translate(&mut self, pos: Pos) -> Pos {
+        let deeper = self.callee.inlined_at(pos);
+        if self.callee.attributes.contains(Attributes::LIBRARY) && (deeper.is_none() || self.function.inlined.is_none())
+        {
+            return self.call_pos;
+        }
+        if self.function.inlined.is_none() || pos == Pos::NONE {
+            return self.callee.source_of(pos);
+        }
+        if let Some(&known) = self.positions.get(&pos) {
+            return known;
+        }
+        let record = match deeper {
+            Some(deeper) => Inlined { call: self.translate(deeper.call), ..deeper },
+            None => Inlined { pos, function: self.callee.symbol, call: self.call_pos },
+        };
+        let records = self.function.inlined.get_or_insert_default();
+        records.push(record);
+        *self.positions.entry(pos).or_insert(Pos::inlined(records.len() - 1))
     }
 
     fn operand(&mut self, operand: Operand) -> Operand {
