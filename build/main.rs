@@ -58,9 +58,9 @@ fn main() {
     }
 
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let (c_units, kl_unit) = parallel::with_large_stack(|| read_sources(threads));
+    let (c_units, kl_units) = parallel::with_large_stack(|| read_sources(threads));
     let private = private_names(&c_units);
-    let mut unit = ir::merge(c_units.into_iter().chain([kl_unit]).collect());
+    let mut unit = ir::merge(c_units.into_iter().chain(kl_units).collect());
     unit.resolve_aliases();
     opt::optimise(&mut unit, &opt::Options { threads, verify: true, ..opt::Options::default() }, &mut opt::NoLibrary);
 
@@ -74,8 +74,8 @@ fn main() {
     tables.write(&directory).expect("the library can be written");
 }
 
-/// A unit for each C file, and one for all the KL.
-fn read_sources(threads: usize) -> (Vec<Unit>, Unit) {
+/// A unit for each C file, and one for each edition of the KL.
+fn read_sources(threads: usize) -> (Vec<Unit>, [Unit; 2]) {
     let sources = &Sources::default();
     let mut options = c::Options::new(library_file);
     options.preprocess.optimise = true;
@@ -84,7 +84,10 @@ fn read_sources(threads: usize) -> (Vec<Unit>, Unit) {
         collect(sources, |sink| c::compile(sources, file, &options, sink))
     };
     let c_units = parallel::map(threads, paths("c/src/", ".c").into_iter(), || (), read_c);
-    (c_units, collect(sources, |sink| kl::compile_library(sources, library_file, &paths("kl/", ".kl"), sink)))
+    let read_kl = |edition| {
+        collect(sources, |sink| kl::compile_library(sources, library_file, &paths("kl/", ".kl"), edition, sink))
+    };
+    (c_units, [kl::Edition::Plain, kl::Edition::Threaded].map(read_kl))
 }
 
 fn paths(directory: &str, extension: &str) -> Vec<&'static str> {

@@ -80,11 +80,25 @@ pub fn compile(sources: &Sources, root: &SourceFile, options: &Options, sink: Fu
     }
 }
 
+/// The library is built twice, so that a program without threads pays nothing for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edition {
+    Plain,
+    Threaded,
+}
+
 /// Compiles the functions and statics of the library that are not generic, which programs then only refer to.
 /// `paths` are those of all its files, such as `kl/std/io.kl`.
-pub fn compile_library(sources: &Sources, library: LibrarySources, paths: &[&str], sink: FunctionSink) -> Compiled {
+pub fn compile_library(
+    sources: &Sources,
+    library: LibrarySources,
+    paths: &[&str],
+    edition: Edition,
+    sink: FunctionSink,
+) -> Compiled {
     let mut program = Program::new(sources, library);
-    for path in paths {
+    program.is_threaded = edition == Edition::Threaded;
+    for path in paths.iter().filter(|path| edition == Edition::Threaded || !path.contains("/thread")) {
         let module = program.library_module(path.trim_start_matches("kl/").trim_end_matches(".kl"));
         program.check_items(module);
     }

@@ -26,6 +26,7 @@ names! {
     PLACE "place" SET_ENTRY "set" CHANGES "changes" EQUALS "equals" LESS "less" HASH "hash" SHOW "show"
     PADDED "padded" DATA "data" LENGTH "length" CAPACITY "capacity"
     SORTED_MAP "SortedMap" PACK "pack" WRITE_JSON "write_json"
+    REMEMBER_STATICS "remember_statics" START_STATIC "start_static"
     INT "Int" FROM "from" ADD "add" SUB "sub" MUL "mul" DIV "div" REM "rem" NEG "neg" BEGIN "begin" END "end"
 }
 

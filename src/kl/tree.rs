@@ -317,6 +317,8 @@ pub enum Intrinsic {
     FloatFromBits,
     KeepAlive,
     AtomicLoad,
+    Pause,
+    ThreadPointer,
     /// The description of the type that its argument points to.
     Describe(Walk),
 }

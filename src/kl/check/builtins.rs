@@ -46,6 +46,8 @@ impl Builtin {
             "hash" => Intrinsic::Hash,
             "write_parts" => Intrinsic::WriteParts,
             "keep_alive" => Intrinsic::KeepAlive,
+            "pause" => Intrinsic::Pause,
+            "thread_pointer" => Intrinsic::ThreadPointer,
             "atomic_load" => Intrinsic::AtomicLoad,
             "atomic_add" => Intrinsic::Quad(Op::AtomicAdd),
             "atomic_swap" => Intrinsic::Quad(Op::AtomicSwap),
@@ -139,6 +141,8 @@ impl Checker<'_, '_> {
         let (pointer, bytes) = (types.intern(Shape::Pointer, &[t]), types.intern(Shape::Pointer, &[Ty::U8]));
         let (parameters, result): (&[Ty], Ty) = match intrinsic {
             Intrinsic::Site => (&[], bytes),
+            Intrinsic::Pause => (&[], Ty::UNIT),
+            Intrinsic::ThreadPointer => (&[], Ty::I64),
             Intrinsic::MakeStr => (&[bytes, Ty::I64], Ty::STR),
             Intrinsic::MakeList => (&[pointer, Ty::I64, Ty::I64], types.intern(Shape::List, &[t])),
             Intrinsic::LoadAny | Intrinsic::AtomicLoad => (&[pointer], t),

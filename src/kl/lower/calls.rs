@@ -299,10 +299,15 @@ impl Lowerer<'_, '_, '_> {
         self.finish();
     }
 
-    /// The tuple of what a closure captures.
+    /// The tuple of what a closure captures. Where there are threads, the address of its own description comes first.
     fn captures_type(&mut self, closure: ClosureId) -> Ty {
-        let types: SmallVec<[Ty; 8]> = self.tree[closure].captures.iter().map(|&local| self.tree[local].ty).collect();
+        let mut types: SmallVec<[Ty; 8]> = smallvec::smallvec![Ty::U64; self.first_capture()];
+        types.extend(self.tree[closure].captures.iter().map(|&local| self.tree[local].ty));
         self.program.types.intern(Shape::Tuple, &types)
+    }
+
+    fn first_capture(&self) -> usize {
+        self.program.is_threaded.into()
     }
 
     /// A closure as a value. Its body is lowered after the function that it is in.
@@ -321,7 +326,11 @@ impl Lowerer<'_, '_, '_> {
         let ty = self.captures_type(closure);
         let layout = self.layout(ty);
         let captured = Memory::at(self.allocate(&layout), Writes::NOTHING);
-        for (field, &local) in layout.variants[0].iter().zip(&routine.captures) {
+        if self.program.is_threaded {
+            let description = self.description_for_copy(ty);
+            self.store(Value::one(description), Ty::U64, captured);
+        }
+        for (field, &local) in layout.variants[0][self.first_capture()..].iter().zip(&routine.captures) {
             let value = self.family.locals[local].expect("a variable is bound before it is captured");
             self.store(value, field.ty, captured.plus(field.offset));
         }
@@ -343,7 +352,7 @@ impl Lowerer<'_, '_, '_> {
         let captured = Memory::at(self.builder.param(Type::POINTER), Writes::NOTHING);
         self.bind_parameters(routine, values);
         let ty = self.captures_type(closure);
-        for (field, &local) in self.layout(ty).variants[0].iter().zip(&routine.captures) {
+        for (field, &local) in self.layout(ty).variants[0][self.first_capture()..].iter().zip(&routine.captures) {
             // Loaded once, since the optimiser cannot tell that they never change.
             let value = self.load(Value::Memory(captured.plus(field.offset)), field.ty);
             self.name_capture(local, value, routine.span);
@@ -371,6 +380,7 @@ impl Lowerer<'_, '_, '_> {
                 self.delegate(Ability::Printing, type_of(1), values[1], values[0]);
                 return Value::NOTHING;
             }
+            Intrinsic::Pause => return effect(Op::Pause, Operand::NONE, Operand::NONE, Operand::NONE),
             Intrinsic::MakeStr => return Value::two(argument(0), argument(1)),
             Intrinsic::StoreAny => {
                 self.builder.store(scalar_type(type_of(1)), argument(1), Place::at(argument(0)));
@@ -391,6 +401,7 @@ impl Lowerer<'_, '_, '_> {
                 let work = Work::Description(walk, self.element_of(type_of(0)));
                 self.emitter.symbol(self.program, work).into()
             }
+            Intrinsic::ThreadPointer => self.builder.function.constant(Constant::ThreadPointer),
             Intrinsic::Select => self.builder.select(result, argument(0), argument(1), argument(2)),
             Intrinsic::Hash => self.hash(argument(0), values[1], type_of(1)),
             Intrinsic::FloatBits | Intrinsic::FloatFromBits => {

@@ -27,6 +27,8 @@ struct Writer<'a, 'p, 's> {
     emitter: &'a mut Emitter<'s>,
     /// The bytes that the executable has gained.
     cost: u64,
+    /// The global leads to other writable objects.
+    is_deep: bool,
 }
 
 impl Emitter<'_> {
@@ -36,8 +38,9 @@ impl Emitter<'_> {
         program.blame = ident.span;
         let (layout, debug) = (program.layout(ty), self.debug_name(program, program.names.text(ident.name).into(), ty));
         let mut data = Data { is_read_only, debug, ..blank(symbol, layout.size, layout.align) };
-        let mut writer = Writer { program, emitter: self, cost: 0 };
+        let mut writer = Writer { program, emitter: self, cost: 0, is_deep: false };
         writer.write(&mut data, 0, &value, ty);
+        let is_deep = writer.is_deep;
         if writer.is_over_limit() {
             let error = Diagnostic::error(
                 ident.span,
@@ -46,6 +49,13 @@ impl Emitter<'_> {
             let error =
                 error.note(format!("an initialiser is limited to {} bytes, zeros aside", limits::INITIALISER_SIZE));
             program.report(error.help("start it empty or zeroed, and fill it when the program runs"));
+        }
+        self.unit.symbols[symbol].has_no_pointers = layout.pointers == 0 && !is_read_only;
+        if is_deep && program.is_thread_local(global) {
+            let first_value = self.local("", Pos::NONE);
+            self.deep_statics.push(threads::DeepStatic { variable: symbol, first_value, ty });
+            self.unit.data.push(Data { debug: data.debug.take(), ..blank(symbol, layout.size, layout.align) });
+            data.symbol = first_value;
         }
         self.unit.data.push(data);
     }
@@ -88,14 +98,28 @@ impl Writer<'_, '_, '_> {
         data.addresses.push(DataAddress { offset, symbol, addend: 0 });
     }
 
-    /// Puts the address of a new writable object, which `fill` writes.
-    fn put_object(&mut self, data: &mut Data, offset: u64, size: u64, fill: impl FnOnce(&mut Self, &mut Data)) {
+    /// Puts the address of a new writable object, which `fill` writes, and gives its symbol.
+    fn put_object(
+        &mut self,
+        data: &mut Data,
+        offset: u64,
+        size: u64,
+        fill: impl FnOnce(&mut Self, &mut Data),
+    ) -> SymbolId {
+        self.is_deep = true;
         self.cost =
             self.cost.saturating_add(if size > limits::VALUE_SIZE { size } else { OBJECT_COST }).min(u64::MAX / 2);
         let mut object = blank(self.emitter.local("", Pos::NONE), size, 8);
         fill(self, &mut object);
-        self.put_address(data, offset, object.symbol);
+        let symbol = object.symbol;
+        self.put_address(data, offset, symbol);
         self.emitter.unit.data.push(object);
+        symbol
+    }
+
+    /// Notes that an object holds only values of type `ty`.
+    fn note_contents(&mut self, object: SymbolId, ty: Ty) {
+        self.emitter.unit.symbols[object].has_no_pointers = self.program.layout(ty).pointers == 0;
     }
 
     fn write(&mut self, data: &mut Data, offset: u64, value: &Known, ty: Ty) {
@@ -131,14 +155,16 @@ impl Writer<'_, '_, '_> {
             Known::Boxed(value) => {
                 let target = self.program.types.element(ty);
                 let size = self.program.layout(target).size;
-                self.put_object(data, offset, size, |writer, object| writer.write(object, 0, value, target));
+                let object =
+                    self.put_object(data, offset, size, |writer, object| writer.write(object, 0, value, target));
+                self.note_contents(object, target);
             }
             &Known::Interface(reference, ref value) => {
                 let table = self.emitter.symbol(self.program, Work::Table(reference, ty));
                 self.put_address(data, offset, table);
                 self.write(data, offset + 8, value, reference);
             }
-            Known::EmptyTable => self.put_object(data, offset, EMPTY_TABLE_SIZE, |_, _| {}),
+            Known::EmptyTable => _ = self.put_object(data, offset, EMPTY_TABLE_SIZE, |_, _| {}),
         }
     }
 
@@ -151,7 +177,9 @@ impl Writer<'_, '_, '_> {
         let size = length.saturating_mul(self.program.layout(self.program.types.element(ty)).size);
         self.put_object(data, offset, 24, |writer, header| {
             if length > 0 {
-                writer.put_object(header, 0, size, |writer, elements| writer.write_elements(elements, 0, value, ty));
+                let elements = writer
+                    .put_object(header, 0, size, |writer, elements| writer.write_elements(elements, 0, value, ty));
+                writer.note_contents(elements, writer.program.types.element(ty));
             }
             [8, 16].into_iter().for_each(|offset| writer.put_number(header, offset, &length.to_le_bytes()));
         });

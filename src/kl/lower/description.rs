@@ -20,6 +20,7 @@ enum Kind {
     List,
     Array,
     Function,
+    Interface,
     Tuple,
     Struct,
     Enum,
@@ -54,6 +55,10 @@ struct Describer<'a, 'p, 's> {
 
 impl Emitter<'_> {
     pub(super) fn define_description(&mut self, program: &mut Program, walk: Walk, ty: Ty, symbol: SymbolId) {
+        if walk == Walk::Copy {
+            // It has the method `pack` of maps.
+            program.library_module("runtime/threads/parcels");
+        }
         let mut describer = Describer { program, emitter: self, walk };
         let description = describer.describe(ty);
         describer.define(symbol, ty, &description);
@@ -83,6 +88,7 @@ impl Describer<'_, '_, '_> {
             _ if ty.is_signed() => whole(Kind::Signed),
             _ if ty.is_integer() => whole(Kind::Unsigned),
             Shape::Function => whole(Kind::Function),
+            Shape::Interface(_) => whole(Kind::Interface),
             Shape::Reference => self.container(Kind::Reference, ty),
             Shape::List => self.container(Kind::List, ty),
             Shape::Array(_) => self.container(Kind::Array, ty),

@@ -24,6 +24,7 @@ pub struct Emitter<'s> {
     /// The function that `_start` calls, and whether it turned out to need nothing of the runtime.
     pub(super) main: Option<InstanceId>,
     pub(super) is_main_alone: bool,
+    pub(super) deep_statics: Vec<threads::DeepStatic>,
     /// The unit is the library itself, so it defines what programs only refer to.
     is_library: bool,
     symbols: FxHashMap<Work, SymbolId>,
@@ -67,6 +68,7 @@ impl<'s> Emitter<'s> {
             debug_types: FxHashMap::default(),
             main: None,
             is_main_alone: false,
+            deep_statics: Vec::new(),
             is_library,
             symbols: FxHashMap::default(),
             module: Program::ROOT,
@@ -84,6 +86,11 @@ impl<'s> Emitter<'s> {
         }
         let symbol = self.unit.symbols.push(Symbol::new(name, Linkage::Global, Pos::NONE));
         *self.globals.entry(name.into()).or_insert(symbol)
+    }
+
+    /// The runtime's function that has this name.
+    pub(super) fn entry_point(&mut self, program: &Program, name: &str) -> SymbolId {
+        if program.is_threaded { self.global(&program.threaded_entry_point(name)) } else { self.global(name) }
     }
 
     pub(super) fn local(&mut self, name: impl Into<Box<str>>, pos: Pos) -> SymbolId {
@@ -142,7 +149,9 @@ impl<'s> Emitter<'s> {
             Work::Global(id) => {
                 let global = &program.globals[id];
                 let is_global = program.is_library(global.module) && !global.is_constant || global.is_extern();
-                let is_defined = !is_global || self.is_library && global.initialiser.is_some();
+                // Both copies of the library use the first one's shared statics.
+                let is_own = global.initialiser.is_some() && (!program.is_threaded || program.is_thread_local(id));
+                let is_defined = !is_global || self.is_library && is_own;
                 (program.global_symbol(id), global.ident.span.start, is_global, is_defined)
             }
             Work::Adapter(instance) => (program.instance_symbol(instance, Some("as_value")), Pos::NONE, false, true),
@@ -158,6 +167,9 @@ impl<'s> Emitter<'s> {
         let symbol = if is_global { self.global(&name) } else { self.local(name, pos) };
         if is_global && (is_defined || self.unit.symbols[symbol].pos == Pos::NONE) {
             self.unit.symbols[symbol].pos = pos;
+        }
+        if let Work::Global(id) = work {
+            self.unit.symbols[symbol].is_thread_local |= program.is_thread_local(id);
         }
         self.symbols.insert(work, symbol);
         match work {
@@ -203,6 +215,7 @@ impl<'s> Emitter<'s> {
     pub fn emit_everything(&mut self, program: &mut Program) {
         self.add_roots(program, true);
         self.drain(program);
+        assert!(self.deep_statics.is_empty(), "no static of the library's starts with a list, a map or a reference");
     }
 
     /// Defines what has been referred to, and what that refers to. A program's first error ends this.

@@ -17,6 +17,11 @@ const START_PRIORITY: u16 = 100;
 impl Emitter<'_> {
     /// Defines the program's entry and all that the goal asks for.
     pub fn emit_program(&mut self, program: &mut Program) {
+        self.emit_from_entry(program);
+        self.define_start_of_statics(program);
+    }
+
+    fn emit_from_entry(&mut self, program: &mut Program) {
         let (mut tree, mut family) = (Tree::default(), Family::default());
         self.main = find_main(program);
         let start = self.main.map(|main| check::start(program, main, &mut tree));
@@ -24,11 +29,11 @@ impl Emitter<'_> {
             return;
         }
         let own = || program.functions.iter().filter(|function| !program.is_library(function.module));
-        let is_hosted = own().any(|function| function.syntax.is_foreign)
+        let is_hosted = program.is_threaded || own().any(|function| function.syntax.is_foreign)
             || program.globals.iter().any(|global| global.is_extern() && !program.is_library(global.module));
         let exports = own().any(|function| function.syntax.is_foreign && !matches!(function.syntax.body, Body::Extern));
         if is_hosted {
-            let function = self.global("__klc_start_hosted");
+            let function = self.entry_point(program, "__klc_start_hosted");
             self.unit.constructors.push(Hook { function, priority: START_PRIORITY });
         }
         self.add_roots(program, matches!(self.goal, Goal::Listing | Goal::Object));

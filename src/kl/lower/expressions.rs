@@ -112,8 +112,8 @@ impl Lowerer<'_, '_, '_> {
         match is_constant.then(|| self.program.global_value(global)).and_then(|value| self.small_constant(&value, ty)) {
             Some(value) => value,
             None => {
-                let symbol = self.emitter.symbol(self.program, Work::Global(global));
-                let memory = Memory::at(symbol, if is_constant { Writes::NOTHING } else { Writes::of_static(global) });
+                let address = self.address_of_global(global);
+                let memory = Memory::at(address, if is_constant { Writes::NOTHING } else { Writes::of_static(global) });
                 // C tells memory apart by types of its own.
                 let global = &self.program.globals[global];
                 let is_shared_with_c = global.is_extern() && !self.program.is_library(global.module);

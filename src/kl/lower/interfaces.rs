@@ -9,12 +9,19 @@ use crate::kl::program::Ability;
 
 /// The words of a table.
 const SHOW: u32 = 0;
-const FIRST_METHOD: u32 = 1;
+
+/// Where there are threads, the description of the reference comes before the methods.
+fn first_method(program: &Program) -> u32 {
+    1 + u32::from(program.is_threaded)
+}
 
 impl Emitter<'_> {
     /// `reference` is the type of the references that go with the table.
     pub(super) fn define_table(&mut self, program: &mut Program, reference: Ty, interface: Ty, symbol: SymbolId) {
         let mut entries = vec![self.symbol(program, Work::ShowReferent(reference))];
+        if program.is_threaded {
+            entries.push(self.symbol(program, Work::Description(Walk::Copy, reference)));
+        }
         for (function, values) in program.methods_for(reference, interface, None).expect("the checker found them") {
             let Some(instance) = program.instantiate(function, &values, program.blame) else { return };
             // A method that takes `inout self` takes an address already.
@@ -52,7 +59,7 @@ impl Lowerer<'_, '_, '_> {
     ) -> Value {
         let signature = self.program.instances[requirement].signature;
         let receiver = self.load(values[0], self.program.parameters[signature.parameters][0].ty);
-        let code = self.table_entry(receiver, FIRST_METHOD + number);
+        let code = self.table_entry(receiver, first_method(self.program) + number);
         self.invoke(code, signature.result, memory, |lowerer, arguments| {
             arguments.scalar(Type::POINTER, receiver.scalars()[1]);
             for (index, &value) in values.iter().enumerate().skip(1) {

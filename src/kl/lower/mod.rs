@@ -26,6 +26,7 @@ mod loops;
 mod patterns;
 mod places;
 mod text;
+mod threads;
 mod values;
 
 use std::rc::Rc;
@@ -207,7 +208,8 @@ impl<'a, 'p, 's> Lowerer<'a, 'p, 's> {
     fn require(&mut self, op: Op, ty: Type, a: Operand, b: Operand, handler: &str) {
         let known = self.builder.function.bits_of(ty, a).zip(self.builder.function.bits_of(ty, b));
         if self.is_checked() && known.and_then(|(a, b)| ir::fold::evaluate(op, ty, Type::BOOL, a, b)) != Some(1) {
-            let (holds, handler) = (self.builder.compare(op, ty, a, b), self.emitter.global(handler));
+            let (holds, handler) =
+                (self.builder.compare(op, ty, a, b), self.emitter.entry_point(self.program, handler));
             self.check(Op::Check, Type::Void, holds, handler.into());
         }
     }
@@ -220,7 +222,7 @@ impl<'a, 'p, 's> Lowerer<'a, 'p, 's> {
 
     /// The same, once the arguments have been passed.
     fn call_runtime(&mut self, name: &str, result: Type) -> Operand {
-        let callee = self.emitter.global(name);
+        let callee = self.emitter.entry_point(self.program, name);
         self.builder.call(result, callee.into(), Flags::empty())
     }
 

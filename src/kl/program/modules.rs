@@ -116,6 +116,7 @@ impl<'a> Program<'a> {
         } else if path[0].name != names::STD {
             self.import_file(from, path, &relative, span).map(Item::Module)
         } else if (self.library)(&format!("kl/{relative}.kl")).is_some() {
+            self.is_threaded |= relative == "std/thread";
             Ok(Item::LibraryModule(self.names.intern(relative.as_bytes())))
         } else if let ["std", module, item] = words[..]
             && STD_MODULES.contains(&module)

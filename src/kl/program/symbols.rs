@@ -4,10 +4,14 @@
 use std::fmt::Write;
 
 use super::{GlobalId, InstanceId, ModuleId, Program, Purpose};
+use crate::kl::syntax::ast::Body;
 use crate::kl::types::{Shape, Ty};
 
 /// Past this many bytes, types are left out. Only local symbols, whose names may repeat, have any.
 const LONGEST: usize = 400;
+
+/// Tells the second copy of the library from the first.
+const THREADED: &str = "threaded";
 
 /// A name in the making.
 struct Mangled<'a> {
@@ -22,7 +26,16 @@ impl Mangled<'_> {
     }
 
     fn module(&mut self, module: ModuleId) {
-        self.program.modules[module].path.iter().for_each(|&name| self.word(self.program.names.text(name)));
+        for (index, &name) in self.program.modules[module].path.iter().enumerate() {
+            self.word(self.program.names.text(name));
+            if index == 0
+                && self.program.is_threaded
+                && self.program.is_library(module)
+                && !self.program.is_shared_module(module)
+            {
+                self.word(THREADED);
+            }
+        }
     }
 
     /// `<template-args> = "I" <type>+ "E"`
@@ -80,6 +93,12 @@ impl Program<'_> {
         };
         let is_plain =
             self.modules[function.module].path.is_empty() && owner.is_none() && function.item.generics.is_empty();
+        let is_entry_point = function.syntax.is_foreign
+            && !matches!(function.syntax.body, Body::Extern)
+            && self.is_library(function.module);
+        if part.is_none() && is_entry_point && self.is_threaded {
+            return self.threaded_entry_point(name);
+        }
         let outer = if let Purpose::Nested(outer) = function.purpose { outer } else { None };
         if part.is_none() && outer.is_none() && (is_plain || function.syntax.is_foreign) {
             return name.to_owned();
@@ -94,6 +113,25 @@ impl Program<'_> {
             mangled.arguments(self.split_arguments(instance).1);
             part.into_iter().for_each(|part| mangled.word(part));
         })
+    }
+
+    /// The symbol of one of the runtime's entry points in the second copy of the library.
+    pub fn threaded_entry_point(&self, name: &str) -> String {
+        self.mangle(|mangled| {
+            for word in ["klc", THREADED, name] {
+                mangled.word(word);
+            }
+        })
+    }
+
+    /// Whether all threads share the module's statics.
+    fn is_shared_module(&self, module: ModuleId) -> bool {
+        self.is_library(module) && self.modules[module].file.name == "kl/runtime/shared.kl"
+    }
+
+    pub fn is_thread_local(&self, global: GlobalId) -> bool {
+        let global = &self.globals[global];
+        self.is_threaded && !global.is_constant && global.initialiser.is_some() && !self.is_shared_module(global.module)
     }
 
     pub fn global_symbol(&self, global: GlobalId) -> String {

@@ -31,7 +31,7 @@ impl Builtin {
             "memcmp" => Builtin::Memcmp,
             "strlen" => Builtin::Strlen,
             "strcmp" => Builtin::Strcmp,
-            "malloc" | "__klc_allocate" => Builtin::Malloc,
+            "malloc" | "__klc_allocate" | "_ZN3klc8threaded14__klc_allocateE" => Builtin::Malloc,
             "calloc" => Builtin::Calloc,
             "free" => Builtin::Free,
             "strncmp" | "strnlen" | "strspn" | "strcspn" | "__klc_str_compare" => Builtin::Comparison,
