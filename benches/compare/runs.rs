@@ -139,12 +139,21 @@ pub fn cases(bench: &mut Bench, directory: &str) {
 pub fn kl_library(bench: &mut Bench) {
     let title = "KL's library: CPU time and peak memory over those of the faster of Rust and Go.";
     let mut table = Table::new(title, ["rustc", "go", "klc", "memory"]);
+    let crates = rust_crates(bench);
     for (name, source) in files("benches/programs/library", "kl") {
         if !bench.wants(&name) {
             continue;
         }
         let builds = [(Tool::Rust, "rs"), (Tool::Go, "go"), (Tool::Klc, "kl")].map(|(tool, extension)| {
-            bench.build(tool, &format!("library-{name}"), &[source.with_extension(extension).into()])
+            let mut arguments: Vec<OsString> = vec![source.with_extension(extension).into()];
+            if tool == Tool::Rust {
+                arguments.extend(crates.iter().cloned());
+            }
+            // Go has no sorted map.
+            if !source.with_extension(extension).exists() {
+                return None;
+            }
+            bench.build(tool, &format!("library-{name}"), &arguments)
         });
         let input = if name == "read_lines" { written_lines(bench) } else { None };
         let costs = Trial { input, ..Trial::beside(&source) }.run(bench, &builds);
@@ -156,6 +165,41 @@ pub fn kl_library(bench: &mut Bench) {
         ];
         table.row(&name, peers.chain(ratios));
     }
+    table.summarise();
+    if bench.wants("thread_map") {
+        thread_map(bench);
+    }
+}
+
+/// Builds the crates that Rust's programs use, and gives the options by which `rustc` finds them.
+fn rust_crates(bench: &mut Bench) -> Vec<OsString> {
+    let (manifest, target) = (repository("benches/programs/library/crates/Cargo.toml"), bench.directory.join("crates"));
+    let cargo = Job::new(["cargo", "build", "--release", "--locked", "-pnum-bigint", "-pregex", "-pserde_json"]);
+    let job =
+        cargo.with(["--manifest-path".as_ref(), manifest.as_os_str(), "--target-dir".as_ref(), target.as_os_str()]);
+    if bench.uses(Tool::Rust)
+        && let Err(error) = job.run(&bench.directory, &bench.output(0))
+    {
+        bench.fail(&job, &error);
+    }
+    let built = target.join("release");
+    let mut options = vec!["-L".into(), built.join("deps").into()];
+    for name in ["num_bigint", "regex", "serde_json"] {
+        options.push(format!("--extern={name}={}/lib{name}.rlib", built.display()).into());
+    }
+    options
+}
+
+fn thread_map(bench: &mut Bench) {
+    let mut table = Table::new("`thread.map`: wall time on two cores over that on one.", ["one core", "two cores"]);
+    let Some(built) = bench.build(Tool::Klc, "thread_map", &[repository("benches/programs/threads/map.kl").into()])
+    else {
+        return;
+    };
+    let costs =
+        bench.race(&["0", "0,1"].map(|cores| Some(Job::new(["taskset", "-c", cores]).with([&built.executable]))));
+    let wall = |cost: Cost| cost.wall_seconds;
+    table.row("thread_map", [Cell::seconds(costs[0].map(wall)), Cell::ratio(costs[1], costs[0], wall)]);
     table.summarise();
 }
 
