@@ -174,7 +174,8 @@ void __klc_on_fatal_signal(int number, siginfo_t *details, void *context) {
     (void)details;
     if (RAW_SYSCALL(getpid) == first_process) __klc_print_backtrace(context, 1);
     /* The default action is back in place. */
-    RAW_SYSCALL(tkill, RAW_SYSCALL(gettid), number);
+    long thread = RAW_SYSCALL(gettid);
+    RAW_SYSCALL(tkill, thread, number);
 }
 
 /* A constructor. It leaves alone the signals that are ignored or handled already. */
