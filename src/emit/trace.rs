@@ -9,7 +9,7 @@ use klc_elf::{
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Inlined, SymbolId, Unit};
-use crate::source::Sources;
+use crate::source::{Pos, Sources};
 use crate::x64::MachineCode;
 
 /// Which deaths a program explains.
@@ -86,7 +86,8 @@ fn put_function(table: &mut Table, unit: &Unit, code: &MachineCode, inlined: &[I
         let words = [record.pos.0 as usize, name(table, record.function), record.call.0 as usize];
         table.set(first_inlined + 3 * WORD * index, &words);
     }
-    let own_name = name(table, code.symbol);
+    // What the compiler made up, such as the caller of `main`, gets no name and is not listed.
+    let own_name = if unit.symbols[code.symbol].pos == Pos::NONE { 0 } else { name(table, code.symbol) };
     table.set(start, &[table.0.len() - start, 0, code.text.bytes.len(), own_name, lines.len(), inlined.len()]);
 }
 

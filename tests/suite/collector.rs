@@ -118,6 +118,23 @@ fn numbers_that_look_like_pointers_keep_nothing_alive() {
 }
 
 #[test]
+fn statics_without_pointers_are_not_scanned() {
+    for threads in ["", "import std.thread; thread.cores();"] {
+        let found = numbers_printed_by(&format!(
+            r#"static addresses: [3000]i64 = [0; 3000];
+               static more: []i64 = [1; 3000];
+               {threads}
+               for i in 0..3000 {{
+                   addresses[i] = unsafe {{ "x".repeat(100_000).as_ptr() as i64 }};
+                   more[i] = addresses[i];
+               }}
+               println(f"{{addresses[more.len() - 1]}} {{kilobytes("VmHWM")}}");"#
+        ));
+        assert!(found[1] < 32 << 10, "{found:?}");
+    }
+}
+
+#[test]
 fn appending_to_a_string_takes_linear_time_and_does_not_keep_it() {
     let found = numbers_printed_by(
         r#"fn grow(count: i64) -> i64 {

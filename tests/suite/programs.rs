@@ -48,7 +48,9 @@ impl Program {
         let expected =
             Outcome { stdout: text("out"), stderr: text("err"), status: text("status").trim().parse().unwrap_or(0) };
         let found = support::run_with_input(command, &self.companion("in"));
-        assert_eq!((found.status, &found.stderr), (expected.status, &expected.stderr), "{self:?}\n{}", found.stdout);
+        // A backtrace depends on how the program is run, and has tests of its own.
+        let stderr = support::without_backtrace(&found.stderr);
+        assert_eq!((found.status, &stderr), (expected.status, &expected.stderr), "{self:?}\n{}", found.stdout);
         assert_eq!(found.stdout, expected.stdout, "{self:?}");
     }
 

@@ -140,3 +140,10 @@ pub fn check_all<T: Sync + std::fmt::Debug>(cases: &[T], check: impl Fn(&T) + Sy
     let failed: Vec<&T> = klc::parallel::map(threads, cases.iter(), || (), attempt).into_iter().flatten().collect();
     assert!(failed.is_empty(), "{} of {} failed: {failed:#?}", failed.len(), cases.len());
 }
+
+/// A program's standard error without the lines that list its calls.
+pub fn without_backtrace(stderr: &str) -> String {
+    let Some((before, after)) = stderr.split_once("backtrace:\n") else { return stderr.to_owned() };
+    let rest: String = after.split_inclusive('\n').skip_while(|line| line.starts_with("  ")).collect();
+    format!("{before}{rest}")
+}

@@ -29,7 +29,8 @@ impl Emitter<'_> {
             return;
         }
         let own = || program.functions.iter().filter(|function| !program.is_library(function.module));
-        let is_hosted = program.is_threaded || own().any(|function| function.syntax.is_foreign)
+        let is_hosted = program.is_threaded
+            || own().any(|function| function.syntax.is_foreign)
             || program.globals.iter().any(|global| global.is_extern() && !program.is_library(global.module));
         let exports = own().any(|function| function.syntax.is_foreign && !matches!(function.syntax.body, Body::Extern));
         if is_hosted {

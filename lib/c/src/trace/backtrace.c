@@ -80,7 +80,8 @@ static struct call *add_calls(struct call *calls, const struct call *limit, uint
         if (calls < limit && file_of(callee.position))
             *calls++ = (struct call){(const char *)function + callee.name, callee.position};
     }
-    if (calls < limit && file_of(position)) *calls++ = (struct call){(const char *)function + function->name, position};
+    if (calls < limit && function->name && file_of(position))
+        *calls++ = (struct call){(const char *)function + function->name, position};
     return calls;
 }
 
