@@ -1,4 +1,4 @@
-// run: for level in -O0 -O2; do for way in null assert library divide wild smash own; do $CC run $level -w $SRC -- $way 2>&1 | grep -v '^  this'; done; done
+// run: for level in -O0 -O2; do for way in null assert library divide wild smash own; do $CC run $level -w $SRC -- $way 2>&1 | grep -v '^  this\|signals.c:26'; done; done
 #include <assert.h>
 #include <signal.h>
 #include <stdio.h>

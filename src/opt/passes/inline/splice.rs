@@ -95,6 +95,10 @@ impl<'a> Copier<'a> {
         let (first_temp, first_slot, first_variable) =
             (function.temps.len(), function.slots.len(), function.variables.len());
         function.attributes |= callee.attributes & Attributes::PROTECT_STACK;
+        // The library's functions start without records, but a function of the program's may come to be inlined in one.
+        if callee.inlined.is_some() {
+            function.inlined.get_or_insert_default();
+        }
         let keeps_names = !callee.attributes.contains(Attributes::LIBRARY);
         let name = |variable: Option<VariableId>| variable.filter(|_| keeps_names).map(|id| id + first_variable);
         if keeps_names {
