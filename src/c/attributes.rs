@@ -68,8 +68,8 @@ bitflags::bitflags! {
         const WEAK_REFERENCE = 1 << 28;
         /// `-ftrivial-auto-var-init` leaves it alone.
         const UNINITIALISED = 1 << 29;
-        /// It says that control is meant to go on to the next `case`.
-        const FALLS_THROUGH = 1 << 30;
+        /// It is the library's `free`.
+        const FREES = 1 << 30;
         const PROTECT_STACK = 1 << 31;
         const NEVER_PROTECT_STACK = 1 << 32;
         const FRAME_POINTER = 1 << 33;
@@ -162,7 +162,6 @@ impl Attribute {
             "warning" => Marks::CALL_WARNS,
             "weakref" => Marks::WEAK_REFERENCE,
             "uninitialized" => Marks::UNINITIALISED,
-            "fallthrough" => Marks::FALLS_THROUGH,
             "externally_visible" => Marks::USED,
             "force_align_arg_pointer" => Marks::REALIGN_STACK,
             "stack_protect" => Marks::PROTECT_STACK,
@@ -194,7 +193,7 @@ const UNSUPPORTED: &str = "\
 /// These promise something, steer gcc's passes or its warnings, turn off what klc never does, or choose among
 /// conventions that are one on x86-64.
 const HINTS: &str = "\
-    const pure nothrow leaf nonnull nonnull_if_nonzero hot returns_nonnull alloc_size alloc_align assume \
+    const pure fallthrough nothrow leaf nonnull nonnull_if_nonzero hot returns_nonnull alloc_size alloc_align assume \
     assume_aligned access artificial flatten format_arg sentinel nonstring noclone no_icf designated_init tls_model \
     target_clones no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address \
     no_address_safety_analysis no_sanitize_thread no_sanitize_undefined no_sanitize_coverage no_split_stack \

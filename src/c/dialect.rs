@@ -19,6 +19,8 @@ pub struct Dialect {
     pub short_enums: bool,
     /// `-fpack-struct=N`: as if the unit began with `#pragma pack(N)`.
     pub packing: Option<u32>,
+    /// `-fms-extensions`: `struct tag;` or a typedef's name among members is an anonymous member.
+    pub named_types_as_members: bool,
     /// `-fcommon`: tentative definitions merge between units.
     pub common_symbols: bool,
     /// `-fno-builtin`
@@ -141,6 +143,7 @@ impl Dialect {
                 self.packing =
                     Some(value.parse().ok().filter(|n| matches!(n, 1 | 2 | 4 | 8 | 16)).ok_or(Refusal::BAD_VALUE)?)
             }
+            "ms-extensions" => self.named_types_as_members = is_on,
             "common" => self.common_symbols = is_on,
             "builtin" => self.no_builtins = !is_on,
             _ if name.starts_with("builtin-") && !is_on => self.no_builtins = true,
@@ -213,8 +216,8 @@ const OPTIMISATIONS: &str = "\
     peephole peephole2 plt predictive-commoning prefetch-loop-arrays printf-return-value profile-correction \
     profile-partial-training profile-use reciprocal-math ree regmove rename-registers section-anchors \
     semantic-interposition signed-zeros simd-cost-model split-ivs-in-unroller split-loops split-paths \
-    split-wide-types stack-reuse stdarg-opt store-merging strength-reduce strict-flex-arrays \
-    strict-volatile-bitfields thread-jumps tls-model tracer trapping-math unit-at-a-time unsafe-loop-optimizations \
+    split-wide-types* stack-reuse stdarg-opt store-merging strength-reduce strict-flex-arrays \
+    strict-volatile-bitfields thread-jumps tls-model tracer unconstrained-commons trapping-math unit-at-a-time unsafe-loop-optimizations \
     unsafe-math-optimizations unswitch-loops use-linker-plugin variable-expansion-in-unroller vect-cost-model \
     version-loops-for-strides vpt web whole-program zero-initialized-in-bss";
 
@@ -243,7 +246,7 @@ const ALWAYS_OFF: [(&str, Refusal); 6] = [
         Refusal::CHANGES_ABI,
     ),
     (
-        "ms-extensions plan9-extensions single-precision-constant cond-mismatch directives-only gnu-tm non-call-exceptions",
+        "plan9-extensions single-precision-constant cond-mismatch directives-only gnu-tm non-call-exceptions",
         Refusal::OTHER_DIALECT,
     ),
     ("harden* zero-call-used-regs", Refusal::HARDENS),

@@ -105,6 +105,8 @@ pub struct Globals {
     pub unit: Unit,
     /// Waiting functions that have turned out to be needed, each with the symbol to define.
     pub needed: VecDeque<(GlobalId, SymbolId)>,
+    /// The types of the further parameters that [each copy](Self::copy_for_call) has.
+    pub argument_packs: FxHashMap<SymbolId, Vec<Ty>>,
     pub debug_types: DebugTypes,
     /// The hash and the place in [`Unit::data`] of each string literal, so that equal ones share their bytes.
     strings: HashTable<(u32, u32)>,
@@ -147,6 +149,14 @@ impl Globals {
             self.needed.push_back((id, copy));
             copy
         })
+    }
+
+    /// A copy of a waiting function, in which parameters of these types take the place of `...`.
+    pub fn copy_for_call(&mut self, id: GlobalId, types: Vec<Ty>, pos: Pos) -> SymbolId {
+        let copy = self.new_symbol(pos);
+        self.argument_packs.insert(copy, types);
+        self.needed.push_back((id, copy));
+        copy
     }
 
     /// The symbol of a library function that the source need not have declared.

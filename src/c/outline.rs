@@ -288,6 +288,7 @@ impl Checker<'_> {
             Statements(first, value) => {
                 return ("statements".to_owned(), [self.statement_nodes(first), vec![Node::Expr(value)]].concat());
             }
+            Complex(real, imaginary) => ("complex".to_owned(), vec![real, imaginary]),
             SizeOf(ty) => (format!("sizeof {}", self.spelt(ty)), vec![]),
             Error => ("error".to_owned(), vec![]),
         };

@@ -150,6 +150,8 @@ pub enum ExprKind {
     Literal(LocalId, List<Item>),
     /// GNU's `({ ... })`: statements, then the value.
     Statements(Sequence, ExprId),
+    /// A complex number, made of its real and its imaginary part.
+    Complex(ExprId, ExprId),
     /// The size of a variable-length array.
     SizeOf(Ty),
 }
@@ -228,6 +230,9 @@ pub enum Intrinsic {
     /// The same, with the addresses of the atomic object, of what it is expected to hold and of its new value.
     CompareExchange,
     ThreadPointer,
+    /// GNU's `__builtin_va_arg_pack` and `__builtin_va_arg_pack_len`.
+    ArgumentPack,
+    ArgumentCount,
     /// Whether the sign bit of a float is set.
     SignBit,
 }
@@ -241,6 +246,8 @@ impl Intrinsic {
             Intrinsic::Exchange => "exchange",
             Intrinsic::CompareExchange => "compare-exchange",
             Intrinsic::ThreadPointer => "thread-pointer",
+            Intrinsic::ArgumentPack => "va-arg-pack",
+            Intrinsic::ArgumentCount => "va-arg-pack-len",
             Intrinsic::SignBit => "sign-bit",
         }
     }
@@ -409,6 +416,8 @@ bitflags::bitflags! {
 pub struct Tree {
     /// The function names one that reads or sets the floating-point environment.
     pub uses_float_environment: bool,
+    /// The function passes on the arguments of its `...`, so each call needs a copy of it.
+    pub uses_argument_pack: bool,
     pub exprs: IndexVec<ExprId, Expr>,
     pub statements: IndexVec<StmtId, Stmt>,
     pub locals: IndexVec<LocalId, Local>,
@@ -445,6 +454,7 @@ impl Tree {
         self.refusals.clear();
         self.body = None;
         self.uses_float_environment = false;
+        self.uses_argument_pack = false;
     }
 
     pub fn sequence(&self, first: Sequence) -> impl Iterator<Item = StmtId> {

@@ -28,6 +28,7 @@ enum Class {
     SseUpper,
     X87,
     X87Upper,
+    ComplexX87,
     Memory,
 }
 
@@ -64,6 +65,9 @@ struct Part {
 type Parts = SmallVec<[Part; 2]>;
 
 impl Aggregate {
+    /// It is returned in the top two x87 registers, unlike a struct of two `long double`s.
+    pub const COMPLEX_LONG_DOUBLE: Aggregate = Aggregate { size: 32, align: 16, classes: [Class::ComplexX87; 2] };
+
     /// An aggregate with no fields yet; describe each with [`Self::add_field`].
     pub fn new(size: u64, align: u32) -> Aggregate {
         let class = if size > LARGEST_IN_REGISTERS { Class::Memory } else { Class::Padding };
@@ -100,6 +104,9 @@ impl Aggregate {
         let whole = |ty: Type| Some(Parts::from_slice(&[Part { offset: 0, size: ty.size(), ty }]));
         match self.classes {
             [Class::X87, Class::X87Upper] => return whole(Type::F80),
+            [Class::ComplexX87, _] => {
+                return Some([0, 16].map(|offset| Part { offset, size: Type::F80.size(), ty: Type::F80 }).into());
+            }
             [Class::Sse, Class::SseUpper] => return whole(Type::I64x2),
             _ => {}
         }
@@ -112,7 +119,7 @@ impl Aggregate {
                 Class::Integer => Type::I64,
                 Class::Sse | Class::SseUpper if size < 8 => Type::F32,
                 Class::Sse | Class::SseUpper => Type::F64,
-                Class::X87 | Class::X87Upper | Class::Memory => return None,
+                Class::X87 | Class::X87Upper | Class::ComplexX87 | Class::Memory => return None,
             };
             parts.push(Part { offset: offset as i64, size, ty });
         }

@@ -130,7 +130,7 @@ fn lines_and_files() {
         Style { only_macros: true, ..Style::default() },
     );
     assert!(
-        macros.contains("#define __GNUC__ 7\n") && macros.ends_with("#define f(a,b) a + b\n#define E \n"),
+        macros.contains("#define __GNUC__ 9\n") && macros.ends_with("#define f(a,b) a + b\n#define E \n"),
         "{macros}"
     );
 }

@@ -34,7 +34,7 @@ pub fn resolve<'a, 'input>(
         resolver.require(name);
     }
     let mut entry = resolver.require(options.entry.as_deref().unwrap_or(ENTRY));
-    if entry.is_some() && options.entry.as_ref().is_none_or(|name| name == ENTRY) {
+    if entry.is_some() {
         entry = resolver.provide_thread_pointer().or(entry);
     }
     match entry {
@@ -118,10 +118,11 @@ impl<'a, 'input> Resolver<'a, 'input> {
         value
     }
 
-    /// What a file means by a name that it does not define. The library keeps to its own names, but for `main`.
+    /// What a file means by a name that it does not define. The library keeps to its own names, but for `main` and the entry point.
     fn redirected(&self, name: &'a str, origin: Origin) -> &'a str {
         match self.options.redirections.iter().find(|pair| pair.0 == name) {
             Some((_, other)) if origin != Origin::Library || name == "main" => other,
+            _ if origin == Origin::Library && name == ENTRY => self.options.entry.as_deref().unwrap_or(name),
             _ => name,
         }
     }

@@ -1,6 +1,7 @@
 #ifndef _LIMITS_H
 #define _LIMITS_H
 #include <features.h>
+#define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
 #define CHAR_BIT 8
 #define MB_LEN_MAX 16
 #define SCHAR_MIN (-128)

@@ -1,32 +1,43 @@
 #ifndef _TGMATH_H
 #define _TGMATH_H
+#include <complex.h>
 #include <math.h>
 /* An integer counts as a double, and the widest argument picks the function (C17 7.25). */
 #define __KLC_REAL(x) _Generic((x), float : 0.0f, long double : 0.0L, default : 0.0)
 #define __KLC_PICK(name, real) _Generic(real, float : name##f, long double : name##l, default : name)
-#define acos(x) __KLC_PICK(acos, __KLC_REAL(x))(x)
-#define asin(x) __KLC_PICK(asin, __KLC_REAL(x))(x)
-#define atan(x) __KLC_PICK(atan, __KLC_REAL(x))(x)
-#define cos(x) __KLC_PICK(cos, __KLC_REAL(x))(x)
-#define sin(x) __KLC_PICK(sin, __KLC_REAL(x))(x)
-#define tan(x) __KLC_PICK(tan, __KLC_REAL(x))(x)
-#define acosh(x) __KLC_PICK(acosh, __KLC_REAL(x))(x)
-#define asinh(x) __KLC_PICK(asinh, __KLC_REAL(x))(x)
-#define atanh(x) __KLC_PICK(atanh, __KLC_REAL(x))(x)
-#define cosh(x) __KLC_PICK(cosh, __KLC_REAL(x))(x)
-#define sinh(x) __KLC_PICK(sinh, __KLC_REAL(x))(x)
-#define tanh(x) __KLC_PICK(tanh, __KLC_REAL(x))(x)
-#define exp(x) __KLC_PICK(exp, __KLC_REAL(x))(x)
+#define __KLC_NUMBER(x) \
+    _Generic((x), float _Complex : 0.0iF, double _Complex : 0.0i, long double _Complex : 0.0iL, default : __KLC_REAL(x))
+#define __KLC_EITHER(name, twin, number) \
+    _Generic(number, float \
+             : name##f, long double \
+             : name##l, float _Complex \
+             : twin##f, double _Complex \
+             : twin, long double _Complex \
+             : twin##l, default \
+             : name)
+#define acos(x) __KLC_EITHER(acos, cacos, __KLC_NUMBER(x))(x)
+#define asin(x) __KLC_EITHER(asin, casin, __KLC_NUMBER(x))(x)
+#define atan(x) __KLC_EITHER(atan, catan, __KLC_NUMBER(x))(x)
+#define cos(x) __KLC_EITHER(cos, ccos, __KLC_NUMBER(x))(x)
+#define sin(x) __KLC_EITHER(sin, csin, __KLC_NUMBER(x))(x)
+#define tan(x) __KLC_EITHER(tan, ctan, __KLC_NUMBER(x))(x)
+#define acosh(x) __KLC_EITHER(acosh, cacosh, __KLC_NUMBER(x))(x)
+#define asinh(x) __KLC_EITHER(asinh, casinh, __KLC_NUMBER(x))(x)
+#define atanh(x) __KLC_EITHER(atanh, catanh, __KLC_NUMBER(x))(x)
+#define cosh(x) __KLC_EITHER(cosh, ccosh, __KLC_NUMBER(x))(x)
+#define sinh(x) __KLC_EITHER(sinh, csinh, __KLC_NUMBER(x))(x)
+#define tanh(x) __KLC_EITHER(tanh, ctanh, __KLC_NUMBER(x))(x)
+#define exp(x) __KLC_EITHER(exp, cexp, __KLC_NUMBER(x))(x)
 #define exp2(x) __KLC_PICK(exp2, __KLC_REAL(x))(x)
 #define expm1(x) __KLC_PICK(expm1, __KLC_REAL(x))(x)
-#define log(x) __KLC_PICK(log, __KLC_REAL(x))(x)
+#define log(x) __KLC_EITHER(log, clog, __KLC_NUMBER(x))(x)
 #define log10(x) __KLC_PICK(log10, __KLC_REAL(x))(x)
 #define log1p(x) __KLC_PICK(log1p, __KLC_REAL(x))(x)
 #define log2(x) __KLC_PICK(log2, __KLC_REAL(x))(x)
 #define logb(x) __KLC_PICK(logb, __KLC_REAL(x))(x)
 #define cbrt(x) __KLC_PICK(cbrt, __KLC_REAL(x))(x)
-#define fabs(x) __KLC_PICK(fabs, __KLC_REAL(x))(x)
-#define sqrt(x) __KLC_PICK(sqrt, __KLC_REAL(x))(x)
+#define fabs(x) __KLC_EITHER(fabs, cabs, __KLC_NUMBER(x))(x)
+#define sqrt(x) __KLC_EITHER(sqrt, csqrt, __KLC_NUMBER(x))(x)
 #define erf(x) __KLC_PICK(erf, __KLC_REAL(x))(x)
 #define erfc(x) __KLC_PICK(erfc, __KLC_REAL(x))(x)
 #define lgamma(x) __KLC_PICK(lgamma, __KLC_REAL(x))(x)
@@ -44,7 +55,12 @@
 #define llround(x) __KLC_PICK(llround, __KLC_REAL(x))(x)
 #define atan2(x, y) __KLC_PICK(atan2, __KLC_REAL(x) + __KLC_REAL(y))(x, y)
 #define hypot(x, y) __KLC_PICK(hypot, __KLC_REAL(x) + __KLC_REAL(y))(x, y)
-#define pow(x, y) __KLC_PICK(pow, __KLC_REAL(x) + __KLC_REAL(y))(x, y)
+#define pow(x, y) __KLC_EITHER(pow, cpow, __KLC_NUMBER(x) + __KLC_NUMBER(y))(x, y)
+#define carg(x) __KLC_PICK(carg, __KLC_REAL(__real__(x)))(x)
+#define cimag(x) __KLC_PICK(cimag, __KLC_REAL(__real__(x)))(x)
+#define conj(x) __KLC_PICK(conj, __KLC_REAL(__real__(x)))(x)
+#define cproj(x) __KLC_PICK(cproj, __KLC_REAL(__real__(x)))(x)
+#define creal(x) __KLC_PICK(creal, __KLC_REAL(__real__(x)))(x)
 #define fmod(x, y) __KLC_PICK(fmod, __KLC_REAL(x) + __KLC_REAL(y))(x, y)
 #define remainder(x, y) __KLC_PICK(remainder, __KLC_REAL(x) + __KLC_REAL(y))(x, y)
 #define copysign(x, y) __KLC_PICK(copysign, __KLC_REAL(x) + __KLC_REAL(y))(x, y)

@@ -40,6 +40,9 @@ impl Atomic {
                 .map(Atomic::FetchThen)
                 .or(operation(name.strip_suffix(after)).map(Atomic::ThenFetch))
         };
+        // The older family may name the size too.
+        let sized = ["_1", "_2", "_4", "_8", "_16"].iter().find_map(|size| name.strip_suffix(size));
+        let name = sized.filter(|_| name.starts_with("__sync_")).unwrap_or(name);
         Some(match name {
             "__atomic_load_n" => Atomic::Load,
             "__atomic_store_n" => Atomic::Store,

@@ -47,6 +47,21 @@ pub enum Builtin {
     Memory(Memory),
     /// `strlen` of a literal.
     StringLength,
+    /// `creal` and `cimag`.
+    Component(Component),
+    Conjugate,
+    Complex,
+    /// The arguments that the `...` of an inline function stands for, and how many they are.
+    ArgumentPack,
+    ArgumentCount,
+    AlignedAlloca,
+    IntegerPower(Arithmetic),
+    SwapWideBytes,
+    ClearCache,
+    SetJump,
+    LongJump,
+    SpeculationSafe,
+    HasAttribute,
     Numeric(Numeric),
     Overflow(Overflow),
     Atomic(Atomic),
@@ -71,6 +86,19 @@ impl Builtin {
             "expect" | "expect_with_probability" => Builtin::Expect,
             "object_size" | "dynamic_object_size" => Builtin::ObjectSize,
             "assume_aligned" => Builtin::AssumeAligned,
+            "complex" => Builtin::Complex,
+            "va_arg_pack" => Builtin::ArgumentPack,
+            "va_arg_pack_len" => Builtin::ArgumentCount,
+            "alloca_with_align" => Builtin::AlignedAlloca,
+            "setjmp" => Builtin::SetJump,
+            "longjmp" => Builtin::LongJump,
+            "powi" => Builtin::IntegerPower(Arithmetic::Double),
+            "powif" => Builtin::IntegerPower(Arithmetic::Float),
+            "powil" => Builtin::IntegerPower(Arithmetic::LongDouble),
+            "bswap128" => Builtin::SwapWideBytes,
+            "__clear_cache" => Builtin::ClearCache,
+            "speculation_safe_value" => Builtin::SpeculationSafe,
+            "has_attribute" => Builtin::HasAttribute,
             "LINE" => Builtin::Line,
             "FILE" => Builtin::File,
             "FUNCTION" => Builtin::Function,
@@ -83,7 +111,7 @@ impl Builtin {
             "va_copy" => Builtin::VaCopy,
             "return_address" => Builtin::ReturnAddress,
             "frame_address" => Builtin::FrameAddress,
-            "extract_return_addr" => Builtin::ExtractReturnAddress,
+            "extract_return_addr" | "frob_return_addr" => Builtin::ExtractReturnAddress,
             "thread_pointer" => Builtin::ThreadPointer,
             "klc_syscall" => Builtin::Syscall,
             "klc_entry_stack" => Builtin::EntryStack,
@@ -96,11 +124,13 @@ impl Builtin {
     fn argument_counts(self) -> RangeInclusive<usize> {
         use Builtin::*;
         match self {
-            Unreachable | Trap | EntryStack | ThreadPointer | Line | File | Function => 0..=0,
-            VaStart => 1..=2,
+            Unreachable | Trap | EntryStack | ThreadPointer | Line | File | Function | ArgumentPack | ArgumentCount => {
+                0..=0
+            }
+            VaStart | SpeculationSafe => 1..=2,
             Prefetch => 1..=3,
             Syscall => 1..=7,
-            ObjectSize | VaCopy => 2..=2,
+            ObjectSize | VaCopy | Complex | AlignedAlloca | IntegerPower(_) | ClearCache | LongJump => 2..=2,
             Expect | AssumeAligned => 2..=3,
             ChooseExpr | Overflow(_) => 3..=3,
             Numeric(numeric) => numeric.argument_count()..=numeric.argument_count(),
@@ -188,9 +218,29 @@ impl Checker<'_> {
                 self.value(name)
             }
             Builtin::Expect => self.expect(first, arguments[1], span),
-            // "Unknown" is always a right answer: the greatest size for kinds 0 and 1, and the least for the others.
-            Builtin::ObjectSize => {
-                self.int(if self.tree.as_int(arguments[1]) >= Some(2) { 0 } else { -1 }, Ty::SIZE, span)
+            Builtin::ObjectSize => self.object_size(first, arguments[1], span),
+            Builtin::Complex => match self.types.arithmetic(self.ty(first)).filter(|part| part.is_float()) {
+                Some(part) => {
+                    let imaginary = self.operand(arguments[1], Ty::of(part));
+                    self.complex(part, first, imaginary, span)
+                }
+                None => self.wrong_type(first, "the parts of a complex number are floating"),
+            },
+            Builtin::ArgumentPack | Builtin::ArgumentCount => self.argument_pack(builtin, span),
+            Builtin::AlignedAlloca => self.aligned_alloca(first, arguments[1], span),
+            Builtin::IntegerPower(ty) => self.integer_power(ty, first, arguments[1], span),
+            Builtin::SetJump | Builtin::LongJump => self.jump_builtin(builtin, first, span),
+            Builtin::SwapWideBytes => self.swap_wide_bytes(first, span),
+            // An x86 processor sees its own writes to code.
+            Builtin::ClearCache => {
+                let fence = self.quad(Op::Fence, &[], Ty::VOID, span);
+                self.after(arguments.to_vec(), fence)
+            }
+            Builtin::SpeculationSafe => {
+                let mut steps = arguments[1..].to_vec();
+                let value = self.hold(first, &mut steps);
+                steps.push(self.quad(Op::LoadFence, &[], Ty::VOID, span));
+                self.after(steps, value)
             }
             Builtin::AssumeAligned | Builtin::ExtractReturnAddress => {
                 let pointer = self.operand(first, any_pointer);
@@ -239,6 +289,7 @@ impl Checker<'_> {
     fn place_in_source(&mut self, builtin: Builtin, span: Span) -> ExprId {
         let location = self.sources.location(self.input.file_pos(span.start));
         let (file, line) = location.map_or(("", 0), |location| (location.file, location.line));
+        let file = self.options.preprocess.file_names.apply(file);
         if builtin == Builtin::Line {
             return self.int(line.into(), Ty::INT, span);
         }
@@ -253,27 +304,12 @@ impl Checker<'_> {
         match self.kind(value) {
             Kind::Arithmetic(ty) if ty.is_float() => 8,
             Kind::Arithmetic(_) => 1,
+            _ if self.is_complex(self.ty(value)) => 9,
             Kind::Record(id) if self.types.records[id].is_union => 13,
             Kind::Record(_) => 12,
             Kind::Pointer(_) | Kind::Array | Kind::Function(_) => 5,
             _ => -1,
         }
-    }
-
-    /// The return address lies at the entry stack pointer, and the frame starts just below it.
-    fn frame_builtin(&mut self, builtin: Builtin, level: ExprId, span: Span) -> ExprId {
-        if self.tree.as_int(level) != Some(0) {
-            return self.error(self.span(level), "only the current frame, level 0, is supported");
-        }
-        let pointer = self.types.pointer_to(Ty::VOID_POINTER);
-        let entry = self.quad(Op::EntryStack, &[], pointer, span);
-        let one = self.int(1, Ty::INT, span);
-        let address = if builtin == Builtin::ReturnAddress {
-            self.deref(span, entry)
-        } else {
-            self.binary(BinaryOp::Sub, span, entry, one)
-        };
-        self.cast(Ty::VOID_POINTER, address, span)
     }
 
     fn va_list_pointer(&mut self, list: ExprId) -> ExprId {

@@ -24,7 +24,9 @@ impl Checker<'_> {
         if !self.has_right_count(callee, signature, arguments, parentheses) {
             return ExprId::ERROR;
         }
-        if let Some(format) = direct.and_then(|id| self.globals[id].attributes.format) {
+        if let Some(format) = direct.and_then(|id| self.globals[id].attributes.format)
+            && !self.tree.uses_argument_pack
+        {
             self.check_format(format, arguments);
         }
         for (index, argument) in arguments.iter_mut().enumerate() {

@@ -146,6 +146,9 @@ impl Checker<'_> {
                 self.evaluate(if truth(condition)? { then } else { otherwise }, reads_const)
             }
             ExprKind::Intrinsic(intrinsic, arguments) => self.evaluate_intrinsic(id, intrinsic, arguments, reads_const),
+            ExprKind::Call(callee, arguments) if reads_const || self.types.integer(ty).is_some() => {
+                self.fold_call(callee, arguments.of(&self.tree.arguments), ty, reads_const).ok_or(id)
+            }
             ExprKind::Local(local) => {
                 let local = &self.tree.locals[local];
                 let constant = local.constant.filter(|_| reads_const || local.flags.contains(LocalFlags::CONSTEXPR));
@@ -160,7 +163,7 @@ impl Checker<'_> {
         }
     }
 
-    fn truth_of(&self, id: ExprId, reads_const: bool) -> Result<bool, ExprId> {
+    pub(super) fn truth_of(&self, id: ExprId, reads_const: bool) -> Result<bool, ExprId> {
         match self.evaluate(id, reads_const)? {
             Value::Int(value) => Ok(value != 0),
             Value::Float(bits) => extended(bits, self.types.ir(self.ty(id))).map(|value| !value.is_zero()).ok_or(id),
@@ -252,7 +255,10 @@ impl Checker<'_> {
                     fold_binary(op, Arithmetic::Long, a.into(), b.into()).filter(|_| op.is_comparison()).map(Value::Int)
                 }
             },
-            (BinaryOp::Eq | BinaryOp::Ne, Value::Address(base, _), Value::Int(0)) if !self.may_be_null(base) => {
+            (BinaryOp::Eq | BinaryOp::Ne, Value::Address(base, _), Value::Int(0))
+            | (BinaryOp::Eq | BinaryOp::Ne, Value::Int(0), Value::Address(base, _))
+                if !self.may_be_null(base) =>
+            {
                 Some(Value::Int((op == BinaryOp::Ne).into()))
             }
             _ => None,

@@ -78,7 +78,9 @@ impl Checker<'_> {
 
     pub fn promote(&mut self, id: ExprId) -> ExprId {
         match self.kind(id) {
-            Kind::Arithmetic(ty) => self.convert(id, Ty::of(self.promoted_type(id, ty))),
+            Kind::Arithmetic(ty) if !self.is_bit_precise(self.ty(id)) => {
+                self.convert(id, Ty::of(self.promoted_type(id, ty)))
+            }
             _ => id,
         }
     }
@@ -94,13 +96,24 @@ impl Checker<'_> {
         match (self.types.kind(from), self.types.kind(to)) {
             (Kind::Error, _) | (_, Kind::Error) => ExprId::ERROR,
             (Kind::Pointer(_), Kind::Pointer(_)) => id,
-            (from, to) if from == to => id,
+            (Kind::Record(_), _) | (_, Kind::Record(_)) if self.mixes_complex(from, to) => self.convert_complex(id, to),
+            (a, b)
+                if a == b
+                    && (!self.types.has_bit_precise || self.types.bit_precise(from) == self.types.bit_precise(to)) =>
+            {
+                id
+            }
             _ => self.conversion(id, to, false, self.span(id)),
         }
     }
 
     /// A node that converts, even between equal types.
-    pub(super) fn conversion(&mut self, value: ExprId, to: Ty, is_cast: bool, span: Span) -> ExprId {
+    pub(super) fn conversion(&mut self, mut value: ExprId, to: Ty, is_cast: bool, span: Span) -> ExprId {
+        if self.types.has_bit_precise
+            && let Some(precise) = self.types.bit_precise(to)
+        {
+            value = self.wrapped(value, precise);
+        }
         let ty = to.unqualified();
         let expr = Expr { kind: ExprKind::Convert { value, is_cast }, ty, pos: self.tree[value].pos, span };
         match self.int_value(value) {
@@ -120,7 +133,13 @@ impl Checker<'_> {
     #[inline]
     pub fn condition(&mut self, id: ExprId) -> ExprId {
         let id = self.value(id);
-        if self.types.is_scalar(self.ty(id)) { id } else { self.wrong_type(id, "a condition is a number or a pointer") }
+        if self.types.is_scalar(self.ty(id)) {
+            id
+        } else if self.is_complex(self.ty(id)) {
+            self.convert(id, Ty::BOOL)
+        } else {
+            self.wrong_type(id, "a condition is a number or a pointer")
+        }
     }
 
     /// Converts a value for storing in an object of type `to` (C17 6.5.16.1).
@@ -152,6 +171,7 @@ impl Checker<'_> {
                 self.warn_of(Warning::IntConversion, self.span(id), message);
             }
             (Kind::Record(a), Kind::Record(b)) if a == b => return self.complete_value(id),
+            _ if self.mixes_complex(self.ty(id), to) => {}
             (Kind::Vector(_), Kind::Vector(_)) if self.types.size(to) == self.types.size(self.ty(id)) => {}
             _ => return self.refuse_assignment(id, to, purpose),
         }
@@ -261,7 +281,17 @@ impl Checker<'_> {
             }
             (Kind::Pointer(_), Kind::Arithmetic(ty)) | (Kind::Arithmetic(ty), Kind::Pointer(_)) => ty.is_integer(),
             (Kind::Vector(_), Kind::Vector(_)) => same_size(),
+            (Kind::Record(a), Kind::Record(b))
+                if a == b && matches!(self.tree[operand].kind, ExprKind::Complex(..)) =>
+            {
+                return operand;
+            }
             (Kind::Record(a), Kind::Record(b)) if a == b => self.types.is_complete(to),
+            _ if self.mixes_complex(from, to) => {
+                let converted = self.convert_complex(operand, to);
+                self.tree.exprs[converted].span = span;
+                return converted;
+            }
             (Kind::Record(_), _) => match self.as_union(to, operand, span) {
                 Some(union) => return union,
                 None => false,

@@ -53,6 +53,21 @@ impl Checker<'_> {
             image.write(offset, &bytes[..bytes.len().min(size as usize)]);
             return Ok(());
         }
+        match kind {
+            ExprKind::Complex(real, imaginary) => {
+                self.write_item(image, Item { offset, kind: ItemKind::Value(real, None) }, may_overlap)?;
+                return self.write_item(
+                    image,
+                    Item { offset: offset + size / 2, kind: ItemKind::Value(imaginary, None) },
+                    may_overlap,
+                );
+            }
+            ExprKind::Conditional(condition, then, otherwise) if !self.types.is_scalar(ty) => {
+                let chosen = if self.truth_of(condition, true)? { then } else { otherwise };
+                return self.write_item(image, Item { offset, kind: ItemKind::Value(chosen, None) }, may_overlap);
+            }
+            _ => {}
+        }
         if !self.types.is_scalar(ty) {
             let (data, start) = self.constant_data(value, true).ok_or(value)?;
             let rest = data.bytes.get(start as usize..).unwrap_or_default();

@@ -147,8 +147,9 @@ impl Checker<'_> {
         resized.map_or(Ty::ERROR, |resized| resized.with(ty.qualifiers()))
     }
 
-    /// Applies the attributes that a typedef passes on to whatever is declared with it.
-    pub(super) fn with_type_attributes(&mut self, mut ty: Ty, attributes: &Attributes) -> Ty {
+    /// Applies the attributes of a type name, or those that a typedef passes on to whatever is declared with it.
+    #[inline]
+    pub fn with_type_attributes(&mut self, mut ty: Ty, attributes: &Attributes) -> Ty {
         if attributes.align != 0 {
             ty = self.types.with_align(ty, attributes.align);
         }

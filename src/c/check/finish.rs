@@ -18,6 +18,7 @@ impl Checker<'_> {
                 self.report(error);
             }
         }
+        self.name_alias_targets();
         for id in self.globals.all.indices() {
             self.resolve_alias(id);
         }
@@ -82,6 +83,19 @@ impl Checker<'_> {
                 let id = *self.linked.entry(name).or_insert_with(undeclared);
                 self.globals[id].attributes.marks |= Marks::WEAK;
                 self.globals[id].attributes.alias = Some(target);
+            }
+        }
+    }
+
+    /// An alias names a symbol, and `asm("name")` may have given that to something that C calls otherwise.
+    fn name_alias_targets(&mut self) {
+        if self.globals.all.iter().any(|global| global.attributes.alias.is_some()) {
+            for (id, global) in self.globals.all.iter_enumerated() {
+                if let Some(symbol) = global.attributes.symbol_name
+                    && global.state != State::Declared
+                {
+                    self.linked.entry(symbol).or_insert(id);
+                }
             }
         }
     }

@@ -132,6 +132,12 @@ impl Checker<'_> {
             || self.tree.labels.iter().any(|label| label.symbol.is_some());
         if global.has(GlobalFlags::INLINE) && !is_wanted && !must_stay {
             global.waiting = Some(Box::new(self.tree.clone()));
+        } else if self.tree.uses_argument_pack {
+            let span = global.span;
+            self.error(
+                span,
+                "a function that uses `__builtin_va_arg_pack` must be defined before it is used, and only for inlining",
+            );
         } else {
             global.waiting = None;
             let symbol = self.globals.symbol(id, Pos::NONE);
@@ -301,6 +307,7 @@ impl Checker<'_> {
     pub fn begin_switch(&mut self, value: ExprId) {
         let value = match self.types.integer(self.ty(value)) {
             Some(ty) if ty.is_wide() => self.error(self.span(value), "`switch` on an `__int128` is not supported"),
+            Some(number) if self.is_bit_precise(self.ty(value)) => self.convert(value, Ty::of(number.promoted())),
             Some(_) => self.promote(value),
             None => self.wrong_type(value, "`switch` needs an integer"),
         };
@@ -359,15 +366,33 @@ impl Checker<'_> {
             );
             self.report(error.related(self.tree.labels[a.min(b)].span, "it is here"));
         }
-        let is_exhaustive = default.is_none() && self.covers_enumeration(value, cases.of(&self.tree.cases));
+        let missing =
+            if default.is_none() { self.missing_enumerators(value, cases.of(&self.tree.cases)) } else { None };
+        if let Some([first, others @ ..]) = missing.as_deref()
+            && self.input.may_warn(Warning::Switch)
+        {
+            let more = if others.is_empty() { String::new() } else { format!(" or for {} more", others.len()) };
+            let warning = Warning::Switch
+                .at(self.span(value), format!("this `switch` has no case for `{}`{more}", self.text(*first)));
+            self.report(warning.help("add one, or a `default`"));
+        }
+        if self.input.may_warn(Warning::ImplicitFallthrough) {
+            self.warn_of_fall_through(body);
+        }
+        let is_exhaustive = missing.is_some_and(|missing| missing.is_empty());
         Switch { value, body, cases, default: default.unwrap_or(exit), exit, is_exhaustive }
     }
 
-    fn covers_enumeration(&self, value: ExprId, cases: &[Case]) -> bool {
-        let Some(id) = self.types.enumeration(self.ty(self.tree.as_written(value))) else { return false };
-        let values = &self.types.enumerations[id].values;
-        let covered: FxHashSet<i64> = cases.iter().map(|case| case.first).collect();
-        values.iter().all(|(_, value)| covered.contains(value))
+    /// The enumerators that have no case, if the value is of an enumeration.
+    fn missing_enumerators(&self, value: ExprId, cases: &[Case]) -> Option<Vec<Name>> {
+        let enumeration = &self.types.enumerations[self.types.enumeration(self.ty(self.tree.as_written(value)))?];
+        let single: FxHashSet<i64> = cases.iter().map(|case| case.first).collect();
+        let ranges: Vec<_> =
+            cases.iter().filter(|case| case.first != case.last).map(|case| case.first..=case.last).collect();
+        let is_covered = |value: &i64| single.contains(value) || ranges.iter().any(|range| range.contains(value));
+        let missing =
+            enumeration.values.iter().filter(|(name, value)| !is_covered(value) && !enumeration.unused.contains(name));
+        Some(missing.map(|&(name, _)| name).collect())
     }
 
     /// What `return` gives back.

@@ -108,10 +108,12 @@ impl Checker<'_> {
                     bit_field: None,
                 })
             }
-            Kind::Record(record) => self.types.records[record].member(level.position as usize).map(|id| {
-                let member = &self.types.members[id];
-                Part { ty: member.ty, offset: offset + member.offset, bit_field: member.bits.map(|_| id) }
-            }),
+            Kind::Record(record) if !self.is_complex(ty) => {
+                self.types.records[record].member(level.position as usize).map(|id| {
+                    let member = &self.types.members[id];
+                    Part { ty: member.ty, offset: offset + member.offset, bit_field: member.bits.map(|_| id) }
+                })
+            }
             _ => (level.position == 0).then_some(level.part),
         }
     }
@@ -339,7 +341,9 @@ impl Checker<'_> {
     }
 
     fn is_whole_value(&self, part: Ty, value: Ty) -> bool {
-        value.is_error() || (!self.types.is_array(part) && self.types.compatible_unqualified(part, value))
+        value.is_error()
+            || self.is_complex(part)
+            || (!self.types.is_array(part) && self.types.compatible_unqualified(part, value))
     }
 
     /// Initialises a union through one member.

@@ -11,9 +11,9 @@ use crate::ir::{Op, SymbolId, Type};
 /// The functions that `__builtin_` may be put before even if no header has declared them.
 ///
 /// A letter stands for each type, the result's first: `v`oid, `i`nt, `l`ong, `q` for long long, `z` for `size_t`,
-/// `p`ointer, `c`onstant pointer, `s`tring, `a`rguments as a `va_list`, and `.` for `...`. The names on a line with
+/// `p`ointer, `c`onstant pointer, `s`tring, `a`rguments as a `va_list`, `x` for a complex `f`, and `.` for `...`. The names on a line with
 /// `f` have three forms, such as `sin`, `sinf` and `sinl`.
-const SIGNATURES: [(&str, &str); 37] = [
+const SIGNATURES: [(&str, &str); 62] = [
     ("ppcz", "memcpy memmove mempcpy"),
     ("ppiz", "memset"),
     ("iccz", "memcmp bcmp strncmp strncasecmp"),
@@ -35,8 +35,11 @@ const SIGNATURES: [(&str, &str); 37] = [
     ("vp", "free"),
     ("v", "abort"),
     ("vi", "exit _exit _Exit"),
-    ("ii", "abs putchar isdigit isalpha isalnum isspace isupper islower isxdigit isprint ispunct toupper tolower"),
-    ("ll", "labs"),
+    (
+        "ii",
+        "abs putchar isdigit isalpha isalnum isspace isupper islower isxdigit isprint ispunct iscntrl isgraph isblank isascii toupper tolower",
+    ),
+    ("ll", "labs imaxabs"),
     ("qq", "llabs"),
     ("ic", "puts"),
     ("ic.", "printf scanf"),
@@ -47,13 +50,38 @@ const SIGNATURES: [(&str, &str); 37] = [
     ("ipzca", "vsnprintf"),
     (
         "ff",
-        "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 log10 log1p logb cbrt erf \
+        "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p logb cbrt erf \
          erfc lgamma tgamma ceil floor trunc round rint nearbyint sqrt fabs",
     ),
     ("fff", "pow atan2 hypot fmod remainder copysign fmin fmax fdim nextafter"),
     ("ffff", "fma"),
     ("ffi", "ldexp scalbn"),
     ("ffp", "frexp modf"),
+    ("fx", "creal cimag cabs carg"),
+    ("xx", "conj cproj csqrt cexp clog csin ccos ctan casin cacos catan csinh ccosh ctanh casinh cacosh catanh"),
+    ("xxx", "cpow"),
+    ("if", "ilogb"),
+    ("ffl", "scalbln"),
+    ("fffp", "remquo"),
+    ("vfpp", "sincos"),
+    ("vcpz", "bcopy"),
+    ("ipzz", "posix_memalign"),
+    ("icc.", "sscanf"),
+    ("iic.", "__printf_chk"),
+    ("ipic.", "__fprintf_chk"),
+    ("ip", "_setjmp"),
+    ("vpi", "_longjmp"),
+    ("ppczz", "__memcpy_chk __memmove_chk __mempcpy_chk"),
+    ("ppizz", "__memset_chk"),
+    ("spcz", "__strcpy_chk __stpcpy_chk __strcat_chk"),
+    ("spczz", "__strncpy_chk __stpncpy_chk __strncat_chk"),
+    ("ipizc.", "__sprintf_chk"),
+    ("ipzizc.", "__snprintf_chk"),
+    ("ipizca", "__vsprintf_chk"),
+    ("ipzizca", "__vsnprintf_chk"),
+    ("icp", "fputs"),
+    ("iip", "fputc putc"),
+    ("zczzp", "fwrite"),
     ("lf", "lround lrint llround llrint"),
 ];
 
@@ -69,10 +97,12 @@ const OTHER_ISO_FUNCTIONS: &str = "\
 
 /// Whether ISO C reserves the name for a function of its library (C17 7.1.3), as far as the common ones go.
 pub fn is_iso_function(name: &str) -> bool {
-    const NOT_ISO: &str =
-        "mempcpy bcmp strncasecmp bzero strnlen strcasecmp stpcpy stpncpy index rindex strdup strndup alloca _exit";
+    const NOT_ISO: &str = "mempcpy bcmp strncasecmp bzero strnlen strcasecmp stpcpy stpncpy index rindex strdup strndup alloca _exit bcopy isascii posix_memalign _setjmp _longjmp";
     let is_in = |names: &str| names.split(' ').any(|listed| listed == name);
-    is_in(OTHER_ISO_FUNCTIONS) || (signature_of(name).is_some() && !is_in(NOT_ISO))
+    is_in(OTHER_ISO_FUNCTIONS)
+        || (signature_of(name).is_some()
+            && !is_in(NOT_ISO)
+            && !["__", "sincos", "exp10"].iter().any(|start| name.starts_with(start)))
 }
 
 /// The letters of a library function's signature, and the type that `f` stands for in them.
@@ -81,7 +111,7 @@ pub fn signature_of(name: &str) -> Option<(&'static str, Ty)> {
     forms.into_iter().find_map(|(suffix, float)| {
         let stem = name.strip_suffix(suffix)?;
         let has_form = |&&(letters, names): &&(&str, &str)| {
-            (suffix.is_empty() || letters.contains('f')) && names.split(' ').any(|name| name == stem)
+            (suffix.is_empty() || letters.contains(['f', 'x'])) && names.split(' ').any(|name| name == stem)
         };
         SIGNATURES.iter().find(has_form).map(|&(letters, _)| (letters, float))
     })
@@ -130,6 +160,10 @@ impl Checker<'_> {
             b"memset" => (global.runtime_symbol, global.builtin) = (Some(SymbolId::MEMSET), memory(Memory::Fill)),
             b"memmove" => global.runtime_symbol = Some(SymbolId::MEMMOVE),
             b"strlen" => global.builtin = Some(Builtin::StringLength),
+            b"free" => global.attributes.marks |= Marks::FREES,
+            b"creal" | b"crealf" | b"creall" => global.builtin = Some(Builtin::Component(Component::Real)),
+            b"cimag" | b"cimagf" | b"cimagl" => global.builtin = Some(Builtin::Component(Component::Imaginary)),
+            b"conj" | b"conjf" | b"conjl" => global.builtin = Some(Builtin::Conjugate),
             b"alloca" => global.builtin = Some(Builtin::Alloca),
             b"setjmp" | b"_setjmp" | b"sigsetjmp" | b"__sigsetjmp" | b"vfork" | b"getcontext" => {
                 global.attributes.marks |= Marks::RETURNS_TWICE;
@@ -153,6 +187,7 @@ impl Checker<'_> {
                 'q' => Ty::of(Arithmetic::LongLong),
                 'z' => Ty::SIZE,
                 'f' => float,
+                'x' => self.types.complex_of(self.types.representation(float)),
                 'c' => self.types.pointer_to(Ty::VOID.with(Qualifiers::CONST)),
                 's' => self.types.pointer_to(self.types.char),
                 _ => Ty::VOID_POINTER,
@@ -171,7 +206,10 @@ impl Checker<'_> {
             return declared.filter(|&id| self.types.is_function(self.globals[id].ty));
         };
         let mut global = Global::new(Some(symbol), ty, Span::NONE, GlobalFlags::empty());
-        global.attributes.marks.set(Marks::NO_RETURN, matches!(name, "abort" | "exit" | "_exit" | "_Exit"));
+        global
+            .attributes
+            .marks
+            .set(Marks::NO_RETURN, matches!(name, "abort" | "_longjmp" | "exit" | "_exit" | "_Exit"));
         self.recognise_library_function(symbol, &mut global);
         Some(self.globals.all.push(global))
     }
@@ -194,6 +232,17 @@ impl Checker<'_> {
                 let length = bytes.of(&self.tree.bytes).iter().take_while(|&&byte| byte != 0).count();
                 let is_usual = self.types.size(self.types.element(ty)) == 1 && self.types.ir(result) == Type::I64;
                 is_usual.then(|| self.int(length as i64, result, span))
+            }
+            (Builtin::Component(component), &[number])
+                if self.is_complex(self.ty(number)) && self.types.arithmetic(result).is_some() =>
+            {
+                let part = self.component(component, number);
+                Some(self.conversion(part, result, false, span))
+            }
+            (Builtin::Conjugate, &[number])
+                if self.is_complex(result) && self.types.compatible_unqualified(result, self.ty(number)) =>
+            {
+                Some(self.unary(UnaryOp::Complement, span, number))
             }
             _ if self.types.pointee(result).is_none() => None,
             (Builtin::Alloca, &[size]) if is_integer(size) => {

@@ -7,14 +7,17 @@
 
 mod access;
 mod atomic;
+mod bit_precise;
 mod builtin;
 mod call;
+mod complex;
 mod constant;
 mod convert;
 mod data;
 mod declare;
 mod derive;
 mod finish;
+mod fold_call;
 mod format;
 mod function;
 mod initialise;
@@ -23,6 +26,7 @@ mod names;
 mod numeric;
 mod operators;
 mod overflow;
+mod rare_builtin;
 mod tags;
 mod unknown;
 mod warn;
@@ -31,6 +35,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 pub use builtin::{Builtin, is_builtin};
+pub use complex::Component;
 pub use declare::{Declarator, Specifiers, StorageClass};
 pub use derive::Derivation;
 pub use initialise::Initialisation;

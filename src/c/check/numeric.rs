@@ -79,12 +79,20 @@ impl Numeric {
     /// The function with this name, given without its `__builtin_`.
     pub fn named(name: &str) -> Option<Numeric> {
         use Arithmetic::*;
-        let find = |name: &str, functions: &[(&str, Function)], forms: [(&str, Arithmetic); 3]| {
+        let find = |name: &str, functions: &[(&str, Function)], forms: &[(&str, Arithmetic)]| {
             let has_suffix = |suffix| functions.iter().find(|&&(stem, _)| name.strip_prefix(stem) == Some(suffix));
-            forms.into_iter().find_map(|(suffix, ty)| Some(Numeric(has_suffix(suffix)?.1, Some(ty))))
+            forms.iter().find_map(|&(suffix, ty)| Some(Numeric(has_suffix(suffix)?.1, Some(ty))))
         };
-        let unsigned = [("", UnsignedInt), ("l", UnsignedLong), ("ll", UnsignedLongLong)];
-        let floats = [("", Double), ("f", Float), ("l", LongDouble)];
+        let unsigned = &[("", UnsignedInt), ("l", UnsignedLong), ("ll", UnsignedLongLong)];
+        let floats = &[
+            ("", Double),
+            ("f", Float),
+            ("l", LongDouble),
+            ("f32", Float),
+            ("f64", Double),
+            ("f32x", Double),
+            ("f64x", LongDouble),
+        ];
         if let Some(bits @ ("16" | "32" | "64")) = name.strip_prefix("bswap") {
             return Some(Numeric(SwapBytes, Arithmetic::integer(bits.parse::<u64>().ok()? / 8, false)));
         }

@@ -9,6 +9,10 @@ impl Checker<'_> {
         let span = operator.to(self.span(operand));
         let operand = self.value(operand);
         let (operand, ty) = match (op, self.kind(operand)) {
+            _ if self.is_bit_precise(self.ty(operand)) => return self.precise_unary(op, operator, operand),
+            (_, Kind::Record(_)) if let Some(part) = self.types.complex_part(self.ty(operand)) => {
+                return self.complex_unary(op, operand, part, span);
+            }
             (UnaryOp::Not, Kind::Arithmetic(_) | Kind::Pointer(_)) => (operand, Ty::INT),
             (UnaryOp::Not, _) => return self.wrong_type(operand, "`!` needs a number or a pointer"),
             (_, Kind::Arithmetic(ty)) if ty.is_integer() || op != UnaryOp::Complement => {
@@ -32,6 +36,9 @@ impl Checker<'_> {
         let (left, right) = (self.value(left), self.value(right));
         let span = self.span(left).to(self.span(right));
         let (op, left, right, ty) = match (self.kind(left), self.kind(right)) {
+            (Kind::Arithmetic(_), Kind::Arithmetic(_)) if self.has_precise_operand(left, right) => {
+                return self.precise_binary(op, operator, left, right);
+            }
             (Kind::Arithmetic(a), Kind::Arithmetic(b)) => {
                 let Some(common) = self.operation_type(op, left, a, right, b) else {
                     return self.refuse_operands(op, operator, left, right);
@@ -42,6 +49,11 @@ impl Checker<'_> {
             }
             _ => match self.other_operands(op, operator, left, right) {
                 Some(operation) => operation,
+                None if self.mixes_complex(self.ty(left), self.ty(right))
+                    && let Some(result) = self.complex_binary(op, operator, left, right) =>
+                {
+                    return result;
+                }
                 None => return self.refuse_operands(op, operator, left, right),
             },
         };
@@ -50,6 +62,11 @@ impl Checker<'_> {
             (ExprKind::Int { .. }, ExprKind::Int { .. }) => self.fold_operation(op, left, right, expr),
             _ => self.tree.exprs.push(expr),
         }
+    }
+
+    #[inline]
+    fn has_precise_operand(&self, left: ExprId, right: ExprId) -> bool {
+        self.types.has_bit_precise && (self.is_bit_precise(self.ty(left)) || self.is_bit_precise(self.ty(right)))
     }
 
     /// The type in which an operator works on two numbers, if it takes them.
@@ -242,6 +259,9 @@ impl Checker<'_> {
         };
         match (self.types.kind(a), self.types.kind(b)) {
             (Kind::Error, _) | (_, Kind::Error) => Ty::ERROR,
+            (Kind::Arithmetic(_), Kind::Arithmetic(_)) if self.has_precise_operand(then, otherwise) => {
+                self.common_precise_type(then, otherwise)
+            }
             (Kind::Arithmetic(x), Kind::Arithmetic(y)) => {
                 Ty::of(self.promoted_type(then, x).common(self.promoted_type(otherwise, y)))
             }
@@ -260,6 +280,7 @@ impl Checker<'_> {
                 self.warn(operator, differ(self));
                 if self.types.pointee(a).is_some() { a } else { b }
             }
+            _ if self.mixes_complex(a, b) => self.common_complex_type(a, b),
             _ if self.types.compatible(a, b) && self.types.is_complete(a) => a,
             _ => {
                 self.error(operator, differ(self));
@@ -285,6 +306,12 @@ impl Checker<'_> {
         }
         let span = self.span(target).to(self.span(value));
         let (ty, value) = (self.ty(target).unqualified(), self.value(value));
+        let is_spelt_out = self.mixes_complex(ty, self.ty(value))
+            || (self.has_precise_operand(target, value) && self.types.arithmetic(ty).is_some());
+        if is_spelt_out {
+            let (result, old) = self.update_by_assignment(op, operator, target, value);
+            return if gives_old { self.comma(operator, result, old) } else { result };
+        }
         let converted = match (self.types.kind(ty), self.kind(value)) {
             (Kind::Arithmetic(a), Kind::Arithmetic(b)) => self.operation_type(op, target, a, value, b).map(|common| {
                 // The right side of `|=` needs no parentheses.
@@ -305,9 +332,56 @@ impl Checker<'_> {
         }
     }
 
+    /// `target = target op value`, with the place of `target` worked out once. Also gives what reads its old value.
+    #[cold]
+    fn update_by_assignment(
+        &mut self,
+        op: BinaryOp,
+        operator: Span,
+        target: ExprId,
+        value: ExprId,
+    ) -> (ExprId, ExprId) {
+        let Expr { ty, span, .. } = self.tree[target];
+        if ty.has(Qualifiers::ATOMIC) {
+            let message = "an atomic object cannot be updated in place with a complex number or a `_BitInt`";
+            return (
+                self.fail(Diagnostic::error(operator, message).help("use `atomic_compare_exchange_weak` in a loop")),
+                ExprId::ERROR,
+            );
+        }
+        let mut steps = Vec::new();
+        let value = self.hold(value, &mut steps);
+        let target = self.pinned_lvalue(target, &mut steps);
+        let old = self.hold_as(target, ty.unqualified(), &mut steps);
+        let operand = if self.bit_width(target).is_some() && !self.is_bit_precise(ty) {
+            self.convert(old, Ty::of(self.promoted_type(target, self.types.representation(ty))))
+        } else {
+            old
+        };
+        let new = self.binary(op, operator, operand, value);
+        let assignment = self.assign(operator, target, new);
+        self.tree.exprs[assignment].span = span.to(self.span(value));
+        (self.after(steps, assignment), self.conversion(old, ty, false, span))
+    }
+
+    /// The same object as `lvalue`, by an expression that has no effects.
+    fn pinned_lvalue(&mut self, lvalue: ExprId, steps: &mut Vec<ExprId>) -> ExprId {
+        let Expr { kind, ty, span, .. } = self.tree[lvalue];
+        let kind = match kind {
+            ExprKind::Local(_) | ExprKind::Global(_) => kind,
+            ExprKind::Member(record, member) => ExprKind::Member(self.pinned_lvalue(record, steps), member),
+            ExprKind::Arrow(pointer, member) => ExprKind::Arrow(self.hold(pointer, steps), member),
+            _ => {
+                let address = self.address(lvalue, span);
+                ExprKind::Deref(self.hold(address, steps))
+            }
+        };
+        self.wrap(kind, ty, lvalue)
+    }
+
     /// `++` if `op` is addition, else `--`.
     pub fn step(&mut self, op: BinaryOp, is_postfix: bool, operator: Span, target: ExprId) -> ExprId {
-        if matches!(self.kind(target), Kind::Record(_) | Kind::Void) {
+        if matches!(self.kind(target), Kind::Record(_) | Kind::Void) && !self.is_complex(self.ty(target)) {
             return self.wrong_type(target, &format!("`{0}{0}` needs a number or a pointer", op.symbol()));
         }
         let one = self.int(1, Ty::INT, operator);

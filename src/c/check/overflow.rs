@@ -93,7 +93,8 @@ impl Checker<'_> {
         let exact = self.binary(op, span, a, b);
         let exact = self.hold(exact, steps);
         let result = self.cast(target, exact, span);
-        (result, self.binary(BinaryOp::Ne, span, result, exact))
+        let widened = self.convert(result, wide);
+        (result, self.binary(BinaryOp::Ne, span, widened, exact))
     }
 
     /// Nothing is twice as wide as `__int128`, so this undoes the operation, or looks at the signs.
@@ -111,7 +112,7 @@ impl Checker<'_> {
             let own = self.types.representation(self.ty(id));
             own.is_signed() == ty.is_signed() || !(own.is_signed() || own.is_wide()) || self.int_value(id) >= Some(0)
         };
-        if !ty.is_wide() || !operands.into_iter().all(fits) {
+        if !ty.is_wide() || self.is_bit_precise(target) || !operands.into_iter().all(fits) {
             return None;
         }
         let [a, b] = operands.map(|value| {

@@ -99,11 +99,12 @@ impl Checker<'_> {
 
     fn bit_field_width(&mut self, ty: Ty, expr: ExprId, is_named: bool) -> Option<u8> {
         let width = self.integer_constant(expr, "the width of a bit-field")?;
-        let most = self.types.integer(ty).map(|ty| if ty == Arithmetic::Bool { 1 } else { ty.bits() });
+        let standard = self.types.integer(ty).map(|ty| if ty == Arithmetic::Bool { 1 } else { ty.bits() });
+        let most = self.types.bit_precise(ty).map(|precise| precise.bits).or(standard);
         let problem = match most {
             _ if ty.is_error() => return None,
             None => format!("a bit-field is an integer, but this one is {}", self.show(ty)),
-            Some(128) => "bit-fields of `__int128` are not supported".to_owned(),
+            Some(65..) => "bit-fields of types wider than 64 bits are not supported".to_owned(),
             Some(most) if (i128::from(is_named)..=most.into()).contains(&width) => return Some(width as u8),
             Some(most) => format!("a bit-field of {} has from 1 to {most} bits, not {width}", self.show(ty)),
         };

@@ -32,6 +32,9 @@ impl Checker<'_> {
     }
 
     fn warn_of_written_operands(&mut self, op: BinaryOp, operator: Span, ty: Arithmetic, left: ExprId, right: ExprId) {
+        if op.is_comparison() && self.input.may_warn(Warning::SignCompare) {
+            self.warn_of_signs(op, operator, ty, left, right);
+        }
         let bare_comparison = |id: ExprId| match self.tree[self.tree.unfolded(id)].kind {
             ExprKind::Binary(op, first, _) if op.is_comparison() && self.is_bare(id, first) => Some(op),
             _ => None,
@@ -59,6 +62,82 @@ impl Checker<'_> {
             _ => return,
         };
         self.report(warning);
+    }
+
+    /// A comparison in the unsigned type `common`. Only a signed value that is plainly read from somewhere counts, since
+    /// an expression may be known never to be negative.
+    fn warn_of_signs(&mut self, op: BinaryOp, operator: Span, common: Arithmetic, left: ExprId, right: ExprId) {
+        let is_read = |id: ExprId| {
+            use ExprKind::*;
+            let Expr { kind, ty, .. } = self.tree[id];
+            let is_variable = matches!(kind, Local(_) | Global(_)) && !ty.has(Qualifiers::CONST);
+            (is_variable || matches!(kind, Member(..) | Arrow(..) | Index(..) | Deref(_) | Call(..)))
+                && self.types.enumeration(ty).is_none()
+                && self.bit_width(id).is_none()
+        };
+        let is_signed = |id: ExprId| self.types.representation(self.ty(id)).is_signed();
+        let (signed, unsigned) = if is_signed(left) { (left, right) } else { (right, left) };
+        let is_bound = op >= BinaryOp::Lt && self.tree.as_int(unsigned).is_some_and(|bound| bound != 0);
+        if !common.is_signed() && is_signed(signed) && is_read(signed) && (is_read(unsigned) || is_bound) {
+            let [a, b] = [left, right].map(|id| self.show(self.ty(id).unqualified()));
+            let warning =
+                Warning::SignCompare.at(operator, format!("comparing integers of different signs: {a} and {b}"));
+            self.report(warning.note("a negative value becomes a very large one first"));
+        }
+    }
+
+    /// Looks among the statements of a `switch` for one that runs on into the next case with nothing to say that it is meant.
+    pub(super) fn warn_of_fall_through(&mut self, body: Sequence) {
+        let Some(StmtKind::Block(first)) = body.map(|id| self.tree.statements[id].kind) else { return };
+        let statements: Vec<Stmt> = self.tree.sequence(first).map(|id| self.tree.statements[id]).collect();
+        let is_label = |statement: &&Stmt| matches!(statement.kind, StmtKind::Label(_));
+        let mut is_reached = false;
+        for (index, statement) in statements.iter().enumerate() {
+            match statement.kind {
+                StmtKind::Label(_) => is_reached = true,
+                StmtKind::Jump(_) | StmtKind::JumpTo(_) | StmtKind::Return(_) => is_reached = false,
+                StmtKind::Expr(expr) if self.may_not_go_on(expr) => is_reached = false,
+                StmtKind::Expr(expr) if is_reached && self.is_written(self.tree[expr].pos) => {
+                    let rest = &statements[index + 1..];
+                    let Some(&Stmt { kind: StmtKind::Label(label), span, .. }) = rest.first() else { continue };
+                    let is_case = !matches!(self.tree.labels[label].kind, LabelKind::Named(_));
+                    let does_work = rest.iter().find(|next| !is_label(next)).is_some_and(|next| {
+                        matches!(next.kind, StmtKind::Expr(_) | StmtKind::If { .. } | StmtKind::Loop(_))
+                    });
+                    if is_case && does_work && !self.excuses_fall_through(statement.span.end, span.start) {
+                        let warning = Warning::ImplicitFallthrough
+                            .at(statement.span, "after this, control falls into the next case");
+                        self.report(warning.help("add `break;`, or `[[fallthrough]];` if it is meant"));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn may_not_go_on(&self, expr: ExprId) -> bool {
+        match self.tree[expr].kind {
+            ExprKind::Call(callee, _) if let ExprKind::Global(id) = self.tree[callee].kind => {
+                self.globals[id].attributes.has(Marks::NO_RETURN)
+            }
+            ExprKind::Call(..) | ExprKind::Assign(..) | ExprKind::Update { .. } => false,
+            // Such as `__builtin_unreachable()`, or an `assert`.
+            _ => true,
+        }
+    }
+
+    /// Whether the text between a statement and a label has an attribute, a macro, a directive or a comment that could say so.
+    fn excuses_fall_through(&self, start: Pos, end: Pos) -> bool {
+        let is_one_file =
+            self.sources.file_of(start).zip(self.sources.file_of(end)).is_some_and(|(a, b)| std::ptr::eq(a, b));
+        if !self.is_written(start) || !self.is_written(end) || !is_one_file || end < start {
+            return true;
+        }
+        let gap = String::from_utf8_lossy(self.sources.text(Span { start, end })).to_lowercase();
+        let gap = gap.trim();
+        let is_only_comment = (gap.starts_with("//") && !gap.contains('\n'))
+            || (gap.starts_with("/*") && gap.find("*/") == Some(gap.len() - 2));
+        !gap.is_empty() && (!is_only_comment || ["fall", "thr", "break"].iter().any(|word| gap.contains(word)))
     }
 
     pub(super) fn warn_of_pointer_comparison(

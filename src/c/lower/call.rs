@@ -45,7 +45,9 @@ impl Lowerer<'_> {
             unreachable!("this is a call")
         };
         let callee_type = self.tree[callee].ty;
+        let copy = self.copy_for_call(callee, list.of(&self.tree.arguments));
         let (target, marks) = match self.tree[callee].kind {
+            ExprKind::Global(global) if let Some(copy) = copy => (copy.into(), self.globals[global].attributes.marks),
             ExprKind::Global(global) if self.types.is_function(callee_type) => {
                 if self.globals[global].attributes.has(Marks::CALL_FAILS | Marks::CALL_WARNS) {
                     self.buffers.forbidden_calls.push((self.input.file_pos(pos), global));
@@ -56,7 +58,14 @@ impl Lowerer<'_> {
         };
         let signature =
             self.types.signature(self.types.pointee(callee_type).unwrap_or(callee_type)).expect("a function is called");
-        let mut flags = if signature.is_variadic || !signature.is_prototype { Flags::VARIADIC } else { Flags::empty() };
+        let mut flags = if (signature.is_variadic || !signature.is_prototype) && copy.is_none() {
+            Flags::VARIADIC
+        } else {
+            Flags::empty()
+        };
+        if marks.contains(Marks::FREES) {
+            self.buffers.free = Some(target);
+        }
         if marks.contains(Marks::RETURNS_TWICE) {
             flags |= Flags::RETURNS_TWICE;
             self.builder.function.attributes |= Attributes::CALLS_SETJMP;
@@ -85,10 +94,53 @@ impl Lowerer<'_> {
         value
     }
 
+    /// For a call to a function that uses `__builtin_va_arg_pack`, the copy of it that takes these arguments.
+    #[inline]
+    fn copy_for_call(&mut self, callee: ExprId, arguments: &[ExprId]) -> Option<SymbolId> {
+        let ExprKind::Global(id) = self.tree[callee].kind else { return None };
+        let named = self.globals[id].waiting.as_ref().filter(|tree| tree.uses_argument_pack)?.parameters.len();
+        let mut types = Vec::new();
+        for &argument in arguments.iter().skip(named) {
+            match self.tree[argument] {
+                Expr { kind: ExprKind::Intrinsic(Intrinsic::ArgumentPack, _), .. } => {
+                    types.extend(self.argument_pack.iter().map(|&(ty, _)| ty))
+                }
+                Expr { ty, .. } => types.push(ty.unqualified()),
+            }
+        }
+        Some(self.globals.copy_for_call(id, types, self.builder.pos))
+    }
+
+    #[cold]
+    fn pass_argument_pack(&mut self, arguments: &mut Arguments) {
+        for (ty, place) in self.argument_pack.clone() {
+            if self.travels_in_parts(ty) {
+                arguments.aggregate(&mut self.builder, &self.types.aggregate(ty), place);
+            } else {
+                let ir = passed(self.types.ir(ty));
+                arguments.scalar(ir, self.builder.load(ir, place));
+            }
+        }
+    }
+
+    #[cold]
+    fn keep_argument_pack(&mut self, received: Vec<(Ty, Operand)>) {
+        for (ty, value) in received {
+            let mut place = Place::at(value);
+            if !self.travels_in_parts(ty) {
+                place = Place::at(self.builder.new_slot(16, 16));
+                self.builder.store(passed(self.types.ir(ty)), value, place);
+            }
+            self.argument_pack.push((ty, place));
+        }
+    }
+
     #[inline]
     fn argument(&mut self, arguments: &mut Arguments, id: ExprId) {
-        let ty = self.tree[id].ty;
-        if self.travels_in_parts(ty) {
+        let Expr { kind, ty, .. } = self.tree[id];
+        if let ExprKind::Intrinsic(Intrinsic::ArgumentPack, _) = kind {
+            self.pass_argument_pack(arguments);
+        } else if self.travels_in_parts(ty) {
             let place =
                 if ty.has(Qualifiers::VOLATILE | Qualifiers::ATOMIC) { self.copy_of(id) } else { self.place(id) };
             arguments.aggregate(&mut self.builder, &self.types.aggregate(ty), place);
@@ -105,12 +157,21 @@ impl Lowerer<'_> {
             self.result_address = parameters.result_address(&mut self.builder, &self.types.aggregate(self.result));
         }
         let declared = &self.tree.parameters;
-        let receive = |&(_, ty): &(LocalId, Ty)| match self.travels_in_parts(ty) {
+        let pack = if self.tree.uses_argument_pack {
+            self.globals.argument_packs.remove(&self.builder.function.symbol)
+        } else {
+            None
+        };
+        let mut receive = |ty: Ty| match self.travels_in_parts(ty) {
             true => parameters.aggregate(&mut self.builder, &self.types.aggregate(ty)),
             false => parameters.scalar(&mut self.builder, passed(self.types.ir(ty))),
         };
-        let received: SmallVec<[Operand; 8]> = declared.iter().map(receive).collect();
+        let received: SmallVec<[Operand; 8]> = declared.iter().map(|&(_, ty)| receive(ty)).collect();
+        let pack = pack.map(|types| types.into_iter().map(|ty| (ty, receive(ty))).collect());
         parameters.finish(&mut self.builder);
+        if let Some(pack) = pack {
+            self.keep_argument_pack(pack);
+        }
         for (&(local, arrives_as), value) in declared.iter().zip(received) {
             self.keep_parameter(local, arrives_as, value);
         }

@@ -15,6 +15,9 @@ impl Lowerer<'_> {
             Intrinsic::Ordered(op, order) => self.ordered(op, order, arguments, ty),
             Intrinsic::Exchange | Intrinsic::CompareExchange => self.exchange_objects(intrinsic, arguments).into(),
             Intrinsic::ThreadPointer => self.builder.function.constant(crate::ir::Constant::ThreadPointer).into(),
+            Intrinsic::ArgumentPack | Intrinsic::ArgumentCount => {
+                self.builder.int(Type::I32, self.argument_pack.len() as i64).into()
+            }
             Intrinsic::SignBit => self.sign_bit(arguments[0]).into(),
             Intrinsic::Quad(op) => {
                 let values: SmallVec<[Operand; 4]> = arguments.iter().map(|&argument| self.operand(argument)).collect();

@@ -21,6 +21,7 @@ mod call;
 mod condition;
 mod expression;
 mod intrinsic;
+mod misuse;
 mod operator;
 mod place;
 mod protection;
@@ -68,6 +69,10 @@ pub struct Buffers {
     links: Vec<ExprId>,
     /// The 128-bit values whose upper half only repeats the sign of the lower.
     sign_extended: FxHashSet<Scalar>,
+    /// The variables that were declared with no initialiser.
+    uninitialised: Vec<LocalId>,
+    /// The library's `free`, if the function calls it.
+    free: Option<Operand>,
     /// Calls to functions with the attribute `error` or `warning`.
     pub forbidden_calls: Vec<(Pos, GlobalId)>,
 }
@@ -79,6 +84,8 @@ impl Buffers {
         self.labels.clear();
         self.labels.resize(tree.labels.len(), Target::default());
         self.sign_extended.clear();
+        self.uninitialised.clear();
+        self.free = None;
     }
 
     /// The slot that a local had in the function last lowered.
@@ -120,6 +127,8 @@ struct Lowerer<'a> {
     result: Ty,
     /// Where the caller wants a result that is returned in memory.
     result_address: Option<Operand>,
+    /// The arguments that `__builtin_va_arg_pack` stands for.
+    argument_pack: Vec<(Ty, Place)>,
     /// The innermost guard: see [`Local`].
     guard: Option<LocalId>,
     /// Whether any guard so far has a cleanup function.
@@ -168,6 +177,7 @@ pub fn function(
         builder,
         result,
         result_address: None,
+        argument_pack: Vec::new(),
         guard: None,
         has_cleanups: false,
         dispatch: None,
@@ -203,6 +213,9 @@ pub fn function(
         let warning = Warning::ReturnType.at(tree.end, format!("`{name}` can reach its end without returning a value"));
         diagnostics.push(warning.help("add a `return`"));
     }
+    if input.may_warn(Warning::Uninitialised) || input.may_warn(Warning::UseAfterFree) {
+        diagnostics.extend(misuse::find(context, lowerer.buffers, &function));
+    }
     (function, diagnostics)
 }
 
@@ -232,7 +245,7 @@ fn attributes(context: Context, globals: &Globals, id: GlobalId) -> Attributes {
             attributes |= attribute;
         }
     }
-    attributes.set(Attributes::VARIADIC, signature.is_variadic);
+    attributes.set(Attributes::VARIADIC, signature.is_variadic && !context.tree.uses_argument_pack);
     attributes.set(Attributes::INLINE, global.has(GlobalFlags::INLINE));
     attributes.set(Attributes::LIBRARY, context.is_library);
     // A program's own allocator may count, print or exit, and one that is given a pointer does more than allocate.

@@ -115,6 +115,12 @@ impl Lowerer<'_> {
                 self.copy(source, ty, place);
                 if place.flags.contains(Flags::ATOMIC) { source } else { place }
             }
+            ExprKind::Complex(real, imaginary) => {
+                let place = self.temporary(ty);
+                self.store_into(real, place);
+                self.store_into(imaginary, place.plus(self.types.size(ty) as i64 / 2));
+                place
+            }
             ExprKind::Convert { value, .. } => self.stable_place(value),
             ExprKind::Comma(..) => {
                 let last = self.leading_effects(id);

@@ -85,6 +85,9 @@ impl Lowerer<'_> {
             {
                 self.fill(id, filler);
             }
+            if matches!(initialiser, Initialiser::None) && self.input.may_warn(Warning::Uninitialised) {
+                self.buffers.uninitialised.push(id);
+            }
             match initialiser {
                 // A debugger and the listings know even of a variable that is never used.
                 Initialiser::None if self.options.detail >= Detail::Names => _ = self.home(id),

@@ -196,6 +196,32 @@ impl Parser<'_> {
         attributes.merge(&copied);
     }
 
+    /// "__builtin_has_attribute" "(" name "," attribute ")", for the attributes of a function or a static variable that
+    /// klc remembers.
+    pub(super) fn has_attribute(&mut self, start: Span) -> ExprId {
+        self.advance();
+        let operand = self.assignment();
+        self.expect(TokenKind::Comma);
+        let (attribute, is_bare) = (Attribute::named(self.word()), self.peek() == TokenKind::RightParen);
+        self.skip_to_parenthesis();
+        let answer = match (self.check.tree[operand].kind, attribute) {
+            (ExprKind::Global(id), Some(Attribute::Mark(marks))) if is_bare => {
+                self.check.globals[id].attributes.has(marks)
+            }
+            (ExprKind::Global(id), Some(Attribute::Aligned)) if is_bare => self.check.globals[id].attributes.align != 0,
+            (ExprKind::Global(id), Some(Attribute::Section)) if is_bare => {
+                self.check.globals[id].attributes.section.is_some()
+            }
+            _ => {
+                return self.check.error(
+                    self.since(start),
+                    "`__builtin_has_attribute` is not supported for this operand and attribute",
+                );
+            }
+        };
+        self.check.int(answer.into(), Ty::BOOL, self.since(start))
+    }
+
     /// format-arguments = word "," constant-expression "," constant-expression
     fn format_arguments(&mut self) -> Option<Format> {
         let family = match self.word().trim_start_matches("gnu_") {
@@ -219,11 +245,6 @@ impl Parser<'_> {
     pub(super) fn interned_string(&mut self) -> Name {
         let text = self.plain_string();
         self.check.input.intern(&text)
-    }
-
-    pub(super) fn skip_parentheses(&mut self) {
-        self.expect(TokenKind::LeftParen);
-        self.skip_to_parenthesis();
     }
 
     /// Passes over the `)` that matches a `(` already taken.

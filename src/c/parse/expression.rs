@@ -1,6 +1,7 @@
 //! Operators (C17 6.5).
 
 use super::*;
+use crate::c::check::Component;
 
 #[derive(Clone, Copy, Debug)]
 enum Infix {
@@ -150,7 +151,7 @@ impl Parser<'_> {
         use TokenKind::*;
         let kind = self.token.kind;
         match kind {
-            Plus | Minus | Tilde | Bang | Star | Amp | PlusPlus | MinusMinus | Extension => {}
+            Plus | Minus | Tilde | Bang | Star | Amp | PlusPlus | MinusMinus | Extension | Real | Imag => {}
             Sizeof | Alignof => {
                 // The operand is not evaluated, so a compound literal in it need not be constant.
                 let was_in_static = std::mem::take(&mut self.check.is_in_static_initialiser);
@@ -163,11 +164,6 @@ impl Parser<'_> {
                 return self
                     .name()
                     .map_or(ExprId::ERROR, |(name, span)| self.check.label_address(name, operator.to(span)));
-            }
-            Real | Imag => {
-                self.unsupported("complex numbers");
-                self.unary();
-                return ExprId::ERROR;
             }
             _ => return self.primary(),
         }
@@ -182,6 +178,8 @@ impl Parser<'_> {
             Amp => self.check.address_of(operator, operand),
             PlusPlus => self.check.step(BinaryOp::Add, false, operator, operand),
             MinusMinus => self.check.step(BinaryOp::Sub, false, operator, operand),
+            Real => self.check.component(Component::Real, operand),
+            Imag => self.check.component(Component::Imaginary, operand),
             _ => operand,
         }
     }

@@ -42,10 +42,11 @@ impl Parser<'_> {
             self.advance();
             return;
         }
-        let mut is_first = true;
+        let (mut is_first, mut ends_with_index) = (true, false);
         while self.at(TokenKind::Dot) || self.at(TokenKind::LeftBracket) {
             self.check.begin_designator(initialisation, std::mem::take(&mut is_first), self.token.span);
-            if !self.eat(TokenKind::Dot) {
+            ends_with_index = !self.eat(TokenKind::Dot);
+            if ends_with_index {
                 self.advance();
                 let (first, last) = self.constant_range();
                 self.expect(TokenKind::RightBracket);
@@ -54,7 +55,8 @@ impl Parser<'_> {
                 self.check.designate_member(initialisation, name, span);
             }
         }
-        if !is_first {
+        // Old GNU C leaves out the `=` after an index.
+        if !is_first && !self.eat(TokenKind::Equal) && !ends_with_index {
             self.expect(TokenKind::Equal);
         }
     }

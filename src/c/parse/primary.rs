@@ -31,9 +31,20 @@ impl Parser<'_> {
 
     #[inline(never)]
     pub(super) fn number(&mut self) -> ExprId {
-        let number = self.check.input.number(self.token);
+        let (number, is_imaginary) = self.check.input.real_or_imaginary(self.token);
         let span = self.advance();
+        let value = self.real_number(number, span);
+        if !is_imaginary {
+            return value;
+        }
+        let (part, zero) = (self.check.types.representation(self.check.ty(value)), self.check.int(0, Ty::INT, span));
+        self.check.complex(part, zero, value, span)
+    }
+
+    #[inline]
+    fn real_number(&mut self, number: Number, span: Span) -> ExprId {
         match number {
+            Number::BitPrecise { value, is_signed } => self.check.bit_precise_constant(value, is_signed, span),
             Number::Integer(value, ty) => {
                 let ty = match ty {
                     IntegerType::Int => Arithmetic::Int,
@@ -143,6 +154,9 @@ impl Parser<'_> {
 
     /// A call to a built-in function, whose name has been taken.
     fn builtin(&mut self, builtin: Builtin, name: Name, start: Span) -> ExprId {
+        if builtin == Builtin::HasAttribute {
+            return self.has_attribute(start);
+        }
         if !matches!(builtin, Builtin::VaArg | Builtin::Offsetof | Builtin::TypesCompatible | Builtin::Splat) {
             let first = self.argument_list();
             let result = self.check.call_builtin(builtin, name, &self.arguments[first..], start.to(self.previous));

@@ -252,12 +252,4 @@ impl Parser<'_> {
             self.skip();
         }
     }
-
-    /// Refuses a keyword for something that klc does not have.
-    #[cold]
-    pub(super) fn unsupported(&mut self, what: &str) {
-        let message = format!("`{}` is not supported: klc has no {what}", self.check.text(self.token.name));
-        self.check.error(self.token.span, message);
-        self.advance();
-    }
 }

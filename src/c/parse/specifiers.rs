@@ -27,12 +27,15 @@ struct TypeWords {
     shorts: u8,
     longs: u8,
     has_repeat: bool,
+    is_complex: bool,
+    /// The operand of `_BitInt`.
+    width: Option<ExprId>,
 }
 
 impl TypeWords {
     #[inline]
     fn is_empty(&self) -> bool {
-        self.named.is_none() && !self.has_keywords()
+        self.named.is_none() && !self.has_keywords() && !self.is_complex
     }
 
     #[inline]
@@ -176,6 +179,15 @@ impl Parser<'_> {
         let (mut words, mut qualifiers) = (TypeWords::default(), Qualifiers::empty());
         loop {
             match self.kind() {
+                // As in `_Complex _Float64`, whose second word is a typedef here.
+                Identifier
+                    if words.is_complex
+                        && !words.has_keywords()
+                        && self.check.text(self.token.name).starts_with("_Float")
+                        && let Meaning::Typedef(id) = self.check.meaning(self.token.name) =>
+                {
+                    words.named = Some(self.check.declared[id].ty)
+                }
                 Identifier if words.is_empty() => match self.check.meaning(self.token.name) {
                     Meaning::Typedef(id) => words.named = Some(self.check.declared[id].ty),
                     _ if self.at_unknown_type() || (context != Context::Declaration && self.token.span == start) => {
@@ -234,12 +246,18 @@ impl Parser<'_> {
                 *qualifiers |= Qualifiers::ATOMIC;
                 self.type_of()
             }
-            Complex | BitInt => {
-                self.unsupported(if kind == Complex { "complex numbers" } else { "integers of chosen width" });
-                if kind == BitInt {
-                    self.skip_parentheses();
-                }
-                Ty::ERROR
+            Complex => {
+                words.has_repeat |= std::mem::replace(&mut words.is_complex, true);
+                self.advance();
+                return true;
+            }
+            BitInt => {
+                words.has_repeat |= words.base.replace(kind).is_some();
+                self.advance();
+                self.expect(LeftParen);
+                words.width = Some(self.nested(Self::conditional));
+                self.expect(RightParen);
+                return true;
             }
             Alignas => return self.alignas(&mut specifiers.attributes),
             Attribute | LeftBracket => return self.attributes(&mut specifiers.attributes),
@@ -299,10 +317,32 @@ impl Parser<'_> {
         if words.is_empty() {
             return self.implied_type(context, specifiers, start);
         }
-        words.ty(self.check.types.char).unwrap_or_else(|| {
+        let ty = if words.is_complex || words.width.is_some() {
+            self.special_number(words)
+        } else {
+            words.ty(self.check.types.char)
+        };
+        ty.unwrap_or_else(|| {
             self.check.error(specifiers.span, "these words do not name a type");
             Ty::ERROR
         })
+    }
+
+    /// A complex type or a `_BitInt`. In GNU C, `_Complex` by itself is of `double`, and its parts may be integers.
+    #[cold]
+    fn special_number(&mut self, words: &TypeWords) -> Option<Ty> {
+        if let Some(width) = words.width {
+            let is_alone =
+                !words.has_repeat && !words.is_complex && words.named.is_none() && words.shorts + words.longs == 0;
+            return is_alone.then(|| self.check.bit_precise_type(width, words.is_signed != Some(false)));
+        }
+        let part = if words.named.is_none() && !words.has_keywords() {
+            Ty::DOUBLE
+        } else {
+            words.ty(self.check.types.char)?
+        };
+        let part = self.check.types.arithmetic(part).filter(|&part| part != Arithmetic::Bool)?;
+        Some(self.check.types.complex_of(part))
     }
 
     /// The type of a declaration that names none.
@@ -382,7 +422,8 @@ impl Parser<'_> {
     pub(super) fn type_name(&mut self) -> Ty {
         self.nested(|parser| {
             let specifiers = parser.specifiers(Context::TypeName);
-            parser.declarator(&specifiers, Naming::Abstract).ty
+            let declarator = parser.declarator(&specifiers, Naming::Abstract);
+            parser.check.with_type_attributes(declarator.ty, &declarator.attributes)
         })
     }
 }

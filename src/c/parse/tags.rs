@@ -4,8 +4,9 @@ use super::declarator::Naming;
 use super::recovery::Level;
 use super::specifiers::Context;
 use super::*;
-use crate::c::attributes::Attributes;
+use crate::c::attributes::{Attributes, Marks};
 use crate::c::check::{Declarator, Specifiers, TagKind, TagUse};
+use crate::c::types::RecordId;
 
 impl Parser<'_> {
     /// tag = ("struct" | "union" | "enum") attribute* name?
@@ -34,13 +35,15 @@ impl Parser<'_> {
         if !self.at(TokenKind::LeftBrace) {
             return ty;
         }
-        let (id, packing) = (self.check.begin_record(ty, span), self.check.input.packing());
+        let id = self.check.begin_record(ty, span);
         let (opening, start) = (self.advance(), self.fields.len());
         while !self.at(TokenKind::RightBrace) && !self.at(TokenKind::End) {
             self.nested(Self::member_declaration);
             self.check.types.records[id].is_faulty |= self.is_abandoning();
             self.recover(Level::Members);
         }
+        // As in gcc, the pragma that is in force at the closing brace counts.
+        let packing = self.check.input.packing();
         self.close_block(opening);
         self.gnu_attributes(&mut attributes);
         self.check.end_record(id, &self.fields[start..], &attributes, packing);
@@ -83,7 +86,9 @@ impl Parser<'_> {
     fn anonymous_member(&mut self, specifiers: &Specifiers) {
         let Specifiers { ty, span, attributes, .. } = *specifiers;
         let types = &self.check.types;
-        if types.record(ty).is_some_and(|id| types.records[id].tag.is_none()) && types.without_typedefs(ty) == ty {
+        let is_anonymous = |id: RecordId| types.records[id].tag.is_none() && types.without_typedefs(ty) == ty;
+        let may_be_named = self.check.options.dialect().named_types_as_members;
+        if types.record(ty).is_some_and(|id| is_anonymous(id) || may_be_named) && types.complex_part(ty).is_none() {
             let field = self.check.field(&Declarator { name: None, span, ty, attributes, outermost: None }, None);
             self.fields.push(field);
         } else if types.enumeration(ty).is_none() && !ty.is_error() {
@@ -116,7 +121,13 @@ impl Parser<'_> {
         }
         let mut list = self.check.begin_enumeration(ty, fixed, span);
         while let Some((name, span)) = self.name() {
-            self.attributes(&mut Attributes::default());
+            let mut own = Attributes::default();
+            if self.attributes(&mut own)
+                && own.has(Marks::MAYBE_UNUSED)
+                && let Some(id) = self.check.types.enumeration(ty)
+            {
+                self.check.types.enumerations[id].unused.push(name);
+            }
             let value = self.eat(TokenKind::Equal).then(|| self.nested(Self::conditional));
             self.check.enumerator(&mut list, name, span, value);
             if !self.list_goes_on() {

@@ -25,6 +25,7 @@ pub(super) enum Builtin {
     Pragma,
     HasInclude,
     HasIncludeNext,
+    HasEmbed,
     HasAttribute,
     HasCAttribute,
     HasBuiltinFunction,
@@ -32,7 +33,7 @@ pub(super) enum Builtin {
     Poisoned,
 }
 
-const BUILTINS: [(&str, Builtin); 15] = [
+const BUILTINS: [(&str, Builtin); 16] = [
     ("__FILE__", Builtin::File),
     ("__FILE_NAME__", Builtin::FileName),
     ("__BASE_FILE__", Builtin::BaseFile),
@@ -45,6 +46,7 @@ const BUILTINS: [(&str, Builtin); 15] = [
     ("_Pragma", Builtin::Pragma),
     ("__has_include", Builtin::HasInclude),
     ("__has_include_next", Builtin::HasIncludeNext),
+    ("__has_embed", Builtin::HasEmbed),
     ("__has_attribute", Builtin::HasAttribute),
     ("__has_c_attribute", Builtin::HasCAttribute),
     ("__has_builtin", Builtin::HasBuiltinFunction),
@@ -81,7 +83,7 @@ impl Preprocessor<'_> {
             }
         }
         let prelude = self.sources.add("<command-line>".to_owned(), self.options_as_directives().into_bytes(), true)?;
-        self.enter_prelude(prelude);
+        self.enter_text(prelude);
         Ok(())
     }
 
@@ -177,6 +179,7 @@ impl Preprocessor<'_> {
             }
             Builtin::Poisoned => unreachable!("it stands for nothing"),
             Builtin::Pragma => self.pragma_operator(name).map(|()| String::new())?,
+            Builtin::HasEmbed => self.has_embed()?.to_string(),
             Builtin::HasInclude | Builtin::HasIncludeNext => {
                 self.expect(TokenKind::LeftParen)?;
                 let header = self.header_name()?;

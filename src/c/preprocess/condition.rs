@@ -67,6 +67,15 @@ impl Preprocessor<'_> {
             extra => Err(self.expected("an operator that `#if` allows", extra)),
         }
     }
+
+    /// Evaluates an expression up to the `)` that ends it, and takes that.
+    pub(super) fn count_in_parentheses(&mut self) -> Result<u64, Diagnostic> {
+        let mut evaluator = Evaluator { next: self.next_expanded(), preprocessor: self, depth: 0 };
+        let (value, last) = (evaluator.expression(0, true)?, evaluator.next);
+        self.require(last, TokenKind::RightParen)?;
+        u64::try_from(value.widened(value.is_unsigned))
+            .map_err(|_| Diagnostic::error(last.span, "this cannot be negative"))
+    }
 }
 
 impl Evaluator<'_, '_> {
@@ -123,6 +132,9 @@ impl Evaluator<'_, '_> {
                     let has_suffix = self.preprocessor.spelling(token).iter().any(|byte| matches!(byte, b'u' | b'U'));
                     let is_huge = matches!(ty, IntegerType::UnsignedLong | IntegerType::UnsignedLongLong);
                     Ok(Value { bits, is_unsigned: has_suffix || is_huge })
+                }
+                Number::BitPrecise { value, is_signed } if let Ok(bits) = u64::try_from(value) => {
+                    Ok(Value { bits, is_unsigned: !is_signed })
                 }
                 _ => Err(Diagnostic::error(token.span, "`#if` works with integers only")),
             },

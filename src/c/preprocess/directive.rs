@@ -17,6 +17,7 @@ enum Directive {
     Undef,
     Include,
     IncludeNext,
+    Embed,
     Line,
     Error,
     Warning,
@@ -40,7 +41,7 @@ enum Test {
     Undefined,
 }
 
-const DIRECTIVES: [(&str, Directive); 18] = [
+const DIRECTIVES: [(&str, Directive); 19] = [
     ("define", Directive::Define),
     ("endif", Directive::Endif),
     ("if", Directive::If(Test::Expression)),
@@ -53,6 +54,7 @@ const DIRECTIVES: [(&str, Directive); 18] = [
     ("include", Directive::Include),
     ("include_next", Directive::IncludeNext),
     ("undef", Directive::Undef),
+    ("embed", Directive::Embed),
     ("line", Directive::Line),
     ("error", Directive::Error),
     ("warning", Directive::Warning),
@@ -115,8 +117,11 @@ impl Preprocessor<'_> {
             }
         }
         let result = match self.directive_named(name) {
-            Some(Directive::Include | Directive::IncludeNext) if context == Context::Arguments => {
-                Err(Diagnostic::error(span, "`#include` cannot stand among the arguments of a macro"))
+            Some(Directive::Include | Directive::IncludeNext | Directive::Embed) if context == Context::Arguments => {
+                Err(Diagnostic::error(
+                    span,
+                    format!("`#{}` cannot stand among the arguments of a macro", self.spelling(name).escape_ascii()),
+                ))
             }
             Some(directive) => self.obey(directive, span),
             None if name.kind == TokenKind::End => Ok(()),
@@ -164,6 +169,7 @@ impl Preprocessor<'_> {
                 self.undefine()?;
             }
             Directive::Include | Directive::IncludeNext => self.include(directive == Directive::IncludeNext)?,
+            Directive::Embed => self.embed()?,
             Directive::Line => {
                 let number = self.next_expanded();
                 self.line_directive(number)?;
@@ -189,9 +195,7 @@ impl Preprocessor<'_> {
     fn unknown_directive(&self, name: Token, span: Span) -> Diagnostic {
         let name = String::from_utf8_lossy(self.spelling(name));
         match &*name {
-            "embed" | "import" | "assert" | "unassert" => {
-                Diagnostic::error(span, format!("`#{name}` is not supported"))
-            }
+            "import" | "assert" | "unassert" => Diagnostic::error(span, format!("`#{name}` is not supported")),
             "elseif" | "elsif" => {
                 Diagnostic::error(span, format!("`#{name}` is not a directive")).help("write `#elif`")
             }

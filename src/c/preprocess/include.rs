@@ -39,16 +39,16 @@ enum Directory<'a> {
 
 /// The operand of `#include`.
 pub(super) struct HeaderName {
-    path: PathBuf,
-    is_quoted: bool,
-    span: Span,
+    pub path: PathBuf,
+    pub is_quoted: bool,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct OpenFile<'a> {
     pub source: &'a SourceFile,
     /// Its path on disk, or under `lib/` if it is built in.
-    path: PathBuf,
+    pub path: PathBuf,
     identity: Option<FileIdentity>,
     /// Where in the search path `#include_next` goes on, if the file was found there.
     next_directory: Option<usize>,
@@ -320,8 +320,8 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Reads `source` before the root file, as if it were included there.
-    pub(super) fn enter_prelude(&mut self, source: &'a SourceFile) {
+    /// Reads `source`, which is in no directory, as if it were included here.
+    pub(super) fn enter_text(&mut self, source: &'a SourceFile) {
         self.enter(OpenFile::new(source, PathBuf::new(), false));
     }
 
@@ -457,7 +457,6 @@ impl<'a> Preprocessor<'a> {
                     .suggest(&format!("{name}.h"), COMMON)
             }
             "omp.h" => error.note("klc does not support OpenMP"),
-            "complex.h" => error.note("klc does not support `_Complex`"),
             "conio.h" | "windows.h" | "dos.h" | "io.h" | "direct.h" => {
                 error.note("it belongs to DOS and Windows, and klc makes Linux programs")
             }

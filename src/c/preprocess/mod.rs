@@ -20,6 +20,7 @@ mod bytes;
 mod condition;
 mod define;
 mod directive;
+mod embed;
 mod expand;
 mod include;
 mod lexer;

@@ -21,6 +21,11 @@ pub enum IntegerType {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     Integer(u64, IntegerType),
+    /// C23's `wb` and `uwb`.
+    BitPrecise {
+        value: u128,
+        is_signed: bool,
+    },
     Float(f32),
     Double(f64),
     /// The 80 bits of an x87 value.
@@ -29,17 +34,36 @@ pub enum Number {
 
 impl Preprocessor<'_> {
     /// The value of a [`super::TokenKind::Number`]. A malformed one is reported and counts as an `int`.
-    #[inline]
     pub fn number(&mut self, token: Token) -> Number {
+        let (number, is_imaginary) = self.real_or_imaginary(token);
+        if is_imaginary {
+            self.report(Diagnostic::error(token.span, "an imaginary number is not allowed here"));
+        }
+        number
+    }
+
+    /// The same, and whether it has GNU's suffix `i` or `j`.
+    #[inline]
+    pub fn real_or_imaginary(&mut self, token: Token) -> (Number, bool) {
         let text = self.spelling(token);
         // Most constants are a few decimal digits.
         if text.len() < 10 && (text[0] != b'0' || text.len() == 1) && text.iter().all(u8::is_ascii_digit) {
             let value = text.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
-            return Number::Integer(value, IntegerType::Int);
+            return (Number::Integer(value, IntegerType::Int), false);
         }
-        parse(text).unwrap_or_else(|problem| {
+        let suffix = text.len().saturating_sub(4)..text.len();
+        let parsed = match suffix.into_iter().find(|&at| matches!(text[at], b'i' | b'I' | b'j' | b'J')) {
+            Some(at)
+                if let Ok(number) = parse(&[&text[..at], &text[at + 1..]].concat())
+                    && !text.get(at + 1).is_some_and(u8::is_ascii_digit) =>
+            {
+                Ok((number, true))
+            }
+            _ => parse(text).map(|number| (number, false)),
+        };
+        parsed.unwrap_or_else(|problem| {
             self.report(Diagnostic::error(token.span, format!("the number {} {problem}", self.describe(token))));
-            Number::Integer(1, IntegerType::Int)
+            (Number::Integer(1, IntegerType::Int), false)
         })
     }
 }
@@ -71,8 +95,7 @@ fn split_digits(text: &[u8], radix: u32) -> (&[u8], &[u8]) {
 fn bad_suffix(suffix: &[u8]) -> String {
     let suffix = String::from_utf8_lossy(suffix);
     match &*suffix.to_ascii_lowercase() {
-        "i" | "j" | "if" | "fi" | "il" | "li" => "is imaginary, and klc does not support `_Complex`".to_owned(),
-        "q" | "f16" | "f128" | "df" | "dd" | "dl" | "wb" | "uwb" => {
+        "q" | "f16" | "f128" | "df" | "dd" | "dl" => {
             format!("has the suffix `{suffix}`, of a type that klc does not support")
         }
         _ => format!("cannot end in `{suffix}`"),
@@ -81,7 +104,7 @@ fn bad_suffix(suffix: &[u8]) -> String {
 
 /// integer-constant: digits (`u`? (`l` | `ll`)? | (`l` | `ll`) `u`)
 fn integer(digits: &[u8], suffix: &[u8], radix: u32) -> Result<Number, String> {
-    let mut value = 0_u64;
+    let mut value = 0_u128;
     for character in digits.iter().filter(|&&byte| byte != b'\'').map(|&byte| char::from(byte)) {
         let base = if radix == 8 { "octal, since it starts with 0" } else { "binary" };
         let digit = character.to_digit(radix).ok_or_else(|| format!("is {base}, and cannot hold a `{character}`"))?;
@@ -92,6 +115,10 @@ fn integer(digits: &[u8], suffix: &[u8], radix: u32) -> Result<Number, String> {
         [b'u' | b'U', length @ ..] | [length @ .., b'u' | b'U'] => (true, length),
         _ => (false, suffix),
     };
+    if matches!(length, b"wb" | b"WB") && (is_unsigned || value.leading_zeros() > 0) {
+        return Ok(Number::BitPrecise { value, is_signed: !is_unsigned });
+    }
+    let value = u64::try_from(value).map_err(|_| "is too large for any integer type")?;
     if !matches!(length, b"" | b"l" | b"L" | b"ll" | b"LL") {
         return Err(bad_suffix(suffix));
     }
@@ -130,7 +157,7 @@ fn floating(text: &[u8], mut rest: &[u8], radix: u32) -> Result<Number, String> 
     let number = String::from_utf8_lossy(&text[..text.len() - rest.len()]).replace('\'', "");
     // Each type is rounded once, from the text. The standard library is the faster, but knows only decimal.
     let value = match &rest.to_ascii_lowercase()[..] {
-        b"" | b"f64" | b"f32x" if radix == 10 => number.parse().ok().map(Number::Double),
+        b"" | b"d" | b"f64" | b"f32x" if radix == 10 => number.parse().ok().map(Number::Double),
         b"" | b"f64" | b"f32x" => bits::<Double>(&number).map(|bits| Number::Double(f64::from_bits(bits as u64))),
         b"f" | b"f32" if radix == 10 => number.parse().ok().map(Number::Float),
         b"f" | b"f32" => bits::<Single>(&number).map(|bits| Number::Float(f32::from_bits(bits as u32))),

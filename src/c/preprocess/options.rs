@@ -25,6 +25,8 @@ pub struct Options {
     pub include_directories: Vec<PathBuf>,
     /// `-isystem`.
     pub system_directories: Vec<PathBuf>,
+    /// `--embed-dir`.
+    pub embed_directories: Vec<PathBuf>,
     /// `-idirafter`.
     pub last_directories: Vec<PathBuf>,
     /// Cleared by `-nostdinc`.
@@ -64,6 +66,7 @@ impl Default for Options {
             quote_directories: Vec::new(),
             include_directories: Vec::new(),
             system_directories: Vec::new(),
+            embed_directories: Vec::new(),
             last_directories: Vec::new(),
             has_built_in_headers: true,
             has_target_macros: true,

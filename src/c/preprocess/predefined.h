@@ -5,15 +5,23 @@
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
 #define __STDC_IEC_559__ 1
-#define __STDC_NO_COMPLEX__ 1
+#define __STDC_IEC_559_COMPLEX__ 1
+#define __STDC_EMBED_NOT_FOUND__ 0
+#define __STDC_EMBED_FOUND__ 1
+#define __STDC_EMBED_EMPTY__ 2
 #define __STDC_ISO_10646__ 201706L
 
-/* The compiler. It passes for gcc 7, whose extensions it has. */
+/* The compiler. It passes for gcc 9, whose extensions it has. */
 #define __klc__ 1
-#define __GNUC__ 7
+#define __GNUC__ 9
 #define __GNUC_MINOR__ 5
 #define __GNUC_PATCHLEVEL__ 0
 #define __VERSION__ "klc"
+#define __GCC_IEC_559 2
+#define __GCC_IEC_559_COMPLEX 2
+#define __HAVE_SPECULATION_SAFE_VALUE 1
+#define __GNUC_EXECUTION_CHARSET_NAME "UTF-8"
+#define __PRAGMA_REDEFINE_EXTNAME 1
 #define __USER_LABEL_PREFIX__
 #define __REGISTER_PREFIX__
 #define __FINITE_MATH_ONLY__ 0
@@ -37,6 +45,7 @@
 #define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
 #define __FLOAT_WORD_ORDER__ __ORDER_LITTLE_ENDIAN__
 #define __CHAR_BIT__ 8
+#define __BITINT_MAXWIDTH__ 128
 #define __BIGGEST_ALIGNMENT__ 16
 #define __SIZEOF_SHORT__ 2
 #define __SIZEOF_INT__ 4
@@ -51,6 +60,8 @@
 #define __SIZEOF_FLOAT__ 4
 #define __SIZEOF_DOUBLE__ 8
 #define __SIZEOF_LONG_DOUBLE__ 16
+#define __SIZEOF_FLOAT80__ 16
+#define __code_model_small__ 1
 
 /* Atomic operations */
 #define __ATOMIC_RELAXED 0
@@ -59,6 +70,7 @@
 #define __ATOMIC_RELEASE 3
 #define __ATOMIC_ACQ_REL 4
 #define __ATOMIC_SEQ_CST 5
+#define __GCC_ATOMIC_CHAR8_T_LOCK_FREE 2
 #define __GCC_ATOMIC_BOOL_LOCK_FREE 2
 #define __GCC_ATOMIC_CHAR_LOCK_FREE 2
 #define __GCC_ATOMIC_CHAR16_T_LOCK_FREE 2
@@ -124,6 +136,8 @@
 #define __INT_LEAST8_MAX__ 0x7f
 #define __INT_FAST8_TYPE__ signed char
 #define __INT_FAST8_MAX__ 0x7f
+#define __INT_LEAST8_WIDTH__ 8
+#define __INT_FAST8_WIDTH__ 8
 #define __INT8_C(c) c
 #define __UINT8_TYPE__ unsigned char
 #define __UINT8_MAX__ 0xff
@@ -138,6 +152,8 @@
 #define __INT_LEAST16_MAX__ 0x7fff
 #define __INT_FAST16_TYPE__ long
 #define __INT_FAST16_MAX__ 0x7fffffffffffffffL
+#define __INT_LEAST16_WIDTH__ 16
+#define __INT_FAST16_WIDTH__ 64
 #define __INT16_C(c) c
 #define __UINT16_TYPE__ unsigned short
 #define __UINT16_MAX__ 0xffff
@@ -152,6 +168,8 @@
 #define __INT_LEAST32_MAX__ 0x7fffffff
 #define __INT_FAST32_TYPE__ long
 #define __INT_FAST32_MAX__ 0x7fffffffffffffffL
+#define __INT_LEAST32_WIDTH__ 32
+#define __INT_FAST32_WIDTH__ 64
 #define __INT32_C(c) c
 #define __UINT32_TYPE__ unsigned int
 #define __UINT32_MAX__ 0xffffffffU
@@ -166,6 +184,8 @@
 #define __INT_LEAST64_MAX__ 0x7fffffffffffffffL
 #define __INT_FAST64_TYPE__ long
 #define __INT_FAST64_MAX__ 0x7fffffffffffffffL
+#define __INT_LEAST64_WIDTH__ 64
+#define __INT_FAST64_WIDTH__ 64
 #define __INT64_C(c) c ## L
 #define __UINT64_TYPE__ unsigned long
 #define __UINT64_MAX__ 0xffffffffffffffffUL

@@ -103,6 +103,17 @@ impl Arithmetic {
         matches!(self, Int128 | UnsignedInt128)
     }
 
+    /// The unsigned twin of a promoted integer type.
+    pub fn unsigned(self) -> Arithmetic {
+        match self {
+            Int => UnsignedInt,
+            Long => UnsignedLong,
+            LongLong => UnsignedLongLong,
+            Int128 => UnsignedInt128,
+            _ => self,
+        }
+    }
+
     pub fn is_character(self) -> bool {
         (Char..=UnsignedChar).contains(&self)
     }

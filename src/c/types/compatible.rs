@@ -17,7 +17,9 @@ impl Types {
         match (self.kind(a), self.kind(b)) {
             (Kind::Error, _) | (_, Kind::Error) => true,
             (Kind::Arithmetic(x), Kind::Arithmetic(y)) => {
-                x == y && self.enumeration(a).zip(self.enumeration(b)).is_none_or(|(a, b)| a == b)
+                x == y
+                    && self.bit_precise(a) == self.bit_precise(b)
+                    && self.enumeration(a).zip(self.enumeration(b)).is_none_or(|(a, b)| a == b)
             }
             (Kind::Pointer(a), Kind::Pointer(b)) => self.compatible(a, b),
             (Kind::Array, Kind::Array) => {
@@ -54,6 +56,7 @@ impl Types {
     /// The type in which an argument travels when no prototype says otherwise (C17 6.5.2.2).
     pub fn promoted_argument(&self, ty: Ty) -> Ty {
         match self.arithmetic(ty) {
+            _ if self.bit_precise(ty).is_some() => ty,
             Some(Arithmetic::Float) => Ty::DOUBLE,
             Some(narrow) if narrow < Arithmetic::Int => Ty::INT,
             _ => ty,

@@ -72,6 +72,16 @@ impl DebugTypes {
                 let parameters = types.parameters(signature).iter().map(|&ty| self.object_id(ty)).collect();
                 DebugType::Function { result: self.id(signature.result), parameters }
             }
+            Kind::Record(_) if let Some(part) = types.complex_part(ty) => {
+                let field = |(name, offset): (&str, u64)| DebugField {
+                    name: name.to_owned(),
+                    ty: self.object_id(Ty::of(part)),
+                    bit_offset: 8 * offset,
+                    bit_width: None,
+                };
+                let fields = [("real", 0), ("imaginary", part.size())].map(field).into();
+                DebugType::Record { name: types.display(ty, names), is_union: false, size: Some(size), fields }
+            }
             Kind::Record(id) => {
                 let record = &types.records[id];
                 let members = record.members().map(|member| &types.members[member]);

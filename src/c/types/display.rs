@@ -61,6 +61,10 @@ impl Types {
         match (entry.typedef, entry.enumeration, entry.kind) {
             (Some((name, _)), ..) => names.text(name).to_owned(),
             (_, Some(id), _) => tagged("enum", self.enumerations[id].tag),
+            _ if let Some(part) = self.complex_part(ty) => format!("{} _Complex", part.name()),
+            _ if let Some(BitPrecise { bits, container }) = self.bit_precise(ty) => {
+                format!("{}_BitInt({bits})", if container.is_signed() { "" } else { "unsigned " })
+            }
             (.., Kind::Record(id)) => tagged(self.records[id].keyword(), self.records[id].tag),
             (.., Kind::Arithmetic(arithmetic)) => arithmetic.name().to_owned(),
             (.., Kind::Vector(lane)) => format!("{} __attribute__((vector_size({})))", lane.name(), entry.size),

@@ -13,6 +13,7 @@ mod debug;
 mod display;
 mod passing;
 mod record;
+mod special;
 
 use std::cell::RefCell;
 
@@ -22,6 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use arithmetic::Arithmetic;
 pub use debug::DebugTypes;
 pub use record::{BitField, Field, Layout, Member, MemberId, Record, RecordId};
+pub use special::{BitPrecise, MAX_PRECISE_BITS};
 
 use super::tree::{List, LocalId};
 use crate::intern::Name;
@@ -111,11 +113,12 @@ impl Ty {
 pub enum Kind {
     Error,
     Void,
-    /// An enumeration too: see [`Types::enumeration`].
+    /// An enumeration or a `_BitInt` too: see [`Types::enumeration`] and [`Types::bit_precise`].
     Arithmetic(Arithmetic),
     Pointer(Ty),
     Array,
     Function(SignatureId),
+    /// A complex number too: see [`Types::complex_part`].
     Record(RecordId),
     /// GNU's `vector_size`, with the type of a lane.
     Vector(Arithmetic),
@@ -146,6 +149,8 @@ pub struct Enumeration {
     /// Whether its integer type is known, which C23 can say ahead of the definition.
     pub is_complete: bool,
     pub values: Vec<(Name, i64)>,
+    /// The enumerators with the attribute `unused`, which need no case in a `switch`.
+    pub unused: Vec<Name>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -157,6 +162,8 @@ struct Entry {
     may_alias: bool,
     /// Whether the size depends on a variable.
     is_variable: bool,
+    /// The width of a `_BitInt`, or 0.
+    precise_bits: u8,
     /// Zero for a record, which may be completed later, unless an attribute says otherwise.
     align: u32,
     size: u64,
@@ -176,6 +183,7 @@ impl Entry {
             ir,
             may_alias: false,
             is_variable: false,
+            precise_bits: 0,
             align,
             size,
             pointers: [Ty::ERROR; 2],
@@ -203,6 +211,10 @@ pub struct Types {
     /// The member that has each name, or the anonymous member that holds one of that name.
     members_by_name: FxHashMap<(RecordId, Name), MemberId>,
     pub enumerations: IndexVec<EnumId, Enumeration>,
+    /// The complex type for each type of part, or [`Ty::ERROR`] until it is needed.
+    complex_types: [Ty; Arithmetic::COUNT],
+    /// Whether the unit has named any `_BitInt`. Until it does, the usual operators need not look for one.
+    pub has_bit_precise: bool,
     /// Plain `char`.
     pub char: Ty,
 }
@@ -222,6 +234,8 @@ impl Types {
             members: IndexVec::new(),
             members_by_name: FxHashMap::default(),
             enumerations: IndexVec::new(),
+            complex_types: [Ty::ERROR; Arithmetic::COUNT],
+            has_bit_precise: false,
             char: Ty::of(if unsigned_char { Arithmetic::CharUnsigned } else { Arithmetic::Char }),
         };
         assert_eq!(types.pointer_to(Ty::VOID), Ty::VOID_POINTER);
@@ -291,6 +305,7 @@ impl Types {
             is_defined: false,
             is_complete: false,
             values: Vec::new(),
+            unused: Vec::new(),
         });
         self.add(Entry { enumeration: Some(id), ..Entry::arithmetic(Arithmetic::UnsignedInt) })
     }

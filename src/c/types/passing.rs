@@ -10,7 +10,10 @@ impl Types {
     /// An attribute on a typedef does not change how a value is passed.
     pub fn aggregate(&self, ty: Ty) -> Aggregate {
         self.record(ty).map(|id| self.records[id].aggregate).unwrap_or_else(|| {
-            let mut aggregate = Aggregate::new(self.size(ty), self.size(ty) as u32);
+            let mut aggregate = Aggregate::new(
+                self.size(ty),
+                if self.bit_precise(ty).is_some() { self.size(ty).min(8) } else { self.size(ty) } as u32,
+            );
             self.add_fields(&mut aggregate, ty, 0, &mut Seen::default());
             aggregate
         })

@@ -29,6 +29,8 @@ pub struct Record {
     /// GNU's `transparent_union`: as a parameter it accepts the type of any member.
     pub is_transparent: bool,
     pub may_alias: bool,
+    /// For the record that stands for a complex type, the type of its two members.
+    pub complex_part: Option<Arithmetic>,
     pub size: u64,
     pub align: u32,
     pub(super) aggregate: Aggregate,
@@ -114,6 +116,7 @@ impl Types {
             is_faulty: false,
             is_transparent: false,
             may_alias: false,
+            complex_part: None,
             size: 0,
             align: 1,
             aggregate: Aggregate::new(0, 1),

@@ -160,7 +160,7 @@ impl Parser {
     /// The same for the preprocessor's options whose value is joined on, or is the next word.
     fn preprocessor_option(&mut self, word: &str) -> Result<bool, String> {
         const NAMES: &str = "-isystem -idirafter -iquote -include -imacros -iprefix -iwithprefixbefore -iwithprefix \
-            -isysroot --sysroot --include -MF -MT -MQ";
+            -isysroot --sysroot --embed-dir --include -MF -MT -MQ";
         let Some(name) = NAMES.split(' ').find(|name| word.starts_with(name)) else { return Ok(false) };
         let joined = &word[name.len()..];
         let joined = if name.starts_with("--") { joined.strip_prefix('=').unwrap_or(joined) } else { joined };
@@ -172,6 +172,7 @@ impl Parser {
             "-idirafter" => preprocessor.last_directories.push(value.into()),
             "-iquote" => preprocessor.quote_directories.push(value.into()),
             "-include" | "--include" => preprocessor.forced_includes.push(value.into()),
+            "--embed-dir" => preprocessor.embed_directories.push(value.into()),
             "-imacros" => preprocessor.macro_files.push(value.into()),
             "-iprefix" => self.include_prefix = value,
             "-iwithprefix" => preprocessor.system_directories.push(prefixed().into()),

@@ -7,7 +7,7 @@ use crate::c::preprocess::BUILT_IN_HEADERS;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MACHINE: &str = "x86_64-linux-gnu";
 /// The version of gcc that `__GNUC__` and its like claim.
-const GCC_VERSION: &str = "7.5.0";
+const GCC_VERSION: &str = "9.5.0";
 
 /// Meson takes a compiler for one of gcc's kind if it names the Foundation, and libtool looks for `GNU`.
 pub fn version() -> String {

@@ -14,7 +14,7 @@ int main(void) { kept = malloc(1); return !(answer() == 11 && own() == 1 && call
 END
 echo 'int answer(void) { return 2; }' > b.c
 echo 'int answer(void); int main(void) { return answer() != 1; }' > first.c
-echo 'void _exit(int); void begin(void) { _exit(0); }' > begin.c
+echo 'void _exit(int); _Thread_local volatile int one = 1; void begin(void) { _exit(one - 1); }' > begin.c
 for level in -O0 -O2; do
   $CC $level a.c main.c -Wl,--wrap=answer -Wl,--wrap,malloc,--defsym=seven=7 -o t
   ./t

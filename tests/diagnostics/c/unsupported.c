@@ -1,8 +1,7 @@
-double _Complex z;
+_BitInt(200) z;
 _Float128 quad;
 int placed __attribute__((section(".init_array"), made_up));
 typedef int pair __attribute__((vector_size(8)));
-_Atomic struct { int a, b; } both;
 
 int main(void) {
     __asm__ volatile("rdtsc" : "=a"(placed));
