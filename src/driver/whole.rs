@@ -105,6 +105,8 @@ impl<'a> Optimiser<'a> {
                 && binaries.archives.is_empty()
                 && self.options.link.roots().next().is_none(),
             target: Target { features: self.options.features },
+            // A kernel or a boot loader may not have saved the wider registers.
+            dispatches: !self.options.dialect.is_freestanding,
             verify: self.options.verify,
             time: self.options.timings,
             observer: passes.is_some().then_some(&observer),

@@ -104,6 +104,14 @@ impl Builder {
         self.unary(Op::IntToPointer, Type::POINTER, value)
     }
 
+    /// Marks the `param` that gives `value` as `restrict`.
+    pub fn restrict(&mut self, value: Operand) {
+        let mut parameters = self.function.quads.iter_mut().filter(|quad| quad.op == Op::Param);
+        if let Some(parameter) = parameters.find(|quad| quad.result == value) {
+            parameter.flags |= Flags::RESTRICT;
+        }
+    }
+
     /// Appends any quad but a terminator.
     #[inline]
     pub fn push(&mut self, quad: Quad) {

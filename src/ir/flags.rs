@@ -6,7 +6,7 @@
 //! |---|---|---|---|---|
 //! | 0 | | | `VOLATILE` | `VOLATILE` |
 //! | 1 | | | | `ATOMIC` |
-//! | 2 | free | free | `INVARIANT` | free |
+//! | 2 | `RESTRICT`, on a `param` | free | `INVARIANT` | free |
 //! | 3 | `NO_SIGNED_WRAP` | free | free | free |
 //! | 4 | `NO_UNSIGNED_WRAP` | free | free | free |
 //! | 5 | free | `VARIADIC` | `HEADER` | `NO_TOTAL_ORDER` |
@@ -37,6 +37,9 @@ bitflags::bitflags! {
         const NO_SIGNED_WRAP = 1 << 3;
         /// Arithmetic: the same for the unsigned result. A count of zeros: wherever it is used, the argument was not 0.
         const NO_UNSIGNED_WRAP = 1 << 4;
+
+        /// Parameter: while the function runs, what is written through it is reached in no other way (C17 6.7.3.1).
+        const RESTRICT = 1 << 2;
 
         /// Call: the callee may be variadic, so it is told how many vector registers hold arguments.
         const VARIADIC = 1 << 5;

@@ -83,8 +83,9 @@ impl Quad {
 
 /// What the source language's types promise about the memory that an access touches.
 ///
-/// Two different classes of one language never overlap. Front ends derive a class from a type alone, so classes
-/// agree between units, and unrelated types may share one.
+/// Two different classes of one language never overlap, except that a C scalar's class overlaps those of the members
+/// of that type. Front ends derive a class from types alone, so classes agree between units, and unrelated types may
+/// share one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct AliasClass(pub u8);
 
@@ -98,9 +99,50 @@ impl AliasClass {
         AliasClass(ty as u8)
     }
 
+    pub const C_POINTER: AliasClass = AliasClass(32);
+
+    /// C's scalars that have classes for their members: each has the next [`Self::PLACES`] after [`Self::C_POINTER`].
+    const SCALARS: [AliasClass; 7] = {
+        use Type::*;
+        [
+            Self(I8 as u8),
+            Self(I16 as u8),
+            Self(I32 as u8),
+            Self(I64 as u8),
+            Self(F32 as u8),
+            Self(F64 as u8),
+            Self::C_POINTER,
+        ]
+    };
+    const PLACES: u8 = 13;
+
+    /// The class of a struct's member that has this scalar class, and stands `place` times its own size from the start.
+    /// The struct's type is left out, since programs pun structs that begin alike.
+    pub fn of_member(self, place: u64) -> AliasClass {
+        match self.members().next() {
+            Some(first) => AliasClass(first.0 + (place % u64::from(AliasClass::PLACES)) as u8),
+            None => self,
+        }
+    }
+
+    /// The classes of the members that have this scalar class.
+    pub fn members(self) -> impl Iterator<Item = AliasClass> {
+        let row = AliasClass::SCALARS.iter().position(|&scalar| scalar == self);
+        let first = row.map(|row| AliasClass::C_POINTER.0 + 1 + row as u8 * AliasClass::PLACES);
+        first.map_or(0..0, |first| first..first + AliasClass::PLACES).map(AliasClass)
+    }
+
+    /// For a member's class, that of its type; any other is its own.
+    #[inline]
+    pub fn scalar(self) -> AliasClass {
+        let row = self.0.wrapping_sub(AliasClass::C_POINTER.0 + 1) / AliasClass::PLACES;
+        AliasClass::SCALARS.get(usize::from(row)).copied().unwrap_or(self)
+    }
+
     #[inline]
     pub fn may_overlap(self, other: AliasClass) -> bool {
-        self == other || self == AliasClass::ANY || other == AliasClass::ANY || self.is_kl() != other.is_kl()
+        let is_unknown = self == AliasClass::ANY || other == AliasClass::ANY || self.is_kl() != other.is_kl();
+        self == other || is_unknown || self.scalar() == other || other.scalar() == self
     }
 
     #[inline]

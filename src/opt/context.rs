@@ -24,6 +24,8 @@ pub struct Context<'a> {
     pub has_frequencies: bool,
     /// See [`is_worth_effort`](super::pipeline::is_worth_effort).
     pub is_worth_effort: Option<bool>,
+    /// The AVX2 versions of the function's loops.
+    pub kernels: Vec<Function>,
     flow: Option<Rc<Flow>>,
     forest: Option<Rc<Forest>>,
     defs: Option<Rc<Defs>>,
@@ -40,6 +42,7 @@ impl<'a> Context<'a> {
             has_new_values: false,
             has_frequencies: false,
             is_worth_effort: None,
+            kernels: Vec::new(),
             flow: None,
             forest: None,
             defs: None,

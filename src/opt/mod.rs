@@ -46,6 +46,8 @@ pub struct Options<'a> {
     /// Only the built-in library will be linked with the unit, so nothing calls `main` a second time.
     pub is_whole_program: bool,
     pub target: Target,
+    /// Long loops may get a second version, for processors with AVX2.
+    pub dispatches: bool,
     /// Verify the quads after each pass, and panic at the first fault.
     pub verify: bool,
     /// Measure the time of each pass.
@@ -63,6 +65,7 @@ impl Default for Options<'_> {
             threads: 1,
             is_whole_program: false,
             target: Target::default(),
+            dispatches: false,
             verify: false,
             time: false,
             observer: None,

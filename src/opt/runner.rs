@@ -32,7 +32,15 @@ impl Stage<'_> {
                 let own = functions.iter_mut().filter(|function| !facts.known[function.symbol].is_library);
                 for done in runner.run_each(steps, own.collect(), facts, allocators) {
                     program.set_references(done.symbol, Some(done.references));
+                    if !done.kernels.is_empty() {
+                        program.kernels.push((done.symbol, done.kernels));
+                    }
                 }
+            }
+            Stage::Kernels(steps) => {
+                let mut kernels = program.name_kernels();
+                program.runner.run_each(steps, kernels.iter_mut().collect(), &program.facts, &program.allocators);
+                program.functions.extend(kernels);
             }
             Stage::CalleesFirst(steps) => {
                 let order: Vec<SymbolId> = program.functions.iter().map(|function| function.symbol).collect();
@@ -52,6 +60,7 @@ struct Done {
     /// See [`Context::inlined_depth`].
     inlined_depth: u32,
     references: References,
+    kernels: Vec<Function>,
 }
 
 pub struct Runner<'a> {
@@ -114,7 +123,12 @@ impl Runner<'_> {
         let _suspect = Suspect(function.pos);
         let mut context = Context::new(self.options, facts, callees);
         self.run(steps, function, &mut context);
-        Done { symbol: function.symbol, inlined_depth: context.inlined_depth, references: references_of(function) }
+        Done {
+            symbol: function.symbol,
+            inlined_depth: context.inlined_depth,
+            references: references_of(function),
+            kernels: context.kernels,
+        }
     }
 
     /// Tells whether any step changed the function.

@@ -302,6 +302,87 @@ pub mod strength {
 }
 
 pub mod evolution {
+    /// How many quads of an address are taken apart, to compare it with another.
+    pub const MAX_AFFINE_STEPS: u32 = 24;
     /// How deep an expression is followed: enough for an index into three dimensions.
     pub const MAX_DEPTH: u32 = 12;
+}
+
+pub mod vectorise {
+    /// Planning compares every access with every other, and a longer body has too few registers anyway.
+    pub const MAX_QUADS: usize = 200;
+    /// Every block runs in every round, so more branches than this leave little to gain.
+    pub const MAX_BLOCKS: usize = 12;
+    /// The most fields that a record may have. Taking apart more needs more registers than there are.
+    pub const MAX_FIELDS: i64 = 8;
+    /// How many nodes of a field are compared with those of the others.
+    pub const MAX_REROLLED_NODES: usize = 64;
+    /// The most tests that may stand before a vector loop.
+    pub const MAX_GUARDS: usize = 24;
+    /// How far an invariant is followed for its range: enough for `255 - alpha`, where `alpha` was a byte.
+    pub const MAX_INVARIANT_DEPTH: u32 = 3;
+    /// A round may cost this share of its iterations. The rest pays for the tests before it and the scalar loop after.
+    pub const MOST_COST_PERCENT: u32 = 80;
+    /// A division or a square root keeps its unit busy for as long as this many simple instructions take.
+    pub const SLOW_FLOAT_COST: u32 = 14;
+    /// So long does an addition of floats wait for the one before.
+    pub const FLOAT_LATENCY_COST: u32 = 10;
+    /// A branch, with a share of its mispredictions.
+    pub const BRANCH_COST: u32 = 2;
+    /// A round that costs up to this much is written twice, since going round would be a large part of it.
+    pub const MAX_DOUBLED_COST: u32 = 14;
+    /// But not with this many lanes already, which would leave too many iterations to the scalar loop.
+    pub const MAX_DOUBLED_LANES: i64 = 16;
+    /// After this many rounds, what is left to the scalar loop hardly counts.
+    pub const LONG_LOOP: i64 = 16;
+    /// A kernel is called only for this many rounds, which make up for the call and for the registers that it clobbers.
+    pub const FEWEST_KERNEL_ROUNDS: i64 = 6;
+    /// How many loops of one function get a kernel, the most deeply nested first.
+    pub const MAX_KERNELS: usize = 24;
+    /// A search is short, and tests one item at a time.
+    pub const MAX_SEARCH_QUADS: usize = 32;
+    /// Most searches end soon, so their first round must cost about as little as a mispredicted branch.
+    pub const MAX_SEARCH_COST: u32 = 10;
+    /// A search of fewer items is quicker one by one.
+    pub const SHORTEST_SEARCH: i64 = 8;
+}
+
+pub mod unswitch {
+    /// In a longer loop the test is a small part, and the copies are too complex for the other loop passes anyway.
+    pub const MAX_QUADS: usize = 64;
+    /// The most quads that the copies may have together, before each drops the paths that it does not take.
+    pub const MAX_COPIED_QUADS: usize = 200;
+}
+
+pub mod carry_loads {
+    /// In a longer loop there is enough else to do while a load waits for a store.
+    pub const MAX_QUADS: usize = 64;
+    /// How many stores of one loop are tried.
+    pub const MAX_STORES: usize = 4;
+    /// Each value that is carried takes a register.
+    pub const MAX_CARRIED: usize = 4;
+}
+
+pub mod jam {
+    /// The whole nest is written several times, and each copy needs registers.
+    pub const MAX_QUADS: usize = 48;
+    /// How many nests of one function are copied.
+    pub const MAX_NESTS: usize = 16;
+    /// Eight doubles fill a cache line, and eight floats two vectors.
+    pub const COLUMN_COPIES: usize = 8;
+    /// An addition of floats takes three or four cycles, so this many sums keep the adder busy.
+    pub const CHAIN_COPIES: usize = 4;
+    /// The most tests that may stand before the new nest.
+    pub const MAX_GUARDS: usize = 16;
+}
+
+pub mod pack {
+    /// How many quads a load or a store may move past.
+    pub const MAX_DISTANCE: usize = 128;
+    /// How many packs one row of stores may lead to.
+    pub const MAX_PACKS: usize = 32;
+    /// A phi with more edges would need a vector built on too many of them.
+    pub const MAX_EDGES: usize = 3;
+    /// The instructions that a row must save. A vector load of what was stored in pieces stalls, so a small gain is a risk.
+    pub const LEAST_GAIN: f32 = 4.0;
 }

@@ -13,7 +13,7 @@ use klc::source::Pos;
 use crate::support::{cases, check_all, entries, repository};
 
 /// Passes whose work the text of quads does not show, or that do nothing alone.
-const UNSEEN_PASSES: [&str; 5] = ["heat", "import", "inline-again", "renumber", "survey"];
+const UNSEEN_PASSES: [&str; 6] = ["dispatch", "heat", "import", "inline-again", "renumber", "survey"];
 /// Passes that run before any other that is tested.
 const PREPARING_PASSES: [&str; 2] = ["estimate", "isolate-labels"];
 const ARGUMENTS: [i64; 8] = [0, 1, -1, 3, 9, 50, i32::MAX as i64, i64::MIN];

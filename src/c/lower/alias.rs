@@ -6,16 +6,22 @@ use crate::ir::AliasClass;
 impl Lowerer<'_> {
     /// The class of memory that an access can touch (C17 6.5). A character can be any memory, unless it is a member.
     pub(super) fn alias_class(&self, id: ExprId) -> AliasClass {
-        const POINTERS: AliasClass = AliasClass(32);
         let Expr { kind, ty, .. } = self.tree[id];
-        let is_member = matches!(kind, ExprKind::Member(..) | ExprKind::Arrow(..));
-        match self.types.kind(ty) {
-            _ if self.is_punned(id) => AliasClass::ANY,
-            Kind::Pointer(_) => POINTERS,
-            Kind::Arithmetic(number) if !number.is_wide() && (is_member || !number.is_character()) => {
+        let member = match kind {
+            ExprKind::Member(_, member) | ExprKind::Arrow(_, member) => Some(&self.types.members[member]),
+            _ => None,
+        };
+        let class = match self.types.kind(ty) {
+            _ if self.is_punned(id) => return AliasClass::ANY,
+            Kind::Pointer(_) => AliasClass::C_POINTER,
+            Kind::Arithmetic(number) if !number.is_wide() && (member.is_some() || !number.is_character()) => {
                 AliasClass::of_c_number(number.ir())
             }
-            _ => AliasClass::ANY,
+            _ => return AliasClass::ANY,
+        };
+        match member {
+            Some(member) if member.bits.is_none() => class.of_member(member.offset / self.types.size(ty)),
+            _ => class,
         }
     }
 

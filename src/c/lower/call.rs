@@ -173,6 +173,9 @@ impl Lowerer<'_> {
             self.keep_argument_pack(pack);
         }
         for (&(local, arrives_as), value) in declared.iter().zip(received) {
+            if self.tree.locals[local].ty.has(Qualifiers::RESTRICT) {
+                self.builder.restrict(value);
+            }
             self.keep_parameter(local, arrives_as, value);
         }
     }

@@ -27,6 +27,10 @@ impl<'a> Machine<'a> {
             }
             Op::X86 | Op::X86Effect => {
                 let (instruction, _) = quad.instruction().expect("the quad names an instruction");
+                // This processor has no features, so a program that asks goes on to use none.
+                if instruction == x86::Instruction::Cpuid {
+                    return self.memory.fill(0, 16, self.value(function.list(quad.arg2)[0]) as u64);
+                }
                 return Err(Stop::Unsupported(format!("the instruction `{}`", instruction.name())));
             }
 

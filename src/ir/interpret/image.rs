@@ -130,6 +130,8 @@ impl<'a> Image<'a> {
                 }
                 Constant::ThreadPointer => self.thread_pointer.into(),
                 Constant::ThreadOffset(symbol) => self.addresses[symbol].wrapping_sub(self.thread_pointer).into(),
+                // A shuffle reads its lanes itself, and code with wide vectors is never run.
+                Constant::Lanes(_) | Constant::WideVector(_) => 0,
                 _ => function.bits_of(Type::I64, id.into()).expect("the other constants are numbers"),
             };
         }

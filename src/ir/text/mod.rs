@@ -24,13 +24,14 @@ const VISIBILITIES: [(&str, Visibility); 3] =
     [("protected", Visibility::Protected), ("hidden", Visibility::Hidden), ("internal", Visibility::Internal)];
 
 /// Spelt out rather than derived from the constants' names, which are free to change.
-const FLAGS: [(&str, (Family, Flags)); 9] = [
+const FLAGS: [(&str, (Family, Flags)); 10] = [
     ("volatile", (Family::Accesses, Flags::VOLATILE)),
     ("atomic", (Family::Accesses, Flags::ATOMIC)),
     ("invariant", (Family::Accesses, Flags::INVARIANT)),
     ("header", (Family::Accesses, Flags::HEADER)),
     ("no-signed-wrap", (Family::Arithmetic, Flags::NO_SIGNED_WRAP)),
     ("no-unsigned-wrap", (Family::Arithmetic, Flags::NO_UNSIGNED_WRAP)),
+    ("restrict", (Family::Arithmetic, Flags::RESTRICT)),
     ("variadic", (Family::Calls, Flags::VARIADIC)),
     ("returns-twice", (Family::Calls, Flags::RETURNS_TWICE)),
     ("tail", (Family::Calls, Flags::TAIL)),

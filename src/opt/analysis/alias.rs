@@ -1,6 +1,6 @@
 //! Which memory accesses may touch the same bytes.
 //!
-//! Each pointer is traced to its root: the slot, global or allocation that it points into. Different roots never
+//! Each pointer is traced to its root: the slot, global, allocation or `restrict` parameter that it comes from. Different roots never
 //! overlap, and a pointer of unknown origin reaches only the roots whose address escaped. Alias classes settle the
 //! rest, except where the addresses themselves show that C code is punning types.
 //!
@@ -85,12 +85,19 @@ struct Value {
     is_index: bool,
     /// For a distance from one object to what may be another: the root of the first.
     measured_from: Operand,
-    /// For an allocation.
+    /// A `restrict` parameter, which is a root although its memory is the caller's.
+    is_restricted: bool,
+    /// For a root.
     exposure: Exposure,
 }
 
-const UNTRACED: Value =
-    Value { root: Operand::NONE, is_index: false, measured_from: Operand::NONE, exposure: Exposure::Private };
+const UNTRACED: Value = Value {
+    root: Operand::NONE,
+    is_index: false,
+    measured_from: Operand::NONE,
+    is_restricted: false,
+    exposure: Exposure::Private,
+};
 
 pub struct Aliases<'a> {
     facts: &'a Facts,
@@ -157,6 +164,11 @@ impl<'a> Aliases<'a> {
         match op {
             Op::Load | Op::CopyBytes | Op::FillBytes | Op::ArgBytes | Op::Prefetch | Op::Branch => {}
             Op::Call if self.facts.callee_is(quad, Attributes::ALLOCATOR) => self.set_root(quad, result),
+            Op::Param if quad.flags.contains(Flags::RESTRICT) => {
+                // No other pointer reaches its memory. A callee might, and need not be doubted for the little it gains.
+                *self.value_mut(quad) =
+                    Value { root: result, is_restricted: true, exposure: Exposure::Lent, ..UNTRACED };
+            }
             Op::Call if arg1.as_symbol().is_some() => {}
             Op::Store => self.expose(function, arg1, Exposure::Escaped),
             _ if op.is_comparison() => {}
@@ -357,8 +369,12 @@ impl<'a> Aliases<'a> {
     /// Whether no other thread can get at `location`, so that writing back what it holds does no harm.
     /// KL's threads share no memory. A C global may be shared even if it is private.
     pub fn is_unshared(&self, location: &Location) -> bool {
-        let is_local = !location.root.is_none() && location.root.as_symbol().is_none();
-        location.class.is_kl() || is_local && self.exposure(location.root) != Exposure::Escaped
+        location.class.is_kl() || self.is_local(location.root) && self.exposure(location.root) != Exposure::Escaped
+    }
+
+    /// Whether `root` is a slot or an allocation, and so did not exist before the function was called.
+    pub fn is_local(&self, root: Operand) -> bool {
+        root.as_slot().is_some() || root.as_temp().is_some_and(|temp| !self.values[temp].is_restricted)
     }
 
     /// Tells an overlap that only types rule out from one that cannot happen.

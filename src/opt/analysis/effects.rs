@@ -4,6 +4,7 @@ use index_vec::IndexVec;
 
 use super::Builtin;
 use crate::ir::*;
+use crate::opt::program::kernels::Dispatch;
 use crate::source::Pos;
 
 /// A set of memory, never too small.
@@ -28,6 +29,9 @@ impl Footprint {
     pub fn add_class(&mut self, class: AliasClass) {
         let (language, bit) = Footprint::place_of(class);
         self.classes[language] |= if class == AliasClass::ANY { u128::MAX } else { bit };
+        for related in class.members().chain([class.scalar()]) {
+            self.classes[language] |= Footprint::place_of(related).1;
+        }
         self.classes[1 - language] = u128::MAX;
         self.classes[0] |= Footprint::place_of(AliasClass::ANY).1;
     }
@@ -168,6 +172,10 @@ pub struct Facts {
     pub effects: Vec<Effects>,
     /// What the functions that unknown code can call may read.
     pub read_by_callbacks: Footprint,
+    /// The library's `strlen`, if a loop may become a call of it.
+    pub strlen: Option<SymbolId>,
+    /// Nothing if loops are to get no versions for AVX2.
+    pub dispatch: Option<Dispatch>,
 }
 
 impl Facts {
@@ -180,6 +188,8 @@ impl Facts {
             data: Vec::with_capacity(unit.data.len()),
             effects: vec![Effects::ALL],
             read_by_callbacks: Footprint::EVERYTHING,
+            strlen: None,
+            dispatch: None,
         };
         std::mem::take(&mut unit.data).into_iter().for_each(|data| facts.add_data(data));
         for function in unit.functions.iter().filter(|function| facts.symbols[function.symbol].linkage != Linkage::Weak)

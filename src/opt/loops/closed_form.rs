@@ -3,6 +3,9 @@
 //! ```text
 //! for i in 1..=n { sum += i }        for i in 0..n { a[i] = 0 }
 //! sum += n * (n + 1) / 2             fill-bytes 0, 8 * n, a
+//!
+//! while s[n] != 0 { n += 1 }
+//! n += strlen(s + n)
 //! ```
 //!
 //! Assumes nothing but what the trip count does: a loop that may never end has no exact count, and stays.
@@ -60,8 +63,10 @@ impl Solver<'_> {
         if !shape.has_one_exit(self.function) {
             return None;
         }
-        let trips = self.evolution.trip_count(self.function)?;
-        let last = trips.exact(self.function, &mut self.evolution.setup)?;
+        let last = match self.evolution.trip_count(self.function) {
+            Some(trips) => trips.exact(self.function, &mut self.evolution.setup)?,
+            None => self.length_of_string()?,
+        };
         let effect = effects(self.function, &shape).next().copied();
         if let Some(store) = effect {
             self.bulk_operation(store, last)?;
@@ -75,6 +80,20 @@ impl Solver<'_> {
             }
         }
         Some(shape.test(self.function)?.exit)
+    }
+
+    /// The number of the last iteration, if the loop does nothing but look for a zero byte.
+    fn length_of_string(&mut self) -> Option<Operand> {
+        let (shape, strlen) = (self.evolution.shape, self.loops.facts.strlen?);
+        let test = shape.test(self.function)?;
+        let load = shape.definition(self.function, test.tested)?;
+        let finds_zero = (load.op, load.ty, test.op, test.limit) == (Op::Load, Type::I8, Op::Ne, Operand::ZERO);
+        if !finds_zero || effects(self.function, &shape).next().is_some() {
+            return None;
+        }
+        let text = self.first_address(&load)?;
+        self.evolution.setup.push(Quad::new(Op::Arg, Type::POINTER, text, Operand::NONE, Operand::NONE));
+        Some(self.evolution.setup.emit(self.function, Op::Call, [Type::I64; 2], strlen.into(), Operand::NONE))
     }
 
     /// What `value` is in the last iteration, whose number is `last`.

@@ -28,8 +28,45 @@ impl Emitter {
         std::mem::take(&mut self.quads).into_iter().zip(std::iter::repeat(self.pos))
     }
 
+    pub fn quads(&self) -> &[Quad] {
+        &self.quads
+    }
+
+    pub fn pos(&self) -> Pos {
+        self.pos
+    }
+
     pub fn push(&mut self, quad: Quad) {
         self.quads.push(quad);
+    }
+
+    /// Takes over the code of `other`, which has no requirements.
+    pub fn append(&mut self, other: &mut Emitter) {
+        self.quads.append(&mut other.quads);
+    }
+
+    /// Writes `quad` with a new result of type `to`.
+    pub fn define(&mut self, function: &mut Function, quad: Quad, to: Type) -> Operand {
+        let result = function.new_temp(to).into();
+        self.push(Quad { result, ..quad });
+        result
+    }
+
+    /// A `shuffle` of vectors of type `ty`, or the same one from earlier.
+    pub fn shuffle(
+        &mut self,
+        function: &mut Function,
+        [ty, to]: [Type; 2],
+        inputs: [Operand; 2],
+        lanes: Lanes,
+    ) -> Operand {
+        for quad in self.quads.iter().filter(|quad| quad.op == Op::Shuffle && quad.ty == ty) {
+            if function.list(quad.arg2) == inputs && function.lanes_of(quad) == Some(lanes) {
+                return quad.result;
+            }
+        }
+        let quad = function.shuffle(ty, inputs, lanes);
+        self.define(function, quad, to)
     }
 
     /// `op` on arguments of type `ty`, with a result of type `to`.
@@ -41,9 +78,7 @@ impl Emitter {
         {
             return function.with_bits(to, bits);
         }
-        let result = function.new_temp(to).into();
-        self.push(Quad::new(op, ty, a, b, result));
-        result
+        self.define(function, Quad::new(op, ty, a, b, Operand::NONE), to)
     }
 
     pub fn binary(&mut self, function: &mut Function, op: Op, ty: Type, a: Operand, b: Operand) -> Operand {
@@ -106,6 +141,38 @@ impl Emitter {
         }
         write_block(function, block, code.chain([(Quad::jump(passed), self.pos)]));
         duplicator.stand_in(block, shape.preheader);
+    }
+
+    /// Makes the code so far the `block` that follows a new loop, which has done the first iterations of `shape` and
+    /// has defined the next values of its phis. It goes on to the old loop if `has_rest`, and otherwise past it.
+    pub fn hand_over(
+        &mut self,
+        function: &mut Function,
+        shape: Shape,
+        block: BlockId,
+        has_rest: Operand,
+        duplicator: &mut Duplicator,
+    ) {
+        self.push(match shape.test(function) {
+            Some(test) if has_rest != Operand::ONE => {
+                Quad::new(Op::Branch, Type::BOOL, has_rest, shape.header.into(), test.exit.into())
+            }
+            _ => Quad::jump(shape.header),
+        });
+        write_block(function, block, self.take());
+        // So the phis of both take from it what they would from the old latch.
+        duplicator.stand_in(block, shape.latch);
+    }
+
+    /// Whether two runs of memory, each a start and a size, have no byte in common.
+    pub fn are_disjoint(&mut self, function: &mut Function, runs: [(Operand, Operand); 2]) -> Operand {
+        let [(a_start, a_bytes), (b_start, b_bytes)] = runs;
+        // They overlap if the end of `b` is above the start of `a`, but by less than their sizes together.
+        let b_end = self.binary(function, Op::Add, Type::I64, b_start, b_bytes);
+        let reach = self.binary(function, Op::Sub, Type::I64, b_end, a_start);
+        let both = self.binary(function, Op::Add, Type::I64, a_bytes, b_bytes);
+        let [reach, both] = [reach, both].map(|value| self.by(function, Op::Add, Type::I64, value, -1));
+        self.compare(function, Op::GeUnsigned, Type::I64, reach, both)
     }
 
     pub fn select(&mut self, function: &mut Function, ty: Type, condition: Operand, values: [Operand; 2]) -> Operand {

@@ -21,10 +21,19 @@ use crate::opt::edit::Insertions;
 use crate::opt::tuning::evolution::*;
 
 /// `start + step * x`, wrapping, where the [`Basis`] says what `x` is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Linear {
     pub start: Operand,
     pub step: Operand,
+}
+
+impl Linear {
+    /// Writes the code for its value, of type `ty`, at the `i64` `x`.
+    pub fn at(self, function: &mut Function, code: &mut Emitter, ty: Type, x: Operand) -> Operand {
+        let x = code.resize(function, Op::ZeroExtend, [Type::I64, ty], x);
+        let travelled = code.binary(function, Op::Mul, ty, x, self.step);
+        code.binary(function, Op::Add, ty, self.start, travelled)
+    }
 }
 
 /// How a load or a store moves through memory.
@@ -53,7 +62,8 @@ pub struct Extension {
 }
 
 impl Extension {
-    fn flag(self) -> Flags {
+    /// The flag of a quad that it can pass over.
+    pub fn flag(self) -> Flags {
         if self.op == Op::SignExtend { Flags::NO_SIGNED_WRAP } else { Flags::NO_UNSIGNED_WRAP }
     }
 }
@@ -102,9 +112,7 @@ impl<'a> Evolution<'a> {
 
     /// The function's value at `x`, an `i64`.
     pub fn at(&mut self, function: &mut Function, ty: Type, linear: Linear, x: Operand) -> Operand {
-        let x = self.setup.resize(function, Op::ZeroExtend, [Type::I64, ty], x);
-        let travelled = self.setup.binary(function, Op::Mul, ty, x, linear.step);
-        self.setup.binary(function, Op::Add, ty, linear.start, travelled)
+        linear.at(function, &mut self.setup, ty, x)
     }
 
     /// The `add` or `sub` of an invariant that gives `phi` its next value.
@@ -169,6 +177,8 @@ impl<'a> Evolution<'a> {
                 Some(Linear { start, step: self.setup.resize(function, op, [ty, to], wide.step) })
             }
             _ if by.is_some_and(|by| !self.cannot_wrap(function, &quad, by)) => None,
+            // The extension gives back what was truncated.
+            Op::Truncate if ty == to => self.follow(function, ty, arg1, None, depth),
             Op::Add | Op::Sub => {
                 let a = self.follow(function, ty, arg1, by, depth)?;
                 let b = self.follow(function, ty, arg2, by, depth)?;

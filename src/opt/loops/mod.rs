@@ -3,14 +3,18 @@
 //! They expect loops that are rotated, have preheaders and have had their invariants moved out, and they leave
 //! copies, constants and dead code for the ordinary passes to tidy.
 
+mod affine;
+mod carry;
 mod closed_form;
 mod emitter;
 mod evolution;
+mod jam;
 mod ranges;
 mod shape;
 mod strength;
 mod trip_count;
 mod unroll;
+mod unswitch;
 mod vectorise;
 mod version;
 mod widen;
@@ -49,7 +53,26 @@ pub fn widen_counters(function: &mut Function, context: &mut Context) -> bool {
     run(function, context, widen::apply)
 }
 
-fn run(function: &mut Function, context: &mut Context, pass: fn(&mut Function, &Loops) -> bool) -> bool {
+pub fn carry_loads(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, carry::apply)
+}
+
+pub fn dispatch(function: &mut Function, context: &mut Context) -> bool {
+    let mut kernels = std::mem::take(&mut context.kernels);
+    let changed = run(function, context, |function, loops| vectorise::dispatch(function, loops, &mut kernels));
+    context.kernels = kernels;
+    changed
+}
+
+pub fn jam(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, jam::apply)
+}
+
+pub fn unswitch(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, unswitch::apply)
+}
+
+fn run(function: &mut Function, context: &mut Context, pass: impl FnOnce(&mut Function, &Loops) -> bool) -> bool {
     let (flow, forest, facts) = (context.flow(function), context.forest(function), context.facts);
     if !forest.loops.iter().any(|found| !function.blocks[found.header].is_cold) {
         return false;

@@ -9,8 +9,9 @@
 
 use index_vec::{IndexVec, index_vec};
 
+use super::emitter::Emitter;
 use crate::ir::*;
-use crate::opt::analysis::{Defs, Forest, LoopId};
+use crate::opt::analysis::{Defs, Forest, LoopId, is_harmless};
 
 /// A loop that is entered from one block, which goes nowhere else, and goes round through one block.
 #[derive(Clone, Copy)]
@@ -31,6 +32,15 @@ pub struct Test {
     pub tested: Operand,
     pub limit: Operand,
     pub exit: BlockId,
+}
+
+/// A pass that does some iterations in a loop of its own must give the code after the loop what it uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Results {
+    /// The next values of the header's phis, which the pass has to work out anyway.
+    OnlyPhis,
+    /// Others too, so the old loop must do the last iteration.
+    Others,
 }
 
 impl<'a> Shape<'a> {
@@ -106,6 +116,27 @@ impl<'a> Shape<'a> {
     /// The quad in the loop that defines `value`.
     pub fn definition(&self, function: &Function, value: Operand) -> Option<Quad> {
         if self.is_invariant(value) { None } else { self.defs.quad(function, value) }
+    }
+
+    /// What `value` is in every iteration, written to `code` if the loop computes it in one step from invariants.
+    pub fn compute_before(&self, function: &mut Function, code: &mut Emitter, value: Operand) -> Option<Operand> {
+        let Some(quad) = self.definition(function, value) else { return Some(value) };
+        let has_invariant_inputs = self.is_invariant(quad.arg1) && self.is_invariant(quad.arg2);
+        if !is_harmless(function, &quad) || !has_invariant_inputs || !function.list_of(&quad).is_empty() {
+            return None;
+        }
+        Some(code.define(function, quad, function.temps[quad.defined()?].ty))
+    }
+
+    /// What the code after the loop uses of it.
+    pub fn results(&self, function: &Function, is_live_out: &IndexVec<TempId, bool>) -> Results {
+        let next_values: Vec<Operand> = self.phis(function).iter().map(|phi| self.next_value(function, phi)).collect();
+        for temp in self.quads(function).filter_map(Quad::defined) {
+            if is_live_out[temp] && !next_values.contains(&temp.into()) {
+                return Results::Others;
+            }
+        }
+        Results::OnlyPhis
     }
 
     /// The comparison at the latch under which the loop goes round, with its invariant side on the right.

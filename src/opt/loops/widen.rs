@@ -67,7 +67,8 @@ impl Widener<'_> {
         let (function, shape) = (&mut *self.function, self.shape);
         let mut by_iteration = Evolution::new(function, shape, Basis::Iteration);
         let update = by_iteration.update(function, &phi)?;
-        let wide = by_iteration.extended(function, phi.ty, phi.result, Extension { op: extend, to: Type::I64 })?;
+        let extension = Extension { op: extend, to: Type::I64 };
+        let wide = by_iteration.extended(function, phi.ty, phi.result, extension)?;
 
         let mut by_counter = Evolution::new(function, shape, Basis::Counter { phi: phi.result, extend });
         let mut replaceable: Vec<(usize, Linear)> = Vec::new();
@@ -94,7 +95,7 @@ impl Widener<'_> {
         by_iteration.commit(function, self.insertions);
         by_counter.commit(function, self.insertions);
 
-        let [counter, next] = self.replace_counter(phi, update, wide);
+        let [counter, next] = self.replace_counter(phi, update, wide, extension);
         for (index, linear) in replaceable {
             self.replace_extension(index, linear, counter);
         }
@@ -113,7 +114,7 @@ impl Widener<'_> {
     }
 
     /// Makes the wide counter and its next value, and has the narrow ones be their low halves.
-    fn replace_counter(&mut self, phi: Quad, update: Quad, wide: Linear) -> [Operand; 2] {
+    fn replace_counter(&mut self, phi: Quad, update: Quad, wide: Linear, extension: Extension) -> [Operand; 2] {
         let (function, shape) = (&mut *self.function, self.shape);
         let [phi_index, update_index] =
             [phi, update].map(|quad| shape.defs.get(quad.result).expect("it is in the loop").index());
@@ -123,7 +124,9 @@ impl Widener<'_> {
         });
         let edges = function.new_edges([(shape.preheader, wide.start), (shape.latch, next)]);
         self.rewrites.push((phi_index, Quad::new(Op::Phi, Type::I64, edges, Operand::NONE, counter)));
-        let low_half = |wide, narrow: Quad| Quad::new(Op::Truncate, Type::I64, wide, Operand::NONE, narrow.result);
+        let low_half = |wide, narrow: Quad| {
+            Quad::new(Op::Truncate, Type::I64, wide, Operand::NONE, narrow.result).with_flags(extension.flag())
+        };
         self.insertions.at_start(function, shape.header, low_half(counter, phi), function.positions[phi_index]);
         let step = Quad::new(Op::Add, Type::I64, counter, wide.step, next).with_flags(Flags::NO_SIGNED_WRAP);
         self.insertions.before(update_index, step, function.positions[update_index]);

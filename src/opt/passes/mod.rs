@@ -11,6 +11,7 @@ pub mod inline;
 pub mod isolate_labels;
 pub mod layout;
 pub mod merge_joins;
+pub mod pack;
 pub mod promote;
 pub mod renumber;
 pub mod rotate;

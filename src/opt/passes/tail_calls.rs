@@ -134,9 +134,11 @@ fn make_loop(function: &mut Function, tails: &[Tail], op: Option<Op>) -> BlockId
     {
         let received = function.temps.push(function.temps[parameter.defined().expect("a parameter is a value")]).into();
         function.quads[index].result = received;
+        // `restrict` holds for one call, and the loop will do the work of many.
+        function.quads[index].flags = Flags::empty();
         let passed = |tail: &Tail| Some((source(tail), function.arguments(tail.block, tail.index).nth(place)?.1.arg1));
         let edges: Vec<_> = tails.iter().filter_map(passed).chain([(entry, received)]).collect();
-        phis.push(Quad { op: Op::Phi, arg1: function.new_edges(edges), ..parameter });
+        phis.push(Quad { op: Op::Phi, arg1: function.new_edges(edges), flags: Flags::empty(), ..parameter });
     }
     let ty = function.quads[tails[0].index].ty;
     let gathered = op.map(|op| (op, Operand::from(function.new_temp(ty))));

@@ -28,9 +28,11 @@ macro_rules! passes {
 
 passes! {
     CACHE_MEMORY       "cache-memory"       cache_memory::run,           if has_loops, after FREQUENCIES;
+    CARRY_LOADS        "carry-loads"        loops::carry_loads,          if has_hot_loops, after SHAPE_LOOPS;
     CLOSED_FORM        "closed-form"        loops::closed_form,          if has_hot_loops, after SHAPE_LOOPS;
     DEAD_CODE          "dead-code"          dead_code::run,              if always;
     DEAD_STORES        "dead-stores"        dead_stores::run,            if always;
+    DISPATCH           "dispatch"           loops::dispatch,             if has_hot_loops, after SHAPE_LOOPS;
     DIVIDE             "divide"             simplify::run_with_division, if always;
     ESTIMATE           "estimate"           estimate::run,               if always;
     HEAP_TO_STACK      "heap-to-stack"      heap_to_stack::run,          if always;
@@ -43,9 +45,11 @@ passes! {
     INLINE_BASE_CASE   "inline-base-case"   inline::run_on_base_case,    if may_inline;
     INLINE_RECURSION   "inline-recursion"   inline::run_on_recursion,    if may_inline;
     ISOLATE_LABELS     "isolate-labels"     isolate_labels::run,         if always;
+    JAM                "jam"                loops::jam,                  if has_hot_loops, after SHAPE_LOOPS;
     LAYOUT             "layout"             layout::run,                 if always;
     MERGE_JOINS        "merge-joins"        merge_joins::run,            if always;
     MERGE_LATCHES      "merge-latches"      merge_joins::run_into_loops, if has_loops;
+    PACK               "pack"               pack::run,                   if is_worth_effort;
     PROMOTE            "promote"            promote::run,                if always;
     RANGES             "ranges"             loops::ranges,               if is_worth_effort;
     REDUCE_STRENGTH    "reduce-strength"    loops::reduce_strength,      if has_hot_loops, after SHAPE_LOOPS;
@@ -62,6 +66,7 @@ passes! {
     THREAD_STATES      "thread-states"      thread_states::run,          if thread_states::is_wanted, after HOIST;
     TIDY_FLOW          "tidy-flow"          tidy_flow::run,              if always;
     UNROLL             "unroll"             loops::unroll,               if has_hot_loops, after SHAPE_LOOPS;
+    UNSWITCH           "unswitch"           loops::unswitch,             if has_hot_loops, after SHAPE_LOOPS;
     VECTORISE          "vectorise"          loops::vectorise,            if has_hot_loops, after SHAPE_LOOPS;
     WIDEN_COUNTERS     "widen-counters"     loops::widen_counters,       if has_hot_loops, after SHAPE_LOOPS;
 }

@@ -10,7 +10,7 @@ mod step;
 
 use catalogue::*;
 pub use effort::is_worth_effort;
-use step::Stage::{CalleesFirst, Each};
+use step::Stage::{CalleesFirst, Each, Kernels};
 pub use step::{Action, Pass, Stage, Step};
 
 use super::tuning::pipeline::*;
@@ -32,6 +32,7 @@ pub const FULL: &[Stage] = &[
     SURVEY,
     ARGUMENTS,
     Each(FINISH),
+    Kernels(FINISH_KERNEL),
     PRUNE,
 ];
 
@@ -79,7 +80,13 @@ const FINISH: &[Step] = &[
     WIDEN_COUNTERS.then(&[FOLD, HOIST]).repeated(NESTED_LOOPS),
     // The copy of a loop that has no checks is a new loop, and gets its own chance at the passes above.
     HOIST_CHECKS.then(&[CLEAN_UP, IF_CONVERT.then(&[CLEAN_UP]), HOIST, CLOSED_FORM.then(&[CLEAN_UP])]),
+    UNSWITCH.then(&[CLEAN_UP, HOIST, CLOSED_FORM.then(&[CLEAN_UP])]).repeated(NESTED_BRANCHES),
+    // Each of these three leaves the old loop for the iterations that remain.
+    DISPATCH,
     VECTORISE.then(&[CLEAN_UP]),
+    JAM.then(&[CLEAN_UP, HOIST]),
+    PACK.then(&[FOLD, HOIST]),
+    CARRY_LOADS.then(&[FOLD]),
     REDUCE_STRENGTH.then(&[CLEAN_UP]),
     // `divide` is `simplify` with a few more rules, so one run serves for both.
     INLINE_ALLOCATIONS.then(&[DIVIDE, DEAD_CODE, MERGE_JOINS, TIDY_FLOW]),
@@ -92,6 +99,9 @@ const FINISH: &[Step] = &[
     LAYOUT,
     RENUMBER,
 ];
+
+/// A kernel is one loop, just as the vectoriser wrote it.
+const FINISH_KERNEL: &[Step] = &[FOLD, REDUCE_STRENGTH.then(&[FOLD]), ESTIMATE, LAYOUT, RENUMBER];
 
 /// For `-Og`. Variables get registers, but every call, loop and aggregate stays as it was written.
 pub const DEBUGGABLE: &[Stage] = &[
@@ -118,6 +128,7 @@ pub fn for_each_pass(visit: &mut dyn FnMut(&'static str, Stage)) {
     for &stage in FULL {
         match stage {
             Stage::Whole(name, _) => visit(name, stage),
+            Kernels(_) => {}
             Each(steps) => step::for_each_pass(steps, &mut |pass| visit(pass.name, Each(&[Step::bare(pass)]))),
             CalleesFirst(steps) => {
                 step::for_each_pass(steps, &mut |pass| visit(pass.name, CalleesFirst(&[Step::bare(pass)])));

@@ -12,6 +12,8 @@ pub enum Stage<'a> {
     Each(&'a [Step]),
     /// Steps for each function, which may inline those that it calls as these steps left them.
     CalleesFirst(&'a [Step]),
+    /// Steps for the functions that `dispatch` has made, which join the program here.
+    Kernels(&'a [Step]),
 }
 
 pub type Condition = fn(&Function, &mut Context) -> bool;

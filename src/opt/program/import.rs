@@ -4,6 +4,7 @@ use super::Program;
 use crate::ir::*;
 use crate::opt::analysis::{Builtin, Known};
 use crate::opt::tuning::import::*;
+use crate::source::Pos;
 
 pub fn run(program: &mut Program) -> Vec<usize> {
     program.find_references();
@@ -23,6 +24,7 @@ pub fn run(program: &mut Program) -> Vec<usize> {
             program.functions.push(function);
         }
     }
+    program.facts.strlen = program.library_function("strlen");
     Vec::new()
 }
 
@@ -47,6 +49,17 @@ impl Program<'_> {
         known.attributes = function.attributes;
         known.builtin = Builtin::named(name);
         Some(function.size)
+    }
+
+    /// The symbol for a function of the library, unless the program has something of its own by that name.
+    fn library_function(&mut self, name: &str) -> Option<SymbolId> {
+        self.host.describe(name)?;
+        let symbol = self.facts.symbols.position(|symbol| *symbol.name == *name).unwrap_or_else(|| {
+            self.facts.known.push(Known::default());
+            self.facts.symbols.push(Symbol::new(name, Linkage::Global, Pos::NONE))
+        });
+        self.describe(symbol)?;
+        Some(symbol)
     }
 
     /// The library's quads for `symbol`.

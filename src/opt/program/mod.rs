@@ -5,6 +5,7 @@ mod call_graph;
 pub mod formats;
 pub mod heat;
 pub mod import;
+pub mod kernels;
 pub mod merge_functions;
 mod mod_ref;
 pub mod prune;
@@ -30,6 +31,8 @@ pub struct Program<'a> {
     pub runner: Runner<'a>,
     /// The library's allocators, which are inlined later than other functions.
     pub allocators: Callees,
+    /// The kernels that each function has made, until they get their symbols.
+    pub kernels: Vec<(SymbolId, Vec<Function>)>,
     /// What each function refers to, if that has been worked out since it last changed.
     references: IndexVec<SymbolId, Option<References>>,
     host: &'a mut dyn Host,
@@ -46,9 +49,13 @@ impl Program<'_> {
             functions: std::mem::take(&mut unit.functions),
             runner: Runner { options, timings: Default::default() },
             allocators: Callees::default(),
+            kernels: Vec::new(),
             references: IndexVec::new(),
             host,
         };
+        if options.dispatches {
+            program.facts.dispatch = Some(kernels::Dispatch::new(&mut program.facts));
+        }
         work(&mut program);
         let Program { mut functions, facts, runner, .. } = program;
         functions.retain(|function| !facts.known[function.symbol].is_library);

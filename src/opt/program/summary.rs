@@ -55,8 +55,8 @@ pub fn summarise(function: &Function, facts: &Facts) -> Summary {
             Op::Trap => summary.effects.may_stop = true,
             op if op.is_check() => summary.effects.may_stop = true,
             op if op.reads_memory() || op.writes_memory() => {
-                summary.note(quad, aliases.read(function, quad), Direction::Read);
-                summary.note(quad, aliases.written(function, quad), Direction::Write);
+                summary.note(&aliases, quad, aliases.read(function, quad), Direction::Read);
+                summary.note(&aliases, quad, aliases.written(function, quad), Direction::Write);
             }
             _ => {}
         }
@@ -66,13 +66,12 @@ pub fn summarise(function: &Function, facts: &Facts) -> Summary {
 }
 
 impl Summary {
-    fn note(&mut self, quad: &Quad, touched: Touched, direction: Direction) {
+    fn note(&mut self, aliases: &Aliases, quad: &Quad, touched: Touched, direction: Direction) {
         let footprint = direction.footprint(&mut self.effects);
         match touched {
             Touched::Nothing => return,
             Touched::Within(more) => footprint.add(more),
             Touched::At(Location { root, class, .. }) => match root.kind() {
-                OperandKind::None => footprint.add_class(class),
                 OperandKind::Symbol(symbol) if quad.is_plain() => {
                     self.accesses.push(GlobalAccess { symbol, class, direction })
                 }
@@ -82,7 +81,8 @@ impl Summary {
                     self.escaped.push(symbol);
                 }
                 // The caller has never seen this function's slots and allocations.
-                _ => {}
+                _ if aliases.is_local(root) => {}
+                _ => footprint.add_class(class),
             },
         }
         self.effects.is_observable |= !quad.is_plain() || matches!(touched, Touched::Within(_));

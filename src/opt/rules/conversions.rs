@@ -29,6 +29,9 @@ rules! {
     (Truncate wide@(op:Neg|Not x)) if pays_to_narrow(wide, to) => (op (Truncate<to> x));
     /// trunc(x << n) = trunc(x) << n
     (Truncate wide@(ShiftLeft x [n])) if is_count(to, n) && pays_to_narrow(wide, to) => (ShiftLeft (Truncate<to> x) [n]);
+    /// trunc(b ? sext(x) : sext(y)) = b ? x : y, if that is their type; and likewise for zext
+    (Truncate wide@(Select b (SignExtend|ZeroExtend x) (SignExtend|ZeroExtend y)))
+        if x.ty == to && y.ty == to && is_used_once(wide) => (Select b x y);
 
     /// bitcast(bitcast(x)) = bitcast(x)
     (Bitcast (Bitcast x)) => (Bitcast<to> x);

@@ -21,7 +21,7 @@ void *malloc(unsigned long), *calloc(unsigned long, unsigned long), free(void *)
 typedef signed char s8; typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;
 typedef unsigned long u64; typedef __int128 s128; typedef unsigned __int128 u128; typedef long double f80;
 VARIABLE(u64 checksum, 0);
-static u64 noise_state = 1;
+VARIABLE(u64 noise_state, 1);
 static volatile int zero;
 static int opaque(int n) { return n + zero; }
 static void *hidden(void *pointer) { void *volatile copy = pointer; return copy; }

@@ -1,5 +1,5 @@
 //! C of the kinds that csmith does not write: loops over arrays that may overlap, floats, `switch`, 128-bit integers,
-//! structs by value, unions, variadic calls and the shapes in [`idioms`] and [`hazards`]. A program can also be built
+//! structs by value, unions, variadic calls and the shapes in [`idioms`], [`hazards`] and [`kernels`]. A program can also be built
 //! as two objects, each with some of its functions.
 //!
 //! Nothing is undefined: arithmetic that could overflow is done unsigned, indices stay in range by construction, and
@@ -7,6 +7,7 @@
 
 mod hazards;
 mod idioms;
+mod kernels;
 
 use crate::choices::Chooser;
 use crate::{Choices, Language, Program, indent};
@@ -124,8 +125,8 @@ impl Generator<'_, '_> {
         let calls =
             self.functions.clone().into_iter().map(|function| self.parts(2, |this| this.call(&function)).concat());
         let mut calls: String = calls.collect();
-        for (name, hazard) in self.parts(2, Self::hazard) {
-            text += &hazard;
+        for (name, extra) in [self.parts(2, Self::hazard), self.parts(6, Self::kernel)].concat() {
+            text += &extra;
             calls += &format!("{name}(opaque({MAX_TRIPS}));\n");
         }
         let main = format!("int main(void) {{\n{start}{calls}{end}{}print_checksum();\n}}\n", self.show_scalars(0));

@@ -1,245 +1,252 @@
-//! Runs several iterations of a simple counted loop at once, in vector registers.
+//! Runs several iterations of a counted loop at once, in vector registers.
 //!
 //! ```text
 //! for i in 0..n { c[i] += k * b[i] }
-//! if c and b are apart { for i in (0..n & -4).step(4) { c[i..i + 4] += k * b[i..i + 4] } };  the old loop for the rest
+//!
+//! done = n & -4
+//! if done != 0 and c is not just ahead of b {
+//!     for i in (0..done).step(4) { c[i..i + 4] += k * b[i..i + 4] }
+//! }
+//! the old loop, for the rest
 //! ```
 //!
-//! Allen and Kennedy, "Automatic Translation of FORTRAN Programs to Vector Form" (1987), with the dependences that
-//! alias analysis cannot settle tested when the loop is reached.
+//! One iteration of the vector loop is a *round*. Read [`plan`] first, which says what a round computes, then
+//! [`dependences`], which says when that is safe, and [`write`], which makes the quads.
+//!
+//! Assumes that computing a value which the scalar loop would have skipped does no harm, and that a byte may be read
+//! if it lies between two that the loop reads.
+//! Allen and Kennedy, "Automatic Translation of FORTRAN Programs to Vector Form" (1987).
 
-mod body;
+mod cost;
+mod dependences;
+mod flatten;
+mod graph;
+mod idioms;
+mod kernel;
 mod plan;
 mod reduction;
+mod reroll;
+mod search;
+mod streams;
+mod translate;
+mod vectors;
+mod widths;
+mod write;
 
-use index_vec::IndexVec;
-
-use self::body::{Carried, VectorBody};
-use self::plan::{Access, Plan};
-use self::reduction::Reduction;
+use self::dependences::Dependences;
+use self::plan::{Carried, Plan};
+use self::write::{Recurrence, Writer};
 use super::Loops;
 use super::emitter::Emitter;
 use super::evolution::{Basis, Evolution};
-use super::shape::{Shape, live_out};
-use super::trip_count::TripCount;
+use super::shape::{Results, Shape, live_out};
 use crate::ir::*;
 use crate::opt::analysis::Aliases;
 use crate::opt::edit::{Duplicator, new_block, write_block};
-
-const MAX_QUADS: usize = 120;
-/// A body up to this size is written twice, to halve the cost of going round.
-const MAX_DOUBLED_QUADS: usize = 24;
-/// The most tests that may stand before a vector loop.
-const MAX_GUARDS: usize = 14;
+use crate::opt::tuning::vectorise::*;
+use crate::source::Pos;
+use crate::target::Target;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
     let mut shapes = loops.shapes_to_grow(function);
-    shapes.retain(|shape| is_small(function, shape));
+    shapes.retain(|shape| is_candidate(function, shape) || search::is_candidate(function, shape));
     if shapes.is_empty() {
         return false;
     }
-    let (aliases, is_live_out) =
-        (Aliases::new(function, loops.flow, loops.facts), live_out(function, loops.forest, loops.defs));
+    let aliases = Aliases::new(function, loops.flow, loops.facts);
+    let is_live_out = live_out(function, loops.forest, loops.defs);
     let mut duplicator = Duplicator::default();
     for shape in shapes {
-        let mut evolution = Evolution::new(function, shape, Basis::Iteration);
-        let Some(rounds) = evolution.trip_count(function) else { continue };
-        if let Some(plan) = Plan::new(function, &mut evolution, loops.target) {
-            Vectoriser { function, evolution, plan }.run(rounds, &aliases, &is_live_out, &mut duplicator);
+        let results = shape.results(function, &is_live_out);
+        let is_counted = is_candidate(function, &shape);
+        let mut vectoriser = Vectoriser::new(function, shape, loops, &aliases);
+        if is_counted && let Some(vector_loop) = vectoriser.design(results) {
+            vectoriser.install(vector_loop, &mut duplicator);
+        } else if search::is_candidate(function, &shape) {
+            Vectoriser::new(function, shape, loops, &aliases).search(&mut duplicator);
         }
     }
     super::finish(function, duplicator)
 }
 
-/// Whether the loop's operations can be done in vectors.
-pub(super) fn is_suitable(function: &mut Function, shape: Shape, loops: &Loops) -> bool {
-    let mut evolution = Evolution::new(function, shape, Basis::Iteration);
-    is_small(function, &shape) && Plan::new(function, &mut evolution, loops.target).is_some()
+/// Gives each long loop that can be vectorised an AVX2 kernel, and adds those to `kernels`.
+pub(super) fn dispatch(function: &mut Function, loops: &Loops, kernels: &mut Vec<Function>) -> bool {
+    let Some(dispatch) = loops.facts.dispatch.filter(|_| !loops.target.has(Features::AVX2)) else { return false };
+    let mut shapes = loops.shapes_to_grow(function);
+    shapes.retain(|shape| is_candidate(function, shape));
+    if shapes.is_empty() {
+        return false;
+    }
+    let aliases = Aliases::new(function, loops.flow, loops.facts);
+    let is_live_out = live_out(function, loops.forest, loops.defs);
+    let mut duplicator = Duplicator::default();
+    for shape in shapes.into_iter().take(MAX_KERNELS) {
+        let results = shape.results(function, &is_live_out);
+        let target = Target { features: loops.target.features | Features::AVX2 };
+        let mut vectoriser = Vectoriser {
+            target,
+            fewest_rounds: FEWEST_KERNEL_ROUNDS,
+            ..Vectoriser::new(function, shape, loops, &aliases)
+        };
+        if let Some(vector_loop) = vectoriser.design(results)
+            && vector_loop.results.len() <= kernel::MAX_RESULTS
+        {
+            vectoriser.install_call(vector_loop, dispatch, kernels, &mut duplicator);
+        }
+    }
+    super::finish(function, duplicator)
 }
 
-fn is_small(function: &Function, shape: &Shape) -> bool {
-    shape.blocks().len() <= 3 && shape.is_small_leaf(function, MAX_QUADS)
+/// Whether the loop could be made a vector loop.
+pub(super) fn is_suitable(function: &mut Function, shape: Shape, loops: &Loops) -> bool {
+    if !is_candidate(function, &shape) {
+        return false;
+    }
+    let aliases = Aliases::new(function, loops.flow, loops.facts);
+    Vectoriser::new(function, shape, loops, &aliases).design(Results::OnlyPhis).is_some()
+}
+
+/// A quick test, which most loops fail.
+fn is_candidate(function: &Function, shape: &Shape) -> bool {
+    let only_stores = |quad: &Quad| !quad.has_effect() || matches!(quad.op, Op::Store | Op::Jump | Op::Branch);
+    shape.blocks().len() <= MAX_BLOCKS
+        && shape.is_small_leaf(function, MAX_QUADS)
+        && shape.has_one_exit(function)
+        && shape.quads(function).all(only_stores)
+}
+
+/// A vector loop that has been written, but is not yet part of the function.
+struct VectorLoop {
+    before: Emitter,
+    recurrences: Vec<Recurrence>,
+    body: Emitter,
+    goes_round: Operand,
+    after: Emitter,
+    /// A `copy` for each reduction or earlier value: from what `after` gives, to the next value of its phi.
+    results: Vec<Quad>,
+    /// Defines the next values of the counters, and `has_rest`.
+    hand_over: Emitter,
+    /// Whether the scalar loop has iterations left.
+    has_rest: Operand,
+}
+
+impl VectorLoop {
+    /// Finishes the loop whose body `writer` has written, so that it does `iterations`.
+    fn new(mut writer: Writer, plan: &Plan, shape: Shape, iterations: Operand) -> VectorLoop {
+        let goes_round = writer.write_test(iterations);
+        let (mut results, mut hand_over) = (Vec::new(), Emitter::new(writer.body.pos()));
+        for (phi, carried) in &plan.phis {
+            let next = shape.next_value(writer.function(), phi);
+            let copy = |value| Quad::new(Op::Copy, phi.ty, value, Operand::NONE, next);
+            match carried {
+                _ if shape.is_invariant(next) => {}
+                Carried::Counter(linear) => {
+                    let value = linear.at(writer.function_mut(), &mut hand_over, phi.ty, iterations);
+                    hand_over.push(copy(value));
+                }
+                _ => results.push(copy(writer.result(phi, carried))),
+            }
+        }
+        let Writer { before, recurrences, body, after, .. } = writer;
+        VectorLoop { before, recurrences, body, goes_round, after, results, hand_over, has_rest: Operand::ONE }
+    }
+}
+
+/// A second copy of the body halves the cost of going round, but may leave a whole vector's worth to the scalar loop.
+fn is_worth_doubling(lanes: i64, fewest: i64, known_iterations: Option<i64>) -> bool {
+    match known_iterations {
+        Some(count) => count % (2 * lanes) < lanes || count > LONG_LOOP * lanes,
+        // What a kernel leaves is for the 16-byte vectors.
+        None => lanes < MAX_DOUBLED_LANES || fewest > lanes,
+    }
 }
 
 struct Vectoriser<'a> {
     function: &'a mut Function,
+    /// Its setup code holds the tests that stand before the vector loop.
     evolution: Evolution<'a>,
-    plan: Plan,
+    flow: &'a Flow,
+    aliases: &'a Aliases<'a>,
+    target: Target,
+    /// The vector loop is entered only for this many rounds.
+    fewest_rounds: i64,
 }
 
-impl Vectoriser<'_> {
-    fn run(
-        mut self,
-        rounds: TripCount,
-        aliases: &Aliases,
-        is_live_out: &IndexVec<TempId, bool>,
-        duplicator: &mut Duplicator,
-    ) -> Option<()> {
-        let shape = self.evolution.shape;
-        // A store under a condition writes back the lanes that it skips, which another thread may own (C17 5.1.2.4).
-        for access in self.plan.accesses.iter().filter(|access| access.only_if.is_some()) {
-            if !aliases.is_unshared(&aliases.location(self.function, &access.quad)) {
-                return None;
-            }
+impl<'a> Vectoriser<'a> {
+    fn new(function: &'a mut Function, shape: Shape<'a>, loops: &Loops<'a>, aliases: &'a Aliases<'a>) -> Self {
+        let evolution = Evolution::new(function, shape, Basis::Iteration);
+        Vectoriser { function, evolution, flow: loops.flow, aliases, target: loops.target, fewest_rounds: 1 }
+    }
+
+    fn design(&mut self, results: Results) -> Option<VectorLoop> {
+        let Vectoriser { function, evolution, .. } = self;
+        let shape = evolution.shape;
+        let back_edges = evolution.trip_count(function)?.required(&mut evolution.setup)?;
+        let plan = Plan::new(function, evolution, self.flow, self.aliases, self.target.vector_size())?;
+        let leaves_last = results == Results::Others || plan.reads_ahead();
+        let available = evolution.setup.by(function, Op::Add, Type::I64, back_edges, (!leaves_last).into());
+        let known = function.as_int(available);
+        if known.is_some_and(|available| available < self.fewest_rounds * i64::from(plan.lanes)) {
+            return None;
         }
-        // Only the next values of phis can be worked out afterwards. For any other, the old loop has the last turn.
-        let nexts: Vec<Operand> =
-            shape.phis(self.function).iter().map(|phi| self.function.phi_input(phi, shape.latch)).collect();
-        let needs_last_turn = shape
-            .quads(self.function)
-            .filter_map(Quad::defined)
-            .any(|temp| is_live_out[temp] && !nexts.contains(&temp.into()));
-        let (function, setup) = (&mut *self.function, &mut self.evolution.setup);
-        let rounds = rounds.required(setup)?;
-        let available = setup.by(function, Op::Add, Type::I64, rounds, (!needs_last_turn).into());
-        let lanes = i64::from(self.plan.lanes);
-        let is_long = function
-            .as_int(available)
-            .is_none_or(|available| available % (2 * lanes) < lanes || available > 16 * lanes);
-        let copies = if is_long && self.plan.body.len() <= MAX_DOUBLED_QUADS { 2 } else { 1 };
-        let done = setup.by(function, Op::And, Type::I64, available, -lanes * i64::from(copies));
-        let has_work = setup.compare(function, Op::Ne, Type::I64, done, Operand::ZERO);
+
+        let pos = function.positions[function.body_start(shape.header)];
+        let mut writer = Writer::new(function, &plan, shape, pos);
+        writer.write_copy();
+        let cost = cost::of_vector_code(writer.function(), writer.body.quads(), self.target)?;
+        if !cost::pays(writer.function(), shape, &plan, cost) {
+            return None;
+        }
+        let mut step = i64::from(plan.lanes);
+        let fewest = self.fewest_rounds * step;
+        if cost <= MAX_DOUBLED_COST && is_worth_doubling(step, fewest, known) {
+            writer.write_copy();
+            step *= 2;
+        }
+        let setup = &mut evolution.setup;
+        let iterations = setup.by(writer.function_mut(), Op::And, Type::I64, available, -step);
+        let mut vector_loop = VectorLoop::new(writer, &plan, shape, iterations);
+        if !leaves_last {
+            vector_loop.has_rest = vector_loop.hand_over.compare(function, Op::Ne, Type::I64, iterations, available);
+        }
+
+        let fewest = function.int(Type::I64, fewest.max(step));
+        let has_work = setup.compare(function, Op::GeUnsigned, Type::I64, available, fewest);
         setup.require(has_work)?;
-        self.require_dependences_kept(done, aliases)?;
-
-        let [entry, vector_loop, after] = [(); 3].map(|()| new_block(self.function, shape.preheader));
-        self.evolution.setup.guard(self.function, shape, [entry, shape.header], duplicator);
-        let carried = self.write_vector_loop([entry, vector_loop, after], copies, done);
-        self.define_next_values(&carried, done);
-        let exit = shape.test(self.function).expect("the loop was counted").exit;
-        let has_rest = self.evolution.setup.compare(self.function, Op::Ne, Type::I64, done, available);
-        let rest = Quad::new(Op::Branch, Type::BOOL, has_rest, shape.header.into(), exit.into());
-        self.end_block(after, if needs_last_turn { Quad::jump(shape.header) } else { rest });
-        duplicator.stand_in(after, shape.latch);
-        Some(())
-    }
-
-    /// Gives `block` the setup code so far.
-    fn end_block(&mut self, block: BlockId, terminator: Quad) {
-        self.evolution.setup.push(terminator);
-        write_block(self.function, block, self.evolution.setup.take());
-    }
-
-    /// Requires that `done` iterations of the vector loop read and write memory as the old loop would have.
-    fn require_dependences_kept(&mut self, done: Operand, aliases: &Aliases) -> Option<()> {
-        let accesses = self.plan.accesses.clone();
-        for (place, &later) in accesses.iter().enumerate() {
-            for &earlier in &accesses[..place] {
-                // A vector does `earlier` for all its iterations before it does `later` for any.
-                if !super::may_overtake(self.function, aliases, &earlier.quad, &later.quad) {
-                    let pace = |access: Access| access.sweep.stride * i64::from(access.quad.ty.size());
-                    let is_safe = if pace(earlier) == pace(later) {
-                        self.is_not_just_ahead(earlier, later)
-                    } else {
-                        self.are_disjoint([earlier, later], done)
-                    };
-                    self.evolution.setup.require(is_safe)?;
-                }
-            }
+        Dependences { function, setup, aliases: self.aliases, plan: &plan, iterations }.require_kept()?;
+        for code in [&vector_loop.before, &vector_loop.after] {
+            cost::of_vector_code(function, code.quads(), self.target)?;
         }
-        (self.evolution.setup.requirement_count() <= MAX_GUARDS).then_some(())
+        (setup.requirement_count() <= MAX_GUARDS).then_some(vector_loop)
     }
 
-    /// For two accesses that move together, the only danger is that the later leads by less than a vector.
-    fn is_not_just_ahead(&mut self, earlier: Access, later: Access) -> Operand {
-        let (function, setup) = (&mut *self.function, &mut self.evolution.setup);
-        let has_one_base = earlier.quad.address() == later.quad.address();
-        let in_order = if self.plan.direction > 0 { [earlier, later] } else { [later, earlier] };
-        let [from, to] = in_order.map(|access| if has_one_base { access.quad.arg2 } else { access.sweep.start });
-        let lead = setup.binary(function, Op::Sub, Type::I64, to, from);
-        let lead = setup.by(function, Op::Add, Type::I64, lead, -1);
-        let limit = function.int(Type::I64, i64::from(self.plan.lanes * later.quad.ty.size()) - 1);
-        setup.compare(function, Op::GeUnsigned, Type::I64, lead, limit)
-    }
+    fn install(mut self, vector_loop: VectorLoop, duplicator: &mut Duplicator) {
+        let VectorLoop { mut before, recurrences, mut body, goes_round, mut after, results, mut hand_over, has_rest } =
+            vector_loop;
+        let (function, shape) = (self.function, self.evolution.shape);
+        let [entry, round, end] = [(); 3].map(|()| new_block(function, shape.preheader));
+        self.evolution.setup.guard(function, shape, [entry, shape.header], duplicator);
 
-    /// Whether two accesses touch no byte in common in `done` iterations.
-    fn are_disjoint(&mut self, accesses: [Access; 2], done: Operand) -> Operand {
-        let (function, setup) = (&mut *self.function, &mut self.evolution.setup);
-        let [(a, a_bytes), (b, b_bytes)] = accesses.map(|Access { quad, sweep, .. }| {
-            let size = i64::from(quad.ty.size());
-            let bytes =
-                setup.by(function, Op::Mul, Type::I64, if sweep.stride == 0 { Operand::ONE } else { done }, size);
-            let end = setup.by(function, Op::Add, Type::I64, sweep.start, size);
-            (if sweep.stride < 0 { setup.binary(function, Op::Sub, Type::I64, end, bytes) } else { sweep.start }, bytes)
-        });
-        // The end of `b` must be at or below `a`, or as far above it as both together reach.
-        let end = setup.binary(function, Op::Add, Type::I64, b, b_bytes);
-        let reach = setup.binary(function, Op::Sub, Type::I64, end, a);
-        let both = setup.binary(function, Op::Add, Type::I64, a_bytes, b_bytes);
-        let [reach, both] = [reach, both].map(|value| setup.by(function, Op::Add, Type::I64, value, -1));
-        setup.compare(function, Op::GeUnsigned, Type::I64, reach, both)
-    }
+        before.push(Quad::jump(round));
+        write_block(function, entry, before.take());
 
-    fn write_vector_loop(
-        &mut self,
-        [entry, vector_loop, after]: [BlockId; 3],
-        copies: u32,
-        done: Operand,
-    ) -> Vec<Carried> {
-        let pos = self.function.positions[self.function.body_start(self.evolution.shape.header)];
-        let end = self.evolution.setup.by(self.function, Op::Mul, Type::I64, done, self.plan.direction);
-        let index = self.function.new_temp(Type::I64).into();
-        let mut body = VectorBody::new(self.function, &self.plan, &mut self.evolution, Emitter::new(pos));
-        (0..copies).for_each(|copy| body.write_copy(index, copy));
-        let VectorBody { function, mut code, carried, .. } = body;
-        let next =
-            code.by(function, Op::Add, Type::I64, index, self.plan.direction * i64::from(copies * self.plan.lanes));
-        let has_more = code.compare(function, Op::Ne, Type::I64, next, end);
-        code.push(Quad::new(Op::Branch, Type::BOOL, has_more, vector_loop.into(), after.into()));
+        body.push(Quad::new(Op::Branch, Type::BOOL, goes_round, round.into(), end.into()));
+        let mut phis = phis_of(function, &recurrences, [entry, round], body.pos());
+        write_block(function, round, phis.take().chain(body.take()));
 
-        let recurrences = carried.iter().map(|carried| (carried.ty, carried.first, carried.latest, carried.phi));
-        let phi = |(ty, first, next, result)| {
-            (
-                Quad::new(
-                    Op::Phi,
-                    ty,
-                    function.new_edges([(entry, first), (vector_loop, next)]),
-                    Operand::NONE,
-                    result,
-                ),
-                pos,
-            )
-        };
-        let phis: Vec<_> = recurrences.chain([(Type::I64, Operand::ZERO, next, index)]).map(phi).collect();
-        write_block(function, vector_loop, phis.into_iter().chain(code.take()));
-        self.end_block(entry, Quad::jump(vector_loop));
-        carried
-    }
-
-    /// Defines the next value of each phi as the old loop would have left it after `done` iterations.
-    fn define_next_values(&mut self, carried: &[Carried], done: Operand) {
-        let (function, evolution) = (&mut *self.function, &mut self.evolution);
-        let mut values = Vec::new();
-        for &(phi, linear) in &self.plan.counters {
-            values.push((phi, evolution.at(function, phi.ty, linear, done)));
+        for copy in results {
+            after.push(copy);
         }
-        for (&reduction, vector) in self.plan.reductions.iter().zip(carried) {
-            values.push((reduction.phi, gather(function, evolution, reduction, vector, self.plan.lanes)));
-        }
-        for (phi, value) in values {
-            let next = function.phi_input(&phi, evolution.shape.latch);
-            evolution.setup.push(Quad::new(Op::Copy, phi.ty, value, Operand::NONE, next));
-        }
+        after.append(&mut hand_over);
+        after.hand_over(function, shape, end, has_rest, duplicator);
     }
 }
 
-/// Combines the lanes of a reduction with its first value.
-fn gather(
-    function: &mut Function,
-    evolution: &mut Evolution,
-    Reduction { phi, op }: Reduction,
-    vector: &Carried,
-    lanes: u32,
-) -> Operand {
-    let (setup, first) = (&mut evolution.setup, function.phi_input(&phi, evolution.shape.preheader));
-    (0..lanes).fold(first, |so_far, number| {
-        let number = function.int(Type::I64, number.into());
-        let lane = setup.emit(function, Op::Extract, [vector.ty, phi.ty], vector.latest, number);
-        if op.is_comparison() {
-            let keeps = setup.compare(function, op, phi.ty, so_far, lane);
-            setup.select(function, phi.ty, keeps, [so_far, lane])
-        } else {
-            setup.binary(function, op, phi.ty, so_far, lane)
-        }
-    })
+fn phis_of(function: &mut Function, recurrences: &[Recurrence], [entry, latch]: [BlockId; 2], pos: Pos) -> Emitter {
+    let mut phis = Emitter::new(pos);
+    for &Recurrence { ty, first, phi, latest } in recurrences {
+        let edges = function.new_edges([(entry, first), (latch, latest)]);
+        phis.push(Quad::new(Op::Phi, ty, edges, Operand::NONE, phi));
+    }
+    phis
 }

@@ -1,228 +1,235 @@
-//! Decides whether a loop can run several iterations at once, and what each of its values then is.
+//! Decides what a loop's vector form would compute, if it has one.
+//!
+//! ```text
+//! for i in 0..n { b[i] = a[i] >> 1;  total += a[i] }           with a and b of i16, and total of i32
+//!
+//! streams     loads of a, stores to b
+//! phis        i is a counter, and total a reduction
+//! graph       n1 = load a;  n2 = n1 >> 1;  n3 = partial sums of n1
+//! roots       store n2 to b;  add n3 to total
+//! lanes       8, for 16-byte vectors: the narrowest node fills one
+//! ```
+//!
+//! The steps are: flatten the body, gather its accesses into streams, say how each phi gets from one round to the next,
+//! and translate what is stored or gathered. Any step may find something that vectors cannot do, and then there is no
+//! plan. Whether the plan is safe is for `dependences.rs` to say, and whether it pays is known once it has been written.
 
-use rustc_hash::FxHashMap;
+use index_vec::IndexVec;
 
-use super::reduction::{self, Reduction};
+use super::flatten::{ALWAYS, Body};
+use super::graph::{Graph, Kind, NodeId, mask_lane};
+use super::reduction::{self, Accumulator, Reduction};
+use super::reroll::Reroller;
+use super::streams::{self, Member, Stream, StreamId};
+use super::translate::Translator;
 use crate::ir::*;
-use crate::opt::loops::evolution::{Evolution, Linear, Sweep};
-use crate::opt::loops::shape::Shape;
-use crate::target::Target;
-
-/// With fewer lanes than this, changing their size costs all that vectors gain.
-const MIN_MIXED_LANES: u32 = 4;
-
-/// What stands for a scalar of the loop in the vector loop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// A counter: each lane is a step ahead of the one before.
-    Ramp(Linear),
-    /// Its quad, done lane by lane.
-    Lanes,
-    /// A condition, as lanes of this integer type that are all ones or all zeros.
-    Mask(Type),
-}
-
-/// A load or store.
-#[derive(Clone, Copy, Debug)]
-pub struct Access {
-    pub quad: Quad,
-    pub sweep: Sweep,
-    /// For a store that some iterations skip: the condition, and whether it stores when that is true.
-    pub only_if: Option<(Operand, bool)>,
-}
+use crate::opt::analysis::Aliases;
+use crate::opt::loops::evolution::{Evolution, Linear};
 
 pub struct Plan {
-    /// How many iterations run at once. Narrower values than the widest fill only the start of their vectors.
+    /// How many iterations one round of the vector loop does.
     pub lanes: u32,
-    /// 1 if the loop goes up through memory, -1 if it goes down.
-    pub direction: i64,
-    /// The loop's quads, without phis and terminators.
-    pub body: Vec<Quad>,
-    pub roles: FxHashMap<Operand, Role>,
-    /// In the order of the body.
-    pub accesses: Vec<Access>,
-    pub counters: Vec<(Quad, Linear)>,
-    pub reductions: Vec<Reduction>,
+    pub vector_size: u32,
+    /// Every stream goes down through memory. Then the first lane holds the last iteration, and nothing need be reversed.
+    pub is_mirrored: bool,
+    pub graph: Graph,
+    /// Those of the graph that are needed, in order.
+    pub nodes: Vec<NodeId>,
+    pub streams: IndexVec<StreamId, Stream>,
+    /// The streams that the graph loads from.
+    pub loads: Vec<StreamId>,
+    pub stores: Vec<Store>,
+    pub phis: Vec<(Quad, Carried)>,
+}
+
+pub struct Store {
+    pub stream: StreamId,
+    /// A node for each field, or one for whole records.
+    pub fields: Vec<NodeId>,
+}
+
+/// How a phi of the header gets from one round to the next.
+pub enum Carried {
+    /// It can be worked out for any iteration.
+    Counter(Linear),
+    /// It is an earlier iteration's value of this node.
+    Previous(NodeId),
+    /// An integer reduction by this op.
+    Gathered(Op, Vec<Accumulator>),
+    /// A float reduction, whose terms join it one lane at a time.
+    InOrder(Op, Vec<NodeId>),
+}
+
+/// A phi before its terms have been translated.
+enum Phi {
+    Counter(Linear),
+    Reduction(Reduction),
+    Other,
 }
 
 impl Plan {
-    pub fn new(function: &mut Function, evolution: &mut Evolution, target: Target) -> Option<Plan> {
-        let shape = evolution.shape;
-        let only_if = condition(function, shape)?;
-        let (mut counters, mut reductions) = (Vec::new(), Vec::new());
-        for phi in shape.phis(function) {
-            match evolution.linear(function, phi.ty, phi.result) {
-                Some(linear) => counters.push((phi, linear)),
-                None => reductions.push(reduction::recognise(function, shape, phi)?),
+    pub fn new<'a>(
+        function: &mut Function,
+        evolution: &mut Evolution<'a>,
+        flow: &'a Flow,
+        aliases: &Aliases,
+        vector_size: u32,
+    ) -> Option<Plan> {
+        let mut body = Body::new(function, evolution.shape, flow)?;
+        let mut streams = streams::gather(function, evolution, &body.accesses)?;
+        let old_values = add_loads_of_old_values(function, aliases, &mut streams)?;
+        let mut phis = Vec::new();
+        for phi in evolution.shape.phis(function) {
+            let kind = match evolution.linear(function, phi.ty, phi.result) {
+                Some(linear) => Phi::Counter(linear),
+                None => reduction::recognise(function, &mut body, phi).map_or(Phi::Other, Phi::Reduction),
+            };
+            phis.push((phi, kind));
+        }
+
+        let mut translator = Translator::new(function, evolution, &body, &streams);
+        let mut stores = Vec::new();
+        for (id, stream) in streams.iter_enumerated().filter(|(_, stream)| stream.is_store()) {
+            let old = old_values.iter().find(|&&(store, _)| store == id).map(|&(_, load)| load);
+            let fields = stream.members.iter().map(|member| stored_node(&mut translator, member, old));
+            let mut fields: Vec<NodeId> = fields.collect::<Option<_>>()?;
+            if fields.len() > 1
+                && let Some(records) = Reroller::new(&mut translator.graph, &streams).records(&fields)
+            {
+                fields = vec![records];
             }
+            stores.push(Store { stream: id, fields });
         }
-        let is_work = |quad: &Quad| quad.op != Op::Phi && !quad.op.is_terminator();
-        let body: Vec<Quad> = shape.quads(function).copied().filter(is_work).collect();
-        let roles = reductions.iter().map(|reduction| (reduction.phi.result, Role::Lanes)).collect();
-        let mut needs = Needs { function, evolution, roles, operations: Vec::new() };
-        for Reduction { phi, .. } in &reductions {
-            needs.lanes(phi.ty, needs.function.phi_input(phi, shape.latch))?;
+        let mut carried = Vec::new();
+        for (phi, kind) in phis {
+            carried.push((phi, carry(&mut translator, &phi, kind)?));
         }
-        for effect in body.iter().filter(|quad| quad.has_effect()) {
-            (effect.op == Op::Store).then(|| needs.lanes(effect.ty, effect.arg1))??;
-        }
-        let accesses = needs.accesses(only_if)?;
-        let mut directions = accesses.iter().map(|access| access.sweep.stride).filter(|&direction| direction != 0);
-        let direction = directions.next().unwrap_or(1);
-        let Needs { roles, operations, .. } = needs;
-        let lanes = lane_count(&operations, target).filter(|_| directions.all(|other| other == direction))?;
-        let plan = Plan { lanes, direction, body, roles, accesses, counters, reductions };
-        let pays =
-            |&(op, lane): &(Op, Type)| target.vector_cost(op, plan.vector(lane)).is_some_and(|it| it <= lanes + 2);
-        operations.iter().all(pays).then_some(plan)
+        let (graph, roots) = (translator.graph, roots(&stores, &carried));
+        Plan::from_roots(graph, &roots, streams, stores, carried, vector_size)
     }
 
-    /// The vector that holds a value of type `lane` for each iteration.
+    /// The plan that computes `roots`.
+    pub fn from_roots(
+        graph: Graph,
+        roots: &[NodeId],
+        streams: IndexVec<StreamId, Stream>,
+        stores: Vec<Store>,
+        phis: Vec<(Quad, Carried)>,
+        vector_size: u32,
+    ) -> Option<Plan> {
+        let is_needed = graph.needed(roots);
+        let nodes: Vec<NodeId> = graph.nodes.indices().filter(|&id| is_needed[id]).collect();
+        let loads = loaded_streams(&graph, &nodes);
+        let lanes = vector_size / nodes.iter().map(|&id| graph.lane(id).size()).min()?;
+        let mut plan = Plan { lanes, vector_size, is_mirrored: false, graph, nodes, streams, loads, stores, phis };
+        plan.is_mirrored = plan.goes_down();
+        Some(plan)
+    }
+
+    pub fn has_ramps(&self) -> bool {
+        self.nodes.iter().any(|&id| matches!(self.graph.nodes[id].kind, Kind::Ramp(_)))
+    }
+
+    /// The vector with lanes of this type.
     pub fn vector(&self, lane: Type) -> Type {
-        lane.vector((self.lanes * lane.size()).max(16)).expect("the lane was found to fit a vector")
+        lane.vector(self.vector_size).expect("the lane fits a vector")
+    }
+
+    /// Whether a load of whole records may pass the end of the memory, unless one more iteration is sure to follow.
+    pub fn reads_ahead(&self) -> bool {
+        self.loads.iter().any(|&stream| self.streams[stream].has_gap_at_end())
+    }
+
+    fn goes_down(&self) -> bool {
+        let used = self.loads.iter().copied().chain(self.stores.iter().map(|store| store.stream));
+        let strides: Vec<i64> = used.map(|stream| self.streams[stream].sweep.stride).collect();
+        let needs_order =
+            |(_, carried): &(Quad, Carried)| matches!(carried, Carried::Previous(_) | Carried::InOrder(..));
+        strides.contains(&-1) && strides.iter().all(|&stride| stride <= 0) && !self.phis.iter().any(needs_order)
     }
 }
 
-/// The loop must be one block, or have one `if` with no `else` and no results. Gives the condition of that `if`.
-fn condition(function: &Function, shape: Shape) -> Option<Option<(Operand, bool)>> {
-    let &[header, arm, latch] = shape.blocks() else { return (shape.blocks().len() == 1).then_some(None) };
-    let branch = function.terminator(header);
-    let is_triangle = (branch.op, branch.ty) == (Op::Branch, Type::BOOL)
-        && [branch.arg2, branch.result].contains(&latch.into())
-        && *function.terminator(arm) == Quad::jump(latch)
-        && latch == shape.latch;
-    let can_always_run = |quad: &Quad| !quad.op.may_fault() && quad.op != Op::Phi;
-    let has_result = function.block_quads(latch).iter().any(|quad| quad.op == Op::Phi);
-    (is_triangle && function.block_quads(arm).iter().all(can_always_run) && !has_result)
-        .then_some(Some((branch.arg1, branch.arg2 == arm.into())))
-}
-
-fn lane_count(operations: &[(Op, Type)], target: Target) -> Option<u32> {
-    let sizes = || operations.iter().map(|(_, lane)| lane.size());
-    let (narrowest, widest) = (sizes().min()?, sizes().max()?);
-    let lanes = target.vector_size() / widest;
-    (narrowest == widest || lanes >= MIN_MIXED_LANES).then_some(lanes)
-}
-
-/// The steps from one integer type to another, each of which doubles or halves the size.
-pub fn resizing_steps(from: Type, to: Type) -> impl Iterator<Item = [Type; 2]> {
-    let toward =
-        move |ty: Type| Type::integer(if ty < to { ty.size() * 2 } else { ty.size() / 2 }).map(|next| [ty, next]);
-    std::iter::successors((from != to).then(|| toward(from)).flatten(), move |&[_, ty]| {
-        (ty != to).then(|| toward(ty))?
-    })
-}
-
-/// The integer type of the same size.
-pub fn mask_lane(lane: Type) -> Type {
-    Type::integer(lane.size()).expect("the lane was found to fit a vector")
-}
-
-/// Works back from the loop's results to the values that must become vectors.
-struct Needs<'a, 'b> {
-    function: &'a mut Function,
-    evolution: &'a mut Evolution<'b>,
-    roles: FxHashMap<Operand, Role>,
-    /// What the target must be able to do, and on which lanes.
-    operations: Vec<(Op, Type)>,
-}
-
-impl Needs<'_, '_> {
-    fn lanes(&mut self, ty: Type, value: Operand) -> Option<()> {
-        ty.vector(16)?;
-        self.operations.push((Op::Splat, ty));
-        let Some(quad) = self.evolution.shape.definition(self.function, value) else { return Some(()) };
-        if let Some(&role) = self.roles.get(&value) {
-            return (!matches!(role, Role::Mask(_))).then_some(());
+/// A store that some iterations skip writes back what was there. That is a store which the program did not make, so
+/// the memory must be such that no other thread can own it (C17 5.1.2.4).
+///
+/// Gives each stream with such a store, and a new stream that loads the same memory.
+fn add_loads_of_old_values(
+    function: &Function,
+    aliases: &Aliases,
+    streams: &mut IndexVec<StreamId, Stream>,
+) -> Option<Vec<(StreamId, StreamId)>> {
+    let mut pairs = Vec::new();
+    for id in streams.indices() {
+        let stream = &streams[id];
+        if !stream.is_store() || stream.members.iter().all(|member| member.access.condition == ALWAYS) {
+            continue;
         }
-        let role = match self.evolution.linear(self.function, ty, value) {
-            Some(linear) => Role::Ramp(linear),
-            None => self.arguments(quad, ty).map(|()| Role::Lanes)?,
-        };
-        self.roles.insert(value, role);
-        Some(())
+        let mut loads = stream.clone();
+        for Member { access, .. } in &mut loads.members {
+            let store = access.quad;
+            if !aliases.is_unshared(&aliases.location(function, &store)) {
+                return None;
+            }
+            access.quad = Quad { op: Op::Load, arg1: store.result, result: Operand::NONE, ..store };
+            // It stands just before the store.
+            access.last_place = access.first_place;
+        }
+        pairs.push((id, streams.push(loads)));
     }
+    Some(pairs)
+}
 
-    fn arguments(&mut self, quad: Quad, to: Type) -> Option<()> {
-        let Quad { op, ty, arg1, arg2, .. } = quad;
-        match op {
-            Op::Load => Some(()),
-            Op::Select => {
-                self.function.list(arg2).to_vec().into_iter().try_for_each(|arm| self.lanes(ty, arm))?;
-                self.mask_for(ty, arg1)
-            }
-            Op::ZeroExtend if ty == Type::BOOL && self.mask_for(to, arg1).is_some() => Some(()),
-            Op::SignExtend | Op::ZeroExtend | Op::Truncate => {
-                self.operations.extend(resizing_steps(ty, to).map(|[from, _]| (op, from)));
-                self.lanes(ty, arg1)
-            }
-            Op::FloatToInt if to == Type::I64 => None,
-            Op::X86 | Op::Extract | Op::ByteMask => None,
-            _ if op.is_comparison() || !op.is_pure() || op.may_fault() || ty.size() != to.size() => None,
-            _ => {
-                self.lanes(ty, arg1)?;
-                self.operations.push((op, ty));
-                match op.info().fields[1] {
-                    Field::Empty => Some(()),
-                    // A shift has one count for all its lanes.
-                    Field::Lane => arg2.as_small().filter(|&count| (count as u32) < ty.bits()).map(drop),
-                    _ => self.lanes(ty, arg2),
-                }
-            }
+fn stored_node(translator: &mut Translator, member: &Member, old_values: Option<StreamId>) -> Option<NodeId> {
+    let (store, condition) = (member.access.quad, member.access.condition);
+    let if_true = translator.node(store.ty, store.arg1)?;
+    if condition == ALWAYS {
+        return Some(if_true);
+    }
+    let mask = translator.mask(condition, mask_lane(store.ty))?;
+    let if_false = translator.graph.add(Kind::Load { stream: old_values?, field: member.field }, store.ty);
+    Some(translator.graph.add(Kind::Blend { mask, if_true, if_false }, store.ty))
+}
+
+fn carry(translator: &mut Translator, phi: &Quad, kind: Phi) -> Option<Carried> {
+    match kind {
+        Phi::Counter(linear) => Some(Carried::Counter(linear)),
+        Phi::Reduction(Reduction { phi, op, terms }) if phi.ty.is_integer() => {
+            let accumulators = terms.into_iter().map(|term| translator.accumulator(op, phi.ty, term));
+            Some(Carried::Gathered(op, accumulators.collect::<Option<_>>()?))
+        }
+        Phi::Reduction(Reduction { phi, op, terms }) => {
+            let terms = terms.into_iter().map(|term| translator.node(phi.ty, term));
+            Some(Carried::InOrder(op, terms.collect::<Option<_>>()?))
+        }
+        Phi::Other => {
+            let next = translator.body.shape.next_value(translator.function, phi);
+            Some(Carried::Previous(translator.node(phi.ty, next)?))
         }
     }
+}
 
-    /// A mask that is to choose between lanes of type `ty`.
-    fn mask_for(&mut self, ty: Type, condition: Operand) -> Option<()> {
-        let (from, to) = (self.mask(condition)?, mask_lane(ty));
-        let op = if from < to { Op::SignExtend } else { Op::Truncate };
-        self.operations.extend(resizing_steps(from, to).map(|[from, _]| (op, from)));
-        Some(())
-    }
-
-    fn mask(&mut self, condition: Operand) -> Option<Type> {
-        if let Some(&role) = self.roles.get(&condition) {
-            return if let Role::Mask(lane) = role { Some(lane) } else { None };
+/// The nodes that are stored, or that go on to the next round.
+fn roots(stores: &[Store], phis: &[(Quad, Carried)]) -> Vec<NodeId> {
+    let mut roots: Vec<NodeId> = stores.iter().flat_map(|store| store.fields.iter().copied()).collect();
+    for (_, carried) in phis {
+        match carried {
+            Carried::Counter(_) => {}
+            Carried::Previous(node) => roots.push(*node),
+            Carried::Gathered(_, accumulators) => roots.extend(accumulators.iter().map(|it| it.term)),
+            Carried::InOrder(_, terms) => roots.extend(terms),
         }
-        let Quad { op, ty, arg1, arg2, .. } = self.evolution.shape.definition(self.function, condition)?;
-        let lane = match op {
-            Op::And | Op::Or | Op::Xor => self.mask(arg1).filter(|&lane| self.mask_for(lane, arg2).is_some())?,
-            _ if op.is_comparison() => {
-                [arg1, arg2].into_iter().try_for_each(|argument| self.lanes(ty, argument))?;
-                self.operations.push((op, ty));
-                mask_lane(ty)
-            }
-            _ => return None,
-        };
-        self.roles.insert(condition, Role::Mask(lane));
-        Some(lane)
     }
+    roots
+}
 
-    fn accesses(&mut self, condition: Option<(Operand, bool)>) -> Option<Vec<Access>> {
-        let blocks = self.evolution.shape.blocks();
-        let is_access = |quad: &&Quad| matches!(quad.op, Op::Load | Op::Store);
-        let in_block = |place: usize| {
-            self.function
-                .block_quads(blocks[place])
-                .iter()
-                .filter(is_access)
-                .map(move |&quad| (quad, condition.filter(|_| place == 1)))
-        };
-        let all: Vec<_> = (0..blocks.len()).flat_map(in_block).collect();
-        for (store, (condition, _)) in all.iter().filter_map(|&(quad, only_if)| Some((quad, only_if?))) {
-            // The lanes that are skipped are read and written back, so they must be ones that the loop touches anyway.
-            let place = |quad: &Quad| (quad.address(), quad.arg2, quad.ty);
-            all.iter().find(|(quad, only_if)| only_if.is_none() && place(quad) == place(&store))?;
-            self.mask_for(store.ty, condition)?;
+fn loaded_streams(graph: &Graph, nodes: &[NodeId]) -> Vec<StreamId> {
+    let mut streams = Vec::new();
+    for &id in nodes {
+        if let Kind::Load { stream, .. } | Kind::Records(stream) = graph.nodes[id].kind
+            && !streams.contains(&stream)
+        {
+            streams.push(stream);
         }
-        let needed = all.into_iter().filter(|(quad, _)| quad.op == Op::Store || self.roles.contains_key(&quad.result));
-        let describe = |(quad, only_if): (Quad, _)| {
-            let sweep = self
-                .evolution
-                .sweep(self.function, &quad)
-                .filter(|sweep| sweep.stride.abs() == 1 || sweep.stride == 0 && quad.op == Op::Load)?;
-            Some(Access { quad, sweep, only_if })
-        };
-        needed.map(describe).collect()
     }
+    streams
 }

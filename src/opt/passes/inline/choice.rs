@@ -94,6 +94,11 @@ impl<'a> Caller<'a> {
                 && (growth <= boldness * self.allowance(site, loop_depth) && self.has_room_for(growth, boldness)
                     || self.takes_only_call(site, growth, loop_depth))
         };
+        // `restrict` is a promise about one call, and would be lost just where it is of most use.
+        let is_restricted = |(_, parameter): (usize, &Quad)| parameter.flags.contains(Flags::RESTRICT);
+        if site.callee.has_loops && site.callee.function.parameters().any(is_restricted) {
+            return false;
+        }
         (growth == 0 || is_worth_growth()) && self.has_stack_for(site.callee)
     }
 
