@@ -37,6 +37,8 @@ pub mod simplify {
     pub const MAX_LANE_SEARCH: u32 = 32;
     /// The tables for up to this many temporaries fit in a core's own cache. A larger function is compacted first.
     pub const CACHED_TEMPS: usize = 10_000;
+    /// That pays only if less than this much of its storage is in use.
+    pub const LEAST_PERCENT_IN_USE: usize = 75;
     /// How many levels of arithmetic a truncation moves through: enough for `(a + b) * c` on bytes.
     pub const MAX_NARROWING_DEPTH: u32 = 3;
     /// How far into an address constants are looked for: `p + (sext(i + 1) << 2)` takes three steps.
@@ -137,6 +139,10 @@ pub mod thread_jumps {
     pub const MAX_CLIMB: usize = 5;
     /// A block's phis are copied and searched for each path into it. This limits the product.
     pub const MAX_PHI_WORK: usize = 4096;
+    /// A cold block is copied only if it is no more than a comparison and its branch.
+    pub const LARGEST_COLD_BLOCK: usize = 2;
+    /// How many quads a condition is traced back through.
+    pub const MAX_DEPTH: u32 = 3;
 }
 
 pub mod thread_states {
@@ -148,6 +154,8 @@ pub mod thread_states {
     pub const MAX_STATES: usize = 32;
     /// How far above a block the case that it belongs to is looked for.
     pub const MAX_CLIMB: usize = 16;
+    /// How many edges may be redirected: a few for each state.
+    pub const MAX_MOVES: usize = 4 * MAX_STATES;
 }
 
 pub mod tests_to_switch {
@@ -194,6 +202,12 @@ pub mod hoist {
     pub const MAX_LEVELS: usize = 6;
     /// About as many values as can stay in registers beside a loop's own temporaries.
     pub const REGISTERS: u32 = Target::INTEGER_REGISTERS - 4;
+    /// A call spoils about half of those.
+    pub const REGISTERS_PER_CALL: u32 = REGISTERS / 2;
+    /// A call counts if it is made on this share of the turns. On a rarer path, values are saved around it.
+    pub const USUAL_SHARE: f32 = 0.25;
+    /// A quad moves to a preheader that runs less than this share as often. One on a rare path is better left there.
+    pub const RARER: f32 = 0.9;
 }
 
 pub mod cache_memory {
@@ -207,6 +221,12 @@ pub mod cache_memory {
     pub const MAX_EXITS: usize = 8;
     /// Each quad that may write the location is followed by a new load.
     pub const MAX_RELOADS: usize = 4;
+    /// The same in a loop that is short of registers already.
+    pub const MAX_CACHED_IF_CROWDED: usize = 2;
+    /// Memory is worth a register if it is accessed on this share of the turns, as on one side of an even branch.
+    pub const LEAST_SHARE: f32 = 0.4;
+    /// A new load counts as this many of those that go, since the estimate of its rare path may be too low.
+    pub const RELOAD_COST: f32 = 2.0;
 }
 
 pub mod ranges {
@@ -218,11 +238,17 @@ pub mod ranges {
     pub const BOUNDS_TRIED: usize = 4;
     /// ...in chains of up to this length, as in `i < j < n <= length`.
     pub const CHAIN_LENGTH: u32 = 3;
+    /// A wider join is not looked into: finding one edge among many, for each of them, would take quadratic time.
+    pub const MAX_JOINED_PATHS: usize = 16;
 }
 
 pub mod sink {
     /// How far up the dominator tree the search for a common block goes.
     pub const MAX_CLIMB: usize = 12;
+    /// A quad moves to a block that runs less than this share as often.
+    pub const RARER: f32 = 0.9;
+    /// Two operands would stay alive in place of one result, which only a much rarer path makes up for.
+    pub const MUCH_RARER: f32 = 0.55;
 }
 
 pub mod estimate {
@@ -236,6 +262,21 @@ pub mod estimate {
     pub const MAX_FREQUENCY: f32 = 1e12;
     /// The loops around this many levels of others are not analysed again, which keeps the work linear.
     pub const MAX_HEIGHT: u32 = 8;
+    /// No loop is taken to go round more often, not even one with no exit.
+    pub const MAX_TRIPS: f32 = 64.0;
+    /// A loop with more exits than this is taken to end sooner.
+    pub const EXITS_COUNTED: f32 = 4.0;
+    /// The odds of a branch, after Ball and Larus. Values are seldom equal, and so pointers seldom null.
+    pub const ODDS_OF_EQUAL: f32 = 0.5;
+    /// Negative numbers mostly stand for errors.
+    pub const ODDS_OF_POSITIVE: f32 = 2.5;
+    /// A flag that is tested is clear somewhat more often than set.
+    pub const ODDS_OF_FLAG: f32 = 0.8;
+    /// A test in front of a loop mostly lets it run.
+    pub const ODDS_OF_LOOP: f32 = 2.0;
+    /// A path that calls or returns within so many quads mostly handles a special case.
+    pub const ODDS_OF_CALL: f32 = 0.6;
+    pub const QUADS_LOOKED_AT: usize = 16;
 }
 
 pub mod switch_tables {

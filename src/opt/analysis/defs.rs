@@ -60,6 +60,12 @@ impl Defs {
         self.quad(function, value).filter(|quad| quad.op == op)
     }
 
+    /// The phi that defines `value`, if it is one of those of `block`.
+    #[inline]
+    pub fn phi_in(&self, function: &Function, block: BlockId, value: Operand) -> Option<Quad> {
+        if self.block(value) == Some(block) { self.made_by(function, Op::Phi, value) } else { None }
+    }
+
     /// Records that the definition of `temp` now counts as part of `block`, while its quad stays where it is.
     pub fn move_to(&mut self, temp: TempId, block: BlockId) {
         self.0[temp].block = block;
@@ -76,7 +82,9 @@ pub fn count_uses(function: &Function) -> IndexVec<TempId, u32> {
             for (field, input) in quad.inputs().into_iter().enumerate() {
                 uses[input.temp_index_or(spare + field)] += 1;
             }
-            function.list_of(quad).iter().filter_map(|item| item.as_temp()).for_each(|temp| uses[temp.index()] += 1);
+            for temp in function.list_of(quad).iter().filter_map(|item| item.as_temp()) {
+                uses[temp.index()] += 1;
+            }
         }
     }
     uses.truncate(spare);

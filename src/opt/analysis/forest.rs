@@ -1,5 +1,9 @@
 //! The natural loops of a function and how they nest. A cycle with several entries is not a loop.
 //!
+//! An edge to a block that dominates its source is a *back edge*, and that block is a loop's *header*. The loop is what
+//! a walk backward from the back edges meets before the header. Inner headers come first, so when the walk meets a block
+//! that has a loop already, it adopts that whole loop and skips to its header.
+//!
 //! Tarjan, "Testing Flow Graph Reducibility" (1974).
 
 use std::ops::Range;
@@ -95,7 +99,8 @@ impl Forest {
     /// The only block that enters the loop, if it goes nowhere else.
     pub fn preheader(&self, id: LoopId, function: &Function, flow: &Flow) -> Option<BlockId> {
         let entering = flow.predecessors(self.loops[id].header).iter().filter(|&&block| !self.contains(id, block));
-        only(entering.copied()).filter(|&block| function.terminator(block).op == Op::Jump)
+        let block = only(entering.copied())?;
+        (function.terminator(block).op == Op::Jump).then_some(block)
     }
 
     /// The edges that leave the loop, as source and target, repeats included.
@@ -167,5 +172,6 @@ impl Forest {
 
 /// The item, if there is exactly one.
 pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
+    let first = items.next()?;
+    items.next().is_none().then_some(first)
 }

@@ -30,7 +30,9 @@ impl Region {
     }
 
     pub fn add_region(&mut self, aliases: &Aliases, other: &Region) {
-        other.locations.iter().for_each(|&location| self.add(aliases, &Touched::At(location)));
+        for &location in &other.locations {
+            self.add(aliases, &Touched::At(location));
+        }
         self.footprint.add(&other.footprint);
         self.has_any_private |= other.has_any_private;
     }
@@ -63,10 +65,9 @@ pub fn loop_writes(function: &Function, forest: &Forest, aliases: &Aliases) -> I
     let mut regions = index_vec![Region::default(); forest.loops.len()];
     for &block in &forest.order {
         if let Some(id) = forest.loop_of(block) {
-            function
-                .block_quads(block)
-                .iter()
-                .for_each(|quad| regions[id].add(aliases, &aliases.written(function, quad)));
+            for quad in function.block_quads(block) {
+                regions[id].add(aliases, &aliases.written(function, quad));
+            }
         }
     }
     for (id, inner) in forest.loops.iter_enumerated() {

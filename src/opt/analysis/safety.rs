@@ -1,4 +1,6 @@
 //! Which of a loop's quads may run before it without adding a fault to a run that had none.
+//!
+//! Assumes that a pointer to a record points to all of it: if `p->y` can be read, so can `p->x`, which lies before it.
 
 use super::{Aliases, Facts, Forest, Location, LoopId};
 use crate::ir::*;
@@ -7,12 +9,16 @@ use crate::opt::tuning::opening::*;
 /// How far below a byte that exists the rest of its record is trusted to start.
 const LARGEST_RECORD: i32 = 256;
 
+struct Access {
+    location: Location,
+    is_store: bool,
+}
+
 /// The start of a loop's first turn, up to the first point at which it may end.
 pub struct Opening {
     /// The indices of the quads that are sure to run once the loop has been entered, sorted.
     sure_quads: Vec<usize>,
-    /// Each with whether it is a store.
-    sure_accesses: Vec<(Location, bool)>,
+    sure_accesses: Vec<Access>,
     /// The lists whose headers are read unless a check fails.
     lists: Vec<Operand>,
 }
@@ -57,13 +63,15 @@ impl Opening {
 
     fn add(&mut self, function: &Function, aliases: &Aliases, index: usize, is_after_check: bool) {
         let quad = &function.quads[index];
-        self.sure_quads.extend((!is_after_check).then_some(index));
+        if !is_after_check {
+            self.sure_quads.push(index);
+        }
         if quad.address().is_some() && self.sure_accesses.len() + self.lists.len() < MAX_SURE_ACCESSES {
             let location = aliases.location(function, quad);
             if quad.accesses_header() {
                 self.lists.push(location.base);
             } else if !is_after_check {
-                self.sure_accesses.push((location, quad.op == Op::Store));
+                self.sure_accesses.push(Access { location, is_store: quad.op == Op::Store });
             }
         }
     }
@@ -78,16 +86,15 @@ impl Opening {
                 && location.size <= (sure.offset - location.offset) as u32
         };
         location.is_header && self.lists.contains(&location.base)
-            || self
-                .sure_accesses
-                .iter()
-                .any(|(sure, _)| sure.covers(location) || sure.base == location.base && lies_below(sure))
+            || self.sure_accesses.iter().any(|Access { location: sure, .. }| {
+                sure.covers(location) || sure.base == location.base && lies_below(sure)
+            })
     }
 
     /// Whether the loop is sure to write `location`.
     pub fn stores(&self, location: &Location) -> bool {
         location.is_header && self.lists.contains(&location.base)
-            || self.sure_accesses.iter().any(|(sure, is_store)| *is_store && sure.covers(location))
+            || self.sure_accesses.iter().any(|sure| sure.is_store && sure.location.covers(location))
     }
 }
 

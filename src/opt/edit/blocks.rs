@@ -52,9 +52,10 @@ pub fn split_edges(function: &mut Function, sources: &[BlockId], block: BlockId)
         let phi = function.quads[index];
         let Some(temp) = phi.defined() else { continue };
         let (moved, mut kept): (Vec<_>, Vec<_>) =
-            function.edges(phi.arg1).partition(|edge| sorted.binary_search(&edge.0).is_ok());
-        let mut value = moved[0].1;
-        if moved.iter().any(|edge| edge.1 != value) {
+            function.edges(phi.arg1).partition(|(from, _)| sorted.binary_search(from).is_ok());
+        let (_, mut value) = moved[0];
+        // If the edges that move bring different values, the new block needs a phi of its own.
+        if moved.iter().any(|&(_, other)| other != value) {
             value = function.temps.push(function.temps[temp]).into();
             quads.push((Quad { arg1: function.new_edges(moved), result: value, ..phi }, function.positions[index]));
         }
@@ -63,7 +64,9 @@ pub fn split_edges(function: &mut Function, sources: &[BlockId], block: BlockId)
     }
     quads.push((Quad::jump(block), function.positions[function.terminator_index(sources[0])]));
     write_block(function, middle, quads);
-    sources.iter().for_each(|&source| retarget(function, source, block, middle));
+    for &source in sources {
+        retarget(function, source, block, middle);
+    }
     middle
 }
 
@@ -72,7 +75,11 @@ pub fn retain_blocks(function: &mut Function, is_kept: impl Fn(BlockId) -> bool)
     let entry = function.entry();
     function.order.retain(|&block| block == entry || is_kept(block));
     // The address of a label that nothing jumps to only has to be some address.
-    function.labels.iter_mut().filter(|label| !is_kept(label.1)).for_each(|label| label.1 = entry);
+    for (_, block) in &mut function.labels {
+        if !is_kept(*block) {
+            *block = entry;
+        }
+    }
 }
 
 /// After edges have moved: drops the blocks that control cannot reach, and gives each phi one value for each
@@ -87,13 +94,17 @@ pub fn mend_flow(function: &mut Function, original: impl Fn(BlockId) -> BlockId)
         let predecessors = flow.predecessors(block);
         for index in function.phi_range(block) {
             let list = function.quads[index].arg1;
-            if list.is_none() || function.edges(list).map(|edge| edge.0).eq(predecessors.iter().copied()) {
+            if list.is_none() || function.edges(list).map(|(from, _)| from).eq(predecessors.iter().copied()) {
                 continue;
             }
-            function.edges(list).for_each(|(from, value)| passed[from] = value);
+            for (from, value) in function.edges(list) {
+                passed[from] = value;
+            }
             let value_from = |from: BlockId| if passed[from].is_none() { passed[original(from)] } else { passed[from] };
             function.quads[index].arg1 = function.new_edges(predecessors.iter().map(|&from| (from, value_from(from))));
-            function.edges(list).for_each(|(from, _)| passed[from] = Operand::NONE);
+            for (from, _) in function.edges(list) {
+                passed[from] = Operand::NONE;
+            }
         }
     }
     flow

@@ -1,7 +1,15 @@
 //! Copies blocks within a function, for threading, rotating, peeling, unrolling and versioning.
 //!
 //! A pass copies blocks and moves edges as it likes, as long as each path through the new graph follows a path of
-//! the old one. Every use then gets whichever copy of its definition ran last.
+//! the old one. Every use then gets whichever copy of its definition ran last:
+//!
+//! ```text
+//! b1:  t1 = add a, 1; jump b3         finish      b1:  t1 = add a, 1; jump b3
+//! b1': t1 = add a, 1; jump b3           ->        b1': t2 = add a, 1; jump b3
+//! b3:  return t1                                  b3:  t3 = phi b1: t1, b1': t2; return t3
+//! ```
+//!
+//! That is, a temporary with several definitions is treated as a variable, and put into SSA form again.
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -66,6 +74,7 @@ impl Duplicator {
             }
         }
         let var_of = |value: Operand| vars[value.as_temp()?];
+        // The temporaries are taken out, so that more can be made while the quads are being changed.
         let mut temps = std::mem::take(&mut function.temps);
         for &block in &flow.order {
             for index in function.blocks[block].range() {
@@ -80,7 +89,9 @@ impl Duplicator {
                     function
                         .map_inputs(index, |value| var_of(value).map_or(value, |var| ssa.read(&mut temps, var, block)));
                 }
-                if let Some((temp, var)) = quad.defined().and_then(|temp| Some((temp, vars[temp]?))) {
+                if let Some(temp) = quad.defined()
+                    && let Some(var) = vars[temp]
+                {
                     if self.originals.contains_key(&block) {
                         function.quads[index].result = temps.push(temps[temp]).into();
                     }

@@ -9,7 +9,15 @@ use crate::source::Pos;
 
 /// Quads waiting to be inserted. Until then, the indices of the function's quads stay valid.
 #[derive(Debug, Default)]
-pub struct Insertions(Vec<(u32, Quad, Pos)>);
+pub struct Insertions(Vec<Insertion>);
+
+#[derive(Clone, Copy, Debug)]
+struct Insertion {
+    /// The index of the quad that it goes before.
+    before: u32,
+    quad: Quad,
+    pos: Pos,
+}
 
 impl Insertions {
     pub fn is_empty(&self) -> bool {
@@ -18,7 +26,7 @@ impl Insertions {
 
     /// Puts `quad` before the quad at `index`, after any put there earlier. Phis go first.
     pub fn before(&mut self, index: usize, quad: Quad, pos: Pos) {
-        self.0.push((index as u32, quad, pos));
+        self.0.push(Insertion { before: index as u32, quad, pos });
     }
 
     /// Puts `quad` last in `block`, but for the quads that end it.
@@ -49,18 +57,18 @@ impl Insertions {
         if self.is_empty() {
             return;
         }
-        self.0.sort_by_key(|&(index, quad, _)| (index, quad.op != Op::Phi));
+        self.0.sort_by_key(|entry| (entry.before, entry.quad.op != Op::Phi));
         let Function { quads, positions, blocks, order, .. } = function;
         for &block in order.iter() {
             let Block { start, end, .. } = blocks[block];
-            let first = self.0.partition_point(|entry| entry.0 < start);
-            let mut entries = self.0[first..].iter().take_while(|entry| entry.0 < end).peekable();
+            let first = self.0.partition_point(|entry| entry.before < start);
+            let mut entries = self.0[first..].iter().take_while(|entry| entry.before < end).peekable();
             if entries.peek().is_none() {
                 continue;
             }
             blocks[block].start = quads.len() as u32;
             for index in start..end {
-                while let Some(&(_, quad, pos)) = entries.next_if(|entry| entry.0 == index) {
+                while let Some(&Insertion { quad, pos, .. }) = entries.next_if(|entry| entry.before == index) {
                     quads.push(quad);
                     positions.push(pos);
                 }
@@ -105,8 +113,11 @@ impl Substitution {
         while let Some(next) = self.next(last) {
             last = next;
         }
+        // Path compression: each link of the chain now leads straight to its end.
         let mut link = value;
-        while let Some(temp) = link.as_temp().filter(|_| link != last) {
+        while link != last
+            && let Some(temp) = link.as_temp()
+        {
             link = std::mem::replace(&mut self.0[temp], last);
         }
         last
@@ -131,7 +142,9 @@ impl Substitution {
             select_unpredictable(new.is_none(), value, new)
         };
         // Running over the quads that are no longer in use too is quicker than following the blocks.
-        function.lists.iter_mut().for_each(|item| *item = replaced(*item));
+        for item in &mut function.lists {
+            *item = replaced(*item);
+        }
         for quad in &mut function.quads {
             (quad.arg1, quad.arg2) = (replaced(quad.arg1), replaced(quad.arg2));
             quad.result = select_unpredictable(quad.op.defines(), quad.result, replaced(quad.result));
@@ -175,7 +188,9 @@ pub fn compact(function: &mut Function) {
             };
         }
     }
-    function.labels.iter_mut().for_each(|label| label.1 = blocks[label.1]);
+    for (_, block) in &mut function.labels {
+        *block = blocks[*block];
+    }
     function.order = new_blocks.indices().collect();
     (function.quads, function.positions, function.blocks) = (quads, positions, new_blocks);
 }

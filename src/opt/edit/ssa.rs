@@ -3,6 +3,13 @@
 //! Phis belong at the iterated dominance frontier of the writes: Cytron, Ferrante, Rosen, Wegman and Zadeck,
 //! "Efficiently Computing Static Single Assignment Form and the Control Dependence Graph" (1991).
 //! Only those that a read needs are made, so there is no dead phi.
+//!
+//! ```text
+//! b1: x = 1; branch c, b2, b3         b1 and b2 write x. The frontier of b2 is b3, so b3 is a *join* for x.
+//! b2: x = 2; jump b3                  The read in b4 goes up the dominator tree to the nearest write or join,
+//! b3: jump b4                         which is b3, and makes a phi there. The phi reads x in its turn, at the
+//! b4: return x                        ends of b1 and b2, and so becomes `phi b1: 1, b2: 2`.
+//! ```
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
@@ -29,18 +36,31 @@ struct VarState {
 #[derive(Default)]
 pub struct SsaBuilder {
     vars: IndexVec<Var, VarState>,
-    /// The last write of a variable in each block.
-    writes: Vec<(u32, (BlockId, Operand))>,
+    /// The last write of a variable in each block, and the reads, each after the number of its variable.
+    writes: Vec<(u32, Write)>,
     reads: Vec<(u32, Read)>,
     pub substitution: Substitution,
     pub insertions: Insertions,
+}
+
+#[derive(Clone, Copy)]
+struct Write {
+    block: BlockId,
+    value: Operand,
+}
+
+/// Where in a block a variable is read.
+#[derive(Clone, Copy, PartialEq)]
+enum At {
+    Start,
+    End,
 }
 
 /// A read that its own block does not answer.
 #[derive(Clone, Copy)]
 struct Read {
     block: BlockId,
-    is_at_end: bool,
+    at: At,
     result: TempId,
 }
 
@@ -53,12 +73,14 @@ impl SsaBuilder {
     #[inline]
     pub fn write(&mut self, var: Var, block: BlockId, value: Operand) {
         let state = &mut self.vars[var];
-        match state.write.filter(|_| state.block == Some(block)) {
-            Some(write) => self.writes[write as usize].1.1 = value,
-            None => {
-                state.write = Some(self.writes.len() as u32);
-                self.writes.push((var.raw(), (block, value)));
-            }
+        if state.block == Some(block)
+            && let Some(place) = state.write
+        {
+            let (_, earlier) = &mut self.writes[place as usize];
+            earlier.value = value;
+        } else {
+            state.write = Some(self.writes.len() as u32);
+            self.writes.push((var.raw(), Write { block, value }));
         }
         (state.block, state.value) = (Some(block), value);
     }
@@ -71,7 +93,7 @@ impl SsaBuilder {
             self.substitution.replace(result, state.value);
         } else {
             (state.block, state.value, state.write) = (Some(block), result.into(), None);
-            self.reads.push((var.raw(), Read { block, is_at_end: false, result }));
+            self.reads.push((var.raw(), Read { block, at: At::Start, result }));
         }
     }
 
@@ -86,7 +108,7 @@ impl SsaBuilder {
     /// The same for the end of any block, whether its turn has come or not.
     pub fn read_at_end(&mut self, temps: &mut IndexVec<TempId, Temp>, var: Var, block: BlockId) -> Operand {
         let result = temps.push(self.vars[var].like);
-        self.reads.push((var.raw(), Read { block, is_at_end: true, result }));
+        self.reads.push((var.raw(), Read { block, at: At::End, result }));
         result.into()
     }
 
@@ -99,7 +121,7 @@ impl SsaBuilder {
             for (var, state) in self.vars.iter_enumerated().filter(|(var, _)| !reads.get(var.index()).is_empty()) {
                 resolver.start(var, state.like, writes.get(var.index()), reads.get(var.index()));
                 for read in reads.get(var.index()) {
-                    let value = resolver.value(function, read.block, read.is_at_end);
+                    let value = resolver.value(function, read.block, read.at);
                     self.substitution.replace(read.result, value);
                 }
                 resolver.complete_phis(function, &mut self.insertions);
@@ -121,6 +143,12 @@ struct Mark {
 
 const UNMARKED: Mark = Mark { var: None, written: Operand::NONE, is_join: false, phi: Operand::NONE };
 
+/// From `start` on in the dominator tree's preorder, this is the nearest marked block above.
+struct Stretch {
+    start: usize,
+    marked: Option<BlockId>,
+}
+
 /// Finds the values of one variable after another.
 struct Resolver<'a> {
     flow: &'a Flow,
@@ -129,9 +157,11 @@ struct Resolver<'a> {
     marks: IndexVec<BlockId, Mark>,
     /// The blocks that write the variable or may need a phi for it.
     marked: Vec<BlockId>,
-    /// From each of these places in the dominator tree's preorder on: the nearest marked block above.
-    nearest: Vec<(usize, Option<BlockId>)>,
+    /// Sorted, so that a binary search stands in for a climb up the tree.
+    nearest: Vec<Stretch>,
+    /// Scratch: the marked blocks whose subtrees have not ended.
     open: Vec<BlockId>,
+    /// The blocks whose phis have a result, but no inputs yet.
     incomplete: Vec<BlockId>,
 }
 
@@ -149,10 +179,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn start(&mut self, var: Var, like: Temp, writes: &[(BlockId, Operand)], reads: &[Read]) {
+    /// Marks the blocks that write `var`, and their iterated dominance frontier.
+    fn start(&mut self, var: Var, like: Temp, writes: &[Write], reads: &[Read]) {
         self.like = like;
         self.marked.clear();
-        for &(block, written) in writes {
+        for &Write { block, value: written } in writes {
             self.marks[block] = Mark { var: Some(var), written, ..UNMARKED };
             self.marked.push(block);
         }
@@ -161,12 +192,10 @@ impl<'a> Resolver<'a> {
             if next == writes.len() + MANY_JOINS {
                 live = self.live_range(var, reads);
             }
-            for &join in self
-                .frontiers
-                .get(block.index())
-                .iter()
-                .filter(|join| live.as_ref().is_none_or(|live| live.contains(join)))
-            {
+            for &join in self.frontiers.get(block.index()) {
+                if live.as_ref().is_some_and(|live| !live.contains(&join)) {
+                    continue;
+                }
                 if self.marks[join].var != Some(var) {
                     self.marks[join] = Mark { var: Some(var), ..UNMARKED };
                     self.marked.push(join);
@@ -181,8 +210,11 @@ impl<'a> Resolver<'a> {
     /// The blocks that the variable's value comes into on its way to a read, unless they are many.
     fn live_range(&self, var: Var, reads: &[Read]) -> Option<FxHashSet<BlockId>> {
         let is_written = |block: BlockId| self.marks[block].var == Some(var) && !self.marks[block].written.is_none();
-        let mut pending: Vec<BlockId> =
-            reads.iter().filter(|read| !read.is_at_end || !is_written(read.block)).map(|read| read.block).collect();
+        let mut pending: Vec<BlockId> = reads
+            .iter()
+            .filter(|read| read.at == At::Start || !is_written(read.block))
+            .map(|read| read.block)
+            .collect();
         let (mut live, mut budget) = (FxHashSet::default(), LONGEST_SEARCH);
         while let Some(block) = pending.pop() {
             if live.insert(block) {
@@ -197,26 +229,28 @@ impl<'a> Resolver<'a> {
         let Resolver { flow, marked, nearest, open, .. } = self;
         marked.sort_unstable_by_key(|&block| flow.subtree(block).start);
         nearest.clear();
-        nearest.push((0, None));
+        nearest.push(Stretch { start: 0, marked: None });
+        // The `None` at the end closes the subtrees that are still open.
         for block in marked.iter().copied().map(Some).chain([None]) {
             while let Some(closed) = open.pop_if(|above| !block.is_some_and(|block| flow.dominates(*above, block))) {
-                nearest.push((flow.subtree(closed).end, open.last().copied()));
+                nearest.push(Stretch { start: flow.subtree(closed).end, marked: open.last().copied() });
             }
             if let Some(block) = block {
-                nearest.push((flow.subtree(block).start, Some(block)));
+                nearest.push(Stretch { start: flow.subtree(block).start, marked: Some(block) });
                 open.push(block);
             }
         }
     }
 
     /// The value at the start or the end of `block`.
-    fn value(&mut self, function: &mut Function, block: BlockId, is_at_end: bool) -> Operand {
+    fn value(&mut self, function: &mut Function, block: BlockId, at: At) -> Operand {
         let place = self.flow.subtree(block).start;
-        let Some(above) = self.nearest[self.nearest.partition_point(|entry| entry.0 <= place) - 1].1 else {
+        let Some(above) = self.nearest[self.nearest.partition_point(|stretch| stretch.start <= place) - 1].marked
+        else {
             return function.zero(self.like.ty);
         };
         let mark = &mut self.marks[above];
-        if !mark.written.is_none() && (is_at_end || above != block) {
+        if !mark.written.is_none() && (at == At::End || above != block) {
             mark.written
         } else if mark.is_join {
             if mark.phi.is_none() {
@@ -227,14 +261,14 @@ impl<'a> Resolver<'a> {
         } else if block == function.entry() {
             function.zero(self.like.ty)
         } else {
-            self.value(function, self.flow.dominator(block), true)
+            self.value(function, self.flow.dominator(block), At::End)
         }
     }
 
     fn complete_phis(&mut self, function: &mut Function, insertions: &mut Insertions) {
         let mut edges = Vec::new();
         while let Some(block) = self.incomplete.pop() {
-            edges.extend(self.flow.predecessors(block).iter().map(|&from| (from, self.value(function, from, true))));
+            edges.extend(self.flow.predecessors(block).iter().map(|&from| (from, self.value(function, from, At::End))));
             let list = function.new_edges(edges.drain(..));
             let phi = Quad::new(Op::Phi, self.like.ty, list, Operand::NONE, self.marks[block].phi);
             insertions.at_start(function, block, phi, function.positions[function.blocks[block].start as usize]);

@@ -1,4 +1,4 @@
-//! Keeps in a register, for the length of a loop, memory that the loop keeps going back to.
+//! Scalar promotion: keeps in a register, for the length of a loop, memory that the loop keeps going back to.
 //!
 //! ```text
 //!                             ->      t0 = load p
@@ -35,6 +35,22 @@ struct Plan {
     exits: Option<Vec<(BlockId, BlockId)>>,
 }
 
+/// Memory at an invariant address that a loop accesses.
+struct Candidate {
+    location: Location,
+    /// A load of it, without a result.
+    load: Quad,
+    /// That of all its accesses together.
+    frequency: f32,
+}
+
+/// A quad of the loop that touches memory or may stop the program.
+#[derive(Clone, Copy)]
+struct Place {
+    block: BlockId,
+    index: usize,
+}
+
 struct Planner<'a> {
     function: &'a Function,
     facts: &'a Facts,
@@ -55,8 +71,13 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let is_crowded = crowded_loops(function, &forest, &defs);
     let mut planner =
         Planner { function, facts, flow: &flow, forest: &forest, aliases, defs, taken: FxHashSet::default() };
-    let loops = forest.loops.iter_enumerated().rev().filter(|(_, this)| this.height <= MAX_HEIGHT);
-    let plans: Vec<Plan> = loops.flat_map(|(id, _)| planner.plan_loop(id, is_crowded[id])).collect();
+    let mut plans = Vec::new();
+    // Outer loops go first, since memory that stays in a register for them does for their inner loops too.
+    for (id, this) in forest.loops.iter_enumerated().rev() {
+        if this.height <= MAX_HEIGHT {
+            plans.extend(planner.plan_loop(id, if is_crowded[id] { MAX_CACHED_IF_CROWDED } else { MAX_CACHED }));
+        }
+    }
     if plans.is_empty() {
         return false;
     }
@@ -64,13 +85,21 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let mut insertions = Insertions::default();
     let slots: Vec<Operand> = plans.iter().map(|plan| redirect(function, plan, &mut insertions)).collect();
     insertions.apply(function);
+    store_at_exits(function, &flow, &plans, &slots);
+    context.flow_changed();
+    true
+}
+
+/// Copies each slot back to its memory wherever the loop ends, if the loop's own stores have gone.
+fn store_at_exits(function: &mut Function, flow: &Flow, plans: &[Plan], slots: &[Operand]) {
+    // For each exit, a block that no other edge enters.
     let mut landings = FxHashMap::default();
     for &(from, to) in plans.iter().flat_map(|plan| plan.exits.iter().flatten()) {
         let is_private = flow.predecessors(to).len() == 1;
         landings.entry((from, to)).or_insert_with(|| if is_private { to } else { split_edges(function, &[from], to) });
     }
     let mut insertions = Insertions::default();
-    for (plan, slot) in plans.iter().zip(slots) {
+    for (plan, &slot) in plans.iter().zip(slots) {
         for exit in plan.exits.iter().flatten() {
             let (index, load) = (function.body_start(landings[exit]), plan.load);
             let value = insertions.binary(function, index, Op::Load, load.ty, [slot, Operand::ZERO]);
@@ -82,8 +111,6 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         }
     }
     insertions.apply(function);
-    context.flow_changed();
-    true
 }
 
 /// Has the loop use a new slot, which it gives, and fills that.
@@ -107,86 +134,88 @@ fn redirect(function: &mut Function, plan: &Plan, insertions: &mut Insertions) -
 }
 
 impl Planner<'_> {
-    fn plan_loop(&mut self, id: LoopId, is_crowded: bool) -> Vec<Plan> {
+    /// Plans for up to `limit` locations.
+    fn plan_loop(&mut self, id: LoopId, limit: usize) -> Vec<Plan> {
         let (function, forest) = (self.function, self.forest);
         let Some(preheader) = forest.preheader(id, function, self.flow) else { return Vec::new() };
-        let places =
-            forest.blocks(id).iter().flat_map(|&block| function.blocks[block].range().map(move |index| (block, index)));
-        let matters = |quad: &Quad| quad.op.reads_memory() || quad.op.writes_memory() || quad.op.is_check();
-        let memory_quads: Vec<(BlockId, usize)> =
-            places.filter(|&(_, index)| matters(&function.quads[index])).collect();
-
-        let mut candidates: Vec<(Location, Quad, f32)> = Vec::new();
-        for &(block, index) in &memory_quads {
-            let quad = function.quads[index];
-            let is_invariant = |base| !self.defs.block(base).is_some_and(|block| forest.contains(id, block));
-            let Some(base) = quad.address().filter(|&base| is_invariant(base) && !self.taken.contains(&index)) else {
-                continue;
-            };
-            let (location, frequency) = (self.aliases.location(function, &quad), function.blocks[block].frequency);
-            match candidates.iter().position(|candidate| candidate.0 == location) {
-                Some(place) => candidates[place].2 += frequency,
-                None if candidates.len() < MAX_CANDIDATES => {
-                    let load = Quad {
-                        op: Op::Load,
-                        arg1: base,
-                        result: Operand::NONE,
-                        flags: quad.flags & Flags::HEADER,
-                        ..quad
-                    };
-                    candidates.push((location, load, frequency));
+        let mut places = Vec::new();
+        for &block in forest.blocks(id) {
+            for index in function.blocks[block].range() {
+                let op = function.quads[index].op;
+                if op.reads_memory() || op.writes_memory() || op.is_check() {
+                    places.push(Place { block, index });
                 }
-                None => {}
             }
         }
-        candidates.retain(|candidate| candidate.2 >= 0.4 * function.blocks[forest.loops[id].header].frequency);
+        let candidates = self.candidates(id, &places);
         if candidates.is_empty() {
             return Vec::new();
         }
-        candidates.sort_by(|a, b| b.2.total_cmp(&a.2));
         let opening = Opening::new(function, self.flow, forest, id, &self.aliases, self.facts);
-        let plan = |(location, load, _)| {
+        let mut plans = Vec::new();
+        for Candidate { location, load, .. } in candidates {
             let blank = Plan { location, load, accesses: Vec::new(), preheader, reloads: Vec::new(), exits: None };
-            self.complete(blank, id, &memory_quads, &opening)
-        };
-        let plans: Vec<Plan> = candidates
-            .into_iter()
-            .filter_map(plan)
-            .take(if is_crowded { MAX_CACHED / 3 } else { MAX_CACHED })
-            .collect();
-        self.taken.extend(
-            plans
-                .iter()
-                .flat_map(|plan| plan.accesses.iter().copied().chain(plan.reloads.iter().map(|after| after - 1))),
-        );
+            plans.extend(self.complete(blank, id, &places, &opening));
+            if plans.len() == limit {
+                break;
+            }
+        }
+        for plan in &plans {
+            self.taken.extend(&plan.accesses);
+            self.taken.extend(plan.reloads.iter().map(|after| after - 1));
+        }
         plans
     }
 
-    fn complete(
-        &self,
-        mut plan: Plan,
-        id: LoopId,
-        memory_quads: &[(BlockId, usize)],
-        opening: &Opening,
-    ) -> Option<Plan> {
+    /// What the loop accesses on a good part of its turns, the most often first.
+    fn candidates(&self, id: LoopId, places: &[Place]) -> Vec<Candidate> {
+        let function = self.function;
+        let mut candidates: Vec<Candidate> = Vec::new();
+        for &Place { block, index } in places {
+            let quad = function.quads[index];
+            let Some(base) = quad.address() else { continue };
+            let varies = self.defs.block(base).is_some_and(|block| self.forest.contains(id, block));
+            if varies || self.taken.contains(&index) {
+                continue;
+            }
+            let (location, frequency) = (self.aliases.location(function, &quad), function.blocks[block].frequency);
+            if let Some(candidate) = candidates.iter_mut().find(|candidate| candidate.location == location) {
+                candidate.frequency += frequency;
+            } else if candidates.len() < MAX_CANDIDATES {
+                let flags = quad.flags & Flags::HEADER;
+                let load = Quad { op: Op::Load, arg1: base, result: Operand::NONE, flags, ..quad };
+                candidates.push(Candidate { location, load, frequency });
+            }
+        }
+        let turns = function.blocks[self.forest.loops[id].header].frequency;
+        candidates.retain(|candidate| candidate.frequency >= LEAST_SHARE * turns);
+        candidates.sort_by(|a, b| b.frequency.total_cmp(&a.frequency));
+        candidates
+    }
+
+    /// Fills in a plan, unless it is unsafe or would not pay.
+    fn complete(&self, mut plan: Plan, id: LoopId, places: &[Place], opening: &Opening) -> Option<Plan> {
         let (function, aliases, location) = (self.function, &self.aliases, plan.location);
         let is_named = aliases.is_always_readable(function, &location);
         let is_record = self.defs.made_by(function, Op::Add, location.base).is_none();
         if !is_named && !opening.can_load(&location, is_record) {
             return None;
         }
-        // The loads that will go, less twice those that will come.
+        // The loads that will go, less the cost of those that will come.
         let mut saving = 0.0;
         let mut storing_blocks = Vec::new();
         let mut needs_stores = false;
-        for &(block, index) in memory_quads {
+        for &Place { block, index } in places {
             let quad = &function.quads[index];
             if quad.address().is_some()
                 && quad.is_plain()
                 && quad.ty == plan.load.ty
                 && aliases.location(function, quad) == location
             {
-                plan.accesses.push(Some(index).filter(|index| !self.taken.contains(index))?);
+                if self.taken.contains(&index) {
+                    return None;
+                }
+                plan.accesses.push(index);
                 match quad.op {
                     Op::Store => storing_blocks.push(block),
                     _ => saving += function.blocks[block].frequency,
@@ -201,7 +230,7 @@ impl Planner<'_> {
                     return None;
                 }
                 plan.reloads.push(function.results_end(index));
-                saving -= 2.0 * function.blocks[block].frequency;
+                saving -= RELOAD_COST * function.blocks[block].frequency;
             } else {
                 needs_stores |= overlap == Overlap::AsOtherType
                     || aliases.touches(&aliases.read(function, quad), &location)

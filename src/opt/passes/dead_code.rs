@@ -6,6 +6,8 @@
 //! return a                return a
 //! ```
 //!
+//! Assumes that the program does not count on the fault of a load or a division whose result it never uses.
+//!
 //! Kennedy, "A Survey of Data Flow Analysis Techniques" (1981): mark what is needed, then sweep.
 
 use std::ops::Range;
@@ -37,13 +39,21 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         doubtful: Vec::new(),
         revived: Vec::new(),
     };
-    function.order.iter().rev().for_each(|&block| marker.visit(block, context.facts));
-    while let Some(place) = marker.revived.pop() {
-        std::mem::take(&mut marker.doubtful[place as usize]).for_each(|index| marker.need_inputs(index));
+    for &block in function.order.iter().rev() {
+        marker.visit(block, context.facts);
     }
-    let dead = marker.doubtful;
-    dead.iter().for_each(|quads| function.quads[quads.clone()].fill(Quad::NOP));
-    dead.iter().any(|quads| !quads.is_empty())
+    // Only a use that comes round a loop is seen after its definition.
+    while let Some(place) = marker.revived.pop() {
+        for index in std::mem::take(&mut marker.doubtful[place as usize]) {
+            marker.need_inputs(index);
+        }
+    }
+    let mut changed = false;
+    for dead in marker.doubtful {
+        changed |= !dead.is_empty();
+        function.quads[dead].fill(Quad::NOP);
+    }
+    changed
 }
 
 impl Marker<'_> {

@@ -6,6 +6,10 @@
 //! b3: call abort                      b3 is cold
 //! ```
 //!
+//! Rules of thumb give each edge a chance. One run of a loop's header is then spread along the edges, inner loops first:
+//! if 7/8 of it comes back, the loop goes round 1 / (1 - 7/8) = 8 times. Last, one run of the entry is spread over the
+//! whole function, and multiplied at each header by that number.
+//!
 //! Ball and Larus, "Branch Prediction for Free" (1993); Wu and Larus, "Static Branch Frequency and Program Profile
 //! Analysis" (1994).
 
@@ -16,6 +20,13 @@ use crate::opt::Context;
 use crate::opt::analysis::{Defs, Forest, LoopId};
 use crate::opt::tuning::estimate::*;
 
+/// A way out of a block, and the chance of taking it.
+#[derive(Clone, Copy)]
+struct Edge {
+    target: BlockId,
+    chance: f32,
+}
+
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (context.flow(function), context.forest(function));
     let is_rare = rare_blocks(function, &flow);
@@ -25,7 +36,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     for (id, this) in forest.loops.iter_enumerated() {
         if this.height < MAX_HEIGHT {
             let returning = spread(forest.blocks(id), &edges, &flow, &forest, &trips, &mut frequencies);
-            trips[id] = 1.0 / (1.0 - returning).max(1.0 / (8.0 * TRIPS));
+            trips[id] = 1.0 / (1.0 - returning).max(1.0 / MAX_TRIPS);
         }
     }
     spread(&forest.order, &edges, &flow, &forest, &trips, &mut frequencies);
@@ -33,6 +44,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     context.has_frequencies = true;
     let mut changed = false;
     for &block in &forest.order {
+        // A rare path is cold only next to what surrounds it: in a function of error paths alone, none is.
         let usual = forest.loop_of(block).map_or(1.0, |id| frequencies[forest.loops[id].header]);
         let mut sources = flow.predecessors(block).iter().filter(|&&from| !flow.closes_cycle(from, block));
         let is_cold = block != function.entry()
@@ -58,28 +70,32 @@ fn rare_blocks(function: &Function, flow: &Flow) -> IndexVec<BlockId, bool> {
 /// Lets one run of the first block flow through the others, and gives the share that comes back to it.
 fn spread(
     blocks: &[BlockId],
-    edges: &Groups<(BlockId, f32)>,
+    edges: &Groups<Edge>,
     flow: &Flow,
     forest: &Forest,
     trips: &IndexVec<LoopId, f32>,
     frequencies: &mut IndexVec<BlockId, f32>,
 ) -> f32 {
-    blocks.iter().for_each(|&block| frequencies[block] = 0.0);
+    for &block in blocks {
+        frequencies[block] = 0.0;
+    }
     frequencies[blocks[0]] = 1.0;
     let mut returning = 0.0;
     for &block in blocks {
-        if let Some(id) = forest.headed_by(block).filter(|_| block != blocks[0]) {
+        if block != blocks[0]
+            && let Some(id) = forest.headed_by(block)
+        {
             frequencies[block] = (frequencies[block] * trips[id]).min(MAX_FREQUENCY);
         }
         if !flow.is_reducible() && forest.headed_by(block).is_none() && flow.starts_cycle(block) {
             // A cycle with several entries is no loop, but goes round all the same.
             frequencies[block] = frequencies[block].max(frequencies[flow.dominator(block)]);
         }
-        for &(target, probability) in edges.get(block.index()) {
+        for &Edge { target, chance } in edges.get(block.index()) {
             if target == blocks[0] {
-                returning += frequencies[block] * probability;
+                returning += frequencies[block] * chance;
             } else if !flow.closes_cycle(block, target) {
-                frequencies[target] += frequencies[block] * probability;
+                frequencies[target] += frequencies[block] * chance;
             }
         }
     }
@@ -113,57 +129,69 @@ impl<'a> Guesser<'a> {
     }
 
     /// For each block, its targets and the chance of going to each.
-    fn probabilities(&self) -> Groups<(BlockId, f32)> {
+    fn probabilities(&self) -> Groups<Edge> {
         let mut edges = Vec::with_capacity(2 * self.forest.order.len());
         for &block in &self.forest.order {
             let first = edges.len();
-            self.function.for_each_successor(block, |target| edges.push((block.raw(), (target, 1.0))));
+            self.function.for_each_successor(block, |target| edges.push((block.raw(), Edge { target, chance: 1.0 })));
             let own = &mut edges[first..];
             if own.len() > 1 {
-                own.iter_mut().for_each(|(_, (target, weight))| *weight = self.weight(block, *target));
-                let total: f32 = own.iter().map(|edge| edge.1.1).sum();
-                own.iter_mut().for_each(|edge| edge.1.1 /= total);
+                let mut total = 0.0;
+                for (_, edge) in own.iter_mut() {
+                    edge.chance = self.weight(block, edge.target);
+                    total += edge.chance;
+                }
+                for (_, edge) in own {
+                    edge.chance /= total;
+                }
             }
         }
         Groups::new(self.function.blocks.len(), &edges)
     }
 
+    /// How likely an edge is, next to an ordinary one that weighs 1.
     fn weight(&self, from: BlockId, to: BlockId) -> f32 {
+        if self.is_rare[to] {
+            return RARE;
+        }
         let terminator = self.function.terminator(from);
-        match self.forest.loop_of(from) {
-            _ if self.is_rare[to] => RARE,
-            Some(id) if !self.forest.contains(id, to) => 1.0 / ((TRIPS - 1.0) * self.exits[id].min(4.0)),
-            _ if terminator.op != Op::Branch => 1.0,
-            Some(id) if self.function.successors(from).any(|other| !self.forest.contains(id, other)) => 1.0,
-            _ => {
-                let odds = if terminator.arg2 == to.into() { self.odds_of_true(terminator) } else { 1.0 };
-                odds * self.appeal(to)
+        if let Some(id) = self.forest.loop_of(from) {
+            let leaves = |target: BlockId| !self.forest.contains(id, target);
+            if leaves(to) {
+                // The exits share the one turn in `TRIPS` on which the loop ends.
+                return 1.0 / ((TRIPS - 1.0) * self.exits[id].min(EXITS_COUNTED));
+            }
+            if terminator.op == Op::Branch && self.function.successors(from).any(leaves) {
+                return 1.0;
             }
         }
+        if terminator.op != Op::Branch {
+            return 1.0;
+        }
+        let odds = if terminator.arg2 == to.into() { self.odds_of_true(terminator) } else { 1.0 };
+        odds * self.appeal(to)
     }
 
-    /// Values are seldom equal, pointers seldom null and numbers seldom negative.
     fn odds_of_true(&self, branch: &Quad) -> f32 {
         let test = self.defs.quad(self.function, branch.arg1).unwrap_or(Quad::NOP);
         match (test.op, test.arg2.as_small()) {
-            (Op::Eq, _) => 0.5,
-            (Op::Ne, _) => 2.0,
-            (Op::Lt, Some(0 | 1)) => 0.4,
-            (Op::Gt, Some(-1 | 0)) => 2.5,
-            (Op::And, _) => 0.8,
-            _ if branch.ty == Type::POINTER => 2.0,
+            (Op::Eq, _) => ODDS_OF_EQUAL,
+            (Op::Ne, _) => 1.0 / ODDS_OF_EQUAL,
+            (Op::Lt, Some(0 | 1)) => 1.0 / ODDS_OF_POSITIVE,
+            (Op::Gt, Some(-1 | 0)) => ODDS_OF_POSITIVE,
+            (Op::And, _) => ODDS_OF_FLAG,
+            // A branch on a pointer asks whether it differs from null.
+            _ if branch.ty == Type::POINTER => 1.0 / ODDS_OF_EQUAL,
             _ => 1.0,
         }
     }
 
-    /// Paths that enter a loop are favoured, and those that make a call or return at once are not.
+    /// What the start of a path says of its chances.
     fn appeal(&self, block: BlockId) -> f32 {
-        let enters_loop = |block| self.forest.headed_by(block).is_some();
-        let mut first_quads = self.function.block_quads(block).iter().take(16);
-        match first_quads.find(|quad| matches!(quad.op, Op::Call | Op::Return)) {
-            _ if enters_loop(block) => 2.0,
-            Some(_) => 0.6,
-            None => 1.0,
+        if self.forest.headed_by(block).is_some() {
+            return ODDS_OF_LOOP;
         }
+        let mut first_quads = self.function.block_quads(block).iter().take(QUADS_LOOKED_AT);
+        if first_quads.any(|quad| matches!(quad.op, Op::Call | Op::Return)) { ODDS_OF_CALL } else { 1.0 }
     }
 }

@@ -31,7 +31,7 @@ struct Allocation {
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let facts = context.facts;
     let mut allocations: Vec<Allocation> =
-        function.direct_calls().filter_map(|call| allocation(function, facts, call)).collect();
+        function.direct_calls().filter_map(|(block, index, _)| allocation(function, facts, block, index)).collect();
     if allocations.is_empty() || function.attributes.contains(Attributes::CALLS_SETJMP) {
         return false;
     }
@@ -44,7 +44,10 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         total += allocation.size;
         let slot = function.slots.push(Slot { size: allocation.size as u32, align: 16, variable: None }).into();
         let (first, call) = (function.arguments_start(allocation.block, allocation.index), allocation.index);
-        (first..call).chain(allocation.frees.iter().copied()).for_each(|index| function.quads[index] = Quad::NOP);
+        function.quads[first..call].fill(Quad::NOP);
+        for &index in &allocation.frees {
+            function.quads[index] = Quad::NOP;
+        }
         if allocation.is_cleared {
             let size = function.int(Type::I64, allocation.size);
             function.quads[first] = Quad::new(Op::FillBytes, Type::Void, Operand::ZERO, size, slot);
@@ -54,55 +57,57 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     total > 0
 }
 
-fn allocation(
-    function: &Function,
-    facts: &Facts,
-    (block, index, callee): (BlockId, usize, SymbolId),
-) -> Option<Allocation> {
-    let builtin = facts.known[callee].builtin.filter(|_| function.quads[index].ty == Type::POINTER)?;
-    let mut arguments = function.arguments(block, index).map(|(_, argument)| argument.arg1.as_small().map(i64::from));
+/// The call at `index`, if it allocates a small object of a constant size.
+fn allocation(function: &Function, facts: &Facts, block: BlockId, index: usize) -> Option<Allocation> {
+    let call = &function.quads[index];
+    let builtin = facts.callee(call)?.builtin?;
+    let argument = |place: usize| {
+        let (_, argument) = function.arguments(block, index).nth(place)?;
+        argument.arg1.as_small().map(i64::from)
+    };
     let size = match builtin {
-        Builtin::Malloc => arguments.next()??,
-        Builtin::Calloc => Some(arguments.next()??).filter(|&count| count > 0)? * arguments.next()??,
+        Builtin::Malloc => argument(0)?,
+        Builtin::Calloc if argument(0)? > 0 => argument(0)? * argument(1)?,
         _ => return None,
     };
-    let is_cleared = builtin == Builtin::Calloc;
-    (1..=LARGEST_OBJECT).contains(&size).then(|| Allocation {
-        block,
-        index,
-        size,
-        is_cleared,
-        escapes: false,
-        frees: Vec::new(),
-    })
+    if call.ty != Type::POINTER || !(1..=LARGEST_OBJECT).contains(&size) {
+        return None;
+    }
+    Some(Allocation { block, index, size, is_cleared: builtin == Builtin::Calloc, escapes: false, frees: Vec::new() })
 }
 
 /// Follows each pointer through sums, and finds out whether it is used as anything but an address.
 fn trace(function: &Function, flow: &Flow, facts: &Facts, allocations: &mut [Allocation]) {
-    let mut owners: FxHashMap<Operand, usize> = allocations
-        .iter()
-        .enumerate()
-        .map(|(place, allocation)| (function.quads[allocation.index].result, place))
-        .collect();
+    // The place in `allocations` of the one that each pointer points into.
+    let mut owners: FxHashMap<Operand, usize> = FxHashMap::default();
+    for (place, allocation) in allocations.iter().enumerate() {
+        owners.insert(function.quads[allocation.index].result, place);
+    }
     for index in function.indices_with_phis_last(flow) {
         let quad = &function.quads[index];
-        let next = || function.without_nops(index + 1..function.quads.len()).next();
-        let is_free = |(_, call): &(usize, &Quad)| {
-            call.op == Op::Call
-                && call.ty == Type::Void
-                && facts.callee(call).is_some_and(|known| known.builtin == Some(Builtin::Free))
-        };
         match (quad.op, owners.get(&quad.arg1).copied()) {
             (Op::Load | Op::CopyBytes | Op::FillBytes | Op::Branch | Op::KeepAlive, _) => {}
+            // A store through the pointer, not of it.
             (Op::Store, None) => {}
             (Op::Eq | Op::Ne, _) if quad.arg2 == Operand::ZERO => {}
-            (Op::Add, Some(owner)) if !owners.contains_key(&quad.arg2) => drop(owners.insert(quad.result, owner)),
-            (Op::Arg, Some(owner)) if let Some((call, _)) = next().filter(is_free) => {
-                allocations[owner].frees.extend([index, call])
+            (Op::Add, Some(owner)) if !owners.contains_key(&quad.arg2) => {
+                owners.insert(quad.result, owner);
+            }
+            (Op::Arg, Some(owner)) if let Some(call) = free_after(function, facts, index) => {
+                allocations[owner].frees.extend([index, call]);
             }
             _ => function.for_each_input(quad, |input| {
-                owners.get(&input).into_iter().for_each(|&owner| allocations[owner].escapes = true)
+                if let Some(&owner) = owners.get(&input) {
+                    allocations[owner].escapes = true;
+                }
             }),
         }
     }
+}
+
+/// The index of the quad after the argument at `index`, if it calls `free`.
+fn free_after(function: &Function, facts: &Facts, index: usize) -> Option<usize> {
+    let (index, call) = function.without_nops(index + 1..function.quads.len()).next()?;
+    let is_free = call.op == Op::Call && call.ty == Type::Void && facts.callee(call)?.builtin == Some(Builtin::Free);
+    is_free.then_some(index)
 }

@@ -1,10 +1,13 @@
-//! Moves out of loops what gives the same result on every turn: arithmetic, loads, checks and calls that only read.
+//! Loop-invariant code motion: moves out of loops what gives the same result on every turn. That may be arithmetic, a
+//! load, a check or a call that only reads.
 //!
 //! ```text
 //!                             ->      t1 = mul i, n
 //! b1: t1 = mul i, n                   b1:
 //!     t2 = add t1, j                      t2 = add t1, j
 //! ```
+//!
+//! A quad that may fault goes only if the loop was sure to run it, or something as risky: see `analysis/safety.rs`.
 //!
 //! A value that leaves a loop takes a register for all of it, so what costs next to nothing stays where registers
 //! are short. Allen and Cocke, "A Catalogue of Optimizing Transformations" (1972).
@@ -51,12 +54,15 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (context.flow(function), context.forest(function));
     let moves = Hoister::new(function, context.facts, &flow, &forest).find_moves();
 
+    // Going backward, each optional move is seen after those that might need it.
     let mut is_wanted = index_vec![false; function.temps.len()];
     let mut kept = Vec::new();
     for this in moves.into_iter().rev() {
         let quads = &function.quads[this.quads.clone()];
         if !this.is_optional || quads.iter().filter_map(Quad::defined).any(|temp| is_wanted[temp]) {
-            quads.iter().for_each(|quad| function.for_each_used_temp(quad, |temp| is_wanted[temp] = true));
+            for quad in quads {
+                function.for_each_used_temp(quad, |temp| is_wanted[temp] = true);
+            }
             kept.push(this);
         }
     }
@@ -103,9 +109,13 @@ impl<'a> Hoister<'a> {
             for (index, quad) in function.without_nops(function.blocks[block].range()) {
                 let is_moved = innermost.is_some_and(|id| self.consider(id, block, index, is_first_effect));
                 is_first_effect &= is_moved || !quad.has_effect();
-                if let Some(base) = quad.address().filter(|_| quad.accesses_header()) {
+                if quad.accesses_header()
+                    && let Some(base) = quad.address()
+                {
                     let earlier = self.lists_read.entry(base).or_insert(block);
-                    *earlier = if self.flow.dominates(*earlier, block) { *earlier } else { block };
+                    if !self.flow.dominates(*earlier, block) {
+                        *earlier = block;
+                    }
                 }
             }
         }
@@ -129,12 +139,15 @@ impl<'a> Hoister<'a> {
             if !is_invariant || !self.can_leave(id, index, id == innermost) {
                 break;
             }
-            if function.blocks[preheader].frequency < 0.9 * function.blocks[best.unwrap_or(block)].frequency {
+            if function.blocks[preheader].frequency < RARER * function.blocks[best.unwrap_or(block)].frequency {
                 best = Some(preheader);
             }
         }
         let Some(to) = best else { return false };
-        function.quads[quads.clone()].iter().filter_map(Quad::defined).for_each(|temp| self.defs.move_to(temp, to));
+        for temp in function.quads[quads.clone()].iter().filter_map(Quad::defined) {
+            self.defs.move_to(temp, to);
+        }
+        // A comparison fuses with its branch, and a truncation is no instruction at all.
         let is_free = quad.op.is_comparison() || quad.op == Op::Truncate;
         let is_cheap = matches!(quad.op, Op::Add | Op::ShiftLeft | Op::SignExtend | Op::ZeroExtend)
             && quad.arg2.as_temp().is_none();
@@ -144,6 +157,7 @@ impl<'a> Hoister<'a> {
     }
 
     fn is_invariant(&self, id: LoopId, quad: &Quad) -> bool {
+        // `arg-bytes` reads memory, which its operands do not show.
         let mut is_invariant = quad.op != Op::ArgBytes;
         self.function.for_each_input(quad, |input| {
             is_invariant &= !self.defs.block(input).is_some_and(|block| self.forest.contains(id, block));
@@ -189,11 +203,11 @@ pub fn crowded_loops(function: &Function, forest: &Forest, defs: &Defs) -> Index
     for &block in forest.order.iter().filter(|&&block| !function.blocks[block].is_cold) {
         let Some(id) = forest.loop_of(block) else { continue };
         let header = forest.loops[id].header;
-        let is_usual = 4.0 * function.blocks[block].frequency >= function.blocks[header].frequency;
+        let is_usual = function.blocks[block].frequency >= USUAL_SHARE * function.blocks[header].frequency;
         for quad in function.block_quads(block) {
             match quad.op {
                 Op::Phi => values[id] += u32::from(block == header && quad.ty.is_integer()),
-                Op::Call if is_usual => values[id] += REGISTERS / 2,
+                Op::Call if is_usual => values[id] += REGISTERS_PER_CALL,
                 _ => function.for_each_used_temp(quad, |temp| {
                     let is_outside = defs.block(temp.into()).is_some_and(|block| !forest.contains(id, block));
                     let is_new = is_outside && counted_for[temp].replace(id) != Some(id);

@@ -6,8 +6,13 @@
 //! b3: t3 = phi b1: a, b2: t2          b3: t3 = phi b1: t4
 //! ```
 //!
+//! Both sides then always run, so they may hold only what cannot fault and has no effect, or an overflow check, which is
+//! made to pass when its side is not chosen.
+//!
 //! It also joins two tests of one value, as in `'0' <= c && c <= '9'`, so that they can become one.
 //! Allen, Kennedy, Porterfield and Warren, "Conversion of Control Dependence to Data Dependence" (1983).
+
+use std::ops::Range;
 
 use index_vec::index_vec;
 
@@ -17,6 +22,39 @@ use crate::opt::analysis::{Defs, is_harmless, only};
 use crate::opt::edit::{Insertions, rename_predecessor, set_terminator};
 use crate::opt::tuning::if_convert::*;
 use crate::target::Target;
+
+/// Where a branch goes if its condition is true, and where if it is false, are sides 0 and 1 of each pair here.
+type Side = usize;
+
+/// A phi of the join, and what it takes from each side.
+struct Choice {
+    index: usize,
+    values: [Operand; 2],
+}
+
+/// A branch whose sides meet again at once.
+struct Diamond {
+    /// The last block of each side before the join. For a side that is empty, it is the block of the branch.
+    sides: [BlockId; 2],
+    join: BlockId,
+    choices: Vec<Choice>,
+}
+
+/// A block that does nothing but the second half of a test for a range.
+struct SecondTest {
+    /// The side of the first branch that leads to it.
+    side: Side,
+    /// The index of its comparison.
+    index: usize,
+    targets: [BlockId; 2],
+}
+
+/// What must lie on the way from one value to another.
+#[derive(Clone, Copy, PartialEq)]
+enum Through {
+    Anything,
+    Load,
+}
 
 struct Converter<'a> {
     function: &'a mut Function,
@@ -32,11 +70,21 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let mut is_changed = index_vec![false; converter.function.blocks.len()];
     for &block in flow.order.iter().rev() {
         let function = &*converter.function;
-        if function.terminator(block).op == Op::Branch
-            && function.successors(block).all(|to| !is_changed[to] || flow.predecessors(to).len() > 1)
+        if function.terminator(block).op != Op::Branch
+            || function.successors(block).any(|to| is_changed[to] && flow.predecessors(to).len() == 1)
         {
-            let budget = if forest.depth(block) > 0 { BUDGET } else { BUDGET_OUTSIDE_LOOPS };
-            is_changed[block] = converter.flatten(block, budget).or_else(|| converter.join_tests(block)).is_some();
+            continue;
+        }
+        let budget = if forest.depth(block) > 0 { BUDGET } else { BUDGET_OUTSIDE_LOOPS };
+        if let Some(diamond) = converter.diamond(block)
+            && converter.cost(block, &diamond).is_some_and(|cost| cost <= budget)
+            && !converter.is_search(block, &diamond)
+        {
+            converter.flatten(block, diamond);
+            is_changed[block] = true;
+        } else if let Some(second) = converter.second_test(block) {
+            converter.join_tests(block, second);
+            is_changed[block] = true;
         }
     }
     let changed = is_changed.iter().any(|&is_changed| is_changed);
@@ -48,83 +96,105 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
 }
 
 impl Converter<'_> {
+    /// Where `block` branches to, if it has two different ways to go.
     fn targets(&self, block: BlockId) -> Option<[BlockId; 2]> {
         let branch = self.function.terminator(block);
+        if branch.op != Op::Branch || branch.arg2 == branch.result {
+            return None;
+        }
         Some([branch.arg2.as_block()?, branch.result.as_block()?])
-            .filter(|[yes, no]| yes != no && branch.op == Op::Branch)
     }
 
-    fn body(&self, block: BlockId) -> std::ops::Range<usize> {
-        self.function.blocks[block].start as usize..self.function.terminator_index(block)
+    /// The indices of the quads that one side of the branch in `block` has to itself.
+    fn own_quads(&self, block: BlockId, side: BlockId) -> Range<usize> {
+        if side == block {
+            0..0
+        } else {
+            self.function.blocks[side].start as usize..self.function.terminator_index(side)
+        }
     }
 
-    fn flatten(&mut self, block: BlockId, budget: u32) -> Option<()> {
+    fn diamond(&self, block: BlockId) -> Option<Diamond> {
         let (function, targets) = (&*self.function, self.targets(block)?);
-        // For each side, the last block before the join and the join itself.
-        let [yes, no] = targets.map(|target| match function.jump_target(target) {
+        let [(yes, join), (no, other_join)] = targets.map(|target| match function.jump_target(target) {
             Some(join) if self.flow.predecessors(target).len() == 1 => (target, join),
             _ => (block, target),
         });
-        let (sides, join) = ([yes.0, no.0], yes.1);
+        // A branch with one cold side is easy to predict.
         let is_lopsided =
             targets.iter().any(|&target| function.blocks[target].is_cold != function.blocks[block].is_cold);
-        if no.1 != join || is_lopsided || self.flow.predecessors(join).len() > MAX_JOINED_PATHS {
+        if join != other_join || is_lopsided || self.flow.predecessors(join).len() > MAX_JOINED_PATHS {
             return None;
         }
-        let moved: Vec<(usize, usize)> = (0..2)
-            .filter(|&side| sides[side] != block)
-            .flat_map(|side| self.body(sides[side]).map(move |index| (side, index)))
-            .collect();
-        let choices: Vec<_> =
-            function.phis(join).map(|(index, phi)| (index, sides.map(|side| function.phi_input(phi, side)))).collect();
-        let condition = self.defs.quad(function, function.terminator(block).arg1);
-        let work = moved.iter().map(|&(_, index)| cost(function, &function.quads[index]));
-        let selects = choices.iter().map(|&(index, values)| choice_cost(function.quads[index].ty, values, condition));
-        let chosen: Vec<[Operand; 2]> = choices.iter().map(|choice| choice.1).filter(|[yes, no]| yes != no).collect();
-        if work.chain(selects).sum::<Option<u32>>()? > budget || self.is_search(block, &chosen) {
-            return None;
-        }
+        let sides = [yes, no];
+        let choice = |(index, phi)| Choice { index, values: sides.map(|side| function.phi_input(phi, side)) };
+        Some(Diamond { sides, join, choices: function.phis(join).map(choice).collect() })
+    }
 
-        let (end, flag) = (function.terminator_index(block), self.flag(block));
-        moved.into_iter().for_each(|(side, index)| self.speculate(index, end, flag, side));
-        for (index, values) in choices {
+    /// What it costs to run both sides and choose; nothing if that cannot be done.
+    fn cost(&self, block: BlockId, diamond: &Diamond) -> Option<u32> {
+        let function = &*self.function;
+        let mut total = 0;
+        for side in diamond.sides {
+            for quad in &function.quads[self.own_quads(block, side)] {
+                total += speculation_cost(function, quad)?;
+            }
+        }
+        let condition = self.defs.quad(function, function.terminator(block).arg1);
+        for choice in &diamond.choices {
+            total += choice_cost(function.quads[choice.index].ty, choice.values, condition)?;
+        }
+        Some(total)
+    }
+
+    fn flatten(&mut self, block: BlockId, Diamond { sides, join, choices }: Diamond) {
+        let (end, flag) = (self.function.terminator_index(block), self.flag(block));
+        for side in [0, 1] {
+            for index in self.own_quads(block, sides[side]) {
+                self.speculate(index, end, flag, side);
+            }
+        }
+        for Choice { index, values } in choices {
             let phi = self.function.quads[index];
             let value = if values[0] == values[1] { values[0] } else { self.select(end, phi.ty, flag, values) };
-            let others = self.function.edges(phi.arg1).filter(|edge| !sides.contains(&edge.0));
-            let edges: Vec<_> = others.chain([(block, value)]).collect();
+            let mut edges: Vec<_> = self.function.edges(phi.arg1).filter(|(from, _)| !sides.contains(from)).collect();
+            edges.push((block, value));
             self.function.quads[index].arg1 = self.function.new_edges(edges);
         }
         set_terminator(self.function, block, Quad::jump(join));
-        Some(())
     }
 
     /// Whether the branch looks like `if a[i] < a[best] { best = i }`. That is seldom taken, and without it each turn
     /// would have to wait for the load of the turn before.
-    fn is_search(&self, block: BlockId, chosen: &[[Operand; 2]]) -> bool {
+    fn is_search(&self, block: BlockId, diamond: &Diamond) -> bool {
         let condition = self.function.terminator(block).arg1;
         let is_carried = |value| {
             self.defs.made_by(self.function, Op::Phi, value).is_some()
                 && self.defs.block(value).is_some_and(|home| self.flow.starts_cycle(home))
         };
-        (0..2).any(|side| {
-            let is_best = |values: &[Operand; 2]| {
-                let (kept, found) = (values[side], values[1 - side]);
-                self.depends(condition, kept, true, MAX_DEPTH) && !self.depends(found, kept, false, MAX_DEPTH)
+        let differing = || diamond.choices.iter().map(|choice| choice.values).filter(|[yes, no]| yes != no);
+        // `keeping` is the side on which nothing better has been found, and the loop's variables stay as they are.
+        [0, 1].into_iter().any(|keeping: Side| {
+            let is_best = |values: [Operand; 2]| {
+                let (kept, found) = (values[keeping], values[1 - keeping]);
+                self.depends(condition, kept, Through::Load, MAX_DEPTH)
+                    && !self.depends(found, kept, Through::Anything, MAX_DEPTH)
             };
-            chosen.iter().all(|values| is_carried(values[side])) && chosen.iter().any(is_best)
+            differing().all(|values| is_carried(values[keeping])) && differing().any(is_best)
         })
     }
 
-    /// Whether `value` is computed from `source` within `depth` steps, one of them a load if `needs_load`.
-    fn depends(&self, value: Operand, source: Operand, needs_load: bool, depth: u32) -> bool {
-        let def =
-            self.defs.quad(self.function, value).filter(|def| depth > 0 && (def.op.is_pure() || def.op == Op::Load));
-        let through = |def: Quad| {
-            [def.arg1, def.arg2]
-                .iter()
-                .any(|&input| self.depends(input, source, needs_load && def.op != Op::Load, depth - 1))
-        };
-        value == source && !needs_load || def.is_some_and(through)
+    /// Whether `value` is computed from `source` within `depth` steps.
+    fn depends(&self, value: Operand, source: Operand, through: Through, depth: u32) -> bool {
+        if value == source && through == Through::Anything {
+            return true;
+        }
+        let Some(def) = self.defs.quad(self.function, value) else { return false };
+        if depth == 0 || !def.op.is_pure() && def.op != Op::Load {
+            return false;
+        }
+        let through = if def.op == Op::Load { Through::Anything } else { through };
+        self.depends(def.arg1, source, through, depth - 1) || self.depends(def.arg2, source, through, depth - 1)
     }
 
     /// The condition of the branch that ends `block`, as 0 or 1.
@@ -144,7 +214,7 @@ impl Converter<'_> {
     }
 
     /// Moves a quad from one side of the branch at `end` to before it.
-    fn speculate(&mut self, index: usize, end: usize, flag: Operand, side: usize) {
+    fn speculate(&mut self, index: usize, end: usize, flag: Operand, side: Side) {
         let mut quad = std::mem::replace(&mut self.function.quads[index], Quad::NOP);
         if let Some((op, _)) = quad.op.guarded() {
             // When its side is not taken, the check gets a 0 with which nothing overflows.
@@ -156,16 +226,14 @@ impl Converter<'_> {
         self.insertions.before(end, quad, self.function.positions[index]);
     }
 
-    /// Merges into `block` a successor that only compares the same value with another constant and shares a target.
-    fn join_tests(&mut self, block: BlockId) -> Option<()> {
-        let (targets, first) = (self.targets(block)?, self.constant_test(block)?);
-        let (side, (index, second_targets)) =
-            (0..2).find_map(|side| Some((side, self.second_test(block, &first, targets[side], targets[1 - side])?)))?;
-        let (next, shared, end) = (targets[side], targets[1 - side], self.function.terminator_index(block));
-        let second_side = usize::from(second_targets[0] == shared);
+    /// Has `block` make both tests, and branch once on whether both lead away from the target that they share.
+    fn join_tests(&mut self, block: BlockId, SecondTest { side, index, targets: second_targets }: SecondTest) {
+        let (targets, end) = (self.targets(block).expect("it branches"), self.function.terminator_index(block));
+        let (first, next, shared) = (self.function.terminator(block).arg1, targets[side], targets[1 - side]);
+        let second_side = Side::from(second_targets[0] == shared);
         let second = std::mem::replace(&mut self.function.quads[index], Quad::NOP);
         self.insertions.before(end, second, self.function.positions[index]);
-        let flags = [(first.result, side), (second.result, second_side)].map(|(flag, side)| {
+        let flags = [(first, side), (second.result, second_side)].map(|(flag, side)| {
             let flip = if side == 0 { Operand::ZERO } else { Operand::ONE };
             self.insertions.binary(self.function, end, Op::Xor, Type::BOOL, [flag, flip])
         });
@@ -173,7 +241,6 @@ impl Converter<'_> {
         let onward = second_targets[second_side];
         set_terminator(self.function, block, Quad::new(Op::Branch, Type::BOOL, both, onward.into(), shared.into()));
         rename_predecessor(self.function, onward, next, block);
-        Some(())
     }
 
     /// The comparison with a constant that `block` branches on.
@@ -182,33 +249,33 @@ impl Converter<'_> {
         (test.op.is_comparison() && self.function.as_int(test.arg2).is_some()).then_some(test)
     }
 
-    /// The index of the test in `next`, and its targets, if it and `first` together test for one range.
-    fn second_test(
-        &self,
-        block: BlockId,
-        first: &Quad,
-        next: BlockId,
-        shared: BlockId,
-    ) -> Option<(usize, [BlockId; 2])> {
-        let function = &*self.function;
-        let (index, second) =
-            only(function.without_nops(self.body(next))).filter(|_| self.flow.predecessors(next).len() == 1)?;
-        let targets = self
-            .targets(next)
-            .filter(|targets| targets.contains(&shared) && self.constant_test(next) == Some(*second))?;
-        let is_range = match (first.op.commutes(), second.op.commutes()) {
-            (true, true) => function.as_int(first.arg2)?.abs_diff(function.as_int(second.arg2)?) == 1,
-            (is_equality, other) => is_equality == other,
+    /// A successor of `block` that only compares the same value with another constant, and shares a target with it.
+    fn second_test(&self, block: BlockId) -> Option<SecondTest> {
+        let (targets, first) = (self.targets(block)?, self.constant_test(block)?);
+        [0, 1].into_iter().find_map(|side| self.second_test_on(side, block, &first, targets))
+    }
+
+    fn second_test_on(&self, side: Side, block: BlockId, first: &Quad, targets: [BlockId; 2]) -> Option<SecondTest> {
+        let (function, next, shared) = (&*self.function, targets[side], targets[1 - side]);
+        let (index, second) = only(function.without_nops(self.own_quads(block, next)))?;
+        let targets = self.targets(next)?;
+        let is_alone = self.flow.predecessors(next).len() == 1 && self.constant_test(next) == Some(*second);
+        if !is_alone || second.arg1 != first.arg1 || !targets.contains(&shared) {
+            return None;
+        }
+        // Two tests for equality make a range only if their constants are neighbours.
+        let is_range = match [first, second].map(|test| matches!(test.op, Op::Eq | Op::Ne)) {
+            [true, true] => function.as_int(first.arg2)?.abs_diff(function.as_int(second.arg2)?) == 1,
+            [first_is_equality, second_is_equality] => first_is_equality == second_is_equality,
         };
         let is_small = targets.iter().all(|&target| self.flow.predecessors(target).len() <= MAX_JOINED_PATHS);
         let agrees = |(_, phi): (usize, &Quad)| function.phi_input(phi, block) == function.phi_input(phi, next);
-        (second.arg1 == first.arg1 && is_range && is_small && function.phis(shared).all(agrees))
-            .then_some((index, targets))
+        (is_range && is_small && function.phis(shared).all(agrees)).then_some(SecondTest { side, index, targets })
     }
 }
 
 /// What it costs to run `quad` whichever way the branch goes; nothing if that cannot be done.
-fn cost(function: &Function, quad: &Quad) -> Option<u32> {
+fn speculation_cost(function: &Function, quad: &Quad) -> Option<u32> {
     match quad.op {
         Op::Nop | Op::Truncate | Op::IntToPointer => Some(0),
         op if op.guarded().is_some() => Some(1),

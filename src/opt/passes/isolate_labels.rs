@@ -6,6 +6,8 @@
 //!                               b3: jump b2
 //! b2: ...                       b2: ...
 //! ```
+//!
+//! Assumes that a function has one computed jump at most, which all its computed `goto`s share.
 
 use rustc_hash::FxHashMap;
 
@@ -21,12 +23,17 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let flow = context.flow(function);
     if let Some(&jump) = flow.order.iter().find(|&&block| function.terminator(block).op == Op::JumpTo) {
         let mut landings = FxHashMap::default();
-        for target in
-            function.successors(jump).filter(|&target| flow.predecessors(target).len() > 1).collect::<Vec<_>>()
-        {
-            landings.entry(target).or_insert_with(|| split_edges(function, &[jump], target));
+        let targets: Vec<BlockId> = function.successors(jump).collect();
+        for target in targets {
+            if flow.predecessors(target).len() > 1 && !landings.contains_key(&target) {
+                landings.insert(target, split_edges(function, &[jump], target));
+            }
         }
-        function.labels.iter_mut().for_each(|label| label.1 = *landings.get(&label.1).unwrap_or(&label.1));
+        for (_, block) in &mut function.labels {
+            if let Some(&landing) = landings.get(block) {
+                *block = landing;
+            }
+        }
         context.flow_changed();
     }
     true

@@ -6,6 +6,9 @@
 //! b3: return                          b2: call abort
 //! ```
 //!
+//! A block is *ready* once all the blocks that lead to it have been placed, back edges and cold blocks aside. The next
+//! block is the likeliest of those that have just become ready, and a loop is finished before anything outside it.
+//!
 //! After the top-down placement of Pettis and Hansen, "Profile Guided Code Positioning" (1990).
 
 use index_vec::{IndexVec, index_vec};
@@ -16,39 +19,77 @@ use crate::opt::analysis::{Forest, LoopId};
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (context.flow(function), context.forest(function));
-    // A block is placed once all that lead to it are, cycles and cold blocks aside.
+    let mut order = usual_blocks(function, &flow, &forest);
+    let mut is_placed = index_vec![false; function.blocks.len()];
+    for &block in &order {
+        is_placed[block] = true;
+    }
+    order.extend(forest.order.iter().filter(|&&block| !is_placed[block]));
+    let changed = order != function.order;
+    function.order = order;
+    changed
+}
+
+/// The blocks that control reaches without passing a cold one, in their new order.
+fn usual_blocks(function: &Function, flow: &Flow, forest: &Forest) -> Vec<BlockId> {
     let is_awaited = |from: BlockId, to: BlockId| !function.blocks[from].is_cold && !flow.closes_cycle(from, to);
     let mut waiting: IndexVec<BlockId, u32> = index_vec![0; function.blocks.len()];
     for &block in &flow.order {
         function.for_each_successor(block, |target| waiting[target] += u32::from(is_awaited(block, target)));
     }
-    // The blocks that could come next, for each loop and last for the function, the best on top.
-    let mut ready: Vec<Vec<BlockId>> = vec![Vec::new(); forest.loops.len() + 1];
-    let list_of = |id: Option<LoopId>| id.map_or(forest.loops.len(), LoopId::index);
-    let mut order = Vec::with_capacity(flow.order.len());
-    let mut freed = Vec::new();
+    let mut ready = Ready { in_loops: index_vec![Vec::new(); forest.loops.len()], outside: Vec::new() };
+    let (mut order, mut freed) = (Vec::with_capacity(flow.order.len()), Vec::new());
     let mut next = Some(function.entry());
     while let Some(block) = next {
         order.push(block);
         function.for_each_successor(block, |target| {
             if is_awaited(block, target) {
                 waiting[target] -= 1;
-                freed.extend(Some(target).filter(|_| waiting[target] == 0 && !function.blocks[target].is_cold));
+                if waiting[target] == 0 && !function.blocks[target].is_cold {
+                    freed.push(target);
+                }
             }
         });
+        // The likeliest ends on top and, of equals, the one that the source has first.
         freed.reverse();
         freed.sort_by(|&a, &b| function.blocks[a].frequency.total_cmp(&function.blocks[b].frequency));
-        freed.drain(..).for_each(|target| ready[list_of(entered_from(&forest, target))].push(target));
-        let around = std::iter::successors(Some(forest.loop_of(block)), |id| id.map(|id| forest.loops[id].parent));
-        next = around.into_iter().find_map(|id| ready[list_of(id)].pop());
+        for target in freed.drain(..) {
+            ready.stack(entered_from(forest, target)).push(target);
+        }
+        next = ready.pop_nearest(forest, forest.loop_of(block));
     }
-    let mut is_placed = index_vec![false; function.blocks.len()];
-    order.iter().for_each(|&block| is_placed[block] = true);
-    order.extend(forest.order.iter().filter(|&&block| !is_placed[block]));
-    std::mem::replace(&mut function.order, order) != function.order
+    order
+}
+
+/// The ready blocks: a stack for each loop, and one for the rest of the function.
+struct Ready {
+    in_loops: IndexVec<LoopId, Vec<BlockId>>,
+    outside: Vec<BlockId>,
+}
+
+impl Ready {
+    fn stack(&mut self, around: Option<LoopId>) -> &mut Vec<BlockId> {
+        match around {
+            Some(id) => &mut self.in_loops[id],
+            None => &mut self.outside,
+        }
+    }
+
+    /// The best block of this loop or, if it is finished, of the nearest around it that is not.
+    fn pop_nearest(&mut self, forest: &Forest, mut around: Option<LoopId>) -> Option<BlockId> {
+        loop {
+            if let Some(block) = self.stack(around).pop() {
+                return Some(block);
+            }
+            around = forest.loops[around?].parent;
+        }
+    }
 }
 
 /// The loop that control is in just before it first gets to `block`.
 fn entered_from(forest: &Forest, block: BlockId) -> Option<LoopId> {
-    forest.headed_by(block).map_or(forest.loop_of(block), |id| forest.loops[id].parent)
+    match forest.headed_by(block) {
+        Some(id) => forest.loops[id].parent,
+        None => forest.loop_of(block),
+    }
 }

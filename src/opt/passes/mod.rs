@@ -1,4 +1,7 @@
-//! The passes over one function, each in a file with its variants. Each takes valid quads, and tells whether it changed them.
+//! The passes over one function, each in a file with its variants.
+//!
+//! Each takes valid quads, leaves valid quads, and tells whether it changed them. A pass that assumes more than that of
+//! the program says so at its head.
 
 pub mod cache_memory;
 pub mod dead_code;

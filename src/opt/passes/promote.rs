@@ -7,6 +7,8 @@
 //! t2 = add t1, 2          t2 = add 1, 2
 //! ```
 //!
+//! Assumes that no pointer reaches a slot whose address the function never takes.
+//!
 //! Cytron and others, "Efficiently Computing Static Single Assignment Form and the Control Dependence Graph" (1991).
 
 use index_vec::{IndexVec, index_vec};
@@ -18,6 +20,7 @@ use crate::opt::edit::{SsaBuilder, Var};
 #[derive(Clone, Copy, PartialEq)]
 enum Usage {
     Unused,
+    /// Only loaded and stored, from its first byte and always as this type.
     Whole(Type),
     Other,
 }
@@ -26,6 +29,7 @@ enum Usage {
 enum Fate {
     Dropped,
     Promoted(Var),
+    /// It stays in memory, under this new number.
     Kept(SlotId),
 }
 
@@ -40,12 +44,14 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     }
     let mut ssa = SsaBuilder::default();
     let old_slots = std::mem::take(&mut function.slots);
-    let decide = |(&slot, &usage): (&Slot, &Usage)| match usage {
-        Usage::Unused => Fate::Dropped,
-        Usage::Whole(ty) => Fate::Promoted(ssa.declare(Temp { ty, variable: slot.variable })),
-        Usage::Other => Fate::Kept(function.slots.push(slot)),
-    };
-    let fates: IndexVec<SlotId, Fate> = old_slots.iter().zip(&usages).map(decide).collect();
+    let mut fates: IndexVec<SlotId, Fate> = IndexVec::with_capacity(old_slots.len());
+    for (&slot, &usage) in old_slots.iter().zip(&usages) {
+        fates.push(match usage {
+            Usage::Unused => Fate::Dropped,
+            Usage::Whole(ty) => Fate::Promoted(ssa.declare(Temp { ty, variable: slot.variable })),
+            Usage::Other => Fate::Kept(function.slots.push(slot)),
+        });
+    }
     let renumber = |value: Operand| match value.as_slot().map(|slot| fates[slot]) {
         Some(Fate::Kept(slot)) => slot.into(),
         _ => value,
@@ -55,27 +61,31 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     for &block in &flow.order {
         for index in function.blocks[block].range() {
             let quad = function.quads[index];
-            let Some((slot, Fate::Promoted(var))) = whole_access(&quad).map(|slot| (slot, fates[slot])) else {
-                if !function.slots.is_empty() {
-                    function.map_inputs(index, renumber);
+            if let Some(slot) = whole_access(&quad)
+                && let Fate::Promoted(var) = fates[slot]
+            {
+                if let Some(result) = quad.defined() {
+                    ssa.read_into(var, block, result);
+                } else {
+                    pass_name_on(function, old_slots[slot].variable, quad.arg1);
+                    ssa.write(var, block, renumber(quad.arg1));
                 }
-                continue;
-            };
-            if let Some(result) = quad.defined() {
-                ssa.read_into(var, block, result);
-            } else {
-                if let Some(stored) = quad.arg1.as_temp() {
-                    let name = &mut function.temps[stored].variable;
-                    *name = name.or(old_slots[slot].variable);
-                }
-                ssa.write(var, block, renumber(quad.arg1));
+                function.quads[index] = Quad::NOP;
+            } else if !function.slots.is_empty() {
+                function.map_inputs(index, renumber);
             }
-            function.quads[index] = Quad::NOP;
         }
     }
     ssa.finish(function, &flow);
     // Dropping unused slots leaves nothing for other passes to do.
     usages.iter().any(|usage| matches!(usage, Usage::Whole(_)))
+}
+
+/// A value that is stored in a variable goes by its name in listings and in the debugger, unless it has one already.
+fn pass_name_on(function: &mut Function, variable: Option<VariableId>, stored: Operand) {
+    if let Some(temp) = stored.as_temp() {
+        function.temps[temp].variable = function.temps[temp].variable.or(variable);
+    }
 }
 
 /// The slot that `quad` plainly loads or stores from its first byte.
@@ -92,7 +102,11 @@ fn find_usages(function: &Function) -> IndexVec<SlotId, Usage> {
             let agrees = usages[slot] == Usage::Unused || usages[slot] == Usage::Whole(quad.ty);
             usages[slot] = if agrees { Usage::Whole(quad.ty) } else { Usage::Other };
         }
-        let mut escape = |value: Operand| value.as_slot().into_iter().for_each(|slot| usages[slot] = Usage::Other);
+        let mut escape = |value: Operand| {
+            if let Some(slot) = value.as_slot() {
+                usages[slot] = Usage::Other;
+            }
+        };
         match whole {
             None => function.for_each_input(quad, escape),
             Some(_) if quad.op == Op::Store => escape(quad.arg1),

@@ -11,32 +11,37 @@
 
 use crate::ir::*;
 use crate::opt::Context;
+use crate::opt::analysis::{Forest, LoopId};
 use crate::opt::edit::{Duplicator, retarget};
 use crate::opt::tuning::rotate::*;
 
+struct Rotation {
+    preheader: BlockId,
+    header: BlockId,
+}
+
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (context.flow(function), context.forest(function));
-    let mut rotations = Vec::new();
-    for (id, this) in forest.loops.iter_enumerated() {
-        let leaves = |block: BlockId| {
-            let is_exit = |to: BlockId| !forest.contains(id, to) && !function.blocks[to].is_cold;
-            function.terminator(block).op == Op::Branch && function.successors(block).any(is_exit)
-        };
-        let (Some(preheader), Some(latch)) = (forest.preheader(id, function, &flow), forest.latch(id, &flow)) else {
-            continue;
-        };
-        let is_worthwhile = function.body_size(this.header) <= LARGEST_TEST && !function.blocks[this.header].is_cold;
-        if is_worthwhile && leaves(this.header) && !leaves(latch) {
-            rotations.push((preheader, this.header));
-        }
-    }
     let mut duplicator = Duplicator::default();
-    for &(preheader, header) in &rotations {
+    let rotations: Vec<Rotation> = forest.loops.indices().filter_map(|id| plan(function, &flow, &forest, id)).collect();
+    if rotations.is_empty() {
+        return false;
+    }
+    for Rotation { preheader, header } in rotations {
+        // The old header is now reached only from the latch, so it has become the bottom of the loop.
         let test = duplicator.copy_block(function, header);
         retarget(function, preheader, header, test);
     }
-    if !rotations.is_empty() {
-        context.set_flow(duplicator.finish(function));
-    }
-    !rotations.is_empty()
+    context.set_flow(duplicator.finish(function));
+    true
+}
+
+fn plan(function: &Function, flow: &Flow, forest: &Forest, id: LoopId) -> Option<Rotation> {
+    let header = forest.loops[id].header;
+    let (preheader, latch) = (forest.preheader(id, function, flow)?, forest.latch(id, flow)?);
+    let is_usual_exit = |to: BlockId| !forest.contains(id, to) && !function.blocks[to].is_cold;
+    let tests_for_end =
+        |block: BlockId| function.terminator(block).op == Op::Branch && function.successors(block).any(is_usual_exit);
+    let is_worthwhile = function.body_size(header) <= LARGEST_TEST && !function.blocks[header].is_cold;
+    (is_worthwhile && tests_for_end(header) && !tests_for_end(latch)).then_some(Rotation { preheader, header })
 }

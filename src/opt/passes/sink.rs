@@ -7,6 +7,8 @@
 //! b2: store t1, p                         store t1, p
 //! ```
 //!
+//! Assumes that the program does not count on the fault of a division on a path that never uses its result.
+//!
 //! Knoop, Rüthing and Steffen, "Partial Dead Code Elimination" (1994).
 
 use index_vec::{IndexVec, index_vec};
@@ -31,6 +33,12 @@ struct Uses {
     latest: u32,
 }
 
+/// The index of a quad to move, and that of the quad to put it before.
+struct Move {
+    from: usize,
+    to: usize,
+}
+
 struct Sinker<'a> {
     function: &'a Function,
     flow: &'a Flow,
@@ -44,7 +52,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let moves =
         Sinker { function, flow: &flow, forest: &forest, uses: index_vec![unused; function.temps.len()] }.find_moves();
     let mut insertions = Insertions::default();
-    for &(from, to) in moves.iter().rev() {
+    for &Move { from, to } in moves.iter().rev() {
         insertions.before(to, std::mem::replace(&mut function.quads[from], Quad::NOP), function.positions[from]);
     }
     insertions.apply(function);
@@ -52,12 +60,15 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
 }
 
 impl Sinker<'_> {
-    /// The index of each quad to move and that of the quad to put it before, the last first.
-    fn find_moves(mut self) -> Vec<(usize, usize)> {
+    /// The moves, the last first. Going backward lets an operand follow the only quad that uses it.
+    fn find_moves(mut self) -> Vec<Move> {
         let function = self.function;
+        // A phi uses its input at the end of the block that it comes from.
         for (_, phi) in self.flow.order.iter().flat_map(|&block| function.phis(block)) {
             for (from, value) in function.edges(phi.arg1) {
-                value.as_temp().into_iter().for_each(|temp| self.note_block(temp, from));
+                if let Some(temp) = value.as_temp() {
+                    self.note_block(temp, from);
+                }
             }
         }
         let mut moves = Vec::new();
@@ -65,15 +76,21 @@ impl Sinker<'_> {
             let body = function.body_start(block)..function.blocks[block].range().end;
             let mut quads = function.without_nops(body).rev().peekable();
             while let Some((index, quad)) = quads.next() {
-                let before = quads.peek().map_or(&Quad::NOP, |before| before.1);
-                let temp = quad.defined().filter(|_| quad.op.is_pure() && !before.guards(quad));
-                if let Some(target) = temp.and_then(|temp| self.better_block(quad, temp, block)) {
-                    moves.push((index, function.body_start(target)));
-                    function.for_each_used_temp(quad, |temp| self.note_block(temp, target));
-                    continue;
+                // Arithmetic stays beside its check, with which it shares an instruction.
+                let is_guarded = quads.peek().is_some_and(|(_, before)| before.guards(quad));
+                if quad.op.is_pure()
+                    && !is_guarded
+                    && let Some(temp) = quad.defined()
+                {
+                    if let Some(target) = self.better_block(quad, temp, block) {
+                        moves.push(Move { from: index, to: function.body_start(target) });
+                        function.for_each_used_temp(quad, |temp| self.note_block(temp, target));
+                        continue;
+                    }
+                    if let Some(later) = self.later_place(quad, temp, block) {
+                        moves.push(Move { from: index, to: later });
+                    }
                 }
-                let later = temp.and_then(|temp| self.later_place(quad, temp, block));
-                moves.extend(later.map(|later| (index, later)));
                 function.for_each_used_temp(quad, |temp| self.note_use(temp, block, index));
             }
         }
@@ -97,28 +114,35 @@ impl Sinker<'_> {
     /// A block below `block` that dominates every use and runs less often.
     fn better_block(&self, quad: &Quad, temp: TempId, block: BlockId) -> Option<BlockId> {
         let (function, flow, Uses { first, last, .. }) = (self.function, self.flow, self.uses[temp]);
-        let (first, last) = (*flow.tree_order.get(first as usize)?, flow.tree_order[last as usize]);
-        let above = std::iter::successors(Some(first), |&below| Some(flow.dominator(below))).take(MAX_CLIMB);
-        // Two operands would stay alive in place of one result, which only a much rarer path makes up for.
+        // In the preorder, whatever dominates the first and the last use dominates all between them.
+        let (mut target, last) = (*flow.tree_order.get(first as usize)?, flow.tree_order[last as usize]);
         let mut operands = 0;
         function.for_each_used_temp(quad, |_| operands += 1);
-        let limit = function.blocks[block].frequency * if operands > 1 { 0.55 } else { 0.9 };
-        let is_better = |&target: &BlockId| {
-            flow.dominates(target, last)
-                && function.blocks[target].frequency < limit
-                && self.forest.loop_of(target).is_none_or(|id| self.forest.contains(id, block))
-        };
-        above.take_while(|&target| target != block).find(is_better)
+        let limit = function.blocks[block].frequency * if operands > 1 { MUCH_RARER } else { RARER };
+        for _ in 0..MAX_CLIMB {
+            if target == block {
+                break;
+            }
+            let enters_loop = self.forest.loop_of(target).is_some_and(|id| !self.forest.contains(id, block));
+            if flow.dominates(target, last) && function.blocks[target].frequency < limit && !enters_loop {
+                return Some(target);
+            }
+            target = flow.dominator(target);
+        }
+        None
     }
 
     /// For a step such as `p + 1`: the place after the block's last access through `p`, if nothing needs the sum sooner.
     fn later_place(&self, quad: &Quad, temp: TempId, block: BlockId) -> Option<usize> {
-        let stepped =
-            self.uses[quad.arg1.as_temp().filter(|_| quad.op == Op::Add && quad.arg2.as_small().is_some())?];
-        let own = self.uses[temp];
+        if quad.op != Op::Add || quad.arg2.as_small().is_none() {
+            return None;
+        }
+        let (stepped, own) = (self.uses[quad.arg1.as_temp()?], self.uses[temp]);
         let needed = if own.block == block { own.earliest } else { NOWHERE };
-        let last = (stepped.block == block && stepped.earliest != NOWHERE && stepped.latest < needed)
-            .then_some(stepped.latest as usize)?;
-        self.function.quads[last].address().map(|_| last + 1)
+        if stepped.block != block || stepped.earliest == NOWHERE || stepped.latest >= needed {
+            return None;
+        }
+        let last_use = stepped.latest as usize;
+        self.function.quads[last_use].address().is_some().then_some(last_use + 1)
     }
 }

@@ -1,4 +1,5 @@
-//! Splits a small aggregate whose address goes nowhere into a slot for each field, ready for promotion.
+//! Scalar replacement of aggregates: splits a small one whose address goes nowhere into a slot for each field, ready for
+//! promotion.
 //!
 //! ```text
 //! copy-bytes t1, 16, p    ->    t2 = load t1, 0;  store t2, p.0
@@ -6,8 +7,10 @@
 //! t4 = load p, 8                t4 = load p.8
 //! ```
 //!
-//! The accesses suggest where the fields lie. One that does not fit them, as in a union, is pieced together with
-//! shifts. Muchnick, "Advanced Compiler Design and Implementation" (1997), calls this scalar replacement of aggregates.
+//! Slots have no types, so the accesses suggest where the fields lie. Each byte that is read belongs to a field, and a
+//! field ends where another access starts. With a load of 8 bytes at 0 and a store of 4 at 4, the fields are bytes 0 to 3
+//! and 4 to 7, and the load is pieced together from both with a shift. Muchnick, "Advanced Compiler Design and
+//! Implementation" (1997), section 12.2.
 //!
 //! The collector cannot follow half a pointer, so a word that may hold one stays whole, whatever else an enum keeps there.
 
@@ -23,6 +26,7 @@ use crate::opt::tuning::split_slots::*;
 /// A bit for each byte of a slot.
 type Bytes = u128;
 
+/// How a slot is accessed.
 #[derive(Clone, Copy, Default)]
 struct Shape {
     is_splittable: bool,
@@ -69,6 +73,20 @@ struct Pointer {
     offset: i64,
 }
 
+/// A copy from one slot to another.
+#[derive(Clone, Copy)]
+struct SlotCopy {
+    from: Pointer,
+    to: Pointer,
+    size: u32,
+}
+
+/// A scalar within a block copy.
+struct Part {
+    offset: i64,
+    ty: Type,
+}
+
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let fits = |slot: &Slot| slot.size <= Bytes::BITS;
     if !function.slots.iter().any(fits) || function.attributes.contains(Attributes::CALLS_SETJMP) {
@@ -80,18 +98,25 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         copies: Vec::new(),
         users: Vec::new(),
     };
-    function.indices_with_phis_last(&context.flow(function)).for_each(|index| survey.visit(function, index));
+    for index in function.indices_with_phis_last(&context.flow(function)) {
+        survey.visit(function, index);
+    }
     survey.share_shapes();
     if function.attributes.contains(Attributes::COLLECTED) {
-        survey.shapes.iter_mut().for_each(Shape::keep_pointers_whole);
+        for shape in &mut survey.shapes {
+            shape.keep_pointers_whole();
+        }
     }
     let fields: IndexVec<SlotId, _> =
         survey.shapes.iter_enumerated().map(|(slot, shape)| split(function, slot, shape)).collect();
     let mut rewriter =
         Rewriter { function, survey: &survey, fields: &fields, insertions: Insertions::default(), index: 0 };
-    let rewritten = survey.users.iter().filter(|&&index| rewriter.rewrite(index)).count();
+    let mut changed = false;
+    for &index in &survey.users {
+        changed |= rewriter.rewrite(index);
+    }
     rewriter.insertions.apply(function);
-    rewritten > 0
+    changed
 }
 
 fn byte_mask(bytes: Range<u32>) -> Bytes {
@@ -101,15 +126,17 @@ fn byte_mask(bytes: Range<u32>) -> Bytes {
 struct Survey {
     shapes: IndexVec<SlotId, Shape>,
     pointers: IndexVec<TempId, Option<Pointer>>,
-    /// Copies from one slot to another, with their sizes.
-    copies: Vec<(Pointer, Pointer, u32)>,
+    copies: Vec<SlotCopy>,
     /// The quads that use the address of a slot.
     users: Vec<usize>,
 }
 
 impl Survey {
     fn pointer(&self, value: Operand) -> Option<Pointer> {
-        value.as_slot().map(|slot| Pointer { slot, offset: 0 }).or_else(|| *self.pointers.get(value.as_temp()?)?)
+        match value.as_slot() {
+            Some(slot) => Some(Pointer { slot, offset: 0 }),
+            None => *self.pointers.get(value.as_temp()?)?,
+        }
     }
 
     fn visit(&mut self, function: &Function, index: usize) {
@@ -130,7 +157,9 @@ impl Survey {
                 let Some((shape, bytes)) = self.access(function, address, offset, quad.ty.size().into()) else {
                     return;
                 };
-                shape.read |= if is_load { byte_mask(bytes.clone()) } else { 0 };
+                if is_load {
+                    shape.read |= byte_mask(bytes.clone());
+                }
                 shape.floats |= Bytes::from(quad.ty.is_float()) << bytes.start;
                 if quad.ty == Type::POINTER {
                     shape.words |= byte_mask(bytes);
@@ -139,15 +168,18 @@ impl Survey {
                 }
             }
             (Op::CopyBytes | Op::FillBytes, Some(size)) if quad.is_plain() && !fills_with_variable => {
-                let target = self
-                    .access(function, quad.result, 0, size)
-                    .map(|(shape, _)| shape.is_copied |= quad.op == Op::CopyBytes);
-                let source = self.access(function, quad.arg1, 0, size).map(|(shape, bytes)| {
+                let (mut from, mut to) = (None, None);
+                if let Some((shape, _)) = self.access(function, quad.result, 0, size) {
+                    shape.is_copied |= quad.op == Op::CopyBytes;
+                    to = self.pointer(quad.result);
+                }
+                if let Some((shape, bytes)) = self.access(function, quad.arg1, 0, size) {
                     shape.is_copied = true;
                     shape.read |= byte_mask(bytes);
-                });
-                match (source.and(self.pointer(quad.arg1)), target.and(self.pointer(quad.result))) {
-                    (Some(from), Some(to)) => self.copies.push((from, to, size as u32)),
+                    from = self.pointer(quad.arg1);
+                }
+                match (from, to) {
+                    (Some(from), Some(to)) => self.copies.push(SlotCopy { from, to, size: size as u32 }),
                     (None, None) => return,
                     _ => {}
                 }
@@ -174,15 +206,16 @@ impl Survey {
         let pointer = self.pointer(address)?;
         let (shape, start) = (&mut self.shapes[pointer.slot], pointer.offset + offset);
         shape.is_splittable &= start >= 0 && size > 0 && start + size <= function.slots[pointer.slot].size.into();
-        shape.is_splittable.then(|| {
-            shape.starts |= 1 << start;
-            (shape, start as u32..(start + size) as u32)
-        })
+        if !shape.is_splittable {
+            return None;
+        }
+        shape.starts |= 1 << start;
+        Some((shape, start as u32..(start + size) as u32))
     }
 
     /// Gives both ends of each copy the same fields, along chains of copies in either direction.
     fn share_shapes(&mut self) {
-        for &(from, to, size) in self.copies.iter().chain(self.copies.iter().rev()) {
+        for &SlotCopy { from, to, size } in self.copies.iter().chain(self.copies.iter().rev()) {
             for (from, to) in [(from, to), (to, from)] {
                 let moved = |bits: Bytes| (bits >> from.offset & byte_mask(0..size)) << to.offset;
                 let Shape { starts, floats, .. } = self.shapes[from.slot];
@@ -203,15 +236,19 @@ fn split(function: &mut Function, slot: SlotId, shape: &Shape) -> Option<Vec<Fie
     while rest != 0 {
         let offset = rest.trailing_zeros();
         let to_next_start = (shape.starts >> offset & !1).trailing_zeros();
-        let size = 1 << (rest >> offset).trailing_ones().min(to_next_start).min(8).ilog2();
+        let room = (rest >> offset).trailing_ones().min(to_next_start).min(Type::I64.size());
+        // The largest power of two that fits.
+        let size = 1 << room.ilog2();
         let float = [Type::F32, Type::F64].into_iter().find(|ty| ty.size() == size && shape.floats >> offset & 1 != 0);
         fields.push((offset, float.or(Type::integer(size))?));
         rest &= !byte_mask(offset..offset + size);
     }
+    if shape.is_copied && fields.len() > MAX_COPIED_FIELDS {
+        return None;
+    }
     let variable = function.slots[slot].variable;
     let mut new_slot = |ty: Type| function.slots.push(Slot { size: ty.size(), align: ty.size(), variable });
-    let is_worthwhile = !shape.is_copied || fields.len() <= MAX_COPIED_FIELDS;
-    is_worthwhile.then(|| fields.into_iter().map(|(offset, ty)| Field { offset, ty, slot: new_slot(ty) }).collect())
+    Some(fields.into_iter().map(|(offset, ty)| Field { offset, ty, slot: new_slot(ty) }).collect())
 }
 
 struct Rewriter<'a> {
@@ -230,14 +267,16 @@ impl<'a> Rewriter<'a> {
         Some((self.fields[pointer.slot].as_deref()?, pointer.offset))
     }
 
+    /// Replaces a quad that uses a split slot, and tells whether it was one.
     fn rewrite(&mut self, index: usize) -> bool {
         let quad = self.function.quads[index];
-        let (source, target) = (self.split_at(quad.arg1), self.split_at(quad.result).filter(|_| !quad.op.defines()));
-        let Some((fields, start)) = target.or(source) else { return false };
+        let target = if quad.op.defines() { None } else { self.split_at(quad.result) };
+        let Some((fields, start)) = target.or(self.split_at(quad.arg1)) else { return false };
         let number = i64::from(quad.arg2.as_small().expect("the survey saw a constant"));
         self.index = index;
         self.function.quads[index] = Quad::NOP;
         match quad.op {
+            // Nothing needs the address any more.
             Op::Add => {}
             Op::Load => {
                 let value = self.load(quad.arg1, number, quad.ty);
@@ -247,20 +286,19 @@ impl<'a> Rewriter<'a> {
             _ => {
                 // Everything is loaded first, since a copy within one slot may share a field between its two ends.
                 let parts = parts(fields, start as u32..(start + number) as u32);
-                let values: Vec<_> = parts.iter().map(|&(offset, ty)| self.copied_value(&quad, offset, ty)).collect();
-                parts
-                    .into_iter()
-                    .zip(values)
-                    .for_each(|((offset, ty), value)| self.store(quad.result, offset, ty, value));
+                let values: Vec<_> = parts.iter().map(|part| self.copied_value(&quad, part)).collect();
+                for (part, value) in parts.iter().zip(values) {
+                    self.store(quad.result, part.offset, part.ty, value);
+                }
             }
         }
         true
     }
 
-    fn copied_value(&mut self, quad: &Quad, offset: i64, ty: Type) -> Operand {
-        match quad.arg1.as_small().filter(|_| quad.op == Op::FillBytes) {
-            Some(byte) => self.function.repeated_byte(ty, byte as u8),
-            None => self.load(quad.arg1, offset, ty),
+    fn copied_value(&mut self, quad: &Quad, part: &Part) -> Operand {
+        match quad.arg1.as_small() {
+            Some(byte) if quad.op == Op::FillBytes => self.function.repeated_byte(part.ty, byte as u8),
+            _ => self.load(quad.arg1, part.offset, part.ty),
         }
     }
 
@@ -301,8 +339,12 @@ impl<'a> Rewriter<'a> {
     /// What `field` holds once `value` has been stored to `bytes`.
     fn merged(&mut self, field: &Field, bytes: &Range<u32>, value: Operand, ty: Type) -> Operand {
         let mut word = self.shifted(value, ty, i64::from(bytes.start) - i64::from(field.offset));
-        let is_kept = |byte: &u32| !bytes.contains(&(field.offset + byte));
-        let kept = (0..field.ty.size()).filter(is_kept).fold(0, |mask, byte| mask | 0xff << (8 * byte));
+        let mut kept = 0;
+        for byte in 0..field.ty.size() {
+            if !bytes.contains(&(field.offset + byte)) {
+                kept |= 0xff << (8 * byte);
+            }
+        }
         if kept != 0 {
             let old = self.emit(Op::Load, field.ty, field.slot.into(), Operand::ZERO);
             let (old, kept) = (self.convert(old, field.ty, Type::I64), self.function.int(Type::I64, kept));
@@ -345,12 +387,13 @@ fn overlapping(fields: &[Field], bytes: Range<u32>) -> impl Iterator<Item = &Fie
 }
 
 /// The scalars, by offset from the start of `bytes`, that together cover the fields' share of those bytes.
-fn parts(fields: &[Field], bytes: Range<u32>) -> Vec<(i64, Type)> {
+fn parts(fields: &[Field], bytes: Range<u32>) -> Vec<Part> {
     let mut parts = Vec::new();
     for field in overlapping(fields, bytes.clone()) {
         let (mut start, end) = (field.offset.max(bytes.start), field.end().min(bytes.end));
         while let Some(ty) = (end - start).checked_ilog2().and_then(|power| Type::integer(1 << power)) {
-            parts.push((i64::from(start - bytes.start), if ty.size() == field.ty.size() { field.ty } else { ty }));
+            let ty = if ty.size() == field.ty.size() { field.ty } else { ty };
+            parts.push(Part { offset: i64::from(start - bytes.start), ty });
             start += ty.size();
         }
     }

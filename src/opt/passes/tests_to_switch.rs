@@ -39,14 +39,19 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let mut is_taken = index_vec![false; function.blocks.len()];
     let mut changed = false;
     for &block in &flow.order {
-        let first = test_in(function, &defs, block).filter(|_| !is_taken[block]);
+        if is_taken[block] {
+            continue;
+        }
+        let first = test_in(function, &defs, block);
         let chain = || std::iter::successors(first, |test| next_test(function, &flow, &defs, test));
         if chain().nth(MIN_TESTS - 1).is_none() {
             continue;
         }
         let tests = joinable(function, &flow, uses.get_or_insert_with(|| count_uses(function)), chain());
         if tests.len() >= MIN_TESTS {
-            tests.iter().for_each(|test| is_taken[test.block] = true);
+            for test in &tests {
+                is_taken[test.block] = true;
+            }
             make_switch(function, &tests);
             changed = true;
         }
@@ -58,7 +63,10 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
 }
 
 fn test_in(function: &Function, defs: &Defs, block: BlockId) -> Option<Test> {
-    let branch = Some(function.terminator(block)).filter(|branch| branch.op == Op::Branch)?;
+    let branch = function.terminator(block);
+    if branch.op != Op::Branch {
+        return None;
+    }
     let (yes, no) = (branch.arg2.as_block()?, branch.result.as_block()?);
     let is_equality = |quad: &Quad| matches!(quad.op, Op::Eq | Op::Ne) && quad.ty.is_integer();
     // A branch on anything else tests it against zero.
@@ -66,13 +74,16 @@ fn test_in(function: &Function, defs: &Defs, block: BlockId) -> Option<Test> {
     let comparison = defs.quad(function, branch.arg1).filter(is_equality).unwrap_or(against_zero);
     function.as_int(comparison.arg2)?;
     let (hit, miss) = if comparison.op == Op::Eq { (yes, no) } else { (no, yes) };
-    let flag = comparison.result.as_temp().filter(|_| defs.block(comparison.result) == Some(block));
+    let flag = if defs.block(comparison.result) == Some(block) { comparison.result.as_temp() } else { None };
     Some(Test { block, ty: comparison.ty, value: comparison.arg1, constant: comparison.arg2, hit, miss, flag })
 }
 
 /// The test that follows a miss, if it is of the same value and is all that its block does.
 fn next_test(function: &Function, flow: &Flow, defs: &Defs, test: &Test) -> Option<Test> {
-    let next = test_in(function, defs, test.miss).filter(|next| next.value == test.value && next.ty == test.ty)?;
+    let next = test_in(function, defs, test.miss)?;
+    if next.value != test.value || next.ty != test.ty {
+        return None;
+    }
     let is_part =
         |quad: &Quad| quad.op == Op::Nop || quad.op == Op::Branch || next.flag.is_some() && quad.defined() == next.flag;
     let is_alone = flow.predecessors(next.block).len() == 1 && function.block_quads(next.block).iter().all(is_part);
@@ -96,13 +107,16 @@ fn joinable(
         !function.has_phis(target)
             || flow.predecessors(target).len() <= MAX_JOINED_PATHS && function.phis(target).all(agrees)
     };
-    let fits = |test: &Test| {
-        constants.insert(function.as_int(test.constant))
-            && test.flag.is_none_or(|flag| uses[flag] == 1)
-            && can_share(test.block, test.hit)
-            && can_share(test.block, test.miss)
-    };
-    chain.take_while(fits).collect()
+    let mut tests = Vec::new();
+    for test in chain {
+        let is_new_case = constants.insert(function.as_int(test.constant));
+        let is_flag_needed = test.flag.is_some_and(|flag| uses[flag] != 1);
+        if !is_new_case || is_flag_needed || !can_share(test.block, test.hit) || !can_share(test.block, test.miss) {
+            break;
+        }
+        tests.push(test);
+    }
+    tests
 }
 
 fn make_switch(function: &mut Function, tests: &[Test]) {

@@ -6,6 +6,9 @@
 //!     branch t1, b4, b5                           branch t1, b4, b5
 //! ```
 //!
+//! An edge decides the branch by what it passes to the phis, or by what the branches on the way to it have found. It then
+//! gets a copy of the block, which ends with a jump. Edges that go the same way share one copy.
+//!
 //! Mueller and Whalley, "Avoiding Conditional Branches by Code Replication" (1995).
 
 use smallvec::SmallVec;
@@ -16,24 +19,26 @@ use crate::opt::analysis::{Bounds, Defs, Interval, Orders, allowed};
 use crate::opt::edit::{Duplicator, retarget, set_terminator};
 use crate::opt::tuning::thread_jumps::*;
 
+/// Control that comes from `source` into the block of this rank goes on to `target`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Thread {
+    rank: u32,
+    target: BlockId,
+    source: BlockId,
+}
+
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let flow = context.flow(function);
-    let mut threads: Vec<(u32, BlockId, BlockId)> = Vec::new();
+    let mut threads = Vec::new();
     for &block in &flow.order {
-        let sources = flow.predecessors(block);
-        // A copy of a loop's header would be a second way into the loop.
-        let is_candidate = sources.len() > 1
-            && matches!(function.terminator(block).op, Op::Branch | Op::Switch)
-            && function.body_size(block) <= if function.blocks[block].is_cold { 2 } else { LARGEST_BLOCK }
-            && sources.len()
-                * (sources.len() * function.phi_range(block).len()
-                    + function.list(function.terminator(block).arg2).len())
-                <= MAX_PHI_WORK
-            && !flow.starts_cycle(block);
-        if is_candidate {
-            let defs = context.defs(function);
-            let target = |&source: &BlockId| Edge::new(function, &flow, &defs, source, block).target();
-            threads.extend(sources.iter().filter_map(|source| Some((flow.rank(block), target(source)?, *source))));
+        if !is_worth_copying(function, &flow, block) {
+            continue;
+        }
+        let defs = context.defs(function);
+        for &source in flow.predecessors(block) {
+            if let Some(target) = Edge::new(function, &flow, &defs, source, block).target() {
+                threads.push(Thread { rank: flow.rank(block), target, source });
+            }
         }
     }
     if threads.is_empty() {
@@ -41,14 +46,27 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     }
     threads.sort_unstable();
     let mut duplicator = Duplicator::default();
-    for group in threads.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (block, target) = (flow.order[group[0].0 as usize], group[0].1);
+    for group in threads.chunk_by(|a, b| (a.rank, a.target) == (b.rank, b.target)) {
+        let block = flow.order[group[0].rank as usize];
         let copy = duplicator.copy_block(function, block);
-        set_terminator(function, copy, Quad::jump(target));
-        group.iter().for_each(|&(_, _, source)| retarget(function, source, block, copy));
+        set_terminator(function, copy, Quad::jump(group[0].target));
+        for thread in group {
+            retarget(function, thread.source, block, copy);
+        }
     }
     context.set_flow(duplicator.finish(function));
     true
+}
+
+fn is_worth_copying(function: &Function, flow: &Flow, block: BlockId) -> bool {
+    let (sources, terminator) = (flow.predecessors(block).len(), function.terminator(block));
+    // A copy of a loop's header would be a second way into the loop.
+    if sources < 2 || !matches!(terminator.op, Op::Branch | Op::Switch) || flow.starts_cycle(block) {
+        return false;
+    }
+    let largest = if function.blocks[block].is_cold { LARGEST_COLD_BLOCK } else { LARGEST_BLOCK };
+    let work_per_source = sources * function.phi_range(block).len() + function.list(terminator.arg2).len();
+    function.body_size(block) <= largest && sources * work_per_source <= MAX_PHI_WORK
 }
 
 /// One way into a block.
@@ -61,6 +79,7 @@ struct Edge<'a> {
     tests: SmallVec<[Test; 2 * MAX_CLIMB]>,
 }
 
+/// `left` and `right` are ordered in one of these ways.
 #[derive(Clone, Copy)]
 struct Test {
     orders: Orders,
@@ -87,10 +106,9 @@ impl<'a> Edge<'a> {
         if branch.op == Op::Branch && branch.arg2 != branch.result {
             let found = |op: Op| if branch.arg2 == to.into() { Orders::of(op) } else { !Orders::of(op) };
             self.tests.push(Test { orders: found(Op::Ne), left: branch.arg1, right: Operand::ZERO });
-            if let Some(test) = self
-                .defs
-                .quad(self.function, branch.arg1)
-                .filter(|test| test.op.is_comparison() && test.ty.is_integer())
+            if let Some(test) = self.defs.quad(self.function, branch.arg1)
+                && test.op.is_comparison()
+                && test.ty.is_integer()
             {
                 self.tests.push(Test { orders: found(test.op), left: test.arg1, right: test.arg2 });
             }
@@ -105,34 +123,40 @@ impl<'a> Edge<'a> {
             return if is_true { terminator.arg2 } else { terminator.result }.as_block();
         }
         let value = self.constant(terminator.ty, terminator.arg1, 0)?;
-        let case = self.function.edges(terminator.arg2).find(|case| self.function.as_int(case.1) == Some(value));
-        case.map(|case| case.0).or(terminator.result.as_block())
+        for (target, case) in self.function.edges(terminator.arg2) {
+            if self.function.as_int(case) == Some(value) {
+                return Some(target);
+            }
+        }
+        terminator.result.as_block()
     }
 
     /// `value`, or its input from this edge if it is one of the block's phis.
     fn incoming(&self, value: Operand) -> Operand {
-        let phi =
-            self.defs.made_by(self.function, Op::Phi, value).filter(|_| self.defs.block(value) == Some(self.block));
-        phi.map_or(value, |phi| self.function.phi_input(&phi, self.source))
+        match self.defs.phi_in(self.function, self.block, value) {
+            Some(phi) => self.function.phi_input(&phi, self.source),
+            None => value,
+        }
     }
 
+    /// The integer that `value` is when control comes this way, if that is known.
     fn constant(&self, ty: Type, value: Operand, depth: u32) -> Option<i64> {
         let value = self.incoming(value);
-        let Some(def) =
-            self.defs.quad(self.function, value).filter(|def| def.op.is_pure() && def.ty.is_integer() && depth < 3)
-        else {
-            return self.function.as_int(value);
-        };
+        let Some(def) = self.defs.quad(self.function, value) else { return self.function.as_int(value) };
+        if !def.op.is_pure() || !def.ty.is_integer() || depth >= MAX_DEPTH {
+            return None;
+        }
         if def.op.is_comparison() {
             return self.compare(def.op, def.ty, def.arg1, def.arg2, depth + 1).map(i64::from);
         }
-        let argument = |value: Operand| {
-            Some(def.ty.unsigned(if value.is_none() { 0 } else { self.constant(def.ty, value, depth + 1)? }).into())
-        };
-        let is_here = self.defs.block(value) == Some(self.block) && def.op != Op::Select;
-        is_here
-            .then(|| fold::evaluate(def.op, def.ty, ty, argument(def.arg1)?, argument(def.arg2)?))?
-            .map(|bits| ty.wrap(bits as i64))
+        // What is computed elsewhere does not depend on this edge, and `simplify` has folded it if anything can.
+        if self.defs.block(value) != Some(self.block) || def.op == Op::Select {
+            return None;
+        }
+        let left = self.constant(def.ty, def.arg1, depth + 1)?;
+        let right = if def.arg2.is_none() { 0 } else { self.constant(def.ty, def.arg2, depth + 1)? };
+        let bits = fold::evaluate(def.op, def.ty, ty, def.ty.unsigned(left).into(), def.ty.unsigned(right).into())?;
+        Some(ty.wrap(bits as i64))
     }
 
     fn compare(&self, op: Op, ty: Type, left: Operand, right: Operand, depth: u32) -> Option<bool> {
@@ -156,32 +180,40 @@ impl<'a> Edge<'a> {
             return Bounds::within(ty, Interval::new(1, i64::MAX.into()));
         }
         let (base, offset) = self.base_and_offset(value);
-        let all = Bounds::of_type(ty);
-        let (mut min, mut max) = (i128::from(all.min), i128::from(all.max));
-        for &Test { orders: told, left: first, right: second } in self.tests.iter().rev() {
-            let (tested, tested_offset) = if base == value { (first, 0) } else { self.base_and_offset(first) };
+        let mut interval = Interval::signed(ty);
+        for test in self.tests.iter().rev() {
+            let (tested, tested_offset) = if base == value { (test.left, 0) } else { self.base_and_offset(test.left) };
             if tested == base
-                && let Some(limit) = self.function.as_int(second)
+                && let Some(limit) = self.function.as_int(test.right)
             {
-                // Each test bounds the base plus its own offset, and the sums wrap.
-                let (low, high) = allowed(told, all, Bounds::exactly(ty, limit));
-                (min, max) = within(min, max, i128::from(low) - tested_offset, i128::from(high) - tested_offset, ty);
+                // The test bounds the base plus an offset of its own.
+                let (low, high) = allowed(test.orders, Bounds::of_type(ty), Bounds::exactly(ty, limit));
+                interval = meet_wrapping(interval, Interval::new(low.into(), high.into()).shifted(-tested_offset), ty);
             }
         }
-        Bounds::within(ty, Interval::new(min, max).shifted(offset).wrapped(ty))
+        Bounds::within(ty, interval.shifted(offset).wrapped(ty))
     }
 
+    /// `value` as something plus a constant.
     fn base_and_offset(&self, value: Operand) -> (Operand, i128) {
-        let sum = self.defs.made_by(self.function, Op::Add, value);
-        let parts = sum.and_then(|sum| Some((self.incoming(sum.arg1), self.function.as_int(sum.arg2)?.into())));
-        parts.unwrap_or((value, 0))
+        if let Some(sum) = self.defs.made_by(self.function, Op::Add, value)
+            && let Some(offset) = self.function.as_int(sum.arg2)
+        {
+            return (self.incoming(sum.arg1), offset.into());
+        }
+        (value, 0)
     }
 }
 
-/// Narrows `min..=max` to the values that lie in `low..=high`, or would after wrapping at the width of `ty`.
-fn within(min: i128, max: i128, low: i128, high: i128, ty: Type) -> (i128, i128) {
-    let turns = [-1, 0, 1].map(|turn: i128| turn << ty.bits());
-    let parts =
-        turns.into_iter().map(|turn| (min.max(low + turn), max.min(high + turn))).filter(|part| part.0 <= part.1);
-    parts.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((min, max))
+/// Narrows `own` to the values that lie in `other`, or would after wrapping at the width of `ty`.
+fn meet_wrapping(own: Interval, other: Interval, ty: Type) -> Interval {
+    let mut found: Option<Interval> = None;
+    for turns in [-1, 0, 1] {
+        let other = other.shifted(turns << ty.bits());
+        let overlap = Interval::new(own.low.max(other.low), own.high.min(other.high));
+        if overlap.low <= overlap.high {
+            found = Some(found.unwrap_or(overlap).union(overlap));
+        }
+    }
+    found.unwrap_or(own)
 }

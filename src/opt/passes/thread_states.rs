@@ -41,55 +41,82 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest, defs) = (context.flow(function), context.forest(function), context.defs(function));
     let innermost = forest.loops.indices().filter(|&id| forest.loops[id].is_innermost);
     let machines: Vec<Machine> = innermost.filter_map(|id| machine(function, &flow, &forest, &defs, id)).collect();
+    if machines.is_empty() {
+        return false;
+    }
     let mut duplicator = Duplicator::default();
     for Machine { header, latch, moves } in &machines {
         for group in moves.chunk_by(|a, b| (a.case, a.through) == (b.case, b.through)) {
             let path: Vec<BlockId> = group[0].through.into_iter().chain([*latch, *header]).collect();
             let copies = duplicator.copy_blocks(function, &path);
             set_terminator(function, copies[path.len() - 1], Quad::jump(group[0].case));
-            group.iter().for_each(|this| retarget(function, this.source, path[0], copies[0]));
+            for this in group {
+                retarget(function, this.source, path[0], copies[0]);
+            }
         }
     }
-    if !machines.is_empty() {
-        context.set_flow(duplicator.finish(function));
-    }
-    !machines.is_empty()
+    context.set_flow(duplicator.finish(function));
+    true
 }
 
 /// The phi of `block` that it switches on.
 fn state_of(function: &Function, block: BlockId) -> Option<&Quad> {
-    let switch = Some(function.terminator(block)).filter(|quad| quad.op == Op::Switch)?;
+    let switch = function.terminator(block);
+    if switch.op != Op::Switch {
+        return None;
+    }
     function.phis(block).map(|(_, phi)| phi).find(|phi| phi.result == switch.arg1)
 }
 
 fn machine(function: &Function, flow: &Flow, forest: &Forest, defs: &Defs, id: LoopId) -> Option<Machine> {
     let (header, latch) = (forest.loops[id].header, forest.latch(id, flow)?);
     let (state, switch) = (state_of(function, header)?, function.terminator(header));
-    let next = function.phi_input(state, latch);
-    let next = defs.made_by(function, Op::Phi, next).filter(|_| defs.block(next) == Some(latch) && latch != header)?;
+    let next_state = defs.phi_in(function, latch, function.phi_input(state, latch))?;
     let cases: FxHashMap<Operand, BlockId> =
         function.edges(switch.arg2).map(|(target, value)| (value, target)).collect();
-    if cases.len() > MAX_STATES || function.body_size(header) + function.body_size(latch) > LARGEST_TURN {
+    let turn_size = function.body_size(header) + function.body_size(latch);
+    if latch == header || cases.len() > MAX_STATES || turn_size > LARGEST_TURN {
         return None;
     }
-    let is_case = |&block: &BlockId| flow.predecessors(block) == [header];
-    let choose = |through, (source, value): (BlockId, Operand)| {
-        let case = if value == state.result {
-            std::iter::successors(Some(source), |&block| Some(flow.dominator(block))).take(MAX_CLIMB).find(is_case)
-        } else {
-            function.as_int(value).and(cases.get(&value).copied().or(switch.result.as_block()))
-        };
-        Some(Move { case: case.filter(|_| source != header)?, through, source })
-    };
     let mut moves = Vec::new();
-    for (source, value) in function.edges(next.arg1) {
+    let mut consider = |source: BlockId, value: Operand, through: Option<BlockId>| {
+        let case = if value == state.result {
+            // The state stays as it is.
+            case_around(flow, header, source)
+        } else if function.as_int(value).is_some() {
+            cases.get(&value).copied().or(switch.result.as_block())
+        } else {
+            None
+        };
+        if source != header
+            && let Some(case) = case
+        {
+            moves.push(Move { case, through, source });
+        }
+    };
+    for (source, value) in function.edges(next_state.arg1) {
         let is_small_join = function.jump_target(source).is_some() && function.body_size(source) <= LARGEST_JOIN;
-        match defs.made_by(function, Op::Phi, value).filter(|_| defs.block(value) == Some(source) && is_small_join) {
-            Some(phi) => moves.extend(function.edges(phi.arg1).filter_map(|edge| choose(Some(source), edge))),
-            None => moves.extend(choose(None, (source, value))),
+        if is_small_join && let Some(phi) = defs.phi_in(function, source, value) {
+            for (earlier, value) in function.edges(phi.arg1) {
+                consider(earlier, value, Some(source));
+            }
+        } else {
+            consider(source, value, None);
         }
     }
     moves.sort_unstable();
-    let is_worthwhile = 2 * moves.len() > flow.predecessors(latch).len() && moves.len() <= 4 * MAX_STATES;
+    // The loop loses its shape, which pays only if most paths gain.
+    let is_worthwhile = 2 * moves.len() > flow.predecessors(latch).len() && moves.len() <= MAX_MOVES;
     is_worthwhile.then_some(Machine { header, latch, moves })
+}
+
+/// The first block of the case of the switch in `header` that `block` belongs to.
+fn case_around(flow: &Flow, header: BlockId, mut block: BlockId) -> Option<BlockId> {
+    for _ in 0..MAX_CLIMB {
+        if flow.predecessors(block) == [header] {
+            return Some(block);
+        }
+        block = flow.dominator(block);
+    }
+    None
 }

@@ -26,7 +26,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
 /// The target of a block that does nothing but jump, phis aside.
 pub fn only_jumps(function: &Function, block: BlockId) -> Option<BlockId> {
     let first = &function.quads[function.phi_range(block).end];
-    first.arg1.as_block().filter(|_| first.op == Op::Jump && block != function.entry())
+    if first.op == Op::Jump && block != function.entry() { first.arg1.as_block() } else { None }
 }
 
 /// Skips the empty blocks that lead to a block without phis.
@@ -34,13 +34,11 @@ fn skip_empty_blocks(function: &mut Function) -> bool {
     let mut skips: IndexVec<BlockId, BlockId> = function.blocks.indices().collect();
     let mut changed = false;
     for &block in function.order.iter().rev() {
-        if let Some(target) =
-            only_jumps(function, block).filter(|&target| !function.has_phis(block) && !function.has_phis(target))
-        {
-            // An empty block may be all that says that a path is unlikely, and it costs nothing where it is.
-            if !function.blocks[block].is_cold || function.blocks[target].is_cold {
-                skips[block] = skips[target];
-            }
+        let Some(target) = only_jumps(function, block) else { continue };
+        // An empty block may be all that says that a path is unlikely, and it costs nothing where it is.
+        let marks_cold_path = function.blocks[block].is_cold && !function.blocks[target].is_cold;
+        if !marks_cold_path && !function.has_phis(block) && !function.has_phis(target) {
+            skips[block] = skips[target];
         }
     }
     for place in 0..function.order.len() {
@@ -60,14 +58,17 @@ fn skip_empty_blocks(function: &mut Function) -> bool {
 
 /// Makes a jump of a branch or switch whose targets are all the same.
 fn drop_needless_choice(function: &mut Function, block: BlockId) -> bool {
-    let last = function.terminator(block).result.as_block();
-    let only = last.filter(|&last| function.successors(block).all(|target| target == last));
-    only.map(|target| set_terminator(function, block, Quad::jump(target))).is_some()
+    let Some(last) = function.terminator(block).result.as_block() else { return false };
+    let is_needless = function.successors(block).all(|target| target == last);
+    if is_needless {
+        set_terminator(function, block, Quad::jump(last));
+    }
+    is_needless
 }
 
-/// Appends to each block the chain of blocks that only it leads to.
-fn join_blocks(function: &mut Function) -> bool {
-    let mut entries = index_vec![0u32; function.blocks.len()];
+/// The blocks that control reaches, each after one that leads to it, and how many edges enter each.
+fn count_entries(function: &Function) -> (Vec<BlockId>, IndexVec<BlockId, u32>) {
+    let mut entries = index_vec![0; function.blocks.len()];
     let mut reached = Vec::with_capacity(function.order.len());
     reached.push(function.entry());
     let mut next = 0;
@@ -80,7 +81,14 @@ fn join_blocks(function: &mut Function) -> bool {
         });
         next += 1;
     }
+    (reached, entries)
+}
+
+/// Appends to each block the chain of blocks that only it leads to.
+fn join_blocks(function: &mut Function) -> bool {
+    let (reached, entries) = count_entries(function);
     let mut has_joined = false;
+    // The block that each is now a part of.
     let mut heads: IndexVec<BlockId, BlockId> = function.blocks.indices().collect();
     let mut substitution = Substitution::default();
     let mut quads = Vec::new();
@@ -91,6 +99,7 @@ fn join_blocks(function: &mut Function) -> bool {
         }
         let (mut previous, mut is_cold) = (head, false);
         for block in std::iter::successors(Some(head), |&block| next(block)) {
+            // That was the jump to this block.
             quads.pop();
             for index in function.blocks[block].range() {
                 let quad = function.quads[index];
@@ -113,6 +122,7 @@ fn join_blocks(function: &mut Function) -> bool {
     if !has_joined {
         return false;
     }
+    // What came from the end of a chain now comes from its head.
     for place in 0..function.order.len() {
         for index in function.phi_range(function.order[place]) {
             function.map_inputs(index, |item| item.as_block().map_or(item, |from| heads[from].into()));

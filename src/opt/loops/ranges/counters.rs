@@ -1,4 +1,12 @@
 //! Bounds the phis of a loop's header, by induction over its iterations.
+//!
+//! ```text
+//! for i in 0..100 { if a[i] > 0 { count += 1 } }
+//! ```
+//!
+//! `i` starts below 100 and goes round only while it is, so it always is. Its *drift*, the change in one turn, is 1. So
+//! it never falls below its first value, and the loop goes round at most 99 times. The drift of `count` is 0 or 1, so
+//! that stays within 99 of its own first value, and its overflow check can go.
 
 use smallvec::SmallVec;
 
@@ -7,11 +15,18 @@ use crate::ir::*;
 use crate::opt::analysis::{Interval, LoopId, only};
 use crate::opt::tuning::ranges::*;
 
+/// A phi whose drift is known.
+struct Drifting {
+    temp: TempId,
+    first: Interval,
+    drift: Interval,
+}
+
 impl Walker<'_> {
     /// `entering` is the only block from which the loop is entered.
     pub(super) fn bound_counters(&mut self, id: LoopId, entering: BlockId, phis: &[(TempId, Quad)]) {
         let test = self.continuing_test(id);
-        let mut drifting: SmallVec<[(TempId, Interval, Interval); 8]> = SmallVec::new();
+        let mut drifting: SmallVec<[Drifting; 8]> = SmallVec::new();
         // The most times that the loop can go round.
         let mut rounds = i128::from(u64::MAX) + 1;
         for &(temp, phi) in phis {
@@ -19,8 +34,9 @@ impl Walker<'_> {
             if let Some((latch, test)) = test {
                 self.bound_by_test(id, &phi, first, self.function.phi_input(&phi, latch), test);
             }
-            let nexts = self.function.edges(phi.arg1).filter(|edge| edge.0 != entering).map(|edge| edge.1);
-            let Some(drift) = self.common_drift(nexts, phi.result, &mut { DRIFT_BUDGET }) else { continue };
+            let nexts = self.function.edges(phi.arg1).filter(|&(from, _)| from != entering).map(|(_, next)| next);
+            let mut budget = DRIFT_BUDGET;
+            let Some(drift) = self.common_drift(nexts, phi.result, &mut budget) else { continue };
             if drift.low >= 0 {
                 self.assume(Op::Ge, phi.result, first);
             } else if drift.high <= 0 {
@@ -30,9 +46,12 @@ impl Walker<'_> {
             if pace > 0 {
                 rounds = rounds.min((interval.high - interval.low) / pace);
             }
-            drifting.push((temp, self.interval(phi.ty, first), drift));
+            drifting.push(Drifting { temp, first: self.interval(phi.ty, first), drift });
         }
-        for (temp, first, drift) in drifting.into_iter().filter(|_| rounds <= u64::MAX.into()) {
+        if rounds > u64::MAX.into() {
+            drifting.clear();
+        }
+        for Drifting { temp, first, drift } in drifting {
             let reached = first.combined(Op::Add, drift.combined(Op::Mul, Interval::new(0, rounds)));
             let term = self.knowledge.term(self.function, temp.into()).expect("a temporary is a term");
             self.knowledge.assume_within(term, reached.pack().unpack());
@@ -73,6 +92,8 @@ impl Walker<'_> {
             .made_by(self.function, Op::Add, next)
             .filter(|add| add.arg1 == phi.result)
             .and_then(|add| add.arg2.as_small());
+        // A test of the next value carries over as it is. One of the phi itself is a step behind, so `<` becomes `<=`.
+        // A test for `!=` bounds a counter only if it moves by 1, and so cannot jump over the limit.
         let claim = match (tested == next, op, step) {
             (true, Op::Lt, _) | (true, Op::Ne, Some(1)) => Op::Lt,
             (true, Op::Gt, _) | (true, Op::Ne, Some(-1)) => Op::Gt,
@@ -88,9 +109,12 @@ impl Walker<'_> {
     }
 
     fn common_drift(&self, values: impl Iterator<Item = Operand>, phi: Operand, budget: &mut u32) -> Option<Interval> {
-        let mut drifts = values.map(|value| self.drift(value, phi, budget));
-        let first = drifts.next()??;
-        drifts.try_fold(first, |all, drift| Some(all.union(drift?)))
+        let mut all: Option<Interval> = None;
+        for value in values {
+            let drift = self.drift(value, phi, budget)?;
+            all = Some(all.unwrap_or(drift).union(drift));
+        }
+        all
     }
 
     /// How far `value` can be from `phi`, if it is made from `phi` by arithmetic that did not wrap.
@@ -100,10 +124,10 @@ impl Walker<'_> {
         }
         *budget = budget.checked_sub(1)?;
         // What is made before the phi cannot be made from it in this iteration.
-        let def = self
-            .defs
-            .get(value)
-            .filter(|def| self.defs.block(phi).is_some_and(|header| self.flow.dominates(header, def.block)))?;
+        let def = self.defs.get(value)?;
+        if !self.flow.dominates(self.defs.block(phi)?, def.block) {
+            return None;
+        }
         let quad = self.function.quads[def.index()];
         let amount = |amount: Operand| match amount.as_temp() {
             Some(temp) => self.summaries[temp].interval.unpack(),
@@ -111,15 +135,19 @@ impl Walker<'_> {
         };
         match quad.op {
             Op::Add | Op::Sub if self.summaries[value.as_temp()?].is_exact => {
-                let left = self.drift(quad.arg1, phi, budget).map(|drift| drift.combined(quad.op, amount(quad.arg2)));
-                let right = |drift: Interval| drift.combined(Op::Add, amount(quad.arg1));
-                left.or_else(|| (quad.op == Op::Add).then(|| self.drift(quad.arg2, phi, budget).map(right))?)
+                if let Some(drift) = self.drift(quad.arg1, phi, budget) {
+                    return Some(drift.combined(quad.op, amount(quad.arg2)));
+                }
+                if quad.op == Op::Sub {
+                    return None;
+                }
+                Some(self.drift(quad.arg2, phi, budget)?.combined(Op::Add, amount(quad.arg1)))
             }
             Op::Select => self.common_drift(self.function.list(quad.arg2).iter().copied(), phi, budget),
             Op::Phi
                 if self.flow.predecessors(def.block).iter().all(|&from| !self.flow.closes_cycle(from, def.block)) =>
             {
-                self.common_drift(self.function.edges(quad.arg1).map(|edge| edge.1), phi, budget)
+                self.common_drift(self.function.edges(quad.arg1).map(|(_, input)| input), phi, budget)
             }
             _ => None,
         }

@@ -3,6 +3,9 @@
 //! Each value is a *base* plus a constant, exactly. A base has an interval, and a few upper bounds in terms of other
 //! bases; a comparison is proved by following those bounds, as in Bodík, Gupta and Sarkar, "ABCD: Eliminating Array
 //! Bounds Checks on Demand" (2000). All values are read as signed.
+//!
+//! After `j < i` and `i < n`, `j` has the bound `i - 1` and `i` has the bound `n - 1`. To prove `j + 1 < n`, which is
+//! `j + 2 <= n`, the search replaces `j` with its bound to get `i + 1 <= n`, and then `i` to get `n <= n`.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -60,7 +63,9 @@ impl Knowledge {
     pub fn new(temps: usize) -> Knowledge {
         let unknown = Entry { base: TempId::new(0), offset: 0, interval: Packed::ANY, bound: NO_BOUND };
         let mut entries = index_vec![unknown; temps];
-        entries.iter_mut_enumerated().for_each(|(temp, entry)| entry.base = temp);
+        for (temp, entry) in entries.iter_mut_enumerated() {
+            entry.base = temp;
+        }
         Knowledge { entries, bounds: Vec::new(), undo: Vec::new() }
     }
 
@@ -69,7 +74,9 @@ impl Knowledge {
     }
 
     pub fn rewind(&mut self, mark: Mark) {
-        self.undo.drain(mark.0..).rev().for_each(|(temp, entry)| self.entries[temp] = entry);
+        for (temp, entry) in self.undo.drain(mark.0..).rev() {
+            self.entries[temp] = entry;
+        }
     }
 
     /// `None` for an address.
@@ -115,7 +122,10 @@ impl Knowledge {
         let (below, above) = (self.interval(lower), self.interval(upper));
         self.assume_within(lower, Interval::new(below.low, above.high));
         self.assume_within(upper, Interval::new(below.low, above.high));
-        if let Some(base) = lower.base.filter(|_| upper.base.is_some() && upper.base != lower.base) {
+        if let Some(base) = lower.base
+            && upper.base.is_some()
+            && upper.base != lower.base
+        {
             self.undo.push((base, self.entries[base]));
             let older = std::mem::replace(&mut self.entries[base].bound, self.bounds.len() as u32);
             self.bounds.push(Bound { limit: upper.plus(-lower.offset), older });
@@ -133,10 +143,19 @@ impl Knowledge {
         if self.interval(lower).high <= self.interval(upper).low {
             return true;
         }
-        let newest =
-            lower.base.filter(|_| steps > 0).and_then(|base| self.bounds.get(self.entries[base].bound as usize));
-        let bounds = std::iter::successors(newest, |bound| self.bounds.get(bound.older as usize));
-        bounds.take(BOUNDS_TRIED).any(|bound| self.search(bound.limit.plus(lower.offset), upper, steps - 1))
+        let Some(base) = lower.base else { return false };
+        if steps == 0 {
+            return false;
+        }
+        let mut next = self.entries[base].bound;
+        for _ in 0..BOUNDS_TRIED {
+            let Some(bound) = self.bounds.get(next as usize) else { break };
+            if self.search(bound.limit.plus(lower.offset), upper, steps - 1) {
+                return true;
+            }
+            next = bound.older;
+        }
+        false
     }
 
     fn is_natural(&self, term: Term) -> bool {

@@ -1,5 +1,5 @@
-//! Works out which values each integer can have, then drops the checks that cannot fail, decides comparisons, and
-//! makes signed division of natural numbers unsigned.
+//! Value range analysis: works out which values each integer can have, then drops the checks that cannot fail, decides
+//! comparisons, and makes signed division of natural numbers unsigned.
 //!
 //! ```text
 //! if i < n { if i >= 0 { check-index i, n; check-add i, 1; ...
@@ -77,13 +77,15 @@ impl Walker<'_> {
         let (flow, start) = (self.flow, self.knowledge.mark());
         let mut scopes: Vec<(BlockId, Mark)> = Vec::new();
         for &block in &flow.tree_order {
-            while let Some((_, mark)) = scopes.pop_if(|scope| !flow.dominates(scope.0, block)) {
+            while let Some((_, mark)) = scopes.pop_if(|(above, _)| !flow.dominates(*above, block)) {
                 self.knowledge.rewind(mark);
             }
             scopes.push((block, self.knowledge.mark()));
             // What holds on the way into a loop is about values from outside it, so it holds throughout.
             let entering = only(flow.predecessors(block).iter().copied().filter(|&from| !flow.dominates(block, from)));
-            entering.into_iter().for_each(|from| self.assume_edge(from, block));
+            if let Some(from) = entering {
+                self.assume_edge(from, block);
+            }
             self.define_phis(block, entering);
             let mut last_check = Quad::NOP;
             for index in self.function.phi_range(block).end..self.function.blocks[block].end as usize {
@@ -126,8 +128,7 @@ impl Walker<'_> {
             if phis.is_empty() {
                 continue;
             }
-            // Finding one edge among very many, for each of them, would take quadratic time.
-            let is_crowded = self.flow.predecessors(target).len() > 16;
+            let is_crowded = self.flow.predecessors(target).len() > MAX_JOINED_PATHS;
             let mark = self.knowledge.mark();
             self.assume_edge(block, target);
             for (temp, phi) in phis {
@@ -159,7 +160,8 @@ impl Walker<'_> {
         if op.is_comparison() && ty.is_integer() {
             self.assume(if is_true { op } else { op.negated() }, arg1, arg2);
         } else if op == if is_true { Op::And } else { Op::Or } && depth > 0 {
-            [arg1, arg2].into_iter().for_each(|part| self.assume_condition(part, is_true, depth - 1));
+            self.assume_condition(arg1, is_true, depth - 1);
+            self.assume_condition(arg2, is_true, depth - 1);
         }
     }
 
@@ -168,7 +170,9 @@ impl Walker<'_> {
     }
 
     fn assume(&mut self, op: Op, a: Operand, b: Operand) {
-        self.terms(a, b).into_iter().for_each(|(a, b)| self.knowledge.assume(op, a, b));
+        if let Some((a, b)) = self.terms(a, b) {
+            self.knowledge.assume(op, a, b);
+        }
     }
 
     fn holds(&self, op: Op, a: Operand, b: Operand) -> bool {
@@ -232,10 +236,14 @@ impl Walker<'_> {
     }
 
     fn visit_comparison(&mut self, index: usize, quad: Quad, temp: TempId) {
-        let answers = [(quad.op, Operand::ONE), (quad.op.negated(), Operand::ZERO)];
-        let answer =
-            answers.into_iter().find(|answer| quad.ty.is_integer() && self.holds(answer.0, quad.arg1, quad.arg2));
-        let Some((_, answer)) = answer else { return self.define(temp, Interval::new(0, 1)) };
+        let holds = |op: Op| quad.ty.is_integer() && self.holds(op, quad.arg1, quad.arg2);
+        let answer = if holds(quad.op) {
+            Operand::ONE
+        } else if holds(quad.op.negated()) {
+            Operand::ZERO
+        } else {
+            return self.define(temp, Interval::new(0, 1));
+        };
         self.define(temp, self.interval(Type::BOOL, answer));
         self.rewrite(index, Quad::new(Op::Copy, Type::BOOL, answer, Operand::NONE, quad.result));
     }
@@ -243,11 +251,15 @@ impl Walker<'_> {
     /// The results of `a op b` if it could not wrap.
     fn signed_results(&self, op: Op, ty: Type, a: Operand, b: Operand) -> Interval {
         let results = self.interval(ty, a).combined(op, self.interval(ty, b));
-        let least_difference = || [(Op::Gt, 1), (Op::Ge, 0)].into_iter().find(|order| self.holds(order.0, a, b));
-        match (op == Op::Sub && results.low <= 0).then(least_difference).flatten() {
-            Some((_, low)) => results.meet(Interval { low, ..results }),
-            None => results,
+        // Intervals alone do not show that `n - i` is positive where `i < n`.
+        if op == Op::Sub && results.low <= 0 {
+            for (order, low) in [(Op::Gt, 1), (Op::Ge, 0)] {
+                if self.holds(order, a, b) {
+                    return results.meet(Interval { low, ..results });
+                }
+            }
         }
+        results
     }
 
     fn unsigned_results(&self, op: Op, ty: Type, a: Operand, b: Operand) -> Interval {
@@ -278,7 +290,10 @@ impl Walker<'_> {
             flags.set(Flags::NO_SIGNED_WRAP, is_exact || flags.contains(Flags::NO_SIGNED_WRAP));
             flags.set(Flags::NO_UNSIGNED_WRAP, fits_unsigned || flags.contains(Flags::NO_UNSIGNED_WRAP));
         }
-        let Some((a, b)) = self.terms(arg1, arg2).filter(|_| is_exact) else { return };
+        if !is_exact {
+            return;
+        }
+        let Some((a, b)) = self.terms(arg1, arg2) else { return };
         let result = Term { base: Some(temp), offset: 0 };
         match (op, b.base) {
             (Op::Add, None) => self.knowledge.define_as(temp, interval, a.plus(b.offset)),
@@ -291,18 +306,19 @@ impl Walker<'_> {
     /// Each arm is taken under its own half of the condition, which is what bounds `min`, `max` and `abs`.
     fn visit_select(&mut self, quad: Quad, temp: TempId) {
         let arms: [Operand; 2] = self.function.list(quad.arg2).try_into().expect("a select has two values");
-        let [if_true, if_false] =
-            [(true, arms[0], arms[1]), (false, arms[1], arms[0])].map(|(is_true, chosen, other)| {
-                let mark = self.knowledge.mark();
-                self.assume_condition(quad.arg1, is_true, CONDITION_DEPTH);
-                let found = (self.interval(quad.ty, chosen), self.holds(Op::Le, chosen, other));
-                self.knowledge.rewind(mark);
-                found
-            });
-        self.define(temp, if_true.0.union(if_false.0));
-        for (is_the_lesser, other) in [(if_true.1, arms[1]), (if_false.1, arms[0])] {
-            if is_the_lesser {
-                self.assume(Op::Le, quad.result, other);
+        let (mut intervals, mut is_the_lesser) = ([Interval::ZERO; 2], [false; 2]);
+        for side in [0, 1] {
+            let mark = self.knowledge.mark();
+            self.assume_condition(quad.arg1, side == 0, CONDITION_DEPTH);
+            intervals[side] = self.interval(quad.ty, arms[side]);
+            is_the_lesser[side] = self.holds(Op::Le, arms[side], arms[1 - side]);
+            self.knowledge.rewind(mark);
+        }
+        self.define(temp, intervals[0].union(intervals[1]));
+        // If one arm is chosen only when it is the lesser, the result is never above the other.
+        for side in [0, 1] {
+            if is_the_lesser[side] {
+                self.assume(Op::Le, quad.result, arms[1 - side]);
             }
         }
     }
@@ -323,10 +339,10 @@ impl Walker<'_> {
             _ => false,
         };
         if is_unchanged {
-            self.knowledge
-                .term(self.function, arg1)
-                .into_iter()
-                .for_each(|term| self.knowledge.define_as(temp, interval, term));
+            if let Some(term) = self.knowledge.term(self.function, arg1) {
+                self.knowledge.define_as(temp, interval, term);
+            }
+            // A mask or a remainder that changes nothing can go. A conversion is still needed for its type.
             if !arg2.is_none() {
                 self.rewrite(index, Quad::new(Op::Copy, ty, arg1, Operand::NONE, result));
             }

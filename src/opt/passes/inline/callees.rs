@@ -78,7 +78,9 @@ impl Callees {
 
     /// Releases the threads that wait for functions which will now never come.
     pub fn abandon(&self) {
-        self.expected.values().for_each(|expected| _ = expected.callee.set(None));
+        for expected in self.expected.values() {
+            expected.callee.get_or_init(|| None);
+        }
     }
 
     /// The latest version of a function, once all are delivered.
@@ -98,7 +100,8 @@ impl Callees {
         let level = self.expected.get(&caller).map_or(0, |expected| expected.level);
         move |symbol| match self.expected.get(&symbol) {
             Some(expected) if expected.level < level => expected.callee.wait().as_deref(),
-            _ => self.ready.get(&symbol).filter(|_| symbol != caller),
+            _ if symbol == caller => None,
+            _ => self.ready.get(&symbol),
         }
     }
 }

@@ -42,7 +42,7 @@ pub fn run_on_base_case(function: &mut Function, context: &mut Context) -> bool 
     replace_own_calls(function, context, |function, _| recursion::base_case(function))
 }
 
-/// `stand_in` is given the number of calls.
+/// Inlines a stand-in at each call of the function itself. `stand_in` makes that, and is given the number of calls.
 fn replace_own_calls(
     function: &mut Function,
     context: &mut Context,
@@ -50,7 +50,10 @@ fn replace_own_calls(
 ) -> bool {
     let own = function.symbol;
     let calls = function.all_quads().filter(|quad| quad.arg1 == own.into() && quad.op == Op::Call).count();
-    let Some(body) = (calls > 0).then(|| stand_in(function, calls)).flatten() else { return false };
+    if calls == 0 {
+        return false;
+    }
+    let Some(body) = stand_in(function, calls) else { return false };
     let callee = Callee::new(body, 0, context.facts);
     let sites = find_sites(function, |symbol| (symbol == own).then_some(&callee));
     splice::all(function, context, &sites)
@@ -71,8 +74,11 @@ fn find_sites<'a>(function: &Function, callee_of: impl Fn(SymbolId) -> Option<&'
     let mut sites = Vec::new();
     for &block in &function.order {
         for index in function.blocks[block].range().filter(|&index| function.quads[index].op == Op::Call) {
-            let callee = function.quads[index].arg1.as_symbol().and_then(&callee_of).filter(|callee| callee.can_inline);
-            sites.extend(callee.map(|callee| Site { block, index, callee }).filter(|site| fits(function, site)));
+            let Some(callee) = function.quads[index].arg1.as_symbol().and_then(&callee_of) else { continue };
+            let site = Site { block, index, callee };
+            if callee.can_inline && fits(function, &site) {
+                sites.push(site);
+            }
         }
     }
     sites

@@ -1,4 +1,8 @@
 //! What a recursive function inlines of itself: all of it if it is short, or else the test for its base case.
+//!
+//! ```text
+//! walk(t) { if t { walk(t.left); ... } }     ->      walk(t) { if t { if t.left { walk(t.left); } ... } }
+//! ```
 
 use super::size_of;
 use crate::ir::*;
@@ -17,6 +21,7 @@ pub fn whole(function: &Function, calls: usize, heat: Heat) -> Option<Function> 
 /// A function that returns as `function` does in its base case, and calls it in any other.
 pub fn base_case(function: &Function) -> Option<Function> {
     let (entry, test) = (function.entry(), *function.terminator(function.entry()));
+    // The test is made twice on the way to a real call, so it must have no effect.
     let only_looks = |block: BlockId| {
         let body = function.body_start(block)..function.terminator_index(block);
         body.len() <= LARGEST_BASE_CASE && function.quads[body].iter().all(|quad| !quad.has_effect())
@@ -32,14 +37,14 @@ pub fn base_case(function: &Function) -> Option<Function> {
     let mut guard = function.clone();
     let ty = function.terminator(exit).ty;
     let result = if ty == Type::Void { Operand::NONE } else { guard.new_temp(ty).into() };
-    let pass = |(_, parameter): (usize, &Quad)| {
-        Quad::new(Op::Arg, parameter.ty, parameter.result, Operand::NONE, Operand::NONE)
-    };
-    let call = Quad::new(Op::Call, ty, function.symbol.into(), Operand::NONE, result);
-    let quads =
-        function.parameters().map(pass).chain([call, Quad::new(Op::Return, ty, result, Operand::NONE, Operand::NONE)]);
+    let mut quads = Vec::new();
+    for (_, parameter) in function.parameters() {
+        quads.push(Quad::new(Op::Arg, parameter.ty, parameter.result, Operand::NONE, Operand::NONE));
+    }
+    quads.push(Quad::new(Op::Call, ty, function.symbol.into(), Operand::NONE, result));
+    quads.push(Quad::new(Op::Return, ty, result, Operand::NONE, Operand::NONE));
     let block = new_block(&mut guard, entry);
-    write_block(&mut guard, block, quads.map(|quad| (quad, function.pos)));
+    write_block(&mut guard, block, quads.into_iter().map(|quad| (quad, function.pos)));
     retarget(&mut guard, entry, onward, block);
     mend_flow(&mut guard, |block| block);
     compact(&mut guard);

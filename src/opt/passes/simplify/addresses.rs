@@ -5,6 +5,8 @@
 //! t3 = add p, t2                              t3 = add p, t2
 //! t4 = load t3, 0                             t4 = load t3, 4
 //! ```
+//!
+//! Assumes that a signed index does not overflow where its no-wrap flag says so: `sext(i + 1)` is then `sext(i) + 1`.
 
 use super::Simplifier;
 use crate::ir::*;
@@ -24,12 +26,12 @@ impl Simplifier<'_> {
             return (address, offset);
         }
         let total = offset.as_small().and_then(|offset| Operand::small(constant.checked_add(offset.into())?));
-        match total.filter(|_| constant != 0) {
-            Some(total) => {
+        match total {
+            Some(total) if constant != 0 => {
                 self.changed = true;
                 (self.variable_part(address, depth), total)
             }
-            None => (address, offset),
+            _ => (address, offset),
         }
     }
 

@@ -4,6 +4,8 @@
 //! arg "hello"             ->
 //! t1 = call strlen            (t1 is 5)
 //! ```
+//!
+//! Assumes that the library's functions do as C says. A program's own function of such a name is not taken for one.
 
 use super::{Key, Simplifier};
 use crate::ir::*;
@@ -23,7 +25,9 @@ impl Simplifier<'_> {
             None
         };
         if let Some(value) = known {
-            call.defined().into_iter().for_each(|result| self.settle(result, value));
+            if let Some(result) = call.defined() {
+                self.settle(result, value);
+            }
             self.changed = true;
         } else {
             let pos = self.pos;
@@ -34,6 +38,7 @@ impl Simplifier<'_> {
             self.pos = pos;
             self.emit_effect(call);
         }
+        // The vector is given back for its room.
         arguments.clear();
         self.arguments = arguments;
         if call.op == Op::Call && self.facts.callee_is(&call, Attributes::COLD) && self.block != self.function.entry() {
@@ -49,6 +54,7 @@ impl Simplifier<'_> {
         }
         let argument = |place: usize| arguments.get(place).map_or(Quad::NOP, |argument| argument.0);
         let key = Key::new(Op::Call, call.ty, argument(0).ty, [call.arg1, argument(0).arg1, argument(1).arg1]);
+        // The place that was noted is that of the first argument.
         let earlier = self.number(key)? + arguments.len();
         Some(self.current(self.function.quads[earlier].result))
     }
@@ -65,6 +71,7 @@ impl Simplifier<'_> {
                 target
             }
             (Builtin::Memmove, I64 | Void, &[(I64, target), (I64, source), (I64, size)]) => {
+                // The bytes of one integer are all loaded before any is stored, so they may overlap.
                 Type::integer(size.as_small()? as u32)?;
                 self.write_bytes(bytes(Op::CopyBytes, source, size, target));
                 target

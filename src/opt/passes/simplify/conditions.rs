@@ -5,10 +5,12 @@
 //!   ...
 //!   t1 = ge i, n              (t1 is 0)
 //! ```
+//!
+//! What is learnt holds in the part of the dominator tree below. So each change is logged, and undone on the way out.
 
 use rustc_hash::FxHashMap;
 
-use super::{Bounds, Simplifier};
+use super::{Bounds, CaseRange, Simplifier};
 use crate::ir::*;
 use crate::opt::analysis::{Orders, allowed};
 use crate::opt::tuning::simplify::*;
@@ -19,9 +21,15 @@ pub struct Conditions {
     orders: FxHashMap<(Operand, Operand), Orders>,
     /// What was known before, to go back to when the walk leaves a part of the dominator tree.
     undo: Vec<Undo>,
-    /// For each block above: where its subtree ends, and the length of `undo` before it.
-    scopes: Vec<(usize, usize)>,
+    /// One for each block above.
+    scopes: Vec<Scope>,
     pub has_checks: bool,
+}
+
+struct Scope {
+    /// Where the block's subtree ends in the preorder.
+    end: usize,
+    undo_length: usize,
 }
 
 enum Undo {
@@ -32,14 +40,14 @@ enum Undo {
 
 impl Simplifier<'_> {
     pub(super) fn open_scope(&mut self, end: usize) {
-        self.conditions.scopes.push((end, self.conditions.undo.len()));
+        self.conditions.scopes.push(Scope { end, undo_length: self.conditions.undo.len() });
     }
 
     /// Forgets what does not hold at `place` in the dominator tree's preorder.
     pub(super) fn leave_scopes(&mut self, place: usize) {
         let Conditions { orders, undo, scopes, .. } = &mut self.conditions;
-        while let Some((_, length)) = scopes.pop_if(|scope| scope.0 <= place) {
-            for entry in undo.drain(length..).rev() {
+        while let Some(scope) = scopes.pop_if(|scope| scope.end <= place) {
+            for entry in undo.drain(scope.undo_length..).rev() {
                 match entry {
                     Undo::Orders(pair, Some(old)) => drop(orders.insert(pair, old)),
                     Undo::Orders(pair, None) => drop(orders.remove(&pair)),
@@ -80,7 +88,7 @@ impl Simplifier<'_> {
         match terminator.op {
             Op::Branch => self.learn_truth(terminator.ty, terminator.arg1, terminator.arg2 == here),
             Op::Switch if terminator.result != here => {
-                if let Some(&(min, max)) = self.case_ranges.get(&(source, self.block)) {
+                if let Some(&CaseRange { min, max }) = self.case_ranges.get(&(source, self.block)) {
                     self.narrow(terminator.ty, terminator.arg1, min, max);
                 }
             }
@@ -98,10 +106,12 @@ impl Simplifier<'_> {
             op if op.is_comparison() && def.ty.is_integer() => {
                 self.learn(Orders::of(if is_true { op } else { op.negated() }), def.ty, def.arg1, def.arg2);
             }
+            // Both halves of a true `and` are true, and both of a false `or` are false.
             Op::And | Op::Or if is_true == (def.op == Op::And) && depth < MAX_CONDITION_DEPTH => {
                 self.learn_nested(ty, def.arg1, is_true, depth + 1);
                 self.learn_nested(ty, def.arg2, is_true, depth + 1);
             }
+            // `x & mask` is 0, so `x` has none of those bits.
             Op::And if !is_true && let Some(mask) = self.int(def.arg2) => {
                 self.update(ty, def.arg1, self.bounds(ty, def.arg1).with_bits(ty, !mask as u64));
             }
@@ -136,10 +146,9 @@ impl Simplifier<'_> {
             _ if orders.contains(Orders::between(self.bounds(ty, left), self.bounds(ty, right))) => {}
             Some(temp) if right == Operand::ZERO => self.learn_against_zero(temp, orders),
             _ => {
-                [left, right]
-                    .into_iter()
-                    .filter_map(Operand::as_temp)
-                    .for_each(|temp| self.values[temp].is_related = true);
+                for temp in [left, right].into_iter().filter_map(Operand::as_temp) {
+                    self.values[temp].is_related = true;
+                }
                 let pair = (left.min(right), left.max(right));
                 let old = self.conditions.orders.insert(pair, if left < right { orders } else { orders.swapped() });
                 self.conditions.undo.push(Undo::Orders(pair, old));
@@ -171,7 +180,10 @@ impl Simplifier<'_> {
 
     /// Bounds that allow nothing belong to code that cannot run, and are ignored.
     fn update(&mut self, ty: Type, value: Operand, bounds: Bounds) {
-        let Some(temp) = value.as_temp().filter(|_| bounds.min <= bounds.max) else { return };
+        let Some(temp) = value.as_temp() else { return };
+        if bounds.min > bounds.max {
+            return;
+        }
         let known = &mut self.values[temp];
         self.conditions.undo.push(Undo::Value(temp, known.bounds, self.replacements[temp]));
         known.bounds = bounds;

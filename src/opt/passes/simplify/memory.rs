@@ -124,11 +124,9 @@ impl<'a> Memory<'a> {
             differs |= other.contents != entry.contents;
             entry.is_invariant &= other.is_invariant;
             entry.may_be_retyped |= other.may_be_retyped;
-            depth = depth.max(if let Contents::Merged(merge) = other.contents {
-                self.merges[merge as usize].depth
-            } else {
-                0
-            });
+            if let Contents::Merged(merge) = other.contents {
+                depth = depth.max(self.merges[merge as usize].depth);
+            }
             self.merge_inputs.push((source, other.contents));
         }
         let inputs = start..self.merge_inputs.len();
@@ -160,10 +158,13 @@ impl Simplifier<'_> {
         if has_later_sources {
             let is_forward_or_back =
                 |&from: &BlockId| !self.flow.closes_cycle(from, self.block) || self.flow.dominates(self.block, from);
-            let loops =
-                memory.loops.as_ref().filter(|_| self.flow.predecessors(self.block).iter().all(is_forward_or_back));
-            let written = loops.and_then(|(forest, writes)| Some(&writes[forest.headed_by(self.block)?]));
-            let Some(written) = written else { return memory.entries.clear() };
+            // Of a cycle with several entries, we do not know what it writes.
+            let is_loop = self.flow.predecessors(self.block).iter().all(is_forward_or_back);
+            let (forest, writes) = memory.loops.as_ref().expect("a function with cycles has a forest");
+            let written = match forest.headed_by(self.block) {
+                Some(id) if is_loop => &writes[id],
+                _ => return memory.entries.clear(),
+            };
             memory.entries.retain_mut(|entry| {
                 entry.is_invariant || entry.survives(written.overlap(&self.aliases, &entry.location))
             });
@@ -231,8 +232,11 @@ impl Simplifier<'_> {
         Some(self.reinterpret(from, self.current(value), ty))
     }
 
-    fn reinterpret(&mut self, from: Type, value: Operand, to: Type) -> Operand {
-        from.bit_conversions(to).fold(value, |value, (op, from, to)| self.convert(op, from, value, to))
+    fn reinterpret(&mut self, from: Type, mut value: Operand, to: Type) -> Operand {
+        for (op, from, to) in from.bit_conversions(to) {
+            value = self.convert(op, from, value, to);
+        }
+        value
     }
 
     fn value_of(&mut self, contents: Contents, ty: Type) -> Operand {
@@ -278,7 +282,7 @@ impl Simplifier<'_> {
         if !quad.is_plain() {
             return self.emit_effect(quad);
         }
-        let byte = quad.arg1.as_small().filter(|_| quad.op == Op::FillBytes).map(|byte| byte as u8);
+        let byte = if quad.op == Op::FillBytes { quad.arg1.as_small().map(|byte| byte as u8) } else { None };
         let scalar = quad.arg2.as_small().and_then(|size| Type::integer(size as u32));
         match scalar {
             _ if quad.arg2 == Operand::ZERO || quad.op == Op::CopyBytes && quad.arg1 == quad.result => {
@@ -310,7 +314,11 @@ impl Simplifier<'_> {
 impl Data {
     /// The value of type `ty` at `offset`, as a constant of `function`.
     fn read(&self, function: &mut Function, offset: u64, ty: Type) -> Option<Operand> {
-        let end = Some(offset + u64::from(ty.size())).filter(|&end| end <= self.size && ty.size() <= 16)?;
+        let end = offset + u64::from(ty.size());
+        if end > self.size || ty.size() > 16 {
+            return None;
+        }
+        // The bytes of an address are not known until the program is linked, so it can be read only whole.
         let first = self.addresses.partition_point(|address| address.offset + 8 <= offset);
         if let Some(address) = self.addresses.get(first).filter(|address| address.offset < end) {
             let addend = Operand::small(address.addend)?.as_small()?;

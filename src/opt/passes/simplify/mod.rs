@@ -10,6 +10,12 @@
 //! one walk down the dominator tree, which writes the function anew. Each has its own file, but for the
 //! algebra, which is the table of `opt/rules/`.
 //!
+//! The walk meets every definition before its uses, but for those that come round a loop. So when it gets to a quad, its
+//! operands are already as simple as they will be, and all that holds on every path to it is known.
+//!
+//! Assumes what `analysis/alias.rs` does of memory, and that floats round to nearest. It trusts a no-wrap flag only in
+//! an address, and never to decide a comparison.
+//!
 //! Briggs, Cooper and Simpson, "Value Numbering" (1997); Click, "Combining Analyses, Combining Optimizations" (1995).
 
 mod addresses;
@@ -34,16 +40,24 @@ use crate::opt::edit::{Insertions, compact};
 use crate::opt::tuning::simplify::*;
 use crate::source::Pos;
 use conditions::Conditions;
+use control::CaseRange;
 use memory::Memory;
-use numbering::{Key, Numbering};
+use numbering::{Key, Numbering, Place};
+
+/// What becomes of a division by a constant.
+#[derive(Clone, Copy, PartialEq)]
+enum Divisions {
+    Keep,
+    Expand,
+}
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
-    simplify(function, context, false)
+    simplify(function, context, Divisions::Keep)
 }
 
 /// The same, but divisions by constants become multiplications, which would only hide them from earlier passes.
 pub fn run_with_division(function: &mut Function, context: &mut Context) -> bool {
-    simplify(function, context, true)
+    simplify(function, context, Divisions::Expand)
 }
 
 pub fn has_constant_divisors(function: &Function, _: &mut Context) -> bool {
@@ -51,14 +65,14 @@ pub fn has_constant_divisors(function: &Function, _: &mut Context) -> bool {
     function.all_quads().any(|quad| divides(quad) && function.as_int(quad.arg2).is_some())
 }
 
-fn simplify(function: &mut Function, context: &mut Context, expands_division: bool) -> bool {
+fn simplify(function: &mut Function, context: &mut Context, divisions: Divisions) -> bool {
     if is_scattered(function) {
         compact(function);
         context.flow_changed();
     }
     let flow = context.flow(function);
     let forest = flow.has_cycles().then(|| context.forest(function));
-    let mut simplifier = Simplifier::new(function, context.facts, &flow, forest.as_deref(), expands_division);
+    let mut simplifier = Simplifier::new(function, context.facts, &flow, forest.as_deref(), divisions);
     simplifier.walk();
     let Simplifier { changed, flow_changed, has_new_callee, late_quads, .. } = simplifier;
     context.has_new_callee |= has_new_callee;
@@ -67,13 +81,15 @@ fn simplify(function: &mut Function, context: &mut Context, expands_division: bo
     if flow_changed {
         context.mend_flow(function);
     }
-    (flow.has_cycles() && control::drop_idle_phis(function)) | changed | flow_changed
+    let has_dropped_phis = flow.has_cycles() && control::drop_idle_phis(function);
+    changed || flow_changed || has_dropped_phis
 }
 
 /// Whether the function is too large for the cache, and passes have left its quads out of order among deleted ones.
 fn is_scattered(function: &Function) -> bool {
     let in_use = || function.order.iter().map(|&block| function.blocks[block].range().len()).sum::<usize>();
-    function.temps.len() > CACHED_TEMPS && 4 * in_use() < 3 * function.quads.len().max(function.temps.len())
+    function.temps.len() > CACHED_TEMPS
+        && 100 * in_use() < LEAST_PERCENT_IN_USE * function.quads.len().max(function.temps.len())
 }
 
 /// What is known of a temporary where the walk now stands.
@@ -96,6 +112,22 @@ impl Value {
     }
 }
 
+/// What has become of a block's edges.
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    /// The walk has not come to the block yet, or has found that control cannot.
+    Unwritten,
+    KeptItsEdges,
+    LostEdges,
+}
+
+/// Whether a block has predecessors that the walk has yet to see, as the header of a loop does.
+#[derive(Clone, Copy, PartialEq)]
+enum Sources {
+    AllSeen,
+    MoreToCome,
+}
+
 struct Simplifier<'a> {
     function: &'a mut Function,
     facts: &'a Facts,
@@ -107,17 +139,16 @@ struct Simplifier<'a> {
     numbering: Numbering,
     conditions: Conditions,
     memory: Memory<'a>,
-    /// For each block that has been written anew: whether it still has all its edges.
-    written: IndexVec<BlockId, Option<bool>>,
-    /// For each edge of a switch, but its default: the least and greatest case.
-    case_ranges: FxHashMap<(BlockId, BlockId), (i64, i64)>,
+    progress: IndexVec<BlockId, Progress>,
+    /// For each edge of a switch, but its default.
+    case_ranges: FxHashMap<(BlockId, BlockId), CaseRange>,
     /// The arguments of the call to come.
     arguments: Vec<(Quad, Pos)>,
     /// Quads for blocks that the walk has left.
     late_quads: Insertions,
     block: BlockId,
     pos: Pos,
-    expands_division: bool,
+    divisions: Divisions,
     changed: bool,
     flow_changed: bool,
     has_new_callee: bool,
@@ -129,7 +160,7 @@ impl<'a> Simplifier<'a> {
         facts: &'a Facts,
         flow: &'a Flow,
         forest: Option<&'a Forest>,
-        expands_division: bool,
+        divisions: Divisions,
     ) -> Self {
         let aliases = Aliases::new(function, flow, facts);
         let value = |(temp, &uses): (TempId, &u32)| Value::unknown(function.temps[temp].ty, uses);
@@ -139,7 +170,7 @@ impl<'a> Simplifier<'a> {
             numbering: Numbering::new(values.len()),
             replacements: values.indices().map(Operand::from).collect(),
             conditions: Conditions::default(),
-            written: index_vec![None; function.blocks.len()],
+            progress: index_vec![Progress::Unwritten; function.blocks.len()],
             case_ranges: FxHashMap::default(),
             arguments: Vec::new(),
             late_quads: Insertions::default(),
@@ -153,7 +184,7 @@ impl<'a> Simplifier<'a> {
             flow,
             aliases,
             values,
-            expands_division,
+            divisions,
         }
     }
 
@@ -166,13 +197,15 @@ impl<'a> Simplifier<'a> {
         while let Some(&block) = self.flow.tree_order.get(place) {
             self.block = block;
             self.leave_scopes(place);
-            let Some(has_later_sources) = self.find_sources(&mut sources) else {
+            let Some(seen) = self.find_sources(&mut sources) else {
+                // Control cannot get here, nor to anything that this block dominates.
                 place = self.flow.subtree(block).end;
                 continue;
             };
             self.open_scope(self.flow.subtree(block).end);
-            if let ([source], false) = (&sources[..], has_later_sources) {
-                self.learn_from_edge(*source);
+            let has_later_sources = seen == Sources::MoreToCome;
+            if !has_later_sources && let [source] = sources[..] {
+                self.learn_from_edge(source);
             }
             self.enter_memory(&sources, has_later_sources);
             let (range, start) = (self.function.blocks[block].range(), self.function.quads.len() as u32);
@@ -187,7 +220,8 @@ impl<'a> Simplifier<'a> {
     }
 
     fn visit_block(&mut self, quads: &[Quad], positions: &[Pos], has_later_sources: bool) {
-        let has_several_phis = quads.iter().filter(|quad| quad.op != Op::Nop).nth(1).is_some_and(|it| it.op == Op::Phi);
+        let second = quads.iter().filter(|quad| quad.op != Op::Nop).nth(1);
+        let has_several_phis = second.is_some_and(|quad| quad.op == Op::Phi);
         for (index, &quad) in quads.iter().enumerate().filter(|(_, quad)| quad.op != Op::Nop) {
             self.pos = positions[index];
             if quad.op == Op::Phi {
@@ -231,6 +265,7 @@ impl<'a> Simplifier<'a> {
         }
     }
 
+    /// What stands for `value` here.
     #[inline]
     fn current(&self, value: Operand) -> Operand {
         let Some(temp) = value.as_temp() else { return value };
@@ -274,7 +309,9 @@ impl<'a> Simplifier<'a> {
             return value;
         }
         let bounds = self.bounds_of_result(&quad, to);
-        if let Some(value) = bounds.single().filter(|_| to.is_integer()) {
+        if to.is_integer()
+            && let Some(value) = bounds.single()
+        {
             return self.function.int(to, value);
         }
         // A longer list stands for itself, so its quad is equal to no other.
@@ -301,7 +338,8 @@ impl<'a> Simplifier<'a> {
         let rank = |value: Operand| match value.kind() {
             OperandKind::Temp(_) => 0,
             OperandKind::Slot(_) | OperandKind::Symbol(_) => 1,
-            _ => 2 - u8::from(self.function.as_address(value).is_some()),
+            _ if self.function.as_address(value).is_some() => 1,
+            _ => 2,
         };
         let may_swap = quad.op.commutes() || quad.op.is_comparison();
         let (left, right) = (quad.arg1, quad.arg2);
@@ -329,10 +367,10 @@ impl<'a> Simplifier<'a> {
     #[inline(always)]
     fn number(&mut self, key: Key) -> Option<usize> {
         match self.numbering.entry(key) {
-            Some((block, index)) if self.flow.dominates(*block, self.block) => Some(*index as usize),
+            Some(earlier) if self.flow.dominates(earlier.block, self.block) => Some(earlier.index as usize),
             // The walk never returns to a part of the tree that it has left, so nothing is lost here.
             place => {
-                *place = Some((self.block, self.function.quads.len() as u32));
+                *place = Some(Place { block: self.block, index: self.function.quads.len() as u32 });
                 None
             }
         }
@@ -340,7 +378,7 @@ impl<'a> Simplifier<'a> {
 
     /// Whether a quad above computes `key`.
     fn is_numbered(&self, key: Key) -> bool {
-        self.numbering.get(key).is_some_and(|place| self.flow.dominates(place.0, self.block))
+        self.numbering.get(key).is_some_and(|place| self.flow.dominates(place.block, self.block))
     }
 
     fn new_temp(&mut self, ty: Type) -> TempId {

@@ -1,4 +1,4 @@
-//! The table of the expressions that have been computed.
+//! Value numbering: the table of the expressions that have been computed.
 //!
 //! Most temporaries have few uses. So the first few expressions over each are a short list, made of entries that lie
 //! in the order of the code. Only the rest are hashed, which in a huge function would miss the cache every time.
@@ -11,7 +11,11 @@ use crate::opt::tuning::simplify::*;
 
 /// An expression: an op, the types that it takes and gives, and its operands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(u32, [Operand; 3]);
+pub struct Key {
+    /// A byte each, so that they are compared and hashed in one step.
+    op_and_types: u32,
+    operands: [Operand; 3],
+}
 
 impl Key {
     #[inline]
@@ -19,19 +23,23 @@ impl Key {
         if op.commutes() && operands[0] > operands[1] {
             operands.swap(0, 1);
         }
-        Key(u32::from_le_bytes([op as u8, ty as u8, to as u8, 0]), operands)
+        Key { op_and_types: u32::from_le_bytes([op as u8, ty as u8, to as u8, 0]), operands }
     }
 
     /// The temporary that it is filed under: its newest, or the very first if it has none.
     #[inline]
     fn owner(&self) -> TempId {
-        let [a, b, c] = self.1.map(|operand| operand.temp_index_or(0));
+        let [a, b, c] = self.operands.map(|operand| operand.temp_index_or(0));
         TempId::new(a.max(b).max(c))
     }
 }
 
-/// The block and index of a quad.
-pub type Place = (BlockId, u32);
+/// Where a quad stands.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub block: BlockId,
+    pub index: u32,
+}
 
 index_vec::define_index_type! {
     struct EntryId = u32;
@@ -62,7 +70,7 @@ enum Home {
 impl Numbering {
     pub fn new(temps: usize) -> Numbering {
         let mut entries = IndexVec::with_capacity(temps / 2 + 1);
-        entries.push(Entry { key: Key(0, [Operand::NONE; 3]), place: None, next: END });
+        entries.push(Entry { key: Key { op_and_types: 0, operands: [Operand::NONE; 3] }, place: None, next: END });
         Numbering { heads: index_vec![END; temps], entries, others: FxHashMap::default() }
     }
 

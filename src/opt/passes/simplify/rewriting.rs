@@ -105,7 +105,7 @@ impl Code for Simplifier<'_> {
     }
 
     fn expands_division(&self) -> bool {
-        self.expands_division
+        self.divisions == super::Divisions::Expand
     }
 
     fn integer(&mut self, ty: Type, value: i64) -> Operand {
