@@ -130,7 +130,7 @@ pub fn big_integers_agree(bytes: &[u8]) {
     let (first, second) = bytes.split_at(bytes.first().map_or(0, |&first| usize::from(first) * bytes.len() / 256));
     let (a, b) = (number_from(first), number_from(second));
     let float: f64 = a.to_string().parse().unwrap();
-    let mut expected = format!("{} {} {} {} ", &a + &b, &a - &b, &a * &b, a < b);
+    let mut expected = format!("{} {} {} {} {} ", &a + &b, &a - &b, &a * &b, &a * &a, a < b);
     expected += &format!("{} {} {} ", a.magnitude().sqrt(), &a << 70 >> 135, float.to_bits());
     if b.sign() != Sign::NoSign {
         expected += &format!("{} {} {}", &a / &b, &a % &b, a.modpow(&77.into(), &b.magnitude().clone().into()));
