@@ -62,6 +62,8 @@ pub struct Build<'a> {
     pub(super) forbidden_calls: Vec<ForbiddenCall>,
     /// Set while an executable is built that is to print backtraces.
     pub(super) tracing: Option<Tracing>,
+    /// The inputs are a whole program in source, so what they leave undefined is the library's.
+    pub(super) has_all_definitions: bool,
 }
 
 impl<'a> Build<'a> {
@@ -75,6 +77,7 @@ impl<'a> Build<'a> {
             timings,
             forbidden_calls: Vec::new(),
             tracing: None,
+            has_all_definitions: false,
         }
     }
 

@@ -1,11 +1,11 @@
 //! From source to quads: runs the front end that a file's language needs.
 
 use super::load::Binaries;
-use super::{Build, Failed, Language, Options, Scope, library_file, link};
+use super::{Build, Failed, Language, Options, Scope, library_file, link, prototypes};
 use crate::c::preprocess::{self, Style};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Detail, FunctionSink, Unit};
-use crate::outline::Compiled;
+use crate::outline::{Compiled, Passing};
 use crate::source::{SourceFile, Sources, Span};
 use crate::target::{Features, Target};
 use crate::{c, kl, parallel};
@@ -87,6 +87,9 @@ impl<'a> Build<'a> {
             self.forbidden_calls.append(&mut unit.forbidden_calls);
             self.diagnostics.append(&mut unit.diagnostics);
         }
+        if !self.diagnostics[first..].iter().any(Diagnostic::is_error) {
+            self.diagnostics.extend(prototypes::contradictions(&compiled, self.has_all_definitions));
+        }
         if self.diagnostics[first..].iter().any(Diagnostic::is_error) { Err(Failed) } else { Ok(compiled) }
     }
 }
@@ -154,7 +157,12 @@ impl FrontEnds<'_> {
             outline: self.is_observed,
             preprocess: self.preprocessor_options(source.language),
         };
-        c::compile(self.sources, source.file, &options, sink)
+        let mut definitions = Vec::new();
+        let compiled = c::compile(self.sources, source.file, &options, &mut |function| {
+            definitions.push((function.symbol, Passing::of(&function)));
+            sink(function);
+        });
+        Compiled { definitions, ..compiled }
     }
 
     fn preprocessor_options(&self, language: Language) -> preprocess::Options {

@@ -31,6 +31,7 @@ impl<'a> Build<'a> {
                 Err(failed) => result = Err(failed),
             }
         }
+        self.has_all_definitions = binaries.is_empty();
         if self.options.tests.is_some()
             && result.is_ok()
             && !sources.iter().any(|source| source.language == Language::Kl)

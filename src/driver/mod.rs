@@ -19,6 +19,7 @@ mod load;
 mod options;
 mod output;
 mod process;
+mod prototypes;
 mod render;
 mod settings;
 mod stream;

@@ -17,7 +17,7 @@ use crate::ir::{Op, fold};
 #[derive(Clone, Debug)]
 pub enum Value {
     Error,
-    /// An integer, a `bool` or an address.
+    /// An integer, a `bool` or an address. A `u128` is its bits.
     Int(i128),
     Float(f64),
     Str(Name),
@@ -51,6 +51,7 @@ impl Evaluator<'_, '_> {
         Ok(match node.kind {
             _ if node.ty == Ty::ERROR => return Err(None),
             Kind::Int(bits) => Value::Int(node.ty.wrap(bits.into())),
+            Kind::Wide(halves) => Value::Int(halves.bits().cast_signed()),
             Kind::Float(value) => Value::Float(value),
             Kind::Str(text) => Value::Str(text),
             Kind::Uninitialised => Value::Zeros,
@@ -79,7 +80,7 @@ impl Evaluator<'_, '_> {
             },
             Kind::Negate(operand) => match self.evaluate(operand)? {
                 Value::Float(value) => Value::Float(-value),
-                value => exact(&node, -integer(&value))?,
+                value => arithmetic(&node, BinaryOp::Subtract, 0, integer(&value))?,
             },
             Kind::Not(operand) => Value::Int(1 - self.integer(operand)?),
             Kind::Complement(operand) => Value::Int(node.ty.wrap(!self.integer(operand)?)),
@@ -87,7 +88,9 @@ impl Evaluator<'_, '_> {
             Kind::Convert(operand) if matches!(self.program.types.shape(node.ty), Shape::Interface(_)) => {
                 Value::Interface(tree[operand].ty, Rc::new(self.evaluate(operand)?))
             }
-            Kind::Convert(operand) => convert(self.evaluate(operand)?, node.ty).ok_or_else(|| not_constant(&node))?,
+            Kind::Convert(operand) => {
+                convert(self.evaluate(operand)?, tree[operand].ty, node.ty).ok_or_else(|| not_constant(&node))?
+            }
             Kind::Block(statements, Some(value)) if statements.is_empty() => return self.evaluate(value),
             Kind::If(branches, Some(otherwise)) => {
                 for branch in &tree[branches] {
@@ -167,22 +170,23 @@ impl Evaluator<'_, '_> {
                 BinaryOp::And | BinaryOp::Or if (integer(&left) != 0) == (op == BinaryOp::Or) => left,
                 BinaryOp::And | BinaryOp::Or => self.evaluate(right)?,
                 _ => {
-                    let right = self.evaluate(right)?;
-                    self.binary(&node, op, &left, &right)?
+                    let (ty, right) = (self.tree[right].ty, self.evaluate(right)?);
+                    self.binary(&node, op, ty, &left, &right)?
                 }
             };
         }
         Ok(left)
     }
 
-    fn binary(&mut self, node: &Node, op: BinaryOp, left: &Value, right: &Value) -> Result<Value, Refusal> {
+    /// `ty` is that of the operands, if they are compared.
+    fn binary(&mut self, node: &Node, op: BinaryOp, ty: Ty, left: &Value, right: &Value) -> Result<Value, Refusal> {
         let names = &mut self.program.names;
         let order = match (left, right) {
-            (&Value::Int(a), &Value::Int(b)) if op.is_comparison() => a.partial_cmp(&b),
+            (&Value::Int(a), &Value::Int(b)) if op.is_comparison() => Some(ty.order(a, b)),
             (&Value::Float(a), &Value::Float(b)) if op.is_comparison() => a.partial_cmp(&b),
             (&Value::Str(a), &Value::Str(b)) if op.is_comparison() => names.bytes(a).partial_cmp(names.bytes(b)),
             (Value::Record(a, none), Value::Record(b, _)) if none.is_empty() => a.partial_cmp(b),
-            (&Value::Int(a), &Value::Int(b)) if node.ty <= Ty::U64 => return arithmetic(node, op, a, b),
+            (&Value::Int(a), &Value::Int(b)) if node.ty <= Ty::U128 => return arithmetic(node, op, a, b),
             (&Value::Float(a), &Value::Float(b)) => {
                 let result = match op {
                     BinaryOp::Add => a + b,
@@ -226,6 +230,9 @@ fn arithmetic(node: &Node, op: BinaryOp, a: i128, b: i128) -> Result<Value, Refu
         BinaryOp::Add | BinaryOp::WrappingAdd => Op::Add,
         BinaryOp::Subtract | BinaryOp::WrappingSubtract => Op::Sub,
         BinaryOp::Multiply | BinaryOp::WrappingMultiply => Op::Mul,
+        BinaryOp::Divide if node.ty == Ty::U128 => Op::DivUnsigned,
+        BinaryOp::Remainder if node.ty == Ty::U128 => Op::RemUnsigned,
+        BinaryOp::ShiftRight if node.ty == Ty::U128 => Op::ShiftRightUnsigned,
         BinaryOp::Divide => Op::Div,
         BinaryOp::Remainder => Op::Rem,
         BinaryOp::BitAnd => Op::And,
@@ -234,24 +241,35 @@ fn arithmetic(node: &Node, op: BinaryOp, a: i128, b: i128) -> Result<Value, Refu
         BinaryOp::ShiftLeft => Op::ShiftLeft,
         _ => Op::ShiftRight,
     };
-    // Only a product of two `u64`s can wrap at 128 bits, and it is then negative, so still out of range.
     let Some(value) = fold::wide(quad_op, a, b) else { return Err(refuse(node, "this divides by zero".to_owned())) };
     let wraps = matches!(
         op,
         BinaryOp::WrappingAdd | BinaryOp::WrappingSubtract | BinaryOp::WrappingMultiply | BinaryOp::ShiftLeft
     );
-    exact(node, if wraps { node.ty.wrap(value) } else { value })
-}
-
-fn exact(node: &Node, value: i128) -> Result<Value, Refusal> {
-    if !node.ty.range().contains(&value) {
+    if !wraps && (node.ty.wrap(value) != value || overflows_128_bits(op, node.ty, a, b)) {
         return Err(refuse(node, format!("this overflows `{}`", node.ty.primitive_name().unwrap_or_default())));
     }
-    Ok(Value::Int(value))
+    Ok(Value::Int(node.ty.wrap(value)))
 }
 
-fn convert(value: Value, to: Ty) -> Option<Value> {
+fn overflows_128_bits(op: BinaryOp, ty: Ty, a: i128, b: i128) -> bool {
+    match (op, ty) {
+        (BinaryOp::Add, Ty::U128) => a.cast_unsigned().checked_add(b.cast_unsigned()).is_none(),
+        (BinaryOp::Subtract, Ty::U128) => a.cast_unsigned() < b.cast_unsigned(),
+        (BinaryOp::Multiply, Ty::U128) => a.cast_unsigned().checked_mul(b.cast_unsigned()).is_none(),
+        (BinaryOp::Add, _) => a.checked_add(b).is_none(),
+        (BinaryOp::Subtract, _) => a.checked_sub(b).is_none(),
+        (BinaryOp::Multiply, _) => a.checked_mul(b).is_none(),
+        (BinaryOp::Divide, Ty::I128) => a.checked_div(b).is_none(),
+        _ => false,
+    }
+}
+
+fn convert(value: Value, from: Ty, to: Ty) -> Option<Value> {
     Some(match value {
+        Value::Int(bits) if from == Ty::U128 && to == Ty::F32 => Value::Float((bits.cast_unsigned() as f32).into()),
+        Value::Int(bits) if from == Ty::U128 && to == Ty::F64 => Value::Float(bits.cast_unsigned() as f64),
+        Value::Float(value) if to == Ty::U128 => Value::Int((value as u128).cast_signed()),
         Value::Int(value) if to == Ty::F32 => Value::Float((value as f32).into()),
         Value::Int(value) if to == Ty::F64 => Value::Float(value as f64),
         Value::Int(value) => Value::Int(to.wrap(value)),

@@ -69,6 +69,7 @@ pub fn compile(sources: &Sources, root: &SourceFile, options: &Options, sink: Fu
     let mut emitter = Emitter::new(options, false, sink);
     emitter.emit_program(&mut program);
     check_the_rest(&mut program, &options.goal);
+    let externs = emitter.externs(&mut program);
     let outline = options.outline.then(|| outline::outline(&mut program, &mut emitter));
     let dependencies = std::mem::take(&mut program.dependencies);
     Compiled {
@@ -76,7 +77,8 @@ pub fn compile(sources: &Sources, root: &SourceFile, options: &Options, sink: Fu
         diagnostics: program.take_diagnostics(),
         outline,
         dependencies,
-        forbidden_calls: Vec::new(),
+        externs,
+        ..Compiled::default()
     }
 }
 

@@ -17,9 +17,9 @@ macro_rules! names {
 
 names! {
     BOOL "bool" I8 "i8" I16 "i16" I32 "i32" I64 "i64" U8 "u8" U16 "u16" U32 "u32" U64 "u64" F32 "f32" F64 "f64"
-    STR "str" SELF_TYPE "Self" EMPTY "" MAIN "main" TEST "test" STD "std" MUT "mut" INTERFACE "interface" TO_STR "to_str" DEFER "defer" ASSERT "assert" ERROR "Error" MAP_ERR "map_err"
+    I128 "i128" U128 "u128" STR "str" SELF_TYPE "Self" EMPTY "" MAIN "main" TEST "test" STD "std" MUT "mut" INTERFACE "interface" TO_STR "to_str" DEFER "defer" ASSERT "assert" ERROR "Error" MAP_ERR "map_err"
     MAP_ITEMS "map" FILTER "filter" TO_LIST "to_list" PUSH "push" RESERVE_RANGE "reserve_range" FROM_CHAR "from_char"
-    TEXT_OF "text_of" TEXT_OF_PARTS "text_of_parts" AS_PTR "as_ptr"
+    TEXT_OF "text_of" TEXT_OF_PARTS "text_of_parts" AS_PTR "as_ptr" SATURATED "saturated" RANGE "range"
  ADDRESS_OF "address_of"
     OPTION "Option" RESULT "Result" MAP "Map" SET "Set" SOME "Some" NONE "None" OK "Ok" ERR "Err"
     LEN "len" ENUMERATE "enumerate" REV "rev" STEP "step" NEXT "next" ITERATE "iterate" SLICE "slice"

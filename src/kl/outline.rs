@@ -298,7 +298,7 @@ impl Walker<'_> {
             _ => {}
         }
         let (label, first, second) = match kind {
-            E::Integer(_) => (with_source("integer"), None, None),
+            E::Integer(_) | E::WideInteger(_) => (with_source("integer"), None, None),
             E::Float(..) => (with_source("float"), None, None),
             E::Bool(_) => (with_source("bool"), None, None),
             E::String(_) => (with_source("string"), None, None),

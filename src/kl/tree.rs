@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::pool::{Pool, Run, ids, index_by};
 use super::program::{GlobalId, InstanceId};
-use super::syntax::ast::{BinaryOp, Spec};
+use super::syntax::ast::{BinaryOp, Halves, Spec};
 use super::types::{Shape, Ty, Types};
 use super::writes::Writes;
 use crate::intern::Name;
@@ -92,7 +92,8 @@ impl Tree {
         use Kind::*;
         let mut some = |nodes: &[Option<NodeId>]| nodes.iter().flatten().for_each(|&node| visit(node));
         match kind {
-            Error | Int(_) | Float(_) | Str(_) | Uninitialised | Ignored | Local(_) | Global(_) | Function(_) => {}
+            Error | Int(_) | Wide(_) | Float(_) | Str(_) | Uninitialised | Ignored | Local(_) | Global(_)
+            | Function(_) => {}
             Code(_) | Callback(_) | Closure(_) | Continue(_) => {}
             Break(_, value) => some(&[value]),
             Field(a, _) | Header(a, _) | Dereference(a) | New(a) | Negate(a) | Not(a) | Complement(a) => {
@@ -161,8 +162,9 @@ pub struct Node {
 #[derive(Clone, Copy)]
 pub enum Kind {
     Error,
-    /// The bits of an integer or a `bool`.
+    /// The bits of an integer or a `bool`. For a wide integer, they are extended by their sign.
     Int(i64),
+    Wide(Halves),
     Float(f64),
     Str(Name),
     Uninitialised,
@@ -370,6 +372,8 @@ pub enum PatternKind {
     Bind(LocalId),
     /// The bits of the least and the greatest integer or `bool` that it matches.
     Range(i64, i64),
+    /// The same for a wide integer, as two literals.
+    WideRange(NodeId, NodeId),
     Float(f64),
     Str(Name),
     /// A tuple, a struct or the variant with this number, with a pattern for every field.

@@ -1,5 +1,6 @@
 //! Types. Each is interned, so two are the same exactly when their numbers are.
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
@@ -42,18 +43,21 @@ primitives! {
     8 U64 "u64" I64;
     9 F32 "f32" F32;
     10 F64 "f64" F64;
-    11 STR "str" Void;
+    /// The *wide* integers, which are held as two words, the low one first.
+    11 I128 "i128" Void;
+    12 U128 "u128" Void;
+    13 STR "str" Void;
     /// The type of what never gives a value, such as `return`. It converts to any type.
-    12 NEVER "!" Void;
+    14 NEVER "!" Void;
     /// The type of what has been reported. Nothing more is said about it, or about a type that would contain it.
-    13 ERROR "?" Void;
+    15 ERROR "?" Void;
     /// A type parameter without bounds, where its function is checked for all arguments at once. It agrees with every
     /// type, and an expression that has it is treated as [`Ty::ERROR`], so nothing is said that depends on it.
-    14 WILD "_" Void;
+    16 WILD "_" Void;
     /// Not known yet, as in the `Option<_>` of a `None` that stands alone. No checked function has one left.
-    15 UNKNOWN "_" Void;
+    17 UNKNOWN "_" Void;
     /// Expected of an expression whose value is thrown away.
-    16 DISCARDED "_" Void;
+    18 DISCARDED "_" Void;
 }
 
 impl Ty {
@@ -68,7 +72,7 @@ impl Ty {
         PRIMITIVES.get(self.index()).map(|primitive| primitive.0)
     }
 
-    /// The type in quads of a number or a `bool`.
+    /// The type in quads of a `bool`, or of a number that is not wide.
     #[inline]
     pub fn scalar(self) -> Option<ir::Type> {
         (self <= Ty::F64).then(|| PRIMITIVES[self.index()].1)
@@ -76,12 +80,17 @@ impl Ty {
 
     #[inline]
     pub fn is_integer(self) -> bool {
-        Ty::I8 <= self && self <= Ty::U64
+        Ty::I8 <= self && self <= Ty::U64 || self.is_wide()
+    }
+
+    #[inline]
+    pub fn is_wide(self) -> bool {
+        self == Ty::I128 || self == Ty::U128
     }
 
     #[inline]
     pub fn is_signed(self) -> bool {
-        Ty::I8 <= self && self <= Ty::I64
+        Ty::I8 <= self && self <= Ty::I64 || self == Ty::I128
     }
 
     #[inline]
@@ -91,27 +100,42 @@ impl Ty {
 
     #[inline]
     pub fn is_number(self) -> bool {
-        Ty::I8 <= self && self <= Ty::F64
+        Ty::I8 <= self && self <= Ty::U128
     }
 
     /// The width of a number.
     #[inline]
     pub fn bits(self) -> u32 {
-        PRIMITIVES[self.index()].1.bits()
+        if self.is_wide() { 128 } else { PRIMITIVES[self.index()].1.bits() }
     }
 
-    /// The values of an integer type or of `bool`.
+    /// The values of an integer type or of `bool`, but for the upper half of `u128`'s.
     #[inline]
     pub fn range(self) -> RangeInclusive<i128> {
         match self {
             Ty::BOOL => 0..=1,
+            Ty::I128 => i128::MIN..=i128::MAX,
+            Ty::U128 => 0..=i128::MAX,
             _ if self.is_signed() => -(1 << (self.bits() - 1))..=(1 << (self.bits() - 1)) - 1,
             _ => 0..=(1 << self.bits()) - 1,
         }
     }
 
-    /// The value of this integer type that has the low bits of `value`.
+    /// The greatest value of an integer type, as [`Self::wrap`] gives it.
+    pub fn greatest(self) -> i128 {
+        if self == Ty::U128 { u128::MAX.cast_signed() } else { *self.range().end() }
+    }
+
+    /// The order of two values of this integer type.
+    pub fn order(self, a: i128, b: i128) -> Ordering {
+        if self == Ty::U128 { a.cast_unsigned().cmp(&b.cast_unsigned()) } else { a.cmp(&b) }
+    }
+
+    /// The value of this integer type that has the low bits of `value`. A `u128` is given as its bits.
     pub fn wrap(self, value: i128) -> i128 {
+        if self.is_wide() {
+            return value;
+        }
         let scalar = self.scalar().unwrap_or(ir::Type::POINTER);
         if self.is_signed() { scalar.wrap(value as i64).into() } else { scalar.unsigned(value as i64).into() }
     }

@@ -101,6 +101,15 @@ impl Library {
         self.look_up(self.imports, name).is_some()
     }
 
+    /// The function that programs know as `name`, if it has quads, and how many names it has.
+    pub fn function(&self, name: &str) -> Option<(Function, usize)> {
+        let member = klc_elf::Library::find(self, name)?;
+        match self.quads(member)?.item {
+            Item::Function(function) => Some((*function, self.decode(member).names.len())),
+            Item::Data(_) => None,
+        }
+    }
+
     /// The names that saved quads and objects may rely on.
     pub fn entry_points(&self) -> impl Iterator<Item = &'static str> {
         let stable = self.exports.iter().filter(|export| self.decode(MemberId::from_raw(export.1)).is_entry_point);

@@ -49,6 +49,7 @@ impl Checker<'_> {
             outline,
             dependencies: finished.dependencies,
             forbidden_calls,
+            ..Compiled::default()
         }
     }
 

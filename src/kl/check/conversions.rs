@@ -1,7 +1,7 @@
 //! Number literals, implicit conversions and `as`.
 
 use super::*;
-use crate::kl::syntax::ast::BinaryOp;
+use crate::kl::syntax::ast::{BinaryOp, Halves};
 
 /// Why a value must have some type, for the error if it does not.
 #[derive(Clone, Copy)]
@@ -17,6 +17,17 @@ pub(super) enum Need {
     Key,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sign {
+    Plus,
+    Minus,
+}
+
+/// The literal for a value of the integer type `ty`.
+pub(super) fn integer_kind(value: i128, ty: Ty) -> Kind {
+    if ty.is_wide() { Kind::Wide(Halves::of(value.cast_unsigned())) } else { Kind::Int(value as i64) }
+}
+
 impl Checker<'_, '_> {
     pub(super) fn integer_literal(&mut self, value: i128, hint: Ty, span: Span) -> NodeId {
         let ty = if hint.is_number() { hint } else { Ty::I64 };
@@ -29,12 +40,48 @@ impl Checker<'_, '_> {
             if ty == Ty::U8 && value >= 0x80 {
                 self.warn_of_character_as_byte(span);
             }
-            return self.node(Kind::Int(value as i64), ty, span);
+            return self.integer_node(value, ty, span);
         }
-        let error = Diagnostic::error(span, format!("`{}` does not fit in `{}`", self.quote(span), self.describe(ty)))
-            .note(format!("`{}` holds {} to {}", self.describe(ty), range.start(), range.end()));
-        let is_unsigned_meant = !hint.is_number() && value > 0;
-        let error = if is_unsigned_meant { error.help("name the type first: `let n: u64 = …;`") } else { error };
+        self.literal_too_large(ty, hint, (value > 0).then_some("u64"), span)
+    }
+
+    /// A literal whose magnitude needs more than 64 bits.
+    pub(super) fn wide_literal(&mut self, magnitude: u128, sign: Sign, hint: Ty, span: Span) -> NodeId {
+        let ty = if hint.is_number() { hint } else { Ty::I64 };
+        let value = match (ty, sign) {
+            (Ty::F32 | Ty::F64, _) => {
+                let size = if ty == Ty::F32 { (magnitude as f32).into() } else { magnitude as f64 };
+                let value = if sign == Sign::Minus { -size } else { size };
+                return self.float_literal(value, value as f32, ty, span);
+            }
+            (Ty::U128, Sign::Plus) => Some(magnitude.cast_signed()),
+            (Ty::I128, Sign::Plus) => i128::try_from(magnitude).ok(),
+            (Ty::I128, Sign::Minus) => 0_i128.checked_sub_unsigned(magnitude),
+            _ => None,
+        };
+        match value {
+            Some(value) => self.integer_node(value, ty, span),
+            None => self.literal_too_large(ty, hint, Some(if sign == Sign::Minus { "i128" } else { "u128" }), span),
+        }
+    }
+
+    pub(super) fn integer_node(&mut self, value: i128, ty: Ty, span: Span) -> NodeId {
+        self.node(integer_kind(value, ty), ty, span)
+    }
+
+    /// `meant` is the type that would hold it.
+    #[cold]
+    fn literal_too_large(&mut self, ty: Ty, hint: Ty, meant: Option<&str>, span: Span) -> NodeId {
+        let (name, least, greatest) = (self.describe(ty), *ty.range().start(), ty.greatest().cast_unsigned());
+        let digits = String::from_utf8_lossy(self.program.sources.text(span));
+        let mut error = Diagnostic::error(
+            span,
+            format!("`{}` does not fit in `{name}`", if digits.len() > 60 { "…" } else { &digits }),
+        )
+        .note(format!("`{name}` holds {least} to {greatest}"));
+        if let Some(meant) = meant.filter(|_| !hint.is_number()) {
+            error = error.help(format!("name the type first: `let n: {meant} = …;`"));
+        }
         self.fail_unless_error(hint, error)
     }
 
@@ -60,7 +107,26 @@ impl Checker<'_, '_> {
         self.require_integer(node, what)
     }
 
+    /// The same for one that has been checked. It counts something, so a wide one is as good as the nearest `i64`.
+    #[inline]
     pub(super) fn require_integer(&mut self, node: NodeId, what: &str) -> NodeId {
+        let Node { ty, span, .. } = self.tree[node];
+        if !ty.is_wide() {
+            return self.require_any_integer(node, what);
+        }
+        if let Ok(Value::Int(value)) =
+            (Evaluator { program: self.program, tree: self.tree, may_allocate: false }).evaluate(node)
+            && let Ok(count @ 0..) = i64::try_from(value)
+        {
+            return self.node(Kind::Int(count), Ty::I64, span);
+        }
+        match self.program.library_function("runtime/wide", names::SATURATED, &[ty], span) {
+            Some(instance) => self.direct_call(instance, [node], span, span.start),
+            None => self.error_node(span),
+        }
+    }
+
+    pub(super) fn require_any_integer(&mut self, node: NodeId, what: &str) -> NodeId {
         let Node { ty, span, .. } = self.tree[node];
         if ty.is_integer() {
             return node;

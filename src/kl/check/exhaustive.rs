@@ -260,6 +260,8 @@ impl Search<'_, '_> {
                 PatternKind::Range(least, greatest) => (ty.wrap(least.into()), ty.wrap(greatest.into())),
                 PatternKind::Fields(variant, _) => only(variant.into()),
                 PatternKind::Float(value) => only((value + 0.0).to_bits().into()),
+                // Wide integers are never all covered, and their patterns are not compared with each other.
+                PatternKind::WideRange(least, _) => only(least.raw().into()),
                 PatternKind::Str(text) => only(text.raw().into()),
                 _ => return None,
             })

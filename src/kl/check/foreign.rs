@@ -44,12 +44,14 @@ fn require_understood(program: &mut Program, ty: Ty, span: Span) {
     let error = Diagnostic::error(span, format!("C has no type like `{}`", program.describe(ty)));
     program.report(error.note(match program.types.shape(ty) {
         Shape::Function => "a function can be only a parameter of an `extern fn`",
-        _ => "numbers, `bool`, pointers, references, `str`, enums that hold nothing, and structs and tuples of these can be passed",
+        _ => "numbers up to 64 bits, `bool`, pointers, references, `str`, enums that hold nothing, and structs and tuples of these can be passed",
     }));
 }
 
 fn is_understood(program: &mut Program, ty: Ty) -> bool {
     match program.types.shape(ty) {
+        // C aligns its own to 16 bytes.
+        _ if ty.is_wide() => false,
         Shape::List | Shape::Function | Shape::Interface(_) => false,
         Shape::Array(_) => is_understood(program, program.types.element(ty)),
         Shape::Defined(_) if program.is_library_type(ty, names::OPTION) => {
@@ -161,7 +163,7 @@ impl Checker<'_, '_> {
         let node = self.expr(value, Ty::UNKNOWN);
         match self.ty(node) {
             Ty::F32 => self.converted(node, Ty::F64),
-            ty if ty < Ty::STR || self.shape(ty) == Shape::Pointer => node,
+            ty if ty.scalar().is_some() || self.shape(ty) == Shape::Pointer => node,
             ty => {
                 let error = Diagnostic::error(
                     self.tree[node].span,

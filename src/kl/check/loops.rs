@@ -17,6 +17,13 @@ pub(super) struct OpenLoop {
     plain_break: Option<Span>,
 }
 
+/// The statement that declares an iterator, and the call for its next item.
+#[derive(Clone, Copy)]
+pub(super) struct Iteration {
+    declaration: NodeId,
+    next: NodeId,
+}
+
 impl Checker<'_, '_> {
     pub(super) fn new_loop(&mut self, label: Option<Ident>) -> OpenLoop {
         self.loop_count += 1;
@@ -225,17 +232,35 @@ impl Checker<'_, '_> {
         } else {
             subject
         };
-        let (iterator, binding) = self.hidden_local(self.ty(source), Role::Var, subject_span);
-        let declaration = self.node(Kind::Let(binding, source, None), Ty::UNIT, span);
-        let next = self.next_item(iterator, ty != self.ty(source));
-        let item = self.program.types.arguments(self.ty(next)).first().copied().unwrap_or(Ty::ERROR);
+        let iteration = self.iteration(source, Some(ty));
+        let item = self.program.types.arguments(self.ty(iteration.next)).first().copied().unwrap_or(Ty::ERROR);
         let pattern = self.loop_pattern(pattern, item);
+        let (body, closed) = self.loop_body(open, body);
+        self.while_some(closed.id, iteration, pattern, body, span)
+    }
+
+    /// `source` gives the iterator. `written` is the type that the program wrote after `in`, if it wrote a value.
+    pub(super) fn iteration(&mut self, source: NodeId, written: Option<Ty>) -> Iteration {
+        let Node { ty, span, .. } = self.tree[source];
+        let (iterator, binding) = self.hidden_local(ty, Role::Var, span);
+        let declaration = self.node(Kind::Let(binding, source, None), Ty::UNIT, span);
+        Iteration { declaration, next: self.next_item(iterator, written != Some(ty)) }
+    }
+
+    pub(super) fn while_some(
+        &mut self,
+        id: LoopId,
+        iteration: Iteration,
+        pattern: PatternId,
+        body: NodeId,
+        span: Span,
+    ) -> NodeId {
+        let Node { ty, span: subject_span, .. } = self.tree[iteration.next];
         let fields = self.tree.pattern_lists.add([pattern]);
-        let some = self.add_pattern(PatternKind::Fields(1, fields), self.ty(next), subject_span);
-        let condition = self.node(Kind::Matches(some, next), Ty::BOOL, subject_span);
-        let (id, (body, _)) = (open.id, self.loop_body(open, body));
+        let some = self.add_pattern(PatternKind::Fields(1, fields), ty, subject_span);
+        let condition = self.node(Kind::Matches(some, iteration.next), Ty::BOOL, subject_span);
         let repetition = self.node(Kind::While(id, Some(condition), body), Ty::UNIT, span);
-        self.sequence([declaration], repetition, span)
+        self.sequence([iteration.declaration], repetition, span)
     }
 
     /// `iterator.next()`, which must give an `Option`. It need not be public if it is the library's own.

@@ -34,7 +34,7 @@ mod text;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::conversions::Need;
+use self::conversions::{Need, Sign};
 pub use self::foreign::extern_static;
 use super::constant::{Evaluator, Value};
 use super::program::{FunctionId, InstanceId, Program, Purpose, Scope};
@@ -263,6 +263,7 @@ impl<'a, 'p> Checker<'a, 'p> {
         let ast::Expr { kind, span, .. } = self.ast[id];
         match kind {
             ExprKind::Integer(value) => self.integer_literal(value.into(), hint, span),
+            ExprKind::WideInteger(halves) => self.wide_literal(halves.bits(), Sign::Plus, hint, span),
             ExprKind::Float(double, single) => self.float_literal(double, single, hint, span),
             ExprKind::Bool(value) => self.node(Kind::Int(value.into()), Ty::BOOL, span),
             ExprKind::String(text) => self.node(Kind::Str(text), Ty::STR, span),

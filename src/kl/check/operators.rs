@@ -22,6 +22,9 @@ impl Checker<'_, '_> {
             (UnaryOp::Negate, ExprKind::Integer(value)) if !hint.is_float() => {
                 return self.integer_literal(-i128::from(value), hint, span);
             }
+            (UnaryOp::Negate, ExprKind::WideInteger(halves)) => {
+                return self.wide_literal(halves.bits(), Sign::Minus, hint, span);
+            }
             (UnaryOp::New, _) => return self.new_value(operand, hint, span),
             (UnaryOp::Complement, _) if hint.is_float() => self.expr(operand, Ty::UNKNOWN),
             _ => self.expr(operand, if literal == Literal::No { Ty::UNKNOWN } else { hint }),
@@ -107,7 +110,7 @@ impl Checker<'_, '_> {
                     Ty::F64
                 }
             }
-            ast::Expr { kind: ExprKind::Integer(_), .. } => other,
+            ast::Expr { kind: ExprKind::Integer(_) | ExprKind::WideInteger(_), .. } => other,
             // An operator computes in its own operands' type, so `x * (7 / 2)` divides integers.
             ast::Expr { literal: Literal::Integer, .. } if other.is_float() => Ty::UNKNOWN,
             _ => other,

@@ -1,6 +1,7 @@
 //! What a name, or a name after a dot, stands for.
 
 use super::builtins::Builtin;
+use super::conversions::integer_kind;
 use super::*;
 use crate::kl::program::{self, Contents, DefinitionId, Item, ModuleId};
 use crate::kl::types::Tys;
@@ -250,8 +251,8 @@ impl Checker<'_, '_> {
         let float = |single: f32, double: f64| (Kind::Float(if ty == Ty::F32 { single.into() } else { double }), ty);
         let truth = |holds: bool| (Kind::Int(holds.into()), Ty::BOOL);
         Some(match self.text(name) {
-            "MAX" if ty.is_integer() => (Kind::Int(*ty.range().end() as i64), ty),
-            "MIN" if ty.is_integer() => (Kind::Int(*ty.range().start() as i64), ty),
+            "MAX" if ty.is_integer() => (integer_kind(ty.greatest(), ty), ty),
+            "MIN" if ty.is_integer() => (integer_kind(*ty.range().start(), ty), ty),
             "MAX" if ty.is_float() => float(f32::MAX, f64::MAX),
             "MIN" if ty.is_float() => float(f32::MIN, f64::MIN),
             "EPSILON" if ty.is_float() => float(f32::EPSILON, f64::EPSILON),

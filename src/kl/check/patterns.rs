@@ -171,6 +171,7 @@ impl Checker<'_, '_> {
         match *value {
             Value::Error => PatternKind::Error,
             Value::Int(value) if ty <= Ty::U64 => PatternKind::Range(value as i64, value as i64),
+            Value::Int(value) if ty.is_wide() => self.integers_pattern(value, value, ty, span),
             Value::Float(value) => PatternKind::Float(value),
             Value::Str(text) => PatternKind::Str(text),
             Value::Record(variant, ref fields) => {
@@ -212,14 +213,20 @@ impl Checker<'_, '_> {
             let node = id.map(|id| self.expr(id, ty));
             node.map_or(Value::Int(usual), |node| self.pattern_constant(node, ty))
         };
-        let (Value::Int(least), Value::Int(end)) = (bound(low, *ty.range().start()), bound(high, *ty.range().end()))
-        else {
+        let (Value::Int(least), Value::Int(end)) = (bound(low, *ty.range().start()), bound(high, ty.greatest())) else {
             return PatternKind::Error;
         };
-        let greatest = end - i128::from(high.is_some() && !is_inclusive);
-        if least > greatest {
+        let excludes_end = high.is_some() && !is_inclusive;
+        if ty.order(least, end).is_gt() || least == end && excludes_end {
             self.report(Diagnostic::error(span, "this range is empty"));
             return PatternKind::Error;
+        }
+        self.integers_pattern(least, end.wrapping_sub(excludes_end.into()), ty, span)
+    }
+
+    fn integers_pattern(&mut self, least: i128, greatest: i128, ty: Ty, span: Span) -> PatternKind {
+        if ty.is_wide() {
+            return PatternKind::WideRange(self.integer_node(least, ty, span), self.integer_node(greatest, ty, span));
         }
         PatternKind::Range(least as i64, greatest as i64)
     }

@@ -75,7 +75,16 @@ impl Checker<'_, '_> {
                 (node, node, Ty::ERROR)
             }
         };
-        Range { ty, start, end, step: range.step.map(|step| self.integer(step, "a step")), way: range.way }
+        Range { ty, start, end, step: range.step.map(|step| self.step(step, ty)), way: range.way }
+    }
+
+    /// The step of a range of `ty`. It may be wide only if that is.
+    fn step(&mut self, step: ExprId, ty: Ty) -> NodeId {
+        let step = self.expr(step, if ty.is_wide() { Ty::I128 } else { Ty::UNKNOWN });
+        if self.ty(step).is_wide() && !ty.is_wide() && ty != Ty::ERROR {
+            self.coerce(step, Ty::I64, Need::Declared);
+        }
+        self.require_any_integer(step, "a step")
     }
 
     /// The ends of a range, converted to one integer type, and that type.
@@ -83,10 +92,11 @@ impl Checker<'_, '_> {
         // A literal takes the type of the other end.
         let is_swapped = self.ast[start].literal != Literal::No;
         let (first, second) = if is_swapped { (end, start) } else { (start, end) };
-        let first = self.integer(first, "the end of a range");
+        let first = self.expr(first, Ty::UNKNOWN);
+        let first = self.require_any_integer(first, "the end of a range");
         let second = self.expr(second, self.ty(first));
         let second =
-            if self.ty(first) == Ty::ERROR { first } else { self.require_integer(second, "the end of a range") };
+            if self.ty(first) == Ty::ERROR { first } else { self.require_any_integer(second, "the end of a range") };
         let (start, end) = if is_swapped { (second, first) } else { (first, second) };
         (start, end, self.join(&[start, end], Ty::UNKNOWN, "end of the range"))
     }
@@ -100,9 +110,28 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> NodeId {
         let Range { start, end, step, way: Way { is_inclusive, steps_from_end, is_descending }, .. } = *range;
+        if range.ty.is_wide() {
+            return self.wide_loop(id, range, pattern, body, span);
+        }
         let count = Count { pattern, start, end, is_inclusive, step, steps_from_end, is_descending };
         let count = self.tree.counts.push(count);
         self.node(Kind::Count(id, count, body), Ty::UNIT, span)
+    }
+
+    /// No register can count in a wide integer, so the library has an iterator for that.
+    fn wide_loop(&mut self, id: LoopId, range: &Range, pattern: PatternId, body: NodeId, span: Span) -> NodeId {
+        let Some(instance) = self.program.library_function("runtime/wide", names::RANGE, &[range.ty], span) else {
+            return self.error_node(span);
+        };
+        let step = range.step.unwrap_or_else(|| self.node(Kind::Int(1), Ty::I64, span));
+        let (pos, mut arguments) =
+            (self.tree[step].span.start, vec![range.start, range.end, self.converted(step, Ty::I128)]);
+        for truth in [range.way.is_inclusive, range.way.steps_from_end, range.way.is_descending] {
+            arguments.push(self.node(Kind::Int(truth.into()), Ty::BOOL, span));
+        }
+        let source = self.direct_call(instance, arguments, span, pos);
+        let iteration = self.iteration(source, None);
+        self.while_some(id, iteration, pattern, body, span)
     }
 
     /// `range.map(f)` is `{ let list = []; for i in range { list.push(f(i)); } list }`, and likewise the other two.

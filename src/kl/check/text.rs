@@ -61,6 +61,7 @@ impl Checker<'_, '_> {
 
     /// `str.from_char(code)`
     fn character(&mut self, code: NodeId) -> NodeId {
+        let code = self.require_integer(code, "a character");
         let (span, code) = (self.tree[code].span, self.converted(code, Ty::I64));
         match self.program.library_method(Ty::STR, names::FROM_CHAR, span) {
             Some(instance) => self.direct_call(instance, [code], span, span.start),

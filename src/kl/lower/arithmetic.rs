@@ -52,6 +52,9 @@ impl Lowerer<'_, '_, '_> {
         if let Some(method) = self.program.operator_method(op, ty) {
             return self.call_method(ty, method, &[left, right]);
         }
+        if ty.is_wide() {
+            return self.wide_binary(op, (left, ty), (right, right_type));
+        }
         let ([a, a_length, ..], [b, b_length, ..]) = (left.scalars(), right.scalars());
         Value::one(match ty.scalar() {
             Some(scalar) if op.is_shift() => self.shift(op, ty, a, (b, right_type), scalar),
@@ -186,10 +189,17 @@ impl Lowerer<'_, '_, '_> {
             return value;
         }
         self.builder.pos = node.pos;
+        if from.is_wide() || to.is_wide() {
+            return self.wide_conversion(value, from, to);
+        }
+        Value::one(self.scalar_conversion(value, from, to))
+    }
+
+    pub(super) fn scalar_conversion(&mut self, value: Value, from: Ty, to: Ty) -> Operand {
         let (source, value) =
             if self.program.is_enum(from) { self.tag(value, from) } else { (scalar_type(from), value.first()) };
         let target = scalar_type(to);
-        Value::one(match (from.is_float(), to.is_float()) {
+        match (from.is_float(), to.is_float()) {
             (false, false) if from.is_integer() && self.shape(to) == Shape::Pointer => {
                 let address = self.as_word(value, from);
                 self.builder.int_to_pointer(address)
@@ -203,7 +213,7 @@ impl Lowerer<'_, '_, '_> {
                 let word = self.as_word(value, from);
                 self.builder.convert(Op::IntToFloat, Type::I64, word, target)
             }
-        })
+        }
     }
 
     /// A float as an integer: toward zero, the nearest limit if it does not fit, and 0 for NaN.

@@ -76,10 +76,11 @@ impl Lowerer<'_, '_, '_> {
     }
 
     /// The bytes of a number or a `bool` that is a literal or a constant.
-    fn literal_bytes(&mut self, id: NodeId) -> Option<[u8; 8]> {
+    fn literal_bytes(&mut self, id: NodeId) -> Option<[u8; 16]> {
         let Node { kind, ty, .. } = self.tree[id];
         let value = match kind {
             Kind::Int(bits) => constant::Value::Int(bits.into()),
+            Kind::Wide(halves) => constant::Value::Int(halves.bits().cast_signed()),
             Kind::Float(value) => constant::Value::Float(value),
             Kind::Global(global) if self.program.globals[global].is_constant => self.program.global_value(global),
             _ => return None,

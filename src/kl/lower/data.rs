@@ -12,13 +12,14 @@ const EMPTY_TABLE_SIZE: u64 = 128;
 const OBJECT_COST: u64 = 128;
 
 /// The bytes of a number, a `bool` or an address.
-pub(super) fn number_bytes(value: &Known, ty: Ty) -> Option<[u8; 8]> {
-    match *value {
-        Known::Int(value) => Some((value as u64).to_le_bytes()),
-        Known::Float(value) if ty == Ty::F32 => Some(u64::from((value as f32).to_bits()).to_le_bytes()),
-        Known::Float(value) => Some(value.to_le_bytes()),
-        _ => None,
-    }
+pub(super) fn number_bytes(value: &Known, ty: Ty) -> Option<[u8; 16]> {
+    let bits: u128 = match *value {
+        Known::Int(value) => value.cast_unsigned(),
+        Known::Float(value) if ty == Ty::F32 => (value as f32).to_bits().into(),
+        Known::Float(value) => value.to_bits().into(),
+        _ => return None,
+    };
+    Some(bits.to_le_bytes())
 }
 
 /// Writes one global, and the lists and other objects that it leads to.

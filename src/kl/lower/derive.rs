@@ -33,7 +33,7 @@ impl Lowerer<'_, '_, '_> {
 
     /// The type of the one scalar that tells all about a value, if there is one.
     fn whole_scalar(&mut self, ty: Ty) -> Option<Type> {
-        if ty < Ty::STR || matches!(self.shape(ty), Shape::Reference | Shape::Pointer) {
+        if ty.scalar().is_some() || matches!(self.shape(ty), Shape::Reference | Shape::Pointer) {
             return Some(scalar_type(ty));
         }
         let layout = self.layout(ty);
@@ -51,6 +51,9 @@ impl Lowerer<'_, '_, '_> {
         let (a, b) = (self.load(a, ty), self.load(b, ty));
         if let Some(scalar) = self.whole_scalar(ty) {
             return self.builder.compare(comparison(op, ty), scalar, a.first(), b.first());
+        }
+        if ty.is_wide() {
+            return self.wide_compare(op, a, b, ty);
         }
         let words = || [a.scalars()[0], a.scalars()[1], b.scalars()[0], b.scalars()[1]];
         match op {
@@ -93,6 +96,10 @@ impl Lowerer<'_, '_, '_> {
                 self.call_runtime("__klc_hash_float", Type::I64)
             }
             Some(scalar) => self.hash_word(state, scalar, value.first()),
+            None if ty.is_wide() => {
+                let state = self.hash_word(state, Type::I64, value.first());
+                self.hash_word(state, Type::I64, value.scalars()[1])
+            }
             None if ty == Ty::STR => {
                 self.runtime("__klc_hash_str", &[state, value.scalars()[0], value.scalars()[1]], Type::I64)
             }

@@ -40,6 +40,8 @@ impl Lowerer<'_, '_, '_> {
         let node = &self.tree[id];
         let ty = node.ty;
         match node.kind {
+            Kind::Int(bits) if ty.is_wide() => self.wide(bits.into()),
+            Kind::Wide(halves) => self.wide(halves.bits().cast_signed()),
             Kind::Int(bits) => Value::one(self.builder.int(ty.scalar().unwrap_or(Type::I64), bits)),
             Kind::Float(value) => Value::one(self.float(ty, value)),
             Kind::Str(text) => Value::Scalars(self.string(text)),
@@ -56,6 +58,7 @@ impl Lowerer<'_, '_, '_> {
             Kind::Header(..) | Kind::Dereference(_) | Kind::Index(..) | Kind::Entry(..) => self.indirect_place(node),
             Kind::Binary(op, ..) if op.is_logical() => self.truth(id),
             Kind::Binary(..) => self.chain(id),
+            Kind::Negate(operand) | Kind::Complement(operand) if ty.is_wide() => self.wide_unary(node, operand),
             Kind::Negate(operand) | Kind::Not(operand) | Kind::Complement(operand) => {
                 Value::one(self.unary(node, operand))
             }
@@ -124,6 +127,7 @@ impl Lowerer<'_, '_, '_> {
 
     fn small_constant(&mut self, value: &constant::Value, ty: Ty) -> Option<Value> {
         Some(match *value {
+            constant::Value::Int(value) if ty.is_wide() => self.wide(value),
             constant::Value::Int(value) => {
                 Value::one(self.builder.int(ty.scalar().unwrap_or(Type::POINTER), value as i64))
             }

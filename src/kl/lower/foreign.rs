@@ -3,7 +3,9 @@
 use super::calls::Values;
 use super::*;
 use crate::ir::abi::{self, Aggregate, Arguments, Parameters};
-use crate::kl::program::Parameter;
+use crate::kl::program::{Function, Parameter};
+use crate::kl::syntax::ast::Body;
+use crate::outline::{Extern, Passing};
 
 /// How C sees a value.
 enum Form {
@@ -11,6 +13,35 @@ enum Form {
     /// The type that it is passed as, and the type that it is.
     Scalar(Type, Type),
     Aggregate(Aggregate),
+}
+
+impl Emitter<'_> {
+    /// How the program expects to call each of its `extern` functions: as a definition in KL would be called.
+    pub fn externs(&mut self, program: &mut Program) -> Vec<Extern> {
+        let (tree, mut family, mut externs) = (Tree::default(), Family::default(), Vec::new());
+        for id in program.functions.indices() {
+            let Function { module, item, syntax, .. } = program.functions[id];
+            if !matches!(syntax.body, Body::Extern) || program.is_library(module) || program.error_count > 0 {
+                continue;
+            }
+            let Some(instance) = program.plain_instance(id) else { continue };
+            let signature = program.instances[instance].signature;
+            // No code is kept, so any symbol will do.
+            let mut lowerer = Lowerer::new(program, self, (&tree, &mut family), SymbolId::new(0), syntax.attributes);
+            lowerer.receive_from_c(instance);
+            let result = lowerer.arbitrary(signature.result);
+            lowerer.return_value(result, signature.result);
+            let passing = Passing::of(&lowerer.builder.finish());
+            let takes_str = program.parameters[signature.parameters].iter().any(|parameter| parameter.ty == Ty::STR);
+            externs.push(Extern {
+                name: program.names.text(item.ident.name).to_owned(),
+                span: item.ident.span,
+                passing,
+                takes_str,
+            });
+        }
+        externs
+    }
 }
 
 impl Lowerer<'_, '_, '_> {

@@ -28,6 +28,7 @@ mod places;
 mod text;
 mod threads;
 mod values;
+mod wide;
 
 use std::rc::Rc;
 

@@ -79,6 +79,7 @@ impl Lowerer<'_, '_, '_> {
         match self.tree[pattern].kind {
             PatternKind::Any
             | PatternKind::Range(..)
+            | PatternKind::WideRange(..)
             | PatternKind::Float(_)
             | PatternKind::Str(_)
             | PatternKind::Error => {}
@@ -182,6 +183,12 @@ impl Lowerer<'_, '_, '_> {
             PatternKind::Range(least, greatest) => {
                 let value = self.load(value, ty).first();
                 self.is_within(value, ty, least, greatest)
+            }
+            PatternKind::WideRange(least, greatest) => {
+                let (value, least, greatest) = (self.load(value, ty), self.value(least), self.value(greatest));
+                let is_large_enough = self.compare(BinaryOp::GreaterEqual, value, least, ty);
+                self.continue_if(is_large_enough, failure);
+                self.compare(BinaryOp::LessEqual, value, greatest, ty)
             }
             PatternKind::Float(number) => {
                 let number = Value::one(self.float(ty, number));

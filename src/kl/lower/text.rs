@@ -121,6 +121,7 @@ impl Lowerer<'_, '_, '_> {
             Ty::BOOL => "__klc_write_bool",
             Ty::F32 => "__klc_write_f32",
             Ty::F64 => "__klc_write_f64",
+            Ty::I128 | Ty::U128 => return self.write_with(out, value, ty, Spec::PLAIN),
             _ if ty.is_signed() => "__klc_write_int",
             _ if ty.is_integer() || self.shape(ty) == Shape::Pointer => "__klc_write_uint",
             _ if matches!(self.shape(ty), Shape::Interface(_)) => return self.write_interface(out, value, quotes),
@@ -170,6 +171,10 @@ impl Lowerer<'_, '_, '_> {
             Ty::STR => "__klc_format_str",
             Ty::F32 => "__klc_format_f32",
             Ty::F64 => "__klc_format_f64",
+            Ty::I128 | Ty::U128 => {
+                self.call_wide("format", &[Value::one(out), value, Value::one(width), Value::one(flags)], ty);
+                return;
+            }
             _ if ty.is_signed() => "__klc_format_int",
             _ if ty.is_integer() => "__klc_format_uint",
             _ => {

@@ -139,6 +139,7 @@ impl Program<'_> {
         self.open_layouts.push(ty);
         let mut layout = match self.types.shape(ty) {
             _ if ty == Ty::STR => Layout::scalars(Type::I64, 2, 0b01, classes::STR, false),
+            _ if ty.is_wide() => Layout::scalars(Type::I64, 2, 0, classes::number(Type::I64), false),
             Shape::Primitive | Shape::Parameter(..) | Shape::Inout | Shape::Bounded(_) => {
                 ty.scalar().map_or_else(Layout::empty, |ty| Layout::scalars(ty, 1, 0, classes::number(ty), false))
             }

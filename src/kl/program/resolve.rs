@@ -277,7 +277,6 @@ pub fn foreign_type(name: &str) -> Option<&'static str> {
         "int" | "Int" | "long" | "isize" | "usize" | "size_t" | "int64" | "int64_t" | "Integer" => "write `i64`",
         "uint" | "uint64" | "uint64_t" | "unsigned" => "write `u64`",
         "int32" | "int32_t" => "write `i32`",
-        "i128" | "u128" => "the widest integers are `i64` and `u64`",
         "byte" | "uint8" | "uint8_t" => "write `u8`",
         "char" | "rune" => "write `u8` for a byte, or `u32` for a character's code",
         "float" | "double" | "float64" | "Double" => "write `f64`",

@@ -198,6 +198,8 @@ pub enum Literal {
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
     Integer(u64),
+    /// One that is too large for that.
+    WideInteger(Halves),
     /// The nearest value of each type.
     Float(f64, f32),
     Bool(bool),
@@ -264,6 +266,20 @@ pub enum ExprKind {
     Defer(ExprId),
     Assign(Option<BinaryOp>, ExprId, ExprId, Pos),
     Error,
+}
+
+/// 128 bits, which as a `u128` would be aligned to 16 bytes and so make every node larger.
+#[derive(Clone, Copy, Debug)]
+pub struct Halves([u64; 2]);
+
+impl Halves {
+    pub fn of(bits: u128) -> Halves {
+        Halves([bits as u64, (bits >> 64) as u64])
+    }
+
+    pub fn bits(self) -> u128 {
+        u128::from(self.0[1]) << 64 | u128::from(self.0[0])
+    }
 }
 
 impl ExprKind {

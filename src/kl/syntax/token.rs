@@ -95,5 +95,5 @@ impl Token {
 #[derive(Debug, Default)]
 pub struct Tokens {
     pub list: Vec<Token>,
-    pub integers: Vec<u64>,
+    pub integers: Vec<u128>,
 }

@@ -29,19 +29,19 @@ impl Lexer<'_> {
             Some(value) => self.push_integer(TokenKind::Integer, start, value),
             None => {
                 let error = self.error(start, "this number is too large for any integer type");
-                self.reject(start, error.note(format!("the largest `u64` is {}", u64::MAX)));
+                self.reject(start, error.note(format!("the largest `u128` is {}", u128::MAX)));
             }
         }
     }
 
-    pub(super) fn push_integer(&mut self, kind: TokenKind, start: usize, value: u64) {
+    pub(super) fn push_integer(&mut self, kind: TokenKind, start: usize, value: u128) {
         self.push(kind, start, self.tokens.integers.len() as u32);
         self.tokens.integers.push(value);
     }
 
     /// Reads digits and underscores. Gives their value, unless it overflows.
-    fn digits(&mut self, radix: u32) -> Option<u64> {
-        let mut value = Some(0_u64);
+    fn digits(&mut self, radix: u32) -> Option<u128> {
+        let mut value = Some(0_u128);
         loop {
             match char::from(self.peek(0)).to_digit(radix) {
                 Some(digit) => value = value.and_then(|high| high.checked_mul(radix.into())?.checked_add(digit.into())),

@@ -191,7 +191,7 @@ impl Lexer<'_> {
         let code = match self.peek(0) {
             b'\'' | b'\n' | 0 => None,
             b'\\' => match self.escape() {
-                Escape::Byte(byte) => Some(u64::from(byte)),
+                Escape::Byte(byte) => Some(u128::from(byte)),
                 Escape::Character(character) => Some(character.into()),
                 Escape::Nothing => None,
             },

@@ -1,7 +1,7 @@
 //! Expressions.
 
 use super::TokenKind::*;
-use super::{BinaryOp, ExprId, ExprKind, Ident, Parameter, UnaryOp};
+use super::{BinaryOp, ExprId, ExprKind, Halves, Ident, Parameter, UnaryOp};
 use super::{Parsed, Parser, Reported, Several, TokenKind};
 use crate::diagnostic::Diagnostic;
 use crate::kl::names;
@@ -242,7 +242,10 @@ impl Parser<'_> {
         let token = self.advance();
         let kind = match token.kind {
             Identifier | SelfValue => ExprKind::Name(token.name()),
-            Integer | Character => ExprKind::Integer(self.integers[token.value as usize]),
+            Integer | Character => match self.integers[token.value as usize] {
+                value if value >> 64 == 0 => ExprKind::Integer(value as u64),
+                value => ExprKind::WideInteger(Halves::of(value)),
+            },
             Float => {
                 let digits = self.text(token.span).replace('_', "");
                 ExprKind::Float(digits.parse().unwrap_or_default(), digits.parse().unwrap_or_default())

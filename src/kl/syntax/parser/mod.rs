@@ -53,7 +53,7 @@ struct Parser<'a> {
     file: &'a SourceFile,
     /// Mutable so that `>>` can be taken one half at a time.
     tokens: &'a mut [Token],
-    integers: &'a [u64],
+    integers: &'a [u128],
     at: usize,
     diagnostics: &'a mut Vec<Diagnostic>,
     ast: Ast,
@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
     fn add(&mut self, kind: ExprKind, start: Span) -> ExprId {
         let literal = |id: ExprId| self.ast[id].literal;
         let literal = match kind {
-            ExprKind::Integer(_) => Literal::Integer,
+            ExprKind::Integer(_) | ExprKind::WideInteger(..) => Literal::Integer,
             ExprKind::Float(..) => Literal::Float,
             ExprKind::Parenthesised(inner) | ExprKind::Unary(UnaryOp::Negate | UnaryOp::Complement, inner) => {
                 literal(inner)
