@@ -5,6 +5,7 @@
 
 use pretty_assertions::assert_eq;
 
+use crate::programs::Program;
 use crate::support::{self, KLC, Scratch};
 
 #[derive(Debug, Default)]
@@ -54,6 +55,7 @@ fn kl_pages_print_what_they_say() {
 #[test]
 fn examples_run_and_pass_their_tests() {
     support::check_all(&support::entries(&support::repository("examples")), |path| {
+        let path = &Program(path.clone()).root();
         let ran = support::run_with_input(support::command(KLC).args(["run", "-Werror"]).arg(path), b"some words");
         assert!(!ran.success().is_empty());
         let report = support::run(support::command(KLC).arg("test").arg(path)).success();

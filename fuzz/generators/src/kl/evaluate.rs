@@ -43,6 +43,7 @@ pub fn run(module: &Module) -> Option<(Outcome, Vec<bool>)> {
 /// A way for an expression to end without a value.
 enum Exit {
     Break(Variable),
+    BreakWith(Variable, Value),
     Continue(Variable),
     Return(Value),
     Panic,
@@ -180,9 +181,13 @@ impl Machine<'_> {
                 self.evaluate(&parts[chosen])?
             }
             Expr::Match(subject, arms) => self.match_arms(subject, arms)?,
-            Expr::Block(statements, value) => {
-                self.scoped(|this| this.all(statements).and_then(|_| this.evaluate(value)))?
-            }
+            Expr::Block(statements, value) => self.scoped(|this| this.block(statements, value))?,
+            Expr::Defer(_) => unreachable!("only a statement is deferred"),
+            Expr::ValueLoop(label, body) => match self.evaluate(body) {
+                Err(Exit::BreakWith(left, value)) if left == *label => value,
+                other => other?,
+            },
+            Expr::BreakWith(label, value) => return Err(Exit::BreakWith(*label, self.evaluate(value)?)),
             Expr::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.argument(argument)).collect::<Flow<_>>()?;
                 self.call_lending(&self.module.functions[*function], arguments)?
@@ -224,6 +229,21 @@ impl Machine<'_> {
                 ended => ended.map(|()| Value::Unit)?,
             },
         })
+    }
+
+    fn block(&mut self, statements: &[Expr], value: &Expr) -> Flow {
+        for (index, statement) in statements.iter().enumerate() {
+            let Expr::Defer(deferred) = statement else {
+                self.evaluate(statement)?;
+                continue;
+            };
+            let outcome = self.block(&statements[index + 1..], value);
+            if !matches!(outcome, Err(Exit::Panic | Exit::TooLong | Exit::Unspecified)) {
+                self.evaluate(deferred)?;
+            }
+            return outcome;
+        }
+        self.evaluate(value)
     }
 
     fn binary(&mut self, operator: Operator, left: &Value, right: &Value, site: Site) -> Flow {
@@ -380,6 +400,16 @@ impl Machine<'_> {
             }
             (Pattern::Range(low, high), _) => (*low..=*high).contains(&value.int()),
             (Pattern::Either(patterns), _) => patterns.iter().any(|pattern| self.matches(pattern, value)),
+            (Pattern::Elements(patterns, rest), _) => {
+                let mut items = value.clone().with_parts(|items| items.clone());
+                if let Some(at) = *rest {
+                    let Some(count) = (items.len() + 1).checked_sub(patterns.len()) else { return false };
+                    let others = items.drain(at..at + count).collect();
+                    items.insert(at, Value::Group(Shape::Array, others));
+                }
+                patterns.len() == items.len()
+                    && patterns.iter().zip(&items).all(|(pattern, item)| self.matches(pattern, item))
+            }
             (Pattern::Group(wanted, patterns), Value::Group(shape, parts)) => {
                 wanted == shape && patterns.iter().zip(parts).all(|(pattern, part)| self.matches(pattern, part))
             }
@@ -451,6 +481,16 @@ impl Machine<'_> {
             (MapItems, [list, function]) => {
                 let items = list.with_parts(|items| items.clone()).into_iter();
                 Value::group(Shape::List, items.map(|item| self.apply(function, vec![item])).collect::<Flow<_>>()?)
+            }
+            (MapRange, [count, function]) => {
+                let items = (0..count.int()).map(|index| self.apply(function, vec![Value::Int(index, Int::I64)]));
+                Value::group(Shape::List, items.collect::<Flow<_>>()?)
+            }
+            (GetSlot | Fetch, [Value::Ref(slot)]) => slot.borrow_mut().with_parts(|fields| fields[0].clone()),
+            (Fetch, [record]) => record.with_parts(|fields| fields[0].clone()),
+            (SetSlot, [Value::Ref(slot), value]) => {
+                slot.borrow_mut().with_parts(|fields| fields[0] = value.clone());
+                Value::Unit
             }
             (Contains, [list, wanted]) => {
                 Value::Bool(list.with_parts(|items| items.clone()).iter().any(|item| item.equals(wanted)))

@@ -3,7 +3,7 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use super::tree::{Int, Operator, Type};
-use super::value::Value;
+use super::value::{Value, cell};
 
 /// The result of an operation. If it panics, the error is the result of its guarded form.
 pub type Checked = Result<Value, Value>;
@@ -73,6 +73,8 @@ pub fn convert(value: &Value, ty: &Type) -> Value {
         _ => None,
     };
     match (float, ty) {
+        (_, Type::Slot(..)) if matches!(value, Value::Ref(_)) => value.clone(),
+        (_, Type::Slot(..)) => Value::Ref(cell(value.clone())),
         (Some(value), &Type::Int(ty)) => Value::Int((value as i128).clamp(ty.min(), ty.max()), ty),
         (Some(value), Type::F32) => Value::F32(value as f32),
         (Some(value), _) => Value::F64(value),

@@ -19,13 +19,27 @@ pub fn source(module: &Module, guarded: &[bool]) -> String {
     for (variable, ty, value) in &module.statics {
         text += &format!("static v{variable}: {} = {};\n", type_name(ty), printer.expected(value));
     }
+    let has_slots =
+        text.contains("Slot<") || text.contains("fetch(") || text.contains(".get()") || text.contains(".set(");
     for (number, fields) in module.structs.iter().enumerate() {
-        let fields = commas(fields.iter().enumerate(), |(index, ty)| format!("f{index}: {}", type_name(ty)));
-        text += &format!("struct S{number} {{ {fields} }}\n");
+        let first = type_name(&fields[0]);
+        text += &format!("struct S{number} {{ {} }}\nimpl S{number} {{\n", named(fields.iter().map(type_name)));
+        if has_slots {
+            text += &format!("fn get(self) -> {first} {{ self.f0 }}\n");
+            text += &format!("fn set(inout self, value: {first}) {{ self.f0 = value; }}\n");
+        }
+        if Shape::Struct(number).has_to_str() && module.printable_structs[number] {
+            text += "fn to_str(self) -> str { f\"<{self}>\" }\n";
+        }
+        text += "}\n";
     }
     for (number, variants) in module.enums.iter().enumerate() {
-        let variant =
-            |(index, payload): (usize, &Vec<Type>)| format!("V{index}{}", payload_of(commas(payload, type_name)));
+        let variant = |(index, payload): (usize, &Vec<Type>)| {
+            format!(
+                "V{index}{}",
+                payload_of(Shape::Variant { of: number, number: index }, payload.iter().map(type_name))
+            )
+        };
         text += &format!("enum E{number} {{ {} }}\n", commas(variants.iter().enumerate(), variant));
     }
     for helper in include_str!("helpers.kl").split("\n\n") {
@@ -33,6 +47,9 @@ pub fn source(module: &Module, guarded: &[bool]) -> String {
         if name.is_some_and(|name| name == "mix" || text.contains(&format!("{name}("))) {
             text += &format!("{}\n", helper.trim_end());
         }
+    }
+    if text.contains("Slot<") {
+        text += "interface Slot<T> { fn get(self) -> T; fn set(inout self, value: T); }\n";
     }
     indent(&text)
 }
@@ -54,6 +71,7 @@ fn type_name(ty: &Type) -> String {
         Type::Function(parameters, result) => format!("fn({}) -> {}", commas(parameters, type_name), type_name(result)),
         Type::Struct(number) => format!("S{number}"),
         Type::Enum(number) => format!("E{number}"),
+        Type::Slot(_, item) => format!("Slot<{}>", type_name(item)),
         Type::Parameter => "T".to_owned(),
     }
 }
@@ -64,21 +82,29 @@ fn parameters(function: &Function) -> String {
     })
 }
 
-fn payload_of(parts: String) -> String {
-    if parts.is_empty() { parts } else { format!("({parts})") }
+fn named(parts: impl Iterator<Item = String>) -> String {
+    commas(parts.enumerate(), |(index, part)| format!("f{index}: {part}"))
+}
+
+/// What follows the name of a struct or a variant.
+fn payload_of(shape: Shape, parts: impl Iterator<Item = String>) -> String {
+    let parts: Vec<String> = parts.collect();
+    match parts.len() {
+        0 => String::new(),
+        _ if shape.has_names() => format!(" {{ {} }}", named(parts.into_iter())),
+        _ => format!("({})", parts.join(", ")),
+    }
 }
 
 /// A value or a pattern of this shape.
 fn group(shape: Shape, parts: impl Iterator<Item = String>) -> String {
-    let label = |(index, part)| if matches!(shape, Shape::Struct(_)) { format!("f{index}: {part}") } else { part };
-    let parts = commas(parts.enumerate(), label);
     match shape {
-        Shape::Tuple => format!("({parts})"),
-        Shape::Array | Shape::List => format!("[{parts}]"),
+        Shape::Tuple => format!("({})", commas(parts, |part| part)),
+        Shape::Array | Shape::List => format!("[{}]", commas(parts, |part| part)),
         Shape::Map => "Map.new()".to_owned(),
-        Shape::Struct(number) => format!("(S{number} {{ {parts} }})"),
-        Shape::Variant { of, number } => format!("E{of}.V{number}{}", payload_of(parts)),
-        Shape::Some => format!("Some({parts})"),
+        Shape::Struct(number) => format!("(S{number}{})", payload_of(shape, parts)),
+        Shape::Variant { of, number } => format!("(E{of}.V{number}{})", payload_of(shape, parts)),
+        Shape::Some => format!("Some{}", payload_of(shape, parts)),
         Shape::None => "None".to_owned(),
     }
 }
@@ -94,6 +120,10 @@ fn pattern(of: &Pattern) -> String {
         Pattern::Range(low, high) if low == high => low.to_string(),
         Pattern::Range(low, high) => format!("{low}..={high}"),
         Pattern::Group(shape, parts) => group(*shape, parts.iter().map(pattern)),
+        Pattern::Elements(parts, rest) => {
+            let part = |(index, part)| format!("{}{}", if Some(index) == *rest { ".." } else { "" }, pattern(part));
+            format!("[{}]", commas(parts.iter().enumerate(), part))
+        }
         Pattern::Either(either) => format!("{} | {}", pattern(&either[0]), pattern(&either[1])),
     }
 }
@@ -132,7 +162,11 @@ fn template(primitive: Primitive, is_guarded: bool) -> &'static str {
         Reverse => "$.reverse()",
         Sort => "$.sort()",
         MapItems => "$.map($)",
+        MapRange => "(0..$).map($)",
         Contains => "$.contains($)",
+        GetSlot => "$.get()",
+        SetSlot => "$.set($)",
+        Fetch => "fetch($)",
         Get => "$.get($)",
         Remove => "$.remove($)",
         Put => "put($, $, $)",
@@ -183,6 +217,8 @@ impl Printer<'_> {
                 format!("{} {}= {right};\n", self.place(place), symbol(operator))
             }
             Expr::Loop { variable, iteration, body } => self.loop_statement(*variable, iteration, body),
+            Expr::BreakWith(label, value) => format!("break l{label} {};\n", self.operand(value)),
+            Expr::Defer(body) => format!("defer {}\n", self.block(body)),
             Expr::Break(label) => format!("break l{label};\n"),
             Expr::Continue(label) => format!("continue l{label};\n"),
             Expr::Return(value) => format!("return {};\n", self.expected(value)),
@@ -302,6 +338,7 @@ impl Printer<'_> {
             Expr::Apply(parts) => {
                 format!("({})({})", self.operand(&parts[0]), commas(&parts[1..], |part| self.expected(part)))
             }
+            Expr::ValueLoop(label, body) => format!("(l{label}: loop {})", self.block(body)),
             Expr::Try(option) => self.operand(option) + "?",
             _ => format!("({})", self.braced(expression)),
         }

@@ -44,6 +44,9 @@ pub enum Type {
     Function(Vec<Type>, Box<Type>),
     Struct(usize),
     Enum(usize),
+    /// The interface `Slot<T>`, where `T` is the type of this struct's first field. Every struct has its methods,
+    /// `get` and `set`, for its own first field.
+    Slot(usize, Box<Type>),
     /// The `T` of the enclosing generic function.
     Parameter,
 }
@@ -94,8 +97,20 @@ pub enum Shape {
         of: usize,
         number: usize,
     },
-    Some,
     None,
+    Some,
+}
+
+impl Shape {
+    /// Whether its parts are written with names.
+    pub fn has_names(self) -> bool {
+        matches!(self, Shape::Struct(_)) || matches!(self, Shape::Variant { number, .. } if number % 2 == 1)
+    }
+
+    /// Whether it prints, if it can at all, through a `to_str` that puts it in angle brackets.
+    pub fn has_to_str(self) -> bool {
+        matches!(self, Shape::Struct(number) if number % 2 == 1)
+    }
 }
 
 /// An operation that may panic.
@@ -154,7 +169,12 @@ pub enum Primitive {
     Reverse,
     Sort,
     MapItems,
+    MapRange,
     Contains,
+    /// A `Slot`'s methods, and the first of them through a bound.
+    GetSlot,
+    SetSlot,
+    Fetch,
     Get,
     Remove,
     Put,
@@ -197,6 +217,8 @@ pub enum Pattern {
     Range(i128, i128),
     Group(Shape, Vec<Pattern>),
     Either(Box<[Pattern; 2]>),
+    /// Of a list or an array, with the place among the others of the pattern for the rest.
+    Elements(Vec<Pattern>, Option<usize>),
 }
 
 #[derive(Clone, Debug)]
@@ -273,6 +295,11 @@ pub enum Expr {
         iteration: Box<Iteration>,
         body: Box<Expr>,
     },
+    /// A `loop` that ends with a `BreakWith` if none comes before.
+    ValueLoop(Variable, Box<Expr>),
+    BreakWith(Variable, Box<Expr>),
+    /// Only as a statement of a block.
+    Defer(Box<Expr>),
     Break(Variable),
     Continue(Variable),
     Return(Box<Expr>),
@@ -309,6 +336,8 @@ pub struct Function {
 pub struct Module {
     /// The types of each struct's fields.
     pub structs: Vec<Vec<Type>>,
+    /// Which of them can be printed.
+    pub printable_structs: Vec<bool>,
     /// The payload of each variant of each enum.
     pub enums: Vec<Vec<Vec<Type>>>,
     pub statics: Vec<(Variable, Type, Expr)>,

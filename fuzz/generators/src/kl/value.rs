@@ -22,6 +22,7 @@ pub enum Value {
     Group(Shape, Vec<Value>),
     /// A list or a map, whose cell holds a group.
     Collection(Cell),
+    /// A reference, or an interface's value.
     Ref(Cell),
     Closure(Rc<Function>, Rc<[(Variable, Value)]>),
 }
@@ -125,8 +126,10 @@ fn write_group(text: &mut String, shape: Shape, parts: &[Value]) -> Option<()> {
         Shape::Tuple => ("(".to_owned(), ")"),
         Shape::Array | Shape::List => ("[".to_owned(), "]"),
         Shape::Map => ("{".to_owned(), "}"),
+        Shape::Struct(number) if shape.has_to_str() => (format!("<S{number} {{ "), " }>"),
         Shape::Struct(number) => (format!("S{number} {{ "), " }"),
         Shape::Variant { number, .. } if parts.is_empty() => (format!("V{number}"), ""),
+        Shape::Variant { number, .. } if shape.has_names() => (format!("V{number} {{ "), " }"),
         Shape::Variant { number, .. } => (format!("V{number}("), ")"),
         Shape::Some => ("Some(".to_owned(), ")"),
         Shape::None => ("None".to_owned(), ""),
@@ -141,7 +144,7 @@ fn write_group(text: &mut String, shape: Shape, parts: &[Value]) -> Option<()> {
                 *text += ": ";
                 pair[1].write(text, true)?;
             }
-            (Shape::Struct(_), _) => {
+            _ if shape.has_names() => {
                 *text += &format!("f{index}: ");
                 part.write(text, true)?;
             }

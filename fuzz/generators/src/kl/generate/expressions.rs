@@ -2,6 +2,7 @@
 
 use super::Generator;
 use super::places::Use;
+use super::statements::statements;
 use crate::choices::Chooser;
 use crate::kl::tree::Operator::*;
 use crate::kl::tree::*;
@@ -24,6 +25,8 @@ enum Form {
     Call,
     Apply,
     Try,
+    Loop,
+    Slot,
 }
 
 impl Generator<'_, '_> {
@@ -44,6 +47,8 @@ impl Generator<'_, '_> {
                 (10 * effects, Form::Call),
                 (5 * effects, Form::Apply),
                 (2 * effects, Form::Try),
+                (effects, Form::Loop),
+                (6, Form::Slot),
             ];
             let form = this.choices.weighted(&forms);
             let built = depth.checked_sub(1).and_then(|depth| this.form(form, ty, depth));
@@ -77,7 +82,38 @@ impl Generator<'_, '_> {
                 Expr::Try(Box::new(self.expression(&Type::Option(Box::new(ty.clone())), depth)))
             }
             Form::Try => return None,
+            Form::Loop => self.scoped(|this| this.value_loop(ty, depth)),
+            Form::Slot => {
+                let slot = self.type_where(|_, slot| matches!(slot, Type::Slot(_, item) if **item == *ty))?;
+                match (&slot, self.choices.below(4)) {
+                    (Type::Slot(number, _), 0) => self.primitive_on(Primitive::Fetch, &[&Type::Struct(*number)], depth),
+                    (_, 1) => self.primitive_on(Primitive::Fetch, &[&slot], depth),
+                    _ => self.primitive_on(Primitive::GetSlot, &[&slot], depth),
+                }
+            }
         })
+    }
+
+    /// `loop { …; break value; }`, whose statements may leave it sooner.
+    fn value_loop(&mut self, ty: &Type, depth: usize) -> Expr {
+        self.variables += 1;
+        let label = self.variables;
+        self.context.value_loops.push((label, ty.clone()));
+        let mut body = self.parts(2, |this| this.statement(depth));
+        body.push(Expr::BreakWith(label, Box::new(self.expression(ty, depth))));
+        Expr::ValueLoop(label, Box::new(statements(body)))
+    }
+
+    /// An interface's value: a struct that is no later than its own and has the same first field, or a reference to one.
+    fn slot(&mut self, ty: &Type, last: usize, depth: usize) -> Expr {
+        let Module { structs, printable_structs, .. } = &self.module;
+        let fits = |&number: &usize| printable_structs[number] && structs[number][0] == structs[last][0];
+        let candidates: Vec<usize> = (0..=last).filter(fits).collect();
+        let mut inside = Type::Struct(self.choices.pick(&candidates));
+        if self.choices.percent(40) {
+            inside = Type::Ref(Box::new(inside));
+        }
+        Expr::Convert(Box::new(self.expression(&inside, depth)), ty.clone())
     }
 
     fn leaf(&mut self, ty: &Type, depth: usize) -> Expr {
@@ -101,6 +137,7 @@ impl Generator<'_, '_> {
         let built = match ty {
             Type::Ref(item) => Some(self.primitive_on(Primitive::New, &[item], depth)),
             Type::Function(parameters, result) => Some(self.closure(parameters, result, false, depth)),
+            Type::Slot(last, _) => Some(self.slot(ty, *last, depth)),
             Type::Parameter => self.place(ty, Use::Read, 0).map(Expr::Read),
             // Or a struct that links to its own kind might never end.
             Type::Option(item) if depth == 0 && matches!(**item, Type::Ref(_)) => {
@@ -170,6 +207,11 @@ impl Generator<'_, '_> {
                 let list = self.expression(&source, depth);
                 let function = self.closure(&[source.arguments()[0].clone()], item, true, depth);
                 Some(self.primitive(Primitive::MapItems, vec![list, function]))
+            }
+            Type::List(item) if self.choices.percent(20) => {
+                let count = Expr::int(self.choices.pick(&[1, 3, 9]), Int::I64);
+                let function = self.closure(&[Type::I64], item, self.context.is_pure, depth);
+                Some(self.primitive(Primitive::MapRange, vec![count, function]))
             }
             Type::List(_) if self.choices.percent(25) => Some(self.primitive_on(Primitive::Copy, &[ty], depth)),
             Type::Option(item) => {
@@ -275,14 +317,24 @@ impl Generator<'_, '_> {
 
     /// Whether the type has `<`, and no NaN to make its meaning doubtful.
     pub(super) fn is_ordered(&self, ty: &Type) -> bool {
-        !self.contains(ty, |ty| {
-            !matches!(ty, Type::Int(_) | Type::Str | Type::Tuple(_) | Type::Array(..) | Type::List(_))
-        })
+        match ty {
+            Type::Int(_) | Type::Str | Type::Bool => true,
+            Type::Array(item, _) | Type::List(item) => self.is_ordered(item),
+            Type::Tuple(_) | Type::Struct(_) | Type::Enum(_) | Type::Option(_) => {
+                self.forms(ty).iter().flat_map(|form| &form.1).all(|part| self.is_ordered(part))
+            }
+            _ => false,
+        }
     }
 
     /// A `match` on a value of some type, with arms made by `body`.
     pub(super) fn match_on_any(&mut self, depth: usize, mut body: impl FnMut(&mut Self) -> Expr) -> Expr {
-        let ty = self.type_where(|_, ty| matches!(ty, Type::Int(_) | Type::Tuple(_) | Type::Option(_) | Type::Enum(_)));
+        let ty = self.type_where(|_, ty| {
+            matches!(
+                ty,
+                Type::Int(_) | Type::Tuple(_) | Type::Option(_) | Type::Enum(_) | Type::List(_) | Type::Array(..)
+            )
+        });
         let ty = ty.unwrap_or(Type::I64);
         let mut subject = self.expression(&ty, depth);
         if let Type::Int(int) = ty
@@ -314,6 +366,26 @@ impl Generator<'_, '_> {
         Expr::Match(Box::new(subject), arms)
     }
 
+    fn elements_pattern(&mut self, ty: &Type, item: &Type, depth: usize) -> Pattern {
+        let length = if let Type::Array(_, length) = *ty { Some(length) } else { None };
+        let count = self.choices.below(4).min(length.unwrap_or(usize::MAX));
+        let mut parts = Vec::new();
+        for _ in 0..count {
+            let depth = self.choices.below(depth);
+            parts.push(self.pattern(item, depth));
+        }
+        let has_rest = length.is_some_and(|length| length > count) || self.choices.percent(60);
+        let rest = has_rest.then(|| self.choices.below(count + 1));
+        if let Some(at) = rest {
+            // The rest of a list may be empty, which no generated list is.
+            let others = length
+                .filter(|&length| length > count)
+                .map(|length| Type::Array(Box::new(item.clone()), length - count));
+            parts.insert(at, others.map_or(Pattern::Any, |others| Pattern::Bind(self.declare(&others, false))));
+        }
+        Pattern::Elements(parts, rest)
+    }
+
     /// A pattern that tests `depth` levels of a value.
     fn pattern(&mut self, ty: &Type, depth: usize) -> Pattern {
         match ty {
@@ -342,6 +414,7 @@ impl Generator<'_, '_> {
                 };
                 Pattern::Group(shape, parts.iter().map(part).collect())
             }
+            Type::List(item) | Type::Array(item, _) if depth > 0 => self.elements_pattern(ty, item, depth),
             _ if self.choices.percent(80) => Pattern::Bind(self.declare(ty, false)),
             _ => Pattern::Any,
         }

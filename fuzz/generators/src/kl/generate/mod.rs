@@ -47,6 +47,8 @@ struct Context {
     locals: Vec<Local>,
     /// The loops that can be left from here.
     loops: Vec<Variable>,
+    /// The loops that can be left from here with a value, each with its type.
+    value_loops: Vec<(Variable, Type)>,
     /// The type that `return` takes, outside `main`.
     result: Option<Type>,
     /// The function being generated, if it may call itself.

@@ -22,6 +22,7 @@ enum Form {
     Loop,
     Kernel,
     OffsetReads,
+    Defer,
 }
 
 /// What the body of a loop over arrays works with.
@@ -58,6 +59,7 @@ impl Generator<'_, '_> {
             (2, Form::Leave),
             (4 * nests, Form::If),
             (nests, Form::Match),
+            (2 * nests, Form::Defer),
             (4 * loops, Form::Loop),
             (4 * loops, Form::Kernel),
             (nests * usize::from(self.context.trips == 1), Form::OffsetReads),
@@ -81,6 +83,10 @@ impl Generator<'_, '_> {
             }
             Form::Match => Some(self.match_on_any(inner, |this| this.block(&Type::Unit, 1, inner))),
             Form::Loop => Some(self.scoped(|this| this.loop_statement(inner))),
+            Form::Defer => Some(self.scoped(|this| {
+                (this.context.loops, this.context.value_loops, this.context.result) = (Vec::new(), Vec::new(), None);
+                Expr::Defer(Box::new(this.block(&Type::Unit, 2, inner)))
+            })),
             Form::Kernel => self.scoped(Self::kernel),
             Form::OffsetReads => Some(self.offset_reads(inner)),
         };
@@ -149,6 +155,7 @@ impl Generator<'_, '_> {
             (Type::List(item), 0..3) => self.primitive_on(Primitive::Grow, &[&ty, item], depth),
             (Type::List(_), 3) if self.is_ordered(&ty) => self.primitive_on(Primitive::Sort, &[&ty], depth),
             (Type::List(_), 3 | 4) => self.primitive_on(Primitive::Reverse, &[&ty], depth),
+            (Type::Slot(_, item), 0..5) => self.primitive_on(Primitive::SetSlot, &[&ty, item], depth),
             (Type::Map(key, value), 0..5) => self.primitive_on(Primitive::Put, &[&ty, key, value], depth),
             _ => {
                 let places = [self.place(&ty, Use::Write, depth)?, self.place(&ty, Use::Write, depth)?];
@@ -160,6 +167,9 @@ impl Generator<'_, '_> {
     /// `if … { break; }` and its like.
     fn leave(&mut self, depth: usize) -> Option<Expr> {
         let jump = match self.choices.below(5) {
+            0 | 1 if let Some((label, ty)) = self.context.value_loops.last().cloned() => {
+                Expr::BreakWith(label, Box::new(self.expression(&ty, depth)))
+            }
             0 | 1 if !self.context.loops.is_empty() => Expr::Break(self.choices.pick(&self.context.loops)),
             2 | 3 if !self.context.loops.is_empty() => Expr::Continue(self.choices.pick(&self.context.loops)),
             _ => {

@@ -41,9 +41,15 @@ impl Generator<'_, '_> {
 
     fn compound_type(&mut self) -> Type {
         let item = Box::new(self.any_type());
-        match self.choices.below(20) {
+        let printable: Vec<usize> =
+            (0..self.module.structs.len()).filter(|&it| self.module.printable_structs[it]).collect();
+        if !printable.is_empty() && self.choices.percent(35) {
+            let number = self.choices.pick(&printable);
+            return Type::Slot(number, Box::new(self.module.structs[number][0].clone()));
+        }
+        match self.choices.below(22) {
             // Heap values that hold pointers among their numbers, for the collector to trace.
-            17.. => {
+            17..20 => {
                 let holder = Box::new(Type::Tuple(vec![self.number_type(), Type::Ref(item)]));
                 if self.choices.percent(50) { Type::List(holder) } else { Type::Ref(holder) }
             }
@@ -52,12 +58,13 @@ impl Generator<'_, '_> {
             4 => Type::List(Box::new(self.number_type())),
             5 => Type::List(item),
             6 => Type::Tuple(self.some_types(2, 4)),
-            7 | 8 => {
+            7 | 8 | 20.. => {
                 let (number, mut fields) = (self.module.structs.len(), self.some_types(1, 5));
                 let link = Type::Option(Box::new(Type::Ref(Box::new(Type::Struct(number)))));
                 let is_linked = self.choices.percent(20);
                 fields.extend(is_linked.then(|| link.clone()));
                 self.module.structs.push(fields);
+                self.module.printable_structs.push(self.is_printable(&Type::Struct(number)));
                 self.palette.extend(is_linked.then_some(link));
                 Type::Struct(number)
             }
@@ -109,7 +116,7 @@ impl Generator<'_, '_> {
 
     /// Whether values of the type can be printed, and compared in only one way.
     pub(super) fn is_plain(&self, ty: &Type) -> bool {
-        self.is_printable(ty) && !self.contains(ty, |ty| matches!(ty, Type::Map(..)))
+        self.is_printable(ty) && !self.contains(ty, |ty| matches!(ty, Type::Map(..) | Type::Slot(..)))
     }
 
     pub(super) fn is_printable(&self, ty: &Type) -> bool {
@@ -172,7 +179,7 @@ impl Generator<'_, '_> {
                 let text = self.choices.pick(&["", "a", "b", "ab", "né", "longer than sixteen bytes"]);
                 return Some(Expr::Literal(Value::Str(text.into())));
             }
-            Type::Function(..) | Type::Ref(_) | Type::Parameter => return None,
+            Type::Function(..) | Type::Ref(_) | Type::Slot(..) | Type::Parameter => return None,
             Type::Array(item, _) | Type::List(item) => {
                 let (shape, length) = match ty {
                     Type::Array(_, length) => (Shape::Array, *length),
