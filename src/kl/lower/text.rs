@@ -133,9 +133,10 @@ impl Lowerer<'_, '_, '_> {
 
     /// Writes a value that has parts, or `...` if it is shared and is being written already.
     fn write_compound(&mut self, out: Operand, value: Value, ty: Ty, quotes: bool) {
+        // One of the library's containers is known by the pointer that it starts with.
         let is_shared = matches!(self.shape(ty), Shape::Reference | Shape::List)
             || matches!(value, Value::Scalars(_))
-                && !self.program.is_enum(ty)
+                && self.layout(ty).pointers & 1 != 0
                 && self.program.has_library_method(ty, names::SHOW);
         if !is_shared || !self.program.contents(ty).intersects(Contents::MAY_RECUR) {
             return self.write_contents(out, value, ty, quotes);

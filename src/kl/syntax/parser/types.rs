@@ -5,6 +5,9 @@ use super::{Parsed, Parser, Several, Type, TypeId, TypeKind};
 use crate::diagnostic::Diagnostic;
 use crate::kl::names;
 
+/// How far ahead the end of the type arguments after `as` is looked for.
+const MOST_ARGUMENT_TOKENS: usize = 256;
+
 impl Parser<'_> {
     pub(super) fn ty(&mut self) -> Parsed<TypeId> {
         let ty = self.type_with(true)?;
@@ -16,9 +19,31 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    /// The type after `as`, where a `<` that follows a name compares.
+    /// The type after `as`, where a `<` that follows a name compares, unless its `>` ends the expression.
     pub(super) fn cast_type(&mut self) -> Parsed<TypeId> {
-        self.type_with(false)
+        self.type_with(self.has_closed_arguments())
+    }
+
+    fn has_closed_arguments(&self) -> bool {
+        let name_length = if self.ahead(1).kind == Dot { 3 } else { 1 };
+        if self.ahead(name_length).kind != Less {
+            return false;
+        }
+        let mut depth = 0;
+        for distance in name_length..MOST_ARGUMENT_TOKENS {
+            match self.ahead(distance).kind {
+                Less => depth += 1,
+                Greater => depth -= 1,
+                ShiftRight => depth -= 2,
+                Semicolon | OpenBrace | End => return false,
+                _ => {}
+            }
+            if depth <= 0 {
+                let next = self.ahead(distance + 1).kind;
+                return matches!(next, Semicolon | Comma | CloseParen | CloseBracket | CloseBrace | HoleEnd | As);
+            }
+        }
+        false
     }
 
     /// ```text
