@@ -217,9 +217,10 @@ const OPTIMISATIONS: &str = "\
     profile-partial-training profile-use reciprocal-math ree regmove rename-registers section-anchors \
     semantic-interposition signed-zeros simd-cost-model split-ivs-in-unroller split-loops split-paths \
     split-wide-types* stack-reuse stdarg-opt store-merging strength-reduce strict-flex-arrays \
-    strict-volatile-bitfields thread-jumps tls-model tracer unconstrained-commons trapping-math unit-at-a-time unsafe-loop-optimizations \
-    unsafe-math-optimizations unswitch-loops use-linker-plugin variable-expansion-in-unroller vect-cost-model \
-    version-loops-for-strides vpt web whole-program zero-initialized-in-bss";
+    strict-volatile-bitfields thread-jumps tls-model tracer unconstrained-commons trapping-math unit-at-a-time \
+    unsafe-loop-optimizations unsafe-math-optimizations unswitch-loops use-linker-plugin \
+    variable-expansion-in-unroller vect-cost-model version-loops-for-strides vpt web whole-program \
+    zero-initialized-in-bss";
 
 /// These concern only messages and debug information.
 const REPORTS: &str = "\

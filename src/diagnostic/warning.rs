@@ -47,7 +47,6 @@ warnings! {
     ArrayBounds           "array-bounds"                    Always,
     AttributeWarning      "attribute-warning"               Always,
     Attributes            "attributes"                      Always,
-    BuiltinMismatch       "builtin-declaration-mismatch"    Always,
     Cpp                   "cpp"                             Always,
     Deprecated            "deprecated-declarations"         Always,
     DiscardedQualifiers   "discarded-qualifiers"            Always,
@@ -101,6 +100,7 @@ impl Warning {
             "unused" => self.name().starts_with("unused-") && self != Warning::UnusedResult,
             "implicit" => matches!(self, Warning::ImplicitInt | Warning::ImplicitDeclaration),
             "format" => self == Warning::FormatExtraArguments,
+            "maybe-uninitialized" => self == Warning::Uninitialised,
             "return-mismatch" => self == Warning::ReturnType,
             _ => false,
         }
@@ -155,6 +155,8 @@ pub struct Warnings {
     given: Set,
     /// Those that were turned on or off by their own names, which outweighs any group.
     named: Set,
+    /// The same for a narrow group such as `unused`, which outweighs `all` and `extra`.
+    grouped: Set,
     failing: Set,
     excused: Set,
 }
@@ -167,7 +169,15 @@ impl Default for Warnings {
                 given.insert(warning);
             }
         }
-        Warnings { are_silenced: false, are_errors: false, given, named: none, failing: none, excused: none }
+        Warnings {
+            are_silenced: false,
+            are_errors: false,
+            given,
+            named: none,
+            grouped: none,
+            failing: none,
+            excused: none,
+        }
     }
 }
 
@@ -181,18 +191,21 @@ impl Warnings {
         let (name, level) = name.split_once('=').unwrap_or((name, ""));
         let request = if level == "0" { Request::Ignore } else { request };
         let mut is_known = false;
-        for &warning in Warning::ALL {
-            if warning.name() == name {
-                self.apply(request, warning);
-                if request != Request::Excuse {
-                    self.named.insert(warning);
-                }
-            } else if !warning.is_in(name) {
-                continue;
-            } else if request == Request::Excuse || !self.named.has(warning) {
-                self.apply(request, warning);
-            }
+        for &warning in Warning::ALL.iter().filter(|warning| warning.name() == name || warning.is_in(name)) {
             is_known = true;
+            let (is_own_name, is_wide_group) = (warning.name() == name, matches!(name, "all" | "extra"));
+            let is_outweighed =
+                (self.named.has(warning) && !is_own_name) || (self.grouped.has(warning) && is_wide_group);
+            if request == Request::Excuse {
+                self.apply(request, warning);
+            } else if !is_outweighed {
+                self.apply(request, warning);
+                if is_own_name {
+                    self.named.insert(warning);
+                } else if !is_wide_group {
+                    self.grouped.insert(warning);
+                }
+            }
         }
         if is_known || name.starts_with("analyzer-") || NEVER_GIVEN.split(' ').any(|known| known == name) {
             Ok(())
@@ -203,7 +216,7 @@ impl Warnings {
 
     /// Like [`Self::request`], for a pragma, which outweighs whatever was said before it.
     pub fn insist(&mut self, request: Request, name: &str) -> Result<(), UnknownWarning> {
-        self.named = Set::default();
+        (self.named, self.grouped) = (Set::default(), Set::default());
         self.request(request, name)
     }
 
@@ -249,6 +262,8 @@ impl Warnings {
             Some(name) if !self.given.has(name) => return None,
             Some(name) if self.failing.has(name) => format!("-Werror={}", name.name()),
             Some(name) if self.excused.has(name) => return Some(diagnostic),
+            // Even gcc's `-Wextra` lacks it, so old programs that build with `-Werror` do not expect it.
+            Some(name @ Warning::OldStyleDefinition) if !self.named.has(name) => return Some(diagnostic),
             _ if self.are_errors => "-Werror".to_owned(),
             _ => return Some(diagnostic),
         };
@@ -263,34 +278,34 @@ impl Warnings {
 const NEVER_GIVEN: &str = "\
     NSObject-attribute abi absolute-value address-of-packed-member aggregate-return aggressive-loop-optimizations \
     alloc-size alloc-size-larger-than alloc-zero alloca alloca-larger-than arith-conversion array-compare \
-    array-parameter attribute-alias bad-function-cast bidi-chars bool-compare bool-operation builtin-macro-redefined \
-    c++-compat c++11-compat c11-c23-compat c11-c2x-compat c23-c2y-compat c90-c99-compat c99-c11-compat \
-    calloc-transposed-args cannot-profile cast-align cast-function-type cast-qual catch-value char-subscripts chkp \
-    class-memaccess clobbered comment comments complain-wrong-lang conversion coverage-invalid-line-number \
-    coverage-mismatch ctor-dtor-privacy dangling-else dangling-pointer date-time declaration-after-statement \
-    declaration-missing-parameter-type delete-non-virtual-dtor deprecated deprecated-copy deprecated-non-prototype \
-    designated-init disabled-optimization discarded-array-qualifiers double-promotion duplicate-decl-specifier \
-    duplicated-branches duplicated-cond effc++ enum-compare enum-conversion enum-int-mismatch expansion-to-defined \
-    extra-semi fatal-errors flex-array-member-not-at-end float-conversion float-equal format-contains-nul \
-    format-diag format-nonliteral format-overflow format-security format-signedness format-truncation format-y2k \
-    format-zero-length frame-address frame-larger-than free-labels free-nonheap-object hardened header-guard hsa \
-    if-not-aligned ignored-attributes ignored-qualifiers infinite-recursion init-self inline int-in-bool-context \
-    int-to-pointer-cast invalid-memory-model invalid-offsetof invalid-pch invalid-utf8 jump-misses-init larger-than \
-    leading-whitespace logical-not-parentheses logical-op long-long lto-type-mismatch main maybe-uninitialized \
-    memset-elt-size memset-transposed-args misleading-indentation mismatched-dealloc missing-attributes \
-    missing-braces missing-declarations missing-field-initializers missing-format-attribute missing-include-dirs \
-    missing-noreturn missing-parameter-type missing-profile missing-prototypes missing-variable-declarations \
-    multistatement-macros musttail-local-addr narrowing nested-externs noexcept non-virtual-dtor nonnull \
-    nonnull-compare normalized null-dereference odr old-style-cast old-style-declaration openacc-parallelism openmp \
-    openmp-simd overlength-strings overloaded-virtual override-init override-init-side-effects packed \
-    packed-bitfield-compat packed-not-aligned padded pedantic pointer-arith pointer-compare pointer-sign \
-    pointer-to-int-cast prio-ctor-dtor psabi redundant-decls register reorder restrict return-mismatch \
-    scalar-storage-order sequence-point shadow shadow-compatible-local shadow-local shift-negative-value \
-    shift-overflow sign-conversion sign-promo sizeof-array-div sizeof-pointer-div sizeof-pointer-memaccess \
-    stack-protector stack-usage strict-aliasing strict-flex-arrays strict-null-sentinel strict-overflow \
-    strict-prototypes string-compare stringop-overflow stringop-overread stringop-truncation suggest-attribute \
-    suggest-final-methods suggest-final-types suggest-override switch-bool switch-default switch-enum \
-    switch-outside-range switch-unreachable sync-nand system-headers tautological-compare traditional \
+    array-parameter attribute-alias bad-function-cast bidi-chars bool-compare bool-operation \
+    builtin-declaration-mismatch builtin-macro-redefined c++-compat c++11-compat c11-c23-compat c11-c2x-compat \
+    c23-c2y-compat c90-c99-compat c99-c11-compat calloc-transposed-args cannot-profile cast-align cast-function-type \
+    cast-qual catch-value char-subscripts chkp class-memaccess clobbered comment comments complain-wrong-lang \
+    conversion coverage-invalid-line-number coverage-mismatch ctor-dtor-privacy dangling-else dangling-pointer \
+    date-time declaration-after-statement declaration-missing-parameter-type delete-non-virtual-dtor deprecated \
+    deprecated-copy deprecated-non-prototype designated-init disabled-optimization discarded-array-qualifiers \
+    double-promotion duplicate-decl-specifier duplicated-branches duplicated-cond effc++ enum-compare \
+    enum-conversion enum-int-mismatch expansion-to-defined extra-semi fatal-errors flex-array-member-not-at-end \
+    float-conversion float-equal format-contains-nul format-diag format-nonliteral format-overflow format-security \
+    format-signedness format-truncation format-y2k format-zero-length frame-address frame-larger-than free-labels \
+    free-nonheap-object hardened header-guard hsa if-not-aligned ignored-attributes ignored-qualifiers \
+    infinite-recursion init-self inline int-in-bool-context int-to-pointer-cast invalid-memory-model \
+    invalid-offsetof invalid-pch invalid-utf8 jump-misses-init larger-than leading-whitespace \
+    logical-not-parentheses logical-op long-long lto-type-mismatch main memset-elt-size memset-transposed-args \
+    misleading-indentation mismatched-dealloc missing-attributes missing-braces missing-declarations \
+    missing-field-initializers missing-format-attribute missing-include-dirs missing-noreturn missing-parameter-type \
+    missing-profile missing-prototypes missing-variable-declarations multistatement-macros musttail-local-addr \
+    narrowing nested-externs noexcept non-virtual-dtor nonnull nonnull-compare normalized null-dereference odr \
+    old-style-cast old-style-declaration openacc-parallelism openmp openmp-simd overlength-strings \
+    overloaded-virtual override-init override-init-side-effects packed packed-bitfield-compat packed-not-aligned \
+    padded pedantic pointer-arith pointer-compare pointer-sign pointer-to-int-cast prio-ctor-dtor psabi \
+    redundant-decls register reorder restrict scalar-storage-order sequence-point shadow shadow-compatible-local \
+    shadow-local shift-negative-value shift-overflow sign-conversion sign-promo sizeof-array-div sizeof-pointer-div \
+    sizeof-pointer-memaccess stack-protector stack-usage strict-aliasing strict-flex-arrays strict-null-sentinel \
+    strict-overflow strict-prototypes string-compare stringop-overflow stringop-overread stringop-truncation \
+    suggest-attribute suggest-final-methods suggest-final-types suggest-override switch-bool switch-default \
+    switch-enum switch-outside-range switch-unreachable sync-nand system-headers tautological-compare traditional \
     traditional-conversion trailing-whitespace trampolines trigraphs trivial-auto-var-init tsan type-limits unicode \
     unreachable-code unsafe-loop-optimizations unsuffixed-float-constants unterminated-string-initialization \
     unused-but-set-parameter unused-but-set-variable unused-const-variable unused-local-typedefs unused-macros \

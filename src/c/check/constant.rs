@@ -175,7 +175,7 @@ impl Checker<'_> {
     /// A weak symbol is null if nothing defines it, and of a bare symbol nothing is known.
     fn may_be_null(&self, base: Base) -> bool {
         match base {
-            Base::Global(global) => self.globals[global].attributes.has(Marks::WEAK),
+            Base::Global(global) => self.globals[global].attributes.has(Marks::WEAK | Marks::WEAK_REFERENCE),
             Base::String(_) => false,
             Base::Symbol(_) => true,
         }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::c::check::Component;
+use crate::c::types::Qualifiers;
 
 #[derive(Clone, Copy, Debug)]
 enum Infix {
@@ -212,6 +213,9 @@ impl Parser<'_> {
         if self.at_type() {
             return self.nested(|parser| parser.cast(opening));
         }
+        if matches!(self.kind(), TokenKind::Static | TokenKind::Constexpr) && self.next_starts_type() {
+            return self.nested(|parser| parser.static_literal(opening));
+        }
         let inner = if self.at(TokenKind::LeftBrace) { self.statement_expression() } else { self.expression() };
         self.check.tree.exprs[inner].span = opening.to(self.expect(TokenKind::RightParen));
         inner
@@ -228,6 +232,21 @@ impl Parser<'_> {
             self.check.cast(ty, operand, self.since(opening))
         };
         self.check.after_lengths(first_length, result)
+    }
+
+    /// static-literal = "(" ("static" | "constexpr") type-name ")" initialiser
+    #[cold]
+    fn static_literal(&mut self, opening: Span) -> ExprId {
+        let qualifiers = if self.at(TokenKind::Constexpr) { Qualifiers::CONST } else { Qualifiers::empty() };
+        self.advance();
+        let ty = self.type_name().with(qualifiers);
+        self.expect(TokenKind::RightParen);
+        let was_in_static = std::mem::replace(&mut self.check.is_in_static_initialiser, true);
+        let mut initialisation = self.check.start_literal(ty, self.since(opening));
+        self.initialiser(&mut initialisation);
+        let literal = self.check.finish_literal(initialisation, self.since(opening));
+        self.check.is_in_static_initialiser = was_in_static;
+        literal
     }
 
     fn compound_literal(&mut self, ty: Ty, opening: Span) -> ExprId {

@@ -24,7 +24,7 @@ const WITHOUT_EFFECT: &str = "\
     warn-common warn-once warn-execstack no-warn-execstack warn-rwx-segments no-warn-rwx-segments \
     warn-shared-textrel warn-textrel no-warn-mismatch no-warn-search-mismatch fatal-warnings no-fatal-warnings relax \
     no-relax x X discard-all discard-locals discard-none demangle no-demangle no-keep-memory reduce-memory-overheads \
-    color-diagnostics threads no-threads icf nostdlib g no-print-gc-sections default-symver";
+    color-diagnostics threads no-threads icf nostdlib g print-gc-sections no-print-gc-sections cref default-symver";
 const WITHOUT_EFFECT_WITH_VALUE: &str = "\
     O rpath rpath-link R soname h version-script dynamic-list export-dynamic-symbol exclude-libs hash-style \
     sort-section compress-debug-sections dynamic-linker plugin plugin-opt thread-count";
@@ -68,7 +68,7 @@ impl Parser {
         if result == Err(Refusal::Unknown)
             && !word.starts_with("--")
             && let Some((letter, value)) = text.split_at_checked(1)
-            && is_among(letter, "l L u z O m")
+            && is_among(letter, "l L u z O m R")
         {
             result = self.linker_option(letter, value);
         }
@@ -99,7 +99,8 @@ impl Parser {
             ("l" | "library", _) => self.own.extend(["-l".into(), value.into()]),
             ("L" | "library-path", _) => self.own.extend(["-L".into(), value.into()]),
             ("o" | "output", _) => self.own.extend(["-o".into(), value.into()]),
-            ("v" | "V" | "version" | "help", _) => self.cc.query = Some(Query::LinkerVersion),
+            ("v" | "V" | "verbose", _) => self.own.push("-v".into()),
+            ("version" | "help", _) => self.cc.query = Some(Query::LinkerVersion),
             ("m", "elf_x86_64") | ("unresolved-symbols", "report-all" | "ignore-in-shared-libs") => {}
             ("z", _) if is_among(value.split('=').next().unwrap_or(value), KEYWORDS_WITHOUT_EFFECT) => {}
             ("O", _) if value.parse::<u32>().is_err() => return Err(Refusal::Unknown),

@@ -109,6 +109,7 @@ pub fn extract(arguments: Vec<OsString>) -> Result<(Vec<OsString>, Cc), String> 
         return Err(format!("the linker's `{option}` needs a value"));
     }
     parser.cc.options.features = parser.extensions.applied_to(parser.cc.options.features);
+    parser.cc.options.preprocessor.allows_missing_headers &= parser.cc.products.rule.is_the_output;
     Ok((parser.own, parser.cc))
 }
 
