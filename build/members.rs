@@ -36,6 +36,8 @@ impl<'a> Splitter<'a> {
     pub fn split(&self, code: &[MachineCode], routines: &[Routine], tables: &mut Tables) {
         for (function, code) in self.unit.functions.iter().zip(code) {
             assert!(function.labels.is_empty(), "the library takes the address of no label");
+            assert!(code.diagnostics.is_empty(), "{:?}", code.diagnostics);
+            assert!(code.attachments.is_empty(), "the library's inline assembly makes nothing but code");
             let records = code.records.as_ref().expect("the library is compiled with records");
             let frames = klc_elf::dwarf::lone_frame(records.frame.clone());
             let (text, constants) = emit::code_sections(code, (SectionId::new(0), SectionId::new(1)), placeholder);

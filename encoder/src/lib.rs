@@ -137,6 +137,14 @@ impl<S: Copy> Assembler<S> {
         }
     }
 
+    /// Appends code that has been assembled already.
+    pub fn emit_bytes(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.encoder.write_u8(byte);
+        }
+        self.length += bytes.len() as u32;
+    }
+
     /// Makes the next instruction atomic.
     pub fn lock(&mut self) {
         self.encoder.write_u8(0xf0);
@@ -165,6 +173,11 @@ impl<S: Copy> Assembler<S> {
     /// Pads to a multiple of `boundary`, a power of two, unless that takes more than `limit` bytes.
     pub fn align(&mut self, boundary: u8, limit: u8) {
         self.gaps.push(Gap::new(self.length, GapKind::Padding { power: boundary.ilog2() as u8, limit: limit.into() }));
+    }
+
+    /// Pads to a multiple of `boundary`, a power of two, however many bytes that takes.
+    pub fn align_exactly(&mut self, boundary: u32) {
+        self.gaps.push(Gap::new(self.length, GapKind::Padding { power: boundary.ilog2() as u8, limit: boundary }));
     }
 
     /// Settles the size of every jump and gives the bytes.

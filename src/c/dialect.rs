@@ -54,6 +54,8 @@ pub struct Dialect {
     pub realigns_stack: bool,
     /// `-mno-red-zone`
     pub has_no_red_zone: bool,
+    /// `-masm=intel`
+    pub has_intel_assembly: bool,
 }
 
 /// Which functions check, before they return, that nothing has overrun their frame.

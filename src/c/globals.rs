@@ -111,6 +111,9 @@ pub struct Globals {
     /// The hash and the place in [`Unit::data`] of each string literal, so that equal ones share their bytes.
     strings: HashTable<(u32, u32)>,
     library: FxHashMap<String, SymbolId>,
+    /// The names that assembly uses, and those of their symbols that have yet to be matched with C's declarations.
+    assembly_names: FxHashMap<String, SymbolId>,
+    pub unbound_names: Vec<SymbolId>,
 }
 
 impl Globals {
@@ -166,6 +169,15 @@ impl Globals {
             .library
             .entry(name)
             .or_insert_with_key(|name| symbols.push(Symbol::new(name.as_str(), Linkage::Global, pos)))
+    }
+
+    /// The symbol for a name in assembly.
+    pub fn assembly_symbol(&mut self, name: &str, pos: Pos) -> SymbolId {
+        *self.assembly_names.entry(name.to_owned()).or_insert_with(|| {
+            let symbol = self.unit.symbols.push(Symbol::new(name, Linkage::Global, pos));
+            self.unbound_names.push(symbol);
+            symbol
+        })
     }
 
     /// The symbol of a string literal.

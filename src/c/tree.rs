@@ -222,6 +222,8 @@ pub enum Intrinsic {
     Quad(Op),
     /// The first argument, which is likely to equal the second.
     Expect,
+    /// An `asm` statement. The first argument is its place in [`Tree::assemblies`], and the others are its operands.
+    Assembly,
     VaArg,
     /// An atomic load, store or fence, whose arguments are an address and a value as far as it needs them.
     Ordered(Op, MemoryOrder),
@@ -242,6 +244,7 @@ impl Intrinsic {
         match self {
             Intrinsic::Quad(op) | Intrinsic::Ordered(op, _) => op.name(),
             Intrinsic::Expect => "expect",
+            Intrinsic::Assembly => "asm",
             Intrinsic::VaArg => "va-arg",
             Intrinsic::Exchange => "exchange",
             Intrinsic::CompareExchange => "compare-exchange",
@@ -251,6 +254,13 @@ impl Intrinsic {
             Intrinsic::SignBit => "sign-bit",
         }
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct InlineAssembly {
+    pub assembly: crate::ir::assembly::Assembly,
+    /// Whether all that it does is to make its outputs from its inputs.
+    pub is_pure: bool,
 }
 
 /// One step of initialising a variable.
@@ -426,6 +436,9 @@ pub struct Tree {
     pub items: Vec<Item>,
     pub cases: Vec<Case>,
     pub bytes: Vec<u8>,
+    pub assemblies: Vec<InlineAssembly>,
+    /// The variables that are declared as `register long x asm("r10")`, each with its register.
+    pub named_registers: Vec<(LocalId, String)>,
     /// Each parameter of a function definition, with the type in which it arrives.
     pub parameters: Vec<(LocalId, Ty)>,
     pub body: Sequence,
@@ -449,6 +462,8 @@ impl Tree {
         self.items.clear();
         self.cases.clear();
         self.bytes.clear();
+        self.assemblies.clear();
+        self.named_registers.clear();
         self.parameters.clear();
         self.late_items.clear();
         self.refusals.clear();

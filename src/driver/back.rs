@@ -1,10 +1,12 @@
 //! From quads to machine code, and from that to objects in memory.
 
 use klc_elf::Strip;
+use rustc_hash::FxHashSet;
 
 use super::front::Source;
 use super::load::Binaries;
 use super::{Build, Failed, LIBRARY, Language, LibraryParts, Options, Scope, link, stream};
+use crate::diagnostic::Diagnostic;
 use crate::emit::trace::Tracing;
 use crate::ir::{self, Detail, Function, Unit};
 use crate::outline::Compiled;
@@ -24,7 +26,7 @@ impl Build<'_> {
         sources: &[Source],
         scope: Scope,
         record: Record,
-    ) -> Vec<Built> {
+    ) -> Result<Vec<Built>, Failed> {
         let (backend, mut built) = (self.backend(scope, record), Vec::new());
         for mut unit in units {
             if carries_library(sources, scope) {
@@ -36,7 +38,23 @@ impl Build<'_> {
             built.push(Built { unit, code });
         }
         self.timings.end_phase("back end");
-        built
+        self.accept_code(&mut built)?;
+        Ok(built)
+    }
+
+    /// Takes what the back end has to say of inline assembly, and fails if any of it is an error.
+    fn accept_code(&mut self, built: &mut [Built]) -> Result<(), Failed> {
+        let (first, mut seen) = (self.diagnostics.len(), FxHashSet::default());
+        for code in built.iter_mut().flat_map(|built| &mut built.code) {
+            for diagnostic in code.diagnostics.drain(..) {
+                // Inlining makes many copies of one statement.
+                let is_new = seen.insert((diagnostic.span.start, diagnostic.message.clone()));
+                if is_new && (diagnostic.is_error() || !self.options.warnings.are_silenced) {
+                    self.diagnostics.push(diagnostic);
+                }
+            }
+        }
+        if self.diagnostics[first..].iter().any(Diagnostic::is_error) { Err(Failed) } else { Ok(()) }
     }
 
     /// Whether no phase needs to see a whole unit.
@@ -67,7 +85,8 @@ impl Build<'_> {
             unit.functions = kept.into_iter().flatten().map(|function| *function).collect();
             Built { unit, code }
         };
-        let built: Vec<Built> = self.accept(compiled)?.into_iter().zip(functions).map(assemble).collect();
+        let mut built: Vec<Built> = self.accept(compiled)?.into_iter().zip(functions).map(assemble).collect();
+        self.accept_code(&mut built)?;
         let units: Vec<&Unit> = built.iter().map(|built| &built.unit).collect();
         link::check_parts(sources, &units, binaries).map_err(|error| self.fail(error))?;
         Ok(built)

@@ -105,7 +105,7 @@ impl<'a> Build<'a> {
         }
         let units = self.lower(sources, scope, Detail::Code, binaries)?;
         let units = self.optimise(units, Optimiser::new(self.options, scope), binaries)?;
-        Ok(self.generate(units, sources, scope, self.record()))
+        self.generate(units, sources, scope, self.record())
     }
 
     /// A relocatable ELF object.

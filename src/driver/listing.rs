@@ -127,7 +127,7 @@ impl<'a> Build<'a> {
             units =
                 vec![optimiser.run(units, &binaries, &mut self.timings, with_passes.then_some(&mut observed.passes))];
         }
-        observed.built = self.generate(units, &sources, scope, Record::Listing);
+        observed.built = self.generate(units, &sources, scope, Record::Listing)?;
         if scope == Scope::Program {
             // A part of a program is worth showing too, so what stops the link is only a warning.
             let first = self.diagnostics.len();

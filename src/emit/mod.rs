@@ -3,6 +3,7 @@
 //! Each function and data object gets a section of its own, so that the linker can drop it. The object numbers its
 //! symbols as the unit does, and function number `n` is in section number `n`.
 
+mod assembly;
 pub mod debug;
 pub mod trace;
 
@@ -37,6 +38,14 @@ pub fn object<'a>(name: &'a str, unit: &'a Unit, code: &'a [MachineCode]) -> Obj
         } else {
             define(&mut object, unit, data.symbol, data_section(data, target));
         }
+    }
+    for (section, function) in code.iter().enumerate() {
+        for attachment in &function.attachments {
+            assembly::add_statement(&mut object, SectionId::new(section), attachment, target);
+        }
+    }
+    for file in &unit.assemblies {
+        assembly::add_file(&mut object, file, target);
     }
     for &(alias, original) in &unit.aliases {
         object.symbols[alias.index()].definition = object.symbols[original.index()].definition;

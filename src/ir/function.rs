@@ -41,6 +41,7 @@ pub struct Function {
     pub lists: Vec<Operand>,
     /// Local symbols that stand for the addresses of blocks. Such a block counts as reachable.
     pub labels: Vec<(SymbolId, BlockId)>,
+    pub assemblies: IndexVec<AssemblyId, assembly::Assembly>,
     /// Empty at [`Detail::Code`].
     pub variables: IndexVec<VariableId, Variable>,
     /// The function's source name and result type, from [`Detail::Names`] on.
@@ -182,6 +183,7 @@ impl Function {
             constants: ConstantPool::default(),
             lists: Vec::new(),
             labels: Vec::new(),
+            assemblies: IndexVec::new(),
             variables: IndexVec::new(),
             debug: None,
         }

@@ -39,6 +39,10 @@ pub fn merge(mut units: Vec<Unit>) -> Unit {
         unit.data.iter_mut().for_each(|data| data.symbol = numbering[data.symbol].definition);
         let aliases = unit.aliases.iter().map(|&(alias, of)| (numbering[alias].definition, numbering[of].definition));
         whole.aliases.extend(aliases);
+        for named in unit.assemblies.iter_mut().flat_map(|assembly| &mut assembly.definitions) {
+            named.symbol = numbering[named.symbol].definition;
+        }
+        whole.assemblies.append(&mut unit.assemblies);
         whole.functions.append(&mut unit.functions);
         whole.data.append(&mut unit.data);
         whole.constructors.append(&mut unit.constructors);

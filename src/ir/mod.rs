@@ -11,6 +11,7 @@
 //! - Pointers are `i64`. Aggregates live in memory; front ends split them into scalars to pass them.
 
 pub mod abi;
+pub mod assembly;
 mod builder;
 mod calls;
 mod expand;

@@ -233,7 +233,7 @@ ops! {
     Arg "arg" Typed (Value, Empty, Empty) EFFECT;
     /// The next argument: a copy on the stack of the `arg2` bytes at `arg1`, aligned to `result`.
     ArgBytes "arg-bytes" Untyped (Word, Number, Number) READS | EFFECT;
-    /// Calls `arg1` and defines its first result.
+    /// Calls `arg1`, which may be [inline assembly](super::assembly), and defines its first result.
     Call "call" Any (Word, Empty, Def) READS | WRITES;
     /// The next result of the call above. Integers come in rax, rdx, rcx and rsi, floats in xmm0 to xmm3,
     /// and `f80`s in st0 and st1.

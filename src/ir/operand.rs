@@ -29,6 +29,8 @@ operand_indices! {
     ListId;
     /// A function or data object that one unit defines or refers to.
     SymbolId;
+    /// A statement of inline assembly in one function.
+    AssemblyId;
 }
 
 /// One field of a quad. Within a function, equal constants are equal operands.
@@ -49,9 +51,11 @@ pub enum OperandKind {
     Symbol(SymbolId),
     Block(BlockId),
     List(ListId),
+    /// Only the callee of a `call` is this.
+    Assembly(AssemblyId),
 }
 
-/// An index has a tag of four bits, of which the values 8, 9 and 11 to 15 are free.
+/// An index has a tag of four bits, of which the values 9 and 11 to 15 are free.
 const TAG_BITS: u32 = 4;
 const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
 /// A small integer has a tag of three bits, and so takes both 2 and 10.
@@ -136,6 +140,7 @@ tags! {
     5 Symbol SymbolId as_symbol;
     6 Block BlockId as_block;
     7 List ListId as_list;
+    8 Assembly AssemblyId as_assembly;
 }
 
 impl std::fmt::Debug for Operand {

@@ -10,6 +10,9 @@ impl Function {
         if self.attributes.contains(Attributes::PROTECT_STACK) {
             visit(SymbolId::STACK_CHECK_FAILED);
         }
+        for symbol in self.named_in_assembly() {
+            visit(symbol);
+        }
         for &block in &self.order {
             for quad in self.block_quads(block) {
                 if let Some(symbol) = quad.op.runtime_symbol() {
@@ -20,6 +23,11 @@ impl Function {
                 }
             }
         }
+    }
+
+    /// The symbols that the function's inline assembly may refer to by name.
+    pub fn named_in_assembly(&self) -> impl Iterator<Item = SymbolId> {
+        self.assemblies.iter().flat_map(|assembly| &assembly.names).map(|named| named.symbol)
     }
 
     #[inline]
@@ -51,6 +59,9 @@ impl Function {
             }
         }
         self.constants = constants;
+        for named in self.assemblies.iter_mut().flat_map(|assembly| &mut assembly.names) {
+            named.symbol = replace(named.symbol);
+        }
         self.labels.iter_mut().for_each(|label| label.0 = replace(label.0));
     }
 }
@@ -68,7 +79,13 @@ impl Unit {
         let functions = self.functions.iter().map(|function| function.symbol);
         let labels = self.functions.iter().flat_map(|function| &function.labels).map(|label| label.0);
         let data = self.data.iter().map(|data| data.symbol);
-        functions.chain(labels).chain(data).chain(self.aliases.iter().map(|alias| alias.0))
+        let assembled = self.assemblies.iter().flat_map(|assembly| &assembly.definitions).map(|named| named.symbol);
+        functions.chain(labels).chain(data).chain(assembled).chain(self.aliases.iter().map(|alias| alias.0))
+    }
+
+    /// The symbols that assembly outside functions refers to.
+    pub fn named_in_assembly(&self) -> impl Iterator<Item = SymbolId> {
+        self.assemblies.iter().flat_map(|assembly| &assembly.references).map(|named| named.symbol)
     }
 
     pub fn defined_symbols(&self) -> IndexVec<SymbolId, bool> {
@@ -85,6 +102,7 @@ impl Unit {
         self.data.iter().flat_map(|data| &data.addresses).for_each(|address| mark(address.symbol));
         self.aliases.iter().for_each(|alias| mark(alias.1));
         self.constructors.iter().chain(&self.destructors).for_each(|hook| mark(hook.function));
+        self.named_in_assembly().for_each(mark);
         is_used
     }
 
@@ -97,6 +115,9 @@ impl Unit {
     pub fn map_references(&mut self, replace: impl Fn(SymbolId) -> SymbolId) {
         self.functions.iter_mut().for_each(|function| function.map_symbols(&replace));
         self.data.iter_mut().for_each(|data| data.map_symbols(&replace));
+        for named in self.assemblies.iter_mut().flat_map(|assembly| &mut assembly.references) {
+            named.symbol = replace(named.symbol);
+        }
         for hook in self.constructors.iter_mut().chain(&mut self.destructors) {
             hook.function = replace(hook.function);
         }

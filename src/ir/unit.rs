@@ -5,6 +5,7 @@ pub use klc_elf::Visibility;
 use klc_elf::debug_types::{DebugType, DebugTypeId};
 use serde::{Deserialize, Serialize};
 
+use super::assembly::FileAssembly;
 use super::{Function, SymbolId};
 use crate::source::Pos;
 
@@ -21,6 +22,8 @@ pub struct Unit {
     pub constructors: Vec<Hook>,
     /// Functions to run at exit.
     pub destructors: Vec<Hook>,
+    /// One for each file that has any.
+    pub assemblies: Vec<FileAssembly>,
     /// Empty without [`Detail::Debug`].
     pub debug_types: IndexVec<DebugTypeId, DebugType>,
 }
@@ -76,6 +79,7 @@ impl Default for Unit {
             aliases: Vec::new(),
             constructors: Vec::new(),
             destructors: Vec::new(),
+            assemblies: Vec::new(),
             debug_types: IndexVec::new(),
         }
     }

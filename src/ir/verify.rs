@@ -131,6 +131,12 @@ pub fn verify(function: &Function) -> Result<(), Fault> {
             }
         }
         check_sequence(function, block)?;
+        for index in function.blocks[block].range() {
+            if let Some(id) = function.quads[index].arg1.as_assembly() {
+                check_assembly(function, &function.assemblies[id], block, index)
+                    .map_err(|message| fault(function, index, message))?;
+            }
+        }
     }
     check_targets(function).map_err(at_function)?;
     Uses { function, definitions, flow: Flow::new(function) }.check()
@@ -175,6 +181,10 @@ fn check_fields(function: &Function, quad: &Quad) -> Checked {
         Op::ArgBytes => check_layout(number(quad.arg2) as u64, number(quad.result) as u32)?,
         Op::Extract => require!((number(quad.arg2) as u32) < quad.ty.lanes(), "no such lane"),
         Op::Insert => require!((number(quad.arg1) as u32) < quad.ty.lanes(), "no such lane"),
+        Op::Call => require!(
+            !quad.flags.contains(Flags::PURE) || quad.arg1.as_assembly().is_some(),
+            "only inline assembly can be `pure`"
+        ),
         Op::VaStart => require!(function.attributes.contains(Attributes::VARIADIC), "the function is not variadic"),
         Op::Switch => {
             let mut cases: Vec<_> = function.edges(quad.arg2).map(|(_, case)| function.as_int(case)).collect();
@@ -194,6 +204,7 @@ fn check_field(function: &Function, quad: &Quad, field: Field, operand: Operand)
     let is_void = matches!(field, Field::Value | Field::Def) && quad.ty == Type::Void;
     match field {
         _ if field == Field::Empty || is_void => require!(operand.is_none(), "a field should be empty"),
+        Field::Word if quad.op == Op::Call && operand.as_assembly().is_some() => {}
         Field::Number => require!(operand.as_small().is_some(), "a field should be a small integer"),
         Field::Block => require!(is_block(&operand), "a field should be a block"),
         Field::Blocks => {
@@ -277,6 +288,24 @@ fn check_value(function: &Function, ty: Type, operand: Operand) -> Checked {
     Ok(())
 }
 
+/// Checks that the call at `index` has an argument or result for each operand, of a type that suits it.
+fn check_assembly(function: &Function, assembly: &assembly::Assembly, block: BlockId, index: usize) -> Checked {
+    let arguments: Vec<Type> = function.arguments(block, index).map(|(_, quad)| quad.ty).collect();
+    let results: Vec<Type> = function.call_results(index).map(|quad| quad.ty).collect();
+    require!(arguments.len() == assembly.inputs().count(), "its assembly needs one `arg` for each input");
+    require!(results.len() == assembly.outputs().count(), "its assembly needs one result for each output");
+    for (operand, ty) in assembly.inputs().zip(arguments).chain(assembly.outputs().zip(results)) {
+        require!(!matches!(ty, Type::Void | Type::F80), "an operand of assembly cannot be `{}`", ty.name());
+        require!(!operand.is_memory() || !operand.is_output, "memory that assembly writes is an input, by its address");
+        require!(!operand.is_memory() || ty == Type::POINTER, "an operand in memory is given by its address");
+        if let Some(tied) = operand.tied {
+            let is_output = assembly.operands.get(usize::from(tied)).is_some_and(|tied| tied.is_output);
+            require!(is_output, "operand {tied} of its assembly is not an output");
+        }
+    }
+    Ok(())
+}
+
 /// Checks which quads may follow which.
 fn check_sequence(function: &Function, block: BlockId) -> Result<(), Fault> {
     let range = function.blocks[block].range();
@@ -343,6 +372,9 @@ impl Surroundings<'_> {
     }
 
     fn check_results(&self, last: &Quad) -> Checked {
+        if self.group[0].arg1.as_assembly().is_some() {
+            return Ok(());
+        }
         require!(self.group.len() < MAX_RESULTS, "a function has at most {MAX_RESULTS} results");
         let is_x87_pair = matches!(self.group, [first] if first.ty == Type::F80 && last.ty == Type::F80);
         let shares = |quad: &Quad| !matches!(quad.ty, Type::Void | Type::F80);

@@ -19,6 +19,8 @@ pub enum Fault {
     Missing { inst: u32, value: Value, location: Location },
     /// An operand is in a place that its instruction cannot use.
     Misplaced { inst: u32, place: usize },
+    /// An operand of inline assembly has a register that its constraint forbids, or that another operand needs.
+    BadChoice { inst: u32, reg: Reg },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,6 +68,7 @@ impl Checker<'_> {
                 self.apply(&placed.step, state);
             }
             self.check_places(position)?;
+            self.check_choices(position)?;
             self.run_inst(position, state)?;
         }
         Ok(())
@@ -125,6 +128,36 @@ impl Checker<'_> {
             };
             if !is_right {
                 return Err(Fault::Misplaced { inst: position, place });
+            }
+        }
+        Ok(())
+    }
+
+    fn check_choices(&self, position: Position) -> Result<(), Fault> {
+        let constraint = self.code.constraint(self.code.inst(position));
+        if constraint.kind != ConstraintKind::Assembly {
+            return Ok(());
+        }
+        let unsaved = self.code.callee_saved - self.allocation.saved;
+        if let Some(reg) = (constraint.clobbers & unsaved).first() {
+            return Err(Fault::BadChoice { inst: position, reg });
+        }
+        let choices = self.code.choices(constraint);
+        for (number, choice) in choices.iter().enumerate() {
+            let reg = self.code.chosen(choice);
+            let mut is_right = choice.allowed.contains(reg);
+            for pin in [choice.input, choice.output].into_iter().flatten() {
+                let pin = self.code.pins[pin as usize];
+                is_right &= pin.reg == reg && self.can_hold(reg, pin.value);
+            }
+            // Only a plain input and a plain output can share.
+            let is_input = |choice: &Choice| choice.output.is_none();
+            let is_output = |choice: &Choice| choice.input.is_none() && !choice.is_early;
+            for other in choices[..number].iter().filter(|other| self.code.chosen(other) == reg) {
+                is_right &= is_input(choice) && is_output(other) || is_output(choice) && is_input(other);
+            }
+            if !is_right {
+                return Err(Fault::BadChoice { inst: position, reg });
             }
         }
         Ok(())
@@ -264,6 +297,22 @@ mod tests {
         let (code, mut allocator) = allocated();
         allocator.allocation.offsets.iter_mut().for_each(|offset| *offset = 0);
         assert!(matches!(allocator.check(&code), Err(Fault::Missing { inst: 3, .. })));
+    }
+
+    #[test]
+    fn an_early_output_cannot_share_with_an_input() {
+        let (mut code, mut allocator) = allocated();
+        let (input, output) = (code.insts[3].operands[RESULT], code.values.push(code.values[Value::new(1)]));
+        code.pins = [input, output].map(|value| Pin::new(value, Reg::new(0))).to_vec();
+        let reading = Choice { allowed: code.allocatable, input: Some(0), output: None, is_early: false };
+        code.choices = vec![Choice { input: None, output: Some(1), is_early: true, ..reading }, reading];
+        let kind = ConstraintKind::Assembly;
+        code.constraints.push(Constraint { inputs: 0..1, outputs: 1..2, choices: 0..2, clobbers: RegSet::EMPTY, kind });
+        code.insts[4] = Inst { operands: [Value::NONE; 4], roles: Roles::empty(), constraint: 2 };
+        allocator.run(&mut code, Options::default());
+        assert_eq!(allocator.check(&code), Ok(()));
+        code.pins[1].reg = code.pins[0].reg;
+        assert!(matches!(allocator.check(&code), Err(Fault::BadChoice { inst: 4, .. })));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use index_vec::IndexVec;
 
-use super::{Class, Reg, RegSet, tuning};
+use super::{Choice, Class, Reg, RegSet, tuning};
 
 /// An index into [`Code::insts`], and the moment just before that instruction.
 pub type Position = u32;
@@ -100,7 +100,9 @@ pub struct Constraint {
     /// Ranges of [`Code::pins`].
     pub inputs: Range<u32>,
     pub outputs: Range<u32>,
-    /// Includes the outputs' registers.
+    /// A range of [`Code::choices`], in the order of their [freedom](Choice::freedom).
+    pub choices: Range<u32>,
+    /// Includes the outputs' registers, once those are settled.
     pub clobbers: RegSet,
     pub kind: ConstraintKind,
 }
@@ -110,6 +112,8 @@ pub enum ConstraintKind {
     #[default]
     Instruction,
     Call,
+    /// Every pin belongs to a [`Choice`].
+    Assembly,
     /// The inputs are wanted only on a path that never comes back, so they may be anywhere until it is taken.
     SideExit,
 }
@@ -172,6 +176,7 @@ pub struct Code {
     pub arguments: Vec<Value>,
     pub constraints: Vec<Constraint>,
     pub pins: Vec<Pin>,
+    pub choices: Vec<Choice>,
     pub values: IndexVec<Value, ValueInfo>,
     /// The greatest class of any value.
     pub widest: Class,
@@ -199,6 +204,7 @@ impl Code {
         self.phis.clear();
         self.arguments.clear();
         self.pins.clear();
+        self.choices.clear();
         self.constraints.clear();
         self.constraints.push(Constraint::default());
         self.values.clear();

@@ -233,9 +233,12 @@ impl Liveness {
             let Pin { value, reg } = code.pins[number as usize];
             self.pin_next_uses[number as usize] = walk.read(&mut values[value], position);
             // The walk goes backwards, so the hint that stays is that of the first use.
-            if constraint.kind != ConstraintKind::SideExit {
+            if matches!(constraint.kind, ConstraintKind::Instruction | ConstraintKind::Call) {
                 values[value].hint = Hint::Register(reg);
             }
+        }
+        if constraint.kind == ConstraintKind::Assembly {
+            hint_at_choices(code, constraint, values);
         }
         if constraint.kind == ConstraintKind::Call {
             self.calls.push(position);
@@ -389,11 +392,28 @@ impl BackwardWalk {
     }
 }
 
+#[cold]
+fn hint_at_choices(code: &Code, constraint: &Constraint, values: &mut Values) {
+    for choice in code.choices(constraint) {
+        let Some(input) = choice.input.map(|pin| code.pins[pin as usize]) else { continue };
+        if choice.allowed.len() == 1 {
+            values[input.value].hint = Hint::Register(input.reg);
+        } else if let Some(output) = choice.output {
+            values[input.value].hint = hint_towards(code.pins[output as usize].value, values);
+        }
+    }
+}
+
+/// The hint for a value that is changed in place into `result`.
+#[inline]
+fn hint_towards(result: Value, values: &Values) -> Hint {
+    if values[result].life == Life::Global { Hint::Like(result) } else { values[result].hint }
+}
+
 /// An input that dies in a two-address instruction had best be where the result will be, which saves the copy.
 #[inline]
 fn pass_hint(inst: &Inst, next_uses: &[Position; 4], values: &mut Values) {
-    let result = inst.operands[RESULT];
-    let hint = if values[result].life == Life::Global { Hint::Like(result) } else { values[result].hint };
+    let hint = hint_towards(inst.operands[RESULT], values);
     if next_uses[LEFT] == NEVER {
         values[inst.operands[LEFT]].hint = hint;
     }

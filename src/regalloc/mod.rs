@@ -24,6 +24,7 @@
 //! | region | the whole function, or one of its loops |
 //! | home | the register that the plan has for a web in a region |
 //! | pin | an operand that must be in one particular register, as a call's argument must |
+//! | choice | an operand of inline assembly, whose pins the scan may put in any of several registers |
 //! | dirty | of a register: it holds the only copy of its value, so emptying it takes a store |
 //! | frequency, weight | how often something runs, for each run of the function |
 //!
@@ -35,6 +36,7 @@
 
 mod allocation;
 mod check;
+mod choices;
 mod coalesce;
 mod code;
 mod liveness;
@@ -49,6 +51,7 @@ use std::ops::Range;
 
 pub use allocation::*;
 pub use check::Fault;
+pub use choices::Choice;
 pub use code::*;
 pub use registers::*;
 

@@ -11,9 +11,10 @@ use super::assembly::{SourceComments, instruction_line};
 use super::code::{self, FunctionCode, Spelling};
 use super::instruction::{Syntax, TextWriter};
 use crate::emit;
+use crate::ir::assembly::Dialect;
 use crate::ir::{Data, Hook, Linkage, SymbolId, Unit, Visibility};
 use crate::source::Sources;
-use crate::x64::{Purpose, RelocationKind};
+use crate::x64::{ListedAssembly, Purpose, RelocationKind};
 
 /// Words that mean something in an Intel operand, as registers do.
 const INTEL_WORDS: [&str; 31] = [
@@ -25,7 +26,10 @@ const INTEL_WORDS: [&str; 31] = [
 pub fn assembly_file(built: &Built, sources: &Sources, syntax: Syntax) -> String {
     let unit = &built.unit;
     let symbols = Symbols::new(unit, syntax);
-    let mut file = File { unit, symbols: &symbols, text: String::new(), writer: TextWriter::new(syntax) };
+    let mut file = File { unit, symbols: &symbols, text: String::new(), writer: TextWriter::new(syntax), syntax };
+    for assembly in &unit.assemblies {
+        file.verbatim(&assembly.text, assembly.dialect, Syntax::Att);
+    }
     file.preamble(syntax);
     let mut comments = SourceComments::new(sources);
     for (number, function) in code::functions(built).iter().enumerate() {
@@ -109,6 +113,7 @@ struct File<'a> {
     symbols: &'a Symbols,
     text: String,
     writer: TextWriter,
+    syntax: Syntax,
 }
 
 impl File<'_> {
@@ -118,6 +123,26 @@ impl File<'_> {
 
     fn label(&mut self, label: &str) {
         self.text.extend([label, ":\n"]);
+    }
+
+    /// Inline assembly as it was written, between the comments that gcc puts around it. `after` is the syntax to come.
+    fn verbatim(&mut self, text: &str, dialect: Dialect, after: Syntax) {
+        let (att, intel) = (".att_syntax", ".intel_syntax noprefix");
+        let [own, after] =
+            [dialect == Dialect::Att, after == Syntax::Att].map(|is_att| if is_att { att } else { intel });
+        self.text += "#APP\n";
+        for line in [own, text.trim_end(), after] {
+            self.directive(line.into());
+        }
+        self.text += "#NO_APP\n";
+    }
+
+    fn statement(&mut self, statement: &ListedAssembly) {
+        let mut text = statement.text.clone();
+        for stand_in in &statement.stand_ins {
+            text = text.replace(&*stand_in.name, &self.symbols.references[stand_in.symbol]);
+        }
+        self.verbatim(&text, statement.dialect, self.syntax);
     }
 
     fn preamble(&mut self, syntax: Syntax) {
@@ -196,7 +221,20 @@ impl File<'_> {
         let labels = function.labels(spelling);
         self.begin(function.code.symbol, SectionKind::Text, text.align, false);
         let mut is_after_padding = false;
+        let mut statements = function.records.assemblies.iter().peekable();
+        let mut written_up_to = 0;
         for row in function.rows_spelt(spelling, &labels, &mut self.writer) {
+            // Inline assembly is written as its text, which may make more than its instructions show.
+            while let Some(statement) = statements.next_if(|statement| statement.offsets.start <= row.offset) {
+                if let Some(label) = labels.get(&statement.offsets.start).filter(|_| !statement.offsets.is_empty()) {
+                    self.label(label);
+                }
+                self.statement(statement);
+                written_up_to = statement.offsets.end;
+            }
+            if row.offset < written_up_to {
+                continue;
+            }
             let is_padding = row.listed.purpose == Purpose::Padding;
             if is_after_padding && !is_padding {
                 self.directive(format!(".p2align {}", (row.offset | text.align).trailing_zeros()));
@@ -208,6 +246,7 @@ impl File<'_> {
                 self.text += &instruction_line(&row, &mut self.writer);
             }
         }
+        statements.for_each(|statement| self.statement(statement));
         labels.get(&(text.bytes.len() as u32)).into_iter().for_each(|label| self.label(label));
         self.end(function.code.symbol);
         for (symbol, offset) in &function.code.labels {

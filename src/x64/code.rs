@@ -7,6 +7,8 @@ use index_vec::IndexVec;
 use klc_elf::dwarf::Frame;
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostic::Diagnostic;
+use crate::ir::assembly::{Dialect, Named};
 use crate::ir::{BlockId, SlotId, SymbolId, TempId};
 use crate::source::Pos;
 
@@ -18,8 +20,39 @@ pub struct MachineCode {
     pub constants: Piece,
     /// The offset in `text` of each of the function's [labels](crate::ir::Function::labels).
     pub labels: Vec<(SymbolId, u32)>,
+    /// What its inline assembly makes besides code for `text`. Nearly always empty.
+    pub attachments: Vec<Attachment>,
+    /// What is wrong with its inline assembly. After an error the code is of no use.
+    pub diagnostics: Vec<Diagnostic>,
     /// Present from [`Record::Debug`](super::Record) on.
     pub records: Option<Box<Records>>,
+}
+
+impl MachineCode {
+    pub(super) fn refused(symbol: SymbolId, diagnostics: Vec<Diagnostic>) -> MachineCode {
+        let (text, constants, labels, attachments) = Default::default();
+        MachineCode { symbol, text, constants, labels, attachments, diagnostics, records: None }
+    }
+}
+
+/// The sections, symbols and unusual relocations of one statement of inline assembly.
+#[derive(Clone, Debug)]
+pub struct Attachment {
+    /// Its first section stands for the statement's code, which starts at `offset` in the function's text.
+    pub object: klc_elf::Object<'static>,
+    pub offset: u32,
+    /// What the object's names stand for.
+    pub names: Vec<Named>,
+}
+
+/// A statement of inline assembly, as the assembler was given it.
+#[derive(Clone, Debug)]
+pub struct ListedAssembly {
+    pub offsets: Range<u32>,
+    pub text: String,
+    pub dialect: Dialect,
+    /// The made-up names by which it refers to its operands' symbols.
+    pub stand_ins: Vec<Named>,
 }
 
 /// Bytes that the linker places as one.
@@ -94,6 +127,7 @@ pub struct Records {
     /// Where each block that has code starts.
     pub blocks: Vec<(u32, BlockId)>,
     pub intervals: Vec<LiveInterval>,
+    pub assemblies: Vec<ListedAssembly>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

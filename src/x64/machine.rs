@@ -7,7 +7,8 @@ use index_vec::IndexVec;
 
 use super::Piece;
 use super::registers::Width;
-use crate::ir::{SlotId, SymbolId, Type};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{AssemblyId, SlotId, SymbolId, Type};
 use crate::regalloc::{self, BlockNumber, EdgeNumber, Roles, Value};
 
 /// One function. `insts` runs parallel to `code.insts`, which has the operands.
@@ -22,6 +23,9 @@ pub struct Machine {
     pub constants: Piece,
     pub switches: Vec<Switch>,
     pub cases: Vec<Case>,
+    pub assemblies: Vec<AssemblyStatement>,
+    /// What is wrong with the inline assembly.
+    pub diagnostics: Vec<Diagnostic>,
     /// The number of each block of the quads.
     pub block_numbers: Vec<BlockNumber>,
     /// The stack that the largest call needs for its arguments.
@@ -109,6 +113,8 @@ pub enum Form {
     /// To `right`, or to the symbol in `anchor`.
     Call,
     TailCall,
+    /// Inline assembly: statement number `immediate`.
+    Assembly,
     /// Leaves for a call that does not return if `condition` holds.
     Check,
     /// No code: it only defines or uses values, or stands where control never gets.
@@ -335,4 +341,23 @@ pub struct Case {
     pub low: i64,
     pub high: i64,
     pub edge: EdgeNumber,
+}
+
+#[derive(Clone, Debug)]
+pub struct AssemblyStatement {
+    pub id: AssemblyId,
+    pub quad: u32,
+    /// An index into the allocator's constraints.
+    pub constraint: u32,
+    /// In the order in which the template numbers them.
+    pub operands: Vec<AssemblyOperand>,
+}
+
+/// A register is given as the index of its pin, since the allocator has yet to choose it.
+#[derive(Clone, Copy, Debug)]
+pub enum AssemblyOperand {
+    Register { pin: u32, ty: Type },
+    Memory { anchor: Anchor, offset: i32, base: Option<u32>, index: Option<u32>, scale: u8, size: u64 },
+    Number { value: i64, ty: Type },
+    Address { symbol: SymbolId, offset: i32 },
 }

@@ -50,6 +50,10 @@ impl Backend {
     pub fn compile(&mut self, function: &Function) -> MachineCode {
         let Backend { options, tables, machine, allocator, frame, buffers } = self;
         select::select(function, options, tables, machine);
+        if !machine.diagnostics.is_empty() {
+            machine.constants = Piece::default();
+            return MachineCode::refused(function.symbol, std::mem::take(&mut machine.diagnostics));
+        }
         let records_stays = options.record == Record::Listing;
         allocator.run(&mut machine.code, regalloc::Options { plans: options.optimise, records_stays });
         if options.verify

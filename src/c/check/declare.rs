@@ -176,6 +176,9 @@ impl Checker<'_> {
     fn check_storage(&mut self, specifiers: &Specifiers, declarator: &Declarator, defines: bool) {
         let (is_function, is_file_scope) = (self.types.is_function(declarator.ty), self.scopes.is_file_scope());
         let problem = match specifiers.storage {
+            StorageClass::Register if declarator.attributes.symbol_name.is_some() => {
+                "global register variables are not supported"
+            }
             StorageClass::Auto | StorageClass::Register => {
                 "`auto` and `register` are only for the variables of a function"
             }
@@ -326,6 +329,9 @@ impl Checker<'_> {
         flags.set(LocalFlags::USED, declarator.attributes.has(Marks::MAYBE_UNUSED | Marks::USED));
         let id = self.new_local(declarator.name, declarator.ty, declarator.span, flags);
         self.tree.locals[id].align = declarator.attributes.align;
+        if let Some(register) = declarator.attributes.symbol_name {
+            self.name_register(id, register);
+        }
         match declarator.name {
             // What stood for the type may have been something else, so that this is no declaration at all.
             Some(name) if declarator.ty.is_error() => self.scopes.bind(Space::Ordinary, name, Meaning::Local(id)),

@@ -12,6 +12,7 @@ impl Checker<'_> {
         for pragma in self.input.take_symbol_pragmas() {
             self.obey_symbol_pragma(pragma);
         }
+        self.assemble_file();
         for (name, error) in std::mem::take(&mut self.disputed) {
             let global = &self.globals[self.linked[&name]];
             if global.state == State::Declared && self.types.is_function(global.ty) {
@@ -135,6 +136,7 @@ impl Checker<'_> {
         waiting.retain(|&id| !self.globals[id].has(GlobalFlags::STATIC));
         loop {
             self.emit_needed();
+            self.bind_assembly_names();
             let is_due = |&mut id: &mut GlobalId| {
                 let global = &self.globals[id];
                 global.has(GlobalFlags::EXPORTED)
@@ -193,7 +195,7 @@ impl Checker<'_> {
         global.attributes.has(Marks::USED) || (is_asked_for && global.has(GlobalFlags::STATIC))
     }
 
-    fn linkage(&self, global: &Global) -> Linkage {
+    pub(super) fn linkage(&self, global: &Global) -> Linkage {
         let may_be_common = global.attributes.has(Marks::COMMON)
             || (self.options.dialect().common_symbols && !global.attributes.has(Marks::NO_COMMON));
         // Any unit may have to supply an inline definition, and all of them mean the same (C17 6.7.4).

@@ -6,6 +6,7 @@
 //! - Reporting is the cold path: a correct program formats no text and compares no strings.
 
 mod access;
+mod assembly;
 mod atomic;
 mod bit_precise;
 mod builtin;
@@ -34,6 +35,7 @@ mod warn;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
+pub use assembly::{AssemblyOperand, AssemblyStatement};
 pub use builtin::{Builtin, is_builtin};
 pub use complex::Component;
 pub use declare::{Declarator, Specifiers, StorageClass};
@@ -84,6 +86,7 @@ pub struct Checker<'a> {
     reports: usize,
     /// The type of `__builtin_va_list`.
     va_list: Ty,
+    file_assembly: assembly::FileText,
     pub outliner: Option<Outliner>,
     buffers: lower::Buffers,
     sink: FunctionSink<'a>,
@@ -111,6 +114,7 @@ impl<'a> Checker<'a> {
             late_warnings: Vec::new(),
             reports: 0,
             va_list: Ty::ERROR,
+            file_assembly: assembly::FileText::default(),
             outliner: options.outline.then(Outliner::default),
             buffers: lower::Buffers::default(),
             sink,

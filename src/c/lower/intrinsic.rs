@@ -8,6 +8,10 @@ impl Lowerer<'_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[ExprId], ty: Ty, pos: Pos) -> Scalar {
         match intrinsic {
             Intrinsic::Expect => self.scalar(arguments[0]),
+            Intrinsic::Assembly => {
+                self.assembly(arguments, pos);
+                Scalar::NONE
+            }
             Intrinsic::VaArg => {
                 let place = self.next_variadic(arguments[0], ty);
                 self.load(ty, place)

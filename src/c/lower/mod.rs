@@ -15,6 +15,7 @@
 //! - Recursion follows nesting, never a chain.
 
 mod alias;
+mod assembly;
 mod atomic;
 mod bit_field;
 mod call;

@@ -1,87 +1,81 @@
-//! GNU's `asm` statement. klc has no assembler, so it takes only those that compute nothing, which programs use to
-//! stop the optimiser from moving or dropping something.
+//! GNU's `asm`, as a statement and at file scope.
 
 use super::*;
-use crate::c::types::Qualifiers;
-use crate::ir::{MemoryOrder, Op};
-
-/// The quad for an instruction that computes nothing.
-fn idle_instruction(word: &str) -> Option<Intrinsic> {
-    Some(match word {
-        "nop" => Intrinsic::Quad(Op::Fence),
-        "pause" => Intrinsic::Quad(Op::Pause),
-        "lfence" => Intrinsic::Quad(Op::LoadFence),
-        "sfence" => Intrinsic::Quad(Op::StoreFence),
-        "mfence" => Intrinsic::Ordered(Op::Fence, MemoryOrder::SequentiallyConsistent),
-        _ => return None,
-    })
-}
+use crate::c::check::{AssemblyOperand, AssemblyStatement};
 
 impl Parser<'_> {
-    /// assembly = "asm" qualifier* "(" string (":" operands (":" operands (":" strings)?)?)? ")" ";"
-    pub(super) fn assembly(&mut self, chain: &mut Chain) {
-        let keyword = self.advance();
-        while matches!(self.kind(), TokenKind::Volatile | TokenKind::Inline | TokenKind::Goto) {
-            self.advance();
-        }
+    /// file-assembly = "asm" "(" string ")" ";"
+    pub(super) fn file_assembly(&mut self) {
+        self.advance();
         self.expect(TokenKind::LeftParen);
-        let text = self.plain_string();
-        let words = text.split([' ', '\t', '\n', ';']).filter(|word| !word.is_empty());
-        if let Some(instructions) = words.map(idle_instruction).collect::<Option<Vec<_>>>() {
-            let steps = instructions.into_iter().map(|it| self.check.intrinsic(it, &[], Ty::VOID, keyword)).collect();
-            let fence = self.check.quad(Op::Fence, &[], Ty::VOID, keyword);
-            let fence = self.check.after(steps, fence);
-            let (outputs, inputs) = (self.operands(), self.operands());
-            let barrier = self.barrier(&outputs, &inputs, fence);
-            self.append(chain, StmtKind::Expr(barrier), self.since(keyword));
-        } else {
-            let error = Diagnostic::error(keyword, "inline assembly is not supported");
-            self.check.refuse_if_needed(error.note("only an `asm` with no instructions, as a barrier, is accepted"));
-        }
-        self.skip_to_parenthesis();
+        let (text, span) = self.spanned_string();
+        self.check.file_assembly(&text, span);
+        self.expect(TokenKind::RightParen);
         self.expect(TokenKind::Semicolon);
     }
 
-    /// operands = (operand ("," operand)*)?
-    /// operand = ("[" name "]")? string "(" expression ")"
-    fn operands(&mut self) -> Vec<(String, ExprId)> {
-        let mut operands = Vec::new();
-        let mut goes_on = self.eat(TokenKind::Colon) && !self.at(TokenKind::Colon) && !self.at(TokenKind::RightParen);
-        while goes_on {
-            if self.eat(TokenKind::LeftBracket) {
-                self.name();
-                self.expect(TokenKind::RightBracket);
-            }
-            let constraint = self.plain_string();
-            self.expect(TokenKind::LeftParen);
-            operands.push((constraint, self.expression()));
-            self.expect(TokenKind::RightParen);
-            goes_on = self.eat(TokenKind::Comma);
+    /// assembly = "asm" qualifier* "(" string (":" operands (":" operands (":" clobbers (":" labels)?)?)?)? ")" ";"
+    pub(super) fn assembly(&mut self, chain: &mut Chain) {
+        let mut statement = AssemblyStatement { keyword: self.advance(), ..AssemblyStatement::default() };
+        let mut is_goto = false;
+        while matches!(self.kind(), TokenKind::Volatile | TokenKind::Inline | TokenKind::Goto) {
+            statement.is_volatile |= self.at(TokenKind::Volatile);
+            is_goto |= self.at(TokenKind::Goto);
+            self.advance();
         }
-        operands
+        self.expect(TokenKind::LeftParen);
+        (statement.template, statement.template_span) = self.spanned_string();
+        statement.is_basic = !self.at(TokenKind::Colon);
+        statement.operands = self.assembly_section(Self::assembly_operand);
+        statement.output_count = statement.operands.len();
+        statement.operands.extend(self.assembly_section(Self::assembly_operand));
+        statement.clobbers = self.assembly_section(Self::spanned_string);
+        let mut labels = Vec::new();
+        if is_goto {
+            for (name, span) in self.assembly_section(Self::name).into_iter().flatten() {
+                statement.labels.push(name);
+                labels.push(self.check.goto(name, span));
+            }
+        }
+        self.expect(TokenKind::RightParen);
+        self.expect(TokenKind::Semicolon);
+
+        let span = self.since(statement.keyword);
+        let Some(checked) = self.check.assembly(&statement) else { return };
+        self.append(chain, StmtKind::Expr(checked.effect), span);
+        for (condition, label) in checked.jump_conditions.into_iter().zip(labels) {
+            let then = Some(self.append(&mut Chain::default(), StmtKind::Jump(label), span));
+            self.append(chain, StmtKind::If { condition, then, otherwise: None }, span);
+        }
     }
 
-    /// Passes each value through a volatile variable, so that it must be computed and cannot be predicted.
-    fn barrier(&mut self, outputs: &[(String, ExprId)], inputs: &[(String, ExprId)], fence: ExprId) -> ExprId {
-        let span = self.check.span(fence);
-        let mut steps = Vec::new();
-        for (index, (constraint, operand)) in outputs.iter().chain(inputs).enumerate() {
-            let value = self.check.value(*operand);
-            let ty = self.check.ty(value).unqualified();
-            if !self.check.types.is_complete(ty) || constraint.starts_with('=') {
-                steps.push(value);
-                continue;
-            }
-            let hidden = self.check.hold_as(value, ty.with(Qualifiers::VOLATILE), &mut steps);
-            // Only a plain variable can be named a second time with no further effect.
-            let is_variable = matches!(self.check.tree[*operand].kind, ExprKind::Local(_)) && value == *operand;
-            let tied =
-                if index < outputs.len() { Some(index).filter(|_| is_variable) } else { constraint.parse().ok() };
-            if let Some(&(_, output)) = tied.and_then(|tied| outputs.get(tied)) {
-                let hidden = self.check.cast(self.check.ty(output), hidden, span);
-                steps.push(self.check.assign(span, output, hidden));
-            }
+    /// section = (":" (item ("," item)*)?)?
+    fn assembly_section<T>(&mut self, item: fn(&mut Self) -> T) -> Vec<T> {
+        let mut items = Vec::new();
+        let mut goes_on = self.eat(TokenKind::Colon) && !self.at(TokenKind::Colon) && !self.at(TokenKind::RightParen);
+        while goes_on {
+            items.push(item(self));
+            goes_on = self.eat(TokenKind::Comma);
         }
-        self.check.after(steps, fence)
+        items
+    }
+
+    /// operand = ("[" name "]")? string "(" expression ")"
+    fn assembly_operand(&mut self) -> AssemblyOperand {
+        let mut name = None;
+        if self.eat(TokenKind::LeftBracket) {
+            name = self.name().map(|(name, _)| name);
+            self.expect(TokenKind::RightBracket);
+        }
+        let (constraint, span) = self.spanned_string();
+        self.expect(TokenKind::LeftParen);
+        let value = self.expression();
+        self.expect(TokenKind::RightParen);
+        AssemblyOperand { name, constraint, span, value }
+    }
+
+    fn spanned_string(&mut self) -> (String, Span) {
+        let start = self.token.span;
+        (self.plain_string(), self.since(start))
     }
 }

@@ -248,7 +248,7 @@ impl Parser<'_> {
     }
 
     /// Passes over the `)` that matches a `(` already taken.
-    pub(super) fn skip_to_parenthesis(&mut self) {
+    fn skip_to_parenthesis(&mut self) {
         let mut open = 0;
         while !self.at(TokenKind::End)
             && !self.at(TokenKind::Semicolon)

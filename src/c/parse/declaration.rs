@@ -17,7 +17,7 @@ impl Parser<'_> {
         let mut chain = Chain::default();
         match self.kind() {
             Semicolon => _ = self.advance(),
-            Asm => self.assembly(&mut chain),
+            Asm => self.file_assembly(),
             RightBrace => self.abandon_body(Diagnostic::error(self.token.span, "this `}` closes nothing")),
             If | Else | While | Do | For | Switch | Case | Return => self.stray_statement(),
             Extern if self.peek() == String => {

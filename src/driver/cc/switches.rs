@@ -90,7 +90,10 @@ impl Parser {
         const LEVELS: Refusal = Refusal::Unsupported("klc knows x86-64, x86-64-v2, x86-64-v3 and native");
         match switch.name {
             "arch" => self.cc.options.features = Features::from_architecture(switch.value).ok_or(LEVELS)?,
-            "asm" => self.own.extend(["--syntax".into(), switch.value.into()]),
+            "asm" => {
+                self.cc.options.dialect.has_intel_assembly = switch.value == "intel";
+                self.own.extend(["--syntax".into(), switch.value.into()]);
+            }
             "stackrealign" => self.cc.options.dialect.realigns_stack = switch.is_on,
             "incoming-stack-boundary" => self.cc.options.dialect.realigns_stack = switch.value == "3",
             "red-zone" => self.cc.options.dialect.has_no_red_zone = !switch.is_on,

@@ -96,7 +96,7 @@ impl<'a> Machine<'a> {
             OperandKind::Constant(constant) => frame.code.constants[constant],
             OperandKind::Slot(slot) => (frame.slots + frame.code.slot_offsets[slot]).into(),
             OperandKind::Symbol(symbol) => self.image.addresses[symbol].into(),
-            OperandKind::None | OperandKind::Block(_) | OperandKind::List(_) => 0,
+            OperandKind::None | OperandKind::Block(_) | OperandKind::List(_) | OperandKind::Assembly(_) => 0,
         }
     }
 
@@ -130,6 +130,7 @@ impl<'a> Machine<'a> {
                 Op::Arg => self.pass(quad.ty, a),
                 Op::ArgBytes => self.stack_arguments.push(&self.memory.bytes(a as u64, b as u64)?, c as u64),
                 Op::ReturnAlso => results.push((quad.ty, a)),
+                Op::Call if let Some(id) = quad.arg1.as_assembly() => return self.idle_assembly(id),
                 Op::Call => return self.enter(a as u64),
                 Op::Syscall => return self.system_call(quad, a as u64),
                 Op::Return => {
@@ -145,6 +146,24 @@ impl<'a> Machine<'a> {
             frame.next += 1;
             [a, b, c] = quad.inputs().map(|input| self.value(input));
         }
+    }
+
+    /// Runs the call just read, if its assembly does nothing but leave inputs in the registers of outputs.
+    fn idle_assembly(&mut self, id: AssemblyId) -> Result<(), Stop> {
+        let frame = self.frame();
+        let (function, block, call) = (frame.code.function, frame.block, frame.next - 1);
+        let assembly = &function.assemblies[id];
+        if !assembly.is_idle() {
+            return Err(Stop::Unsupported("inline assembly".into()));
+        }
+        frame.next = function.results_end(call);
+        self.stack_arguments = Default::default();
+        let arguments: Vec<Bits> = function.arguments(block, call).map(|(_, quad)| self.value(quad.arg1)).collect();
+        let outputs = (0..assembly.operands.len()).filter(|&number| assembly.operands[number].is_output);
+        for (number, result) in outputs.zip(function.call_results(call)) {
+            self.define(result, assembly.input_under(number).map_or(Bits::default(), |input| arguments[input]));
+        }
+        Ok(())
     }
 
     fn system_call(&mut self, quad: &Quad, number: u64) -> Result<(), Stop> {

@@ -289,6 +289,8 @@ impl BodyParser {
             let (number, _) = (line.number("a line")?, line.expect(",")?);
             let (column, _) = (line.number("a column")?, line.expect(")")?);
             Ok(self.function.constant(Constant::Site { file, line: number, column }))
+        } else if line.eat("asm(") {
+            Ok(self.function.assemblies.push(super::assembly::parse_statement(line, symbols)?).into())
         } else if line.eat("thread-pointer()") {
             Ok(self.function.constant(Constant::ThreadPointer))
         } else if line.eat("thread-offset(") {

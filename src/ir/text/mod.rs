@@ -3,6 +3,7 @@
 //! Users store this text, so every later release must read what this one writes: words may be added, but none
 //! may change its meaning without a new [`VERSION`] and a migration.
 
+mod assembly;
 mod body;
 mod names;
 mod parse;
@@ -24,7 +25,7 @@ const VISIBILITIES: [(&str, Visibility); 3] =
     [("protected", Visibility::Protected), ("hidden", Visibility::Hidden), ("internal", Visibility::Internal)];
 
 /// Spelt out rather than derived from the constants' names, which are free to change.
-const FLAGS: [(&str, (Family, Flags)); 10] = [
+const FLAGS: [(&str, (Family, Flags)); 11] = [
     ("volatile", (Family::Accesses, Flags::VOLATILE)),
     ("atomic", (Family::Accesses, Flags::ATOMIC)),
     ("invariant", (Family::Accesses, Flags::INVARIANT)),
@@ -32,6 +33,7 @@ const FLAGS: [(&str, (Family, Flags)); 10] = [
     ("no-signed-wrap", (Family::Arithmetic, Flags::NO_SIGNED_WRAP)),
     ("no-unsigned-wrap", (Family::Arithmetic, Flags::NO_UNSIGNED_WRAP)),
     ("restrict", (Family::Arithmetic, Flags::RESTRICT)),
+    ("pure", (Family::Calls, Flags::PURE)),
     ("variadic", (Family::Calls, Flags::VARIADIC)),
     ("returns-twice", (Family::Calls, Flags::RETURNS_TWICE)),
     ("tail", (Family::Calls, Flags::TAIL)),

@@ -114,7 +114,7 @@ impl Symbols {
     /// extras = [`thread-local`] [`no-pointers`] [visibility] [`section` string] [`keep`] [`symbol` string]
     ///
     /// Gives the name in the text, if the symbol has another.
-    fn extras(&mut self, line: &mut Scanner, id: SymbolId) -> Parsed<Option<DebugName>> {
+    pub fn extras(&mut self, line: &mut Scanner, id: SymbolId) -> Parsed<Option<DebugName>> {
         let symbol = &mut self.unit.symbols[id];
         symbol.is_thread_local = line.eat_word("thread-local");
         symbol.has_no_pointers = line.eat_word("no-pointers");
@@ -137,6 +137,7 @@ enum Item {
     Broken,
     Function(Box<BodyParser>),
     Data(Data),
+    Assembly(assembly::FileAssembly),
 }
 
 struct Parser {
@@ -148,7 +149,7 @@ struct Parser {
 impl Parser {
     fn line(&mut self, line: &mut Scanner) -> Parsed<()> {
         let word = line.peek_word();
-        if ["function", "data", "extern", "alias", "constructor", "destructor"].contains(&word) {
+        if ["function", "data", "extern", "alias", "constructor", "destructor", "assembly"].contains(&word) {
             self.finish_item();
             line.eat(word);
             self.item = self.heading(word, line)?;
@@ -162,6 +163,7 @@ impl Parser {
             }
             Item::Function(body) => body.line(line, &mut self.symbols),
             Item::Data(data) => data_line(data, line, &mut self.symbols),
+            Item::Assembly(assembly) => super::assembly::file_line(assembly, line, &mut self.symbols),
         }
     }
 
@@ -169,6 +171,9 @@ impl Parser {
         match std::mem::replace(&mut self.item, Item::Broken) {
             Item::Function(body) => self.symbols.unit.functions.push(body.finish(&mut self.errors)),
             Item::Data(data) => self.symbols.unit.data.push(data),
+            Item::Assembly(assembly) => {
+                self.symbols.unit.assemblies.push(super::assembly::finish_file(assembly, &mut self.errors));
+            }
             Item::None | Item::Broken => {}
         }
     }
@@ -185,6 +190,9 @@ impl Parser {
             let Unit { constructors, destructors, .. } = &mut symbols.unit;
             if word == "constructor" { constructors } else { destructors }.push(hook);
             return Ok(Item::None);
+        }
+        if word == "assembly" {
+            return Ok(Item::Assembly(super::assembly::start_file(line)));
         }
         let pos = line.pos();
         let symbol = symbols.declare(line, Linkage::Global)?;

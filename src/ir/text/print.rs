@@ -152,7 +152,7 @@ impl<'a> Printer<'a> {
         text
     }
 
-    /// Aliases, hooks, and the undefined symbols that are not plain global ones.
+    /// Aliases, hooks, assembly, and the undefined symbols that are not plain global ones.
     fn directives(&self) -> String {
         let unit = self.unit;
         let mut lines = Vec::new();
@@ -170,6 +170,9 @@ impl<'a> Printer<'a> {
             lines.extend(
                 hooks.iter().map(|hook| format!("{word} {} {}", self.address(hook.function, 0), hook.priority)),
             );
+        }
+        for assembly in &unit.assemblies {
+            lines.push(super::assembly::print_file(assembly, |id| self.address(id, 0), |id| self.heading("", id, "")));
         }
         lines.into_iter().map(|line| line + "\n").collect()
     }
@@ -309,6 +312,9 @@ impl Body<'_> {
             OperandKind::Slot(slot) => format!("&{}", written(&self.slots[slot])),
             OperandKind::Symbol(symbol) => self.printer.address(symbol, 0),
             OperandKind::Block(block) => format!("L{}", self.blocks[block]),
+            OperandKind::Assembly(id) => super::assembly::print_statement(&self.function.assemblies[id], |symbol| {
+                self.printer.address(symbol, 0)
+            }),
             OperandKind::List(_) => {
                 let items: Vec<String> = self.function.list(operand).iter().map(|&item| self.operand(item)).collect();
                 format!("[{}]", items.join(", "))

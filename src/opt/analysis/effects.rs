@@ -251,6 +251,9 @@ impl Facts {
         if call.flags.contains(Flags::RETURNS_TWICE) {
             return &Effects::ALL;
         }
+        if call.flags.contains(Flags::PURE) {
+            return &Effects::NONE;
+        }
         &self.effects[self.callee(call).map_or(0, |known| known.effects as usize)]
     }
 

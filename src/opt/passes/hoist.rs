@@ -207,7 +207,7 @@ pub fn crowded_loops(function: &Function, forest: &Forest, defs: &Defs) -> Index
         for quad in function.block_quads(block) {
             match quad.op {
                 Op::Phi => values[id] += u32::from(block == header && quad.ty.is_integer()),
-                Op::Call if is_usual => values[id] += REGISTERS_PER_CALL,
+                Op::Call if is_usual && quad.arg1.as_assembly().is_none() => values[id] += REGISTERS_PER_CALL,
                 _ => function.for_each_used_temp(quad, |temp| {
                     let is_outside = defs.block(temp.into()).is_some_and(|block| !forest.contains(id, block));
                     let is_new = is_outside && counted_for[temp].replace(id) != Some(id);

@@ -59,7 +59,8 @@ fn find_twins(program: &Program) -> FxHashMap<SymbolId, SymbolId> {
     for function in &program.functions {
         let is_mergeable = function.attributes.contains(Attributes::MERGEABLE)
             && program.facts.symbols[function.symbol].linkage == Linkage::Local
-            && function.labels.is_empty();
+            && function.labels.is_empty()
+            && function.assemblies.is_empty();
         if !is_mergeable {
             continue;
         }

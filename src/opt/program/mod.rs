@@ -36,7 +36,7 @@ pub struct Program<'a> {
     /// What each function refers to, if that has been worked out since it last changed.
     references: IndexVec<SymbolId, Option<References>>,
     host: &'a mut dyn Host,
-    /// What is used in ways that no quad or data shows: hooks, and the two ends of each alias.
+    /// What is used in ways that no quad or data shows: hooks, the two ends of each alias, and what assembly names.
     pinned: Vec<SymbolId>,
 }
 
@@ -44,7 +44,10 @@ impl Program<'_> {
     pub fn with(unit: &mut Unit, options: &Options, host: &mut dyn Host, work: impl FnOnce(&mut Program)) -> Timings {
         let hooks = unit.constructors.iter().chain(&unit.destructors).map(|hook| hook.function);
         let mut program = Program {
-            pinned: hooks.chain(unit.aliases.iter().flat_map(|&(alias, target)| [alias, target])).collect(),
+            pinned: hooks
+                .chain(unit.aliases.iter().flat_map(|&(alias, target)| [alias, target]))
+                .chain(unit.named_in_assembly())
+                .collect(),
             facts: Facts::new(unit),
             functions: std::mem::take(&mut unit.functions),
             runner: Runner { options, timings: Default::default() },

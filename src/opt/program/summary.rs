@@ -47,6 +47,7 @@ pub fn summarise(function: &Function, facts: &Facts) -> Summary {
     for quad in function.all_quads() {
         match quad.op {
             Op::Call if quad.flags.contains(Flags::RETURNS_TWICE) => summary.effects = Effects::ALL,
+            Op::Call if quad.flags.contains(Flags::PURE) => {}
             Op::Call => match quad.arg1.as_symbol() {
                 Some(callee) => summary.callees.push(callee),
                 None => summary.calls_unknown_code = true,
@@ -62,6 +63,7 @@ pub fn summarise(function: &Function, facts: &Facts) -> Summary {
         }
     }
     summary.escaped.extend(aliases.escaped_symbols);
+    summary.escaped.extend(function.named_in_assembly());
     summary
 }
 

@@ -216,6 +216,7 @@ impl RegionPlanner<'_> {
         for pin in code.inputs(constraint).iter().chain(code.outputs(constraint)) {
             if let Some(web) = self.note_use(pin.value, weight)
                 && web.wish.is_none()
+                && constraint.kind != ConstraintKind::Assembly
             {
                 web.wish = Some(pin.reg);
             }
@@ -223,9 +224,8 @@ impl RegionPlanner<'_> {
         // Keep what outlives a division or a shift out of the registers that it needs. Calls are priced instead, and
         // the pins of the function's first instruction and of a terminator are those of parameters and results.
         let Block { insts, is_cold, .. } = code.block(block);
-        if constraint.kind == ConstraintKind::Instruction && !is_cold && position > 0 && position + 1 < insts.end {
-            let needed = constraint.clobbers | code.input_registers(constraint);
-            self.plan.reserve(needed, block, position + 1..position + 2);
+        if constraint.kind != ConstraintKind::Call && !is_cold && position > 0 && position + 1 < insts.end {
+            self.plan.reserve(fixed_registers(code, constraint), block, position + 1..position + 2);
         }
     }
 
@@ -263,4 +263,18 @@ impl RegionPlanner<'_> {
         web.rank = Rank::Used;
         Some(web)
     }
+}
+
+/// The registers that an instruction needs whatever the scan does.
+fn fixed_registers(code: &Code, constraint: &Constraint) -> RegSet {
+    if constraint.kind != ConstraintKind::Assembly {
+        return constraint.clobbers | code.input_registers(constraint);
+    }
+    let mut fixed = constraint.clobbers;
+    for choice in code.choices(constraint) {
+        if choice.allowed.len() == 1 {
+            fixed |= choice.allowed;
+        }
+    }
+    fixed
 }

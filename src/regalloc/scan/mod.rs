@@ -20,10 +20,12 @@
 //! |---|---|
 //! | this one | an ordinary instruction |
 //! | `pinned` | an instruction that needs particular registers |
+//! | `assembly` | one that has a choice of them |
 //! | `file` | what the registers hold, and which to take or empty |
 //! | `entries` | what they hold at the start of a block |
 //! | `edges` | the moves that make the two ends of each edge agree |
 
+mod assembly;
 mod edges;
 mod entries;
 mod file;

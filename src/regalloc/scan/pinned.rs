@@ -13,6 +13,9 @@ use super::*;
 
 impl Scan<'_> {
     pub(super) fn constrained(&mut self, mut inst: Inst) -> Operands {
+        if self.code.constraint(&inst).kind == ConstraintKind::Assembly {
+            self.settle_choices(inst.constraint);
+        }
         let constraint = self.code.constraint(&inst).clone();
         if constraint.kind == ConstraintKind::SideExit {
             self.side_exit(inst.constraint);

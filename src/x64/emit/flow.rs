@@ -309,6 +309,13 @@ impl<'a> Emitter<'a> {
     }
 
     fn size(&self, block: BlockNumber) -> usize {
+        // Inline assembly may be of any size, and may define labels, so it is never copied.
+        let is_assembly = |inst: &Inst| inst.form == Form::Assembly;
+        if !self.machine.assemblies.is_empty()
+            && span(&self.machine.insts, &self.block(block).insts).iter().any(is_assembly)
+        {
+            return usize::MAX;
+        }
         self.block(block).insts.len() + self.allocation.moves_in(block).len()
     }
 

@@ -69,6 +69,7 @@ impl Emitter<'_> {
                 self.put(Code::Fucomip_st0_sti, &[Register::ST0.into(), Register::ST1.into()]);
                 self.put(Code::Fstp_sti, &[Register::ST0.into()]);
             }
+            Form::Assembly => self.assembly(inst),
             Form::Alloca => self.alloca(self.register(position, RESULT), self.register(position, RIGHT)),
             Form::StackSave => self.fetch(self.register(position, RESULT), Location::Register(RSP), Type::I64),
             Form::StackRestore => self.fetch(RSP, Location::Register(self.register(position, RIGHT)), Type::I64),

@@ -3,6 +3,7 @@
 //! What needs to know the registers or the frame is decided here: which two-address instructions need a move,
 //! where the moves on edges go, which jumps fall through, how switches search, and where the prologue stands.
 
+mod assembly;
 mod flow;
 mod inst;
 mod intervals;
@@ -10,6 +11,7 @@ mod operands;
 mod prologue;
 mod record;
 mod switch;
+mod template;
 
 use iced_x86::{Code, Register};
 use klc_encoder::Label;
@@ -20,6 +22,7 @@ use super::machine::*;
 use super::opcodes::*;
 use super::registers::*;
 use super::*;
+use crate::diagnostic::Diagnostic;
 use crate::ir::SymbolId;
 use crate::regalloc::{Allocation, Allocator, BlockNumber, EdgeNumber, Location, Move, Position, Reg, span};
 
@@ -53,6 +56,7 @@ pub struct Buffers {
     table_entries: Vec<TableEntry>,
     pending: Vec<BlockNumber>,
     notes: record::Notes,
+    statements: Vec<assembly::Spliced>,
 }
 
 /// An address in a jump table.
@@ -78,6 +82,7 @@ struct Emitter<'a> {
     frame: &'a Frame,
     buffers: &'a mut Buffers,
     constants: Piece,
+    diagnostics: Vec<Diagnostic>,
     align: u32,
     /// Whether the prologue has run on the way here.
     is_framed: bool,
@@ -111,6 +116,7 @@ pub fn emit(input: &Input, constants: Piece, buffers: &mut Buffers) -> MachineCo
         frame,
         buffers,
         constants,
+        diagnostics: Vec::new(),
         align: function.align.max(if is_hot { tuning::CODE_ALIGN.into() } else { 1 }),
         is_framed: false,
         flags_are_live: false,
@@ -140,16 +146,19 @@ impl Emitter<'_> {
     fn finish(mut self, input: &Input, labels: Vec<Label>) -> MachineCode {
         let bytes = self.buffers.assembler.finish();
         let assembler = &self.buffers.assembler;
-        let text = Piece { bytes, align: self.align, relocations: assembler.relocations().map(relocation).collect() };
+        let mut text =
+            Piece { bytes, align: self.align, relocations: assembler.relocations().map(relocation).collect() };
         for &TableEntry { offset, target } in &self.buffers.table_entries {
             let (kind, addend) = (RelocationKind::Absolute64, assembler.offset(target) as i32);
             self.constants.relocations.push(Relocation { offset, kind, target: Target::Text, addend });
         }
         self.constants.relocations.sort_by_key(|relocation| relocation.offset);
-        let labels =
-            self.function.labels.iter().zip(labels).map(|(&(symbol, _), label)| (symbol, assembler.offset(label)));
+        let labels = self.function.labels.iter().zip(labels);
+        let labels = labels.map(|(&(symbol, _), label)| (symbol, assembler.offset(label))).collect();
         let records = if self.is_recording() { Some(Box::new(self.records(input, &text.bytes))) } else { None };
-        MachineCode { symbol: self.function.symbol, text, constants: self.constants, labels: labels.collect(), records }
+        let attachments = self.link_assembly(&mut text);
+        let Emitter { function, constants, diagnostics, .. } = self;
+        MachineCode { symbol: function.symbol, text, constants, labels, attachments, diagnostics, records }
     }
 
     #[inline(always)]

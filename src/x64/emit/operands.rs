@@ -31,7 +31,7 @@ impl Emitter<'_> {
     }
 
     #[inline(always)]
-    fn memory(&self, anchor: Anchor, offset: i32, base: Register, index: Register, scale: u8) -> Memory {
+    pub fn memory(&self, anchor: Anchor, offset: i32, base: Register, index: Register, scale: u8) -> Memory {
         let memory = Memory { index, scale, ..Memory::at(base, offset) };
         let target = match anchor {
             Anchor::None => return memory,

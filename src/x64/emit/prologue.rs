@@ -69,7 +69,10 @@ impl Emitter<'_> {
     fn inst_needs_frame(&self, position: Position) -> bool {
         let (code, inst) = (&self.machine.code, &self.machine.insts[position as usize]);
         let registers = RegSet::of_operands(self.allocation.registers[position as usize]);
-        if inst.form == Form::Call || inst.anchor.is_in_frame() || !(registers & CALLEE_SAVED).is_empty() {
+        if matches!(inst.form, Form::Call | Form::Assembly)
+            || inst.anchor.is_in_frame()
+            || !(registers & CALLEE_SAVED).is_empty()
+        {
             return true;
         }
         // These two may be read straight from memory.

@@ -119,6 +119,7 @@ impl Emitter<'_> {
             for note in &notes.blocks {
                 records.blocks.push((self.offset(note.from), self.function.order[note.fact as usize]));
             }
+            records.assemblies = self.listed_assemblies();
             records.intervals = self.intervals(input, size);
         }
         records
@@ -182,10 +183,17 @@ impl Emitter<'_> {
 
     fn instructions(&self, text: &[u8], origins: &[Note<u32, Origin>]) -> Vec<ListedInstruction> {
         let mut listed = Vec::new();
-        for instruction in Decoder::new(64, text, DecoderOptions::NONE) {
-            let note = &origins[origins.partition_point(|note| note.from <= instruction.ip32()) - 1];
+        // Inline assembly may hold bytes that are no instructions, so decoding starts afresh at each note.
+        let ends = origins.iter().skip(1).map(|next| next.from as usize).chain([text.len()]);
+        for (note, end) in origins.iter().zip(ends) {
             let Origin { quad, purpose } = note.fact;
-            listed.push(ListedInstruction { instruction, quad, pos: self.pos(note), purpose });
+            for instruction in
+                Decoder::with_ip(64, &text[note.from as usize..end], note.from.into(), DecoderOptions::NONE)
+            {
+                if !instruction.is_invalid() {
+                    listed.push(ListedInstruction { instruction, quad, pos: self.pos(note), purpose });
+                }
+            }
         }
         listed
     }

@@ -89,7 +89,7 @@ impl<'a> Selector<'a> {
     }
 
     /// The arguments of the call at `index`.
-    fn arguments_of(&self, index: usize) -> impl Iterator<Item = &'a Quad> + use<'a> {
+    pub fn arguments_of(&self, index: usize) -> impl Iterator<Item = &'a Quad> + use<'a> {
         self.quads_in(self.function.arguments_start(self.block_id(), index)..index)
     }
 
@@ -107,7 +107,10 @@ impl<'a> Selector<'a> {
         }
         let call =
             block.rev().skip(1).find(|&index| !matches!(quads[index].op, Op::Nop | Op::Result | Op::ReturnAlso))?;
-        if quads[call].op != Op::Call || !quads[call].flags.contains(Flags::TAIL) {
+        if quads[call].op != Op::Call
+            || !quads[call].flags.contains(Flags::TAIL)
+            || quads[call].arg1.as_assembly().is_some()
+        {
             return None;
         }
         let mut places = Arguments::default();

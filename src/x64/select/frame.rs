@@ -25,6 +25,12 @@ impl Selector<'_> {
         }
     }
 
+    /// Known once every quad has been selected.
+    pub fn wants_frame_pointer(&self) -> bool {
+        let is_asked_for = !self.options.optimise || self.function.attributes.contains(Attributes::FRAME_POINTER);
+        self.machine.has_alloca || is_asked_for && !self.assembly_needs(RBP)
+    }
+
     /// Rounds the stack pointer down, as an `alloca` might.
     pub fn align_stack(&mut self, align: u32) {
         self.machine.has_alloca = true;

@@ -16,6 +16,7 @@
 //! - The instructions that read the flags come directly after the one that sets them.
 
 mod address;
+mod assembly;
 mod bits;
 mod call;
 mod check;
@@ -134,6 +135,8 @@ impl<'a> Selector<'a> {
         machine.constants.align = 1;
         machine.switches.clear();
         machine.cases.clear();
+        machine.assemblies.clear();
+        machine.diagnostics.clear();
         machine.outgoing_size = 0;
         (machine.has_calls, machine.has_alloca) = (false, false);
         machine.has_avx = self.target.has(Features::AVX);
@@ -183,6 +186,7 @@ impl<'a> Selector<'a> {
     /// Turns the code the right way round, and settles what depends on all of it.
     fn finish(&mut self) {
         self.keep_vectors_out_of_unaligned_frame();
+        let has_frame_pointer = self.wants_frame_pointer();
         let machine = &mut *self.machine;
         machine.insts.reverse();
         machine.code.insts.reverse();
@@ -191,12 +195,11 @@ impl<'a> Selector<'a> {
             block.insts = count - block.insts.end..count - block.insts.start;
         }
         machine.code.widest = machine.code.values.iter().map(|value| value.class).max().unwrap_or_default();
-        machine.has_frame_pointer = machine.has_alloca
-            || !self.options.optimise
-            || self.function.attributes.contains(Attributes::FRAME_POINTER);
+        machine.has_frame_pointer = has_frame_pointer;
         machine.code.allocatable = if machine.has_frame_pointer { ALLOCATABLE - RBP.into() } else { ALLOCATABLE };
         machine.code.often_pinned = OFTEN_PINNED;
         machine.code.callee_saved = CALLEE_SAVED & machine.code.allocatable;
+        self.place_assembly_operands();
     }
 
     #[inline(always)]
@@ -206,6 +209,7 @@ impl<'a> Selector<'a> {
             // Calls, returns, the entry and the edges deal with these.
             Nop | Param | ParamBytes | Arg | ArgBytes | Result | ReturnAlso => {}
             Phi if quad.ty != Type::F80 => {}
+            Call if let Some(id) = quad.arg1.as_assembly() => self.assembly(id),
             Call => self.call(quad, is_last),
             Syscall => self.syscall(quad),
             Return => self.ret(quad),
@@ -276,7 +280,13 @@ impl<'a> Selector<'a> {
         for pin in outputs {
             clobbers |= pin.reg.into();
         }
-        let constraint = Constraint { inputs: self.add_pins(inputs), outputs: self.add_pins(outputs), clobbers, kind };
+        let constraint = Constraint {
+            inputs: self.add_pins(inputs),
+            outputs: self.add_pins(outputs),
+            choices: 0..0,
+            clobbers,
+            kind,
+        };
         let code = &mut self.machine.code;
         code.insts.last_mut().expect("an instruction has just been made").constraint = code.constraints.len() as u32;
         code.constraints.push(constraint);

@@ -4,7 +4,6 @@ int placed __attribute__((section(".init_array"), made_up));
 typedef int pair __attribute__((vector_size(8)));
 
 int main(void) {
-    __asm__ volatile("rdtsc" : "=a"(placed));
     __builtin_ia32_pause();
     int inner(int n) { return n; }
     return inner(1);

@@ -148,6 +148,7 @@ impl<'a> Copier<'a> {
             OperandKind::Slot(slot) => (slot + self.first_slot).into(),
             OperandKind::Block(block) => self.blocks[block].into(),
             OperandKind::Constant(id) => self.function.constant(self.callee.constants[id]),
+            OperandKind::Assembly(id) => self.function.assemblies.push(self.callee.assemblies[id].clone()).into(),
             OperandKind::List(_) => {
                 let items: Vec<Operand> = self.callee.list(operand).iter().map(|&item| self.operand(item)).collect();
                 self.function.new_list(items)
