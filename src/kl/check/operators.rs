@@ -166,7 +166,7 @@ impl Checker<'_, '_> {
         let ty = match op {
             _ if self.shape(left) != Shape::Pointer => return None,
             BinaryOp::Add | BinaryOp::Subtract if self.ty(right).is_integer() => left,
-            BinaryOp::Subtract if self.ty(right) == left => Ty::I64,
+            BinaryOp::Subtract if self.program.types.merge(self.ty(right), left).is_some() => Ty::I64,
             _ => return None,
         };
         self.require_unsafe(span, "arithmetic on a pointer");

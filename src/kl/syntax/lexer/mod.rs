@@ -72,6 +72,16 @@ const IS_WORD_BYTE: [bool; 256] = {
     table
 };
 
+/// The bytes that may start a literal or a comment, and the braces.
+const MATTERS_IN_BODY: [bool; 256] = {
+    let (bytes, mut table, mut index) = (b"{}\"'/", [false; 256], 0);
+    while index < bytes.len() {
+        table[bytes[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
 impl Lexer<'_> {
     fn run(&mut self, start: usize) {
         self.tokens.list.clear();
@@ -213,8 +223,7 @@ impl Lexer<'_> {
     fn skip_body(&mut self) {
         let (start, token_count, mut depth) = (self.at, self.tokens.list.len(), 0);
         self.is_in_signature = false;
-        let matters = |byte: &u8| matches!(byte, b'{' | b'}' | b'"' | b'\'' | b'/');
-        while let Some(distance) = self.text[self.at..].iter().position(matters) {
+        while let Some(distance) = self.text[self.at..].iter().position(|&byte| MATTERS_IN_BODY[usize::from(byte)]) {
             self.at += distance;
             match self.peek(0) {
                 b'{' => (self.at, depth) = (self.at + 1, depth + 1),
