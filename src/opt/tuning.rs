@@ -25,6 +25,9 @@ pub mod pipeline {
 }
 
 pub mod heat {
+    /// Most loops of a large program go round a few times, over the fields of a record or the letters of a name. If one
+    /// were enough, Lua would take a tenth longer to build.
+    pub const HOT_DEPTH: u32 = 2;
     /// This many quads, tripled by inlining, about fill the first-level instruction cache. With 10,000, none of the
     /// benchmark's small programs changes, and SQLite takes a sixth longer to build.
     pub const LARGEST_WORKING_SET: usize = 3000;

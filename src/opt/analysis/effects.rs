@@ -2,7 +2,7 @@
 
 use index_vec::IndexVec;
 
-use super::Builtin;
+use super::{Builtin, Heat};
 use crate::ir::*;
 use crate::opt::program::kernels::Dispatch;
 use crate::source::Pos;
@@ -102,15 +102,6 @@ impl Effects {
     pub fn is_repeatable(&self) -> bool {
         self.writes.is_empty() && self.reads.is_empty() && !self.is_observable
     }
-}
-
-/// How much of a function runs many times in a small working set. See `program/heat.rs`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Heat {
-    #[default]
-    Ordinary,
-    HasHotLoops,
-    Hot,
 }
 
 /// What is known of one symbol.

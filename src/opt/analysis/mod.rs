@@ -7,6 +7,7 @@ mod defs;
 mod effects;
 mod forest;
 mod frame;
+mod heat;
 mod region;
 mod safety;
 
@@ -17,5 +18,6 @@ pub use defs::*;
 pub use effects::*;
 pub use forest::*;
 pub use frame::*;
+pub use heat::*;
 pub use region::*;
 pub use safety::*;

@@ -2,7 +2,6 @@
 
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::Heat;
 pub use crate::opt::passes::simplify::has_constant_divisors;
 use crate::opt::tuning::pipeline::*;
 
@@ -42,11 +41,20 @@ pub fn is_worth_effort(function: &Function, context: &mut Context) -> bool {
     if let Some(answer) = context.is_worth_effort {
         return answer;
     }
-    let answer = context.facts.known[function.symbol].heat != Heat::Ordinary
-        || function.attributes.contains(Attributes::COLLECTED)
+    let answer = function.attributes.contains(Attributes::COLLECTED)
+        || repeats_hot_code(function, context)
         || BLOCKS_PER_LOOP_BLOCK * blocks_in_leaf_loops(function, context) >= function.order.len();
     context.is_worth_effort = Some(answer);
     answer
+}
+
+/// Whether the function has a hot loop, or is hot and calls itself.
+fn repeats_hot_code(function: &Function, context: &mut Context) -> bool {
+    let heat = context.facts.known[function.symbol].heat;
+    if !has_loops(function, context) {
+        return heat.is_hot() && function.all_quads().any(|quad| quad.arg1 == function.symbol.into());
+    }
+    heat.is_hot() || context.forest(function).loops.iter().any(|this| heat.is_hot_at(this.depth))
 }
 
 /// How many blocks lie in innermost loops that make no calls, rare ones aside.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Callee, Site};
 use crate::ir::*;
 use crate::opt::Context;
-use crate::opt::analysis::{Facts, Heat, Known, most_live_values, room_in_frame};
+use crate::opt::analysis::{Facts, Known, most_live_values, room_in_frame};
 use crate::opt::tuning::inline::*;
 
 /// About how many instructions a function has.
@@ -87,8 +87,7 @@ impl<'a> Caller<'a> {
 
     /// Whether inlining this call, which would add `growth` to the size, is worth it.
     fn wants(&self, site: &Site, growth: u32, loop_depth: u32) -> bool {
-        let is_hot = self.known.heat == Heat::Hot || self.known.heat == Heat::HasHotLoops && loop_depth > 0;
-        let boldness = if is_hot { HOT_BOLDNESS } else { 1 };
+        let boldness = if self.known.heat.is_hot_at(loop_depth) { HOT_BOLDNESS } else { 1 };
         let is_worth_growth = || {
             !self.is_rare(site)
                 && (growth <= boldness * self.allowance(site, loop_depth) && self.has_room_for(growth, boldness)
@@ -136,7 +135,7 @@ impl<'a> Caller<'a> {
     fn takes_only_call(&self, site: &Site, growth: u32, loop_depth: u32) -> bool {
         let callee = self.facts.known[site.callee.function.symbol];
         // Next to a loop the call costs nothing, and the merged function would take far longer to optimise.
-        let gains_little = site.callee.has_loops && loop_depth == 0 && callee.heat == Heat::Ordinary;
+        let gains_little = site.callee.has_loops && loop_depth == 0 && !callee.heat.is_hot_at(1);
         // A short function with many callers is better inlined itself than filled with its rare cases.
         let stays_short = self.own_size <= SHORT_SIZE && self.known.calls > 1;
         callee.only_caller == Some(self.function.symbol)

@@ -12,7 +12,7 @@ use crate::opt::tuning::inline::*;
 
 /// A copy of `function`, if there is room for one at each of its `calls` of itself.
 pub fn whole(function: &Function, calls: usize, heat: Heat) -> Option<Function> {
-    let room = if heat == Heat::Hot { LARGEST_UNFOLDED } else { LARGEST_ORDINARY_UNFOLDED };
+    let room = if heat.is_hot() { LARGEST_UNFOLDED } else { LARGEST_ORDINARY_UNFOLDED };
     let fits = size_of(function) as usize * (calls + 1) <= room as usize;
     // Slots would be multiplied in a frame that the stack holds many of.
     (fits && function.slots.is_empty()).then(|| function.clone())
