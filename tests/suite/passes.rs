@@ -83,11 +83,16 @@ fn each_pass_rewrites_its_examples_and_keeps_their_meaning() {
 }
 
 #[test]
-fn every_pass_has_an_example() {
-    let directories = entries(&repository("tests/passes"));
-    let has_example =
-        |pass: &&str| UNSEEN_PASSES.contains(pass) || directories.iter().any(|path| name_of(path) == *pass);
-    assert_eq!(opt::pass_names().into_iter().filter(|pass| !has_example(pass)).collect::<Vec<_>>(), [""; 0]);
+fn every_pass_has_an_example_that_it_changes_and_one_that_it_leaves_alone() {
+    let mut missing = Vec::new();
+    for pass in opt::pass_names().into_iter().filter(|pass| !UNSEEN_PASSES.contains(pass)) {
+        let examples = entries(&repository(&format!("tests/passes/{pass}")));
+        let left_alone = examples.iter().filter(|path| name_of(path).starts_with("not-")).count();
+        if left_alone == examples.len() || left_alone == 0 && !PREPARING_PASSES.contains(&pass) {
+            missing.push(pass);
+        }
+    }
+    assert_eq!(missing, [""; 0]);
 }
 
 /// With any one pass left out, with `-fno-inline` and with `-Og`, every example still computes what it did.
