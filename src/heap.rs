@@ -1,8 +1,12 @@
 //! The memory of a process that lives for one build.
 //!
 //! Passes make and drop small tables by the million, on whichever thread has the function, and a large build touches
-//! much fresh memory. With plain `malloc` those cost a quarter of the time. So each thread keeps small blocks for
-//! reuse, and `malloc`, which serves the rest, is set to grow by huge pages and never shrink.
+//! much fresh memory. So each thread keeps small blocks for reuse, and `malloc`, which serves the rest, is set to grow
+//! by huge pages and never shrink.
+//!
+//! It has been raced on builds of Lua and SQLite, optimised and not. `dlmalloc`, which is pure Rust, takes 11 to 14%
+//! more CPU time, and `malloc` with these settings but no cache 3 to 7% more. `mimalloc` is within 3%, but takes a
+//! third to a half more memory, and needs a C compiler where klc must build with cargo alone.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
