@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::ffi::OsStr;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use klc_encoder::text::{self, Base, Message, Text};
@@ -22,7 +22,9 @@ impl FrontEnds<'_> {
             _ => (Some(source.file), Compiled::default()),
         };
         let Some(file) = file else { return (None, compiled) };
-        let directory = || std::env::current_dir().unwrap_or_default().into_os_string().into_vec();
+        let directory = || {
+            self.options.debug_paths.apply(&std::env::current_dir().unwrap_or_default().to_string_lossy()).into_bytes()
+        };
         let options = text::Options {
             debug_directory: self.options.debug.then(directory),
             list_instructions: self.is_observed,
@@ -72,6 +74,34 @@ pub fn statements(object: &text::Object) -> Vec<(usize, u32, Pos)> {
     places.filter_map(|it| Some((code.binary_search(&it.section).ok()?, it.offset, Pos(it.position)))).collect()
 }
 
+/// Each name that the object leaves to the linker, with the statement that first uses it.
+pub fn undefined_names(object: &text::Object) -> Vec<(String, Pos)> {
+    let mut first_uses = std::collections::BTreeMap::new();
+    for relocation in object.sections.iter().flat_map(|section| &section.relocations) {
+        if let text::Target::Symbol(symbol) = relocation.target
+            && object.symbols[symbol].base == Base::Undefined
+        {
+            first_uses.entry(symbol).or_insert(Pos(relocation.position));
+        }
+    }
+    first_uses.into_iter().map(|(symbol, pos)| (object.symbols[symbol].name.clone(), pos)).collect()
+}
+
+/// Gives the error for an undefined name the place where assembly uses it, if it has no place yet.
+pub fn place_undefined(error: Diagnostic, name: &str, uses: &[(String, Pos)], sources: &Sources) -> Diagnostic {
+    let Some(&(_, pos)) = uses.iter().find(|used| used.0 == name && error.span == Span::NONE) else { return error };
+    let error = Diagnostic { span: Span::new(pos, statement_at(sources, pos).len() as u32), ..error };
+    match text::register_named(name.as_bytes()) {
+        Some(_) => error.help(format!("write `%{name}`, or start the file with `.intel_syntax noprefix`")),
+        None => error,
+    }
+}
+
+fn statement_at(sources: &Sources, pos: Pos) -> &[u8] {
+    let rest = sources.file_of(pos).map_or(&[][..], |file| &file.text()[file.offset(pos)..]);
+    rest.split(|byte| matches!(byte, b'\n' | b'#' | b';')).next().unwrap_or_default().trim_ascii_end()
+}
+
 /// The line and file of `# 12 "file.h" 1`.
 fn line_marker(line: &[u8]) -> Option<(u32, String)> {
     let (number, rest) = str::from_utf8(line.strip_prefix(b"# ")?).ok()?.split_once(" \"")?;
@@ -100,10 +130,7 @@ fn hidden_entry(object: &text::Object, file: &SourceFile) -> Option<Diagnostic> 
 
 fn diagnostic(message: Message, sources: &Sources) -> Diagnostic {
     let mut span = Span { start: Pos(message.span.start), end: Pos(message.span.end) };
-    let rest_of_line = sources.file_of(span.start).map_or(&[][..], |file| {
-        file.text()[file.offset(span.start)..].split(|&byte| byte == b'\n').next().unwrap_or_default()
-    });
-    let statement = rest_of_line.split(|byte| matches!(byte, b'#' | b';')).next().unwrap_or_default().trim_ascii_end();
+    let statement = statement_at(sources, span.start);
     if span.start == span.end {
         span = Span::new(span.start, statement.len() as u32);
     }

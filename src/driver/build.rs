@@ -64,6 +64,8 @@ pub struct Build<'a> {
     pub(super) tracing: Option<Tracing>,
     /// The inputs are a whole program in source, so what they leave undefined is the library's.
     pub(super) has_all_definitions: bool,
+    /// The names that assembly files use and do not define, and where.
+    pub(super) assembly_uses: Vec<(String, crate::source::Pos)>,
 }
 
 impl<'a> Build<'a> {
@@ -78,6 +80,7 @@ impl<'a> Build<'a> {
             forbidden_calls: Vec::new(),
             tracing: None,
             has_all_definitions: false,
+            assembly_uses: Vec::new(),
         }
     }
 

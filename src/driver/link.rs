@@ -61,6 +61,10 @@ impl Build<'_> {
                     Diagnostic::error(Span::NONE, "undefined symbol `main`: the program has no `main` function")
                         .help("define one, or use `-c` to compile a part of a program")
                 }
+                LinkError::Undefined { name, .. } => {
+                    let error = explain(error, &units, self.sources);
+                    super::assembly::place_undefined(error, name, &self.assembly_uses, self.sources)
+                }
                 _ => explain(error, &units, self.sources),
             });
         }

@@ -79,7 +79,9 @@ impl<'a> Build<'a> {
         let front_ends = self.front_ends(scope, detail);
         let (object, compiled) = parallel::with_large_stack(|| front_ends.assemble(source));
         self.accept(vec![compiled])?;
-        object.ok_or(Failed)
+        let object = object.ok_or(Failed)?;
+        self.assembly_uses.extend(super::assembly::undefined_names(&object));
+        Ok(object)
     }
 
     pub(super) fn read_binaries<'b>(&mut self, inputs: &'b [Input]) -> Result<Binaries<'b>, Failed> {

@@ -1,6 +1,6 @@
 //! Works out a value once every label has an offset in its section.
 
-use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
 use super::message::{Result, fail};
@@ -23,13 +23,13 @@ pub struct Evaluator<'a> {
     pub symbols: &'a Symbols,
     pub layout: &'a Layout,
     /// Definitions may share parts, which would take exponential time to work out again.
-    done: IndexVec<SymbolId, Option<Evaluated>>,
+    done: FxHashMap<SymbolId, Evaluated>,
     depth: u32,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(symbols: &'a Symbols, layout: &'a Layout) -> Evaluator<'a> {
-        Evaluator { symbols, layout, done: index_vec![None; symbols.all.len()], depth: 0 }
+        Evaluator { symbols, layout, done: FxHashMap::default(), depth: 0 }
     }
 
     /// The section and offset of a label.
@@ -58,7 +58,8 @@ impl<'a> Evaluator<'a> {
 
     fn symbol(&mut self, id: SymbolId) -> Result<Evaluated> {
         let symbol = &self.symbols.all[id];
-        if let Some(done) = self.done[id] {
+        let is_part = self.depth > 1 && matches!(symbol.definition, Definition::Operation(..));
+        if is_part && let Some(&done) = self.done.get(&id) {
             return Ok(done);
         }
         if self.depth == MAX_DEPTH {
@@ -68,11 +69,15 @@ impl<'a> Evaluator<'a> {
         let result = match symbol.definition {
             Definition::Equated(value) => self.evaluate(value),
             Definition::Operation(operator, left, right) => self.operation(operator, left, right),
-            Definition::Register(_) => fail(format!("{} is a register, and is used as a number", symbol.quoted())),
+            Definition::Register(_) => {
+                fail(format!("{} is a register, and is used as a number", self.symbols.quoted(id)))
+            }
             _ => Ok(Evaluated { plus: Some(id), ..Evaluated::default() }),
         };
         self.depth -= 1;
-        self.done[id] = result.as_ref().ok().copied();
+        if is_part && let Ok(evaluated) = result {
+            self.done.insert(id, evaluated);
+        }
         result
     }
 
@@ -117,10 +122,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn why_unknown(&self, id: SymbolId) -> String {
-        let symbol = &self.symbols.all[id];
-        match symbol.definition {
-            Definition::Undefined => format!("{} is not defined in this file", symbol.quoted()),
-            _ => format!("{} is an address, which only the linker knows", symbol.quoted()),
+        let name = self.symbols.quoted(id);
+        match self.symbols.all[id].definition {
+            Definition::Undefined => format!("{name} is not defined in this file"),
+            _ => format!("{name} is an address, which only the linker knows"),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! From what was read to an [`Object`]: each fixup is filled in, or becomes a relocation.
 
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 use object::elf::{self, RelocationType};
+use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::evaluate::{Evaluated, Evaluator};
@@ -49,7 +50,7 @@ impl Reader<'_> {
                 target.binding = Some(elf::STB_WEAK);
             }
         }
-        let mut sizes = rustc_hash::FxHashMap::default();
+        let mut sizes = FxHashMap::default();
         sizes.extend(self.symbols.sizes.iter().map(|&(id, size, position)| (id, (size, position))));
         for id in self.symbols.all.indices() {
             if let Definition::Equated(value @ Value { symbol: Some(original), .. }) = self.symbols.all[id].definition
@@ -71,22 +72,24 @@ impl Reader<'_> {
             reader: self,
             evaluator: Evaluator::new(&self.symbols, layout),
             symbols: IndexVec::new(),
-            indices: index_vec![None; self.symbols.all.len()],
+            indices: FxHashMap::default(),
             faults,
         };
         fixer.list_symbols();
         let mut sections = IndexVec::new();
         for (id, joined) in layout.sections.iter_enumerated() {
-            let mut fixups: Vec<_> = joined.fixups.iter().map(|&fixup| (joined.offset(fixup.point), fixup)).collect();
-            let bytes = self.fill_gaps(&mut fixer.evaluator, id, &mut fixups)?;
-            fixups.sort_by_key(|&(offset, _)| offset);
+            let mut far_jumps = Vec::new();
+            let bytes = self.fill_gaps(&mut fixer.evaluator, id, &mut far_jumps)?;
             let header = self.sections.headers[id].clone();
             let mut section = Section { header, size: joined.size().into(), bytes, relocations: Vec::new() };
-            for (offset, fixup) in fixups {
+            for (offset, fixup) in
+                joined.fixups.iter().map(|&fixup| (joined.offset(fixup.point), fixup)).chain(far_jumps)
+            {
                 if let Err(error) = fixer.fix(&mut section, id, offset, &fixup) {
                     fixer.faults.push((error, fixup.position));
                 }
             }
+            section.relocations.sort_by_key(|relocation| relocation.offset);
             sections.push(section);
         }
         let locate = |&(place, position)| {
@@ -102,7 +105,7 @@ struct Fixer<'a> {
     reader: &'a Reader<'a>,
     evaluator: Evaluator<'a>,
     symbols: IndexVec<SymbolIndex, Symbol>,
-    indices: IndexVec<SymbolId, Option<SymbolIndex>>,
+    indices: FxHashMap<SymbolId, SymbolIndex>,
     faults: &'a mut Vec<(Fault, u32)>,
 }
 
@@ -110,7 +113,7 @@ impl Fixer<'_> {
     /// Lists all but the `.L` labels and the undefined names. Those are listed if a relocation needs them.
     fn list_symbols(&mut self) {
         for (id, symbol) in self.reader.symbols.all.iter_enumerated() {
-            let is_listed = match (&symbol.name, symbol.definition) {
+            let is_listed = match (self.reader.symbols.name(id), symbol.definition) {
                 (None, _) | (_, Definition::Register(_)) => false,
                 (_, Definition::Undefined) => symbol.binding == Some(elf::STB_GLOBAL),
                 (Some(name), _) => !name.starts_with(b".L") || !symbol.is_local(),
@@ -123,7 +126,7 @@ impl Fixer<'_> {
             }
         }
         for &(id, size, position) in &self.reader.symbols.sizes {
-            match (self.evaluator.number(size), self.indices[id]) {
+            match (self.evaluator.number(size), self.indices.get(&id).copied()) {
                 (Ok(size), Some(index)) => self.symbols[index].size = size as u64,
                 (Ok(_), None) => {}
                 (Err(error), _) => self.faults.push((error, position)),
@@ -132,7 +135,7 @@ impl Fixer<'_> {
     }
 
     fn index_of(&mut self, id: SymbolId) -> Result<SymbolIndex> {
-        if let Some(index) = self.indices[id] {
+        if let Some(index) = self.indices.get(&id).copied() {
             return Ok(index);
         }
         let symbol = &self.reader.symbols.all[id];
@@ -147,7 +150,10 @@ impl Fixer<'_> {
                         (Base::Section(section), number.wrapping_add(offset.into()) as u64, 0)
                     }
                     _ => {
-                        return fail(format!("{} is set to something that this file does not define", symbol.quoted()));
+                        return fail(format!(
+                            "{} is set to something that this file does not define",
+                            self.reader.symbols.quoted(id)
+                        ));
                     }
                 }
             }
@@ -159,10 +165,11 @@ impl Fixer<'_> {
             None if symbol.is_local() => elf::STB_LOCAL,
             None => elf::STB_GLOBAL,
         };
-        let name = symbol.name.as_ref().map_or(".L".into(), |name| String::from_utf8_lossy(name).replace('\0', ""));
+        let name =
+            self.reader.symbols.name(id).map_or(".L".into(), |name| String::from_utf8_lossy(name).replace('\0', ""));
         let kind = if is_thread_local { elf::STT_TLS } else { symbol.kind };
         let index = self.symbols.push(Symbol { name, binding, kind, visibility: symbol.visibility, base, value, size });
-        self.indices[id] = Some(index);
+        self.indices.insert(id, index);
         Ok(index)
     }
 
@@ -202,7 +209,7 @@ impl Fixer<'_> {
         let mut target = Target::Absolute;
         if let Some(plus) = plus {
             let symbol = &self.reader.symbols.all[plus];
-            if symbol.name.as_deref() == Some(b"_GLOBAL_OFFSET_TABLE_") && operator.is_none() {
+            if self.reader.symbols.name(plus) == Some(b"_GLOBAL_OFFSET_TABLE_") && operator.is_none() {
                 kind = if fixup.width == 8 { elf::R_X86_64_GOTPC64 } else { elf::R_X86_64_GOTPC32 };
             }
             target = match self.evaluator.locate(plus) {
@@ -250,7 +257,7 @@ impl Fixer<'_> {
 
     fn warn_of_late_constant(&mut self, plus: Option<SymbolId>, number: i64, fixup: &Fixup) {
         if let (Field::BareName, None, Some(symbol)) = (fixup.field, plus, fixup.value.symbol) {
-            let name = self.reader.symbols.all[symbol].quoted();
+            let name = self.reader.symbols.quoted(symbol);
             let warning = fault(format!("this uses the memory at address {number}, since {name} is defined later"))
                 .help("for the number itself, write `offset` before the name");
             self.faults.push((warning.into_warning(), fixup.position));

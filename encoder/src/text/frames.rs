@@ -313,11 +313,11 @@ impl Reader<'_> {
         if end_section != section || end < start {
             return fail("`.cfi_startproc` and `.cfi_endproc` must be in one section");
         }
-        if !common_entries.contains_key(&frame.common) {
-            common_entries.insert(frame.common, self.sections.place());
+        let here = self.sections.place();
+        let common = *common_entries.entry(frame.common).or_insert(here);
+        if common == here {
             self.common_entry(&frame.common, table)?;
         }
-        let common = common_entries[&frame.common];
         let function = self.label_at(frame.start);
         let length = self.start_record()?;
         if table == Table::Unwind {

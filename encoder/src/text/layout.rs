@@ -224,8 +224,8 @@ impl Reader<'_> {
                     }
                     room.fill(fill);
                 }
-                Filling::Leb128 { value, is_signed } => {
-                    write_leb128(room, evaluator.number(value).map_err(placed)?, is_signed);
+                Filling::Leb128 { value, signedness } => {
+                    section::write_leb128(room, evaluator.number(value).map_err(placed)?, signedness);
                 }
             }
         }
@@ -250,8 +250,8 @@ fn wanted_size(
     match filling {
         Filling::Space { count, .. } => evaluator.number(count),
         // It only grows, so that the rounds end.
-        Filling::Leb128 { value, is_signed } => {
-            Ok(section::leb128(evaluator.number(value)?, is_signed).len().max(extent.len()) as i64)
+        Filling::Leb128 { value, signedness } => {
+            Ok(section::leb128_size(evaluator.number(value)?, signedness).max(extent.len()) as i64)
         }
         Filling::SpaceUpTo { end, .. } => {
             let end = evaluator.evaluate(end)?;
@@ -263,17 +263,6 @@ fn wanted_size(
             Ok(end.number.saturating_add(base).saturating_sub(extent.start as i64))
         }
         Filling::Jump { .. } | Filling::Padding { .. } => Ok(extent.len() as i64),
-    }
-}
-
-/// Fills all of `room`, even if the number has shrunk since it was measured.
-fn write_leb128(room: &mut [u8], mut number: i64, is_signed: bool) {
-    for byte in room.iter_mut() {
-        *byte = number as u8 | 0x80;
-        number = if is_signed { number >> 7 } else { (number as u64 >> 7) as i64 };
-    }
-    if let Some(last) = room.last_mut() {
-        *last &= 0x7f;
     }
 }
 

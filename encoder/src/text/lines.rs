@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use object::elf;
+use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::cursor::{Cursor, Lower};
@@ -47,7 +48,7 @@ pub struct Lines {
     directory: Vec<u8>,
     rows: Vec<Row>,
     /// For each section, the place of its last row and how many rows before that one are at the same address.
-    views: BTreeMap<SectionId, (Place, Value)>,
+    views: FxHashMap<SectionId, (Place, Value)>,
 }
 
 #[derive(Clone, Copy)]
@@ -315,7 +316,8 @@ fn sequence(rows: &[(u32, Row)], size: u32) -> Vec<u8> {
             }
         }
         if row.discriminator != 0 {
-            let operand = super::section::leb128(row.discriminator.into(), false);
+            let mut operand = Vec::new();
+            push_uleb128(&mut operand, row.discriminator.into());
             program.extend([EXTENDED, 1 + operand.len() as u8, SET_DISCRIMINATOR]);
             program.extend(operand);
         }

@@ -106,8 +106,14 @@ pub enum Filling {
     },
     Leb128 {
         value: Value,
-        is_signed: bool,
+        signedness: Signedness,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Signedness {
+    Unsigned,
+    Signed,
 }
 
 #[derive(Clone, Copy)]
@@ -297,30 +303,39 @@ impl Sections {
     }
 }
 
-pub fn push_uleb128(bytes: &mut Vec<u8>, mut value: u64) {
-    while value >= 0x80 {
-        bytes.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    bytes.push(value as u8);
+pub fn push_uleb128(bytes: &mut Vec<u8>, value: u64) {
+    push_leb128(bytes, value as i64, Signedness::Unsigned);
 }
 
-pub fn push_sleb128(bytes: &mut Vec<u8>, mut value: i64) {
-    while !(-0x40..0x40).contains(&value) {
-        bytes.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    bytes.push(value as u8 & 0x7f);
+pub fn push_sleb128(bytes: &mut Vec<u8>, value: i64) {
+    push_leb128(bytes, value, Signedness::Signed);
 }
 
-pub fn leb128(value: i64, is_signed: bool) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    if is_signed {
-        push_sleb128(&mut bytes, value)
+fn push_leb128(bytes: &mut Vec<u8>, value: i64, signedness: Signedness) {
+    let start = bytes.len();
+    bytes.resize(start + leb128_size(value, signedness), 0);
+    write_leb128(&mut bytes[start..], value, signedness);
+}
+
+/// The fewest bytes that hold a number, seven bits in each.
+pub fn leb128_size(value: i64, signedness: Signedness) -> usize {
+    let bits = if signedness == Signedness::Signed {
+        65 - (value ^ value >> 63).leading_zeros()
     } else {
-        push_uleb128(&mut bytes, value as u64)
+        64 - value.leading_zeros()
+    };
+    bits.max(1).div_ceil(7) as usize
+}
+
+/// Fills all of `room`, which may be more than the number needs.
+pub fn write_leb128(room: &mut [u8], mut number: i64, signedness: Signedness) {
+    for byte in room.iter_mut() {
+        *byte = number as u8 | 0x80;
+        number = if signedness == Signedness::Signed { number >> 7 } else { (number as u64 >> 7) as i64 };
     }
-    bytes
+    if let Some(last) = room.last_mut() {
+        *last &= 0x7f;
+    }
 }
 
 /// Whether a field of `width` bytes takes a number. As in GNU `as`, either it or its negation must fit, so that

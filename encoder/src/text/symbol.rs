@@ -3,19 +3,34 @@
 //! Most of what an expression names is defined later, or has an address that depends on the layout. So an operation
 //! that cannot be done at once becomes a symbol with no name, and all are [evaluated](super::evaluate) at the end.
 
-use std::rc::Rc;
+use std::hash::BuildHasher;
+use std::num::NonZeroU32;
+use std::ops::Range;
 
+use hashbrown::HashTable;
 use iced_x86::Register;
 use index_vec::IndexVec;
 use object::elf::{self, SymbolBind, SymbolType, SymbolVisibility};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::message::{Result, fail, quoted};
 use super::operator::{Binary, RelocationOperator};
 use super::section::Place;
 
-index_vec::define_index_type! {
-    pub struct SymbolId = u32;
+/// It counts from 1, so that a [`Value`] fits in two words. Debug information makes millions of those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SymbolId(NonZeroU32);
+
+impl index_vec::Idx for SymbolId {
+    #[inline]
+    fn from_usize(index: usize) -> SymbolId {
+        SymbolId(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
 }
 
 /// `symbol + addend`, or just a number.
@@ -65,7 +80,8 @@ pub enum Definition {
 }
 
 pub struct Symbol {
-    pub name: Option<Rc<[u8]>>,
+    /// Where its name is in [`Symbols::names`], unless it has none.
+    name: Option<Range<u32>>,
     pub definition: Definition,
     /// `None` until a directive says: a label is then local, and an undefined name global.
     pub binding: Option<SymbolBind>,
@@ -86,10 +102,6 @@ impl Symbol {
     pub fn is_weak(&self) -> bool {
         self.binding == Some(elf::STB_WEAK)
     }
-
-    pub fn quoted(&self) -> String {
-        self.name.as_ref().map_or("`.`".to_owned(), |name| quoted(name))
-    }
 }
 
 /// The symbols that `1b` and `1f` stand for.
@@ -103,13 +115,27 @@ struct NumberedLabel {
 #[derive(Default)]
 pub struct Symbols {
     pub all: IndexVec<SymbolId, Symbol>,
-    by_name: FxHashMap<Rc<[u8]>, SymbolId>,
+    /// All the names, end to end.
+    names: Vec<u8>,
+    /// Each with the hash of its name, so that the table can grow without reading the names again.
+    by_name: HashTable<(SymbolId, u32)>,
     numbered: FxHashMap<u64, NumberedLabel>,
     pub has_register_names: bool,
     /// What `.size` said, with its position.
     pub sizes: Vec<(SymbolId, Value, u32)>,
     /// The targets of `.weakref`.
     pub weakly_wanted: Vec<SymbolId>,
+}
+
+#[inline]
+fn hash(name: &[u8]) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
+}
+
+/// The table takes some bits from each end of a hash.
+#[inline]
+fn widened(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl Symbols {
@@ -120,15 +146,26 @@ impl Symbols {
 
     #[inline]
     pub fn find(&self, name: &[u8]) -> Option<SymbolId> {
-        self.by_name.get(name).copied()
+        let hash = hash(name);
+        self.by_name.find(widened(hash), |&(id, its)| its == hash && self.name(id) == Some(name)).map(|entry| entry.0)
+    }
+
+    #[inline]
+    pub fn name(&self, id: SymbolId) -> Option<&[u8]> {
+        self.all[id].name.as_ref().map(|name| &self.names[name.start as usize..name.end as usize])
+    }
+
+    pub fn quoted(&self, id: SymbolId) -> String {
+        quoted(self.name(id).unwrap_or(b"."))
     }
 
     #[inline]
     pub fn named(&mut self, name: &[u8]) -> SymbolId {
         self.find(name).unwrap_or_else(|| {
-            let (id, name) = (self.unnamed(Definition::Undefined), Rc::<[u8]>::from(name));
-            self.all[id].name = Some(Rc::clone(&name));
-            self.by_name.insert(name, id);
+            let (id, start, hash) = (self.unnamed(Definition::Undefined), self.names.len() as u32, hash(name));
+            self.names.extend_from_slice(name);
+            self.all[id].name = Some(start..self.names.len() as u32);
+            self.by_name.insert_unique(widened(hash), (id, hash), |&(_, hash)| widened(hash));
             id
         })
     }
@@ -170,9 +207,9 @@ impl Symbols {
         if let Some(old) = self.find(name)
             && matches!(self.all[old].definition, Definition::Equated(_) | Definition::Register(_))
         {
-            self.by_name.remove(name);
-            self.all[old].name = None;
-            let new = self.named(name);
+            let new = self.unnamed(Definition::Undefined);
+            self.by_name.find_mut(widened(hash(name)), |entry| entry.0 == old).expect("it was found").0 = new;
+            self.all[new].name = self.all[old].name.take();
             self.all[new].binding = self.all[old].binding.take();
         }
         self.define(name, definition).map(drop)

@@ -56,6 +56,7 @@ fn of_instructions() {
         vaddps xmm16, xmm1, xmm2 => `xmm16` is part of AVX-512
         vaddps xmm0{k1}, xmm1, xmm2 => a mask, broadcast or rounding in braces is part of AVX-512
         vpternlogd xmm0, xmm1, xmm2, 1 => `vpternlogd` is part of AVX-512
+        vpcmpltud k2, ymm2, ymm0 => `vpcmpltud` is part of AVX-512
         kmovw k1, eax => `kmovw` is part of AVX-512
         ",
     );

@@ -163,7 +163,7 @@ fn lines(syntax: Syntax) -> BTreeMap<String, BTreeSet<Code>> {
 }
 
 /// The bytes of each line that GNU `as` takes without a word.
-fn oracle<'l>(mut lines: Vec<&'l str>, syntax: Syntax) -> Vec<(&'l str, Vec<u8>)> {
+fn oracle(mut lines: Vec<&str>, syntax: Syntax) -> Vec<(&str, Vec<u8>)> {
     let first = if syntax == Syntax::Att { ".att_syntax" } else { ".intel_syntax noprefix" };
     let file = |lines: &[&str]| {
         let labelled: String = lines.iter().enumerate().map(|(n, line)| format!("L{n}: {line}\n")).collect();

@@ -23,5 +23,8 @@ $CC clean.s && $CC saved.s && cmp clean saved
 test "$(nm clean | wc -l)" = 2
 $CC -x assembler - -c -o piped.o < clean.s && gcc -nostdlib -static piped.o -o linked && test "$(./linked)" = hi
 
+printf '.globl main\nmain: push rbx\n' > bare.s
+$CC bare.s 2> said || grep -F 'bare.s:2:7' said && grep -F 'write `%rbx`' said
+
 sed /globl/d clean.s > local.s
 $CC local.s 2>&1 | grep -F '.globl _start'

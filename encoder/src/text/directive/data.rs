@@ -6,7 +6,7 @@ use crate::layout::fill_with_nops;
 use crate::text::Reader;
 use crate::text::cursor::{self, Cursor, is_in_name};
 use crate::text::message::{Result, fail, fault, quoted};
-use crate::text::section::{self, Field, Filling, Fixup, MAX_SECTION_BYTES};
+use crate::text::section::{self, Field, Filling, Fixup, MAX_SECTION_BYTES, Signedness};
 use crate::text::symbol::Value;
 
 /// The largest alignment that gcc accepts is 2 to this power.
@@ -70,23 +70,16 @@ impl Reader<'_> {
         self.sections.append(&number.to_le_bytes())
     }
 
-    pub(super) fn uleb128(&mut self, cursor: &mut Cursor) -> Result {
-        let value = self.expression(cursor)?;
-        self.leb128(Filling::Leb128 { value, is_signed: false })
-    }
-
-    pub(super) fn sleb128(&mut self, cursor: &mut Cursor) -> Result {
-        let value = self.expression(cursor)?;
-        self.leb128(Filling::Leb128 { value, is_signed: true })
-    }
-
-    fn leb128(&mut self, filling: Filling) -> Result {
-        match filling {
-            Filling::Leb128 { value: Value { symbol: None, addend, .. }, is_signed } => {
-                self.sections.append(&section::leb128(addend, is_signed))
-            }
-            _ => self.sections.leave_gap(filling, self.position),
-        }
+    pub(super) fn leb128(&mut self, cursor: &mut Cursor, signedness: Signedness) -> Result {
+        self.list(cursor, |reader, cursor| {
+            let value = reader.expression(cursor)?;
+            let Some(number) = value.known() else {
+                return reader.sections.leave_gap(Filling::Leb128 { value, signedness }, reader.position);
+            };
+            let room = &mut [0; 10][..section::leb128_size(number, signedness)];
+            section::write_leb128(room, number, signedness);
+            reader.sections.append(room)
+        })
     }
 
     pub(super) fn float<F: Float>(&mut self, cursor: &mut Cursor) -> Result {

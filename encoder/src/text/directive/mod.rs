@@ -12,6 +12,7 @@ use object::elf;
 
 use super::cursor::Cursor;
 use super::message::{Result, fail, fault};
+use super::section::Signedness;
 use super::statement::{Origin, Stop};
 use super::{Reader, Syntax};
 use data::{Alignment, Ending};
@@ -25,8 +26,8 @@ impl Reader<'_> {
             b".long" | b".int" | b".4byte" | b".dc.l" => self.integers(cursor, 4),
             b".quad" | b".8byte" | b".dc.a" => self.integers(cursor, 8),
             b".octa" => self.list(cursor, Self::octa),
-            b".uleb128" => self.list(cursor, Self::uleb128),
-            b".sleb128" => self.list(cursor, Self::sleb128),
+            b".uleb128" => self.leb128(cursor, Signedness::Unsigned),
+            b".sleb128" => self.leb128(cursor, Signedness::Signed),
             b".hfloat" => self.list(cursor, Self::float::<rustc_apfloat::ieee::Half>),
             b".float" | b".single" => self.list(cursor, Self::float::<rustc_apfloat::ieee::Single>),
             b".double" => self.list(cursor, Self::float::<rustc_apfloat::ieee::Double>),

@@ -16,7 +16,7 @@ use table::{Extension, Mnemonic};
 
 use super::cursor::{Cursor, Lower};
 use super::message::{Fault, Result, fail, fault, quoted};
-use super::register::register_named;
+use super::register::{is_avx512, register_named};
 use super::{Reader, Syntax};
 
 const MAX_OPERANDS: usize = 5;
@@ -42,6 +42,9 @@ impl Reader<'_> {
             if word.is_empty() {
                 prefixes.read_request(cursor)?;
             } else if !prefixes.add_named(lower.get())? {
+                if names_avx512_register(cursor.clone().rest()) {
+                    return Err(unsupported(&quoted(word), Extension::Avx512).at(start..start + word.len()));
+                }
                 let error = fault(format!("no instruction is called {}", quoted(word))).at(start..start + word.len());
                 return Err(error.with_unknown_mnemonic(String::from_utf8_lossy(lower.get()).into_owned()));
             } else if cursor.is_at_end() {
@@ -102,6 +105,12 @@ impl Reader<'_> {
             _ => error,
         }
     }
+}
+
+/// AVX-512 has many mnemonics that stand for others, such as `vpcmpltud`. Their operands give them away.
+fn names_avx512_register(operands: &[u8]) -> bool {
+    let mut words = operands.split(|byte| !byte.is_ascii_alphanumeric());
+    words.any(|word| matches!(word, [b'k', b'0'..=b'7']) || register_named(word).is_some_and(is_avx512))
 }
 
 /// The operands of these are in the same order in both syntaxes.
