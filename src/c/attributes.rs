@@ -12,7 +12,7 @@ pub struct Attributes {
     pub align: u32,
     /// From `mode`: the size of an integer, or 0.
     pub mode_size: u8,
-    pub vector_size: u8,
+    pub vector_size: u16,
     /// Of a constructor or destructor.
     pub priority: Option<u16>,
     pub format: Option<Format>,
@@ -89,6 +89,20 @@ impl Attributes {
     #[inline]
     pub fn has(&self, marks: Marks) -> bool {
         self.marks.intersects(marks)
+    }
+
+    /// What a function with these attributes may use of the processor.
+    #[inline]
+    pub fn features_under(&self, options: &super::Options) -> Features {
+        self.added_to(options.preprocess.features)
+    }
+
+    #[inline]
+    pub fn added_to(&self, features: Features) -> Features {
+        if self.forbidden_features.is_empty() {
+            return features | self.features;
+        }
+        (features | self.features).without(self.forbidden_features)
     }
 
     /// Adds what is said of the same thing elsewhere.

@@ -23,6 +23,7 @@ pub mod preprocess;
 mod scope;
 mod tree;
 mod types;
+mod x86;
 
 use crate::ir::{Detail, FunctionSink};
 use crate::outline::Compiled;

@@ -237,6 +237,12 @@ pub enum Intrinsic {
     ArgumentCount,
     /// Whether the sign bit of a float is set.
     SignBit,
+    /// `__builtin_shuffle`, `__builtin_shufflevector` and `__builtin_convertvector`.
+    ShuffleByMask,
+    ShuffleByConstants,
+    ConvertLanes,
+    /// One of the processor's own.
+    X86(super::x86::Row),
 }
 
 impl Intrinsic {
@@ -252,6 +258,9 @@ impl Intrinsic {
             Intrinsic::ArgumentPack => "va-arg-pack",
             Intrinsic::ArgumentCount => "va-arg-pack-len",
             Intrinsic::SignBit => "sign-bit",
+            Intrinsic::ShuffleByMask | Intrinsic::ShuffleByConstants => "shuffle",
+            Intrinsic::ConvertLanes => "convert-lanes",
+            Intrinsic::X86(_) => "x86",
         }
     }
 }

@@ -52,6 +52,8 @@ pub struct Aggregate {
     pub size: u64,
     pub align: u32,
     classes: [Class; 2],
+    /// The vector of 32 bytes that it travels as, or `void`.
+    wide: Type,
 }
 
 /// The bytes of an aggregate that travel in one register.
@@ -66,12 +68,22 @@ type Parts = SmallVec<[Part; 2]>;
 
 impl Aggregate {
     /// It is returned in the top two x87 registers, unlike a struct of two `long double`s.
-    pub const COMPLEX_LONG_DOUBLE: Aggregate = Aggregate { size: 32, align: 16, classes: [Class::ComplexX87; 2] };
+    pub const COMPLEX_LONG_DOUBLE: Aggregate =
+        Aggregate { size: 32, align: 16, classes: [Class::ComplexX87; 2], wide: Type::Void };
 
     /// An aggregate with no fields yet; describe each with [`Self::add_field`].
     pub fn new(size: u64, align: u32) -> Aggregate {
         let class = if size > LARGEST_IN_REGISTERS { Class::Memory } else { Class::Padding };
-        Aggregate { size, align, classes: [class; 2] }
+        Aggregate { size, align, classes: [class; 2], wide: Type::Void }
+    }
+
+    /// What travels in one of AVX's registers, as a vector of type `wide`.
+    pub fn of_wide_vector(wide: Type) -> Aggregate {
+        Aggregate { wide, ..Aggregate::new(wide.size().into(), wide.size()) }
+    }
+
+    pub fn keep_in_memory(&mut self) {
+        self.classes = [Class::Memory; 2];
     }
 
     /// Records a scalar at `offset`, however deeply it is nested. A bit-field is an `i8` for each byte it touches.
@@ -103,6 +115,7 @@ impl Aggregate {
     fn result_parts(&self) -> Option<Parts> {
         let whole = |ty: Type| Some(Parts::from_slice(&[Part { offset: 0, size: ty.size(), ty }]));
         match self.classes {
+            _ if self.wide != Type::Void => return whole(self.wide),
             [Class::X87, Class::X87Upper] => return whole(Type::F80),
             [Class::ComplexX87, _] => {
                 return Some([0, 16].map(|offset| Part { offset, size: Type::F80.size(), ty: Type::F80 }).into());

@@ -64,6 +64,25 @@ impl Features {
         NAMES.iter().filter(move |row| self.contains(row.1)).map(|row| row.0)
     }
 
+    /// The macros by which a C program sees these features.
+    pub fn macros(self) -> Vec<String> {
+        let mut macros = Vec::new();
+        for name in self.names() {
+            macros.push(match name {
+                "cx16" => "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16".to_owned(),
+                _ => format!("__{}__", name.to_uppercase().replace('.', "_")),
+            });
+        }
+        // No processor has AVX without XSAVE, or SSE4.2 without its `crc32`.
+        if self.contains(Features::AVX) && !self.contains(Features::XSAVE) {
+            macros.push("__XSAVE__".to_owned());
+        }
+        if self.contains(Features::SSE4_2) {
+            macros.push("__CRC32__".to_owned());
+        }
+        macros
+    }
+
     /// What `-mno-NAME` leaves: neither that feature nor any that builds on it.
     pub fn without(self, unwanted: Features) -> Features {
         let mut left = Features::empty();

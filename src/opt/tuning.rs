@@ -68,6 +68,8 @@ pub mod ssa {
 pub mod split_slots {
     /// Beyond this many fields, a block copy is better than a load and a store for each.
     pub const MAX_COPIED_FIELDS: usize = 16;
+    /// The largest slot of vectors to split: twice what the registers hold, as a block and the state of a hash need.
+    pub const MAX_VECTOR_BYTES: u32 = 1024;
 }
 
 pub mod inline {

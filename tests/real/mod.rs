@@ -12,7 +12,7 @@ pub struct RealProgram {
     pub name: &'static str,
     /// As `name@version`.
     package: &'static str,
-    /// The directory in the package that holds the C files.
+    /// The directories in the package that hold the C and assembly files, with spaces between them.
     sources: &'static str,
     /// The starts of the names of those that are not built.
     left_out: &'static [&'static str],
@@ -23,7 +23,7 @@ pub struct RealProgram {
     script: Option<&'static str>,
 }
 
-pub const REAL_PROGRAMS: [RealProgram; 6] = [
+pub const REAL_PROGRAMS: [RealProgram; 9] = [
     RealProgram {
         name: "lua",
         package: "lua-src@551.1.1",
@@ -84,6 +84,33 @@ pub const REAL_PROGRAMS: [RealProgram; 6] = [
         options: &[],
         script: None,
     },
+    RealProgram {
+        name: "blake3",
+        package: "blake3@1.8.9",
+        sources: "c",
+        left_out: &["blake3_avx512", "blake3_avx2_", "blake3_sse2_", "blake3_sse41_", "blake3_neon", "example", "main"],
+        headers: "c",
+        options: &["-mavx2", "-DBLAKE3_NO_AVX512"],
+        script: None,
+    },
+    RealProgram {
+        name: "xxhash",
+        package: "xxhash-c-sys@0.8.7",
+        sources: "src/c",
+        left_out: &[],
+        headers: "src/c",
+        options: &[],
+        script: None,
+    },
+    RealProgram {
+        name: "zstd",
+        package: "zstd-sys@2.2.1+zstd.1.6.0",
+        sources: "zstd/lib/common zstd/lib/compress zstd/lib/decompress",
+        left_out: &[],
+        headers: "zstd/lib",
+        options: &[],
+        script: None,
+    },
 ];
 
 fn here(name: &str) -> PathBuf {
@@ -120,10 +147,12 @@ impl RealProgram {
         let root = self.root();
         let is_built = |path: &PathBuf| {
             let name = path.file_name().unwrap().to_string_lossy();
-            name.ends_with(".c") && !self.left_out.iter().any(|start| name.starts_with(start))
+            (name.ends_with(".c") || name.ends_with(".S")) && !self.left_out.iter().any(|start| name.starts_with(start))
         };
-        let files = entries(&root.join(self.sources))
-            .into_iter()
+        let files = self
+            .sources
+            .split(' ')
+            .flat_map(|directory| entries(&root.join(directory)))
             .filter(is_built)
             .chain([here(&format!("{}_main.c", self.name))]);
         let options = self.options.iter().map(OsString::from).chain(["-I".into(), root.join(self.headers).into()]);

@@ -15,6 +15,7 @@ mod explorer;
 mod files;
 mod generated;
 mod glibc_abi;
+mod intrinsics;
 mod kl_language;
 mod kl_runtime;
 mod layering;

@@ -10,15 +10,17 @@ use super::numeric::Numeric;
 use super::overflow::Overflow;
 use super::*;
 use crate::c::scope::Meaning;
+use crate::c::x86::Row;
 use crate::ir::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
-    // These four take types or member names, so the parser reads them itself.
+    // These five take types or member names, so the parser reads them itself.
     VaArg,
     Offsetof,
     TypesCompatible,
     Splat,
+    ConvertVector,
 
     ChooseExpr,
     ConstantP,
@@ -43,6 +45,12 @@ pub enum Builtin {
     EntryStack,
     ThreadPointer,
     ByteMask,
+    Shuffle,
+    ShuffleVector,
+    CpuInit,
+    CpuSupports,
+    CpuIs,
+    X86(Row),
     /// `memcpy` and `memset` of a constant size.
     Memory(Memory),
     /// `strlen` of a literal.
@@ -75,6 +83,9 @@ pub enum Memory {
 
 impl Builtin {
     fn named(name: &str) -> Option<Builtin> {
+        if name.starts_with("__builtin_ia32_") || name == "__builtin_klc_cpuid" {
+            return Row::named(name).map(Builtin::X86);
+        }
         let Some(name) = name.strip_prefix("__builtin_") else { return Atomic::named(name).map(Builtin::Atomic) };
         Some(match name {
             "va_arg" => Builtin::VaArg,
@@ -113,6 +124,12 @@ impl Builtin {
             "frame_address" => Builtin::FrameAddress,
             "extract_return_addr" | "frob_return_addr" => Builtin::ExtractReturnAddress,
             "thread_pointer" => Builtin::ThreadPointer,
+            "shuffle" => Builtin::Shuffle,
+            "shufflevector" => Builtin::ShuffleVector,
+            "convertvector" => Builtin::ConvertVector,
+            "cpu_init" => Builtin::CpuInit,
+            "cpu_supports" => Builtin::CpuSupports,
+            "cpu_is" => Builtin::CpuIs,
             "klc_syscall" => Builtin::Syscall,
             "klc_entry_stack" => Builtin::EntryStack,
             "klc_splat" => Builtin::Splat,
@@ -131,7 +148,10 @@ impl Builtin {
             Prefetch => 1..=3,
             Syscall => 1..=7,
             ObjectSize | VaCopy | Complex | AlignedAlloca | IntegerPower(_) | ClearCache | LongJump => 2..=2,
-            Expect | AssumeAligned => 2..=3,
+            Expect | AssumeAligned | Shuffle => 2..=3,
+            CpuInit => 0..=0,
+            X86(_) => 0..=usize::MAX,
+            ShuffleVector => 3..=usize::MAX,
             ChooseExpr | Overflow(_) => 3..=3,
             Numeric(numeric) => numeric.argument_count()..=numeric.argument_count(),
             Atomic(atomic) => atomic.least_arguments()..=usize::MAX,
@@ -152,6 +172,7 @@ impl Checker<'_> {
         let text = self.text(name).to_owned();
         let meaning = match Builtin::named(&text) {
             Some(builtin) => Meaning::Builtin(builtin),
+            None if let Some(row) = self.declared_intrinsic(&text) => Meaning::Builtin(Builtin::X86(row)),
             None => match text.strip_prefix("__builtin_").and_then(|function| self.library_function(function)) {
                 Some(function) => Meaning::Global(function),
                 None => return Meaning::None,
@@ -181,6 +202,13 @@ impl Checker<'_> {
             Builtin::Numeric(numeric) => self.numeric_builtin(numeric, arguments, span),
             Builtin::Overflow(overflow) => self.overflow_builtin(overflow, arguments, span),
             Builtin::Atomic(atomic) => self.atomic_builtin(atomic, arguments, span),
+            Builtin::X86(row) => self.call_intrinsic(row, name, arguments, span),
+            Builtin::Shuffle => self.shuffle(arguments, span).unwrap_or(ExprId::ERROR),
+            Builtin::ShuffleVector => self.shuffle_vector(arguments, span).unwrap_or(ExprId::ERROR),
+            Builtin::CpuSupports => self.cpu_supports(arguments[0], span).unwrap_or(ExprId::ERROR),
+            Builtin::CpuIs => self.cpu_is(arguments[0], span).unwrap_or(ExprId::ERROR),
+            // The library asks the processor when it first needs to.
+            Builtin::CpuInit => self.int(0, Ty::INT, span),
             _ => self.other_builtin(builtin, arguments, span),
         };
         if result != ExprId::ERROR {
@@ -270,7 +298,7 @@ impl Checker<'_> {
                     arguments.iter().map(|&argument| self.cast(Ty::LONG, argument, self.span(argument))).collect();
                 self.quad(Op::Syscall, &words, Ty::LONG, span)
             }
-            Builtin::ByteMask if matches!(self.kind(first), Kind::Vector(_)) => {
+            Builtin::ByteMask if self.types.ir(self.ty(first)).is_vector() => {
                 self.quad(Op::ByteMask, &[first], Ty::UNSIGNED, span)
             }
             _ => self.wrong_type(first, "a vector is needed here"),
@@ -351,14 +379,5 @@ impl Checker<'_> {
         }
         let value = self.intrinsic(Intrinsic::VaArg, &[list], passed, span);
         self.convert(value, ty.unqualified())
-    }
-
-    /// A vector with `value` in every lane.
-    pub fn splat(&mut self, vector: Ty, value: ExprId) -> ExprId {
-        let Kind::Vector(lane) = self.types.kind(vector) else {
-            return self.error(self.span(value), format!("{} is not a vector", self.show(vector)));
-        };
-        let value = self.cast(Ty::of(lane), value, self.span(value));
-        self.quad(Op::Splat, &[value], vector.unqualified(), self.span(value))
     }
 }

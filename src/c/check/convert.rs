@@ -10,6 +10,8 @@ pub enum Purpose {
     Initialise,
     /// The argument at this position, from 0, of a call to this function.
     Argument(usize, ExprId),
+    /// The same for the intrinsic of this name.
+    IntrinsicArgument(usize, Name),
     Return,
 }
 
@@ -232,6 +234,9 @@ impl Checker<'_> {
                     self.callee_name(callee)
                 )
             }
+            Purpose::IntrinsicArgument(index, name) => {
+                format!("passing {found} as argument {} of `{}`, which takes {wanted}", index + 1, self.text(name))
+            }
             Purpose::Return => format!("returning {found} from a function that returns {wanted}"),
         }
     }
@@ -281,6 +286,9 @@ impl Checker<'_> {
             }
             (Kind::Pointer(_), Kind::Arithmetic(ty)) | (Kind::Arithmetic(ty), Kind::Pointer(_)) => ty.is_integer(),
             (Kind::Vector(_), Kind::Vector(_)) => same_size(),
+            (Kind::Vector(_), Kind::Arithmetic(ty)) | (Kind::Arithmetic(ty), Kind::Vector(_)) => {
+                ty.is_integer() && ty != Arithmetic::Bool && same_size()
+            }
             (Kind::Record(a), Kind::Record(b))
                 if a == b && matches!(self.tree[operand].kind, ExprKind::Complex(..)) =>
             {

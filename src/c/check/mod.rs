@@ -30,7 +30,9 @@ mod overflow;
 mod rare_builtin;
 mod tags;
 mod unknown;
+mod vector;
 mod warn;
+mod x86;
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;

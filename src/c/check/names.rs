@@ -5,6 +5,11 @@ use crate::c::attributes::Marks;
 use crate::c::globals::GlobalFlags;
 use crate::c::scope::{Meaning, Space};
 
+/// Whether no definition can be found for an undeclared name, since only the compiler could give one.
+fn is_never_a_function(name: &str) -> bool {
+    name.starts_with("__builtin_") || name.starts_with("_mm") && crate::c::x86::refusal(name).is_some()
+}
+
 impl Checker<'_> {
     #[inline]
     pub fn meaning(&self, name: Name) -> Meaning {
@@ -68,7 +73,7 @@ impl Checker<'_> {
             Meaning::None if matches!(text, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
                 self.function_name(span)
             }
-            Meaning::None if is_called && self.input.is_permissive() && !text.starts_with("__builtin_") => {
+            Meaning::None if is_called && self.input.is_permissive() && !is_never_a_function(text) => {
                 let warning =
                     Warning::ImplicitDeclaration.at(span, format!("`{text}` is called without having been declared"));
                 let warning = self.with_advice(warning, name, |_| false);

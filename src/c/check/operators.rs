@@ -160,26 +160,6 @@ impl Checker<'_> {
         self.convert(integer, pointer)
     }
 
-    /// GNU's operators work lane by lane, with a scalar operand in every lane.
-    fn vector_operands(
-        &mut self,
-        op: BinaryOp,
-        vector: Ty,
-        left: ExprId,
-        right: ExprId,
-    ) -> Option<(BinaryOp, ExprId, ExprId, Ty)> {
-        let (lane, size) = (self.types.representation(vector), self.types.size(vector));
-        let mut widen = |operand: ExprId| match self.kind(operand) {
-            Kind::Vector(_) => (self.types.ir(self.ty(operand)) == self.types.ir(vector)).then_some(operand),
-            Kind::Arithmetic(ty) if ty.is_integer() || lane.is_float() => Some(self.splat(vector, operand)),
-            _ => None,
-        };
-        let (left, right) = (widen(left)?, widen(right)?);
-        let mask = Arithmetic::integer(lane.size(), true)?;
-        let ty = if op.is_comparison() { self.types.vector_of(mask, size as u32)? } else { vector };
-        (lane.is_integer() || !op.needs_integers()).then_some((op, left, right, ty))
-    }
-
     #[cold]
     fn refuse_operands(&mut self, op: BinaryOp, operator: Span, left: ExprId, right: ExprId) -> ExprId {
         let types = [left, right].map(|operand| self.ty(operand).unqualified());

@@ -41,6 +41,10 @@ impl Checker<'_> {
         if CPP_VALUES.contains(&text) {
             return self.refuse_cpp(span, &format!("`{text}`"));
         }
+        if is_called && let Some(error) = self.unknown_intrinsic(text, span) {
+            self.report(error);
+            return self.scopes.bind_outermost(name, Meaning::Unknown);
+        }
         let message = match is_called {
             true if text.starts_with("__builtin_") => format!("the built-in function `{text}` is not supported"),
             true => format!("the function `{text}` has not been declared"),

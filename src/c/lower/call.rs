@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::place::qualified;
 use super::*;
-use crate::ir::abi::{self, Arguments, Parameters};
+use crate::c::globals::State;
+use crate::ir::abi::{self, Aggregate, Arguments, Parameters};
 
 /// The type in which a scalar is passed: narrow integers are extended.
 #[inline]
@@ -19,6 +20,25 @@ impl Lowerer<'_> {
         match self.types.ir(ty) {
             Type::Void => !self.types.is_void(ty),
             ir => ir.size() > 16,
+        }
+    }
+
+    /// How a value travels between functions that have these features.
+    fn aggregate(&self, ty: Ty, features: Features) -> Aggregate {
+        if features.contains(Features::AVX) { self.types.aggregate_with_avx(ty) } else { self.types.aggregate(ty) }
+    }
+
+    /// The features that decide how a call passes 32-byte vectors. They are the caller's, but a helper of this unit
+    /// that lacks AVX works in gcc too, by being inlined.
+    #[inline]
+    fn shared_features(&self, callee: ExprId) -> Features {
+        match self.tree[callee].kind {
+            ExprKind::Global(id)
+                if self.globals[id].state == State::Defined && self.types.is_function(self.tree[callee].ty) =>
+            {
+                self.processor.features & self.globals[id].attributes.features_under(self.options)
+            }
+            _ => self.processor.features,
         }
     }
 
@@ -70,12 +90,17 @@ impl Lowerer<'_> {
             flags |= Flags::RETURNS_TWICE;
             self.builder.function.attributes |= Attributes::CALLS_SETJMP;
         }
-        let result = result.map(|place| (self.types.aggregate(ty), place));
+        let features = self.shared_features(callee);
+        let result = result.map(|place| (self.aggregate(ty, features), place));
         let mut arguments = match &result {
             Some((aggregate, place)) => Arguments::returning(&mut self.builder, aggregate, *place),
             None => Arguments::default(),
         };
-        list.of(&self.tree.arguments).iter().for_each(|&argument| self.argument(&mut arguments, argument));
+        for (index, &argument) in list.of(&self.tree.arguments).iter().enumerate() {
+            // `va_arg` cannot reach the upper half of a register.
+            let is_unnamed = signature.is_variadic && index >= self.types.parameters(signature).len();
+            self.argument(&mut arguments, argument, if is_unnamed { Features::empty() } else { features });
+        }
         self.at(pos);
         let value = match &result {
             Some((aggregate, place)) => {
@@ -136,14 +161,15 @@ impl Lowerer<'_> {
     }
 
     #[inline]
-    fn argument(&mut self, arguments: &mut Arguments, id: ExprId) {
+    fn argument(&mut self, arguments: &mut Arguments, id: ExprId, features: Features) {
         let Expr { kind, ty, .. } = self.tree[id];
         if let ExprKind::Intrinsic(Intrinsic::ArgumentPack, _) = kind {
             self.pass_argument_pack(arguments);
         } else if self.travels_in_parts(ty) {
             let place =
                 if ty.has(Qualifiers::VOLATILE | Qualifiers::ATOMIC) { self.copy_of(id) } else { self.place(id) };
-            arguments.aggregate(&mut self.builder, &self.types.aggregate(ty), place);
+            let aggregate = self.aggregate(ty, features);
+            arguments.aggregate(&mut self.builder, &aggregate, place);
         } else {
             let value = self.operand(id);
             let (ty, value) = self.extended(ty, value);
@@ -154,7 +180,8 @@ impl Lowerer<'_> {
     pub(super) fn parameters(&mut self) {
         let mut parameters = Parameters::default();
         if self.travels_in_parts(self.result) {
-            self.result_address = parameters.result_address(&mut self.builder, &self.types.aggregate(self.result));
+            let aggregate = self.aggregate(self.result, self.processor.features);
+            self.result_address = parameters.result_address(&mut self.builder, &aggregate);
         }
         let declared = &self.tree.parameters;
         let pack = if self.tree.uses_argument_pack {
@@ -162,12 +189,16 @@ impl Lowerer<'_> {
         } else {
             None
         };
-        let mut receive = |ty: Ty| match self.travels_in_parts(ty) {
-            true => parameters.aggregate(&mut self.builder, &self.types.aggregate(ty)),
+        let features = self.processor.features;
+        let mut receive = |ty: Ty, features: Features| match self.travels_in_parts(ty) {
+            true => {
+                let aggregate = self.aggregate(ty, features);
+                parameters.aggregate(&mut self.builder, &aggregate)
+            }
             false => parameters.scalar(&mut self.builder, passed(self.types.ir(ty))),
         };
-        let received: SmallVec<[Operand; 8]> = declared.iter().map(|&(_, ty)| receive(ty)).collect();
-        let pack = pack.map(|types| types.into_iter().map(|ty| (ty, receive(ty))).collect());
+        let received: SmallVec<[Operand; 8]> = declared.iter().map(|&(_, ty)| receive(ty, features)).collect();
+        let pack = pack.map(|types| types.into_iter().map(|ty| (ty, receive(ty, Features::empty()))).collect());
         parameters.finish(&mut self.builder);
         if let Some(pack) = pack {
             self.keep_argument_pack(pack);
@@ -219,7 +250,8 @@ impl Lowerer<'_> {
             };
             self.unwind(None, false);
             self.builder.pos = pos;
-            return abi::return_aggregate(&mut self.builder, &self.types.aggregate(ty), place, self.result_address);
+            let aggregate = self.aggregate(ty, self.processor.features);
+            return abi::return_aggregate(&mut self.builder, &aggregate, place, self.result_address);
         }
         let result = match value {
             Some(value) if self.types.ir(self.tree[value].ty) == self.types.ir(ty) && !self.types.is_void(ty) => {

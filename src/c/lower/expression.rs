@@ -67,6 +67,7 @@ impl Lowerer<'_> {
             ExprKind::LabelAddress(label) => {
                 Operand::from(self.tree.labels[label].symbol.expect("its address is taken")).into()
             }
+            ExprKind::Literal(_, items) if let Some(vector) = self.vector_from_items(ty, items) => vector,
             ExprKind::SizeOf(ty) => self.size_of(ty).into(),
             _ => self.read_object(id),
         }

@@ -23,6 +23,15 @@ impl Lowerer<'_> {
                 self.builder.int(Type::I32, self.argument_pack.len() as i64).into()
             }
             Intrinsic::SignBit => self.sign_bit(arguments[0]).into(),
+            Intrinsic::ShuffleByMask => self.shuffle_by_mask(arguments, ty, pos),
+            Intrinsic::ShuffleByConstants => self.shuffle_by_constants(arguments, ty, pos),
+            Intrinsic::ConvertLanes => self.convert_lanes(arguments[0], ty, pos),
+            Intrinsic::X86(row) => self.x86_intrinsic(row, arguments, ty, pos),
+            Intrinsic::Quad(Op::Splat) => {
+                let scalar = self.operand(arguments[0]);
+                self.at(pos);
+                self.splat(ty, scalar)
+            }
             Intrinsic::Quad(op) => {
                 let values: SmallVec<[Operand; 4]> = arguments.iter().map(|&argument| self.operand(argument)).collect();
                 let first_type = arguments.first().map_or(Type::Void, |&first| self.types.ir(self.tree[first].ty));

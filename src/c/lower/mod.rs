@@ -26,8 +26,11 @@ mod misuse;
 mod operator;
 mod place;
 mod protection;
+mod shuffle;
 mod statement;
+mod vector;
 mod wide;
+mod x86;
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
@@ -43,8 +46,8 @@ use super::tree::*;
 use super::types::{Arithmetic, Kind, Length, Qualifiers, Ty, Types};
 use crate::diagnostic::{Diagnostic, Warning};
 use crate::ir::{
-    Attributes, BlockId, Builder, DebugName, Detail, Flags, Function, MAX_OBJECT_BYTES, MemoryOrder, Op, Operand,
-    Place, Quad, SlotId, SymbolId, Type,
+    Attributes, BlockId, Builder, DebugName, Detail, Features, Field, Flags, Function, MAX_OBJECT_BYTES, MemoryOrder,
+    Op, Operand, Place, Quad, SlotId, SymbolId, Type,
 };
 use crate::source::Pos;
 
@@ -74,6 +77,7 @@ pub struct Buffers {
     uninitialised: Vec<LocalId>,
     /// The library's `free`, if the function calls it.
     free: Option<Operand>,
+    vectors: vector::Vectors,
     /// Calls to functions with the attribute `error` or `warning`.
     pub forbidden_calls: Vec<(Pos, GlobalId)>,
 }
@@ -87,6 +91,7 @@ impl Buffers {
         self.sign_extended.clear();
         self.uninitialised.clear();
         self.free = None;
+        self.vectors.clear();
     }
 
     /// The slot that a local had in the function last lowered.
@@ -125,6 +130,8 @@ struct Lowerer<'a> {
     globals: &'a mut Globals,
     buffers: &'a mut Buffers,
     builder: Builder,
+    /// What the function may use.
+    processor: crate::target::Target,
     result: Ty,
     /// Where the caller wants a result that is returned in memory.
     result_address: Option<Operand>,
@@ -168,6 +175,7 @@ pub fn function(
     }
     buffers.reset(tree);
     let (span, marks, dialect) = (globals[id].span, globals[id].attributes.marks, options.dialect());
+    let processor = crate::target::Target { features: globals[id].attributes.features_under(options) };
     let mut lowerer = Lowerer {
         input,
         options,
@@ -176,6 +184,7 @@ pub fn function(
         globals,
         buffers,
         builder,
+        processor,
         result,
         result_address: None,
         argument_pack: Vec::new(),
@@ -199,7 +208,7 @@ pub fn function(
     let last_block = lowerer.body();
     let mut function = lowerer.builder.finish();
     let asked = &lowerer.globals[id].attributes;
-    function.features = (options.preprocess.features | asked.features).without(asked.forbidden_features);
+    function.features = processor.features;
     function.align = function.align.max(asked.align).max(dialect.function_align);
     if dialect.protection != Protection::None && !context.is_library && protection::is_needed(context, marks, &function)
     {
@@ -263,11 +272,7 @@ fn exceeded_limit(function: &Function) -> Option<String> {
             "the variables of this function are too large: a frame is limited to {MAX_OBJECT_BYTES} bytes"
         ));
     }
-    let needs_avx = !function.features.contains(crate::ir::Features::AVX2)
-        && function.temps.iter().any(|temp| temp.ty >= Type::I8x32);
-    needs_avx.then(|| {
-        "vectors of 32 bytes are supported only in functions with `__attribute__((target(\"avx2\")))`".to_owned()
-    })
+    None
 }
 
 /// Whether control can get to `goal` without taking the default of an exhaustive switch.

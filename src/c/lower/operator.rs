@@ -49,7 +49,7 @@ impl Lowerer<'_> {
     }
 
     #[cold]
-    fn through_memory(&mut self, ty: Type, value: Operand) -> Operand {
+    pub(super) fn through_memory(&mut self, ty: Type, value: Operand) -> Operand {
         let place = Place { flags: Flags::VOLATILE, ..Place::at(self.builder.new_slot(ty.size().max(16), 16)) };
         self.builder.store(ty, value, place);
         self.builder.load(ty, place)
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         };
         match self.builder.function.bits_of(ir, value.low) {
             _ if number.is_wide() => self.wide_unary(op, value),
-            _ if ir.is_vector() => self.builder.unary(op, ir, value.low).into(),
+            _ if matches!(self.types.kind(ty), Kind::Vector(_)) => self.vector_unary(op, ty, value),
             // A negative literal is written as an operator, but is read as one number.
             Some(bits) if ir.is_float() => self.builder.function.with_bits(ir, bits ^ 1 << (ir.bits() - 1)).into(),
             _ => {
@@ -80,11 +80,7 @@ impl Lowerer<'_> {
     #[inline]
     pub(super) fn binary(&mut self, op: BinaryOp, ty: Ty, left: Scalar, right: Scalar) -> Scalar {
         match self.types.kind(ty) {
-            Kind::Vector(lane) => {
-                let (ir, left) = (self.types.ir(ty), self.pinned(self.types.ir(ty), left.low));
-                let result = self.vector_binary(op, lane, ir, left, right.low);
-                if op.is_comparison() { result } else { self.pinned(ir, result) }.into()
-            }
+            Kind::Vector(_) => self.vector_binary(op, ty, left, right),
             _ if op.is_comparison() => {
                 let truth = self.compare(op, self.types.representation(ty), left, right);
                 self.builder.convert(Op::ZeroExtend, Type::BOOL, truth, Type::I32).into()
@@ -135,53 +131,20 @@ impl Lowerer<'_> {
         }
     }
 
-    fn vector_binary(&mut self, op: BinaryOp, lane: Arithmetic, ty: Type, left: Operand, right: Operand) -> Operand {
-        let quad = Quad::new(arithmetic_op(op, lane), ty, left, right, Operand::NONE);
-        let result = quad.usual_result_type().expect("an operator's type follows from its operands'");
-        let has_instruction = match op {
-            BinaryOp::Add | BinaryOp::Sub | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => true,
-            BinaryOp::Mul => lane.is_float() || matches!(lane.size(), 2 | 4),
-            BinaryOp::Div => lane.is_float(),
-            _ => op.is_comparison() && lane.ir() != Type::I64,
-        };
-        if has_instruction {
-            return self.builder.define(quad, result);
-        }
-        // The other operators go one lane at a time, through memory.
-        let builder = &mut self.builder;
-        let places = [left, right].map(|vector| {
-            let place = Place::at(builder.new_slot(ty.size(), 16));
-            builder.store(ty, vector, place);
-            place
-        });
-        for offset in (0..i64::from(ty.size())).step_by(lane.size() as usize) {
-            let [a, b] = places.map(|place| builder.load(lane.ir(), place.plus(offset)));
-            let value = if op.is_comparison() {
-                let truth = builder.compare(quad.op, lane.ir(), a, b);
-                let truth = builder.resize(Type::BOOL, truth, result.lane(), false);
-                builder.unary(Op::Neg, result.lane(), truth)
-            } else {
-                builder.binary(quad.op, lane.ir(), a, b)
-            };
-            builder.store(result.lane(), value, places[0].plus(offset));
-        }
-        builder.load(result, places[0])
-    }
-
     /// C17 6.3.1.
     #[inline]
     pub(super) fn convert(&mut self, value: Scalar, from: Ty, to: Ty) -> Scalar {
         let (source, target) = (self.types.ir(from), self.types.ir(to));
-        let makes_pointer =
-            matches!((self.types.kind(from), self.types.kind(to)), (Kind::Arithmetic(_), Kind::Pointer(_)));
+        let makes_pointer = match (self.types.kind(from), self.types.kind(to)) {
+            (Kind::Vector(_), _) | (_, Kind::Vector(_)) => return self.reinterpret(value, from, to),
+            kinds => matches!(kinds, (Kind::Arithmetic(_), Kind::Pointer(_))),
+        };
         let (from, to) = (self.types.representation(from), self.types.representation(to));
         if makes_pointer {
             let word = self.convert_number(value, from, to).low;
             self.builder.int_to_pointer(word).into()
         } else if source.is_integer() && target.is_integer() && to != Arithmetic::Bool {
             self.builder.resize(source, value.low, target, from.is_signed()).into()
-        } else if source.is_vector() && source != target {
-            self.builder.convert(Op::Bitcast, source, value.low, target).into()
         } else if self.pins_floats && (from.is_float() || to.is_float()) {
             let value = self.pinned_number(from, value);
             let converted = self.convert_number(value, from, to);

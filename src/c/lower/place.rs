@@ -207,6 +207,7 @@ impl Lowerer<'_> {
             place = copy;
         }
         match self.types.ir(ty) {
+            ir if (ir == Type::Void || ir.is_vector()) && self.is_in_pieces(ty) => self.load_pieces(ty, place),
             Type::Void => {
                 Scalar { low: self.builder.load(Type::I64, place), high: self.builder.load(Type::I64, place.plus(8)) }
             }
@@ -220,6 +221,7 @@ impl Lowerer<'_> {
             return self.store_through_copy(ty, value, place);
         }
         match self.types.ir(ty) {
+            ir if (ir == Type::Void || ir.is_vector()) && self.is_in_pieces(ty) => self.store_pieces(ty, value, place),
             Type::Void => {
                 self.builder.store(Type::I64, value.low, place);
                 self.builder.store(Type::I64, value.high, place.plus(8));
@@ -295,6 +297,10 @@ impl Lowerer<'_> {
     pub(super) fn initialise_items(&mut self, id: LocalId, items: List<Item>) -> Place {
         let Local { ty, constant, .. } = self.tree.locals[id];
         let object = self.local_place(id);
+        if let Some(vector) = self.vector_from_items(ty, items) {
+            self.store(ty, vector, qualified(object, ty));
+            return object;
+        }
         if let Some(copy) = constant {
             self.store_into(copy, qualified(object, ty));
             return object;

@@ -4,6 +4,7 @@ use super::*;
 use crate::c::attributes::{Attribute, Attributes, Format, Marks};
 use crate::c::dialect;
 use crate::c::scope::Meaning;
+use crate::c::types::MAX_VECTOR_BYTES;
 use crate::format::Family;
 
 impl Parser<'_> {
@@ -105,9 +106,12 @@ impl Parser<'_> {
                 mode => _ = self.check.error(span, format!("the mode `{mode}` is not supported")),
             },
             Attribute::VectorSize => match self.attribute_number() {
-                Some(size @ (16 | 32)) => attributes.vector_size = size as u8,
+                Some(size) if size.count_ones() == 1 && size <= MAX_VECTOR_BYTES.into() => {
+                    attributes.vector_size = size as u16;
+                }
                 Some(size) => {
-                    _ = self.check.error(span, format!("vectors of {size} bytes are not supported: they have 16 or 32"))
+                    let rule = format!("a vector's size is a power of two, up to {MAX_VECTOR_BYTES} bytes");
+                    self.check.error(span, format!("{rule}, but this is {size}"));
                 }
                 None => {}
             },

@@ -157,7 +157,8 @@ impl Parser<'_> {
         if builtin == Builtin::HasAttribute {
             return self.has_attribute(start);
         }
-        if !matches!(builtin, Builtin::VaArg | Builtin::Offsetof | Builtin::TypesCompatible | Builtin::Splat) {
+        let starts_with_value = matches!(builtin, Builtin::VaArg | Builtin::ConvertVector);
+        if !starts_with_value && !matches!(builtin, Builtin::Offsetof | Builtin::TypesCompatible | Builtin::Splat) {
             let first = self.argument_list();
             let result = self.check.call_builtin(builtin, name, &self.arguments[first..], start.to(self.previous));
             self.arguments.truncate(first);
@@ -165,12 +166,15 @@ impl Parser<'_> {
         }
         let first_length = self.check.lengths.len();
         self.advance();
-        let list = (builtin == Builtin::VaArg).then(|| self.assignment());
-        if list.is_some() {
+        let value = starts_with_value.then(|| self.assignment());
+        if value.is_some() {
             self.expect(TokenKind::Comma);
         }
         let ty = self.type_name();
-        let result = match list {
+        let result = match value {
+            Some(vector) if builtin == Builtin::ConvertVector => {
+                self.check.convert_vector(vector, ty, self.since(start))
+            }
             Some(list) => self.check.va_arg(list, ty, self.since(start)),
             None => self.builtin_of_type(builtin, ty, start),
         };

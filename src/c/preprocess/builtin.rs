@@ -29,6 +29,8 @@ pub(super) enum Builtin {
     HasAttribute,
     HasCAttribute,
     HasBuiltinFunction,
+    /// A feature that `#pragma GCC target` has turned on.
+    Feature,
     /// A name that `#pragma GCC poison` forbids.
     Poisoned,
 }
@@ -92,6 +94,11 @@ impl Preprocessor<'_> {
         let mut text = String::new();
         for (name, value) in options.implied_macros() {
             text += &format!("#define {name} {value}\n");
+        }
+        if options.has_target_macros {
+            for name in options.features.macros() {
+                text += &format!("#define {name} 1\n");
+            }
         }
         if options.is_assembly {
             text += "#undef __STDC_VERSION__\n#define __ASSEMBLER__ 1\n";
@@ -177,6 +184,7 @@ impl Preprocessor<'_> {
                     *self.builtins.seconds.get_or_insert_with(|| self.options.source_date.unwrap_or_else(now));
                 quote(&format_time(seconds, builtin))
             }
+            Builtin::Feature => "1".to_owned(),
             Builtin::Poisoned => unreachable!("it stands for nothing"),
             Builtin::Pragma => self.pragma_operator(name).map(|()| String::new())?,
             Builtin::HasEmbed => self.has_embed()?.to_string(),

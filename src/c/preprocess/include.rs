@@ -460,7 +460,7 @@ impl<'a> Preprocessor<'a> {
             "conio.h" | "windows.h" | "dos.h" | "io.h" | "direct.h" => {
                 error.note("it belongs to DOS and Windows, and klc makes Linux programs")
             }
-            _ if name.ends_with("intrin.h") => error.note("klc does not support the processor's intrinsics"),
+            _ if name.ends_with("intrin.h") => error.help("include `<immintrin.h>`, which has all that klc supports"),
             _ => match crate::diagnostic::nearest(&name, COMMON).filter(|_| !header.is_quoted) {
                 Some(near) => error.help(format!("did you mean `<{near}>`?")),
                 None => error.help("name its directory with `-I`; klc reads no system directory unless told to"),

@@ -119,8 +119,31 @@ impl Preprocessor<'_> {
                 self.report(make(span, text));
             }
             [b"GCC", b"poison", ..] => self.poison(&tokens[2..])?,
+            [b"GCC", b"target" | b"push_options" | b"pop_options" | b"reset_options", ..] => {
+                if self.printer.is_some() {
+                    self.print_directive("#pragma ", tokens, span);
+                }
+                return self.target_pragma(tokens, span);
+            }
             _ if self.printer.is_some() => self.print_directive("#pragma ", tokens, span),
             _ => return self.compiler_pragma(tokens, span),
+        }
+        Ok(())
+    }
+
+    /// A pragma that may change the processor's features, and so the macros that stand for them.
+    fn target_pragma(&mut self, tokens: &[Token], span: Span) -> Result<(), Diagnostic> {
+        let macros = |this: &Self| this.pragmas.function_attributes.added_to(this.options.features).macros();
+        let before = macros(self);
+        self.compiler_pragma(tokens, span)?;
+        let after = macros(self);
+        for text in before.iter().filter(|text| !after.contains(text)) {
+            let name = self.intern(text);
+            self.meaning(name).definition = MacroId::NONE;
+        }
+        for text in after.iter().filter(|text| !before.contains(text)) {
+            let name = self.intern(text);
+            self.add_macro(name, span, Form::Builtin(Builtin::Feature));
         }
         Ok(())
     }

@@ -52,6 +52,8 @@ bitflags::bitflags! {
 }
 
 const QUALIFIER_BITS: u32 = 4;
+/// Each operator on a vector becomes code for every 16 bytes of it.
+pub const MAX_VECTOR_BYTES: u32 = 4096;
 
 impl Ty {
     pub const ERROR: Ty = Ty::at(Arithmetic::COUNT);
@@ -281,7 +283,11 @@ impl Types {
     }
 
     pub fn vector_of(&mut self, lane: Arithmetic, size: u32) -> Option<Ty> {
-        let vector = Entry::new(Kind::Vector(lane), lane.ir().vector(size)?, size.into(), size);
+        let has_lanes = lane != Arithmetic::Bool && lane.size() <= u64::from(size).min(8);
+        if !has_lanes || !size.is_power_of_two() || size > MAX_VECTOR_BYTES {
+            return None;
+        }
+        let vector = Entry::new(Kind::Vector(lane), lane.ir().vector(size).unwrap_or(Type::Void), size.into(), size);
         let length = Length::Fixed(u64::from(size) / lane.size());
         Some(self.add(Entry { element: Ty::of(lane), length, ..vector }))
     }
@@ -348,7 +354,7 @@ impl Types {
         self.entry(ty).kind
     }
 
-    /// What holds a value of this type in the quads: `void` for aggregates and 128-bit integers, which live in memory.
+    /// What holds a value of this type in the quads: `void` for aggregates, 128-bit integers and vectors of odd sizes.
     #[inline]
     pub fn ir(&self, ty: Ty) -> Type {
         self.entry(ty).ir

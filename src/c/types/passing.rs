@@ -19,6 +19,31 @@ impl Types {
         })
     }
 
+    /// The same where there is AVX, which has registers for a vector of 32 bytes and for what only wraps one.
+    pub fn aggregate_with_avx(&self, ty: Ty) -> Aggregate {
+        self.wide_vector(ty).map_or_else(|| self.aggregate(ty), Aggregate::of_wide_vector)
+    }
+
+    fn wide_vector(&self, ty: Ty) -> Option<Type> {
+        match self.kind(ty) {
+            _ if self.size(ty) != 32 => None,
+            Kind::Vector(_) => Some(self.ir(ty)),
+            Kind::Array => self.wide_vector(self.element(ty)),
+            Kind::Record(id) => {
+                let mut found = None;
+                for member in self.records[id].members().map(|id| self.members[id].ty) {
+                    // In a union, a float or a smaller vector lies at the start of the same register.
+                    let shares = matches!(self.ir(member), Type::F32 | Type::F64) || self.ir(member).size() == 16;
+                    if !shares && self.size(member) > 0 {
+                        found = Some(self.wide_vector(member)?);
+                    }
+                }
+                found
+            }
+            _ => None,
+        }
+    }
+
     /// Classifies a record that has just been laid out.
     pub(super) fn classify(&self, id: RecordId) -> Aggregate {
         let mut aggregate = Aggregate::new(self.records[id].size, self.records[id].align);
@@ -59,6 +84,14 @@ impl Types {
                 let element = self.element(ty);
                 let starts = (0..size).step_by(self.size(element) as usize);
                 starts.for_each(|start| self.add_fields(aggregate, element, offset + start, seen));
+            }
+            // gcc has no register for a vector of one float.
+            (Kind::Vector(lane), size) if size > 16 || lane.is_float() && size == lane.size() => {
+                aggregate.keep_in_memory()
+            }
+            (Kind::Vector(_), 8) => aggregate.add_field(offset, Type::F64),
+            (Kind::Vector(_), size) if let Some(integer) = Type::integer(size as u32) => {
+                aggregate.add_field(offset, integer)
             }
             _ if self.is_wide(ty) => [0, 8].into_iter().for_each(|half| aggregate.add_field(offset + half, Type::I64)),
             _ => aggregate.add_field(offset, self.ir(ty)),

@@ -22,6 +22,7 @@ pub mod shape_loops;
 pub mod simplify;
 pub mod sink;
 pub mod split_slots;
+pub mod split_vectors;
 pub mod tail_calls;
 pub mod tests_to_switch;
 pub mod thread_jumps;

@@ -59,6 +59,7 @@ passes! {
     SIMPLIFY           "simplify"           simplify::run,               if always;
     SINK               "sink"               sink::run,                   if always;
     SPLIT_SLOTS        "split-slots"        split_slots::run,            if always;
+    SPLIT_VECTORS      "split-vectors"      split_vectors::run,          if always;
     TAIL_CALLS         "tail-calls"         tail_calls::run,             if always;
     TAIL_RECURSION     "tail-recursion"     tail_calls::run_on_recursion, if always;
     TESTS_TO_SWITCH    "tests-to-switch"    tests_to_switch::run,        if always;

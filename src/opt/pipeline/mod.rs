@@ -112,7 +112,7 @@ pub const DEBUGGABLE: &[Stage] = &[
 ];
 
 /// Gets variables out of memory.
-const TO_SSA: Step = Step::group(&[PROMOTE, SPLIT_SLOTS.then(&[PROMOTE])]);
+const TO_SSA: Step = Step::group(&[PROMOTE, SPLIT_VECTORS.then(&[PROMOTE]), SPLIT_SLOTS.then(&[PROMOTE])]);
 /// Gets more out of memory, now that inlining has shown where pointers lead.
 const LEAVE_MEMORY: Step = Step::group(&[INLINE_AGAIN, HEAP_TO_STACK, TO_SSA]);
 /// Follows a pass that leaves something to fold, and keeps the blocks as they are.

@@ -21,6 +21,7 @@ impl Simplifier<'_> {
             {
                 Some(quad.arg1)
             }
+            Op::X86 => self.shift_by_constant(quad, to),
             Op::Extract => self.known_lane(ty, quad.arg1, quad.arg2.as_small()? as u32),
             Op::Shuffle if to == ty => {
                 let lanes = self.function.lanes_of(quad)?;
@@ -29,6 +30,31 @@ impl Simplifier<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The intrinsics for shifts take their count in a vector. Once that is known, the count can be an immediate.
+    fn shift_by_constant(&mut self, quad: &Quad, to: Type) -> Option<Operand> {
+        use x86::Instruction::*;
+        let (op, lane) = match quad.instruction()?.0 {
+            Psllw => (Op::ShiftLeft, Type::I16),
+            Pslld => (Op::ShiftLeft, Type::I32),
+            Psllq => (Op::ShiftLeft, Type::I64),
+            Psrlw => (Op::ShiftRightUnsigned, Type::I16),
+            Psrld => (Op::ShiftRightUnsigned, Type::I32),
+            Psrlq => (Op::ShiftRightUnsigned, Type::I64),
+            Psraw => (Op::ShiftRight, Type::I16),
+            Psrad => (Op::ShiftRight, Type::I32),
+            _ => return None,
+        };
+        let ([value, count], ty) = (self.arms(quad), lane.vector(to.size())?);
+        let count = self.function.bits_of(Type::I64x2, count)? as u64;
+        if count >= lane.bits().into() {
+            return None;
+        }
+        let from = value.as_temp().map_or(ty, |temp| self.function.temps[temp].ty);
+        let (value, count) = (self.convert(Op::Bitcast, from, value, ty), self.function.int(lane, count as i64));
+        let shifted = self.compute(Quad::new(op, ty, value, count, Operand::NONE), ty);
+        Some(self.convert(Op::Bitcast, ty, shifted, to))
     }
 
     /// The scalar that was put in lane `index` of a vector.
