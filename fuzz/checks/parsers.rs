@@ -20,7 +20,7 @@ static PROGRAM: LazyLock<Mutex<(ChildStdin, BufReader<ChildStdout>)>> = LazyLock
     // Another process writes the file: a thread of this one might fork while it is open, and so keep it from running.
     let script =
         format!("f=$(mktemp); head -c {} >$f; chmod +x $f; exec 3<$f; rm $f; exec /dev/fd/3", executable.len());
-    #[expect(clippy::zombie_processes, reason = "it lives as long as this process")]
+    #[allow(clippy::zombie_processes, reason = "it lives as long as this process")]
     let mut child =
         Command::new("sh").args(["-c", &script]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
