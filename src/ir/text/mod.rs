@@ -93,7 +93,7 @@ mod tests {
 
     #[test]
     fn text_survives_a_round_trip() {
-        let text = r#"quads 1
+        let text = r#"quads 2
 
 function @"Stack<i64>.push" local never-inline symbol "_ZN5StackIlE4pushE"
     slot &buffer size 16 align 8
