@@ -175,6 +175,11 @@ fn operators_on_vectors_of_any_size() {
 }
 
 #[test]
+fn vectors_in_unions_and_arrays() {
+    agrees_with_gcc(&Scratch::with(&[("main.c", &source("unions.c"))]), &["-O2", "-O2 -mavx", "-O2 -mavx2"]);
+}
+
+#[test]
 fn vectors_are_passed_as_gcc_passes_them() {
     let scratch = Scratch::with(&[("main.c", &source("passing.c"))]);
     for feature in ["sse2", "avx"].into_iter().filter(|feature| runs_here(feature)) {

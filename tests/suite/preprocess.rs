@@ -102,7 +102,7 @@ fn conditions() {
         "-1 >> 70 == -1 && 1 << 63 < 0 && ~0u >> 63 == 1 && '\\377' < 0 && L'王' == 0x738b",
         "1 || 1 / 0",
         "!(0 && 1 % 0) && (0 ? 1 / 0 : 1) && !unknown && !int",
-        "defined __GNUC__ && defined(__has_include) && !defined __SSE2__ && __INT_MAX__ == 2147483647",
+        "defined __GNUC__ && defined(__has_include) && defined __SSE2__ && !defined __AVX__ && __INT_MAX__ == 2147483647",
         "__has_include(<stdio.h>) && !__has_include(\"no//such\")",
         "__has_attribute(__packed__) && !__has_attribute(x) && __has_builtin(__builtin_expect)",
         "__has_c_attribute(fallthrough) && __has_c_attribute(gnu::packed) && !__has_c_attribute(other::packed)",
