@@ -247,6 +247,11 @@ pub mod ranges {
     pub const MAX_JOINED_PATHS: usize = 16;
 }
 
+pub mod tail_calls {
+    /// Searching a wider phi for each of its sources would take quadratic time.
+    pub const MAX_JOINED_PATHS: usize = 128;
+}
+
 pub mod sink {
     /// How far up the dominator tree the search for a common block goes.
     pub const MAX_CLIMB: usize = 12;

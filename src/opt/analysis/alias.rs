@@ -150,7 +150,9 @@ impl<'a> Aliases<'a> {
         phis.into_iter().all(|phi| {
             let (root, mut inputs) = (self.root(function, phi.result), function.edges(phi.arg1).map(|edge| edge.1));
             if root.is_none() {
-                inputs.for_each(|input| self.expose(function, input, Exposure::Escaped));
+                for input in inputs {
+                    self.expose(function, input, Exposure::Escaped);
+                }
                 return true;
             }
             inputs.all(|input| self.root(function, input) == root)

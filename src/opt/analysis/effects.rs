@@ -1,4 +1,4 @@
-//! Summaries of what a call or a loop may do, and what is known of each symbol.
+//! Mod/ref summaries of what a call or a loop may do, and what is known of each symbol.
 
 use index_vec::IndexVec;
 
@@ -182,7 +182,9 @@ impl Facts {
             strlen: None,
             dispatch: None,
         };
-        std::mem::take(&mut unit.data).into_iter().for_each(|data| facts.add_data(data));
+        for data in std::mem::take(&mut unit.data) {
+            facts.add_data(data);
+        }
         for function in unit.functions.iter().filter(|function| facts.symbols[function.symbol].linkage != Linkage::Weak)
         {
             facts.known[function.symbol].attributes = function.attributes;
@@ -212,8 +214,12 @@ impl Facts {
     }
 
     pub fn retain_data(&mut self, is_kept: impl Fn(&Data) -> bool) {
-        self.known.iter_mut().for_each(|known| known.data = None);
-        std::mem::take(&mut self.data).into_iter().filter(is_kept).for_each(|data| self.add_data(data));
+        for known in &mut self.known {
+            known.data = None;
+        }
+        for data in std::mem::take(&mut self.data).into_iter().filter(is_kept) {
+            self.add_data(data);
+        }
     }
 
     #[inline]

@@ -6,12 +6,16 @@
 //!    return mul t2, n                 t3 = mul product, n; jump b1
 //! ```
 //!
+//! `n * f(n - 1)` is no tail call, but wrapping sums and products may be regrouped, so an *accumulator* gathers the
+//! factors on the way down instead. Assumes that the program does not count on running out of stack, unless it is KL.
+//!
 //! Steele, "Debunking the 'Expensive Procedure Call' Myth" (1977).
 
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::only;
 use crate::opt::edit::{Insertions, mend_flow, new_block, set_terminator, write_block};
+use crate::opt::tuning::tail_calls::*;
 
 /// Arguments beyond these go on the stack, where the caller's own caller has left no room.
 const INTEGER_REGISTERS: usize = abi::INTEGER_REGISTERS as usize;
@@ -21,8 +25,14 @@ const FLOAT_REGISTERS: usize = abi::VECTOR_REGISTERS as usize;
 struct Tail {
     block: BlockId,
     index: usize,
-    /// An `add` or `mul` that the result goes through first, and its other operand.
-    pending: Option<(Op, Operand)>,
+    pending: Option<Pending>,
+}
+
+/// An `add` or `mul` that the result of a call goes through before it is returned.
+#[derive(Clone, Copy)]
+struct Pending {
+    op: Op,
+    other_operand: Operand,
 }
 
 /// Flags the calls that the back end may make jumps.
@@ -64,8 +74,9 @@ pub fn run_on_recursion(function: &mut Function, context: &mut Context) -> bool 
         is_own(&function.quads[tail.index])
             && function.accepts(function.arguments(tail.block, tail.index).map(|(_, quad)| quad))
     });
-    let op = tails.iter().find_map(|tail| Some(tail.pending?.0));
-    tails.retain(|tail| tail.pending.is_none_or(|pending| Some(pending.0) == op));
+    // One accumulator serves only one kind of operation.
+    let op = tails.iter().find_map(|tail| Some(tail.pending?.op));
+    tails.retain(|tail| tail.pending.is_none_or(|pending| Some(pending.op) == op));
     // Recursion with no way out stays recursion, and ends by overflowing the stack.
     let returns = function.order.iter().filter(|&&block| function.terminator(block).op == Op::Return).count();
     let returning_tails = tails.iter().filter(|tail| function.terminator(tail.block).op == Op::Return).count();
@@ -101,23 +112,26 @@ fn tail_of(function: &Function, block: BlockId) -> Option<Tail> {
     }
     let Quad { op, ty, arg1, arg2, result, .. } = *last.1;
     let other = only([arg1, arg2].into_iter().filter(|&operand| operand != call.result))?;
-    (matches!(op, Op::Add | Op::Mul) && ty.is_integer() && result == returned).then_some(Tail {
-        block,
-        index,
-        pending: Some((op, other)),
-    })
+    if !matches!(op, Op::Add | Op::Mul) || !ty.is_integer() || result != returned {
+        return None;
+    }
+    Some(Tail { block, index, pending: Some(Pending { op, other_operand: other }) })
 }
 
 /// The value that `block` returns, itself or through a block that does nothing else.
 fn returned_from(function: &Function, block: BlockId) -> Option<Operand> {
     let Some(shared) = function.jump_target(block) else {
-        return Some(function.terminator(block)).filter(|quad| quad.op == Op::Return).map(|quad| quad.arg1);
+        let end = function.terminator(block);
+        return (end.op == Op::Return).then_some(end.arg1);
     };
     let phis = function.phi_range(shared);
-    let exit = Some(function.quads[phis.end]).filter(|quad| quad.op == Op::Return)?;
+    let exit = function.quads[phis.end];
+    if exit.op != Op::Return {
+        return None;
+    }
     match function.quads[phis].iter().find(|phi| phi.result == exit.arg1 && phi.op == Op::Phi) {
-        // Searching a long list for each of its sources would take quadratic time.
-        Some(phi) => (function.list(phi.arg1).len() <= 256).then(|| function.phi_input(phi, block)),
+        Some(phi) if function.list(phi.arg1).len() > 2 * MAX_JOINED_PATHS => None,
+        Some(phi) => Some(function.phi_input(phi, block)),
         None => Some(exit.arg1),
     }
 }
@@ -129,9 +143,9 @@ fn make_loop(function: &mut Function, tails: &[Tail], op: Option<Op>) -> BlockId
     let header = new_block(function, entry);
     let source = |tail: &Tail| if tail.block == entry { header } else { tail.block };
     let mut phis = Vec::new();
-    for (place, (index, parameter)) in
-        function.parameters().map(|(index, quad)| (index, *quad)).enumerate().collect::<Vec<_>>()
-    {
+    let parameters: Vec<(usize, Quad)> = function.parameters().map(|(index, quad)| (index, *quad)).collect();
+    // Each parameter becomes a phi of the value received and of those that the tails pass.
+    for (place, (index, parameter)) in parameters.into_iter().enumerate() {
         let received = function.temps.push(function.temps[parameter.defined().expect("a parameter is a value")]).into();
         function.quads[index].result = received;
         // `restrict` holds for one call, and the loop will do the work of many.
@@ -141,31 +155,28 @@ fn make_loop(function: &mut Function, tails: &[Tail], op: Option<Op>) -> BlockId
         phis.push(Quad { op: Op::Phi, arg1: function.new_edges(edges), flags: Flags::empty(), ..parameter });
     }
     let ty = function.quads[tails[0].index].ty;
-    let gathered = op.map(|op| (op, Operand::from(function.new_temp(ty))));
+    let accumulator = op.map(|op| (op, Operand::from(function.new_temp(ty))));
     let mut insertions = Insertions::default();
     let mut edges = vec![(entry, if op == Some(Op::Mul) { Operand::ONE } else { Operand::ZERO })];
     for tail in tails {
         let (first, end) = (function.arguments_start(tail.block, tail.index), function.terminator_index(tail.block));
         function.quads[first..end].fill(Quad::NOP);
         function.quads[end] = Quad::jump(header);
-        edges.extend(gathered.map(|(op, so_far)| match tail.pending {
-            Some((_, operand)) => (source(tail), insertions.binary(function, end, op, ty, [so_far, operand])),
-            None => (source(tail), so_far),
-        }));
+        if let Some((op, so_far)) = accumulator {
+            let next = match tail.pending {
+                Some(pending) => insertions.binary(function, end, op, ty, [so_far, pending.other_operand]),
+                None => so_far,
+            };
+            edges.push((source(tail), next));
+        }
     }
-    if let Some((op, so_far)) = gathered {
+    if let Some((op, so_far)) = accumulator {
         phis.push(Quad::new(Op::Phi, ty, function.new_edges(edges), Operand::NONE, so_far));
-        for index in function
-            .order
-            .iter()
-            .filter(|&&block| block != header)
-            .map(|&block| function.terminator_index(block))
-            .collect::<Vec<_>>()
-        {
-            if let Quad { op: Op::Return, arg1, ty: returned, .. } = function.quads[index]
-                && returned == ty
-            {
-                function.quads[index].arg1 = insertions.binary(function, index, op, ty, [so_far, arg1]);
+        // Each remaining return combines its value with the accumulator. The header has no quads yet.
+        for block in function.order.clone().into_iter().filter(|&block| block != header) {
+            let (index, exit) = (function.terminator_index(block), *function.terminator(block));
+            if exit.op == Op::Return && exit.ty == ty {
+                function.quads[index].arg1 = insertions.binary(function, index, op, ty, [so_far, exit.arg1]);
             }
         }
     }

@@ -21,9 +21,10 @@ enum Need {
 }
 
 pub fn run(program: &mut Program) -> Vec<usize> {
-    let Some(printf) = lone_printf(&program.facts).filter(|_| program.host.describe("printf").is_some()) else {
+    let Some(printf) = lone_printf(&program.facts) else { return Vec::new() };
+    if program.host.describe("printf").is_none() {
         return Vec::new();
-    };
+    }
     let (mut need, mut calls) = (Need::Text, Vec::new());
     for (place, function) in program.functions.iter().enumerate() {
         for (block, index, _) in function.direct_calls().filter(|call| call.2 == printf) {
@@ -39,7 +40,9 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     }
     program.facts.known.push(Known::default());
     let lighter = program.facts.symbols.push(Symbol::new(name, Linkage::Global, Pos::NONE));
-    calls.iter().for_each(|&(place, index)| program.functions[place].quads[index].arg1 = lighter.into());
+    for &(place, index) in &calls {
+        program.functions[place].quads[index].arg1 = lighter.into();
+    }
     calls.dedup_by_key(|call| call.0);
     calls.into_iter().map(|call| call.0).collect()
 }

@@ -100,7 +100,7 @@ impl<'a> Copier<'a> {
             function.inlined.get_or_insert_default();
         }
         let keeps_names = !callee.attributes.contains(Attributes::LIBRARY);
-        let name = |variable: Option<VariableId>| variable.filter(|_| keeps_names).map(|id| id + first_variable);
+        let name = |variable: Option<VariableId>| if keeps_names { Some(variable? + first_variable) } else { None };
         if keeps_names {
             function
                 .variables
