@@ -104,6 +104,14 @@ impl Builder {
         self.unary(Op::IntToPointer, Type::POINTER, value)
     }
 
+    /// The pointer `value` as an `i64`, which no longer says what object a sum with it points into.
+    pub fn pointer_to_int(&mut self, value: Operand) -> Operand {
+        if self.function.as_int(value).is_some() {
+            return value;
+        }
+        self.unary(Op::PointerToInt, Type::I64, value)
+    }
+
     /// Marks the `param` that gives `value` as `restrict`.
     pub fn restrict(&mut self, value: Operand) {
         let mut parameters = self.function.quads.iter_mut().filter(|quad| quad.op == Op::Param);

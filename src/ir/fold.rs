@@ -16,7 +16,7 @@ pub type Bits = u128;
 pub fn evaluate(op: Op, ty: Type, to: Type, a: Bits, b: Bits) -> Option<Bits> {
     match op {
         _ if ty.size() > 16 || to.size() > 16 => None,
-        Op::Copy | Op::Bitcast | Op::IntToPointer => Some(a),
+        Op::Copy | Op::Bitcast | Op::IntToPointer | Op::PointerToInt => Some(a),
         _ if ty.is_integer() => integer(op, ty, to, a as i64, b as i64),
         _ if ty.is_vector() => Some(vector::evaluate(op, ty, to, Vector::twice(a), Vector::twice(b))?.halves()[0]),
         Op::Neg => Some(a ^ 1 << (ty.bits() - 1)),

@@ -166,6 +166,8 @@ ops! {
     Bitcast "bitcast" Typed (Value, Empty, DefOther) PURE;
     /// The same bits, as an address that may lie in any object: sums alone never leave the object that they start in.
     IntToPointer "int-to-pointer" Ints (Value, Empty, Def) PURE;
+    /// The same bits, as a number that is tied to no object: it may end up as an index into another.
+    PointerToInt "pointer-to-int" Ints (Value, Empty, Def) PURE;
 
     /// One value in every lane.
     Splat "splat" Vectors (Lane, Empty, Def) PURE;

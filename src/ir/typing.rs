@@ -57,7 +57,7 @@ impl Quad {
             (Op::MulAddPairs, _) => ty.is_vector() && lane == Type::I16,
             (Op::MulHigh | Op::MulHighUnsigned | Op::CountOnes | Op::LeadingZeros | Op::TrailingZeros, _)
             | (Op::IntToFloat, _) => matches!(lane, Type::I32 | Type::I64),
-            (Op::Syscall | Op::IntToPointer, _) => ty == Type::I64,
+            (Op::Syscall | Op::IntToPointer | Op::PointerToInt, _) => ty == Type::I64,
             (Op::And | Op::Or | Op::Xor | Op::Not, _) => ty.is_integer() || ty.is_vector(),
             (op, Domain::Ints) if op.has_effect() => ty.is_integer(),
             (_, Domain::Ints) => lane.is_integer(),

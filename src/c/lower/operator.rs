@@ -135,14 +135,18 @@ impl Lowerer<'_> {
     #[inline]
     pub(super) fn convert(&mut self, value: Scalar, from: Ty, to: Ty) -> Scalar {
         let (source, target) = (self.types.ir(from), self.types.ir(to));
-        let makes_pointer = match (self.types.kind(from), self.types.kind(to)) {
+        let (makes_pointer, takes_pointer) = match (self.types.kind(from), self.types.kind(to)) {
             (Kind::Vector(_), _) | (_, Kind::Vector(_)) => return self.reinterpret(value, from, to),
-            kinds => matches!(kinds, (Kind::Arithmetic(_), Kind::Pointer(_))),
+            (Kind::Arithmetic(_), Kind::Pointer(_)) => (true, false),
+            (Kind::Pointer(_), Kind::Arithmetic(_)) => (false, true),
+            _ => (false, false),
         };
         let (from, to) = (self.types.representation(from), self.types.representation(to));
         if makes_pointer {
             let word = self.convert_number(value, from, to).low;
             self.builder.int_to_pointer(word).into()
+        } else if takes_pointer && target == Type::I64 {
+            self.builder.pointer_to_int(value.low).into()
         } else if source.is_integer() && target.is_integer() && to != Arithmetic::Bool {
             self.builder.resize(source, value.low, target, from.is_signed()).into()
         } else if self.pins_floats && (from.is_float() || to.is_float()) {

@@ -204,6 +204,9 @@ impl Lowerer<'_, '_, '_> {
                 let address = self.as_word(value, from);
                 self.builder.int_to_pointer(address)
             }
+            (false, false) if self.shape(from) == Shape::Pointer && to.is_integer() && target == Type::I64 => {
+                self.builder.pointer_to_int(value)
+            }
             (false, false) => self.builder.resize(source, value, target, from.is_signed()),
             (true, true) => self.builder.convert(Op::FloatToFloat, source, value, target),
             (true, false) => self.saturated(value, from, to),

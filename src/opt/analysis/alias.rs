@@ -11,7 +11,7 @@
 //!
 //! Assumes that a sum stays in the object of the pointer that it starts from. To reach another object, a program goes
 //! through `int-to-pointer`, whose result has no root, or adds the distance between the two in plain sight. Passes
-//! must do neither.
+//! must do neither. An address that serves as an index has been through `pointer-to-int`, and has no root either.
 
 use index_vec::{IndexVec, index_vec};
 

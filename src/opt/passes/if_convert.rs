@@ -277,7 +277,7 @@ impl Converter<'_> {
 /// What it costs to run `quad` whichever way the branch goes; nothing if that cannot be done.
 fn speculation_cost(function: &Function, quad: &Quad) -> Option<u32> {
     match quad.op {
-        Op::Nop | Op::Truncate | Op::IntToPointer => Some(0),
+        Op::Nop | Op::Truncate | Op::IntToPointer | Op::PointerToInt => Some(0),
         op if op.guarded().is_some() => Some(1),
         _ if !is_harmless(function, quad) || !quad.ty.is_integer() => None,
         _ => Some(Target::cost(quad)),

@@ -231,7 +231,7 @@ impl<'a> Selector<'a> {
             Load => self.load(quad),
             Store => self.store(quad),
             Select => self.select(quad),
-            Copy | Bitcast | IntToPointer => self.copy(quad),
+            Copy | Bitcast | IntToPointer | PointerToInt => self.copy(quad),
             Truncate if quad.ty.is_integer() => self.copy(quad),
             _ if quad.ty.is_vector() => self.vector_op(quad),
             _ if quad.ty.is_float() || quad.op == IntToFloat => self.float_op(quad),

@@ -114,7 +114,7 @@ impl Selector<'_> {
     fn same_bits_as(&self, operand: Operand) -> Option<&Quad> {
         let (quad, _) = self.definition(operand)?;
         let is_free = match quad.op {
-            Op::Copy | Op::IntToPointer => true,
+            Op::Copy | Op::IntToPointer | Op::PointerToInt => true,
             Op::Truncate => quad.ty.is_integer(),
             Op::Bitcast => quad.ty.is_vector(),
             Op::ZeroExtend => quad.ty.is_integer() && self.is_zero_extended(quad.arg1),

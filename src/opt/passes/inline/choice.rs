@@ -13,7 +13,7 @@ pub fn size_of(function: &Function) -> u32 {
     let weight = |quad: &Quad| match quad.op {
         // These vanish once the function is inlined and its registers are allocated.
         Op::Nop | Op::Phi | Op::Param | Op::Jump | Op::Return | Op::ReturnAlso | Op::Result | Op::Unreachable => 0,
-        Op::Truncate | Op::Copy | Op::IntToPointer => 0,
+        Op::Truncate | Op::Copy | Op::IntToPointer | Op::PointerToInt => 0,
         // A comparison is counted with its branch.
         op if op.is_comparison() => 0,
         Op::Call | Op::Branch => 2,
