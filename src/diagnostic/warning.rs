@@ -45,7 +45,7 @@ macro_rules! warnings {
 warnings! {
     Address               "address"                         Always,
     ArrayBounds           "array-bounds"                    Always,
-    AttributeWarning      "attribute-warning"               Always,
+    AskedByAttribute      "attribute-warning"               Always,
     Attributes            "attributes"                      Always,
     Cpp                   "cpp"                             Always,
     Deprecated            "deprecated-declarations"         Always,

@@ -191,7 +191,7 @@ impl Checker<'_> {
             let complaint = if global.attributes.has(Marks::CALL_FAILS) {
                 Diagnostic::error(span, message)
             } else {
-                Warning::AttributeWarning.at(span, message)
+                Warning::AskedByAttribute.at(span, message)
             };
             if self.options.preprocess.optimise {
                 self.forbidden_calls.push((pos, id, complaint));

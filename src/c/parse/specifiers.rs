@@ -230,7 +230,7 @@ impl Parser<'_> {
         let kind = self.token.kind;
         // As in `typedef int bool;`.
         if !words.is_empty()
-            && !(kind == Restrict && self.peek() == Identifier)
+            && (kind != Restrict || self.peek() != Identifier)
             && self.at_name()
             && (matches!(kind, Bool | Restrict)
                 || matches!(self.peek(), Semicolon | Comma | Equal | RightParen | LeftBracket))

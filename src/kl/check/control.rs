@@ -181,9 +181,9 @@ impl Checker<'_, '_> {
             span,
             |_, success| success,
             |checker, fields| {
-                let value = match fields {
-                    &[error] if is_script => checker.failure_status(error),
-                    &[error] if converts_error => {
+                let value = match *fields {
+                    [error] if is_script => checker.failure_status(error),
+                    [error] if converts_error => {
                         let error = checker.as_error(error, checker.program.types.arguments(result)[1]);
                         checker.construct(failure, 1, &[error], mark)
                     }

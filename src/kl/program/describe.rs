@@ -65,7 +65,9 @@ impl Program<'_> {
     pub(super) fn declaration(&mut self, function: FunctionId, values: &[Ty]) -> String {
         let signature = self.signature(function);
         let mut parameters = Vec::new();
-        for Parameter { ident, ty, is_inout } in self.parameters[signature.parameters].to_vec() {
+        // Substituting adds types to the program, so the list cannot stay borrowed.
+        let declared = self.parameters[signature.parameters].to_vec();
+        for Parameter { ident, ty, is_inout } in declared {
             let (mode, ty) = (if is_inout { "inout " } else { "" }, self.types.substitute(ty, values));
             parameters.push(match self.names.text(ident.name) {
                 "self" => format!("{mode}self"),

@@ -102,7 +102,7 @@ impl Selector<'_> {
         let offset = quad.arg2.as_small().expect("a lane has a number") as u8 * size;
         let vector = self.value(quad.arg1, quad.ty);
         let has_instruction = lane == Type::I16 || lane.is_integer() && self.target.has(Features::SSE4_1);
-        if has_instruction && offset % 16 != 0 {
+        if has_instruction && !offset.is_multiple_of(16) {
             let half = if offset < 16 { vector } else { self.one_with(Extractf128, quad.ty, vector, 1) };
             let instruction = [Pextrb, Pextrw, Pextrd, Pextrq][size.ilog2() as usize];
             return self.one_with(instruction, Type::I8x16, half, offset % 16 / size);

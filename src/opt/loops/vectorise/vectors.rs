@@ -133,7 +133,7 @@ impl Vectors<'_> {
             return records.clone();
         }
         // The even lanes are themselves records, of the even fields.
-        if fields % 2 == 0 {
+        if fields.is_multiple_of(2) {
             let half = records.chunks(2).map(|pair| self.every_other(lane, [pair[0], pair[1]], field % 2)).collect();
             return self.field(lane, &half, fields / 2, field / 2);
         }
@@ -146,7 +146,7 @@ impl Vectors<'_> {
         let mut records = Parts::new();
         if let [only] = fields {
             records.clone_from(only);
-        } else if fields.len() % 2 == 0 {
+        } else if fields.len().is_multiple_of(2) {
             let [even, odd] = [0, 1].map(|first| {
                 let every_other: Vec<Parts> = fields.iter().skip(first).step_by(2).cloned().collect();
                 self.records(lane, &every_other)
