@@ -135,7 +135,7 @@ impl Dialect {
             "strict-overflow" => self.signed_arithmetic_wraps = !is_on,
             "strict-aliasing" => self.any_types_alias = !is_on,
             "rounding-math" => self.rounding_math = is_on,
-            "signaling-nans" => self.rounding_math |= is_on,
+            "signaling-nans" | "trapping-math" => self.rounding_math |= is_on,
             "unsigned-char" => self.unsigned_char = is_on,
             "signed-char" => self.unsigned_char = !is_on,
             "short-enums" => self.short_enums = is_on,
@@ -217,9 +217,9 @@ const OPTIMISATIONS: &str = "\
     live-range-shrinkage lra-remat math-errno merge-all-constants merge-constants partial-inlining peel-loops \
     peephole peephole2 plt predictive-commoning prefetch-loop-arrays printf-return-value profile-correction \
     profile-partial-training profile-use reciprocal-math ree regmove rename-registers section-anchors \
-    semantic-interposition signed-zeros simd-cost-model split-ivs-in-unroller split-loops split-paths \
+    signed-zeros simd-cost-model split-ivs-in-unroller split-loops split-paths \
     split-wide-types* stack-reuse stdarg-opt store-merging strength-reduce strict-flex-arrays \
-    strict-volatile-bitfields thread-jumps tls-model tracer unconstrained-commons trapping-math unit-at-a-time \
+    strict-volatile-bitfields thread-jumps tls-model tracer unconstrained-commons unit-at-a-time \
     unsafe-loop-optimizations unsafe-math-optimizations unswitch-loops use-linker-plugin \
     variable-expansion-in-unroller vect-cost-model version-loops-for-strides vpt web whole-program \
     zero-initialized-in-bss";
@@ -239,7 +239,7 @@ const EITHER_WAY: &str = "\
 
 const ALWAYS_ON: &str = "signed-bitfields reg-struct-return";
 
-const ALWAYS_OFF: [(&str, Refusal); 6] = [
+const ALWAYS_OFF: [(&str, Refusal); 7] = [
     (
         "sanitize* profile* test-coverage instrument-functions* patchable-function-entry trapv stack-limit*",
         Refusal::INSTRUMENTS,
@@ -252,6 +252,7 @@ const ALWAYS_OFF: [(&str, Refusal); 6] = [
         "plan9-extensions single-precision-constant cond-mismatch directives-only gnu-tm non-call-exceptions",
         Refusal::OTHER_DIALECT,
     ),
+    ("semantic-interposition", Refusal::Unsupported("a call to a function of the same file is bound to it")),
     ("harden* zero-call-used-regs", Refusal::HARDENS),
     ("openmp openacc", Refusal::Unsupported("klc has neither OpenMP nor OpenACC")),
     (

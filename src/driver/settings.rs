@@ -187,7 +187,7 @@ impl Settings {
     fn set_options(&self, options: &mut Options) {
         options.optimise = self.level.as_deref() != Some("0");
         options.goal = if self.level.as_deref() == Some("g") { Goal::Debugging } else { Goal::Speed };
-        options.disabled_passes.clone_from(&self.disable_pass);
+        options.disabled_passes.extend_from_slice(&self.disable_pass);
         options.debug |= self.debug;
         options.warnings.are_silenced = self.no_warnings;
         options.library.has_functions |= self.libraries.iter().any(|name| name == "c");

@@ -87,6 +87,8 @@ bitflags::bitflags! {
         const FRAME_POINTER = 1 << 14;
         /// Keeps nothing below the stack pointer.
         const NO_RED_ZONE = 1 << 15;
+        /// Its loops get no second version for AVX2.
+        const NO_DISPATCH = 1 << 16;
     }
 }
 

@@ -250,6 +250,7 @@ fn attributes(context: Context, globals: &Globals, id: GlobalId) -> Attributes {
         (dialect.realigns_stack, Attributes::REALIGN_STACK),
         (dialect.keeps_frame_pointer, Attributes::FRAME_POINTER),
         (dialect.has_no_red_zone, Attributes::NO_RED_ZONE),
+        (!global.attributes.added_to(Features::AVX2).contains(Features::AVX2), Attributes::NO_DISPATCH),
     ] {
         if is_asked {
             attributes |= attribute;

@@ -17,6 +17,7 @@ use super::depfile::Rule;
 use super::output::describe;
 use crate::c::dialect::Refusal;
 use crate::c::preprocess::Style;
+use crate::target::Features;
 
 /// How many `@file` arguments one command may read, which stops a file that names itself.
 const MAX_RESPONSE_FILES: u32 = 1000;
@@ -109,6 +110,9 @@ pub fn extract(arguments: Vec<OsString>) -> Result<(Vec<OsString>, Cc), String> 
         return Err(format!("the linker's `{option}` needs a value"));
     }
     parser.cc.options.features = parser.extensions.applied_to(parser.cc.options.features);
+    if parser.extensions.forbid(Features::AVX2) {
+        parser.cc.options.disabled_passes.push("dispatch".into());
+    }
     parser.cc.options.preprocessor.allows_missing_headers &= parser.cc.products.rule.is_the_output;
     Ok((parser.own, parser.cc))
 }

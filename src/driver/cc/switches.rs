@@ -16,6 +16,11 @@ impl Extensions {
         }
         features
     }
+
+    /// Whether an option rules `feature` out, which is more than not allowing it.
+    pub fn forbid(&self, feature: Features) -> bool {
+        !self.applied_to(feature).contains(feature)
+    }
 }
 
 impl Parser {
@@ -73,6 +78,8 @@ impl Parser {
                     return Err(Refusal::Unsupported("klc does not convert between encodings"));
                 }
             }
+            "optimize-sibling-calls" if is_on => options.disabled_passes.retain(|pass| !pass.starts_with("tail-")),
+            "optimize-sibling-calls" => options.disabled_passes.extend(["tail-calls".into(), "tail-recursion".into()]),
             "preprocessed" => options.preprocessor.preprocessed = is_on,
             "asynchronous-unwind-tables" | "unwind-tables" => options.unwind_tables = is_on,
             "exceptions" => options.unwind_tables |= is_on,

@@ -47,7 +47,7 @@ const ORDERS: [(&str, MemoryOrder); 4] = [
     ("acquire-release", MemoryOrder::AcquireRelease),
 ];
 
-const ATTRIBUTES: [(&str, Attributes); 16] = [
+const ATTRIBUTES: [(&str, Attributes); 17] = [
     ("variadic", Attributes::VARIADIC),
     ("no-return", Attributes::NO_RETURN),
     ("inline", Attributes::INLINE),
@@ -64,6 +64,7 @@ const ATTRIBUTES: [(&str, Attributes); 16] = [
     ("protect-stack", Attributes::PROTECT_STACK),
     ("frame-pointer", Attributes::FRAME_POINTER),
     ("no-red-zone", Attributes::NO_RED_ZONE),
+    ("no-dispatch", Attributes::NO_DISPATCH),
 ];
 
 fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {

@@ -72,6 +72,9 @@ pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
 /// Gives each long loop that can be vectorised an AVX2 kernel, and adds those to `kernels`.
 pub(super) fn dispatch(function: &mut Function, loops: &Loops, kernels: &mut Vec<Function>) -> bool {
     let Some(dispatch) = loops.facts.dispatch.filter(|_| !loops.target.has(Features::AVX2)) else { return false };
+    if function.attributes.contains(Attributes::NO_DISPATCH) {
+        return false;
+    }
     let mut shapes = loops.shapes_to_grow(function);
     shapes.retain(|shape| is_candidate(function, shape));
     if shapes.is_empty() {
