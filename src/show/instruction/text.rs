@@ -90,7 +90,9 @@ impl TextWriter {
         let mut mnemonic = String::new();
         self.formatter.format_mnemonic(instruction, &mut mnemonic);
         if let Some(name) = gnu_name(instruction.code()).filter(|_| self.syntax == Syntax::Intel) {
-            mnemonic.replace_range(mnemonic.rfind(' ').map_or(0, |blank| blank + 1).., name);
+            // Words before the last are prefixes, except in iced's `data16 ret far`.
+            let blank = if instruction.mnemonic() == Mnemonic::Retf { None } else { mnemonic.rfind(' ') };
+            mnemonic.replace_range(blank.map_or(0, |blank| blank + 1).., name);
         }
         let mut operands = Vec::new();
         for shown in 0..self.formatter.operand_count(instruction) {
