@@ -17,7 +17,8 @@ fn gdb(scratch: &Scratch, commands: &[&str]) -> String {
 fn debugged(options: &str, commands: &[&str]) -> String {
     let scratch = examples();
     scratch.run(&format!("klc -g {options} -o program")).success();
-    scratch.run("eu-elflint program").success();
+    // Without the option, it wants thread-local sections to have no address, though GNU ld gives them one too.
+    scratch.run("eu-elflint --gnu-ld program").success();
     gdb(&scratch, commands)
 }
 
