@@ -87,9 +87,12 @@ impl<'t> Cursor<'t> {
 
     #[inline]
     pub fn take(&mut self, byte: u8) -> bool {
-        let is_next = self.peek() == byte;
-        self.at += usize::from(is_next);
-        is_next
+        // Adding the comparison's result to `at` instead is miscompiled by Rust 1.95 when it optimises.
+        if self.peek() != byte {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     #[inline]
