@@ -89,8 +89,10 @@ impl TextWriter {
         self.prepare(instruction, names);
         let mut mnemonic = String::new();
         self.formatter.format_mnemonic(instruction, &mut mnemonic);
+        // GNU `as` tells a far jump by the size of its operand alone.
+        mnemonic.truncate(mnemonic.trim_end_matches(" far").len());
         if let Some(name) = gnu_name(instruction.code()).filter(|_| self.syntax == Syntax::Intel) {
-            // Words before the last are prefixes, except in iced's `data16 ret far`.
+            // Words before the last are prefixes, but a far return's name already says its size.
             let blank = if instruction.mnemonic() == Mnemonic::Retf { None } else { mnemonic.rfind(' ') };
             mnemonic.replace_range(blank.map_or(0, |blank| blank + 1).., name);
         }
@@ -113,8 +115,6 @@ impl TextWriter {
     fn shown_operand(&mut self, instruction: &Instruction, shown: u32) -> String {
         let mut text = String::new();
         self.formatter.format_operand(instruction, &mut text, shown).expect("the formatter has this operand");
-        // GNU `as` tells a far jump by the size of its operand alone.
-        let text = text.trim_start_matches("far ").to_owned();
         // Without `offset`, GNU `as` would load from the address.
         let is_address =
             self.names.borrow().immediate.as_ref() == Some(&text) && instruction.op0_kind() != OpKind::NearBranch64;
