@@ -41,3 +41,11 @@ fn unoptimised() {
 fn optimised() {
     build_and_run("-O2");
 }
+
+/// A few of Debian's packages, with their own build systems and tests. `docs/packages.md` has the rest.
+#[test]
+fn debian_packages() {
+    let scratch = Scratch::new();
+    let mut command = scratch.command(support::repository("tests/packages/run"));
+    support::run(command.args(["--klc", KLC, "--no-gcc", "zlib", "dash", "gzip"])).success();
+}

@@ -1,0 +1,2 @@
+switches=(--disable-maintainer-mode --disable-docs --disable-valgrind --without-oniguruma)
+static=(--enable-all-static)

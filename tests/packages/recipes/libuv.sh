@@ -1,0 +1,3 @@
+source=libuv1
+static=(--disable-shared)
+passed='^ok ' failed='^not ok [0-9]+ - ([^ ]+)'

@@ -1,0 +1,2 @@
+configure() { configure_with_cmake; }
+failed='.*Test +#[0-9]+: ([^ ]+) .*\*\*\*'

@@ -1,0 +1,1 @@
+static=(LDFLAGS=-static --disable-nls --disable-acl --without-selinux)

@@ -1,0 +1,2 @@
+source=xz-utils
+static=(--disable-shared --disable-nls)
