@@ -363,8 +363,8 @@ pub struct Switch {
 /// `case first ... last:`, in the promoted type of the switch.
 #[derive(Clone, Copy, Debug)]
 pub struct Case {
-    pub first: i64,
-    pub last: i64,
+    pub first: i128,
+    pub last: i128,
     pub label: LabelId,
 }
 

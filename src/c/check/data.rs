@@ -22,7 +22,7 @@ impl Image {
     }
 
     /// Sets bits, from `offset` on, that are clear so far.
-    fn write(&mut self, offset: u64, bytes: &[u8]) {
+    pub(super) fn write(&mut self, offset: u64, bytes: &[u8]) {
         let Some(last) = bytes.iter().rposition(|&byte| byte != 0) else { return };
         let range = offset as usize..offset as usize + last + 1;
         if self.bytes.len() < range.end {

@@ -12,6 +12,7 @@ impl Checker<'_> {
         for pragma in self.input.take_symbol_pragmas() {
             self.obey_symbol_pragma(pragma);
         }
+        self.define_indirect_functions();
         self.assemble_file();
         for (name, error) in std::mem::take(&mut self.disputed) {
             let global = &self.globals[self.linked[&name]];

@@ -42,6 +42,11 @@ pub struct BlockScope {
     guard: Option<LocalId>,
 }
 
+/// Orders the values of a type. The upper half of `unsigned __int128` is held as negative numbers.
+fn rank(value: i128, ty: Arithmetic) -> i128 {
+    if ty.is_signed() { value } else { value ^ i128::MIN }
+}
+
 impl Checker<'_> {
     #[inline]
     pub fn enter_block(&mut self) -> BlockScope {
@@ -306,7 +311,6 @@ impl Checker<'_> {
 
     pub fn begin_switch(&mut self, value: ExprId) {
         let value = match self.types.integer(self.ty(value)) {
-            Some(ty) if ty.is_wide() => self.error(self.span(value), "`switch` on an `__int128` is not supported"),
             Some(number) if self.is_bit_precise(self.ty(value)) => self.convert(value, Ty::of(number.promoted())),
             Some(_) => self.promote(value),
             None => self.wrong_type(value, "`switch` needs an integer"),
@@ -333,8 +337,8 @@ impl Checker<'_> {
         let ty = self.types.integer(self.ty(value))?;
         let (first, last) = (ty.wrap(first?), ty.wrap(last?));
         let label = self.new_label(LabelKind::Case(first as i64, last as i64), span);
-        if first <= last {
-            self.function.cases.push(Case { first: first as i64, last: last as i64, label });
+        if rank(first, ty) <= rank(last, ty) {
+            self.function.cases.push(Case { first, last, label });
         } else {
             self.warn(span, "this range is empty");
         }
@@ -354,11 +358,11 @@ impl Checker<'_> {
     pub fn end_switch(&mut self, body: Sequence, exit: LabelId) -> Switch {
         let OpenSwitch { value, first_case, default, .. } = self.function.switches.pop().expect("a switch is open");
         let ty = self.types.representation(self.ty(value));
-        let exact = |value: i64| ty.wrap(value.into());
-        self.function.cases[first_case..].sort_by_key(|case| exact(case.first));
+        self.function.cases[first_case..].sort_by_key(|case| rank(case.first, ty));
         let cases = List::append(&mut self.tree.cases, self.function.cases.drain(first_case..));
-        let repeats = cases.of(&self.tree.cases).windows(2).filter(|pair| exact(pair[1].first) <= exact(pair[0].last));
-        let repeats: Vec<_> = repeats.map(|pair| (pair[0].label, pair[1].label, exact(pair[1].first))).collect();
+        let repeats =
+            cases.of(&self.tree.cases).windows(2).filter(|pair| rank(pair[1].first, ty) <= rank(pair[0].last, ty));
+        let repeats: Vec<_> = repeats.map(|pair| (pair[0].label, pair[1].label, pair[1].first)).collect();
         for (a, b, value) in repeats {
             let error = Diagnostic::error(
                 self.tree.labels[a.max(b)].span,
@@ -386,9 +390,12 @@ impl Checker<'_> {
     /// The enumerators that have no case, if the value is of an enumeration.
     fn missing_enumerators(&self, value: ExprId, cases: &[Case]) -> Option<Vec<Name>> {
         let enumeration = &self.types.enumerations[self.types.enumeration(self.ty(self.tree.as_written(value)))?];
-        let single: FxHashSet<i64> = cases.iter().map(|case| case.first).collect();
-        let ranges: Vec<_> =
-            cases.iter().filter(|case| case.first != case.last).map(|case| case.first..=case.last).collect();
+        let single: FxHashSet<i64> = cases.iter().map(|case| case.first as i64).collect();
+        let ranges: Vec<_> = cases
+            .iter()
+            .filter(|case| case.first != case.last)
+            .map(|case| case.first as i64..=case.last as i64)
+            .collect();
         let is_covered = |value: &i64| single.contains(value) || ranges.iter().any(|range| range.contains(value));
         let missing =
             enumeration.values.iter().filter(|(name, value)| !is_covered(value) && !enumeration.unused.contains(name));

@@ -69,6 +69,31 @@ impl Initialisation {
     }
 }
 
+/// Elements of a static array of integers that are given as plain numbers, and so need no tree.
+pub struct Table {
+    offset: u64,
+    element_size: usize,
+    /// The greatest value that an element takes without a warning, and how many bytes are left to fill.
+    greatest: u64,
+    room: u64,
+    bytes: Vec<u8>,
+}
+
+impl Table {
+    /// Adds an element, unless there is something to say about it.
+    #[inline]
+    pub fn push(&mut self, value: u32) -> bool {
+        if u64::from(value) > self.greatest || (self.bytes.len() + self.element_size) as u64 > self.room {
+            return false;
+        }
+        match self.element_size {
+            1 => self.bytes.push(value as u8),
+            size => self.bytes.extend_from_slice(&u64::from(value).to_le_bytes()[..size]),
+        }
+        true
+    }
+}
+
 impl Checker<'_> {
     pub fn start_initialiser(&mut self, ty: Ty, is_static: bool, span: Span) -> Initialisation {
         let is_fixed = !self.types.is_variable_length(ty);
@@ -338,6 +363,42 @@ impl Checker<'_> {
             break;
         }
         self.end_element(init);
+    }
+
+    /// A table for the rest of the innermost array, if nothing has been written there.
+    pub fn open_table(&self, init: &Initialisation) -> Option<Table> {
+        let level = init.levels.last()?;
+        let is_plain = init.image.is_some() && init.ranges.is_empty() && self.outliner.is_none();
+        if !is_plain || !self.types.is_array(level.part.ty) {
+            return None;
+        }
+        let Part { ty, offset, .. } = self.part_at(level)?;
+        let element = self.types.integer(ty).filter(|&element| element != Arithmetic::Bool && !element.is_wide())?;
+        let size = self.types.size(ty);
+        let end = match self.types.length(level.part.ty) {
+            Length::Fixed(length) => level.part.offset + length * size,
+            Length::Unknown if init.levels.len() == 1 => MAX_OBJECT_BYTES,
+            _ => return None,
+        };
+        if offset < init.end || self.is_bit_precise(ty) {
+            return None;
+        }
+        let greatest = u64::MAX >> (64 - 8 * size);
+        let element_size = element.size() as usize;
+        Some(Table { offset, element_size, greatest, room: end.saturating_sub(offset), bytes: Vec::new() })
+    }
+
+    pub fn close_table(&self, init: &mut Initialisation, table: Table) {
+        let (Some(level), Some(image)) = (init.levels.last_mut(), &mut init.image) else { return };
+        if table.bytes.is_empty() {
+            return;
+        }
+        image.write(table.offset, &table.bytes);
+        level.position += (table.bytes.len() / table.element_size) as u64;
+        init.end = table.offset + table.bytes.len() as u64;
+        if self.types.is_unsized_array(level.part.ty) {
+            (init.length, init.extent) = (init.length.max(level.position), init.extent.max(init.end));
+        }
     }
 
     fn is_whole_value(&self, part: Ty, value: Ty) -> bool {

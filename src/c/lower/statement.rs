@@ -3,7 +3,7 @@
 use super::*;
 
 /// A range of more cases than this is tested by itself, rather than listed.
-const MAX_LISTED_RANGE: u64 = 128;
+const MAX_LISTED_RANGE: i128 = 128;
 
 impl Lowerer<'_> {
     /// Lowers the whole function. Gives the block in which control falls off its end, if there is one.
@@ -206,12 +206,15 @@ impl Lowerer<'_> {
 
     /// The `switch` quad gets its targets after the body, by when adjacent labels have come to share a block.
     fn switch(&mut self, switch: &Switch) {
+        if self.types.representation(self.tree[switch.value].ty).is_wide() {
+            return self.wide_switch(switch);
+        }
         let (ty, value) = (self.types.ir(self.tree[switch.value].ty), self.operand(switch.value));
         let cases = switch.cases.of(&self.tree.cases);
-        let is_listed = |case: &&Case| (case.last.wrapping_sub(case.first) as u64) < MAX_LISTED_RANGE;
+        let is_listed = |case: &&Case| case.last - case.first < MAX_LISTED_RANGE;
         for case in cases.iter().filter(|case| !is_listed(case)) {
-            let distance = self.builder.binary_with(Op::Sub, ty, value, case.first);
-            let width = self.builder.int(ty, case.last.wrapping_sub(case.first));
+            let distance = self.builder.binary_with(Op::Sub, ty, value, case.first as i64);
+            let width = self.builder.int(ty, (case.last - case.first) as i64);
             let is_inside = self.builder.compare(Op::LeUnsigned, ty, distance, width);
             let (inside, outside) = (self.with_label(case.label, Self::block), self.builder.new_block());
             self.builder.branch(Type::BOOL, is_inside, inside, outside);
@@ -224,10 +227,7 @@ impl Lowerer<'_> {
             let mut edges = Vec::with_capacity(cases.len());
             for case in cases.iter().filter(is_listed) {
                 let block = self.with_label(case.label, Self::block);
-                edges.extend(
-                    (0..=case.last.wrapping_sub(case.first))
-                        .map(|step| (block, self.builder.int(ty, case.first.wrapping_add(step)))),
-                );
+                edges.extend((case.first..=case.last).map(|value| (block, self.builder.int(ty, value as i64))));
             }
             let default = self.with_label(switch.default, Self::block);
             let function = &mut self.builder.function;
@@ -235,6 +235,26 @@ impl Lowerer<'_> {
             (function.quads[last].arg2, function.quads[last].result) = (edges, default.into());
             self.exhaustive_switches.extend(switch.is_exhaustive.then_some(head));
         }
+        self.enter(self.buffers.labels[switch.exit]);
+    }
+
+    /// Quads have no integer of 128 bits, so the cases are tested in turn.
+    fn wide_switch(&mut self, switch: &Switch) {
+        const UNSIGNED: Arithmetic = Arithmetic::UnsignedInt128;
+        let value = self.scalar(switch.value);
+        for case in switch.cases.of(&self.tree.cases) {
+            let [first, width] = [case.first, case.last.wrapping_sub(case.first)].map(|number| Scalar {
+                low: self.builder.int(Type::I64, number as i64),
+                high: self.builder.int(Type::I64, (number >> 64) as i64),
+            });
+            let distance = self.wide_binary(BinaryOp::Sub, UNSIGNED, value, first);
+            let is_inside = self.wide_compare(BinaryOp::Le, UNSIGNED, distance, width);
+            let (inside, outside) = (self.with_label(case.label, Self::block), self.builder.new_block());
+            self.builder.branch(Type::BOOL, is_inside, inside, outside);
+            self.builder.start_block(outside);
+        }
+        self.with_label(switch.default, Self::jump);
+        self.sequence(switch.body);
         self.enter(self.buffers.labels[switch.exit]);
     }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::c::check::{AssemblyOperand, AssemblyStatement};
+use crate::c::globals::GlobalId;
 
 impl Parser<'_> {
     /// file-assembly = "asm" "(" string ")" ";"
@@ -12,6 +13,27 @@ impl Parser<'_> {
         self.check.file_assembly(&text, span);
         self.expect(TokenKind::RightParen);
         self.expect(TokenKind::Semicolon);
+    }
+
+    /// naked-body = "{" ("asm" "volatile"? "(" string ")" ";")* "}"
+    pub(super) fn naked_body(&mut self, function: GlobalId) {
+        let mut instructions = String::new();
+        self.expect(TokenKind::LeftBrace);
+        while self.eat(TokenKind::Asm) {
+            self.eat(TokenKind::Volatile);
+            self.expect(TokenKind::LeftParen);
+            instructions += &(self.plain_string() + "\n");
+            if self.at(TokenKind::Colon) {
+                break;
+            }
+            self.expect(TokenKind::RightParen);
+            self.expect(TokenKind::Semicolon);
+        }
+        if self.eat(TokenKind::RightBrace) {
+            self.check.define_in_assembly(function, &(instructions + "ud2"));
+        } else {
+            self.abandon(Diagnostic::error(self.token.span, "a `naked` function can hold only `asm` without operands"));
+        }
     }
 
     /// assembly = "asm" qualifier* "(" string (":" operands (":" operands (":" clobbers (":" labels)?)?)?)? ")" ";"

@@ -121,7 +121,7 @@ impl Parser<'_> {
                 _ => _ = self.check.error(span, "`cleanup` needs the name of a function that has been declared"),
             },
             Attribute::Alias => attributes.alias = Some(self.interned_string()),
-            Attribute::Mark(Marks::WEAK_REFERENCE) => attributes.alias = Some(self.interned_string()),
+            Attribute::Mark(Marks::WEAK_REFERENCE | Marks::INDIRECT) => attributes.alias = Some(self.interned_string()),
             Attribute::Target => self.option_arguments(|text| attributes.target(text)),
             Attribute::Optimize => self.option_arguments(|text| attributes.optimize(text)),
             Attribute::Copy => self.copied_attributes(attributes),
@@ -195,8 +195,12 @@ impl Parser<'_> {
         };
         let mut copied =
             Attributes { alias: None, symbol_name: None, visibility: None, ..self.check.globals[id].attributes };
-        copied.marks -=
-            Marks::WEAK | Marks::WEAK_REFERENCE | Marks::DEPRECATED | Marks::ALWAYS_INLINE | Marks::GNU_INLINE;
+        copied.marks -= Marks::WEAK
+            | Marks::WEAK_REFERENCE
+            | Marks::INDIRECT
+            | Marks::DEPRECATED
+            | Marks::ALWAYS_INLINE
+            | Marks::GNU_INLINE;
         attributes.merge(&copied);
     }
 

@@ -195,6 +195,10 @@ impl Parser<'_> {
             return self.nested_function(name, declarator.span);
         }
         let _suspect = Suspect(self.check.input.file_pos(declarator.span.start));
+        if self.check.is_naked(name, declarator) {
+            let id = self.check.declare_linked(name, specifiers, declarator, false);
+            return self.naked_body(id);
+        }
         let id = self.check.declare_linked(name, specifiers, declarator, true);
         self.check.globals[id].attributes.merge(self.check.input.function_attributes());
         let mut parameters = std::mem::take(&mut self.parameters);

@@ -16,9 +16,28 @@ impl Parser<'_> {
             self.designation(initialisation);
             self.nested(|parser| parser.initialiser(initialisation));
             goes_on = self.list_goes_on();
+            if goes_on && self.at(TokenKind::Number) {
+                goes_on = self.table_of_integers(initialisation);
+            }
         }
         self.expect(TokenKind::RightBrace);
         self.check.close_brace(initialisation);
+    }
+
+    /// Takes a run of `number ","` straight into a static array, and says whether the list goes on. `#embed` and
+    /// programs such as `xxd` write millions of them.
+    fn table_of_integers(&mut self, initialisation: &mut Initialisation) -> bool {
+        let Some(mut table) = self.check.open_table(initialisation) else { return true };
+        while self.at(TokenKind::Number)
+            && self.peek() == TokenKind::Comma
+            && let Some(value) = small_integer(self.check.input.spelling(self.token))
+            && table.push(value)
+        {
+            self.advance();
+            self.advance();
+        }
+        self.check.close_table(initialisation, table);
+        !self.at_end_of_list()
     }
 
     fn initial_value(&mut self, initialisation: &mut Initialisation) {
@@ -65,4 +84,18 @@ impl Parser<'_> {
     pub(super) fn constant_range(&mut self) -> (ExprId, Option<ExprId>) {
         (self.conditional(), self.eat(TokenKind::Ellipsis).then(|| self.conditional()))
     }
+}
+
+/// The value of a decimal or hexadecimal constant of 32 bits with no suffix.
+fn small_integer(spelling: &[u8]) -> Option<u32> {
+    let (radix, digits) = match spelling {
+        [b'0', b'x' | b'X', digits @ ..] if !digits.is_empty() => (16, digits),
+        [b'0', _, ..] => return None,
+        digits => (10, digits),
+    };
+    let mut value: u32 = 0;
+    for &digit in digits {
+        value = value.checked_mul(radix)?.checked_add(char::from(digit).to_digit(radix)?)?;
+    }
+    Some(value)
 }

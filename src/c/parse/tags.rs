@@ -157,11 +157,14 @@ impl Parser<'_> {
     /// Takes the comma after an item in braces, and says whether another item follows.
     #[inline]
     pub(super) fn list_goes_on(&mut self) -> bool {
-        if !self.eat(TokenKind::Comma)
-            && !matches!(self.kind(), TokenKind::RightBrace | TokenKind::Semicolon | TokenKind::End)
-        {
+        if !self.eat(TokenKind::Comma) && !self.at_end_of_list() {
             self.missing(TokenKind::Comma);
         }
-        !matches!(self.kind(), TokenKind::RightBrace | TokenKind::Semicolon | TokenKind::End)
+        !self.at_end_of_list()
+    }
+
+    #[inline]
+    pub(super) fn at_end_of_list(&self) -> bool {
+        matches!(self.kind(), TokenKind::RightBrace | TokenKind::Semicolon | TokenKind::End)
     }
 }

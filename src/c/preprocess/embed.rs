@@ -1,7 +1,7 @@
 //! `#embed` and `__has_embed` (C23 6.10.4). The bytes are spelt out as numbers in a file of their own, which is then
 //! read as if it were included.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::PathBuf;
 
 use super::Preprocessor;
@@ -130,8 +130,9 @@ fn read(path: &std::path::Path, parameters: &Parameters) -> std::io::Result<Vec<
 
 fn spelt(bytes: &[u8], parameters: Parameters) -> Vec<u8> {
     let mut text = parameters.prefix;
-    for byte in bytes {
-        write!(text, "{byte},").expect("memory takes any text");
+    let spellings: Vec<String> = (0..=u8::MAX).map(|byte| format!("{byte},")).collect();
+    for &byte in bytes {
+        text.extend_from_slice(spellings[usize::from(byte)].as_bytes());
     }
     text.pop();
     text.push(b' ');

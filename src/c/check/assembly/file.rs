@@ -16,6 +16,8 @@ pub struct FileText {
     text: String,
     /// Where each part starts in the text, and where it is in the program.
     parts: Vec<(usize, Span)>,
+    /// Those of the statements too.
+    pub(super) macros: super::macros::Macros,
 }
 
 impl FileText {
@@ -28,6 +30,7 @@ impl Checker<'_> {
     pub fn file_assembly(&mut self, text: &str, span: Span) {
         let file = &mut self.file_assembly;
         file.parts.push((file.text.len(), span));
+        file.macros.learn(text);
         file.text += text;
         file.text.push('\n');
     }

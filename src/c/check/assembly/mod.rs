@@ -12,7 +12,9 @@
 //! | `jc %l[out]` | `jc .L1 ... .L1: mov $1, %0` | `if (taken == 1) goto out` |
 
 mod file;
+mod functions;
 mod location;
+mod macros;
 mod template;
 
 pub use file::FileText;
@@ -117,7 +119,14 @@ impl Checker<'_> {
         let jump_conditions = self.pass_label_number(statement, &mut translation);
         let Translation { mut operands, hidden, mut before, after } = translation;
         operands.extend(hidden);
-        let template = self.full_template(statement, &requests, &clobbers, operands.len())?;
+        let mut template = self.full_template(statement, &requests, &clobbers, operands.len())?;
+        let macros = &mut self.file_assembly.macros;
+        template.insert_str(0, &macros.needed_by(&statement.template));
+        if statement.is_basic {
+            macros.learn(&statement.template);
+        } else if statement.template.contains('.') {
+            macros.learn(&statement.template.replace("%%", "%"));
+        }
 
         let mut arguments = vec![self.int(self.tree.assemblies.len() as i64, Ty::INT, span)];
         let mut constraints = Vec::new();
