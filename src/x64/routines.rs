@@ -21,6 +21,7 @@ const SIGNAL_MASK_SIZE: i64 = 8;
 const RT_SIGPROCMASK: i64 = 14;
 const RT_SIGRETURN: i64 = 15;
 const CLONE: i64 = 56;
+const VFORK: i64 = 58;
 const EINTR: i64 = 4;
 
 pub fn routines() -> Vec<Routine> {
@@ -35,6 +36,7 @@ pub fn routines() -> Vec<Routine> {
         ("__klc_resume", resume),
         ("__klc_jump_with_stack", jump_with_stack),
         ("__klc_clone", clone),
+        ("__klc_vfork", vfork),
         ("__klc_syscall_unless", syscall_unless),
         ("__klc_signal_return", signal_return),
         ("__klc_call_with_registers", call_with_registers),
@@ -210,6 +212,18 @@ fn clone(code: &mut Assembler) {
     code.emit(Pop_r64, &[RDI.into()]);
     code.bind(in_parent);
     code.emit(Retnq, &[]);
+}
+
+/// `int __klc_vfork(int (*finish)(long raw))` is the system call, and returns through `finish`. The child overwrites
+/// the stack that it borrows, so the return address waits in a register.
+fn vfork(code: &mut Assembler) {
+    code.emit(Pop_r64, &[RDX.into()]);
+    copy(code, RSI, RDI);
+    set(code, RAX, VFORK);
+    code.emit(Syscall, &[]);
+    code.emit(Push_r64, &[RDX.into()]);
+    copy(code, RDI, RAX);
+    code.emit(Jmp_rm64, &[RSI.into()]);
 }
 
 /// `long __klc_syscall_unless(const int *flag, const long number_and_arguments[7])` makes the call unless the flag is

@@ -55,7 +55,9 @@ impl Probe {
                 // The others are the compiler's own.
                 let is_glibcs = |directory: &str| Path::new(directory).join(name).exists();
                 let is_shared = is_glibcs("/usr/include") || is_glibcs("/usr/include/x86_64-linux-gnu");
-                if is_shared && !name.starts_with("bits/") && !["tgmath.h", "complex.h"].contains(&name) {
+                let is_kernels = ["sys/kd.h", "sys/vt.h", "sys/soundcard.h"].contains(&name);
+                if is_shared && !is_kernels && !name.starts_with("bits/") && !["tgmath.h", "complex.h"].contains(&name)
+                {
                     includes += &format!("#include <{name}>\n");
                 }
             }

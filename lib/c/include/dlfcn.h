@@ -6,6 +6,7 @@
 #define RTLD_LAZY 1
 #define RTLD_NOW 2
 #define RTLD_NOLOAD 4
+#define RTLD_DEEPBIND 8
 #define RTLD_GLOBAL 0x100
 #define RTLD_NODELETE 0x1000
 #define RTLD_DEFAULT ((void *)0)

@@ -162,4 +162,8 @@ int open64(const char *, int, ...);
 int openat64(int, const char *, int, ...), creat64(const char *, mode_t), fcntl64(int, int, ...);
 int posix_fadvise64(int, off_t, off_t, int), posix_fallocate64(int, off_t, off_t), fallocate64(int, int, off_t, off_t);
 #endif
+#define LOCK_SH 1
+#define LOCK_EX 2
+#define LOCK_NB 4
+#define LOCK_UN 8
 #endif

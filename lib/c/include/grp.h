@@ -16,4 +16,5 @@ struct group *fgetgrent(FILE *);
 int putgrent(const struct group *, FILE *), initgroups(const char *, gid_t),
     getgrouplist(const char *, gid_t, gid_t *, int *);
 int getgrent_r(struct group *, char *, size_t, struct group **);
+#define NSS_BUFLEN_GROUP 1024
 #endif

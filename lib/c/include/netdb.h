@@ -102,4 +102,6 @@ const char *hstrerror(int);
 #define EAI_INTR (-104)
 #define EAI_IDN_ENCODE (-105)
 #endif
+int getprotobyname_r(const char *, struct protoent *, char *, size_t, struct protoent **);
+int getprotobynumber_r(int, struct protoent *, char *, size_t, struct protoent **);
 #endif

@@ -164,4 +164,7 @@ int pthread_attr_getaffinity_np(const pthread_attr_t *, size_t, cpu_set_t *);
 int pthread_getattr_np(pthread_t, pthread_attr_t *), pthread_yield(void) __asm__("sched_yield");
 int pthread_setattr_default_np(const pthread_attr_t *), pthread_getattr_default_np(pthread_attr_t *);
 #endif
+#define PTHREAD_MUTEX_STALLED_NP 0
+#define PTHREAD_MUTEX_ROBUST_NP 1
+#define PTHREAD_RWLOCK_DEFAULT_NP 0
 #endif

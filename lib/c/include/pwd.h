@@ -14,4 +14,5 @@ int getpwuid_r(uid_t, struct passwd *, char *, size_t, struct passwd **);
 void setpwent(void), endpwent(void);
 struct passwd *fgetpwent(FILE *);
 int putpwent(const struct passwd *, FILE *), getpwent_r(struct passwd *, char *, size_t, struct passwd **);
+#define NSS_BUFLEN_PASSWD 1024
 #endif

@@ -22,9 +22,12 @@
 #define REG_ERANGE 11
 #define REG_ESPACE 12
 #define REG_BADRPT 13
+#define REG_EEND 14
+#define REG_ESIZE 15
+#define REG_ERPAREN 16
 #define REG_ENOSYS (-1)
 typedef int regoff_t;
-typedef struct {
+typedef struct re_pattern_buffer {
     struct __klc_regex *__program;
     size_t __reserved[5], re_nsub, __unused;
 } regex_t;

@@ -203,6 +203,7 @@ typedef struct {
 } stack_t;
 #ifdef __KLC_EXTENSIONS
 #include <bits/ucontext.h>
+#define sigmask(signal) ((int)(1U << ((signal)-1)))
 #endif
 #ifdef _GNU_SOURCE
 #define REG_R8 0
@@ -239,10 +240,15 @@ int sigwait(const sigset_t *, int *), sigwaitinfo(const sigset_t *, siginfo_t *)
 int sigtimedwait(const sigset_t *, siginfo_t *, const struct timespec *);
 void psignal(int, const char *), psiginfo(const siginfo_t *, const char *);
 int pthread_kill(pthread_t, int), __libc_current_sigrtmin(void), __libc_current_sigrtmax(void);
+int sigblock(int), sigsetmask(int), siggetmask(void);
 int sighold(int), sigrelse(int), sigignore(int), sigpause(int) __asm__("__xpg_sigpause");
 __sighandler_t sigset(int, __sighandler_t), bsd_signal(int, __sighandler_t), sysv_signal(int, __sighandler_t);
 #ifdef _GNU_SOURCE
 int sigisemptyset(const sigset_t *), pthread_sigqueue(pthread_t, int, union sigval), tgkill(pid_t, pid_t, int);
 int sigorset(sigset_t *, const sigset_t *, const sigset_t *), sigandset(sigset_t *, const sigset_t *, const sigset_t *);
+#endif
+#ifdef __KLC_EXTENSIONS
+#define SA_INTERRUPT 0x20000000
+#define SA_STACK SA_ONSTACK
 #endif
 #endif

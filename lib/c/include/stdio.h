@@ -81,6 +81,9 @@ typedef struct {
 FILE *fopencookie(void *, const char *, cookie_io_functions_t);
 int fputs_unlocked(const char *, FILE *);
 char *fgets_unlocked(char *, int, FILE *);
+struct obstack;
+int obstack_printf(struct obstack *, const char *, ...) __KLC_PRINTF(2, 3);
+int obstack_vprintf(struct obstack *, const char *, va_list), fcloseall(void);
 int renameat2(int, const char *, int, const char *, unsigned);
 #endif
 int feof_unlocked(FILE *), ferror_unlocked(FILE *), fileno_unlocked(FILE *);

@@ -58,6 +58,22 @@ int mblen(const char *, size_t), mbtowc(wchar_t *, const char *, size_t), wctomb
 #endif
 char *initstate(unsigned, char *, size_t), *setstate(char *), *l64a(long);
 char *ecvt(double, int, int *, int *), *fcvt(double, int, int *, int *), *canonicalize_file_name(const char *);
+long long strtoq(const char *, char **, int);
+unsigned long long strtouq(const char *, char **, int);
+int getpt(void), strfromd(char *, size_t, const char *, double), strfromf(char *, size_t, const char *, float);
+int strfroml(char *, size_t, const char *, long double);
+struct random_data {
+    unsigned *__ring, *__ring_end, *__oldest, *__addend;
+    long __kind, __unused;
+};
+int random_r(struct random_data *, int32_t *), srandom_r(unsigned, struct random_data *);
+int initstate_r(unsigned, char *, size_t, struct random_data *), setstate_r(char *, struct random_data *);
+struct drand48_data {
+    unsigned short __state[3];
+    long __unused[2];
+};
+int srand48_r(long, struct drand48_data *), drand48_r(struct drand48_data *, double *);
+int lrand48_r(struct drand48_data *, long *), mrand48_r(struct drand48_data *, long *);
 long a64l(const char *);
 void lcong48(unsigned short *);
 int mkostemps(char *, int, int), ptsname_r(int, char *, size_t), rpmatch(const char *);

@@ -24,6 +24,7 @@ size_t strxfrm_l(char *, const char *, size_t, locale_t);
 void explicit_bzero(void *, size_t);
 #ifdef _GNU_SOURCE
 void *rawmemchr(const void *, int);
+const char *sigabbrev_np(int), *sigdescr_np(int), *strerrordesc_np(int);
 int strverscmp(const char *, const char *);
 char *strerror_r(int, char *, size_t);
 #ifndef basename

@@ -157,4 +157,5 @@ void cfmakeraw(struct termios *);
 #ifdef __KLC_EXTENSIONS
 #include <sys/ttydefaults.h>
 #endif
+#define CCEQ(special, character) ((character) == (special) && (special) != 0)
 #endif

@@ -393,6 +393,7 @@ void sync(void), *sbrk(intptr_t), swab(const void *, void *, ssize_t);
 pid_t _Fork(void);
 size_t confstr(int, char *, size_t);
 long gethostid(void);
+char *getwd(char *);
 char *ctermid(char *), *getusershell(void), *crypt(const char *, const char *);
 void setusershell(void), endusershell(void), closefrom(int);
 int sethostname(const char *, size_t), getdomainname(char *, size_t), setdomainname(const char *, size_t);
@@ -416,8 +417,12 @@ int ftruncate64(int, off_t), truncate64(const char *, off_t), lockf64(int, int, 
         while (__result == -1 && errno == EINTR); \
         __result; \
     })
+int execveat(int, const char *, char *const *, char *const *, int);
 char *get_current_dir_name(void);
 ssize_t copy_file_range(int, off_t *, int, off_t *, size_t, unsigned);
 int close_range(unsigned, unsigned, int), group_member(gid_t);
 #endif
+#define L_SET SEEK_SET
+#define L_INCR SEEK_CUR
+#define L_XTND SEEK_END
 #endif

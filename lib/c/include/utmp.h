@@ -21,5 +21,8 @@ struct lastlog {
 struct utmp *getutent(void), *getutid(const struct utmp *), *getutline(const struct utmp *);
 struct utmp *pututline(const struct utmp *);
 void setutent(void), endutent(void), updwtmp(const char *, const struct utmp *);
-int utmpname(const char *), login_tty(int);
+void logwtmp(const char *, const char *, const char *);
+int logout(const char *), utmpname(const char *), login_tty(int);
+#define UT_UNKNOWN 0
+#define ut_xtime ut_tv.tv_sec
 #endif

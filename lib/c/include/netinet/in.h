@@ -305,4 +305,19 @@ struct ip6_mtuinfo {
 extern const struct in6_addr in6addr_any, in6addr_loopback;
 uint32_t htonl(uint32_t), ntohl(uint32_t);
 uint16_t htons(uint16_t), ntohs(uint16_t);
+#define SOL_IP 0
+#define SOL_IPV6 41
+#define SOL_ICMPV6 58
+#define IPPORT_ECHO 7
+#define IPPORT_DISCARD 9
+#define IPPORT_DAYTIME 13
+#define IPPORT_FTP 21
+#define IPPORT_TELNET 23
+#define IPPORT_SMTP 25
+#define IPPORT_TIMESERVER 37
+#define IPPORT_NAMESERVER 42
+#define IPPORT_WHOIS 43
+#define IPPORT_TFTP 69
+#define IPPORT_FINGER 79
+#define IPPORT_USERRESERVED 5000
 #endif

@@ -128,4 +128,6 @@ struct tcp_md5sig {
     uint32_t __unused;
     uint8_t tcpm_key[80];
 };
+#define TCPI_OPT_ECN_SEEN 16
+#define TCPI_OPT_SYN_DATA 32
 #endif

@@ -34,4 +34,5 @@ struct __attribute__((__packed__)) epoll_event {
 int epoll_create(int), epoll_create1(int), epoll_ctl(int, int, int, struct epoll_event *);
 int epoll_wait(int, struct epoll_event *, int, int);
 int epoll_pwait(int, struct epoll_event *, int, int, const sigset_t *);
+int epoll_pwait2(int, struct epoll_event *, int, const struct timespec *, const sigset_t *);
 #endif

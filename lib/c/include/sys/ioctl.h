@@ -1,5 +1,6 @@
 #ifndef _SYS_IOCTL_H
 #define _SYS_IOCTL_H
+#include <sys/ttydefaults.h>
 #define _IOC(direction, type, number, size) ((direction) << 30 | (size) << 16 | (type) << 8 | (number))
 #define _IO(type, number) _IOC(0U, type, number, 0)
 #define _IOW(type, number, argument) _IOC(1U, type, number, sizeof(argument))
@@ -178,4 +179,9 @@ struct winsize {
     unsigned short ws_row, ws_col, ws_xpixel, ws_ypixel;
 };
 int ioctl(int, unsigned long, ...);
+#define NCC 8
+struct termio {
+    unsigned short c_iflag, c_oflag, c_cflag, c_lflag;
+    unsigned char c_line, c_cc[NCC];
+};
 #endif

@@ -1,5 +1,6 @@
 #ifndef _SYS_MOUNT_H
 #define _SYS_MOUNT_H
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #define BLKROSET 0x125dU
 #define BLKROGET 0x125eU

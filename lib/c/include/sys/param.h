@@ -25,4 +25,7 @@
 #define NCARGS 0x20000
 #define NOGROUP (-1)
 #define DEV_BSIZE 512
+#define HZ 100
+#define EXEC_PAGESIZE 4096
+#define NODEV ((dev_t)-1)
 #endif

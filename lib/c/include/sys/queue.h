@@ -34,6 +34,23 @@
     do { if ((*(head)->stqh_last = STAILQ_FIRST(other))) (head)->stqh_last = (other)->stqh_last; \
          STAILQ_INIT(other); } while (0)
 
+#define SIMPLEQ_HEAD STAILQ_HEAD
+#define SIMPLEQ_HEAD_INITIALIZER STAILQ_HEAD_INITIALIZER
+#define SIMPLEQ_ENTRY STAILQ_ENTRY
+#define SIMPLEQ_FIRST STAILQ_FIRST
+#define SIMPLEQ_NEXT STAILQ_NEXT
+#define SIMPLEQ_EMPTY STAILQ_EMPTY
+#define SIMPLEQ_INIT STAILQ_INIT
+#define SIMPLEQ_FOREACH STAILQ_FOREACH
+#define SIMPLEQ_INSERT_HEAD STAILQ_INSERT_HEAD
+#define SIMPLEQ_INSERT_TAIL STAILQ_INSERT_TAIL
+#define SIMPLEQ_INSERT_AFTER STAILQ_INSERT_AFTER
+#define SIMPLEQ_REMOVE_HEAD STAILQ_REMOVE_HEAD
+#define SIMPLEQ_REMOVE STAILQ_REMOVE
+#define sqh_first stqh_first
+#define sqh_last stqh_last
+#define sqe_next stqe_next
+
 #define LIST_HEAD(name, type) struct name { struct type *lh_first; }
 #define LIST_HEAD_INITIALIZER(head) {NULL}
 #define LIST_ENTRY(type) struct { struct type *le_next, **le_prev; }
@@ -69,6 +86,39 @@
              *(TAILQ_FIRST(other)->field.tqe_prev = (head)->tqh_last) = TAILQ_FIRST(other); \
              (head)->tqh_last = (other)->tqh_last; } \
          TAILQ_INIT(other); } while (0)
+
+/* In a circle, the head stands for the element before the first and after the last. */
+#define CIRCLEQ_HEAD(name, type) struct name { struct type *cqh_first, *cqh_last; }
+#define CIRCLEQ_HEAD_INITIALIZER(head) {(void *)&(head), (void *)&(head)}
+#define CIRCLEQ_ENTRY(type) struct { struct type *cqe_next, *cqe_prev; }
+#define CIRCLEQ_FIRST(head) ((head)->cqh_first)
+#define CIRCLEQ_LAST(head) ((head)->cqh_last)
+#define CIRCLEQ_NEXT(item, field) ((item)->field.cqe_next)
+#define CIRCLEQ_PREV(item, field) ((item)->field.cqe_prev)
+#define CIRCLEQ_EMPTY(head) (CIRCLEQ_FIRST(head) == (void *)(head))
+#define CIRCLEQ_INIT(head) ((void)(CIRCLEQ_FIRST(head) = CIRCLEQ_LAST(head) = (void *)(head)))
+#define CIRCLEQ_LOOP_NEXT(head, item, field) \
+    (CIRCLEQ_NEXT(item, field) == (void *)(head) ? CIRCLEQ_FIRST(head) : CIRCLEQ_NEXT(item, field))
+#define CIRCLEQ_LOOP_PREV(head, item, field) \
+    (CIRCLEQ_PREV(item, field) == (void *)(head) ? CIRCLEQ_LAST(head) : CIRCLEQ_PREV(item, field))
+#define CIRCLEQ_FOREACH(item, head, field) \
+    for ((item) = CIRCLEQ_FIRST(head); (item) != (const void *)(head); (item) = CIRCLEQ_NEXT(item, field))
+#define CIRCLEQ_FOREACH_REVERSE(item, head, field) \
+    for ((item) = CIRCLEQ_LAST(head); (item) != (const void *)(head); (item) = CIRCLEQ_PREV(item, field))
+#define CIRCLEQ_INSERT_HEAD(head, item, field) __CIRCLEQ_INSERT(head, head, item, CIRCLEQ_FIRST(head), field)
+#define CIRCLEQ_INSERT_TAIL(head, item, field) __CIRCLEQ_INSERT(head, CIRCLEQ_LAST(head), item, head, field)
+#define CIRCLEQ_INSERT_AFTER(head, old, item, field) __CIRCLEQ_INSERT(head, old, item, CIRCLEQ_NEXT(old, field), field)
+#define CIRCLEQ_INSERT_BEFORE(head, old, item, field) __CIRCLEQ_INSERT(head, CIRCLEQ_PREV(old, field), item, old, field)
+#define CIRCLEQ_REMOVE(head, item, field) \
+    do { __auto_type __item = (item); \
+         __CIRCLEQ_JOIN(head, CIRCLEQ_PREV(__item, field), CIRCLEQ_NEXT(__item, field), field); } while (0)
+#define __CIRCLEQ_JOIN(head, a, b, field) \
+    do { __typeof__(CIRCLEQ_FIRST(head)) __a = (a), __b = (b); \
+         *(__a == (void *)(head) ? &CIRCLEQ_FIRST(head) : &CIRCLEQ_NEXT(__a, field)) = __b; \
+         *(__b == (void *)(head) ? &CIRCLEQ_LAST(head) : &CIRCLEQ_PREV(__b, field)) = __a; } while (0)
+#define __CIRCLEQ_INSERT(head, before, item, after, field) \
+    do { void *__before = (before), *__item = (item), *__after = (after); \
+         __CIRCLEQ_JOIN(head, __before, __item, field); __CIRCLEQ_JOIN(head, __item, __after, field); } while (0)
 
 /* Singly linked: puts an item where a link points, or finds the link to one and passes over it. */
 #define __QUEUE_LINK(link, item, next) \

@@ -306,4 +306,9 @@ struct mmsghdr {
 };
 int sendmmsg(int, struct mmsghdr *, unsigned, int), recvmmsg(int, struct mmsghdr *, unsigned, int, struct timespec *);
 #endif
+#define FIOSETOWN 0x8901
+#define SIOCSPGRP 0x8902
+#define FIOGETOWN 0x8903
+#define SIOCGPGRP 0x8904
+#define SIOCATMARK 0x8905
 #endif

@@ -54,6 +54,7 @@ struct stat {
 #define ACCESSPERMS 0777
 #define ALLPERMS 07777
 #define DEFFILEMODE 0666
+#define S_BLKSIZE 512
 #define UTIME_NOW ((1L << 30) - 1)
 #define UTIME_OMIT ((1L << 30) - 2)
 int stat(const char *, struct stat *), lstat(const char *, struct stat *), fstat(int, struct stat *);
@@ -73,5 +74,8 @@ int lchmod(const char *, mode_t);
 #define lstat64 lstat
 #define fstat64 fstat
 #define fstatat64 fstatat
+#endif
+#ifdef _GNU_SOURCE
+#include <bits/statx.h>
 #endif
 #endif

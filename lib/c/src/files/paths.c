@@ -199,3 +199,5 @@ ALIAS(mkostemp64, mkostemp);
 ALIAS(mkstemps64, mkstemps);
 ALIAS(mkostemps64, mkostemps);
 ALIAS(tmpfile64, tmpfile);
+
+char *getwd(char *path) { return getcwd(path, PATH_MAX); }

@@ -344,3 +344,6 @@ WEAK int malloc_trim(size_t keep) {
     }
     return has_released;
 }
+
+/* This heap has none of the settings, and 0 says that the request has failed. */
+WEAK int mallopt(int setting, int value) { return (void)setting, (void)value, 0; }

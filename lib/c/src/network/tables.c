@@ -107,18 +107,24 @@ struct servent *getservent(void) {
 void setservent(int stays_open) { (void)stays_open, end_listing(&services); }
 void endservent(void) { end_listing(&services); }
 
+/* Moves the words of a line to a program's buffer. Gives the list of them, or NULL if they do not fit. */
+static char **copy_words(struct line *line, char *buffer, size_t size) {
+    char **words = (char **)round_up((uintptr_t)buffer, sizeof(char *)), *text = (char *)(words + line->count + 1);
+    for (int i = 0; i < line->count; i++) {
+        if (text - buffer + strlen(line->words[i]) >= size) return NULL;
+        line->words[i] = words[i] = strcpy(text, line->words[i]);
+        text += strlen(text) + 1;
+    }
+    words[line->count] = NULL;
+    return words;
+}
+
 static int copy_service(struct key key, struct servent *entry, char *buffer, size_t size, struct servent **result) {
     struct line line;
     *result = NULL;
     if (!find(&services, &line, key)) return 0;
-    char **words = (char **)round_up((uintptr_t)buffer, sizeof(char *)), *text = (char *)(words + line.count + 1);
-    for (int i = 0; i < line.count; i++) {
-        if (text - buffer + strlen(line.words[i]) >= size) return ERANGE;
-        words[i] = strcpy(text, line.words[i]);
-        line.words[i] = text;
-        text += strlen(text) + 1;
-    }
-    words[line.count] = NULL;
+    char **words = copy_words(&line, buffer, size);
+    if (!words) return ERANGE;
     *result = as_service(&line, entry);
     entry->s_aliases = words + 2;
     return 0;
@@ -150,6 +156,24 @@ struct protoent *getprotoent(void) {
 }
 void setprotoent(int stays_open) { (void)stays_open, end_listing(&protocols); }
 void endprotoent(void) { end_listing(&protocols); }
+
+static int copy_protocol(struct key key, struct protoent *entry, char *buffer, size_t size, struct protoent **result) {
+    struct line line;
+    *result = NULL;
+    if (!find(&protocols, &line, key)) return 0;
+    char **words = copy_words(&line, buffer, size);
+    if (!words) return ERANGE;
+    *entry = (struct protoent){words[0], words + 2, atoi(words[1])};
+    *result = entry;
+    return 0;
+}
+
+int getprotobyname_r(const char *name, struct protoent *entry, char *buffer, size_t size, struct protoent **result) {
+    return copy_protocol((struct key){.name = name}, entry, buffer, size, result);
+}
+int getprotobynumber_r(int number, struct protoent *entry, char *buffer, size_t size, struct protoent **result) {
+    return copy_protocol((struct key){.value = number}, entry, buffer, size, result);
+}
 
 static struct netent *as_network(struct line *line) {
     static struct netent entry;

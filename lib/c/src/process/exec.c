@@ -40,7 +40,12 @@ static long fork_within(const struct fork_handlers *handlers) {
 
 pid_t fork(void) { return __klc_syscall_result(fork_within(__atomic_load_n(&latest_handlers, __ATOMIC_ACQUIRE))); }
 pid_t _Fork(void) { return __klc_syscall_result(fork_without_handlers()); }
-pid_t vfork(void) { return _Fork(); }
+
+/* Machine code. */
+pid_t __klc_vfork(pid_t (*finish)(long raw));
+static pid_t finish_vfork(long raw) { return __klc_syscall_result(raw); }
+/* The call is in tail position, so that the child finds no frame here to spoil for its parent. */
+NOINLINE pid_t vfork(void) { return __klc_vfork(finish_vfork); }
 
 int daemon(int keeps_directory, int keeps_streams) {
     pid_t child = fork();
@@ -56,8 +61,11 @@ int daemon(int keeps_directory, int keeps_streams) {
 int execve(const char *path, char *const *arguments, char *const *environment) {
     return SYSCALL(execve, path, arguments, environment);
 }
+int execveat(int directory, const char *path, char *const *arguments, char *const *environment, int flags) {
+    return SYSCALL(execveat, directory, path, arguments, environment, flags);
+}
 int fexecve(int file, char *const *arguments, char *const *environment) {
-    return SYSCALL(execveat, file, "", arguments, environment, AT_EMPTY_PATH);
+    return execveat(file, "", arguments, environment, AT_EMPTY_PATH);
 }
 int execv(const char *path, char *const *arguments) { return execve(path, arguments, environ); }
 

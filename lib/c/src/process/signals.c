@@ -188,3 +188,12 @@ NOINLINE void longjmp(jmp_buf place, int value) {
 
 void _longjmp(jmp_buf place, int value) { longjmp(place, value); }
 void siglongjmp(sigjmp_buf place, int value) { longjmp(place, value); }
+
+/* 4.2BSD's masks, which hold the first 32 signals in an int. */
+static int change_short_mask(int how, unsigned mask) {
+    sigset_t set = {{mask}}, old;
+    return sigprocmask(how, &set, &old) < 0 ? -1 : (int)old.__bits[0];
+}
+int sigblock(int mask) { return change_short_mask(SIG_BLOCK, mask); }
+int sigsetmask(int mask) { return change_short_mask(SIG_SETMASK, mask); }
+int siggetmask(void) { return sigblock(0); }

@@ -195,6 +195,9 @@ int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
     return 0;
 }
 
+/* As in glibc, the streams are only flushed. */
+int fcloseall(void) { return fflush(NULL); }
+
 void setbuffer(FILE *stream, char *buffer, size_t size) { setvbuf(stream, buffer, buffer ? _IOFBF : _IONBF, size); }
 void setbuf(FILE *stream, char *buffer) { setbuffer(stream, buffer, BUFSIZ); }
 void setlinebuf(FILE *stream) { setvbuf(stream, NULL, _IOLBF, 0); }

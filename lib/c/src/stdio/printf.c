@@ -2,6 +2,7 @@
 #include "format.h"
 #include "stream.h"
 #include <stdlib.h>
+#include <string.h>
 
 static int result_of(const struct output *out) {
     size_t length = output_length(out);
@@ -112,4 +113,14 @@ int dprintf(int descriptor, const char *format, ...) {
 char *gcvt(double x, int digits, char *string) {
     sprintf(string, "%.*g", MIN(digits, 17), x);
     return string;
+}
+
+int strfromd(char *to, size_t size, const char *format, double value) { return snprintf(to, size, format, value); }
+int strfromf(char *to, size_t size, const char *format, float value) { return strfromd(to, size, format, value); }
+
+/* The format is `%`, perhaps a precision, and a letter (C23 7.24.1.3). */
+int strfroml(char *to, size_t size, const char *format, long double value) {
+    const char *letter = format + strspn(format, "%.0123456789");
+    int precision = format[1] == '.' ? atoi(format + 2) : -1;
+    return snprintf(to, size, (char[]){'%', '.', '*', 'L', *letter, 0}, precision, value);
 }

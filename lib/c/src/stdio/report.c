@@ -182,3 +182,9 @@ int fmtmsg(long classes, const char *label, int severity, const char *text, cons
     if (classes & MM_PRINT && !put_parts(stderr, parts)) result = result == MM_OK ? MM_NOMSG : MM_NOTOK;
     return result;
 }
+
+void __assert_perror_fail(int error, const char *file, unsigned line, const char *function) {
+    fprintf(stderr, "%s: %s:%u: %s: Unexpected error: %s.\n", program_invocation_short_name, file, line, function,
+            ERROR_TEXT(error));
+    abort();
+}

@@ -13,75 +13,95 @@ enum { DEFAULT_KIND = 3 };
 typedef uint32_t word;
 static word default_state[32];
 
-/* The oldest value is replaced by its sum with `addend`. All are NULL until the first seeding. */
-static struct {
-    word *ring, *ring_end, *oldest, *addend;
-    unsigned kind;
-} now;
+/* The oldest value is replaced by its sum with the addend. All pointers are NULL until the first seeding. */
+typedef struct random_data generator;
+static generator shared;
 
-static void use_state(word *state, unsigned kind, unsigned position) {
-    struct lags lags = kinds[now.kind = kind];
-    now.ring = state + 1;
-    now.ring_end = now.ring + lags.long_lag;
-    now.addend = now.ring + position % lags.long_lag;
-    now.oldest = now.ring + (position + lags.short_lag) % lags.long_lag;
+static void use_state(generator *now, word *state, unsigned kind, unsigned position) {
+    struct lags lags = kinds[now->__kind = kind];
+    now->__ring = state + 1;
+    now->__ring_end = now->__ring + lags.long_lag;
+    now->__addend = now->__ring + position % lags.long_lag;
+    now->__oldest = now->__ring + (position + lags.short_lag) % lags.long_lag;
 }
 
-static inline uint32_t add_lagged(void) {
-    word *oldest = now.oldest, *addend = now.addend;
-    now.oldest = oldest + 1 == now.ring_end ? now.ring : oldest + 1;
-    now.addend = addend + 1 == now.ring_end ? now.ring : addend + 1;
+static inline uint32_t add_lagged(generator *now) {
+    word *oldest = now->__oldest, *addend = now->__addend;
+    now->__oldest = oldest + 1 == now->__ring_end ? now->__ring : oldest + 1;
+    now->__addend = addend + 1 == now->__ring_end ? now->__ring : addend + 1;
     return (*oldest += *addend) >> 1;
 }
 
-static void seed_state(word *state, unsigned kind, unsigned seed) {
-    use_state(state, kind, 0);
+static uint32_t step(generator *now) {
+    return now->__kind ? add_lagged(now) : (*now->__ring = (*now->__ring * 1103515245 + 12345) & INT_MAX);
+}
+
+static void seed_state(generator *now, word *state, unsigned kind, unsigned seed) {
+    use_state(now, state, kind, 0);
     /* The first values come from Park and Miller's minimal standard generator. */
     long value = seed ? (int)seed : 1;
-    for (word *p = now.ring; p < now.ring_end; p++) {
+    for (word *p = now->__ring; p < now->__ring_end; p++) {
         *p = (uint32_t)value;
         value = (value * 16807 % INT_MAX + INT_MAX) % INT_MAX;
     }
-    for (int i = 0; kind && i < 10 * kinds[kind].long_lag; i++) add_lagged();
+    for (int i = 0; kind && i < 10 * kinds[kind].long_lag; i++) add_lagged(now);
 }
 
-static word *put_state_aside(void) {
-    if (!now.ring) seed_state(default_state, DEFAULT_KIND, 1);
-    now.ring[-1] = (now.addend - now.ring) * COUNT_OF(kinds) + now.kind;
-    return now.ring - 1;
+static void put_state_aside(generator *now) {
+    if (now->__ring) now->__ring[-1] = (now->__addend - now->__ring) * COUNT_OF(kinds) + now->__kind;
+}
+
+int random_r(generator *now, int32_t *result) { return *result = step(now), 0; }
+int srandom_r(unsigned seed, generator *now) { return seed_state(now, now->__ring - 1, now->__kind, seed), 0; }
+
+int initstate_r(unsigned seed, char *state, size_t size, generator *now) {
+    if (size < 8) return fail(EINVAL);
+    put_state_aside(now);
+    seed_state(now, (word *)state, (size >= 32) + (size >= 64) + (size >= 128) + (size >= 256), seed);
+    put_state_aside(now);
+    return 0;
+}
+
+int setstate_r(char *state, generator *now) {
+    put_state_aside(now);
+    word *new = (word *)state;
+    use_state(now, new, *new % COUNT_OF(kinds), *new / COUNT_OF(kinds));
+    return 0;
+}
+
+static char *shared_state(void) {
+    if (!shared.__ring) seed_state(&shared, default_state, DEFAULT_KIND, 1);
+    return (char *)(shared.__ring - 1);
 }
 
 NOINLINE void srandom(unsigned seed) {
     HOLD_GLOBAL(RANDOM_LOCK);
-    if (now.ring)
-        seed_state(now.ring - 1, now.kind, seed);
+    if (shared.__ring)
+        srandom_r(seed, &shared);
     else
-        seed_state(default_state, DEFAULT_KIND, seed);
+        seed_state(&shared, default_state, DEFAULT_KIND, seed);
 }
 
 char *initstate(unsigned seed, char *state, size_t size) {
-    if (size < 8) return fail_null(EINVAL);
     HOLD_GLOBAL(RANDOM_LOCK);
-    word *old = put_state_aside();
-    seed_state((word *)state, (size >= 32) + (size >= 64) + (size >= 128) + (size >= 256), seed);
-    put_state_aside();
-    return (char *)old;
+    char *old = shared_state();
+    return initstate_r(seed, state, size, &shared) < 0 ? NULL : old;
 }
 
 char *setstate(char *state) {
     HOLD_GLOBAL(RANDOM_LOCK);
-    word *old = put_state_aside(), *new = (word *)state;
-    use_state(new, *new % COUNT_OF(kinds), *new / COUNT_OF(kinds));
-    return (char *)old;
+    char *old = shared_state();
+    setstate_r(state, &shared);
+    return old;
 }
 
 NOINLINE static uint32_t step_with_care(void) {
     HOLD_GLOBAL(RANDOM_LOCK);
-    if (!now.ring) seed_state(default_state, DEFAULT_KIND, 1);
-    return now.kind ? add_lagged() : (*now.ring = (*now.ring * 1103515245 + 12345) & INT_MAX);
+    shared_state();
+    return step(&shared);
 }
 
-long random(void) { return UNLIKELY(__klc_threading || !now.kind) ? step_with_care() : add_lagged(); }
+long random(void) { return UNLIKELY(__klc_threading || !shared.__kind) ? step_with_care() : add_lagged(&shared); }
 
 void srand(unsigned seed) { srandom(seed); }
 int rand(void) { return (int)random(); }
@@ -106,10 +126,22 @@ static uint64_t join48(const unsigned short parts[3]) {
     return parts[0] | (uint64_t)parts[1] << 16 | (uint64_t)parts[2] << 32;
 }
 
-static uint64_t step48(unsigned short state[3]) {
-    uint64_t x = (join48(state) * multiplier48 + addend48) & 0xffffffffffff;
+static uint64_t step48_by(unsigned short state[3], uint64_t multiplier, unsigned addend) {
+    uint64_t x = (join48(state) * multiplier + addend) & 0xffffffffffff;
     state[0] = (unsigned short)x, state[1] = (unsigned short)(x >> 16), state[2] = (unsigned short)(x >> 32);
     return x;
+}
+
+static uint64_t step48(unsigned short state[3]) { return step48_by(state, multiplier48, addend48); }
+static uint64_t step_own(struct drand48_data *own) {
+    return step48_by(own->__state, STANDARD_MULTIPLIER, STANDARD_ADDEND);
+}
+
+int drand48_r(struct drand48_data *own, double *result) { return *result = (long)step_own(own) * 0x1p-48, 0; }
+int lrand48_r(struct drand48_data *own, long *result) { return *result = step_own(own) >> 17, 0; }
+int mrand48_r(struct drand48_data *own, long *result) { return *result = (int32_t)(step_own(own) >> 16), 0; }
+int srand48_r(long seed, struct drand48_data *own) {
+    return *own = (struct drand48_data){{0x330e, (unsigned short)seed, (unsigned short)(seed >> 16)}}, 0;
 }
 
 double erand48(unsigned short *state) { return (double)(long)step48(state) * 0x1p-48; }

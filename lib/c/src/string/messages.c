@@ -95,3 +95,13 @@ char *strsignal(int number) {
     char *message = find(signal_messages, sizeof signal_messages, number);
     return message ? message : numbered(room, "Unknown signal ", number);
 }
+
+const char *strerrordesc_np(int number) { return find(error_messages, sizeof error_messages, number); }
+const char *sigdescr_np(int number) { return find(signal_messages, sizeof signal_messages, number); }
+
+const char *sigabbrev_np(int number) {
+    static const char names[] =
+        "\0HUP\0INT\0QUIT\0ILL\0TRAP\0ABRT\0BUS\0FPE\0KILL\0USR1\0SEGV\0USR2\0PIPE\0ALRM\0TERM\0STKFLT\0CHLD\0CONT\0"
+        "STOP\0TSTP\0TTIN\0TTOU\0URG\0XCPU\0XFSZ\0VTALRM\0PROF\0WINCH\0POLL\0PWR\0SYS\0";
+    return find(names, sizeof names, number);
+}

@@ -253,6 +253,9 @@ int epoll_ctl(int set, int operation, int file, struct epoll_event *event) {
 int epoll_pwait(int set, struct epoll_event *events, int count, int milliseconds, const sigset_t *mask) {
     return BLOCKING_SYSCALL(epoll_pwait, set, events, count, milliseconds, mask, sizeof(uint64_t));
 }
+int epoll_pwait2(int set, struct epoll_event *events, int count, const struct timespec *time, const sigset_t *mask) {
+    return BLOCKING_SYSCALL(epoll_pwait2, set, events, count, time, mask, sizeof(uint64_t));
+}
 int epoll_wait(int set, struct epoll_event *events, int count, int milliseconds) {
     return BLOCKING_SYSCALL(epoll_wait, set, events, count, milliseconds);
 }

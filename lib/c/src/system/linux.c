@@ -9,11 +9,13 @@
 #include <sys/klog.h>
 #include <sys/mount.h>
 #include <sys/personality.h>
+#include <sys/pidfd.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/quota.h>
 #include <sys/reboot.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/swap.h>
 #include <sys/timerfd.h>
 #include <sys/timex.h>
@@ -128,6 +130,23 @@ int adjtimex(struct timex *settings) { return SYSCALL(adjtimex, settings); }
 int clock_adjtime(clockid_t clock, struct timex *settings) { return SYSCALL(clock_adjtime, clock, settings); }
 ALIAS(ntp_adjtime, adjtimex);
 int umount(const char *target) { return umount2(target, 0); }
+
+int statx(int directory, const char *path, int flags, unsigned wanted, struct statx *status) {
+    return SYSCALL(statx, directory, path, flags, wanted, status);
+}
+int pidfd_open(pid_t process, unsigned flags) { return SYSCALL(pidfd_open, process, flags); }
+int pidfd_getfd(int process, int file, unsigned flags) { return SYSCALL(pidfd_getfd, process, file, flags); }
+int pidfd_send_signal(int process, int signal, siginfo_t *information, unsigned flags) {
+    return SYSCALL(pidfd_send_signal, process, signal, information, flags);
+}
+
+/* No header declares these, so programs do that themselves. */
+int arch_prctl(int code, unsigned long address) { return SYSCALL(arch_prctl, code, address); }
+int capget(void *header, void *data) { return SYSCALL(capget, header, data); }
+int capset(void *header, const void *data) { return SYSCALL(capset, header, data); }
+int pivot_root(const char *new, const char *old) { return SYSCALL(pivot_root, new, old); }
+int init_module(void *image, size_t size, const char *options) { return SYSCALL(init_module, image, size, options); }
+int delete_module(const char *name, unsigned flags) { return SYSCALL(delete_module, name, flags); }
 
 int reboot(int command) {
     /* The kernel wants these two numbers, so that no stray call can stop the machine. */

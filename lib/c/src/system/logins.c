@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 #include <utmp.h>
 #include <utmpx.h>
@@ -89,6 +90,31 @@ struct utmp *pututline(const struct utmp *given) {
 void updwtmp(const char *path, const struct utmp *entry) {
     int log = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (log >= 0) write(log, entry, sizeof *entry), close(log);
+}
+
+/* An entry with no user records that a session has ended. */
+static struct utmp session_entry(const char *line, const char *user, const char *host) {
+    struct utmp entry = {
+        .ut_type = *user ? USER_PROCESS : DEAD_PROCESS, .ut_pid = getpid(), .ut_tv.tv_sec = time(NULL)};
+    strncpy(entry.ut_line, line, sizeof entry.ut_line);
+    strncpy(entry.ut_user, user, sizeof entry.ut_user);
+    strncpy(entry.ut_host, host, sizeof entry.ut_host);
+    return entry;
+}
+
+void logwtmp(const char *line, const char *user, const char *host) {
+    updwtmp(_PATH_WTMP, (struct utmp[]){session_entry(line, user, host)});
+}
+
+int logout(const char *line) {
+    struct utmp ended = session_entry(line, "", "");
+    setutent();
+    bool is_found = getutline(&ended);
+    memcpy(ended.ut_id, record.ut_id, sizeof ended.ut_id);
+    ended.ut_pid = record.ut_pid;
+    bool is_written = is_found && pututline(&ended);
+    endutent();
+    return is_written;
 }
 
 ALIAS(setutxent, setutent);

@@ -87,6 +87,7 @@ char *ttyname(int file) {
 }
 
 char *ctermid(char *name) { return name ? strcpy(name, "/dev/tty") : "/dev/tty"; }
+int getpt(void) { return posix_openpt(O_RDWR); }
 int posix_openpt(int flags) { return open("/dev/ptmx", flags); }
 int grantpt(int file) { return ask(file, TIOCGPTN) < 0 ? -1 : 0; }
 int unlockpt(int file) { return ioctl(file, TIOCSPTLCK, &(int){0}); }

@@ -16,6 +16,8 @@ static inline uintptr_t current_instruction(const struct frame *frame) {
 
 /* Makes a frame that of its caller, and says whether there is one. */
 bool __klc_unwind(struct frame *frame);
+/* The same, remembering no rule between calls, so that any thread may use it. */
+bool __klc_unwind_afresh(struct frame *frame);
 
 /* A source file. All of a build's files share one range of positions, in which this one starts at `start`. */
 struct source_file {

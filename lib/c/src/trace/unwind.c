@@ -161,12 +161,18 @@ static bool fetch(uintptr_t address, uintptr_t *word) {
     return true;
 }
 
-bool __klc_unwind(struct frame *frame) {
-    struct rule rule = rule_for(frame);
+static bool apply(struct rule rule, struct frame *frame) {
     if (rule.cfa_register != RSP && rule.cfa_register != RBP) return false;
     uintptr_t cfa = (rule.cfa_register == RSP ? frame->stack : frame->base) + rule.cfa_offset;
     if (cfa <= frame->stack || !fetch(cfa - 8, &frame->instruction)) return false;
     frame->stack = cfa;
     frame->is_interrupted = false;
     return !rule.base_offset || fetch(cfa + rule.base_offset, &frame->base);
+}
+
+bool __klc_unwind(struct frame *frame) { return apply(rule_for(frame), frame); }
+
+bool __klc_unwind_afresh(struct frame *frame) {
+    struct rule rule;
+    return find_rule(current_instruction(frame), &rule) && apply(rule, frame);
 }
