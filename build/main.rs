@@ -10,7 +10,9 @@ mod compiler {
     pub mod diagnostic;
     pub mod emit;
     pub mod format;
+    pub mod hash;
     pub mod heap;
+    pub mod host;
     pub mod intern;
     pub mod ir;
     pub mod kl;

@@ -1,8 +1,8 @@
 //! The memory of a process that lives for one build.
 //!
 //! Passes make and drop small tables by the million, on whichever thread has the function, and a large build touches
-//! much fresh memory. So each thread keeps small blocks for reuse, and `malloc`, which serves the rest, is set to grow
-//! by huge pages and never shrink.
+//! much fresh memory. So each thread keeps small blocks for reuse, and the host sets `malloc`, which serves the rest,
+//! to grow by huge pages and never shrink.
 //!
 //! It has been raced on builds of Lua and SQLite, optimised and not. `dlmalloc`, which is pure Rust, takes 11 to 14%
 //! more CPU time, and `malloc` with these settings but no cache 3 to 7% more. `mimalloc` is within 3%, but takes a
@@ -10,10 +10,10 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::hint::black_box;
 use std::ptr::null_mut;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::host::{advised, make_room};
 
 /// The alignment of every small block, and the size of the smallest.
 const GRAIN: usize = 16;
@@ -21,13 +21,6 @@ const LARGEST_SMALL: usize = 32 << 10;
 const CLASSES: usize = size_class(LARGEST_SMALL).0 + 1;
 /// Small blocks are cut from slabs of this size.
 const SLAB: usize = 128 << 10;
-
-const HEAP_STEP: i32 = 32 << 20;
-/// A small build stays within this much, and so never pays for clearing a huge page.
-const SMALL_BUILD: usize = 640 << 10;
-/// About how much of its heap `malloc` has to spare when `main` begins.
-const UNUSED_AT_START: usize = 128 << 10;
-const HUGE_PAGE: usize = 2 << 20;
 
 /// The allocator of the `klc` command. As a library, klc leaves its host's heap alone.
 pub struct Heap;
@@ -46,23 +39,6 @@ thread_local! {
 
 /// The caches of the threads that have finished.
 static SPARE_CACHES: Mutex<Vec<Cache>> = Mutex::new(Vec::new());
-/// Where the part of `malloc`'s heap that has been [`advised`] ends.
-static ADVISED_END: AtomicUsize = AtomicUsize::new(usize::MAX);
-
-/// Gives `malloc` one heap, which grows in large steps and never shrinks.
-pub fn tune_for_one_build() {
-    let settings =
-        [(libc::M_ARENA_MAX, 1), (libc::M_MMAP_MAX, 0), (libc::M_TOP_PAD, HEAP_STEP), (libc::M_TRIM_THRESHOLD, -1)];
-    for (parameter, value) in settings {
-        // SAFETY: these parameters change only how the allocator asks the kernel for memory.
-        unsafe { libc::mallopt(parameter, value) };
-    }
-    // The heap starts at a random address. Skipping some of it leaves the same number of small pages every time.
-    let first_huge_page = (heap_end() + SMALL_BUILD).next_multiple_of(HUGE_PAGE);
-    ADVISED_END.store(first_huge_page, Ordering::Relaxed);
-    // SAFETY: the block is never used.
-    advised(black_box(unsafe { libc::malloc(first_huge_page - SMALL_BUILD - heap_end() + UNUSED_AT_START) }).cast());
-}
 
 /// Runs all the work of a new thread, with the free blocks that an earlier thread left.
 pub fn with_spare_cache<R>(work: impl FnOnce() -> R) -> R {
@@ -181,30 +157,6 @@ unsafe impl GlobalAlloc for Heap {
                 moved
             },
         }
-    }
-}
-
-fn heap_end() -> usize {
-    // SAFETY: growing the heap by nothing only reports its end.
-    unsafe { libc::sbrk(0) as usize }
-}
-
-/// Passes on a block from `malloc`, and asks for huge pages under whatever the heap has grown by.
-fn advised(block: *mut u8) -> *mut u8 {
-    let (start, end) = (ADVISED_END.load(Ordering::Relaxed), heap_end() & !(HUGE_PAGE - 1));
-    if start < end {
-        ADVISED_END.store(end, Ordering::Relaxed);
-        // SAFETY: the advice changes no contents.
-        unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_HUGEPAGE) };
-    }
-    block
-}
-
-/// Grows the heap ahead of `realloc`, which would fill a huge block before it could be [`advised`].
-fn make_room(size: usize) {
-    if size >= HUGE_PAGE {
-        // SAFETY: `free` takes what `malloc` gave, even if that is null.
-        unsafe { libc::free(black_box(advised(libc::malloc(size).cast())).cast()) };
     }
 }
 

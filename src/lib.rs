@@ -1,4 +1,5 @@
 //! A compiler from KL and C to static x86-64 Linux executables.
+#![cfg_attr(not(unix), allow(dead_code, reason = "much is there only for the command line"))]
 
 pub mod bug;
 pub mod c;
@@ -6,7 +7,9 @@ pub mod diagnostic;
 pub mod driver;
 pub mod emit;
 pub mod format;
+pub mod hash;
 pub mod heap;
+pub mod host;
 pub mod intern;
 pub mod ir;
 pub mod kl;

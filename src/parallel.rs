@@ -6,28 +6,20 @@
 use std::sync::Mutex;
 use std::thread::{self, Scope, ScopedJoinHandle};
 
-use corosensei::stack::DefaultStack;
+use crate::host;
+pub use crate::host::with_large_stack;
 
-/// Room for the deepest nesting that the front ends accept. Only the pages that are touched cost anything.
-const STACK_BYTES: usize = 256 << 20;
-
-/// Starts a thread with a stack large enough for any phase.
+/// Starts a thread that can run any phase.
 pub fn spawn<'scope, R: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> R + Send + 'scope,
 ) -> ScopedJoinHandle<'scope, R> {
-    let prepared = || crate::heap::with_spare_cache(work);
-    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, prepared).expect("the system can start a thread")
+    host::spawn(scope, || crate::heap::with_spare_cache(work))
 }
 
 /// The thread's result; its panic, if any, continues here.
 fn join<R>(thread: ScopedJoinHandle<'_, R>) -> R {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-/// Runs `work` in this thread, on a stack large enough for any phase.
-pub fn with_large_stack<R>(work: impl FnOnce() -> R) -> R {
-    corosensei::on_stack(DefaultStack::new(STACK_BYTES).expect("the system has room for a stack"), work)
 }
 
 /// Maps `items` on up to `threads` threads, this one included, which take them in order. Each thread has its own state,

@@ -4,14 +4,15 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+use crate::host::Disk;
+pub use crate::host::FileIdentity;
 
 /// A byte of some source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -148,13 +149,6 @@ pub struct DiskFile<'a> {
     pub identity: FileIdentity,
 }
 
-/// Equal for all paths to one file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FileIdentity {
-    device: u64,
-    inode: u64,
-}
-
 impl SourceFile {
     /// The contents, without a byte-order mark.
     pub fn text(&self) -> &[u8] {
@@ -223,6 +217,8 @@ impl SourceFile {
 /// The numbers in a [`Pos`] depend on which thread read its file first, so no output may depend on them.
 #[derive(Debug, Default)]
 pub struct Sources {
+    /// Where included and imported files are found.
+    pub disk: Disk,
     files: boxcar::Vec<SourceFile>,
     /// The last place in use. It is locked while a file is added, so `files` ascends by place.
     last_pos: Mutex<Pos>,
@@ -237,6 +233,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Sources {
+    pub fn on(disk: Disk) -> Sources {
+        Sources { disk, ..Sources::default() }
+    }
+
     pub fn add(
         &self,
         name: String,
@@ -275,19 +275,9 @@ impl Sources {
     }
 
     fn read_anew(&self, path: &Path) -> io::Result<Option<(Pos, FileIdentity)>> {
-        let file = match File::open(path) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-                return Ok(None);
-            }
-            file => file?,
-        };
-        let metadata = file.metadata()?;
-        if metadata.is_dir() {
-            return Ok(None);
-        }
-        let bytes = read_text(&file, metadata.len())?;
-        let identity = FileIdentity { device: metadata.dev(), inode: metadata.ino() };
-        Ok(Some((self.add(path.to_string_lossy().into_owned(), bytes, false)?.start, identity)))
+        let Some(file) = self.disk.open(path)? else { return Ok(None) };
+        let bytes = read_text(file.contents, file.size)?;
+        Ok(Some((self.add(path.to_string_lossy().into_owned(), bytes, false)?.start, file.identity)))
     }
 
     /// The built-in file called `name`, which is added if no unit has asked for it yet.

@@ -1,16 +1,15 @@
 //! Assembly files: each is assembled to an object, and from there on is like any other.
 
 use std::cell::RefCell;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use klc_encoder::text::{self, Base, Message, Text};
 
 use super::front::{FrontEnds, Source};
-use super::{Language, Scope, output};
+use super::{Language, Scope};
 use crate::c::preprocess::Style;
 use crate::diagnostic::{Diagnostic, ascii_lookalike};
+use crate::host;
 use crate::outline::{Compiled, Dependency};
 use crate::source::{LineMark, Pos, SourceFile, Sources, Span};
 
@@ -157,11 +156,12 @@ struct Files<'a> {
 impl Files<'_> {
     /// Looks where GNU `as` does, in the current directory and then those of `-I`, and last beside the naming file.
     fn find(&self, name: &[u8], position: u32) -> Result<PathBuf, String> {
-        let name = Path::new(OsStr::from_bytes(name));
+        let name = &host::path_of(name);
         let beside = Path::new(text::Host::locate(self, position).0).parent();
         let directories =
             [Path::new("")].into_iter().chain(self.directories.iter().map(PathBuf::as_path)).chain(beside);
-        let Some(path) = directories.map(|directory| directory.join(name)).find(|path| path.is_file()) else {
+        let Some(path) = directories.map(|directory| directory.join(name)).find(|path| self.sources.disk.has(path))
+        else {
             return Err(format!("cannot find `{}`", name.display()));
         };
         let (dependency, mut included) =
@@ -174,7 +174,7 @@ impl Files<'_> {
 }
 
 fn cannot_read(path: &Path, error: &std::io::Error) -> String {
-    format!("cannot read `{}`: {}", path.display(), output::describe(error))
+    format!("cannot read `{}`: {}", path.display(), host::describe(error))
 }
 
 impl text::Host for Files<'_> {
@@ -186,7 +186,7 @@ impl text::Host for Files<'_> {
 
     fn include_bytes(&self, name: &[u8], position: u32) -> Result<Vec<u8>, String> {
         let path = self.find(name, position)?;
-        std::fs::read(&path).map_err(|error| cannot_read(&path, &error))
+        self.sources.disk.read(&path).map_err(|error| cannot_read(&path, &error))
     }
 
     fn locate(&self, position: u32) -> (&str, u32) {

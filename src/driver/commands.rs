@@ -12,13 +12,13 @@ use super::cli::{self, Action, Outputs};
 use super::depfile::Rule;
 use super::output::{self, Content};
 use super::settings::{Operand, Request};
-use super::{Build, Failed, Input, InputKind, Language, MessageFormat, Scope, host, link, process, render};
-use crate::bug;
+use super::{Build, Failed, Input, InputKind, Language, MessageFormat, Scope, link, process, render, system_calls};
 use crate::c::preprocess::{PRECOMPILED_MARK, Style};
 use crate::diagnostic::Diagnostic;
 use crate::ir::interpret::{self, Setup, Stop};
 use crate::show::{self, Stage};
 use crate::source::{Sources, Span};
+use crate::{bug, host};
 
 const SUCCESS: u8 = 0;
 const BAD_INPUT: u8 = 1;
@@ -34,7 +34,7 @@ static PANIC: OnceLock<String> = OnceLock::new();
 
 /// Runs `klc` with these arguments, its own name first, and gives the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
-    crate::heap::tune_for_one_build();
+    host::tune_heap_for_one_build();
     process::ignore_write_signals();
     let (action, mut request) = match cli::parse(arguments) {
         Ok(invocation) => invocation,
@@ -186,17 +186,17 @@ impl Command<'_> {
                 Stop::Signal(signal) => signal,
                 Stop::Undefined(name) => return Err(self.fail(format!("undefined symbol `{name}`"))),
                 Stop::Unsupported(what) => return Err(self.fail(format!("the interpreter does not support {what}"))),
-                Stop::OutOfFuel => unreachable!("it was given no limit"),
+                Stop::OutOfFuel | Stop::Blocked => unreachable!("it has no limit, and the kernel waits for it"),
             }
         } else {
             let executable = self.build.executable(inputs)?;
             self.report();
-            let cannot_run = |error| format!("cannot run the program: {}", output::describe(&error));
+            let cannot_run = |error| format!("cannot run the program: {}", host::describe(&error));
             let status = process::run(&executable, &arguments).map_err(|error| self.fail(cannot_run(error)))?;
             let Some(signal) = status.signal() else { return Ok(status.code().unwrap_or_default() as u8) };
             signal
         };
-        process::explain_signal(signal).into_iter().for_each(|text| tell(&format!("klc: {text}\n")));
+        super::explain_signal(signal).into_iter().for_each(|text| tell(&format!("klc: {text}\n")));
         // As a shell reports it.
         Ok(128 + signal as u8)
     }
@@ -210,7 +210,7 @@ impl Command<'_> {
             environment: std::env::vars_os().map(variable).collect(),
             fuel: None,
         };
-        Ok(interpret::run(&unit, &setup, &mut host::Host))
+        Ok(interpret::run(&unit, &setup, &mut system_calls::Kernel))
     }
 
     fn read_inputs(&mut self) -> Result<Vec<Input>, Failed> {

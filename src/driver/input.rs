@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::output::describe;
 use crate::diagnostic::Diagnostic;
+use crate::host::describe;
 use crate::source::{Span, read_text};
 
 const BUILT_IN_LIBRARIES: [&str; 7] = ["m", "c", "dl", "pthread", "rt", "gcc", "atomic"];

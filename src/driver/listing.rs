@@ -4,8 +4,9 @@ use klc_elf::LinkOptions;
 
 use super::front::Source;
 use super::whole::Optimiser;
-use super::{Build, Failed, Input, InputKind, Options, Scope, assembly, output};
+use super::{Build, Failed, Input, InputKind, Options, Scope, assembly};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::host::describe;
 use crate::ir::{Detail, Unit};
 use crate::outline::Compiled;
 use crate::show::{self, ExploreOptions, GivenFile, Observed, ObservedUnit, Stage, Syntax};
@@ -75,7 +76,7 @@ impl<'a> Build<'a> {
     fn page(&mut self, plain: &Observed, fast: &Observed, options: ExploreOptions) -> Result<String, Failed> {
         let verb = if options.trace { "trace" } else { "show" };
         show::explore(plain, fast, options).map_err(|error| {
-            self.fail(Diagnostic::error(Span::NONE, format!("cannot {verb} the program: {}", output::describe(&error))))
+            self.fail(Diagnostic::error(Span::NONE, format!("cannot {verb} the program: {}", describe(&error))))
         })
     }
 

@@ -6,31 +6,44 @@
 mod assembly;
 mod back;
 mod build;
-mod cc;
-mod cli;
-mod commands;
-mod depfile;
 mod front;
-mod host;
 mod input;
 mod link;
 mod listing;
 mod load;
 mod options;
-mod output;
-mod process;
 mod prototypes;
 mod render;
-mod settings;
+mod signals;
 mod stream;
 mod timings;
 mod whole;
 
+// The command line, which a browser does without.
+#[cfg(unix)]
+mod cc;
+#[cfg(unix)]
+mod cli;
+#[cfg(unix)]
+mod commands;
+#[cfg(unix)]
+mod depfile;
+#[cfg(unix)]
+mod output;
+#[cfg(unix)]
+mod process;
+#[cfg(unix)]
+mod settings;
+#[cfg(unix)]
+mod system_calls;
+
 pub use build::{Build, Failed, Scope};
+#[cfg(unix)]
 pub use commands::main;
 pub use input::{Input, InputKind, Language};
 pub use options::{LibraryParts, Options};
 pub use render::{MessageFormat, render};
+pub use signals::explain_signal;
 
 use crate::library::Library;
 

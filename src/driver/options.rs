@@ -57,7 +57,7 @@ impl Default for Options {
             preprocessor: c::preprocess::Options::default(),
             dialect: Dialect::default(),
             tests: None,
-            threads: super::process::cores(),
+            threads: crate::host::cores(),
             verify: false,
             timings: false,
         }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::process;
 use crate::diagnostic::Diagnostic;
+use crate::host::describe;
 use crate::source::Span;
 
 const SOURCE_EXTENSIONS: [&str; 3] = ["kl", "c", "h"];
@@ -103,10 +104,4 @@ fn replace(path: &Path, content: Content, bytes: &[u8]) -> io::Result<()> {
         return Ok(());
     }
     file.persist(path).map_err(|failure| failure.error)
-}
-
-/// The cause alone, without the error number or the name of a temporary file.
-pub fn describe(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split_once(" (os error").map_or_else(|| text.clone(), |(cause, _)| cause.to_lowercase())
 }

@@ -1,4 +1,4 @@
-//! Processes and signals: runs a program that exists only in memory, and says how it died.
+//! Processes and signals: runs a program that exists only in memory.
 
 use std::ffi::{CString, OsString, c_char, c_int};
 use std::fs::File;
@@ -78,41 +78,4 @@ pub fn without_interruption<R>(work: impl FnOnce() -> R) -> R {
         libc::pthread_sigmask(libc::SIG_SETMASK, &before, ptr::null_mut());
         result
     }
-}
-
-/// What to tell someone whose program died of `signal`; nothing if they asked for it themselves.
-pub fn explain_signal(signal: c_int) -> Option<String> {
-    let (name, meaning) = match signal {
-        libc::SIGINT | libc::SIGPIPE => return None,
-        libc::SIGSEGV => (
-            "SIGSEGV (segmentation fault)",
-            "it used memory that is not its own: a null or dangling pointer, an index far out of bounds, a write to \
-             a string literal, or recursion that overflowed the stack",
-        ),
-        libc::SIGFPE => ("SIGFPE (arithmetic fault)", "an integer was divided by zero, or the least integer by -1"),
-        libc::SIGABRT => ("SIGABRT (abort)", "it called `abort`, as a failed `assert` does"),
-        libc::SIGILL => (
-            "SIGILL (illegal instruction)",
-            "it reached a trap or code marked unreachable, or was built with a `-march` that this processor lacks",
-        ),
-        libc::SIGBUS => ("SIGBUS (bus error)", "it used a mapped file past its end, or a wild pointer"),
-        libc::SIGKILL => ("SIGKILL", "the system ran out of memory, or another process killed it"),
-        libc::SIGTERM => ("SIGTERM", "another process asked it to stop"),
-        libc::SIGALRM => ("SIGALRM", "a timer that it set ran out"),
-        libc::SIGXCPU => ("SIGXCPU", "it used up its limit of processor time"),
-        libc::SIGXFSZ => ("SIGXFSZ", "it wrote past its limit on file size"),
-        _ => return Some(format!("the program was killed by signal {signal}")),
-    };
-    Some(format!("the program was killed by {name}\n  this usually means that {meaning}"))
-}
-
-/// How many cores this process may use. The standard library's answer would read files under `/proc` and `/sys`.
-pub fn cores() -> usize {
-    // SAFETY: a set of cores is plain data, and the pointer is to a live local of the size given.
-    let count = unsafe {
-        let mut set: libc::cpu_set_t = std::mem::zeroed();
-        libc::sched_getaffinity(0, size_of_val(&set), &mut set);
-        libc::CPU_COUNT(&set)
-    };
-    count.max(1) as usize
 }

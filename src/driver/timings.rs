@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use crate::host::peak_kilobytes;
+
 #[derive(Debug)]
 pub struct Timings {
     /// When the current phase began; `None` if nobody asked for timings.
@@ -52,14 +54,5 @@ impl fmt::Display for Timings {
         }
         let total = self.rows.iter().filter(|row| row.peak_kilobytes.is_some()).map(|row| row.time).sum();
         writeln!(f, "{:<32} {:>10.3}", "total", milliseconds(total))
-    }
-}
-
-fn peak_kilobytes() -> i64 {
-    // SAFETY: `rusage` is plain data, and the pointer is to a live local.
-    unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
-        usage.ru_maxrss
     }
 }

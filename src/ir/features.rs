@@ -110,12 +110,14 @@ impl Features {
             "broadwell" => broadwell,
             _ if name.contains("lake") => broadwell | Features::AES,
             _ if name.starts_with("znver") => broadwell | Features::AES | Features::SHA,
+            #[cfg(target_arch = "x86_64")]
             "native" => Features::native(),
             _ => return None,
         })
     }
 
     /// What the processor that runs the compiler has.
+    #[cfg(target_arch = "x86_64")]
     pub fn native() -> Features {
         macro_rules! detect {
             ($($name:tt $feature:ident),*) => {

@@ -115,6 +115,9 @@ fn compared(op: Op, order: Option<Ordering>) -> Option<Bits> {
 
 fn float(op: Op, ty: Type, a: Bits, b: Bits) -> Option<Bits> {
     match (op, ty) {
+        // Hosts differ in the sign of this NaN.
+        (Op::Sqrt, Type::F32) if f32::from_bits(a as u32) < 0.0 => Some((-Single::NAN).to_bits()),
+        (Op::Sqrt, Type::F64) if f64::from_bits(a as u64) < 0.0 => Some((-Double::NAN).to_bits()),
         (Op::Sqrt, Type::F32) => Some(f32::from_bits(a as u32).sqrt().to_bits().into()),
         (Op::Sqrt, Type::F64) => Some(f64::from_bits(a as u64).sqrt().to_bits().into()),
         (Op::Sqrt, _) => Some(extended_sqrt(X87DoubleExtended::from_bits(a)).to_bits()),

@@ -9,6 +9,7 @@ mod code;
 mod disassembly;
 mod elf;
 mod elf_file;
+#[cfg(unix)]
 mod explain;
 mod explore;
 mod front;
@@ -19,9 +20,11 @@ mod lifetimes;
 mod observed;
 mod passes;
 mod table;
+#[cfg(unix)]
 mod tracee;
 
 pub use assembly_file::assembly_file;
+#[cfg(unix)]
 pub use explain::{explain, explain_run};
 pub use explore::{ExploreOptions, explore};
 pub use instruction::Syntax;

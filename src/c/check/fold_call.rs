@@ -40,7 +40,8 @@ impl Checker<'_> {
 
     fn fold_integer(&self, name: &str, values: &[Value]) -> Option<i128> {
         let compare = |a, b, most: i128| {
-            let [a, b] = [self.text_at(a)?, self.text_at(b)?].map(|text| &text[..text.len().min(most as usize)]);
+            let [a, b] = [self.text_at(a)?, self.text_at(b)?]
+                .map(|text| &text[..usize::try_from(most).map_or(text.len(), |most| most.min(text.len()))]);
             Some(a.cmp(b) as i128)
         };
         match (name, values) {

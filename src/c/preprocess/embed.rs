@@ -8,6 +8,7 @@ use super::Preprocessor;
 use super::include::HeaderName;
 use super::token::{Token, TokenKind};
 use crate::diagnostic::Diagnostic;
+use crate::host::Disk;
 use crate::outline::Dependency;
 use crate::source::MAX_SOURCE_BYTES;
 
@@ -36,8 +37,8 @@ impl Preprocessor<'_> {
         let path = self
             .find_resource(&name)
             .ok_or_else(|| error(format!("cannot find `{}` to embed", name.path.display())))?;
-        let bytes =
-            read(&path, &parameters).map_err(|cause| error(format!("cannot embed `{}`: {cause}", path.display())))?;
+        let bytes = read(&self.sources.disk, &path, &parameters)
+            .map_err(|cause| error(format!("cannot embed `{}`: {cause}", path.display())))?;
         let text = if bytes.is_empty() { parameters.if_empty } else { spelt(&bytes, parameters) };
         let source =
             self.sources.add(format!("<{}>", path.display()), text, true).map_err(|cause| error(cause.to_string()))?;
@@ -56,7 +57,11 @@ impl Preprocessor<'_> {
         let name = self.header_name()?;
         let parameters = self.embed_parameters(TokenKind::RightParen)?;
         let Some(path) = self.find_resource(&name).filter(|_| parameters.unknown.is_none()) else { return Ok(0) };
-        let first = read(&path, &Parameters { limit: Some(parameters.limit.unwrap_or(1).min(1)), ..parameters });
+        let first = read(
+            &self.sources.disk,
+            &path,
+            &Parameters { limit: Some(parameters.limit.unwrap_or(1).min(1)), ..parameters },
+        );
         Ok(first.map_or(0, |first| if first.is_empty() { 2 } else { 1 }))
     }
 
@@ -114,12 +119,12 @@ impl Preprocessor<'_> {
         let listed = self.options.embed_directories.iter().chain(&self.options.include_directories);
         let mut paths =
             beside.into_iter().chain(listed.map(PathBuf::as_path)).map(|directory| directory.join(&name.path));
-        paths.find(|path| path.exists() && !path.is_dir())
+        paths.find(|path| self.sources.disk.has(path))
     }
 }
 
-fn read(path: &std::path::Path, parameters: &Parameters) -> std::io::Result<Vec<u8>> {
-    let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+fn read(disk: &Disk, path: &std::path::Path, parameters: &Parameters) -> std::io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (disk.contents(path)?, Vec::new());
     std::io::copy(&mut (&mut file).take(parameters.offset), &mut std::io::sink())?;
     file.take(parameters.limit.unwrap_or(u64::MAX).min(MAX_EMBEDDED_BYTES + 1)).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_EMBEDDED_BYTES {

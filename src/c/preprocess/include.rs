@@ -3,10 +3,8 @@
 //! `"name"` is sought beside the including file and in the `-iquote` directories. Both forms then try `-I`,
 //! `-isystem`, the built-in headers and `-idirafter`. No other directory is ever read.
 
-use std::ffi::OsStr;
 use std::io;
 use std::ops::RangeInclusive;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -196,7 +194,7 @@ impl<'a> Preprocessor<'a> {
             Some(written) => written,
             None => self.computed_header_name()?,
         };
-        let path = PathBuf::from(OsStr::from_bytes(&text[1..text.len() - 1]));
+        let path = crate::host::path_of(&text[1..text.len() - 1]);
         Ok(HeaderName { path, is_quoted: text[0] == b'"', span })
     }
 

@@ -14,9 +14,9 @@ pub use query::{Query, version};
 
 use super::Options;
 use super::depfile::Rule;
-use super::output::describe;
 use crate::c::dialect::Refusal;
 use crate::c::preprocess::Style;
+use crate::host::describe;
 use crate::target::Features;
 
 /// How many `@file` arguments one command may read, which stops a file that names itself.

@@ -1,8 +1,5 @@
 //! Runs the assembler on text that comes from a program, and puts what it says in terms of that program.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use klc_elf::{Group, Object, Section, SectionKind, Symbol};
 use klc_encoder::text::{self, Host, Message, NoFiles, Syntax, Text};
 
@@ -98,8 +95,8 @@ impl Host for BinaryFiles {
     }
 
     fn include_bytes(&self, name: &[u8], _: u32) -> Result<Vec<u8>, String> {
-        let path = OsStr::from_bytes(name);
-        std::fs::read(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))
+        let path = crate::host::path_of(name);
+        crate::host::Disk::default().read(&path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))
     }
 
     fn locate(&self, position: u32) -> (&str, u32) {

@@ -166,9 +166,12 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn system_call(&mut self, quad: &Quad, number: u64) -> Result<(), Stop> {
-        let result = self.kernel(number, self.registers.integers)?;
-        self.define(quad, (result as u64).into());
+    pub(super) fn system_call(&mut self, quad: &'a Quad, number: u64) -> Result<(), Stop> {
+        let result = self.kernel(number, self.registers.integers);
+        if result == Err(Stop::Blocked) {
+            self.blocked_call = Some((quad, number));
+        }
+        self.define(quad, (result? as u64).into());
         self.deliver_pending_signal()
     }
 

@@ -155,7 +155,7 @@ impl<'a> Image<'a> {
 
     pub fn code_at(&self, address: u64) -> Option<&Code<'a>> {
         let offset = address.checked_sub(CODE_START).filter(|offset| offset % 16 == 0)?;
-        self.code.raw.get(offset as usize / 16)
+        self.code.raw.get(usize::try_from(offset / 16).ok()?)
     }
 
     /// The address space as the program finds it.

@@ -71,7 +71,7 @@ impl Memory {
     /// The bytes are read a page at a time, so a wild length faults before it costs memory.
     pub fn bytes(&mut self, address: u64, length: u64) -> Result<Vec<u8>, Stop> {
         let mut bytes = Vec::new();
-        for (page, within, part) in pieces(address, length as usize) {
+        for (page, within, part) in pieces(address, saturated(length)) {
             bytes.resize(part.end, 0);
             self.read(page + within.start as u64, &mut bytes[part])?;
         }
@@ -94,7 +94,7 @@ impl Memory {
 
     pub(super) fn fill(&mut self, byte: u8, length: u64, to: u64) -> Result<(), Stop> {
         let filled = [byte; PAGE as usize];
-        pieces(to, length as usize)
+        pieces(to, saturated(length))
             .try_for_each(|(page, within, _)| self.write(page + within.start as u64, &filled[within]))
     }
 
@@ -138,6 +138,11 @@ impl Memory {
         self.fault_address = address;
         SEGMENTATION_FAULT
     }
+}
+
+/// A wild length must stay wild on a 32-bit host.
+fn saturated(length: u64) -> usize {
+    usize::try_from(length).unwrap_or(usize::MAX)
 }
 
 /// Cuts an access at page boundaries: each page, the range within it, and the range within the access.

@@ -10,13 +10,13 @@ mod kernel;
 mod memory;
 mod routines;
 
+pub use image::Image;
 pub use kernel::{Captured, System};
 pub use memory::Memory;
 
 use self::calls::{Frame, Registers};
-use self::image::Image;
-use super::Unit;
 use super::fold::Bits;
+use super::{Quad, Unit};
 
 /// Why a program is no longer running.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +27,8 @@ pub enum Stop {
     /// Called a function, named here, that the unit does not define.
     Undefined(String),
     OutOfFuel,
+    /// The [`System`] cannot answer a call yet. A [`Process`] asks again when it is resumed.
+    Blocked,
     /// Needs what the interpreter cannot do, which is named here.
     Unsupported(String),
 }
@@ -49,10 +51,32 @@ pub struct Setup {
 /// Runs a whole program from `_start`.
 pub fn run(unit: &Unit, setup: &Setup, system: &mut dyn System) -> Stop {
     let image = Image::new(unit);
-    let mut machine = Machine::new(&image, setup.fuel, system);
-    let ended = machine.push_arguments(setup).and_then(|()| machine.call_by_name("_start"));
-    // There is nowhere for `_start` to return to.
-    ended.err().unwrap_or(SEGMENTATION_FAULT)
+    match Process::start(&image, setup, system) {
+        Ok(mut process) => process.resume(u64::MAX).unwrap_or(Stop::OutOfFuel),
+        Err(stop) => stop,
+    }
+}
+
+/// A whole program that runs a little at a time.
+pub struct Process<'a>(Machine<'a>);
+
+impl<'a> Process<'a> {
+    pub fn start(image: &'a Image<'a>, setup: &Setup, system: &'a mut dyn System) -> Result<Process<'a>, Stop> {
+        let mut machine = Machine::new(image, setup.fuel, system);
+        machine.push_arguments(setup)?;
+        machine.enter(image.address_of("_start")?)?;
+        Ok(Process(machine))
+    }
+
+    /// Runs about this many quads, and gives `None` if there is more to do. Only [`Stop::Blocked`] is not the end.
+    pub fn resume(&mut self, steps: u64) -> Option<Stop> {
+        match self.0.run(steps) {
+            Err(stop) => Some(stop),
+            // There is nowhere for `_start` to return to.
+            Ok(()) if self.0.frames.is_empty() => Some(SEGMENTATION_FAULT),
+            Ok(()) => None,
+        }
+    }
 }
 
 /// Calls one function with up to six integers, and gives its first integer result.
@@ -60,7 +84,8 @@ pub fn call(unit: &Unit, name: &str, arguments: &[i64], fuel: u64) -> Result<i64
     let (image, mut system) = (Image::new(unit), Captured::default());
     let mut machine = Machine::new(&image, Some(fuel), &mut system);
     machine.registers = Registers::of(arguments.iter().map(|&argument| argument as u64));
-    machine.call_by_name(name)?;
+    machine.enter(image.address_of(name)?)?;
+    machine.run(u64::MAX)?;
     Ok(machine.registers.integers[0] as i64)
 }
 
@@ -79,6 +104,8 @@ struct Machine<'a> {
     stack_arguments: calls::StackArguments,
     stack_pointer: u64,
     fuel: u64,
+    /// The system call to make again, and its number. Its arguments are still in the registers.
+    blocked_call: Option<(&'a Quad, u64)>,
 }
 
 impl<'a> Machine<'a> {
@@ -94,6 +121,7 @@ impl<'a> Machine<'a> {
             stack_arguments: calls::StackArguments::default(),
             stack_pointer: image::STACK.end,
             fuel: fuel.unwrap_or(u64::MAX),
+            blocked_call: None,
         }
     }
 
@@ -111,9 +139,15 @@ impl<'a> Machine<'a> {
         self.push_words(&words).map(drop)
     }
 
-    fn call_by_name(&mut self, name: &str) -> Result<(), Stop> {
-        self.enter(self.image.address_of(name)?)?;
-        while !self.frames.is_empty() {
+    /// Runs until the outermost call returns, or for this many steps.
+    fn run(&mut self, steps: u64) -> Result<(), Stop> {
+        if let Some((quad, number)) = self.blocked_call.take() {
+            self.system_call(quad, number).or_else(|stop| self.handle_fault(stop))?;
+        }
+        for _ in 0..steps {
+            if self.frames.is_empty() {
+                break;
+            }
             if let Err(stop) = self.step() {
                 self.handle_fault(stop)?;
             }
@@ -141,6 +175,33 @@ mod tests {
             (return, t3, , )             i64
         L2:
             (return, 1, , )              i64";
+
+    /// Has no answer until it is asked for the third time.
+    struct Slow(u32);
+
+    impl System for Slow {
+        fn call(&mut self, number: u64, arguments: [u64; 6], _: &mut Memory) -> Result<i64, Stop> {
+            self.0 += 1;
+            if self.0 < 3 { Err(Stop::Blocked) } else { Ok((number + arguments[0]) as i64) }
+        }
+    }
+
+    #[test]
+    fn a_blocked_call_is_made_again() {
+        let text = "quads 1
+            function @_start
+            L0:
+                (arg, 3, , )           i64
+                (syscall, 39, , t1)    i64
+                (arg, t1, , )          i64
+                (syscall, 60, , t2)    i64
+                (return, , , )";
+        let (unit, mut system) = (parse_str(text).unwrap(), Slow(0));
+        let image = Image::new(&unit);
+        let mut process = Process::start(&image, &Setup::default(), &mut system).unwrap();
+        let stops = [0, 9, 9, 9].map(|steps| process.resume(steps));
+        assert_eq!(stops, [None, Some(Stop::Blocked), Some(Stop::Blocked), Some(Stop::Exit(42))]);
+    }
 
     #[test]
     fn runs_recursion_and_stops_for_the_right_reasons() {

@@ -1,9 +1,7 @@
 //! Where the parts of a value lie in memory, and which values travel in registers instead.
 
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use super::{DefinitionId, Program};
@@ -222,7 +220,7 @@ impl Program<'_> {
             false => self.lent_fields.contains(&field.ident.name),
         };
         let has_parts = matches!(self.types.shape(ty), Shape::Tuple | Shape::Array(_) | Shape::Defined(_));
-        let first = || FxBuildHasher.hash_one(self.names.bytes(item.ident.name)) >> 8;
+        let first = || crate::hash::of_bytes(self.names.bytes(item.ident.name)) >> 8;
         (!is_lent && !has_parts).then(|| classes::field(first() + number as u64))
     }
 

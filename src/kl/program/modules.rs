@@ -159,7 +159,9 @@ impl<'a> Program<'a> {
             .label(format!("there is no file {}", files.join(" or ")));
         Err(match relative.rsplit_once('/') {
             _ if STD_MODULES.contains(&relative) => error.help(format!("the library's is `import std.{relative};`")),
-            Some((module, item)) if self.candidate_files(from, module).iter().any(|file| file.is_file()) => {
+            Some((module, item))
+                if self.candidate_files(from, module).iter().any(|file| self.sources.disk.has(file)) =>
+            {
                 error.help(format!("for an item of a module, write `import {}.{{{item}}};`", module.replace('/', ".")))
             }
             _ => error,

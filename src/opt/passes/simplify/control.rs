@@ -6,10 +6,6 @@
 //! b3: t1 = phi b1: a, b2: b           b3: (t1 is a)
 //! ```
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
 use super::{Bounds, Key, Progress, Simplifier, Sources};
 use crate::ir::*;
 use crate::opt::edit::Substitution;
@@ -81,7 +77,7 @@ impl Simplifier<'_> {
             first = first.or(Some(value));
             let more = if is_later { Bounds::of_type(phi.ty) } else { self.bounds(phi.ty, value) };
             bounds = Some(bounds.unwrap_or(more).union(more));
-            hash = hash.wrapping_add(FxBuildHasher.hash_one((source, value)));
+            hash = hash.wrapping_add(crate::hash::of_pair(source.raw().into(), value.bits().into()));
         }
         if !differs && let Some(value) = first {
             return self.settle(result, value);

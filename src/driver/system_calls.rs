@@ -52,9 +52,9 @@ fn signature(number: i64, arguments: &[u64; 6]) -> Option<&'static [Argument]> {
     })
 }
 
-pub struct Host;
+pub struct Kernel;
 
-impl System for Host {
+impl System for Kernel {
     fn call(&mut self, number: u64, arguments: [u64; 6], memory: &mut Memory) -> Result<i64, Stop> {
         let kinds =
             signature(number as i64, &arguments).ok_or_else(|| Stop::Unsupported(format!("system call {number}")))?;
