@@ -70,13 +70,9 @@ impl<'a> Build<'a> {
     }
 
     pub(super) fn front_ends(&self, scope: Scope, detail: Detail) -> FrontEnds<'a> {
-        FrontEnds {
-            sources: self.sources,
-            options: self.options,
-            scope,
-            is_observed: detail > Detail::Code,
-            only_checks: false,
-        }
+        let is_observed = detail > Detail::Code;
+        let detail = if self.options.debug { Detail::Debug } else { detail };
+        FrontEnds { sources: self.sources, options: self.options, scope, detail, is_observed, only_checks: false }
     }
 
     /// Takes what the front ends have to say, and fails if any of it is an error.
@@ -100,6 +96,7 @@ pub struct FrontEnds<'a> {
     pub sources: &'a Sources,
     pub options: &'a Options,
     pub scope: Scope,
+    pub detail: Detail,
     /// Whether people will read the result, so that it needs names and an outline.
     pub is_observed: bool,
     /// Whether the quads will be thrown away.
@@ -125,14 +122,6 @@ impl FrontEnds<'_> {
         }
     }
 
-    fn detail(&self) -> Detail {
-        match (self.options.debug, self.is_observed) {
-            (true, _) => Detail::Debug,
-            (_, true) => Detail::Names,
-            _ => Detail::Code,
-        }
-    }
-
     fn kl(&self, source: Source, sink: FunctionSink) -> Compiled {
         let goal = match (&self.options.tests, self.scope) {
             (Some(filter), _) => kl::Goal::Tests { filter: filter.clone() },
@@ -143,7 +132,7 @@ impl FrontEnds<'_> {
         };
         let directories = self.options.preprocessor.include_directories.clone();
         let options =
-            kl::Options { library: library_file, detail: self.detail(), outline: self.is_observed, goal, directories };
+            kl::Options { library: library_file, detail: self.detail, outline: self.is_observed, goal, directories };
         let mut compiled = kl::compile(self.sources, source.file, &options, sink);
         let found = std::mem::take(&mut compiled.diagnostics);
         compiled.diagnostics.extend(found.into_iter().filter_map(|diagnostic| self.options.warnings.judge(diagnostic)));
@@ -153,7 +142,7 @@ impl FrontEnds<'_> {
     fn c(&self, source: Source, sink: FunctionSink) -> Compiled {
         let options = c::Options {
             library: library_file,
-            detail: self.detail(),
+            detail: self.detail,
             outline: self.is_observed,
             preprocess: self.preprocessor_options(source.language),
         };

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::host::describe;
 use crate::ir::{Detail, Unit};
 use crate::outline::Compiled;
-use crate::show::{self, ExploreOptions, GivenFile, Observed, ObservedUnit, Stage, Syntax};
+use crate::show::{self, ExploreOptions, Form, GivenFile, Observed, ObservedUnit, Stage, Syntax};
 use crate::source::Span;
 use crate::x64::Record;
 
@@ -49,8 +49,17 @@ impl<'a> Build<'a> {
 
     /// `klc explore`
     pub fn explore(&mut self, inputs: Vec<Input>, syntax: Syntax, trace: bool) -> Result<String, Failed> {
+        self.explore_as(Form::Page, inputs, syntax, trace)
+    }
+
+    /// What the explorer's page shows, as the JSON that its `show` takes.
+    pub fn explore_data(&mut self, inputs: Vec<Input>, syntax: Syntax, trace: bool) -> Result<String, Failed> {
+        self.explore_as(Form::Data, inputs, syntax, trace)
+    }
+
+    fn explore_as(&mut self, form: Form, inputs: Vec<Input>, syntax: Syntax, trace: bool) -> Result<String, Failed> {
         let title = &inputs.first().map(|input| input.name.clone()).unwrap_or_default();
-        let options = ExploreOptions { title, syntax, optimised: self.options.optimise, trace };
+        let options = ExploreOptions { form, title, syntax, optimised: self.options.optimise, trace };
         if !inputs.iter().any(has_front_end) {
             let is_object = |input: &Input| GivenFile::new(input.bytes.clone()).is_ok_and(|file| file.is_relocatable());
             // An object must be linked before it can run.
@@ -143,7 +152,7 @@ impl<'a> Build<'a> {
     fn observe_sources(&mut self, sources: &[Source], scope: Scope) -> Result<Observed<'a>, Failed> {
         let observed =
             |Compiled { unit, outline, .. }| ObservedUnit { outline: outline.unwrap_or_default(), front: unit };
-        let units = self.read(sources, scope, Detail::Names)?.into_iter().map(observed).collect();
+        let units = self.read(sources, scope, Detail::Types)?.into_iter().map(observed).collect();
         Ok(Observed {
             sources: self.sources,
             units,

@@ -129,7 +129,7 @@ pub fn tracer(sources: &Sources, tracing: Tracing) -> Object<'static> {
 }
 
 /// A symbol of KL's as the source would spell it: `_ZN5StackI3i64E4pushE` is `Stack<i64>.push`.
-fn readable_name(symbol: &str) -> String {
+pub fn readable_name(symbol: &str) -> String {
     let Some(mut rest) = symbol.strip_prefix("_ZN") else { return symbol.to_owned() };
     let (mut name, mut depth, mut is_first) = (String::new(), 0, true);
     while let Some(letter) = rest.chars().next() {

@@ -24,7 +24,7 @@ pub struct Unit {
     pub destructors: Vec<Hook>,
     /// One for each file that has any.
     pub assemblies: Vec<FileAssembly>,
-    /// Empty without [`Detail::Debug`].
+    /// Empty below [`Detail::Types`].
     pub debug_types: IndexVec<DebugTypeId, DebugType>,
 }
 
@@ -39,6 +39,8 @@ pub enum Detail {
     /// The names of variables.
     Names,
     /// Their types too.
+    Types,
+    /// Each variable is also kept where a debugger can find it.
     Debug,
 }
 

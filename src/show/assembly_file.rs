@@ -32,7 +32,7 @@ pub fn assembly_file(built: &Built, sources: &Sources, syntax: Syntax) -> String
     }
     file.preamble(syntax);
     let mut comments = SourceComments::new(sources);
-    for (number, function) in code::functions(built).iter().enumerate() {
+    for (number, function) in code::functions(built, &[]).iter().enumerate() {
         file.function(function, &InFunction { symbols: &symbols, number }, &mut comments);
     }
     unit.data.iter().for_each(|data| file.data(data));

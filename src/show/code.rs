@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::disassembly::{Line, Routine};
 use super::instruction::{self, Decoded, Names, TextWriter};
 use super::table::one_line;
-use super::{Built, Observed};
+use super::{Built, Observed, PassRecord};
 use crate::ir::text::{Numbering, Printer};
 use crate::ir::{Attributes, Data, Function, SymbolId, TempId, Unit, VariableId};
 use crate::x64::{Home, ListedInstruction, MachineCode, Purpose, Records, Relocation, RelocationKind, Target};
@@ -81,14 +81,16 @@ pub struct Row<'a> {
     pub jump: Option<u32>,
     /// The variables and literals that its operands stand for.
     pub remark: String,
+    /// The variables among those.
+    pub variables: Vec<VariableId>,
 }
 
 /// Every function of a unit, none of them placed.
-pub fn functions<'a>(built: &'a Built) -> Vec<FunctionCode<'a>> {
+pub fn functions<'a>(built: &'a Built, passes: &[PassRecord]) -> Vec<FunctionCode<'a>> {
     let unit = &built.unit;
     let literals = unit.data.iter().filter(|data| data.is_read_only && unit.symbols[data.symbol].name.is_empty());
     let literals = literals.map(|data| (data.symbol, data)).collect();
-    let names = Rc::new(UnitNames { printer: Printer::new(unit, Numbering::InOrder), literals });
+    let names = Rc::new(UnitNames { printer: built.printer(Numbering::InOrder, passes), literals });
     let function = |(quads, code): (_, &'a MachineCode)| {
         let MachineCode { records, text, .. } = code;
         let records = records.as_deref().expect("an observed build has records");
@@ -101,7 +103,7 @@ pub fn users_functions<'a>(observed: &'a Observed<'_>) -> Vec<FunctionCode<'a>> 
     let placements = Placements::new(observed);
     let mut users = Vec::new();
     for (object, built) in observed.built.iter().enumerate() {
-        for (section, mut function) in functions(built).into_iter().enumerate() {
+        for (section, mut function) in functions(built, &observed.passes).into_iter().enumerate() {
             function.placement = placements.get(object, SectionId::new(section));
             if let Some((placement, executable)) = function.placement.zip(observed.executable.as_ref()) {
                 function.bytes = &executable.bytes[placement.file_offset as usize..][..function.bytes.len()];
@@ -158,8 +160,8 @@ impl<'a> FunctionCode<'a> {
         labels: &BTreeMap<u32, String>,
         writer: &mut TextWriter,
     ) -> Vec<Row<'a>> {
-        let mut remarks = self.variable_remarks(writer);
-        let row = |(listed, remarks): (&'a ListedInstruction, &mut Vec<String>)| {
+        let row = |(listed, remarks): (&'a ListedInstruction, Vec<(VariableId, String)>)| {
+            let (variables, mut remarks): (Vec<_>, Vec<_>) = remarks.into_iter().unzip();
             let offset = listed.instruction.ip() as u32;
             let decoded = instruction::decode(&self.bytes[offset as usize..], self.address() + u64::from(offset))
                 .expect("the back end's code decodes");
@@ -186,9 +188,10 @@ impl<'a> FunctionCode<'a> {
                 names,
                 jump,
                 remark: remarks.join(", "),
+                variables,
             }
         };
-        self.records.instructions.iter().zip(&mut remarks).map(row).collect()
+        self.records.instructions.iter().zip(self.variable_remarks(writer)).map(row).collect()
     }
 
     fn relocations_in(&self, instruction: &Instruction) -> &'a [Relocation] {
@@ -293,11 +296,12 @@ impl<'a> FunctionCode<'a> {
     }
 
     /// For each instruction, the variables in its registers and stack slots, as in `eax = sum`.
-    fn variable_remarks(&self, writer: &mut TextWriter) -> Vec<Vec<String>> {
+    fn variable_remarks(&self, writer: &mut TextWriter) -> Vec<Vec<(VariableId, String)>> {
         let instructions = &self.records.instructions;
-        let mut remarks = vec![Vec::new(); instructions.len()];
+        let mut remarks: Vec<Vec<(VariableId, String)>> = vec![Vec::new(); instructions.len()];
         for interval in &self.records.intervals {
-            let Some(name) = self.variable_name(self.variable_of(interval.temp)) else { continue };
+            let variable = self.variable_of(interval.temp);
+            let Some((variable, name)) = variable.zip(self.variable_name(variable)) else { continue };
             for &offset in &interval.uses {
                 let row = self.row_at(offset);
                 let Some(ListedInstruction { instruction, .. }) = instructions.get(row) else { continue };
@@ -305,8 +309,8 @@ impl<'a> FunctionCode<'a> {
                 let near = near.iter().take_while(|(range, _)| u64::from(range.start) <= instruction.next_ip());
                 for place in near.filter_map(|&(_, home)| mention(instruction, home, writer)) {
                     let remark = format!("{place} = {name}");
-                    if !remarks[row].contains(&remark) {
-                        remarks[row].push(remark);
+                    if remarks[row].iter().all(|(_, other)| *other != remark) {
+                        remarks[row].push((variable, remark));
                     }
                 }
             }
@@ -314,16 +318,18 @@ impl<'a> FunctionCode<'a> {
         let slots = self.quads.slots.iter().zip(&self.records.slots).filter_map(|(slot, place)| {
             Some((
                 (place.as_ref()?.base, i64::from(place.as_ref()?.offset)),
-                (self.variable_name(slot.variable)?, slot.size),
+                (slot.variable?, self.variable_name(slot.variable)?, slot.size),
             ))
         });
-        let slots: BTreeMap<(Register, i64), (String, u32)> = slots.collect();
+        let slots: BTreeMap<(Register, i64), (VariableId, String, u32)> = slots.collect();
         for (ListedInstruction { instruction, .. }, remarks) in instructions.iter().zip(&mut remarks) {
             let (base, offset) = (instruction.memory_base(), instruction.memory_displacement64() as i64);
-            if let Some((&(_, start), (name, size))) = slots.range((base, i64::MIN)..=(base, offset)).next_back() {
+            if let Some((&(_, start), (variable, name, size))) =
+                slots.range((base, i64::MIN)..=(base, offset)).next_back()
+            {
                 match offset - start {
-                    0 => remarks.push(name.clone()),
-                    inside if inside < i64::from(*size) => remarks.push(format!("{name}+{inside}")),
+                    0 => remarks.push((*variable, name.clone())),
+                    inside if inside < i64::from(*size) => remarks.push((*variable, format!("{name}+{inside}"))),
                     _ => {}
                 }
             }

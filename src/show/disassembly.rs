@@ -71,6 +71,21 @@ pub fn routines<'a>(observed: &'a Observed<'_>) -> Vec<Routine<'a>> {
     routines
 }
 
+/// The code that a program starts with, unless `is_known` says so of its address.
+pub fn entry<'a>(observed: &'a Observed<'_>, is_known: impl Fn(u64) -> bool) -> Vec<Routine<'a>> {
+    let Some(program) = &observed.executable else { return Vec::new() };
+    let disassembler = Disassembler::new(&program.bytes);
+    let address = disassembler.file.entry();
+    let mut code = program.map.placements.iter().filter(|it| it.kind == SectionKind::Text && it.size > 0);
+    let Some(placement) = code.find(|it| it.address == address && !is_known(address)) else { return Vec::new() };
+    disassembler.routines(&Stretch {
+        name: placement.name.to_string(),
+        start: (None, address),
+        in_file: placement.file_offset as usize..(placement.file_offset + placement.size) as usize,
+        statements: BTreeMap::new(),
+    })
+}
+
 /// The sections of code or, in a file that lists no sections, the segments.
 fn code_stretches(file: &ElfFile<'_>) -> Vec<Stretch> {
     let stretch = |name: &str, start, offset: u64, size: usize| {

@@ -23,6 +23,8 @@ pub struct Region {
     pub part: String,
     pub name: String,
     pub meaning: String,
+    /// The offset in the file that it points to, if it is a field that holds an address or an offset.
+    pub target: Option<u64>,
 }
 
 /// The executable or, if nothing was linked, the first object.
@@ -108,7 +110,27 @@ impl<'a> OutputFile<'a> {
             (4, "sections", format!("{} headers of {} bytes", header.e_shnum(LE), header.e_shentsize(LE))),
             (2, "section names", format!("in section {}", header.e_shstrndx(LE).0)),
         ];
-        consecutive(0, "ELF header", fields)
+        let mut regions = consecutive(0, "ELF header", fields);
+        for region in &mut regions {
+            let target = match &*region.name {
+                "entry" => self.offset_of(self.file.entry()),
+                "program headers" => Some(header.e_phoff(LE)),
+                "section headers" => Some(header.e_shoff(LE)),
+                _ => None,
+            };
+            // Zero stands for none.
+            region.target = target.filter(|&offset| offset != 0);
+        }
+        regions
+    }
+
+    /// Where the file has the byte that is loaded at `address`.
+    fn offset_of(&self, address: u64) -> Option<u64> {
+        let mut loaded = self.file.segments.iter().filter(|segment| segment.p_type(LE) == elf::PT_LOAD);
+        loaded.find_map(|segment| {
+            let inside = address.checked_sub(segment.p_vaddr(LE)).filter(|&inside| inside < segment.p_filesz(LE))?;
+            segment.p_offset(LE).checked_add(inside)
+        })
     }
 
     fn segment_fields(&self, number: usize, segment: &ProgramHeader64<LittleEndian>) -> Vec<Region> {
@@ -143,6 +165,7 @@ impl<'a> OutputFile<'a> {
                 part: placement.kind.name().to_owned(),
                 name: if placement.name.is_empty() { "constants".into() } else { one_line(placement.name.as_bytes()) },
                 meaning: format!("{} bytes at address {:#x}{whose}", placement.size, placement.address),
+                target: None,
             });
         }
         let is_placed = |name: &str| self.placements.iter().any(|placement| placement.kind.name() == name);
@@ -155,6 +178,7 @@ impl<'a> OutputFile<'a> {
                     part: name.clone(),
                     name: name.clone(),
                     meaning: purpose(&name).into(),
+                    target: None,
                 });
             }
             let size = size_of_val(section) as u64;
@@ -164,6 +188,7 @@ impl<'a> OutputFile<'a> {
                 part: "section headers".into(),
                 name: if number == 0 { "the null section".into() } else { name },
                 meaning: format!("{} bytes at offset {:#x}", section.sh_size(LE), section.sh_offset(LE)),
+                target: (!is_empty).then(|| section.sh_offset(LE)),
             });
         }
         regions.retain(|region| region.size > 0);
@@ -331,7 +356,7 @@ fn consecutive(start: u64, part: &str, fields: impl IntoIterator<Item = (u64, &'
     let mut end = start;
     let region = |(size, name, meaning): (u64, &str, String)| {
         end += size;
-        Region { offset: end - size, size, part: part.to_owned(), name: name.to_owned(), meaning }
+        Region { offset: end - size, size, part: part.to_owned(), name: name.to_owned(), meaning, target: None }
     };
     fields.into_iter().map(region).collect()
 }

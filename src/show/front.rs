@@ -121,7 +121,7 @@ pub fn placed_symbols<'a>(
     rows
 }
 
-fn slot_variables(unit: &ObservedUnit) -> FxHashMap<(SymbolId, SlotId), &Variable> {
+pub fn slot_variables(unit: &ObservedUnit) -> FxHashMap<(SymbolId, SlotId), &Variable> {
     let slots = unit.front.functions.iter().flat_map(|function| {
         function
             .slots

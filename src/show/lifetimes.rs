@@ -24,6 +24,8 @@ pub struct Lifetime {
     pub stays: Vec<Stay>,
     /// The instructions that write or read it, ascending.
     pub uses: Vec<usize>,
+    #[serde(skip)]
+    pub temp: Option<TempId>,
 }
 
 /// A stretch of a value's life in one register or stack place.
@@ -68,7 +70,7 @@ pub fn lifetimes(function: &FunctionCode<'_>, writer: &mut TextWriter) -> Vec<Li
         let mut uses: Vec<usize> = stays.iter().flat_map(|stay| code.uses(stay)).collect();
         uses.sort_unstable();
         uses.dedup();
-        lifetimes.push(Lifetime { name, stays, uses });
+        lifetimes.push(Lifetime { name, stays, uses, temp: interval.temp });
     }
     lifetimes.sort_by_key(|lifetime| lifetime.stays[0].rows.start);
     lifetimes

@@ -1,8 +1,11 @@
 //! What the driver saw of one real build. Every listing is a view of this, and computes nothing anew.
 
 use klc_elf::{Executable, Object};
+use rustc_hash::FxHashMap;
 
 use super::elf_file::ElfFile;
+use crate::emit::trace::readable_name;
+use crate::ir::text::{Numbering, Printer};
 use crate::ir::{Function, Unit};
 use crate::outline::Outline;
 use crate::source::{Pos, Sources};
@@ -64,6 +67,21 @@ pub struct Built {
 }
 
 impl Built {
+    /// Prints quads with the names that the source has, even for functions that are the library's or are gone.
+    pub fn printer(&self, numbering: Numbering, passes: &[PassRecord]) -> Printer<'_> {
+        let mut known = FxHashMap::default();
+        for (id, symbol) in self.unit.symbols.iter_enumerated() {
+            let name = readable_name(symbol.plain_name());
+            if name != symbol.plain_name() {
+                known.insert(id, name);
+            }
+        }
+        for PassRecord { function, .. } in passes {
+            known.extend(function.debug.as_ref().map(|debug| (function.symbol, debug.name.to_string())));
+        }
+        Printer::for_people(&self.unit, numbering, &known)
+    }
+
     /// The object that the linker was given, but for its name and debug information.
     pub fn object(&self) -> Object<'_> {
         crate::emit::object("", &self.unit, &self.code)

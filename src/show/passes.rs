@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use imara_diff::{Algorithm, Diff, InternedInput};
 
 use super::Observed;
-use crate::ir::text::{self, Numbering, Printer};
+use crate::ir::text::{self, Numbering};
 use crate::ir::{Function, SymbolId};
 use crate::source::Pos;
 
@@ -36,7 +36,7 @@ pub fn histories<'a>(observed: &'a Observed<'_>) -> Vec<History<'a>> {
         by_function.entry(record.function.symbol).or_default().push((record.name, &record.function));
     }
     let Some(built) = observed.built.first() else { return Vec::new() };
-    let printer = Printer::new(&built.unit, Numbering::ById);
+    let printer = built.printer(Numbering::ById, &observed.passes);
     let history = |(symbol, records): (SymbolId, Vec<(&'static str, &'a Function)>)| {
         let mut history = History { name: printer.name(symbol).to_owned(), steps: Vec::new(), lines: Vec::new() };
         for step in records {
@@ -49,12 +49,18 @@ pub fn histories<'a>(observed: &'a Observed<'_>) -> Vec<History<'a>> {
     by_function.into_iter().map(history).collect()
 }
 
-impl History<'_> {
+impl<'a> History<'a> {
+    /// The function before any pass.
+    pub fn first(&self) -> &'a Function {
+        self.steps[0].1
+    }
+
     /// Adds the next state, and returns whether it differs from the last.
     fn weave(&mut self, after: Vec<text::Line>) -> bool {
         let mut input = InternedInput::default();
-        input.update_before(self.lines.iter().filter(|line| line.died.is_none()).map(|line| &*line.text));
-        input.update_after(after.iter().map(|line| &*line.text));
+        // Of two quads that read the same, only their places in the source tell which one a pass removed.
+        input.update_before(self.lines.iter().filter(|line| line.died.is_none()).map(|line| (&*line.text, line.pos)));
+        input.update_after(after.iter().map(|line| (&*line.text, line.pos)));
         let diff = Diff::compute(Algorithm::Myers, &input);
 
         let step = self.steps.len();

@@ -1,74 +1,22 @@
-//! The explorer's page, in headless Chromium. `explorer.js` uses the page as a reader would, and reports what it saw.
+//! The explorer's page. `tests/browser/explorer.test.mjs` uses it in Chromium and Firefox, as a reader would.
 
-use std::os::unix::fs::MetadataExt;
+use std::process::Command;
 
 use crate::listings::examples;
-use crate::support::{Scratch, run};
-
-/// Runs the checks that `explorer.js` has under `name` on `page.html`.
-fn check_in_browser(scratch: &Scratch, name: &str) {
-    let page = std::fs::read_to_string(scratch.path("page.html")).unwrap();
-    let catcher = "<script>const failures = []; onerror = (message) => failures.push(message);</script>";
-    let checks = format!("<script>{}\nreport({name});</script>", include_str!("explorer.js"));
-    scratch.write("checked.html", page.replacen("<title>", &format!("{catcher}<title>"), 1) + &checks);
-
-    let mut browser = scratch.command(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-    ]);
-    browser.args(["--disable-component-update", "--disable-sync", "--window-size=1600,900", "--dump-dom"]);
-    browser.arg(format!("--user-data-dir={}", scratch.path("profile").display()));
-    // Chromium will not start as root with its sandbox.
-    if std::fs::metadata(scratch.path("page.html")).unwrap().uid() == 0 {
-        browser.arg("--no-sandbox");
-    }
-    let document = run(browser.arg(format!("file://{}", scratch.path("checked.html").display()))).success();
-    let verdict =
-        document.split_once("<body>").and_then(|(_, rest)| rest.split_once("</body>")).map(|(verdict, _)| verdict);
-    assert_eq!(verdict.map(|verdict| verdict.chars().take(2000).collect::<String>()).as_deref(), Some("passed"));
-}
+use crate::support::{Scratch, repository};
 
 #[test]
-fn the_panes_are_linked() {
-    let scratch = examples();
-    scratch.run("klc explore -O0 --trace collatz.kl -o page.html").success();
-    check_in_browser(&scratch, "linkedPanes");
-}
-
-#[test]
-fn assembly_has_the_panes_of_the_machine() {
-    let source = ".globl _start\n_start: mov $3, %edi\ncall twice\nmov $60, %eax\nsyscall\ntwice: push %rdi\nadd %edi, %edi\npop %rax\nret\n";
-    let scratch = Scratch::with(&[("a.s", source)]);
-    scratch.run("klc explore --trace a.s -o page.html").success();
-    check_in_browser(&scratch, "assemblyFile");
-}
-
-#[test]
-fn source_is_always_text() {
-    let source: &[u8] =
-        b"#include \"<b>.h\"\r\n/* </script><script>document.title = 'run'</script> <!-- \xff /* data */\r\n\
-                          int main(void) { return puts(\"\xf0\x9f\x98\x80<img src=x>\") < LIMIT; }";
-    let scratch = Scratch::with(&[("<b>.h", "#include <stdio.h>\n#define LIMIT 0\n")]);
-    scratch.write("<i>.c", source);
-    scratch.run("klc explore --trace '<i>.c' -o page.html").success();
-    check_in_browser(&scratch, "sourceIsText");
+fn the_page_works_in_browsers() {
+    let mut node = Command::new("node");
+    node.args(["--test", "--test-reporter=spec"]).arg(repository("tests/browser/explorer.test.mjs"));
+    let output = node.env("KLC", env!("CARGO_BIN_EXE_klc")).output().expect("tests/run installs Node.js");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
 }
 
 fn functions(count: usize) -> String {
     let function =
         |n| format!("int f{n}(int x) {{\n    for (int i = 0; i < x; i++)\n        x -= i * {n};\n    return x;\n}}\n");
     (0..count).map(function).chain(["int main(void) { return 0; }\n".to_owned()]).collect()
-}
-
-#[test]
-fn a_long_program_puts_only_what_is_in_view_on_the_page() {
-    let scratch = Scratch::with(&[("long.c", &functions(200))]);
-    scratch.run("klc explore -O0 long.c -o page.html").success();
-    check_in_browser(&scratch, "longProgram");
 }
 
 #[test]

@@ -47,7 +47,7 @@ impl Lowerer<'_> {
         let Local { name, ty, span, scope_end, flags, .. } = self.tree.locals[id];
         let Some((name, slot)) = name.zip(address.as_slot()) else { return };
         let debug_type = match self.types.is_variable_length(ty) {
-            _ if self.options.detail < Detail::Debug => None,
+            _ if self.options.detail < Detail::Types => None,
             true => Some(self.globals.debug_types.pointer_id(self.types.element(ty))),
             false => self.globals.debug_types.id(ty),
         };

@@ -27,11 +27,17 @@ impl UniqueNames {
     }
 }
 
-pub fn symbol_names(unit: &Unit) -> IndexVec<SymbolId, String> {
+/// `known` has the source names of any symbols that the unit's own functions and data do not name.
+pub fn symbol_names(unit: &Unit, known: &FxHashMap<SymbolId, String>) -> IndexVec<SymbolId, String> {
     let mut source_names = index_vec![None; unit.symbols.len()];
+    for (&symbol, name) in known {
+        source_names[symbol] = Some(name.as_str());
+    }
     let functions = unit.functions.iter().map(|function| (function.symbol, &function.debug));
     for (symbol, debug) in functions.chain(unit.data.iter().map(|data| (data.symbol, &data.debug))) {
-        source_names[symbol] = debug.as_ref().map(|debug| &*debug.name);
+        if let Some(debug) = debug {
+            source_names[symbol] = Some(&debug.name);
+        }
     }
     // A symbol that the linker knows by its own name keeps it; the others take what is left.
     let keeps_its_name = |id: SymbolId| {

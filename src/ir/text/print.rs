@@ -3,6 +3,7 @@
 use index_vec::{Idx, IndexVec, index_vec};
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::X87DoubleExtended;
+use rustc_hash::FxHashMap;
 
 use super::names::{quoted, slot_names, symbol_names, written};
 use super::{ATTRIBUTES, FLAGS, LINKAGES, ORDERS, VERSION, VISIBILITIES, word_for};
@@ -74,11 +75,18 @@ pub struct Printer<'a> {
     unit: &'a Unit,
     names: IndexVec<SymbolId, String>,
     numbering: Numbering,
+    /// Whether the text must say all that compiling it needs, such as the linker's name for each symbol.
+    is_complete: bool,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(unit: &'a Unit, numbering: Numbering) -> Printer<'a> {
-        Printer { unit, names: symbol_names(unit), numbering }
+        Printer { unit, names: symbol_names(unit, &FxHashMap::default()), numbering, is_complete: true }
+    }
+
+    /// For text that only people read. `known` has source names for symbols that the unit does not define.
+    pub fn for_people(unit: &'a Unit, numbering: Numbering, known: &FxHashMap<SymbolId, String>) -> Printer<'a> {
+        Printer { unit, names: symbol_names(unit, known), numbering, is_complete: false }
     }
 
     /// The symbol's source name, made unique.
@@ -196,7 +204,7 @@ impl<'a> Printer<'a> {
         if symbol.keep {
             text += " keep";
         }
-        if !symbol.name.is_empty() && *symbol.name != self.names[id] {
+        if self.is_complete && !symbol.name.is_empty() && *symbol.name != self.names[id] {
             text += &format!(" symbol {}", quoted(symbol.name.as_bytes()));
         }
         text

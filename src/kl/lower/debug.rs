@@ -105,7 +105,7 @@ impl Lowerer<'_, '_, '_> {
 
 impl Emitter<'_> {
     pub(super) fn debug_name(&mut self, program: &mut Program, name: Box<str>, ty: Ty) -> Option<DebugName> {
-        let has_type = self.detail == Detail::Debug && ty != Ty::UNIT && ty != Ty::NEVER;
+        let has_type = self.detail >= Detail::Types && ty != Ty::UNIT && ty != Ty::NEVER;
         (self.detail > Detail::Code).then(|| DebugName { name, ty: has_type.then(|| self.debug_type(program, ty, 0)) })
     }
 

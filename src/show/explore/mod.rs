@@ -4,29 +4,41 @@
 //! and the script puts it on the page as text nodes. `page/data.js` describes the JSON from the script's side.
 
 mod build;
+mod encodings;
+mod fates;
 mod pack;
 mod source;
+mod symbols;
+mod titles;
 mod trace;
 
 use std::io;
 
 use serde::Serialize;
 
+use super::code::FunctionCode;
+use super::disassembly::Routine;
 use super::instruction::Syntax;
 use super::{Observed, code, disassembly, front, passes};
-use build::{Build, Encodings};
+use build::Build;
+use encodings::Encodings;
 use source::{Offset, PageText, Positions};
+use titles::Titles;
 
 const FRAME: &str = include_str!("page/frame.html");
 const STYLE: &str = include_str!("page/style.css");
-const SCRIPTS: [&str; 9] = [
+const SCRIPTS: &[&str] = &[
     include_str!("page/data.js"),
+    include_str!("page/address.js"),
+    include_str!("page/elements.js"),
     include_str!("page/list.js"),
     include_str!("page/selection.js"),
+    include_str!("page/choices.js"),
     include_str!("page/front.js"),
     include_str!("page/quads.js"),
     include_str!("page/graph.js"),
     include_str!("page/machine.js"),
+    include_str!("page/elf.js"),
     include_str!("page/run.js"),
     include_str!("page/main.js"),
 ];
@@ -34,8 +46,18 @@ const SCRIPTS: [&str; 9] = [
 /// A page with more would take a browser too long to open.
 const MAX_GIVEN_INSTRUCTIONS: usize = 200_000;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// HTML that needs nothing else.
+    #[default]
+    Page,
+    /// Only the JSON, for a page that is already open.
+    Data,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ExploreOptions<'a> {
+    pub form: Form,
     /// The name of the first input.
     pub title: &'a str,
     pub syntax: Syntax,
@@ -45,13 +67,36 @@ pub struct ExploreOptions<'a> {
     pub trace: bool,
 }
 
+/// What there is to show of one of the two builds.
+struct Level<'a> {
+    observed: &'a Observed<'a>,
+    positions: Positions<'a>,
+    functions: Vec<FunctionCode<'a>>,
+    /// The user's code that has no quads.
+    routines: Vec<Routine<'a>>,
+    /// In the order of the source.
+    histories: Vec<passes::History<'a>>,
+}
+
+impl<'a> Level<'a> {
+    fn new(observed: &'a Observed<'a>, source: &'a PageText) -> Level<'a> {
+        let positions = Positions::new(source, observed.sources);
+        let mut histories = passes::histories(observed);
+        histories.sort_by_key(|history| positions.get(history.first().pos));
+        let (functions, routines) = (code::users_functions(observed), disassembly::routines(observed));
+        Level { observed, positions, functions, routines, histories }
+    }
+}
+
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Page<'a> {
     title: &'a str,
     #[serde(flatten)]
     source: &'a PageText,
     tokens: Vec<Token<'a>>,
     tree: Vec<Node<'a>>,
+    is_compiled: bool,
     /// At `-O0`, and optimised. The second is empty if klc compiled nothing.
     builds: [Build; 2],
     /// The index of the build that the page opens with, and that was traced.
@@ -80,8 +125,7 @@ struct Node<'a> {
 
 #[derive(Serialize)]
 struct History {
-    name: String,
-    pos: Offset,
+    title: String,
     /// Each step's pass, and whether the step is shown whole rather than as changes.
     passes: Vec<(&'static str, bool)>,
     lines: Vec<WovenLine>,
@@ -98,51 +142,41 @@ struct WovenLine {
 /// The page for two builds of one program. It fails if a trace does, or if there is too much to show.
 pub fn explore(unoptimised: &Observed<'_>, optimised: &Observed<'_>, options: ExploreOptions) -> io::Result<String> {
     let source = PageText::new(unoptimised);
-    let both = [unoptimised, optimised];
-    let positions = both.map(|observed| Positions::new(&source, observed.sources));
-    let functions = both.map(code::users_functions);
-    let histories = both.map(passes::histories);
-    let has_levels = !unoptimised.units.is_empty();
-    let routines =
-        [disassembly::routines(unoptimised), if has_levels { disassembly::routines(optimised) } else { Vec::new() }];
-    if routines[0].iter().map(|routine| routine.lines.len()).sum::<usize>() > MAX_GIVEN_INSTRUCTIONS {
+    let plain = Level::new(unoptimised, &source);
+    if plain.routines.iter().map(|routine| routine.lines.len()).sum::<usize>() > MAX_GIVEN_INSTRUCTIONS {
         let limit =
             format!("a page holds at most {MAX_GIVEN_INSTRUCTIONS} instructions of a file; `--emit asm` has no limit");
         return Err(io::Error::other(limit));
     }
-    let mut encodings = Encodings::new(options.syntax);
-    let builds = [0, 1].map(|level| match level {
-        1 if !has_levels => Build::default(),
-        _ => Build::new(
-            both[level],
-            &functions[level],
-            &routines[level],
-            &histories[level],
-            &positions[level],
-            &mut encodings,
-        ),
-    });
-    let chosen = usize::from(options.optimised && has_levels);
-    let [_, histories] = histories;
+    let is_compiled = !unoptimised.units.is_empty();
+    let fast = is_compiled.then(|| Level::new(optimised, &source));
+    let chosen = fast.as_ref().filter(|_| options.optimised);
+    let (titles, mut encodings) = (Titles::new(&plain), Encodings::new(options.syntax));
+    let mut build = |level: &Level<'_>| Build::new(level, &titles, &mut encodings);
 
     let page = Page {
         title: options.title,
         source: &source,
-        tokens: tokens(unoptimised, &positions[0]),
-        tree: tree(unoptimised, &positions[0]),
-        builds,
-        chosen,
-        histories: histories.into_iter().map(|history| page_history(history, &positions[1])).collect(),
+        tokens: tokens(unoptimised, &plain.positions),
+        tree: tree(unoptimised, &plain.positions),
+        is_compiled,
+        builds: [build(&plain), fast.as_ref().map(build).unwrap_or_default()],
+        chosen: usize::from(chosen.is_some()),
+        histories: fast.as_ref().map(|level| histories(level, &titles)).unwrap_or_default(),
         encodings,
-        run: options.trace.then(|| trace::run(both[chosen], &functions[chosen], &routines[chosen])).transpose()?,
+        run: options.trace.then(|| trace::run(chosen.unwrap_or(&plain), options.syntax)).transpose()?,
     };
+    match options.form {
+        Form::Page => html(&page),
+        Form::Data => Ok(serde_json::to_string(&page)?),
+    }
+}
+
+fn html(page: &Page<'_>) -> io::Result<String> {
     // Without a `<`, nothing in the data can end its element.
-    let data = pack::pack(serde_json::to_value(&page)?).to_string().replace('<', "\\u003c");
-    Ok(FRAME.replace("/* style */", STYLE).replace("/* script */", &SCRIPTS.join("\n")).replacen(
-        "/* data */",
-        &data,
-        1,
-    ))
+    let data = pack::pack(serde_json::to_value(page)?).to_string().replace('<', "\\u003c");
+    let frame = FRAME.replace("/* style */", STYLE).replace("/* script */", &SCRIPTS.join("\n"));
+    Ok(frame.replacen("/* data */", &data, 1))
 }
 
 fn tokens<'a>(observed: &'a Observed<'_>, positions: &Positions<'_>) -> Vec<Token<'a>> {
@@ -167,22 +201,17 @@ fn tree<'a>(observed: &'a Observed<'_>, positions: &Positions<'_>) -> Vec<Node<'
     .collect()
 }
 
-fn page_history(history: passes::History<'_>, positions: &Positions<'_>) -> History {
-    let line = |passes::WovenLine { text, pos, born, died }| WovenLine {
-        text: build::unaligned(&text),
-        pos: positions.get(pos),
+fn histories(level: &Level<'_>, titles: &Titles<'_>) -> Vec<History> {
+    let line = |&passes::WovenLine { ref text, pos, born, died }| WovenLine {
+        text: build::unaligned(text),
+        pos: level.positions.get(pos),
         born,
         died,
     };
-    History {
-        pos: positions.get(history.steps[0].1.pos),
-        passes: history
-            .steps
-            .iter()
-            .enumerate()
-            .map(|(step, (pass, _))| (*pass, history.is_shown_whole(step)))
-            .collect(),
-        name: history.name,
-        lines: history.lines.into_iter().map(line).collect(),
+    let mut histories = Vec::new();
+    for (history, title) in level.histories.iter().zip(titles.of_histories(level)) {
+        let passes = history.steps.iter().enumerate().map(|(step, &(pass, _))| (pass, history.is_shown_whole(step)));
+        histories.push(History { title, passes: passes.collect(), lines: history.lines.iter().map(line).collect() });
     }
+    histories
 }

@@ -1,17 +1,43 @@
-// The data that klc wrote into the page. A place in the source is an offset into `page.text`, or -1 for none.
+// The data that klc makes for the page. A place in the source is an offset into `page.text`, or -1 for none.
 
 /** @typedef {{start: number, end: number}} Span */
 /** @typedef {Span & {kind: string, text: string}} Token */
 /** @typedef {Span & {branch: string, label: string}} TreeNode */
-/** @typedef {Span & {name: string, kind: string, type: string, scope: string, place: string}} SymbolRow */
 /** @typedef {{text: string, pos: number}} QuadLine */
 /** @typedef {{quads: Span, successors: number[]}} Block */
 /** @typedef {{name: string, stays: {rows: Span, place: string, spilled: boolean}[], uses: number[]}} Lifetime */
-/** @typedef {{offset: number, size: number, part: string, name: string, meaning: string, bytes: string}} Region */
 /** @typedef {{kind: string, bytes: number[], bits: [string, string][]}} Field */
 /** @typedef {{mnemonic: string, operands: string, sentence: string, effects: string[], fields: number[]}} Encoding */
 /** @typedef {QuadLine & {born: number, died: ?number}} WovenLine */
-/** @typedef {{name: string, pos: number, passes: [string, boolean][], lines: WovenLine[]}} PassHistory */
+/** @typedef {{title: string, passes: [string, boolean][], lines: WovenLine[]}} PassHistory */
+/**
+ * @typedef {object} SymbolRow
+ * @property {number} start
+ * @property {number} end
+ * @property {string} name
+ * @property {string} kind
+ * @property {string} type
+ * @property {string} scope
+ * @property {string} place
+ * @property {?number} function The function that it names, if that has code of its own.
+ * @property {number[]} uses The instructions that refer to it.
+ */
+/**
+ * @typedef {object} Region A stretch of the ELF file.
+ * @property {number} offset
+ * @property {number} size
+ * @property {string} part
+ * @property {string} name
+ * @property {string} meaning
+ * @property {string} bytes The first of them, in hexadecimal.
+ * @property {?number} target The offset in the file that it points to.
+ */
+/**
+ * @typedef {object} Fate Why a line has no code.
+ * @property {number} start Of the line.
+ * @property {string} note
+ * @property {?{history: number, step: number}} pass Where that can be seen.
+ */
 /**
  * @typedef {object} Instruction
  * @property {number} address
@@ -26,7 +52,7 @@
 /**
  * @typedef {object} Routine A function of the program.
  * @property {string} name
- * @property {number} pos
+ * @property {string} title Tells it from others of that name, and is the same in both builds and in the histories.
  * @property {Span} quads
  * @property {Span} code
  * @property {Block[]} blocks
@@ -40,14 +66,17 @@
  * @property {QuadLine[]} quads
  * @property {Instruction[]} code
  * @property {Region[]} regions
- * @property {[number, string][]} vanished The start of each line without code, and why it has none.
+ * @property {Fate[]} fates
  */
+/** @typedef {{name: string, type: string, place: string, value: ?string}} Variable It has no value until written. */
 /**
  * @typedef {object} Step What changed since the step before.
  * @property {number} instruction The one that is about to run.
  * @property {[number, string][]} registers
  * @property {[number, number]} frame
  * @property {[number, string][]} stack
+ * @property {number} depth How many calls of the user's functions are under way.
+ * @property {[number, Variable[]][]} variables Of those calls, by their numbers from the outermost.
  * @property {string} [output]
  */
 /** @typedef {{steps: Step[], output: string, ending: string}} Run */
@@ -58,6 +87,7 @@
  * @property {{name: string, start: number}[]} files
  * @property {Token[]} tokens
  * @property {TreeNode[]} tree
+ * @property {boolean} isCompiled Whether klc compiled the program, and was not just given its assembly or its bytes.
  * @property {Build[]} builds At -O0, and optimised. The second is empty if klc compiled nothing.
  * @property {number} chosen The build that the page opens with, and that was traced.
  * @property {PassHistory[]} histories
@@ -78,24 +108,42 @@ function unpack({ strings, keys, root }) {
     keys[value[0] - 1].forEach((key, index) => (object[key] = restore(value[index + 1])));
     return object;
   }
-  return restore(root);
+  return /** @type {Page} */ (restore(root));
 }
-
-const page = /** @type {Page} */ (unpack(JSON.parse(document.getElementById("data")?.textContent ?? "")));
 
 const LEVELS = ["-O0", "optimised"];
 
-/** Whether klc compiled the program, and was not just given its assembly or its bytes. */
-const isCompiled = page.builds[1].regions.length > 0;
+/** What is shown until there is a program. @type {Page} */
+const EMPTY_PAGE = {
+  title: "",
+  text: "",
+  files: [],
+  tokens: [],
+  tree: [],
+  isCompiled: true,
+  builds: LEVELS.map(() => ({ symbols: [], functions: [], quads: [], code: [], regions: [], fates: [] })),
+  chosen: 1,
+  histories: [],
+  encodings: [],
+  fields: [],
+  run: null,
+};
 
+let page = EMPTY_PAGE;
 /** Where each line starts, and where the text ends. */
-const lineStarts = [0, ...Array.from(page.text.matchAll(/\n/g), (match) => match.index + 1)];
+let lineStarts = [0];
+/** The tokens in order of place, one for each place: all those of a macro's expansion have the macro's. @type {Token[]} */
+let placedTokens = [];
 
-/** The tokens in order of place, one for each place: all those of a macro's expansion have the macro's. */
-const placedTokens = page.tokens
-  .filter((token) => token.start >= 0)
-  .sort((a, b) => a.start - b.start)
-  .filter((token, index, all) => index === 0 || all[index - 1].start !== token.start);
+/** @param {Page} data */
+function setPage(data) {
+  page = data;
+  lineStarts = [0, ...Array.from(page.text.matchAll(/\n/g), (match) => match.index + 1)];
+  placedTokens = page.tokens
+    .filter((token) => token.start >= 0)
+    .sort((a, b) => a.start - b.start)
+    .filter((token, index, all) => index === 0 || all[index - 1].start !== token.start);
+}
 
 /**
  * The number of items at the start of a sorted array that pass a test.
@@ -117,6 +165,13 @@ function indices(span) {
   return Array.from({ length: span.end - span.start }, (_, index) => span.start + index);
 }
 
+/** The indices of the items that pass a test. @template T @param {T[]} items @param {(item: T, index: number) => boolean} test */
+function indicesWhere(items, test) {
+  const found = [];
+  for (let index = 0; index < items.length; index++) if (test(items[index], index)) found.push(index);
+  return found;
+}
+
 /** @param {Span} span @param {number} index */
 function contains(span, index) {
   return span.start <= index && index < span.end;
@@ -130,6 +185,11 @@ function clamp(value, low, high) {
 /** @param {number | bigint} number @param {number} digits */
 function hex(number, digits) {
   return number.toString(16).padStart(digits, "0");
+}
+
+/** @param {number} count @param {string} noun */
+function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** The index of the line that holds a place, counting through all the files. @param {number} pos */
@@ -164,4 +224,9 @@ function functionOf(build, part, index) {
 function instructionText(instruction) {
   const { mnemonic, operands } = page.encodings[instruction.encoding];
   return `${mnemonic} ${operands}`.trim();
+}
+
+/** In bytes. @param {Instruction} instruction */
+function instructionSize(instruction) {
+  return page.encodings[instruction.encoding].fields.reduce((sum, field) => sum + page.fields[field].bytes.length, 0);
 }

@@ -22,48 +22,67 @@ function sourcePieces(line) {
     piece.dataset.token = String(index);
     pieces.push(piece);
   }
-  // Between tokens there are only comments. An assembly file has no tokens, and only its comments are faint.
+  // Between tokens there are only comments. A file of assembly or quads has no tokens, and only its comments are faint.
   const rest = page.text.slice(done, end);
-  const code = isCompiled ? "" : rest.split("#")[0];
+  const code = page.tokens.length > 0 ? "" : rest.split("#")[0];
   return span("", ...pieces, span("", code), span("faint", rest.slice(code.length)));
 }
 
-/** A row for each line, for each file's name if there are several, and for each remark on a line without code. */
-function sourceRows() {
-  const remarks = new Map(shownBuild().vanished);
-  const names = new Map(page.files.length > 1 ? page.files.map(({ name, start }) => [start, name]) : []);
-  return lineStarts.slice(0, -1).flatMap((start, line) => {
-    /** @type {{line: number, heading?: string, remark?: string}[]} */
-    const rows = [{ line }];
-    if (names.has(start)) rows.unshift({ line, heading: names.get(start) });
-    if (remarks.has(start)) rows.push({ line, remark: remarks.get(start) });
-    return rows;
+/** The colour of each line that has code. */
+function lineHues() {
+  const lines = shownBuild().code.flatMap(({ pos }) => (pos < 0 ? [] : lineAt(pos)));
+  return new Map(lines.map((line) => [line, hueOf(line)]));
+}
+
+/** What became of each line that had quads but has no code. */
+function lineFates() {
+  return new Map(shownBuild().fates.map((fate) => [lineAt(fate.start), fate]));
+}
+
+/** Says why a line has no code. If a pass did it, the note is a link to that. @param {Fate} fate */
+function fateNote({ start, note, pass }) {
+  if (!pass) return span("note", `no code: ${note}`);
+  const link = button(`no code: ${note}`, "Show this pass", () => {
+    selectLine(lineAt(start));
+    setOpen("passes", true);
   });
+  link.className = "note";
+  return link;
+}
+
+/** A row for each line, and for each file's name if there are several. @returns {{line: number, heading?: string}[]} */
+function sourceRows() {
+  const names = new Map(page.files.length > 1 ? page.files.map(({ name, start }) => [start, name]) : []);
+  return lineStarts
+    .slice(0, -1)
+    .flatMap((start, line) => (names.has(start) ? [{ line, heading: names.get(start) }, { line }] : { line }));
 }
 
 /** A first click selects a line, and a second selects the token under it. @returns {View} */
 function sourceView() {
-  const numberWidth = String(lineStarts.length).length;
   const view = listView("Source", () => {
-    const rows = sourceRows();
-    const withCode = new Set(shownBuild().code.map(({ pos }) => lineAt(pos)));
+    const [rows, hues, fates] = [sourceRows(), lineHues(), lineFates()];
+    const numberWidth = String(lineStarts.length).length;
     return {
       count: rows.length,
-      className: (row) => (rows[row].heading ? "heading" : ""),
-      pos: (row) => (!rows[row].heading && withCode.has(rows[row].line) ? lineStarts[rows[row].line] : -1),
+      className: (row) => (rows[row].heading ? "heading" : fates.has(rows[row].line) ? "vanished" : ""),
+      pos: (row) => (!rows[row].heading && hues.has(rows[row].line) ? lineStarts[rows[row].line] : -1),
       isLit: (row) => !rows[row].heading && overlapsSelection(lineSpan(rows[row].line)),
       content(row) {
-        const { line, heading, remark } = rows[row];
+        const { line, heading } = rows[row];
         if (heading) return [heading];
-        if (remark) return [cell(numberWidth, ""), span("note", `↑ no code: ${remark}`)];
-        return [cell(numberWidth, "faint right", String(locate(lineStarts[line]).line)), " ", sourcePieces(line)];
+        const number = cell(numberWidth, "faint right", String(locate(lineStarts[line]).line));
+        const fate = fates.get(line);
+        if (fate) number.title = `No code: ${fate.note}`;
+        // Optimised code has lost many lines, so only the selected one says why.
+        return [number, " ", sourcePieces(line), ...(fate && fate === selectedFate() ? [fateNote(fate)] : [])];
       },
       choose(row, event) {
-        const line = lineSpan(rows[row].line);
+        const { line } = rows[row];
         const token =
           event?.target instanceof HTMLElement ? placedTokens[Number(event.target.dataset.token)] : undefined;
-        if (token && overlapsSelection(line)) selectToken(token);
-        else selectSource(line, "The whole line");
+        if (token && overlapsSelection(lineSpan(line))) selectToken(token);
+        else selectLine(line);
       },
     };
   });
@@ -103,7 +122,7 @@ function treeView() {
     count: page.tree.length,
     pos: (index) => page.tree[index].start,
     isLit: (index) => page.tree[index] === around || isInside(page.tree[index]),
-    choose: (index) => selectSource(page.tree[index], page.tree[index].label),
+    choose: (index) => select("node", shownBuild(), index),
     content(index) {
       const [kind, ...detail] = page.tree[index].label.split(" ");
       return [span("faint", page.tree[index].branch), span("keyword", kind), span("", ` ${detail.join(" ")}`)];
@@ -117,7 +136,8 @@ function treeView() {
   return { ...view, update };
 }
 
-/** The declaration that each selected name refers to: the nearest before it in its function, or else a global. */
+/** The declaration that each selected name refers to: the nearest before it in its function, or else a global,
+ * of its own file if that has one. */
 function selectedSymbols() {
   const { symbols } = shownBuild();
   const names = placedTokens.filter((token) => token.kind === "identifier" && isSelected(token.start)).slice(0, 100);
@@ -129,7 +149,9 @@ function selectedSymbols() {
         0,
       );
       const local = before.findLast((symbol) => symbol.name === token.text && symbol.start >= enclosing);
-      return local ?? symbols.find((symbol) => symbol.name === token.text && symbol.scope === "global") ?? [];
+      const globals = symbols.filter((symbol) => symbol.name === token.text && symbol.scope === "global");
+      const { file } = locate(token.start);
+      return local ?? globals.find(({ start }) => start >= 0 && locate(start).file === file) ?? globals[0] ?? [];
     }),
   );
 }
@@ -141,7 +163,7 @@ function symbolsView() {
   let named = new Set();
   const view = listView("Symbols", () => {
     const heading = { start: -1, end: -1, name: "name", kind: "kind", type: "type", scope: "scope", place: "place" };
-    const rows = [heading, ...shownBuild().symbols];
+    const rows = [{ ...heading, function: null, uses: [] }, ...shownBuild().symbols];
     const widths = columns.map((column) =>
       widest(
         rows.map((row) => row[column]),
@@ -152,10 +174,13 @@ function symbolsView() {
       count: rows.length,
       className: (index) => (index === 0 ? "heading" : ""),
       pos: (index) => rows[index].start,
-      isLit: (index) => named.has(rows[index]) || isSelected(rows[index].start),
+      isLit: (index) =>
+        state.choice.symbol
+          ? rows[index] === state.choice.symbol
+          : named.has(rows[index]) || isSelected(rows[index].start),
       content: (index) =>
         columns.map((column, at) => cell(widths[at] + 1, ["", "label", ""][at] ?? "faint", rows[index][column])),
-      choose: (index) => selectSymbol(rows[index]),
+      choose: (index) => select("symbol", shownBuild(), index - 1),
     };
   });
   const update = () => {
@@ -163,20 +188,4 @@ function symbolsView() {
     view.update();
   };
   return { ...view, update };
-}
-
-/** A function stands for all of its code, and a variable for the instructions that name it. @param {SymbolRow} symbol */
-function selectSymbol(symbol) {
-  const build = shownBuild();
-  const isFunction = symbol.kind === "function";
-  const owner = build.functions.find(({ name }) => name === (isFunction ? symbol.name : symbol.scope));
-  /** @param {number} index */
-  const names = (index) =>
-    `${instructionText(build.code[index])} ${build.code[index].remark}`.split(/[\s,+[\]()$]/).includes(symbol.name);
-  const code = indices(owner?.code ?? { start: 0, end: build.code.length }).filter(
-    (index) => (isFunction && owner) || names(index),
-  );
-  const quads = new Set(code.flatMap((index) => build.code[index].quad ?? []));
-  const spans = spansOf([symbol.start]);
-  select({ spans, description: `The ${symbol.kind} ${symbol.name}`, exact: { build, quads, code: new Set(code) } });
 }

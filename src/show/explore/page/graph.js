@@ -6,6 +6,7 @@ const GRAPH = { character: 7.25, line: 16, padding: 6, gap: 18, layerGap: 34 };
 const MOST_BLOCKS = 150;
 const MOST_QUADS = 24;
 const LONGEST_QUAD = 44;
+const ZOOM = { least: 0.05, most: 4, step: 1.25 };
 
 /** @typedef {{layer: number, width: number, height: number, above: Box[], x: number, y: number}} Box `x` is its centre. */
 /** @typedef {{from: Box, to: Box, via: Box[], isBack: boolean, exit: number, exits: number}} Edge */
@@ -93,7 +94,11 @@ function blockLines(build, block) {
   return shown.map((line) => {
     const text =
       line < 0 ? `… ${all.length - MOST_QUADS + 1} more` : build.quads[line].text.trim().replace(/\)\s[^)]*$/, ")");
-    return { line, text: text.length > LONGEST_QUAD ? `${text.slice(0, LONGEST_QUAD - 1)}…` : text };
+    const characters = Array.from(text);
+    return {
+      line,
+      text: characters.length > LONGEST_QUAD ? `${characters.slice(0, LONGEST_QUAD - 1).join("")}…` : text,
+    };
   });
 }
 
@@ -115,7 +120,7 @@ function drawBlock(build, block, box) {
   });
   group.addEventListener("click", ({ target }) => {
     const line = Number(target instanceof SVGElement ? target.dataset.line : -1);
-    selectQuadLine(build, line >= 0 ? line : block.quads.start);
+    select("quad", build, line >= 0 ? line : block.quads.start);
   });
   return group;
 }
@@ -128,13 +133,7 @@ function drawGraph(build, blocks, shown) {
   const layers = layersOf(successors);
   const boxes = indices(shown).map((index) => {
     const lines = blockLines(build, blocks[index]);
-    const width =
-      widest(
-        lines.map(({ text }) => text),
-        LONGEST_QUAD,
-      ) *
-        GRAPH.character +
-      2 * GRAPH.padding;
+    const width = widest(lines.map(({ text }) => text)) * GRAPH.character + 2 * GRAPH.padding;
     const height = lines.length * GRAPH.line + 2 * GRAPH.padding;
     return /** @type {Box} */ ({ layer: layers.get(index), width, height, above: [], x: 0, y: 0 });
   });
@@ -144,7 +143,7 @@ function drawGraph(build, blocks, shown) {
   const { width, height } = arrange([...boxes, ...edges.flatMap(({ via }) => via)]);
   /** @param {number} layer */
   const bottomOf = (layer) => Math.max(...boxes.filter((box) => box.layer === layer).map((box) => box.y + box.height));
-  const drawing = shape("svg", { viewBox: `0 0 ${width} ${height}`, style: `width: ${width / 14}rem` });
+  const drawing = shape("svg", { viewBox: `0 0 ${width} ${height}`, style: `--width: ${width / FONT_SIZES.usual}rem` });
   drawing.append(
     ...edges.map((edge) => drawEdge(edge, bottomOf)),
     ...boxes.map((box, at) => drawBlock(build, blocks[shown.start + at], box)),
@@ -152,46 +151,74 @@ function drawGraph(build, blocks, shown) {
   return drawing;
 }
 
+/** Shows the whole graph or, if that is so already, goes back to the usual size. */
+function switchFit() {
+  change({ zoom: state.zoom === "fit" ? undefined : "fit" });
+}
+
 /** @returns {View} */
 function graphView() {
   const canvas = element("div", "canvas");
   Object.assign(canvas, { tabIndex: 0, ariaLabel: "Control flow" });
   const caption = span("faint");
-  const menu = functionMenu(draw);
+  const menu = functionMenu();
+  const fit = button("Fit", "Show the whole graph (key f)", switchFit);
+  /** The first block that is lit. */
   let current = -1;
+  /** What the drawing is of. @type {{routine?: Routine, choice?: Choice}} */
+  let drawn = {};
 
-  function draw() {
-    const build = shownBuild();
-    const blocks = build.functions[menu.selectedIndex]?.blocks;
-    if (!blocks) return canvas.replaceChildren();
+  /** Scales the drawing about the middle of the pane. @param {number} factor */
+  function zoomBy(factor) {
+    const scale = (canvas.querySelector("svg")?.getScreenCTM()?.a ?? 1) * (FONT_SIZES.usual / remInPixels());
+    const x = (canvas.scrollLeft + canvas.clientWidth / 2) / canvas.scrollWidth;
+    const y = (canvas.scrollTop + canvas.clientHeight / 2) / canvas.scrollHeight;
+    change({ zoom: Number(clamp(scale * factor, ZOOM.least, ZOOM.most).toPrecision(3)) });
+    canvas.scrollTo(x * canvas.scrollWidth - canvas.clientWidth / 2, y * canvas.scrollHeight - canvas.clientHeight / 2);
+  }
+
+  /** @param {Routine} routine */
+  function draw(routine) {
+    const [build, { blocks }] = [shownBuild(), routine];
     current = blocks.findIndex(({ quads }) => indices(quads).some((line) => isLit(build, "quads", line)));
     const start = clamp(current - MOST_BLOCKS / 2, 0, Math.max(0, blocks.length - MOST_BLOCKS));
     const end = Math.min(blocks.length, start + MOST_BLOCKS);
-    caption.textContent =
-      end - start < blocks.length
-        ? `blocks ${start} to ${end - 1} of ${blocks.length}`
-        : counted(blocks.length, "block");
-    canvas.replaceChildren(drawGraph(build, blocks, { start, end }));
-    (canvas.querySelector("rect.lit") ?? canvas.querySelector(".block"))?.scrollIntoView({
-      block: "nearest",
-      inline: "nearest",
-    });
+    canvas.replaceChildren(...(blocks.length > 0 ? [drawGraph(build, blocks, { start, end })] : []));
+    const first = routine.title === drawn.routine?.title ? null : canvas.querySelector(".block");
+    (canvas.querySelector("rect.lit") ?? first)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  function update() {
+    const routine = shownFunction();
+    const shown = routine.blocks.length > MOST_BLOCKS ? `${MOST_BLOCKS} of ` : "";
+    caption.textContent = shown + counted(routine.blocks.length, "block") + standInRemark(routine);
+    menu.value = routine.title;
+    fit.ariaPressed = String(state.zoom === "fit");
+    canvas.dataset.zoom = typeof state.zoom === "number" ? "chosen" : state.zoom;
+    canvas.style.setProperty("--zoom", String(state.zoom));
+    if (routine !== drawn.routine || state.choice !== drawn.choice) draw(routine);
+    drawn = { routine, choice: state.choice };
   }
 
   canvas.addEventListener("keydown", (event) => {
     const move = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    const block = move && shownBuild().functions[menu.selectedIndex]?.blocks[current + move];
+    const block = move && shownFunction().blocks[current + move];
     if (!block) return;
     event.preventDefault();
-    selectQuadLine(shownBuild(), block.quads.start);
+    select("quad", shownBuild(), block.quads.start);
+  });
+  // A pinch on a touchpad arrives as the wheel with Ctrl held.
+  canvas.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    zoomBy(ZOOM.step ** clamp(-event.deltaY / 25, -1, 1));
   });
 
+  const zoomOut = button("−", "Zoom out", () => zoomBy(1 / ZOOM.step));
+  const zoomIn = button("+", "Zoom in", () => zoomBy(ZOOM.step));
   return {
-    parts: [element("div", "controls", menu, caption), canvas],
-    load: () => fillMenu(menu, shownBuild().functions),
-    update() {
-      followSelection(menu);
-      draw();
-    },
+    parts: [element("div", "controls", menu, zoomOut, zoomIn, fit, caption), canvas],
+    load: () => fillMenu(menu, compiledFunctions(shownBuild())),
+    update,
   };
 }

@@ -1,71 +1,4 @@
-// Elements, and the list that most panes are made of. Strings become text nodes, so no text is ever read as markup.
-
-/** @typedef {Node | string} Child */
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {string} className
- * @param {Child[]} children
- */
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-/** @param {string} className @param {Child[]} children */
-function span(className, ...children) {
-  return element("span", className, ...children);
-}
-
-/** A column of a row, `width` characters wide. @param {number} width @param {string} className @param {Child[]} children */
-function cell(width, className, ...children) {
-  const made = span(`cell ${className}`, ...children);
-  made.style.width = `${width + 0.2}ch`;
-  return made;
-}
-
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {Child[]} children */
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}
-
-/** @param {string} text @param {string} title @param {() => void} action */
-function button(text, title, action) {
-  const made = element("button", "", text);
-  made.title = title;
-  made.addEventListener("click", action);
-  return made;
-}
-
-/** A slider between buttons for one step back and one forward. @param {string} what @param {(value: number) => void} move */
-function stepper(what, move) {
-  const slider = element("input", "");
-  slider.type = "range";
-  slider.ariaLabel = what;
-  slider.addEventListener("input", () => move(slider.valueAsNumber));
-  /** @param {number} by */
-  const step = (by) => move(clamp(slider.valueAsNumber + by, 0, Number(slider.max)));
-  const parts = [button("◀", `Previous ${what}`, () => step(-1)), slider, button("▶", `Next ${what}`, () => step(1))];
-  return { slider, step, parts };
-}
-
-/** The width of a column that holds these texts. @param {string[]} texts @param {number} most */
-function widest(texts, most) {
-  return Math.min(
-    most,
-    texts.reduce((width, text) => Math.max(width, text.length), 0),
-  );
-}
-
-function remInPixels() {
-  return parseFloat(getComputedStyle(document.documentElement).fontSize);
-}
+// The list that most panes are made of.
 
 /**
  * @typedef {object} Rows
@@ -90,36 +23,40 @@ class List {
     this.current = -1;
     /** While the user is choosing a row here, the list stays where it is. */
     this.isChoosing = false;
-    this.element.addEventListener("scroll", () => this.draw());
+    /** The rows that exist. */
+    this.drawn = { start: 0, end: 0 };
+    this.element.addEventListener("scroll", () => this.fill());
     this.element.addEventListener("keydown", (event) => this.press(event));
     this.element.addEventListener("click", (event) => {
       const row = event.target instanceof Element ? event.target.closest(".row") : null;
       if (row instanceof HTMLElement) this.choose(Number(row.dataset.index), event);
     });
-    new ResizeObserver(() => this.draw()).observe(this.element);
+    new ResizeObserver(() => this.fill()).observe(this.element);
   }
 
   get rowHeight() {
-    return 1.5 * remInPixels();
+    return parseFloat(rootStyle("--row")) * remInPixels();
   }
 
   get rowsInView() {
     return Math.max(1, Math.floor(this.element.clientHeight / this.rowHeight));
   }
 
-  /** @param {Rows} rows */
+  /** Takes new rows, which the next update draws. @param {Rows} rows */
   show(rows) {
     this.rows = rows;
     this.current = -1;
-    this.draw();
+    this.window.style.height = `calc(${rows.count} * var(--row))`;
   }
 
-  /** Draws the rows again, with the first that passes `test` in view. @param {(index: number) => boolean} test */
-  update(test = this.rows.isLit) {
-    if (!this.isChoosing) {
+  /** Draws the rows again, with one in view: the first to pass the first test that any passes. */
+  update(tests = [this.rows.isLit]) {
+    for (const test of this.isChoosing ? [] : tests) {
       let first = 0;
       while (first < this.rows.count && !test(first)) first++;
-      if (first < this.rows.count) this.reveal(first, Math.floor(this.rowsInView / 4));
+      if (first === this.rows.count) continue;
+      this.reveal(first, Math.floor(this.rowsInView / 4));
+      break;
     }
     this.draw();
   }
@@ -157,12 +94,23 @@ class List {
     this.choose(clamp(this.current + move, 0, this.rows.count - 1));
   }
 
+  /** The rows that are in view, and some more on each side. @param {number} margin @returns {Span} */
+  rowsAround(margin) {
+    const top = Math.floor(this.element.scrollTop / this.rowHeight);
+    const [start, end] = [top - margin, top + this.rowsInView + 2 + margin];
+    return { start: clamp(start, 0, this.rows.count), end: clamp(end, 0, this.rows.count) };
+  }
+
+  /** Draws again if a row has come into view that does not exist. */
+  fill() {
+    const { start, end } = this.rowsAround(0);
+    if (start < this.drawn.start || this.drawn.end < end) this.draw();
+  }
+
   draw() {
-    const { rowHeight, rows } = this;
-    const start = clamp(Math.floor(this.element.scrollTop / rowHeight) - 4, 0, rows.count);
-    const end = Math.min(rows.count, start + this.rowsInView + 10);
-    this.window.style.padding = `${start * rowHeight}px 0 ${(rows.count - end) * rowHeight}px`;
-    this.window.replaceChildren(...indices({ start, end }).map((index) => this.row(index)));
+    this.drawn = this.rowsAround(4);
+    this.window.style.paddingTop = `calc(${this.drawn.start} * var(--row))`;
+    this.window.replaceChildren(...indices(this.drawn).map((index) => this.row(index)));
   }
 
   /** @param {number} index */
@@ -175,19 +123,23 @@ class List {
     row.classList.toggle("lit", isLit);
     row.classList.toggle("current", index === this.current);
     if (pos >= 0) {
-      // The golden angle keeps neighbouring lines' colours far apart.
-      row.style.setProperty("--hue", String((lineAt(pos) * 137.5) % 360));
+      row.style.setProperty("--hue", String(hueOf(lineAt(pos))));
       row.classList.add("striped");
     }
     return row;
   }
 }
 
+/** The colour of a line's stripe. The golden angle keeps neighbours' colours far apart. @param {number} line */
+function hueOf(line) {
+  return (line * 137.5) % 360;
+}
+
 /**
- * @typedef {object} View The inside of a pane.
+ * @typedef {object} View The inside of a pane. It is made once, and is told of changes only while it is open.
  * @property {HTMLElement[]} parts
- * @property {() => void} update Follows the selection.
- * @property {() => void} [load] Takes its data from the build that is shown.
+ * @property {() => void} update Follows the view: the selection, the function, the step and the size.
+ * @property {() => void} [load] Takes in a new page, or the other level's build. An update follows.
  * @property {(by: number) => void} [step]
  */
 

@@ -1,8 +1,7 @@
-// The panes of the back end: live intervals, assembly, encodings and the ELF file.
+// The panes of the back end: live intervals, assembly and encodings.
 
 const ARROW_LANES = 5;
 const MOST_BANDS = 20;
-const BYTES_PER_ROW = 16;
 
 /** @type {Record<string, string>} */
 const FIELD_NAMES = {
@@ -19,16 +18,17 @@ const FIELD_NAMES = {
 /** A bar for each value of one function, with its instructions running from left to right. @returns {View} */
 function intervalsView() {
   const list = new List("Live intervals");
-  const menu = functionMenu(load);
+  const menu = functionMenu();
   const caption = span("faint");
   /** The runs of lit instructions in the function. @type {Span[]} */
   let bands = [];
-  let loaded = -1;
+  /** @type {Routine | undefined} */
+  let loaded;
 
-  function load() {
+  /** @param {Routine} routine */
+  function showFunction(routine) {
     const build = shownBuild();
-    loaded = menu.selectedIndex;
-    const { lifetimes, code } = build.functions[loaded] ?? { lifetimes: [], code: { start: 0, end: 0 } };
+    const { lifetimes, code } = routine;
     const length = code.end - code.start;
     const nameWidth = widest(
       lifetimes.map(({ name }) => name),
@@ -40,7 +40,6 @@ function intervalsView() {
       if (end !== undefined) part.style.width = `${(100 * (end - start)) / length}%`;
       return part;
     }
-    caption.textContent = `${counted(lifetimes.length, "value")} over ${counted(length, "instruction")}`;
     list.show({
       count: lifetimes.length,
       isLit: (index) => lifetimes[index].uses.some((use) => use < length && isLit(build, "code", code.start + use)),
@@ -60,30 +59,21 @@ function intervalsView() {
         for (const use of uses) track.append(placed(span("use"), use + 0.5));
         return [cell(nameWidth, "", name), cell(9, "faint", isSplit ? "split" : stays[0].place), track];
       },
-      choose(index) {
-        const { name, stays, uses } = lifetimes[index];
-        const places = [...new Set(stays.map(({ place }) => place))].join(", then ");
-        selectCode(
-          build,
-          uses.filter((use) => use < length).map((use) => code.start + use),
-          `The value ${name}, in ${places}`,
-        );
-      },
+      choose: (index) => select("value", build, build.functions.indexOf(routine), index),
     });
   }
 
   return {
     parts: [element("div", "controls", menu, caption), list.element],
-    load() {
-      fillMenu(menu, shownBuild().functions);
-      load();
-    },
+    load: () => fillMenu(menu, compiledFunctions(shownBuild())),
     update() {
-      followSelection(menu);
-      if (menu.selectedIndex !== loaded) load();
-      const lit = indices(shownBuild().functions[loaded]?.code ?? { start: 0, end: 0 }).filter((index) =>
-        isLit(shownBuild(), "code", index),
-      );
+      const routine = shownFunction();
+      if (routine !== loaded) showFunction(routine);
+      loaded = routine;
+      menu.value = routine.title;
+      const size = `${counted(routine.lifetimes.length, "value")} over ${counted(routine.code.end - routine.code.start, "instruction")}`;
+      caption.textContent = size + standInRemark(routine);
+      const lit = indices(routine.code).filter((index) => isLit(shownBuild(), "code", index));
       const ends = lit.filter((index, at) => lit[at + 1] !== index + 1);
       bands = lit
         .filter((index, at) => lit[at - 1] !== index - 1)
@@ -115,12 +105,17 @@ function codeList(build, rows) {
     count: rows.length,
     className: (row) => (rows[row].heading === undefined ? "" : "heading"),
     pos: (row) => (isInstruction(row) ? build.code[rows[row].index].pos : -1),
-    isLit: (row) => isInstruction(row) && isLit(build, "code", rows[row].index),
-    choose(row) {
+    isLit(row) {
       const { index, heading } = rows[row];
-      if (heading === undefined) selectInstruction(build, index);
-      else
-        selectCode(build, indices(build.functions[functionOf(build, "code", index)].code), `The function ${heading}`);
+      if (isInstruction(row)) return isLit(build, "code", index);
+      const { exact, whole } = state.choice;
+      const isWhole = whole === "function" || (whole === "block" && heading === undefined);
+      return isWhole && exact?.build === build && exact.code.has(index);
+    },
+    choose(row) {
+      const { index, heading, isLabel } = rows[row];
+      if (heading !== undefined) select("function", build, functionOf(build, "code", index));
+      else select(isLabel ? "label" : "instruction", build, index);
     },
   };
 }
@@ -215,8 +210,8 @@ function fieldChip({ kind, bytes }) {
   return chip;
 }
 
-/** Every bit of an instruction, and what it does. @param {Instruction} instruction */
-function explanation(instruction) {
+/** Every bit of an instruction, and what it does. @param {Build} build @param {Instruction} instruction */
+function explanation(build, instruction) {
   const { sentence, effects, fields } = page.encodings[instruction.encoding];
   /** @param {Child} first @param {string} bits @param {string} meaning */
   const row = (first, bits, meaning) =>
@@ -230,7 +225,9 @@ function explanation(instruction) {
     return field.bits.map(([bits, meaning], at) => row(at === 0 ? name : "", bits.replaceAll(".", "·"), meaning));
   });
   const touched = ["Reads", "Writes", "Flags:"].map((heading, at) => `${heading} ${effects[at]}.`).join(" ");
-  const heading = element("div", "code", ...fields.map((number) => fieldChip(page.fields[number])));
+  const chips = fields.map((number) => fieldChip(page.fields[number]));
+  const level = build === shownBuild() ? "" : ` (${LEVELS[page.builds.indexOf(build)]})`;
+  const heading = element("div", "instruction", ...chips, span("", instructionText(instruction)), span("faint", level));
   return [heading, element("p", "", sentence), element("table", "", ...bitRows), element("p", "faint", touched)];
 }
 
@@ -261,89 +258,12 @@ function bytesView() {
     return { ...codeList(build, rows), content };
   });
   function update() {
-    const [first] = litIndices(shownBuild(), "code");
+    // An instruction that was picked in Beside is of the other build.
+    const build = state.choice.exact?.build ?? shownBuild();
+    const [first] = litIndices(build, "code");
     detail.hidden = first === undefined;
-    detail.replaceChildren(...(detail.hidden ? [] : explanation(shownBuild().code[first])));
+    detail.replaceChildren(...(detail.hidden ? [] : explanation(build, build.code[first])));
     view.update();
   }
   return { ...view, parts: [legend, ...view.parts, detail], update };
-}
-
-/** @typedef {{region: Region, from: number, title?: "part" | "region"}} FileRow Some of a region's bytes, or a title. */
-
-/** Whether a region is one field of a header, which is explained beside its bytes. @param {Region} region */
-function isField({ part }) {
-  return part === "ELF header" || part.startsWith("program header");
-}
-
-/** @param {Region[]} regions */
-function fileRows(regions) {
-  return regions.flatMap((region, at) => {
-    const held = (region.bytes.length + 1) / 3;
-    const count = Math.ceil(held / BYTES_PER_ROW) + Number(held < region.size);
-    /** @type {FileRow[]} */
-    const rows = Array.from({ length: count }, (_, row) => ({ region, from: row * BYTES_PER_ROW }));
-    if (!isField(region)) rows.unshift({ region, from: 0, title: "region" });
-    if (region.part !== regions[at - 1]?.part) rows.unshift({ region, from: 0, title: "part" });
-    return rows;
-  });
-}
-
-/** The file as a hex map, in which the bytes of lit instructions are marked. @returns {View} */
-function elfView() {
-  /** The instruction that each byte of the file belongs to. @type {Map<number, number>} */
-  let owners = new Map();
-  /** @param {number} offset */
-  const isByteLit = (offset) => owners.has(offset) && isLit(shownBuild(), "code", owners.get(offset) ?? 0);
-  return listView("ELF file", () => {
-    const build = shownBuild();
-    const rows = fileRows(build.regions);
-    owners = new Map();
-    build.code.forEach(({ offset, encoding }, index) => {
-      if (offset === undefined) return;
-      page.encodings[encoding].fields
-        .flatMap((field) => page.fields[field].bytes)
-        .forEach((_, at) => owners.set(offset + at, index));
-    });
-    /** @param {FileRow} row */
-    const offsets = ({ region, from, title }) =>
-      title
-        ? []
-        : indices({ start: region.offset + from, end: region.offset + Math.min(region.size, from + BYTES_PER_ROW) });
-    return {
-      count: rows.length,
-      className: (row) => (rows[row].title === "part" ? "heading" : ""),
-      isLit: (row) => offsets(rows[row]).some(isByteLit),
-      content: (row) => fileRowContent(rows[row], isByteLit),
-      choose(row, event) {
-        const { part, name, meaning } = rows[row].region;
-        const clicked = event?.target instanceof HTMLElement ? event.target.dataset.offset : undefined;
-        const code = (clicked ? [Number(clicked)] : offsets(rows[row])).flatMap((offset) => owners.get(offset) ?? []);
-        selectCode(build, [...new Set(code)], `${part}, ${name}: ${meaning}`);
-      },
-    };
-  });
-}
-
-/** @param {FileRow} row @param {(offset: number) => boolean} isByteLit @returns {Child[]} */
-function fileRowContent({ region, from, title }, isByteLit) {
-  const annotation = [span("label", `${region.name} `), span("faint", region.meaning)];
-  if (title) return title === "part" ? [region.part] : annotation;
-  const start = region.offset + from;
-  const digits = region.bytes
-    .slice(3 * from, 3 * (from + BYTES_PER_ROW))
-    .split(" ")
-    .filter(Boolean);
-  if (digits.length === 0)
-    return [cell(5, "faint", hex(start, 5)), span("faint", `… ${counted(region.size - from, "more byte")}`)];
-  const bytes = digits.map((text, at) => {
-    const byte = span(isByteLit(start + at) ? "mark" : text === "00" ? "faint" : "", `${text} `);
-    byte.dataset.offset = String(start + at);
-    return byte;
-  });
-  const column = span("", ...bytes);
-  column.style.minWidth = `${3 * (isField(region) ? 8 : BYTES_PER_ROW) + 1}ch`;
-  const letters = String.fromCharCode(...digits.map((text) => parseInt(text, 16))).replace(/[^ -~]/g, "·");
-  const text = span("string", /data|strtab/.test(region.part) ? letters : "");
-  return [cell(5, "faint", hex(start, 5)), column, ...(isField(region) ? annotation : [text])];
 }

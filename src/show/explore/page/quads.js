@@ -1,20 +1,14 @@
 // The panes of the middle: the quads, and what each pass did to them.
 
+/** What Passes shows of a program without functions. @type {PassHistory} */
+const NO_HISTORY = { title: "", passes: [["", true]], lines: [] };
+
 /** A line of the text form in colour, without the space that aligns its types. @param {string} text @returns {Child[]} */
 function quadPieces(text) {
   const parts = /^\s*\(([^,]*)(.*\))\s*(.*)$/.exec(text);
   if (!parts)
     return [span(text.startsWith("L") ? "label" : text.startsWith(" ") ? "faint" : "", text.replace("    ", "  "))];
   return ["  (", span("mnemonic", parts[1]), span("", parts[2]), span("faint", ` ${parts[3]}`)];
-}
-
-/** @param {Build} build @param {number} line */
-function selectQuadLine(build, line) {
-  const routine = build.functions[functionOf(build, "quads", line)];
-  const block = routine.blocks.find(({ quads }) => quads.start === line);
-  const text = build.quads[line].text.trim().replace(/\s+/g, " ");
-  if (line === routine.quads.start) selectCode(build, indices(routine.code), `The function ${routine.name}`);
-  else select(choiceOfQuads(build, block ? indices(block.quads) : [line], block ? `The block ${text}` : text));
 }
 
 /** @returns {View} */
@@ -27,59 +21,74 @@ function quadsView() {
       pos: (line) => build.quads[line].pos,
       isLit: (line) => isLit(build, "quads", line),
       content: (line) => quadPieces(build.quads[line].text),
-      choose: (line) => selectQuadLine(build, line),
+      choose: (line) => select("quad", build, line),
     };
   });
 }
 
+/** The indices of the lines that a step shows: those that are there after it, and those that it removed. @param {PassHistory} history @param {number} step */
+function linesAtStep({ lines, passes }, step) {
+  const [, isWhole] = passes[step];
+  return indicesWhere(lines, ({ born, died }) => born <= step && (died ?? Infinity) >= step + Number(isWhole));
+}
+
+/** @param {PassHistory} history @param {number} step @param {WovenLine} line */
+function changeAtStep(history, step, { born, died }) {
+  const [, isWhole] = history.passes[step];
+  return died === step ? "removed" : born === step && !isWhole ? "added" : "";
+}
+
 /** One function at a time, from the front end's quads to the optimiser's last. @returns {View} */
 function passesView() {
-  const histories = page.histories.toSorted((a, b) => a.pos - b.pos);
   const list = new List("Passes");
-  const menu = functionMenu(() => showStep(0));
-  const { slider, step, parts } = stepper("pass", (value) => showStep(value));
+  const menu = functionMenu();
+  const { slider, step, parts } = stepper("pass", (pass) => change({ function: menu.value, pass }));
   const caption = element("output", "");
-  fillMenu(menu, histories);
 
-  /** @param {number} number */
-  function showStep(number) {
-    const history = histories[menu.selectedIndex];
-    if (!history) return;
-    const [pass, isWhole] = history.passes[number];
-    const lines = history.lines.filter(
-      ({ born, died }) => born <= number && (died ?? Infinity) >= number + Number(isWhole),
-    );
-    /** @param {number} index */
-    const change = (index) =>
-      lines[index].died === number ? "removed" : !isWhole && lines[index].born === number ? "added" : "";
-    slider.max = String(history.passes.length - 1);
-    slider.value = String(number);
-    caption.value = caption.title = number === 0 ? "before any pass" : `${number}/${slider.max} ${pass}`;
+  /** @param {PassHistory} history @param {number} number */
+  function showStep(history, number) {
+    const shown = linesAtStep(history, number);
+    const lines = shown.map((index) => history.lines[index]);
+    const changes = lines.map((line) => changeAtStep(history, number, line));
+    /** @param {number} row */
+    const isLit = (row) => isSelected(lines[row].pos);
+    /** @param {number} row */
+    const isChanged = (row) => changes[row] !== "";
+    const { current } = list;
     list.show({
       count: lines.length,
-      className: change,
-      pos: (index) => lines[index].pos,
-      isLit: (index) => isSelected(lines[index].pos),
-      content: (index) => [
-        cell(1, "", { removed: "−", added: "+", "": "" }[change(index)]),
-        ...quadPieces(lines[index].text),
+      className: (row) => changes[row],
+      pos: (row) => lines[row].pos,
+      isLit,
+      content: (row) => [
+        cell(1, "", { removed: "−", added: "+", "": "" }[changes[row]]),
+        ...quadPieces(lines[row].text),
       ],
-      choose: (index) => selectSource(tokenAt(lines[index].pos), lines[index].text.trim().replace(/\s+/g, " ")),
+      choose: (row) => select("woven", shownBuild(), page.histories.indexOf(history), number, shown[row]),
     });
-    list.update((index) => change(index) !== "");
+    list.current = current;
+    // The selection stays in view or, once it is gone, the place where it was.
+    const lastSelected = history.lines.findLastIndex(({ pos, born }) => born <= number && isSelected(pos));
+    /** @param {number} row */
+    const isPastSelection = (row) => lastSelected >= 0 && shown[row] >= lastSelected;
+    list.update([(row) => isLit(row) && isChanged(row), isLit, isPastSelection, isChanged]);
   }
 
   function update() {
-    const [first] = state.choice.spans;
-    const owner = first ? countWhile(histories, ({ pos }) => pos < first.end) - 1 : -1;
-    const isInView = indices({ start: 0, end: list.rows.count }).some(list.rows.isLit);
-    if (owner >= 0 && !isInView && owner !== menu.selectedIndex) {
-      menu.selectedIndex = owner;
-      showStep(0);
-    }
-    list.update();
+    const history = page.histories.find(({ title }) => title === state.function) ?? page.histories[0] ?? NO_HISTORY;
+    const last = history.passes.length - 1;
+    const number = Math.min(state.pass, last);
+    menu.value = history.title;
+    slider.max = String(last);
+    slider.value = String(number);
+    caption.value = number === 0 ? "before any pass" : `${number}/${last} ${history.passes[number][0]}`;
+    showStep(history, number);
   }
 
-  showStep(0);
-  return { parts: [element("div", "controls", menu, ...parts, caption), list.element], update, step };
+  return {
+    parts: [element("div", "controls", menu, ...parts, caption), list.element],
+    load: () => fillMenu(menu, page.histories),
+    update,
+    step,
+  };
 }

@@ -5,13 +5,27 @@ const REGISTER_NAMES = "rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r1
 const FLAGS_REGISTER = REGISTER_NAMES.length;
 const FLAG_BITS = { CF: 0n, PF: 2n, ZF: 6n, SF: 7n, OF: 11n };
 
+/** The most calls that are listed, besides the outermost. */
+const MOST_CALLS = 30;
+
+/**
+ * @typedef {object} Machine
+ * @property {Map<number, string>} registers
+ * @property {Map<number, string>} stack
+ * @property {{instruction: number, variables: Variable[]}[]} calls Those under way, from the outermost.
+ * @property {string} output
+ */
+
 /** The machine just before a step's instruction runs. @param {Run} run @param {number} number */
 function replay(run, number) {
-  /** @type {{registers: Map<number, string>, stack: Map<number, string>, output: string}} */
-  const machine = { registers: new Map(), stack: new Map(), output: "" };
+  /** @type {Machine} */
+  const machine = { registers: new Map(), stack: new Map(), calls: [], output: "" };
   for (const step of run.steps.slice(0, number + 1)) {
     for (const [register, value] of step.registers) machine.registers.set(register, value);
     for (const [address, value] of step.stack) machine.stack.set(address, value);
+    machine.calls.length = step.depth;
+    for (const [call, variables] of step.variables) machine.calls[call] = { ...machine.calls[call], variables };
+    machine.calls[step.depth - 1].instruction = step.instruction;
     machine.output += step.output ?? "";
   }
   return machine;
@@ -34,26 +48,40 @@ function readableFloat(digits) {
     : String(new Float64Array(buffer)[0]);
 }
 
-/** The variable in each register, by the live intervals. @param {Routine} routine @param {number} instruction */
-function registerVariables(routine, instruction) {
-  const row = instruction - routine.code.start;
-  const variables = routine.lifetimes.filter(({ name }) => name.includes("."));
-  return new Map(
-    variables.flatMap(({ name, stays }) =>
-      stays
-        .filter(({ rows }) => rows.start < row && row < rows.end)
-        .map(({ place }) => [place.replace("%", ""), name.replace(/\.\d+$/, "")]),
-    ),
-  );
-}
-
 /** @param {boolean} isChanged @param {Child[]} children */
 function valueRow(isChanged, ...children) {
   return element("div", isChanged ? "value changed" : "value", ...children);
 }
 
-/** @param {Map<number, string>} now @param {Map<number, string>} before @param {Map<string, string>} variables */
+/** @param {Variable} variable @param {Variable[]} before */
+function variableChip({ name, type, place, value }, before) {
+  const isChanged = before.some((old) => old.name === name && old.place === place && old.value !== value);
+  const shown = value === null ? span("unwritten", "unwritten") : span("", value);
+  const chip = span(isChanged ? "variable changed" : "variable", span("label", name), " = ", shown);
+  chip.title = [type, place].filter(Boolean).join(", in ");
+  return chip;
+}
+
+/** A row for each call that is under way, from the innermost. @param {Build} build @param {Machine} now @param {Machine} before */
+function callRows(build, now, before) {
+  /** @param {number} number */
+  function row(number) {
+    const { instruction, variables } = now.calls[number];
+    const { name } = build.functions[functionOf(build, "code", instruction)];
+    const link = button(name, "Select where this call has got to", () => select("instruction", build, instruction));
+    const chips = variables.map((variable) => variableChip(variable, before.calls[number]?.variables ?? []));
+    return element("div", "call", span("faint", String(number + 1)), link, ...chips);
+  }
+  const depth = now.calls.length;
+  const hidden = Math.max(0, depth - MOST_CALLS - 1);
+  const inner = indices({ start: hidden + 1, end: depth }).toReversed();
+  const gap = hidden > 0 ? [element("div", "faint", `… ${counted(hidden, "more call")}`)] : [];
+  return [...inner.map(row), ...gap, row(0)];
+}
+
+/** @param {Map<number, string>} now @param {Map<number, string>} before @param {Variable[]} variables */
 function registersPanel(now, before, variables) {
+  const names = new Map(variables.map(({ name, place }) => [place.replace("%", ""), name]));
   const rows = [...now].flatMap(([number, digits]) => {
     const isFloat = number > FLAGS_REGISTER;
     if (number === FLAGS_REGISTER || (isFloat && digits === "0" && before.get(number) === "0")) return [];
@@ -61,35 +89,29 @@ function registersPanel(now, before, variables) {
     const value = isFloat ? readableFloat(digits) : readable(digits);
     return valueRow(
       digits !== before.get(number),
-      cell(5, "faint", name),
+      cell(isFloat ? 5 : 3, "faint", name),
       span("", `${value} `),
-      span("label", variables.get(name) ?? ""),
+      span("label", names.get(name) ?? ""),
     );
   });
   const flags = Object.entries(FLAG_BITS).map(([name, bit]) => {
     const [value, old] = [now, before].map((registers) => (BigInt(`0x${registers.get(FLAGS_REGISTER)}`) >> bit) & 1n);
     return span(`flag ${value === old ? "" : "changed"} ${value ? "" : "faint"}`, `${name}=${value}`);
   });
-  return [
-    element("h3", "", "Registers"),
-    element("div", "registers", ...rows),
-    element("h3", "", "Flags"),
-    element("div", "", ...flags),
-  ];
+  return [element("h3", "", "Registers"), element("div", "registers", ...rows), element("div", "flags", ...flags)];
 }
 
-/** What the word at `fromFrame` holds. @param {Routine} routine @param {number} fromFrame @param {string} digits */
-function wordMeaning(routine, fromFrame, digits) {
+/** What the word at `fromFrame` holds. @param {Routine} routine @param {number} fromFrame */
+function wordMeaning(routine, fromFrame) {
   if (fromFrame === -8) return routine.name === "_start" ? "the number of arguments" : "return address";
   const inside = routine.slots.filter(
     (slot) => slot.fromFrame < fromFrame + 8 && fromFrame < slot.fromFrame + slot.size,
   );
-  const meanings = inside.map(({ name, size, fromFrame: start }) => {
-    if (size > 8 || start < fromFrame || start + size > fromFrame + 8)
-      return start < fromFrame ? `${name}+${fromFrame - start}` : name;
-    return `${name} = ${readable(hex(BigInt.asUintN(8 * size, BigInt(`0x${digits}`) >> BigInt(8 * (start - fromFrame))), 1))}`;
-  });
-  return meanings.join(", ");
+  // In the order of the word's digits, which start with its highest byte.
+  inside.sort((a, b) => b.fromFrame - a.fromFrame);
+  return inside
+    .map(({ name, fromFrame: start }) => (start < fromFrame ? `${name}+${fromFrame - start}` : name))
+    .join(", ");
 }
 
 /** @param {Routine} routine @param {Step} step @param {Map<number, string>} now @param {Map<number, string>} before */
@@ -97,12 +119,12 @@ function stackPanel(routine, { frame: [low, top] }, now, before) {
   const rows = [];
   for (let address = top - 8; address >= low; address -= 8) {
     const digits = now.get(address) ?? "0";
-    const meaning = span("label", wordMeaning(routine, address - top, digits));
+    const meaning = span("label", wordMeaning(routine, address - top));
     rows.push(
       valueRow(
         digits !== (before.get(address) ?? digits),
-        cell(6, "faint", `…${hex(address, 4).slice(-4)}`),
-        cell(17, "", digits.padStart(16, "0")),
+        cell(5, "faint", `…${hex(address, 4).slice(-4)}`),
+        cell(16, "", digits.padStart(16, "0")),
         meaning,
       ),
     );
@@ -110,49 +132,61 @@ function stackPanel(routine, { frame: [low, top] }, now, before) {
   return [element("h3", "", `Stack frame of ${routine.name}`), ...rows];
 }
 
-/** The slider's last position is the end of the run. @param {Run} run @returns {View} */
-function runView(run) {
-  const build = page.builds[page.chosen];
+/** A part of the Run pane that scrolls by itself, so that it cannot push the others out of view. @param {string} name */
+function runPanel(name) {
+  const panel = element("div", `panel ${name}`);
+  panel.tabIndex = 0;
+  return panel;
+}
+
+/** The slider's last position is the end of the run. @returns {View} */
+function runView() {
   const { slider, step, parts } = stepper("step", go);
   const caption = element("output", "");
-  const panel = element("div", "machine");
-  panel.tabIndex = 0;
-  slider.max = String(run.steps.length);
+  const next = element("div", "next");
+  const [calls, machine, output] = ["calls", "machine", "output"].map(runPanel);
+  const recorded = () => page.run ?? { steps: [], output: "", ending: "" };
 
-  /** @param {number} number */
-  function show(number) {
-    slider.value = String(number);
+  function update() {
+    const [run, build] = [recorded(), page.builds[page.chosen]];
+    const number = Math.min(state.step, run.steps.length);
     const [now, before] = [number, Math.max(0, number - 1)].map((at) => replay(run, at));
     const current = run.steps[number];
+    slider.max = String(run.steps.length);
+    slider.value = String(number);
     caption.value = current ? `step ${number + 1} of ${run.steps.length}` : "the end";
-    const output = [element("h3", "", "Output"), element("pre", "", now.output + (current ? "" : run.output))];
-    if (!current) return panel.replaceChildren(element("p", "", run.ending), ...output);
-    const routine = build.functions[functionOf(build, "code", current.instruction)];
-    panel.replaceChildren(
-      element("h3", "", "Next instruction"),
-      element("div", "value", ...instructionPieces(build.code[current.instruction])),
-      ...registersPanel(now.registers, before.registers, registerVariables(routine, current.instruction)),
-      ...stackPanel(routine, current, now.stack, before.stack),
-      ...output,
-    );
+    calls.hidden = machine.hidden = !current;
+    if (current) {
+      const routine = build.functions[functionOf(build, "code", current.instruction)];
+      next.replaceChildren(span("faint", "next "), ...instructionPieces(build.code[current.instruction]));
+      calls.replaceChildren(element("h3", "", `Calls: depth ${current.depth}`), ...callRows(build, now, before));
+      machine.replaceChildren(
+        ...registersPanel(now.registers, before.registers, now.calls[current.depth - 1].variables),
+        ...stackPanel(routine, current, now.stack, before.stack),
+      );
+    } else next.replaceChildren(run.ending);
+    output.replaceChildren(element("h3", "", "Output"), element("pre", "", now.output + (current ? "" : run.output)));
+    output.scrollTop = output.scrollHeight;
   }
 
   /** @param {number} number */
   function go(number) {
-    show(number);
-    if (state.level !== page.chosen) setLevel(page.chosen);
-    if (run.steps[number]) selectInstruction(build, run.steps[number].instruction);
-    else select(NOTHING);
+    const current = recorded().steps[number];
+    remember("step", number + 1);
+    if (state.level !== page.chosen) remember("level", page.chosen);
+    if (current) select("instruction", page.builds[page.chosen], current.instruction);
+    else selectNothing();
   }
 
   /** Goes on to the next time that selected code runs. */
   function runToSelection() {
-    const from = slider.valueAsNumber;
-    const next = run.steps.findIndex(({ instruction }, number) => number > from && isLit(build, "code", instruction));
-    go(next < 0 ? run.steps.length : next);
+    const [{ steps }, build] = [recorded(), page.builds[page.chosen]];
+    const found = steps.findIndex(
+      ({ instruction }, number) => number > state.step && isLit(build, "code", instruction),
+    );
+    go(found < 0 ? steps.length : found);
   }
 
-  show(0);
   const onward = button("▶▶", "Run on to the selection, or to the end", runToSelection);
-  return { parts: [element("div", "controls", ...parts, onward, caption), panel], update: () => {}, step };
+  return { parts: [element("div", "controls", ...parts, onward, caption), next, calls, machine, output], update, step };
 }

@@ -1,34 +1,81 @@
-// What is selected, and so what is lit. Every stage remembers its place in the source, and that links the panes.
-// Within one build, instructions also know their quads, which links those two more exactly.
+// What is selected, and so what is lit and which function is shown.
 
-/**
- * @typedef {object} Choice
- * @property {Span[]} spans The source that it came from.
- * @property {string} description
- * @property {{build: Build, quads: Set<number>, code: Set<number>}} [exact]
- */
+/** @typedef {{function: string, pass: number}} Focus A function by its title, and a step of its history. */
 
 /** @type {Choice} */
 const NOTHING = { spans: [], description: "" };
 
-const state = {
-  level: page.chosen,
-  choice: NOTHING,
-  /** Tells the panes that the choice has changed. */
-  changed: () => {},
+/** What Flow and Intervals show of a program without functions. @type {Routine} */
+const NO_FUNCTION = {
+  name: "",
+  title: "",
+  quads: { start: 0, end: 0 },
+  code: { start: 0, end: 0 },
+  blocks: [],
+  lifetimes: [],
+  slots: [],
 };
 
-function shownBuild() {
-  return page.builds[state.level];
+/** What `state.choice` was worked out from. @type {{page?: Page, name?: string}} */
+let choiceOrigin = {};
+
+/** Works out the choice that the address names. */
+function readChoice() {
+  const [line, selected] = [countInAddress("line"), address.get("select") ?? ""];
+  const name = `${line} ${selected}`;
+  if (choiceOrigin.page === page && choiceOrigin.name === name) return;
+  choiceOrigin = { page, name };
+  const [kind, ...numbers] = selected.split(",");
+  const [level, first, second, third] = numbers.map(Number);
+  const chooser = new Map(Object.entries(CHOOSERS)).get(kind);
+  const chosen = page.builds[level] && chooser?.(page.builds[level], first, second, third);
+  state.choice = chosen ?? lineChoice((line ?? 0) - 1) ?? NOTHING;
 }
 
-/** @param {Choice} choice */
-function select(choice) {
-  state.choice = choice;
-  state.changed();
+/** @param {number | undefined} line @param {string | undefined} selected */
+function setSelection(line, selected) {
+  remember("line", line);
+  remember("select", selected);
+  readChoice();
+  const focus = focusOf(state.choice, state);
+  change({ function: focus.function || undefined, pass: focus.pass || undefined });
 }
 
-/** The selected spans that reach past `start`, the nearest first. They are sorted, and do not overlap. @param {number} start */
+/** @param {keyof typeof CHOOSERS} kind @param {Build} build @param {number[]} numbers */
+function select(kind, build, ...numbers) {
+  setSelection(undefined, [kind, page.builds.indexOf(build), ...numbers].join(","));
+}
+
+/** @param {number} line Its index. */
+function selectLine(line) {
+  setSelection(line + 1, undefined);
+}
+
+function selectNothing() {
+  setSelection(undefined, undefined);
+}
+
+/** @param {Token} token */
+function selectToken(token) {
+  select("token", shownBuild(), page.tokens.indexOf(token));
+}
+
+/** Selects the token at a place in the source, or else the line. @param {number} pos */
+function selectPlace(pos) {
+  const token = placedTokens.find((token) => contains(token, pos));
+  if (token) selectToken(token);
+  else selectLine(lineAt(pos));
+}
+
+/** Indices mean nothing once the program has changed, so a selection that has any gives way to its first line. */
+function loosenSelection() {
+  if (!address.has("select")) return;
+  const [first] = state.choice.spans;
+  remember("select", undefined);
+  remember("line", first && lineAt(first.start) + 1);
+}
+
+/** The first selected span that reaches past `start`. @param {number} start */
 function spanAfter(start) {
   return state.choice.spans[countWhile(state.choice.spans, ({ end }) => end <= start)];
 }
@@ -54,109 +101,73 @@ function litIndices(build, part) {
   return indices({ start: 0, end: build[part].length }).filter((index) => isLit(build, part, index));
 }
 
-/** The index of the function that the selection is in, or -1. @param {Build} build */
-function selectedFunction(build) {
-  for (const part of /** @type {const} */ (["code", "quads"])) {
-    const [first] = litIndices(build, part);
-    if (first !== undefined) return functionOf(build, part, first);
-  }
-  return -1;
+/** Why the selection has no code, if it is within one line that has none. */
+function selectedFate() {
+  const { spans } = state.choice;
+  if (spans.length === 0) return undefined;
+  const line = lineSpan(lineAt(spans[0].start));
+  return spans[spans.length - 1].end > line.end
+    ? undefined
+    : shownBuild().fates.find(({ start }) => start === line.start);
 }
 
-/** The smallest node of the tree that holds a span and passes a test. @param {Span} span @param {(node: Span) => boolean} test */
-function nodeAround(span, test = () => true) {
-  return page.tree.findLast(
-    (node) => node.start >= 0 && node.start <= span.start && span.end <= node.end && test(node),
+/** The functions that have quads. @param {Build} build */
+function compiledFunctions(build) {
+  return build.functions.filter(({ blocks }) => blocks.length > 0);
+}
+
+/** Those of them in which something is lit. @param {Build} build */
+function litFunctions(build) {
+  const parts = /** @type {const} */ (["code", "quads"]);
+  return compiledFunctions(build).filter((routine) =>
+    parts.some((part) => indices(routine[part]).some((index) => isLit(build, part, index))),
   );
 }
 
-/** @param {Span} span @param {string} description */
-function selectSource(span, description) {
-  select({ spans: span.start < 0 ? [] : [span], description });
+/** The function and the pass that show the choice best, or `old` if that does as well. @param {Choice} choice @param {Focus} old @returns {Focus} */
+function focusOf(choice, old) {
+  if (choice.focus) return choice.focus;
+  const pass = selectedFate()?.pass;
+  if (pass) return { function: page.histories[pass.history].title, pass: pass.step };
+  // Nothing is inlined at -O0, so there each line is in the function that it was written in.
+  const titles = litFunctions(choice.exact?.build ?? page.builds[0]).map(({ title }) => title);
+  const title = titles.length === 0 || titles.includes(old.function) ? old.function : titles[0];
+  const lines = page.histories.find((history) => history.title === title)?.lines.filter(({ pos }) => isSelected(pos));
+  const step = title === old.function ? old.pass : 0;
+  if (!lines?.length || lines.some(({ born, died }) => born <= step && step <= (died ?? Infinity)))
+    return { function: title, pass: step };
+  return { function: title, pass: lines.reduce((first, { born }) => Math.min(first, born), Infinity) };
 }
 
-/** A token may have no code of its own, as a constant has none. Then it stands for the code that uses it. @param {Token} token */
-function selectToken(token) {
-  const build = shownBuild();
-  const line = lineSpan(lineAt(token.start));
-  const near = indices({ start: 0, end: build.quads.length }).filter((index) => contains(line, build.quads[index].pos));
-  /** @param {Span} span */
-  const quadsIn = (span) => near.filter((index) => contains(span, build.quads[index].pos));
-  const user = quadsIn(token).length > 0 ? token : nodeAround(token, (node) => quadsIn(node).length > 0);
-  const choice = choiceOfQuads(build, user ? quadsIn(user) : [], `The ${token.kind} ${token.text}`);
-  select({ ...choice, spans: token.start < 0 ? [] : [token] });
+/** The function that Flow and Intervals show. Another stands in for one that has no code at this level. */
+function shownFunction() {
+  const functions = compiledFunctions(shownBuild());
+  const chosen = functions.find(({ title }) => title === state.function);
+  return chosen ?? litFunctions(shownBuild())[0] ?? functions[0] ?? NO_FUNCTION;
 }
 
-/** @param {number[]} positions */
-function spansOf(positions) {
-  const sorted = positions.filter((pos) => pos >= 0).sort((a, b) => a - b);
-  return sorted.map(tokenAt).filter((span, index, all) => index === 0 || all[index - 1].start !== span.start);
+/** @param {Routine} shown */
+function standInRemark(shown) {
+  const isGone = shown.title !== state.function && page.histories.some(({ title }) => title === state.function);
+  return isGone ? `; ${state.function} has no code of its own` : "";
 }
 
-/** @param {Build} build @param {number[]} lines @param {string} description @returns {Choice} */
-function choiceOfQuads(build, lines, description) {
-  const quads = new Set(lines);
-  const code = new Set(
-    indices({ start: 0, end: build.code.length }).filter((index) => quads.has(build.code[index].quad ?? -1)),
-  );
-  return { spans: spansOf(lines.map((index) => build.quads[index].pos)), description, exact: { build, quads, code } };
-}
-
-/** @param {Build} build @param {number[]} code @param {string} description */
-function selectCode(build, code, description) {
-  const quads = new Set(code.flatMap((index) => build.code[index].quad ?? []));
-  const spans = spansOf(code.map((index) => build.code[index].pos));
-  select({ spans, description, exact: { build, quads, code: new Set(code) } });
-}
-
-/** @param {Build} build @param {number} index */
-function selectInstruction(build, index) {
-  selectCode(build, [index], instructionText(build.code[index]));
-}
-
-/** @param {number} count @param {string} noun */
-function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** What the footer says. */
+/** What the footer says. @returns {Child[]} */
 function selectionSummary() {
   const { choice } = state;
   if (choice === NOTHING)
-    return "Select a line, a quad or an instruction to see what it came from and what it became. Press ? for keys.";
+    return ["Select a line, a quad or an instruction to see what it came from and what it became. Press ? for keys."];
   const build = choice.exact?.build ?? shownBuild();
   const code = litIndices(build, "code");
-  const fields = code.flatMap((index) => page.encodings[build.code[index].encoding].fields);
-  const size = fields.reduce((sum, field) => sum + page.fields[field].bytes.length, 0);
+  const size = code.reduce((sum, index) => sum + instructionSize(build.code[index]), 0);
   const amounts = [
-    ...(isCompiled ? [counted(litIndices(build, "quads").length, "quad")] : []),
+    ...(page.isCompiled ? [counted(litIndices(build, "quads").length, "quad")] : []),
     counted(code.length, "instruction"),
     counted(size, "byte"),
   ];
   const [first] = choice.spans;
-  const fate = first && build.vanished.find(([start]) => start === lineStarts[lineAt(first.start)]);
   const place = first && `${locate(first.start).file}:${locate(first.start).line}`;
-  return [place, choice.description, fate && code.length === 0 ? fate[1] : amounts.join(", ")]
-    .filter(Boolean)
-    .join("  ·  ");
-}
-
-/** A menu of functions. @param {(index: number) => void} pick */
-function functionMenu(pick) {
-  const menu = element("select", "");
-  menu.ariaLabel = "Function";
-  menu.addEventListener("change", () => pick(menu.selectedIndex));
-  return menu;
-}
-
-/** @param {HTMLSelectElement} menu @param {{name: string}[]} functions */
-function fillMenu(menu, functions) {
-  menu.replaceChildren();
-  for (const { name } of functions) menu.append(element("option", "", name));
-}
-
-/** Sets a menu of the shown build's functions to the one that is selected, if any is. @param {HTMLSelectElement} menu */
-function followSelection(menu) {
-  const selected = selectedFunction(shownBuild());
-  if (selected >= 0) menu.selectedIndex = selected;
+  const fate = code.length === 0 && selectedFate();
+  const outcome = fate ? fateNote(fate) : choice.region && code.length === 0 ? "" : amounts.join(", ");
+  return [place, choice.description, outcome].filter(Boolean).flatMap((part, at) => (at > 0 ? [" · ", part] : part));
 }
