@@ -79,7 +79,7 @@ inBrowsers("the panes are linked", async (tab) => {
   await tab.expect("#source .lit", /^2 fn steps/);
 
   await showOnly(tab, "169co");
-  await tab.expect("#assembly h2, #other h2", /^Assembly \| Beside -O0$/);
+  await tab.expect("#other .title p", /^-O0/);
   await tab.click("#source .row", /count \+= 1/);
   await tab.expect("#assembly .row.lit", /add/);
   await tab.expect("#other .lit", /add/);
@@ -183,7 +183,7 @@ inBrowsers("the note on a dead store leads to the pass that removed it", async (
   await tab.open(deadStore());
   await tab.expect("#source .note", /^$/);
   await tab.click("#source .row", /\*seen = 1/);
-  const [, pass] = /^no code: removed by ([\w-]+), once inlined into main$/.exec(await tab.text("#source .note"));
+  const [, pass] = /^removed by ([\w-]+), once inlined into main$/.exec(await tab.text("#source .note"));
   await tab.click("#source .note");
   await tab.expect(menus, /^main$/);
   await tab.expect("#passes output", new RegExp(` ${pass}$`));
@@ -193,12 +193,12 @@ inBrowsers("the note on a dead store leads to the pass that removed it", async (
   await assertInView(tab, "#passes .lit");
 
   await tab.click("#source .row", /void add/);
-  await tab.expect("#source .note", /^no code: add is inlined into main$/);
+  await tab.expect("#source .note", /^add is inlined into main$/);
   await tab.expect("#passes output", / inline$/);
   await tab.click("#source .row", /int \*seen/);
   await tab.expect("#source .note", /^$/);
   await tab.click("#source .row", /x \+ 1/);
-  await tab.expect("#source .note", /^no code: unused is never called$/);
+  await tab.expect("#source .note", /^unused is never called$/);
 });
 
 const typed = explored(
@@ -298,7 +298,7 @@ inBrowsers("a recursion is in view on a projector", async (tab) => {
   await tab.expect("#run pre", /^at 5 at 4 at 3 at 2 at 1$/);
   for (const part of [".calls h3", ".call", ".registers > :first-child", ".output h3"])
     await assertInView(tab, `#run ${part}`);
-  assert.ok(await tab.page.$eval("#run .output", (it) => it.scrollTop + it.clientHeight >= it.scrollHeight - 1));
+  assert.ok(await tab.page.$eval("#run pre", (it) => it.scrollTop + it.clientHeight >= it.scrollHeight - 1));
   await runTo(tab, /n \* rest/);
   await tab.expect("#run .call", /^5 ?factorial ?n = 2 ?rest = 1 \|/);
 });

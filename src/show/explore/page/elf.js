@@ -1,23 +1,24 @@
 // The output file as a hex map.
 
-const BYTES_PER_ROW = 16;
+/** In rems. A pane that is narrower has 8 bytes in a row, and not 16. */
+const WIDE_FILE_PANE = 42;
 
-/** @typedef {{region: Region, from: number, title?: "part" | "region"}} FileRow Some of a region's bytes, or a title. */
+/** @typedef {{region: Region, from: number, length: number, title?: "part" | "region"}} FileRow Some of a region's bytes, or a title. */
 
 /** Whether a region is one field of a header, which is explained beside its bytes. @param {Region} region */
 function isField({ part }) {
   return part === "ELF header" || part.startsWith("program header");
 }
 
-/** @param {Region[]} regions */
-function fileRows(regions) {
+/** @param {Region[]} regions @param {number} length Of a row, in bytes. */
+function fileRows(regions, length) {
   return regions.flatMap((region, at) => {
     const held = (region.bytes.length + 1) / 3;
-    const count = Math.ceil(held / BYTES_PER_ROW) + Number(held < region.size);
+    const count = Math.ceil(held / length) + Number(held < region.size);
     /** @type {FileRow[]} */
-    const rows = Array.from({ length: count }, (_, row) => ({ region, from: row * BYTES_PER_ROW }));
-    if (!isField(region)) rows.unshift({ region, from: 0, title: "region" });
-    if (region.part !== regions[at - 1]?.part) rows.unshift({ region, from: 0, title: "part" });
+    const rows = Array.from({ length: count }, (_, row) => ({ region, from: row * length, length }));
+    if (!isField(region)) rows.unshift({ region, from: 0, length: 0, title: "region" });
+    if (region.part !== regions[at - 1]?.part) rows.unshift({ region, from: 0, length: 0, title: "part" });
     return rows;
   });
 }
@@ -36,9 +37,9 @@ function codeInBytes(build, { start, end }) {
 }
 
 /** The bytes that a row shows. @param {FileRow} row @returns {Span} */
-function rowBytes({ region, from, title }) {
+function rowBytes({ region, from, length }) {
   const start = region.offset + from;
-  return { start, end: title ? start : Math.min(region.offset + region.size, start + BYTES_PER_ROW) };
+  return { start, end: Math.min(region.offset + region.size, start + length) };
 }
 
 /** The stretches of the file that are selected, in order. @param {Build} build @returns {Span[]} */
@@ -56,11 +57,12 @@ function litBytes(build) {
 function elfView() {
   /** @type {Span[]} */
   let lit = [];
+  let rowLength = 8;
   /** @param {Span} bytes */
   const hasLit = ({ start, end }) => start < end && lit[countWhile(lit, (span) => span.end <= start)]?.start < end;
   const view = listView("ELF file", () => {
     const build = shownBuild();
-    const rows = fileRows(build.regions);
+    const rows = fileRows(build.regions, rowLength);
     return {
       count: rows.length,
       className: (row) => (rows[row].title === "part" ? "heading" : ""),
@@ -81,6 +83,11 @@ function elfView() {
     };
   });
   function update() {
+    const fitting = view.list.element.offsetWidth < WIDE_FILE_PANE * remInPixels() ? 8 : 16;
+    if (fitting !== rowLength) {
+      rowLength = fitting;
+      view.load?.();
+    }
     lit = litBytes(shownBuild());
     view.update();
   }
@@ -88,7 +95,7 @@ function elfView() {
 }
 
 /** @param {FileRow} row @param {(offset: number) => boolean} isByteLit @returns {Child[]} */
-function fileRowContent({ region, from, title }, isByteLit) {
+function fileRowContent({ region, from, length, title }, isByteLit) {
   const annotation = [
     span("label", `${region.name} `),
     span(region.target === null ? "faint" : "link", region.meaning),
@@ -96,7 +103,7 @@ function fileRowContent({ region, from, title }, isByteLit) {
   if (title) return title === "part" ? [region.part] : annotation;
   const start = region.offset + from;
   const digits = region.bytes
-    .slice(3 * from, 3 * (from + BYTES_PER_ROW))
+    .slice(3 * from, 3 * (from + length))
     .split(" ")
     .filter(Boolean);
   if (digits.length === 0)
@@ -107,7 +114,7 @@ function fileRowContent({ region, from, title }, isByteLit) {
     return byte;
   });
   const column = span("", ...bytes);
-  column.style.minWidth = `${3 * (isField(region) ? 8 : BYTES_PER_ROW) + 1}ch`;
+  column.style.minWidth = `${3 * (isField(region) ? 8 : length)}ch`;
   const letters = String.fromCharCode(...digits.map((text) => parseInt(text, 16))).replace(/[^ -~]/g, "·");
   const text = span("string", /data|strtab/.test(region.part) ? letters : "");
   return [cell(5, "faint", hex(start, 5)), column, ...(isField(region) ? annotation : [text])];

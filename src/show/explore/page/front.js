@@ -41,8 +41,8 @@ function lineFates() {
 
 /** Says why a line has no code. If a pass did it, the note is a link to that. @param {Fate} fate */
 function fateNote({ start, note, pass }) {
-  if (!pass) return span("note", `no code: ${note}`);
-  const link = button(`no code: ${note}`, "Show this pass", () => {
+  if (!pass) return span("note", note);
+  const link = button(note, `Show the pass: ${note}`, () => {
     selectLine(lineAt(start));
     setOpen("passes", true);
   });

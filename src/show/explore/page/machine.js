@@ -227,7 +227,7 @@ function explanation(build, instruction) {
   const touched = ["Reads", "Writes", "Flags:"].map((heading, at) => `${heading} ${effects[at]}.`).join(" ");
   const chips = fields.map((number) => fieldChip(page.fields[number]));
   const level = build === shownBuild() ? "" : ` (${LEVELS[page.builds.indexOf(build)]})`;
-  const heading = element("div", "instruction", ...chips, span("", instructionText(instruction)), span("faint", level));
+  const heading = element("div", "instruction", ...chips, span("", ` ${instructionText(instruction)}`), span("faint", level));
   return [heading, element("p", "", sentence), element("table", "", ...bitRows), element("p", "faint", touched)];
 }
 
@@ -253,7 +253,7 @@ function bytesView() {
         ...page.encodings[instruction.encoding].fields.map((field) => fieldChip(page.fields[field])),
       );
       bytes.style.minWidth = "22ch";
-      return [cell(6, "faint", hex(instruction.address, 6)), bytes, " ", ...instructionPieces(instruction)];
+      return [cell(6, "faint address", hex(instruction.address, 6)), bytes, " ", ...instructionPieces(instruction)];
     }
     return { ...codeList(build, rows), content };
   });

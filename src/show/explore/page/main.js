@@ -5,7 +5,7 @@
  * @typedef {object} PaneKind
  * @property {string} id
  * @property {string} key
- * @property {string | (() => string)} title
+ * @property {string} title
  * @property {string | (() => string)} about
  * @property {() => View} make
  * @property {() => boolean} [applies] Whether the program has anything to put in it.
@@ -108,8 +108,8 @@ function paneKinds() {
     {
       id: "other",
       key: "c",
-      title: () => `Beside ${LEVELS[1 - state.level]}`,
-      about: "the assembly at the other level",
+      title: "Beside",
+      about: () => `${LEVELS[1 - state.level]}: the assembly of the other level`,
       make: () => assemblyView(() => page.builds[1 - state.level]),
       applies,
     },
@@ -130,8 +130,8 @@ function paneKinds() {
 /** @param {PaneKind} kind @returns {Pane} */
 function newPane(kind) {
   const heading = element("div", "title");
-  const section = Object.assign(element("section", "", heading), { id: kind.id, hidden: true });
-  return { ...kind, section, heading, toggle: button("", "", () => setOpen(kind.id, Boolean(section.hidden))) };
+  const section = Object.assign(element("section", "", heading), { id: kind.id, ariaLabel: kind.title, hidden: true });
+  return { ...kind, section, heading, toggle: button(kind.title, "", () => setOpen(kind.id, Boolean(section.hidden))) };
 }
 
 /** The ids of the panes that are wanted, of which some may not apply to this program. */
@@ -150,11 +150,6 @@ function setOpen(id, isOpen) {
   const wanted = wantedPanes();
   const open = panes.filter((pane) => (pane.id === id ? isOpen : wanted.includes(pane.id)));
   change({ panes: open.map((pane) => pane.id).join(",") });
-}
-
-/** Text that is set again costs a layout, and is read out again. @param {HTMLElement} target @param {string} text */
-function setText(target, text) {
-  if (target.textContent !== text) target.textContent = text;
 }
 
 /** Makes the page show the view. A pane that is closed does no work. */
@@ -176,14 +171,12 @@ function refresh() {
 }
 
 /** @param {Pane} pane @param {boolean} isWanted */
-function refreshFrame({ toggle, section, heading, key, applies, ...pane }, isWanted) {
-  const [title, about] = [pane.title, pane.about].map((text) => (typeof text === "string" ? text : text()));
+function refreshFrame({ toggle, section, heading, key, title, applies, ...pane }, isWanted) {
+  const about = typeof pane.about === "string" ? pane.about : pane.about();
   toggle.hidden = applies?.() === false;
   section.hidden = toggle.hidden || !isWanted;
   toggle.ariaPressed = String(!section.hidden);
   toggle.title = `${about || title} (key ${key})`;
-  setText(toggle, title);
-  section.ariaLabel = title;
   if (heading.textContent !== title + about) heading.replaceChildren(element("h2", "", title), element("p", "", about));
 }
 
@@ -311,7 +304,7 @@ function show(data) {
   setPage(data);
   setStale(false);
   const name = page.title.split("/").pop() ?? "";
-  setText(part("header h1"), name);
+  part("header h1").textContent = name;
   if (!host.source) document.title = `${name} · klc explore`;
   refresh();
   if (isFirst && !host.source) part("main section:not([hidden]) .list")?.focus();

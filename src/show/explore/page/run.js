@@ -79,20 +79,25 @@ function callRows(build, now, before) {
   return [...inner.map(row), ...gap, row(0)];
 }
 
-/** @param {Map<number, string>} now @param {Map<number, string>} before @param {Variable[]} variables */
-function registersPanel(now, before, variables) {
-  const names = new Map(variables.map(({ name, place }) => [place.replace("%", ""), name]));
+/** The SSE registers that a program's own code names. The others hold only what the library left. @param {Build} build */
+function floatRegistersOf(build) {
+  const operands = build.code.map(({ encoding }) => page.encodings[encoding].operands).join();
+  return new Set(Array.from(operands.matchAll(/\b[xy]mm(\d+)/g), ([, number]) => `xmm${number}`));
+}
+
+/** @param {Machine} machine @param {Map<number, string>} before @param {Set<string>} floats */
+function registersPanel({ registers: now, calls }, before, floats) {
+  const names = new Map(calls[calls.length - 1].variables.map(({ name, place }) => [place.replace("%", ""), name]));
   const rows = [...now].flatMap(([number, digits]) => {
     const isFloat = number > FLAGS_REGISTER;
-    if (number === FLAGS_REGISTER || (isFloat && digits === "0" && before.get(number) === "0")) return [];
     const name = isFloat ? `xmm${number - FLAGS_REGISTER - 1}` : REGISTER_NAMES[number];
-    const value = isFloat ? readableFloat(digits) : readable(digits);
-    return valueRow(
-      digits !== before.get(number),
-      cell(isFloat ? 5 : 3, "faint", name),
-      span("", `${value} `),
-      span("label", names.get(name) ?? ""),
-    );
+    if (number === FLAGS_REGISTER || (isFloat && !floats.has(name))) return [];
+    const [value, variable] = [isFloat ? readableFloat(digits) : readable(digits), names.get(name) ?? ""];
+    const label = span("label", variable && ` ${variable}`);
+    const row = valueRow(digits !== before.get(number), span("faint", `${name.padEnd(3)} `), value, label);
+    row.classList.toggle("wide", isFloat);
+    row.title = `0x${digits} ${variable}`;
+    return row;
   });
   const flags = Object.entries(FLAG_BITS).map(([name, bit]) => {
     const [value, old] = [now, before].map((registers) => (BigInt(`0x${registers.get(FLAGS_REGISTER)}`) >> bit) & 1n);
@@ -145,6 +150,8 @@ function runView() {
   const caption = element("output", "");
   const next = element("div", "next");
   const [calls, machine, output] = ["calls", "machine", "output"].map(runPanel);
+  /** @type {Set<string>} */
+  let floats = new Set();
   const recorded = () => page.run ?? { steps: [], output: "", ending: "" };
 
   function update() {
@@ -161,12 +168,13 @@ function runView() {
       next.replaceChildren(span("faint", "next "), ...instructionPieces(build.code[current.instruction]));
       calls.replaceChildren(element("h3", "", `Calls: depth ${current.depth}`), ...callRows(build, now, before));
       machine.replaceChildren(
-        ...registersPanel(now.registers, before.registers, now.calls[current.depth - 1].variables),
+        ...registersPanel(now, before.registers, floats),
         ...stackPanel(routine, current, now.stack, before.stack),
       );
     } else next.replaceChildren(run.ending);
-    output.replaceChildren(element("h3", "", "Output"), element("pre", "", now.output + (current ? "" : run.output)));
-    output.scrollTop = output.scrollHeight;
+    const printed = element("pre", "", now.output + (current ? "" : run.output));
+    output.replaceChildren(element("h3", "", "Output"), printed);
+    printed.scrollTop = printed.scrollHeight;
   }
 
   /** @param {number} number */
@@ -188,5 +196,10 @@ function runView() {
   }
 
   const onward = button("▶▶", "Run on to the selection, or to the end", runToSelection);
-  return { parts: [element("div", "controls", ...parts, onward, caption), next, calls, machine, output], update, step };
+  return {
+    parts: [element("div", "controls", ...parts, onward, caption), next, calls, machine, output],
+    load: () => (floats = floatRegistersOf(page.builds[page.chosen])),
+    update,
+    step,
+  };
 }
