@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::host::describe;
 use crate::ir::{Detail, Unit};
 use crate::outline::Compiled;
-use crate::show::{self, ExploreOptions, Form, GivenFile, Observed, ObservedUnit, Stage, Syntax};
+use crate::show::{self, ExploreOptions, Form, GivenFile, Observed, ObservedUnit, Omitted, Stage, Syntax};
 use crate::source::Span;
 use crate::x64::Record;
 
@@ -52,9 +52,9 @@ impl<'a> Build<'a> {
         self.explore_as(Form::Page, inputs, syntax, trace)
     }
 
-    /// What the explorer's page shows, as the JSON that its `show` takes.
-    pub fn explore_data(&mut self, inputs: Vec<Input>, syntax: Syntax, trace: bool) -> Result<String, Failed> {
-        self.explore_as(Form::Data, inputs, syntax, trace)
+    /// The JSON that the page's `show` takes, with enough in it for `panes`, a list such as `source,quads,bytes`.
+    pub fn explore_data(&mut self, inputs: Vec<Input>, syntax: Syntax, panes: &str) -> Result<String, Failed> {
+        self.explore_as(Form::Data(Omitted::all_but(panes)), inputs, syntax, false)
     }
 
     fn explore_as(&mut self, form: Form, inputs: Vec<Input>, syntax: Syntax, trace: bool) -> Result<String, Failed> {

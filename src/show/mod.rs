@@ -26,7 +26,7 @@ mod tracee;
 pub use assembly_file::assembly_file;
 #[cfg(unix)]
 pub use explain::{explain, explain_run};
-pub use explore::{ExploreOptions, Form, explore};
+pub use explore::{ExploreOptions, Form, Omitted, explore};
 pub use instruction::Syntax;
 pub use observed::{Built, GivenFile, Observed, ObservedUnit, PassRecord};
 

@@ -1,16 +1,21 @@
 //! What each pass of the optimiser changed.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
+use foldhash::fast::FixedState;
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use super::Observed;
-use crate::ir::text::{self, Numbering};
+use super::{Observed, PassRecord};
+use crate::ir::text::{self, Body, Item, Numbering};
 use crate::ir::{Function, SymbolId};
 use crate::source::Pos;
 
 /// The unchanged lines that are shown on each side of a change.
 const CONTEXT: usize = 2;
+
+/// Its hashes have 64 bits on every host, so two lines will not share a fingerprint by chance.
+const HASHER: FixedState = FixedState::with_seed(0);
 
 /// Every state of one function, woven into one list of lines. Step 0 is the function before any pass.
 pub struct History<'a> {
@@ -29,24 +34,49 @@ pub struct WovenLine {
     pub died: Option<usize>,
 }
 
+/// How much of each history is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Steps,
+    StepsAndLines,
+}
+
 /// One for each of the user's functions, even those that are gone in the end.
-pub fn histories<'a>(observed: &'a Observed<'_>) -> Vec<History<'a>> {
-    let mut by_function: BTreeMap<SymbolId, Vec<(&'static str, &Function)>> = BTreeMap::new();
+pub fn histories<'a>(observed: &'a Observed<'_>, wanted: Wanted) -> Vec<History<'a>> {
+    let mut by_function: BTreeMap<SymbolId, Vec<&PassRecord>> = BTreeMap::new();
     for record in &observed.passes {
-        by_function.entry(record.function.symbol).or_default().push((record.name, &record.function));
+        by_function.entry(record.function.symbol).or_default().push(record);
     }
-    let Some(built) = observed.built.first() else { return Vec::new() };
+    let Some(built) = observed.built.first().filter(|_| !by_function.is_empty()) else { return Vec::new() };
     let printer = built.printer(Numbering::ById, &observed.passes);
-    let history = |(symbol, records): (SymbolId, Vec<(&'static str, &'a Function)>)| {
+    let mut histories = Vec::new();
+    for (symbol, records) in by_function {
         let mut history = History { name: printer.name(symbol).to_owned(), steps: Vec::new(), lines: Vec::new() };
-        for step in records {
-            if history.weave(printer.function_lines(step.1)) {
-                history.steps.push(step);
+        // Most passes leave most lines alone, so lines are compared by their fingerprints, and only new ones printed.
+        let mut before = Vec::new();
+        for PassRecord { name, function } in records {
+            let body = printer.body(function);
+            let items = body.items();
+            let after: Vec<u64> = items.iter().map(|item| body.fingerprint(item, HASHER.build_hasher())).collect();
+            if after == before {
+                continue;
             }
+            if wanted == Wanted::StepsAndLines {
+                history.weave(&difference(&before, &after), &body, items);
+            }
+            history.steps.push((name, function));
+            before = after;
         }
-        history
-    };
-    by_function.into_iter().map(history).collect()
+        histories.push(history);
+    }
+    histories
+}
+
+fn difference(before: &[u64], after: &[u64]) -> Diff {
+    let mut input = InternedInput::default();
+    input.update_before(before.iter().copied());
+    input.update_after(after.iter().copied());
+    Diff::compute(Algorithm::Myers, &input)
 }
 
 impl<'a> History<'a> {
@@ -55,17 +85,14 @@ impl<'a> History<'a> {
         self.steps[0].1
     }
 
-    /// Adds the next state, and returns whether it differs from the last.
-    fn weave(&mut self, after: Vec<text::Line>) -> bool {
-        let mut input = InternedInput::default();
-        // Of two quads that read the same, only their places in the source tell which one a pass removed.
-        input.update_before(self.lines.iter().filter(|line| line.died.is_none()).map(|line| (&*line.text, line.pos)));
-        input.update_after(after.iter().map(|line| (&*line.text, line.pos)));
-        let diff = Diff::compute(Algorithm::Myers, &input);
-
+    /// Adds the lines of the next step, whose `items` differ from the last one's by `diff`.
+    fn weave(&mut self, diff: &Diff, body: &Body<'_>, items: Vec<Item>) {
         let step = self.steps.len();
-        let mut new = (0..).zip(after).peekable();
-        let born = |(_, line): (u32, text::Line)| WovenLine { text: line.text, pos: line.pos, born: step, died: None };
+        let mut new = (0..).zip(items).peekable();
+        let born = |(_, item): (u32, Item)| {
+            let text::Line { text, pos, .. } = body.line(item);
+            WovenLine { text, pos, born: step, died: None }
+        };
         let mut old_index = 0;
         for mut line in std::mem::take(&mut self.lines) {
             if line.died.is_none() {
@@ -80,7 +107,6 @@ impl<'a> History<'a> {
             self.lines.push(line);
         }
         self.lines.extend(new.map(born));
-        diff.hunks().next().is_some()
     }
 
     /// Whether a step is shown whole. Giving everything new numbers changes every line, and means nothing.
@@ -105,7 +131,7 @@ pub fn listing(observed: &Observed<'_>) -> String {
     let mut text: String =
         observed.built.iter().map(|built| text::print(&built.unit, Some(observed.sources))).collect();
     let mut changes = String::new();
-    for history in histories(observed) {
+    for history in histories(observed, Wanted::StepsAndLines) {
         for (step, &(pass, _)) in history.steps.iter().enumerate() {
             changes += &format!("\n# ==== {}: {}\n", history.name, if step == 0 { "before any pass" } else { pass });
             let lines = history.changes(step);

@@ -3,14 +3,17 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
-import { REPOSITORY, inBrowsers, klc } from "./harness.mjs";
+import { REPOSITORY, inSharedTab, klc } from "./harness.mjs";
+
+/** A new query makes a browser load the page afresh. */
+let visits = 0;
 
 /** The address of the page for `files`, which is made when it is first wanted. */
 function explored(files, options = "") {
   const inputs = Object.keys(files).filter((name) => !name.endsWith(".h"));
   const make = () => klc(files, "explore", ...options.split(" ").filter(Boolean), ...inputs, "-o", "page.html");
   let url;
-  return (view = "") => (url ??= pathToFileURL(`${make()}/page.html`).href) + (view && `#${view}`);
+  return (view = "") => (url ??= pathToFileURL(`${make()}/page.html`).href) + `?${visits++}` + (view && `#${view}`);
 }
 
 const example = (name) => ({ [name]: fs.readFileSync(`${REPOSITORY}/tests/show/${name}`) });
@@ -50,7 +53,7 @@ async function runTo(tab, line, times = 1) {
   }
 }
 
-inBrowsers("the panes are linked", async (tab) => {
+inSharedTab("the panes are linked", async (tab) => {
   await tab.open(collatz());
   await tab.expect(openPanes, /^source quads assembly run$/);
   await showOnly(tab, "12345");
@@ -100,7 +103,7 @@ inBrowsers("the panes are linked", async (tab) => {
   assert.equal(await tab.text("#run .panel"), second);
 });
 
-inBrowsers("the address keeps the whole view", async (tab) => {
+inSharedTab("the address keeps the whole view", async (tab) => {
   const view = () => {
     const { fontSize, backgroundColor } = getComputedStyle(document.body);
     const values = [...document.querySelectorAll("section:not([hidden]) :is(select, input)")].map(({ value }) => value);
@@ -131,7 +134,8 @@ inBrowsers("the address keeps the whole view", async (tab) => {
   await tab.press("9");
   await tab.click("#assembly .row.lit", /idiv|sar|shr/);
   const instruction = await tab.text("footer");
-  await tab.open(await tab.expect(() => location.href, /select=instruction/));
+  await tab.expect(() => location.href, /select=instruction/);
+  await tab.page.reload();
   assert.equal(await tab.text("footer"), instruction);
 
   for (const select of [
@@ -148,7 +152,7 @@ inBrowsers("the address keeps the whole view", async (tab) => {
   }
 });
 
-inBrowsers("new data keeps the view, and leaves nothing behind", async (tab) => {
+inSharedTab("new data keeps the view, and leaves nothing behind", async (tab) => {
   await tab.open(collatz("panes=source,graph,assembly&line=9&size=16"));
   const counts = await tab.page.evaluate(() => {
     const before = document.querySelectorAll("*").length;
@@ -159,6 +163,18 @@ inBrowsers("new data keeps the view, and leaves nothing behind", async (tab) => 
   await tab.expect("#source .lit", /^9 n = 5 \* n/);
   await tab.expect(menus, /^steps$/);
   await tab.expect("#tokens, #elf", /^Tokensthe words that the lexer found \| ELFthe file, from its first byte$/);
+
+  // A pane whose data was left out asks for it, once, and waits.
+  await tab.page.evaluate(() => {
+    const whole = page;
+    window.requests = [];
+    host.incomplete = () => requests.push(() => show(whole));
+    show({ ...whole, builds: whole.builds.map((build) => ({ ...build, regions: [] })), omitted: { elf: true } });
+  });
+  await tab.press("e", "+");
+  await tab.expect(() => requests.length + document.querySelector("#elf").ariaBusy, /^1true$/);
+  await tab.page.evaluate(() => requests[0]());
+  await tab.expect("#elf .mark", /^48 /);
 });
 
 const deadStore = explored({
@@ -179,7 +195,7 @@ ${"    other = other * count + *words[count & 1];\n    words += other & 1;\n".re
 `,
 });
 
-inBrowsers("the note on a dead store leads to the pass that removed it", async (tab) => {
+inSharedTab("the note on a dead store leads to the pass that removed it", async (tab) => {
   await tab.open(deadStore());
   await tab.expect("#source .note", /^$/);
   await tab.click("#source .row", /\*seen = 1/);
@@ -250,7 +266,7 @@ int main(void) { return call(1.5f, 4294967295u) < 0; }
   "--trace",
 );
 
-inBrowsers("a trace shows values by their types", async (tab) => {
+inSharedTab("a trace shows values by their types", async (tab) => {
   await tab.open(typed("panes=source,run"));
   await runTo(tab, /short s/);
   await tab.expect("#run .variable", /^f = 1.5 \| s = unwritten \| u = unwritten \| shape = unwritten /);
@@ -289,7 +305,7 @@ int main(void) { return factorial(5) != 120; }
   "-O0 --trace",
 );
 
-inBrowsers("a recursion is in view on a projector", async (tab) => {
+inSharedTab("a recursion is in view on a projector", async (tab) => {
   await tab.resize(1280, 720);
   await tab.open(recursion());
   await runTo(tab, /return 1;/);
@@ -310,7 +326,7 @@ const twins = explored({
     "static int level;\n__attribute__((noinline)) static int helper(int x) { return (x ^ 222) - level--; }\nint other(int x) { return helper(x); }\n",
 });
 
-inBrowsers("static names that are alike keep their own code", async (tab) => {
+inSharedTab("static names that are alike keep their own code", async (tab) => {
   for (const level of [0, 1]) {
     await tab.open(twins(`panes=source,symbols,graph,assembly&level=${level}`));
     const rows = await tab.texts("#symbols .row");
@@ -325,13 +341,13 @@ inBrowsers("static names that are alike keep their own code", async (tab) => {
   }
 });
 
-inBrowsers("an instruction in Beside shows its own bits", async (tab) => {
+inSharedTab("an instruction in Beside shows its own bits", async (tab) => {
   await tab.open(optimisedCollatz("panes=assembly,other,bytes"));
   await tab.click("#other .row", /^mov rbp, rsp$/);
   await tab.expect("#bytes .instruction", /^48 ?89 ?e5 ?mov rbp, rsp \(-O0\)$/);
 });
 
-inBrowsers("Flow keeps its function, and can be fitted and zoomed", async (tab) => {
+inSharedTab("Flow keeps its function, and can be fitted and zoomed", async (tab) => {
   const width = () => tab.page.$eval("#graph svg", (svg) => svg.getScreenCTM().a);
   const scrolls = () =>
     ((it) => it.scrollHeight > it.clientHeight + 1 || it.scrollWidth > it.clientWidth + 1)(
@@ -354,7 +370,7 @@ inBrowsers("Flow keeps its function, and can be fitted and zoomed", async (tab) 
   assert.ok(Math.abs((await width()) / fitted - 1.25) < 0.02);
 });
 
-inBrowsers("labels, functions and the entry point stand for their code", async (tab) => {
+inSharedTab("labels, functions and the entry point stand for their code", async (tab) => {
   await tab.open(collatz("panes=quads,passes,assembly,elf"));
   await tab.click("#assembly .row", /^\.L1:$/);
   await tab.expect("#assembly .row.lit", /^\.L1: \| cmp[^|]* \| je [^|]*$/);
@@ -391,7 +407,7 @@ println(f"{items} {计算一个很长很长的名字(top(Stack { items }))}");
 `,
 });
 
-inBrowsers("names read as in the source, and fit their boxes", async (tab) => {
+inSharedTab("names read as in the source, and fit their boxes", async (tab) => {
   await tab.open(names("panes=symbols,quads,passes,graph&level=0&line=2"));
   await tab.expect("#quads .heading.lit, #passes .heading.lit, #passes .row:first-child", /function @"top<i64>"/);
   // The lists hold only the rows in view.
@@ -411,7 +427,7 @@ inBrowsers("names read as in the source, and fit their boxes", async (tab) => {
   await tab.expect(overflows, /^true$/);
 });
 
-inBrowsers("Esc closes the keys, and then clears the selection", async (tab) => {
+inSharedTab("Esc closes the keys, and then clears the selection", async (tab) => {
   await tab.open(optimisedCollatz("line=9"));
   await tab.press("?");
   await tab.expect("dialog[open] h2", /^Keys$/);
@@ -421,7 +437,7 @@ inBrowsers("Esc closes the keys, and then clears the selection", async (tab) => 
   await tab.expect("#source .lit", /^$/);
 });
 
-inBrowsers("buttons are large enough", async (tab) => {
+inSharedTab("buttons are large enough", async (tab) => {
   // Firefox cannot be told that it has a touch screen.
   const hasTouch = tab.browser === "chromium";
   await tab.page.setViewport({ width: 820, height: 1180, ...(hasTouch && { hasTouch }) });
@@ -445,7 +461,7 @@ const markup = explored(
   "--trace",
 );
 
-inBrowsers("source is always text", async (tab) => {
+inSharedTab("source is always text", async (tab) => {
   await tab.open(markup("step=9999"));
   await showOnly(tab, "123456789c0er");
   await tab.expect(() => document.title, /^<i>\.c · klc explore$/);
@@ -465,7 +481,7 @@ const assembly = explored(
   "--trace",
 );
 
-inBrowsers("assembly has the panes of the machine", async (tab) => {
+inSharedTab("assembly has the panes of the machine", async (tab) => {
   await tab.open(assembly());
   await tab.expect(openPanes, /^source assembly bytes run$/);
   await tab.expect("nav button:not([hidden])", /^Source \| Assembly \| Bytes \| ELF \| Run$/);
@@ -491,7 +507,7 @@ const long = explored(
   "-O0",
 );
 
-inBrowsers("a long program puts only what is in view on the page", async (tab) => {
+inSharedTab("a long program puts only what is in view on the page", async (tab) => {
   await tab.open(long("panes=source,tokens,tree,symbols,quads,passes,graph,intervals,assembly,other,bytes,elf"));
   await tab.page.focus("#source .list");
   await tab.press("End", "ArrowUp", "ArrowUp", "ArrowUp");

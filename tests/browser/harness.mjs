@@ -149,28 +149,43 @@ class Tab {
   }
 }
 
-/** Declares a test for each browser. It gets a new tab of 1600 by 900, and fails if the page throws. */
-export function inBrowsers(name, body) {
-  for (const browser of process.env.BROWSERS?.split(",") ?? Object.keys(LAUNCHERS)) {
-    test(`${name}, in ${browser}`, async () => {
-      if (!browsers.has(browser)) {
-        const launched = await LAUNCHERS[browser]();
-        browsers.set(browser, launched);
-        cleanUps.push(() => launched.close());
-      }
-      const page = await browsers.get(browser).newPage();
+async function browserCalled(name) {
+  if (!browsers.has(name)) {
+    const browser = await LAUNCHERS[name]();
+    browsers.set(name, browser);
+    cleanUps.push(() => browser.close());
+  }
+  return browsers.get(name);
+}
+
+function declare(name, body, { sharesTab }) {
+  for (const browserName of process.env.BROWSERS?.split(",") ?? Object.keys(LAUNCHERS)) {
+    test(`${name}, in ${browserName}`, async () => {
+      const browser = await browserCalled(browserName);
+      const page = sharesTab ? (await browser.pages())[0] : await browser.newPage();
       page.setDefaultTimeout(PATIENCE);
       const errors = [];
       page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
       try {
-        const tab = new Tab(page, browser);
+        const tab = new Tab(page, browserName);
         await tab.resize(1600, 900);
         await body(tab);
       } finally {
-        await page.close();
+        page.off("pageerror");
+        if (!sharesTab) await page.close();
         // What the page threw is the likely cause of any other failure.
         assert.deepEqual(errors, []);
       }
     });
   }
+}
+
+/** Declares a test for each browser. It gets a new tab of 1600 by 900, and fails if the page throws. */
+export function inBrowsers(name, body) {
+  declare(name, body, { sharesTab: false });
+}
+
+/** The same for a test that leaves nothing behind. A new tab is a new process, which takes longer than most tests. */
+export function inSharedTab(name, body) {
+  declare(name, body, { sharesTab: true });
 }

@@ -11,7 +11,7 @@ mod print;
 mod scan;
 
 pub use parse::{parse, parse_str};
-pub use print::{Line, Numbering, Printer, print};
+pub use print::{Body, Item, Line, Numbering, Printer, print};
 
 use super::{Attributes, Family, Flags, Linkage, MemoryOrder, Visibility};
 

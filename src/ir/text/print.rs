@@ -1,5 +1,8 @@
 //! Quads to text.
 
+use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
+
 use index_vec::{Idx, IndexVec, index_vec};
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::X87DoubleExtended;
@@ -96,36 +99,24 @@ impl<'a> Printer<'a> {
 
     /// The name of each temporary of `function`.
     pub fn temp_names(&self, function: &Function) -> IndexVec<TempId, String> {
+        let body = self.body(function);
+        function.temps.indices().map(|temp| body.temp(temp)).collect()
+    }
+
+    pub fn body(&'a self, function: &'a Function) -> Body<'a> {
         let quads = function.order.iter().flat_map(|&block| function.block_quads(block));
-        let numbers = self.numbers(function.temps.len(), quads.filter_map(Quad::defined));
-        let name = |(id, temp): (TempId, &Temp)| match temp.variable.map(|variable| &function.variables[variable].name)
-        {
-            Some(name) if !name.is_empty() && written(name) == **name => format!("{name}.{}", numbers[id] + 1),
-            _ => format!("t{}", numbers[id] + 1),
-        };
-        function.temps.iter_enumerated().map(name).collect()
+        Body {
+            printer: self,
+            function,
+            temps: self.numbers(function.temps.len(), quads.filter_map(Quad::defined)),
+            slots: slot_names(function),
+            blocks: self.numbers(function.blocks.len(), function.order.iter().copied()),
+        }
     }
 
     pub fn function_lines(&self, function: &Function) -> Vec<Line> {
-        let body = Body {
-            printer: self,
-            function,
-            temps: self.temp_names(function),
-            slots: slot_names(function),
-            blocks: self.numbers(function.blocks.len(), function.order.iter().copied()),
-        };
-        let plain = |text| Line { text, block: None, quad: None, pos: function.pos };
-        let mut lines: Vec<Line> = body.preamble().into_iter().map(plain).collect();
-        for &id in &function.order {
-            let block = &function.blocks[id];
-            let text = format!("{}:{}", body.operand(id.into()), if block.is_cold { " cold" } else { "" });
-            lines.push(Line { text, block: Some(id), quad: None, pos: Pos::NONE });
-            for index in block.range().filter(|&index| function.quads[index].op != Op::Nop) {
-                let text = body.quad(&function.quads[index]);
-                lines.push(Line { text, block: Some(id), quad: Some(index), pos: function.positions[index] });
-            }
-        }
-        lines
+        let body = self.body(function);
+        body.items().into_iter().map(|item| body.line(item)).collect()
     }
 
     pub fn function(&self, function: &Function, sources: Option<&Sources>) -> String {
@@ -227,16 +218,95 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// The names within one function.
-struct Body<'a> {
+/// A [`Line`] before it is put into words.
+pub enum Item {
+    Preamble(String),
+    Label(BlockId),
+    Quad { block: BlockId, index: usize },
+}
+
+/// Prints the lines of one function.
+pub struct Body<'a> {
     printer: &'a Printer<'a>,
     function: &'a Function,
-    temps: IndexVec<TempId, String>,
+    temps: IndexVec<TempId, usize>,
     slots: IndexVec<SlotId, String>,
     blocks: IndexVec<BlockId, usize>,
 }
 
 impl Body<'_> {
+    pub fn items(&self) -> Vec<Item> {
+        let mut items: Vec<Item> = self.preamble().into_iter().map(Item::Preamble).collect();
+        for &block in &self.function.order {
+            let indices = self.function.blocks[block].range().filter(|&index| self.function.quads[index].op != Op::Nop);
+            items.push(Item::Label(block));
+            items.extend(indices.map(|index| Item::Quad { block, index }));
+        }
+        items
+    }
+
+    pub fn line(&self, item: Item) -> Line {
+        let function = self.function;
+        match item {
+            Item::Preamble(text) => Line { text, block: None, quad: None, pos: function.pos },
+            Item::Label(block) => {
+                let text =
+                    format!("L{}:{}", self.blocks[block], if function.blocks[block].is_cold { " cold" } else { "" });
+                Line { text, block: Some(block), quad: None, pos: Pos::NONE }
+            }
+            Item::Quad { block, index } => {
+                let text = self.quad(&function.quads[index]);
+                Line { text, block: Some(block), quad: Some(index), pos: function.positions[index] }
+            }
+        }
+    }
+
+    /// A hash of all that an item's line says, and of its place in the source. It takes far less time than the line.
+    pub fn fingerprint(&self, item: &Item, mut hasher: impl Hasher) -> u64 {
+        let function = self.function;
+        discriminant(item).hash(&mut hasher);
+        match *item {
+            Item::Preamble(ref text) => text.hash(&mut hasher),
+            Item::Label(block) => (self.blocks[block], function.blocks[block].is_cold).hash(&mut hasher),
+            Item::Quad { index, .. } => {
+                let quad @ Quad { op, ty, flags, alias, arg1, arg2, result } = function.quads[index];
+                let result_type = quad.defined().map(|temp| function.temps[temp].ty);
+                (function.positions[index], op, ty, flags, alias, result_type).hash(&mut hasher);
+                for operand in [arg1, arg2, result] {
+                    self.hash_operand(operand, &mut hasher);
+                }
+            }
+        }
+        hasher.finish()
+    }
+
+    fn hash_operand(&self, operand: Operand, hasher: &mut impl Hasher) {
+        let (function, kind) = (self.function, operand.kind());
+        discriminant(&kind).hash(hasher);
+        match kind {
+            OperandKind::None | OperandKind::Small(_) | OperandKind::Symbol(_) => operand.hash(hasher),
+            OperandKind::Temp(temp) => (self.temps[temp], self.variable_name(temp)).hash(hasher),
+            OperandKind::Constant(constant) => function.constants[constant].hash(hasher),
+            OperandKind::Slot(slot) => self.slots[slot].hash(hasher),
+            OperandKind::Block(block) => self.blocks[block].hash(hasher),
+            OperandKind::Assembly(_) => self.operand(operand).hash(hasher),
+            OperandKind::List(_) => {
+                for &item in function.list(operand) {
+                    self.hash_operand(item, hasher);
+                }
+            }
+        }
+    }
+
+    fn variable_name(&self, temp: TempId) -> &str {
+        self.function.temps[temp].variable.map_or("", |variable| &self.function.variables[variable].name)
+    }
+
+    fn temp(&self, temp: TempId) -> String {
+        let (name, number) = (self.variable_name(temp), self.temps[temp] + 1);
+        if !name.is_empty() && written(name) == name { format!("{name}.{number}") } else { format!("t{number}") }
+    }
+
     /// The heading, the slots in use, and the labels.
     fn preamble(&self) -> Vec<String> {
         let function = self.function;
@@ -314,7 +384,7 @@ impl Body<'_> {
     fn operand(&self, operand: Operand) -> String {
         match operand.kind() {
             OperandKind::None => String::new(),
-            OperandKind::Temp(temp) => self.temps[temp].clone(),
+            OperandKind::Temp(temp) => self.temp(temp),
             OperandKind::Small(value) => value.to_string(),
             OperandKind::Constant(constant) => self.constant(self.function.constants[constant], operand),
             OperandKind::Slot(slot) => format!("&{}", written(&self.slots[slot])),

@@ -117,7 +117,7 @@ impl Build {
         for (function, title) in level.functions.iter().zip(titles.of_functions(level)) {
             let rows = function.rows(&mut encodings.writer);
             uses.add(function, &rows, build.functions.len(), build.code.len());
-            build.add_function(function, title, rows, &level.positions, encodings);
+            build.add_function(function, title, rows, level, encodings);
         }
         for routine in &level.routines {
             build.add_routine(routine, &level.positions, encodings);
@@ -128,7 +128,9 @@ impl Build {
             build.add_routine(&routine, &level.positions, encodings);
         }
         build.symbols = uses.symbols(level, &mut encodings.writer);
-        build.regions = build.regions(level);
+        if !level.omitted.elf {
+            build.regions = build.regions(level);
+        }
         build
     }
 
@@ -167,7 +169,7 @@ impl Build {
         function: &FunctionCode<'a>,
         title: String,
         rows: Vec<Row<'a>>,
-        positions: &Positions<'_>,
+        Level { positions, omitted, .. }: &Level<'_>,
         encodings: &mut Encodings,
     ) {
         let (first_quad, first_instruction) = (self.quads.len(), self.code.len());
@@ -190,7 +192,7 @@ impl Build {
             quads: first_quad..self.quads.len(),
             code: first_instruction..self.code.len(),
             blocks,
-            lifetimes: lifetimes(function, &mut encodings.writer),
+            lifetimes: if omitted.intervals { Vec::new() } else { lifetimes(function, &mut encodings.writer) },
             slots: slots.collect(),
         });
     }
@@ -228,5 +230,8 @@ impl Build {
 
 /// A line of quads without the spaces that put its types in a column.
 pub fn unaligned(line: &str) -> String {
-    line.rsplit_once(")  ").map_or_else(|| line.to_owned(), |(quad, types)| format!("{quad}) {}", types.trim_start()))
+    match line.rsplit_once(')') {
+        Some((quad, types)) if types.starts_with("  ") => [quad, ") ", types.trim_start()].concat(),
+        _ => line.to_owned(),
+    }
 }

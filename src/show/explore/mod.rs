@@ -19,6 +19,7 @@ use serde::Serialize;
 use super::code::FunctionCode;
 use super::disassembly::Routine;
 use super::instruction::Syntax;
+use super::passes::Wanted;
 use super::{Observed, code, disassembly, front, passes};
 use build::Build;
 use encodings::Encodings;
@@ -52,7 +53,29 @@ pub enum Form {
     #[default]
     Page,
     /// Only the JSON, for a page that is already open.
-    Data,
+    Data(Omitted),
+}
+
+/// The panes whose data is left out. It takes several times as long to make as the program takes to compile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Omitted {
+    passes: bool,
+    intervals: bool,
+    bytes: bool,
+    elf: bool,
+}
+
+impl Omitted {
+    /// `panes` is a list such as `source,quads,bytes`.
+    pub fn all_but(panes: &str) -> Omitted {
+        let is_closed = |id| panes.split(',').all(|open| open != id);
+        Omitted {
+            passes: is_closed("passes"),
+            intervals: is_closed("intervals"),
+            bytes: is_closed("bytes"),
+            elf: is_closed("elf"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,15 +99,17 @@ struct Level<'a> {
     routines: Vec<Routine<'a>>,
     /// In the order of the source.
     histories: Vec<passes::History<'a>>,
+    omitted: Omitted,
 }
 
 impl<'a> Level<'a> {
-    fn new(observed: &'a Observed<'a>, source: &'a PageText) -> Level<'a> {
+    fn new(observed: &'a Observed<'a>, source: &'a PageText, omitted: Omitted) -> Level<'a> {
         let positions = Positions::new(source, observed.sources);
-        let mut histories = passes::histories(observed);
+        let wanted = if omitted.passes { Wanted::Steps } else { Wanted::StepsAndLines };
+        let mut histories = passes::histories(observed, wanted);
         histories.sort_by_key(|history| positions.get(history.first().pos));
         let (functions, routines) = (code::users_functions(observed), disassembly::routines(observed));
-        Level { observed, positions, functions, routines, histories }
+        Level { observed, positions, functions, routines, histories, omitted }
     }
 }
 
@@ -96,6 +121,7 @@ struct Page<'a> {
     source: &'a PageText,
     tokens: Vec<Token<'a>>,
     tree: Vec<Node<'a>>,
+    omitted: Omitted,
     is_compiled: bool,
     /// At `-O0`, and optimised. The second is empty if klc compiled nothing.
     builds: [Build; 2],
@@ -142,16 +168,17 @@ struct WovenLine {
 /// The page for two builds of one program. It fails if a trace does, or if there is too much to show.
 pub fn explore(unoptimised: &Observed<'_>, optimised: &Observed<'_>, options: ExploreOptions) -> io::Result<String> {
     let source = PageText::new(unoptimised);
-    let plain = Level::new(unoptimised, &source);
+    let omitted = if let Form::Data(omitted) = options.form { omitted } else { Omitted::default() };
+    let plain = Level::new(unoptimised, &source, omitted);
     if plain.routines.iter().map(|routine| routine.lines.len()).sum::<usize>() > MAX_GIVEN_INSTRUCTIONS {
         let limit =
             format!("a page holds at most {MAX_GIVEN_INSTRUCTIONS} instructions of a file; `--emit asm` has no limit");
         return Err(io::Error::other(limit));
     }
     let is_compiled = !unoptimised.units.is_empty();
-    let fast = is_compiled.then(|| Level::new(optimised, &source));
+    let fast = is_compiled.then(|| Level::new(optimised, &source, omitted));
     let chosen = fast.as_ref().filter(|_| options.optimised);
-    let (titles, mut encodings) = (Titles::new(&plain), Encodings::new(options.syntax));
+    let (titles, mut encodings) = (Titles::new(&plain), Encodings::new(options.syntax, omitted));
     let mut build = |level: &Level<'_>| Build::new(level, &titles, &mut encodings);
 
     let page = Page {
@@ -159,6 +186,7 @@ pub fn explore(unoptimised: &Observed<'_>, optimised: &Observed<'_>, options: Ex
         source: &source,
         tokens: tokens(unoptimised, &plain.positions),
         tree: tree(unoptimised, &plain.positions),
+        omitted,
         is_compiled,
         builds: [build(&plain), fast.as_ref().map(build).unwrap_or_default()],
         chosen: usize::from(chosen.is_some()),
@@ -168,7 +196,7 @@ pub fn explore(unoptimised: &Observed<'_>, optimised: &Observed<'_>, options: Ex
     };
     match options.form {
         Form::Page => html(&page),
-        Form::Data => Ok(serde_json::to_string(&page)?),
+        Form::Data(_) => Ok(serde_json::to_string(&page)?),
     }
 }
 

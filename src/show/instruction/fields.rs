@@ -110,7 +110,8 @@ impl Splitter<'_> {
 
     /// Explains `count` bits of a byte, after the first `skip`.
     fn bits(&mut self, byte: u8, skip: usize, count: usize, meaning: impl Into<String>) {
-        let pattern = format!("{:.<8}", ".".repeat(skip) + &format!("{byte:08b}")[skip..skip + count]);
+        let digit = |at: usize| if byte & 0x80 >> at == 0 { '0' } else { '1' };
+        let pattern = (0..8).map(|at| if (skip..skip + count).contains(&at) { digit(at) } else { '.' }).collect();
         self.field().bits.push((pattern, meaning.into()));
     }
 

@@ -53,7 +53,13 @@ fn has_signed_immediate(instruction: &Instruction) -> bool {
 
 /// Bytes as `48 01 d8`.
 pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    let mut text = String::with_capacity(3 * bytes.len());
+    for &byte in bytes {
+        text.extend([DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)], b' '].map(char::from));
+    }
+    text.pop();
+    text
 }
 
 /// Where the encoding keeps an operand that is a register or in memory.

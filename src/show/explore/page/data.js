@@ -7,7 +7,7 @@
 /** @typedef {{quads: Span, successors: number[]}} Block */
 /** @typedef {{name: string, stays: {rows: Span, place: string, spilled: boolean}[], uses: number[]}} Lifetime */
 /** @typedef {{kind: string, bytes: number[], bits: [string, string][]}} Field */
-/** @typedef {{mnemonic: string, operands: string, sentence: string, effects: string[], fields: number[]}} Encoding */
+/** @typedef {{mnemonic: string, operands: string, size: number, sentence: string, effects: string[], fields: number[]}} Encoding */
 /** @typedef {QuadLine & {born: number, died: ?number}} WovenLine */
 /** @typedef {{title: string, passes: [string, boolean][], lines: WovenLine[]}} PassHistory */
 /**
@@ -87,6 +87,7 @@
  * @property {{name: string, start: number}[]} files
  * @property {Token[]} tokens
  * @property {TreeNode[]} tree
+ * @property {Record<string, boolean | undefined>} omitted For some panes' ids, whether their data was left out.
  * @property {boolean} isCompiled Whether klc compiled the program, and was not just given its assembly or its bytes.
  * @property {Build[]} builds At -O0, and optimised. The second is empty if klc compiled nothing.
  * @property {number} chosen The build that the page opens with, and that was traced.
@@ -120,6 +121,7 @@ const EMPTY_PAGE = {
   files: [],
   tokens: [],
   tree: [],
+  omitted: {},
   isCompiled: true,
   builds: LEVELS.map(() => ({ symbols: [], functions: [], quads: [], code: [], regions: [], fates: [] })),
   chosen: 1,
@@ -228,5 +230,5 @@ function instructionText(instruction) {
 
 /** In bytes. @param {Instruction} instruction */
 function instructionSize(instruction) {
-  return page.encodings[instruction.encoding].fields.reduce((sum, field) => sum + page.fields[field].bytes.length, 0);
+  return page.encodings[instruction.encoding].size;
 }

@@ -104,7 +104,8 @@ class List {
   /** Draws again if a row has come into view that does not exist. */
   fill() {
     const { start, end } = this.rowsAround(0);
-    if (start < this.drawn.start || this.drawn.end < end) this.draw();
+    // The rows of a list that is hidden may be those of an older program.
+    if (this.element.clientHeight > 0 && (start < this.drawn.start || this.drawn.end < end)) this.draw();
   }
 
   draw() {

@@ -227,7 +227,13 @@ function explanation(build, instruction) {
   const touched = ["Reads", "Writes", "Flags:"].map((heading, at) => `${heading} ${effects[at]}.`).join(" ");
   const chips = fields.map((number) => fieldChip(page.fields[number]));
   const level = build === shownBuild() ? "" : ` (${LEVELS[page.builds.indexOf(build)]})`;
-  const heading = element("div", "instruction", ...chips, span("", ` ${instructionText(instruction)}`), span("faint", level));
+  const heading = element(
+    "div",
+    "instruction",
+    ...chips,
+    span("", ` ${instructionText(instruction)}`),
+    span("faint", level),
+  );
   return [heading, element("p", "", sentence), element("table", "", ...bitRows), element("p", "faint", touched)];
 }
 

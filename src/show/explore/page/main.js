@@ -25,6 +25,7 @@
  * @property {PaneKind[]} [panes]
  * @property {string[]} [first] The panes that are open unless the address names some.
  * @property {HTMLElement[]} [tools] For the header.
+ * @property {() => void} [incomplete] Told when a pane is open whose data was left out. See `wantedPanes`.
  * @property {() => void} [navigated] Told when the tab gets a new address, before the view follows that.
  */
 
@@ -51,6 +52,8 @@ let host = {};
 let panes = [];
 /** Whether no program has been shown since the address came from outside. */
 let isAddressNew = true;
+/** The last page that the host was told is incomplete. @type {Page | undefined} */
+let incompletePage;
 
 /** @param {string} selector */
 function part(selector) {
@@ -134,7 +137,7 @@ function newPane(kind) {
   return { ...kind, section, heading, toggle: button(kind.title, "", () => setOpen(kind.id, Boolean(section.hidden))) };
 }
 
-/** The ids of the panes that are wanted, of which some may not apply to this program. */
+/** The ids of the panes that are wanted, of which some may not apply to this program. klc may omit the rest. */
 function wantedPanes() {
   const usual = [
     "source",
@@ -167,7 +170,11 @@ function refresh() {
   const columns = clamp(Math.floor(innerWidth / (LEAST_PANE_WIDTH * remInPixels())), 1, open.length);
   const rows = Math.max(1, Math.ceil(open.length / columns));
   part("main").style.cssText = `--rows: ${rows}; --columns: ${Math.ceil(open.length / rows)}`;
-  open.forEach(refreshView);
+  open.filter(({ id }) => !page.omitted[id]).forEach(refreshView);
+  if (incompletePage !== page && open.some(({ id }) => page.omitted[id])) {
+    incompletePage = page;
+    host.incomplete?.();
+  }
 }
 
 /** @param {Pane} pane @param {boolean} isWanted */
@@ -175,6 +182,7 @@ function refreshFrame({ toggle, section, heading, key, title, applies, ...pane }
   const about = typeof pane.about === "string" ? pane.about : pane.about();
   toggle.hidden = applies?.() === false;
   section.hidden = toggle.hidden || !isWanted;
+  section.ariaBusy = String(page.omitted[pane.id] === true);
   toggle.ariaPressed = String(!section.hidden);
   toggle.title = `${about || title} (key ${key})`;
   if (heading.textContent !== title + about) heading.replaceChildren(element("h2", "", title), element("p", "", about));

@@ -168,6 +168,10 @@ function selectionSummary() {
   const [first] = choice.spans;
   const place = first && `${locate(first.start).file}:${locate(first.start).line}`;
   const fate = code.length === 0 && selectedFate();
-  const outcome = fate ? span("", "no code: ", fateNote(fate)) : choice.region && code.length === 0 ? "" : amounts.join(", ");
+  const outcome = fate
+    ? span("", "no code: ", fateNote(fate))
+    : choice.region && code.length === 0
+      ? ""
+      : amounts.join(", ");
   return [place, choice.description, outcome].filter(Boolean).flatMap((part, at) => (at > 0 ? [" · ", part] : part));
 }
