@@ -59,3 +59,6 @@ pub const FREE_TABLE_ENTRIES: i64 = 3;
 /// many masks.
 pub const MIN_CASES_PER_MASK: usize = 3;
 pub const MAX_MASKS: usize = 2;
+
+/// How many levels of logic on the bits of floats stay in vector registers: `copysign` has two.
+pub const MAX_FLOAT_LOGIC_DEPTH: u32 = 2;

@@ -66,6 +66,57 @@ impl Selector<'_> {
         self.push(self.sse(Form::Binary, op, Width::of(ty)), result, value, mask);
     }
 
+    /// Whether a cast to a float is of logic on the bits of floats, as `copysign` is. Vector registers can do that
+    /// logic themselves, which saves the trip to an integer register and back.
+    pub fn masks_floats(&self, cast: &Quad) -> bool {
+        cast.ty.is_integer()
+            && self.result_type(cast).is_float()
+            && self.is_logic_on_floats(cast.arg1, tuning::MAX_FLOAT_LOGIC_DEPTH)
+    }
+
+    fn is_logic_on_floats(&self, operand: Operand, depth: u32) -> bool {
+        let Some(quad) = self.sole_definition(operand) else { return false };
+        let is_in_vector = |input: Operand| {
+            self.function.as_int(input).is_some()
+                || self.cast_float(input).is_some()
+                || depth > 1 && self.is_logic_on_floats(input, depth - 1)
+        };
+        matches!(quad.op, Op::And | Op::Or | Op::Xor) && is_in_vector(quad.arg1) && is_in_vector(quad.arg2)
+    }
+
+    /// The float whose bits an integer is.
+    fn cast_float(&self, operand: Operand) -> Option<Operand> {
+        let (quad, _) = self.definition(operand)?;
+        if quad.op == Op::Bitcast && quad.ty.is_float() { Some(quad.arg1) } else { None }
+    }
+
+    pub fn mask_floats(&mut self, cast: &Quad) {
+        let result = self.result(cast);
+        self.logic_on_floats(cast.arg1, self.result_type(cast), result);
+    }
+
+    fn logic_on_floats(&mut self, operand: Operand, ty: Type, result: Value) {
+        let quad = self.sole_definition(operand).expect("`is_logic_on_floats` has seen it");
+        let op = match quad.op {
+            Op::And => ANDPS,
+            Op::Or => ORPS,
+            _ => XORPS,
+        };
+        let [left, right] = [quad.arg1, quad.arg2].map(|input| {
+            if let Some(bits) = self.function.as_int(input) {
+                let lane = bits as u64 & u64::MAX >> (64 - ty.bits());
+                return self.repeated(ty.vector(16).expect("floats have vectors"), lane.into());
+            }
+            if let Some(float) = self.cast_float(input) {
+                return self.value(float, ty);
+            }
+            let inner = self.fresh(Class::Float);
+            self.logic_on_floats(input, ty, inner);
+            inner
+        });
+        self.push(self.sse(Form::Binary, op, Width::Xmm), result, left, right);
+    }
+
     /// `minsd a, b` is exactly `a < b ? a : b`, NaNs and zeros included. Tells whether a select is that or its twin.
     pub fn minimum_or_maximum(&mut self, select: &Quad, if_true: Operand, if_false: Operand, result: Value) -> bool {
         let Some((test, _)) = self.definition(select.arg1) else { return false };

@@ -231,6 +231,7 @@ impl<'a> Selector<'a> {
             Load => self.load(quad),
             Store => self.store(quad),
             Select => self.select(quad),
+            Bitcast if self.masks_floats(quad) => self.mask_floats(quad),
             Copy | Bitcast | IntToPointer | PointerToInt => self.copy(quad),
             Truncate if quad.ty.is_integer() => self.copy(quad),
             _ if quad.ty.is_vector() => self.vector_op(quad),

@@ -22,6 +22,7 @@ impl Simplifier<'_> {
                 Some(quad.arg1)
             }
             Op::X86 => self.shift_by_constant(quad, to),
+            Op::Insert => self.splat_of_inserts(quad),
             Op::Extract => self.known_lane(ty, quad.arg1, quad.arg2.as_small()? as u32),
             Op::Shuffle if to == ty => {
                 let lanes = self.function.lanes_of(quad)?;
@@ -55,6 +56,20 @@ impl Simplifier<'_> {
         let (value, count) = (self.convert(Op::Bitcast, from, value, ty), self.function.int(lane, count as i64));
         let shifted = self.compute(Quad::new(op, ty, value, count, Operand::NONE), ty);
         Some(self.convert(Op::Bitcast, ty, shifted, to))
+    }
+
+    /// `{x, x, x, x}` arrives as an insert for each lane.
+    fn splat_of_inserts(&mut self, last: &Quad) -> Option<Operand> {
+        let (ty, [vector, scalar]) = (last.ty, self.arms(last));
+        if last.arg1.as_small()? as u32 != ty.lanes() - 1 {
+            return None;
+        }
+        for index in 0..ty.lanes() - 1 {
+            if self.known_lane(ty, vector, index)? != scalar {
+                return None;
+            }
+        }
+        Some(self.compute(Quad::new(Op::Splat, ty, scalar, Operand::NONE, Operand::NONE), ty))
     }
 
     /// The scalar that was put in lane `index` of a vector.
