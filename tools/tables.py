@@ -106,56 +106,103 @@ def log_gamma_slope(z: mpf) -> mpf:
     return mp.loggamma(2 + z) / z if z else 1 - mp.euler
 
 
-@dataclass
-class Terms:
-    """How long each series is."""
-
-    factorials: int
-    odd_numbers: int
-    erf: int
-    erfc: int
-    log_gamma: int
-    stirling: int
+def define_split(source: Source, name: str, ty: FloatType, value: mpf, high: mpf) -> None:
+    source.define(f"{name}_HIGH", ty.literal(high))
+    source.define(f"{name}_LOW", f"({ty.literal(value - high)})")
 
 
-def constants(path: str, ty: FloatType, terms: Terms, erfc_limit: int, exp_step_bits: int) -> Source:
+def common_constants(path: str, ty: FloatType, exp_step_bits: int) -> Source:
     source = Source(path)
-    named = {
-        "PI": mp.pi,
-        "LN_2": mp.ln2,
-        "LN_10": mp.ln10,
-        "LOG2_E": 1 / mp.ln2,
-        "LOG10_E": 1 / mp.ln10,
-        "STIRLING_CONSTANT": (mp.log(2 * mp.pi) - 1) / 2,
-    }
-    for name, value in named.items():
-        source.define(name, f"((pair){ty.pair(value)})")
-
+    source.define("PI", f"((pair){ty.pair(mp.pi)})")
+    source.define("STIRLING_CONSTANT", f"((pair){ty.pair((mp.log(2 * mp.pi) - 1) / 2)})")
     high = multiple(mp.ln2, -42)
-    source.define("LN_2_HIGH", ty.literal(high))
-    source.define("LN_2_LOW", f"({ty.literal(rounded(mp.ln2 - high, DOUBLE.bits))})")
-    high = rounded(mp.ln2 / 128, exp_step_bits)
-    source.define("EXP_STEP_HIGH", ty.literal(high))
-    source.define("EXP_STEP_LOW", f"({ty.literal(mp.ln2 / 128 - high)})")
-    if ty == DOUBLE:
-        high = rounded(mp.pi / 64, 29)
-        middle = rounded(mp.pi / 64 - high, 29)
-        source.define("SINE_STEP_HIGH", ty.literal(high))
-        source.define("SINE_STEP_MIDDLE", f"({ty.literal(middle)})")
-        source.define("SINE_STEP_LOW", f"({ty.literal(mp.pi / 64 - high - middle)})")
+    define_split(source, "LN_2", ty, high + rounded(mp.ln2 - high, DOUBLE.bits), high)
+    define_split(source, "EXP_STEP", ty, mp.ln2 / 128, rounded(mp.ln2 / 128, exp_step_bits))
+    return source
 
-    erfc_ends = [mpf(3) / 4 - mpf(6) / (x + 3) for x in (1, erfc_limit)]
+
+def short_pair(value: mpf) -> str:
+    return f"{{{DOUBLE.parts(value, rounded(value, 26))}}}"
+
+
+def double_constants() -> Source:
+    source = common_constants("c/src/math/double/constants.h", DOUBLE, 34)
+    source.define("LOG_PI", f"((pair){DOUBLE.pair(mp.log(mp.pi))})")
+    for name, value in {"PI": mp.pi, "LOG2_E": 1 / mp.ln2, "LOG10_E": 1 / mp.ln10}.items():
+        source.define(f"SHORT_{name}", f"((pair){short_pair(value)})")
+    step = mp.log10(2) / 128
+    define_split(source, "EXP10_STEP", DOUBLE, step, rounded(step, 34))
+    high = rounded(mp.pi / 64, 29)
+    middle = rounded(mp.pi / 64 - high, 29)
+    define_split(source, "SINE_STEP", DOUBLE, mp.pi / 64 - middle, high)
+    source.define("SINE_STEP_MIDDLE", f"({DOUBLE.literal(middle)})")
+    source.define("WHOLE_PI", f"{int(mp.nint(mp.ldexp(mp.pi, 62))):#x}")
+    return source
+
+
+def long_double_constants() -> Source:
+    source = common_constants("c/src/math/long_double/constants.h", LONG_DOUBLE, 42)
+    for name, value in {"LN_2": mp.ln2, "LN_10": mp.ln10, "LOG2_E": 1 / mp.ln2, "LOG10_E": 1 / mp.ln10}.items():
+        source.define(name, f"((pair){LONG_DOUBLE.pair(value)})")
+    erfc_ends = [mpf(3) / 4 - mpf(6) / (x + 3) for x in (1, 108)]
     tables = {
-        "inverse_factorials": [1 / mp.factorial(i) for i in range(terms.factorials)],
-        "inverse_odd_numbers": [mpf(1) / (2 * i + 1) for i in range(terms.odd_numbers)],
+        "inverse_factorials": [1 / mp.factorial(i) for i in range(16)],
+        "inverse_odd_numbers": [mpf(1) / (2 * i + 1) for i in range(6)],
         "arctangents": [mp.atan(mpf(i) / 32) for i in range(33)],
-        "erf_terms": interpolate(lambda square: mp.erf(mp.sqrt(square)) / mp.sqrt(square), mpf(0), mpf(1), terms.erf),
-        "erfc_terms": interpolate(scaled_erfc, erfc_ends[0], erfc_ends[1], terms.erfc),
-        "log_gamma_terms": interpolate(log_gamma_slope, mpf(-0.5), mpf(0.5), terms.log_gamma),
-        "stirling_terms": [mp.bernoulli(n) / (n * (n - 1)) for n in range(2, 2 * terms.stirling + 1, 2)],
+        "erf_terms": interpolate(lambda square: mp.erf(mp.sqrt(square)) / mp.sqrt(square), mpf(0), mpf(1), 15),
+        "erfc_terms": interpolate(scaled_erfc, erfc_ends[0], erfc_ends[1], 29),
+        "log_gamma_terms": interpolate(log_gamma_slope, mpf(-0.5), mpf(0.5), 24),
+        "stirling_terms": [mp.bernoulli(n) / (n * (n - 1)) for n in range(2, 25, 2)],
     }
     for name, values in tables.items():
-        source.table(name, map(ty.pair, values))
+        source.table(name, map(LONG_DOUBLE.pair, values))
+    return source
+
+
+def piece(function: Callable[[mpf], mpf], centre: mpf, low: mpf, high: mpf) -> str:
+    """A `struct piece`, for offsets from `low` to `high`."""
+    value = function(centre)
+
+    def slope(offset: mpf) -> mpf:
+        # The middle node may be the centre itself.
+        offset = offset or mp.ldexp(1, -150)
+        return (function(centre + offset) - value) / offset
+
+    first, *terms = interpolate(slope, low, high, 9)
+    higher = ", ".join(DOUBLE.literal(term) if abs(term) > mp.ldexp(1, -100) else "0" for term in terms)
+    return f"{{{DOUBLE.pair(value)}, {short_pair(first)}, {{{higher}}}}}"
+
+
+def pieces(
+    function: Callable[[mpf], mpf], first: float, last: float, origin: float, direction: int = 1, key_bits: int = 5
+) -> list[str]:
+    """A piece for each key from `first` to `last`."""
+    rows, key = [], mpf(first)
+    while key <= last:
+        fraction, exponent = mp.frexp(key)
+        above = mp.ldexp(1, exponent - key_bits)
+        below = above / 2 if fraction == 0.5 else above
+        centre = (key - origin) * direction
+        # A piece at zero is fitted evenly, so that an odd function stays odd.
+        ends = [-above / 2, above / 2] if centre == 0 else sorted([-below / 2 * direction, above / 2 * direction])
+        rows.append(piece(function, centre, ends[0], ends[1]))
+        key += above
+    return rows
+
+
+def piece_tables() -> Source:
+    source = Source("c/src/math/pieces.c")
+    tables = {
+        "atan": pieces(mp.atan, 0.5, 64, 0.5),
+        "asin": pieces(mp.asin, 1 / 64, 1, 1, -1),
+        "tanh": pieces(mp.tanh, 0.5, 20, 0.5),
+        "cbrt": pieces(mp.cbrt, 1, 8, 0),
+        "erf": pieces(mp.erf, 0.5, 6.5, 0.5, key_bits=6),
+        "erfc": pieces(lambda x: mp.erfc(x) * mp.exp(x * x), 0.5, 28, 0),
+        "log_gamma": pieces(mp.loggamma, 0.5, 16, 0, key_bits=6),
+    }
+    for name, rows in tables.items():
+        source.table(f"__klc_{name}_pieces", rows)
     return source
 
 
@@ -276,9 +323,10 @@ def characters() -> list[Source]:
 
 def main() -> int:
     sources = [
-        constants("c/src/math/double_constants.h", DOUBLE, Terms(14, 5, 13, 23, 21, 9), 28, 34),
-        constants("c/src/math/long_double_constants.h", LONG_DOUBLE, Terms(16, 6, 15, 29, 24, 12), 108, 42),
+        double_constants(),
+        long_double_constants(),
         double_tables(),
+        piece_tables(),
         inverse_turn(),
         powers_of_ten(),
     ]

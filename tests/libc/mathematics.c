@@ -103,11 +103,14 @@ static long double any_argument(enum type type, int range) {
         FLT_MIN, DBL_MIN, LDBL_MIN, 88.7,    709.7,   710.4,    11356.5};
     long double fraction = next() * 0x1p-64L, sign = below(2) ? 1 : -1;
     int lowest = formats[type].lowest;
-    switch (below(10)) {
+    switch (below(12)) {
     case 0: return sign * PICK(specials);
     case 1: return sign * ldexpl(fraction, lowest + (int)below(formats[type].highest - lowest));
     case 2: return sign * ldexpl(fraction, (int)below(140) - 70);
     case 3: return below(3) + sign * ldexpl(fraction, -(int)below(64));
+    /* Beside the places where one entry of a table gives way to the next, and beside the zeros of sine and cosine. */
+    case 10: return sign * ldexpl(below(128) + ldexpl(fraction - 0.5L, -(int)below(64)), -(int)below(12));
+    case 11: return sign * M_PI_2l * (next() >> (24 + below(40)));
     case 4:
     case 5: return sign * ldexpl(fraction * range, -(int)below(10));
     default: return sign * fraction * range;

@@ -2,7 +2,7 @@
 #include "../cases.h"
 #include <math.h>
 
-#define CASE(name, low, high, call) \
+#define DEFINE(name, low, high, call, count) \
     static uint64_t run_##name(long rounds) { \
         static double arguments[4096]; \
         for (int i = 0; i < 4096; i++) arguments[i] = low + (high - low) * (next() * 0x1p-32); \
@@ -12,33 +12,52 @@
             sum += call; \
             (void)y; \
         } \
-        return (uint64_t)fabs(sum / rounds); \
+        return (uint64_t)(fabs(sum / rounds) / 4); \
     }
 
-CASE(exp, -10, 5, exp(x))
-CASE(log, 0, 1000, log(x))
-CASE(log10, 0, 1000, log10(x))
-CASE(pow, 0, 3, pow(x, y))
-CASE(sin, -10, 12, sin(x))
-CASE(sincos, -10, 12, sin(x) + cos(x))
-CASE(tan, 0, 1.5, tan(x))
-CASE(atan2, -10, 12, atan2(y, x))
-CASE(acos, -1, 1, acos(x))
-CASE(tanh, -2, 3, tanh(x))
-CASE(cbrt, 0, 1000, cbrt(x))
-CASE(hypot, -10, 10, hypot(x, y))
-CASE(fmod, 1, 1000, fmod(x * 100, y))
-CASE(floor, -100, 1000, floor(x))
-CASE(round, -100, 1000, round(x))
-CASE(erf, -2, 3, erf(x))
-CASE(expf, -10, 2, expf((float)x))
-CASE(logf, 0, 1000, logf((float)x))
-CASE(sinf, -10, 12, sinf((float)x))
-CASE(powf, 0, 3, powf((float)x, (float)y))
-CASE(powl, 0, 3, (double)powl(x, y))
+#define ROW(name, low, high, call, count) {#name, run_##name, count},
 
-#define ROW(name, rounds) {#name, run_##name, rounds}
-CASES(ROW(exp, 5000), ROW(log, 5000), ROW(log10, 3000), ROW(pow, 2000), ROW(sin, 2000), ROW(sincos, 2000),
-      ROW(tan, 2000), ROW(atan2, 1000), ROW(acos, 2000), ROW(tanh, 2000), ROW(cbrt, 2000), ROW(hypot, 2000),
-      ROW(fmod, 1000), ROW(floor, 10000), ROW(round, 5000), ROW(erf, 1000), ROW(expf, 5000), ROW(logf, 5000),
-      ROW(sinf, 3000), ROW(powf, 3000), ROW(powl, 100))
+#define UNARY(F, name, low, high) F(name, low, high, name(x), 2000) F(name##f, low, high, name##f((float)x), 2000)
+#define BINARY(F, name, low, high) \
+    F(name, low, high, name(x, y), 1000) F(name##f, low, high, name##f((float)x, (float)y), 1000)
+
+#define FUNCTIONS(F) \
+    UNARY(F, exp, -10, 5) \
+    UNARY(F, exp2, -10, 5) \
+    UNARY(F, exp10, -5, 2) \
+    UNARY(F, expm1, -2, 3) \
+    UNARY(F, log, 0, 1000) \
+    UNARY(F, log2, 0, 1000) \
+    UNARY(F, log10, 0, 1000) \
+    UNARY(F, log1p, -1, 3) \
+    BINARY(F, pow, 0, 3) \
+    UNARY(F, sin, -10, 12) \
+    UNARY(F, cos, -10, 12) \
+    UNARY(F, tan, -1.4, 1.5) \
+    UNARY(F, asin, -0.9, 1) \
+    UNARY(F, acos, -1, 1) \
+    UNARY(F, atan, -5, 10) \
+    BINARY(F, atan2, -10, 12) \
+    UNARY(F, sinh, -4, 5) \
+    UNARY(F, cosh, -4, 5) \
+    UNARY(F, tanh, -2, 3) \
+    UNARY(F, asinh, -5, 10) \
+    UNARY(F, acosh, 1, 10) \
+    UNARY(F, atanh, -0.9, 1) \
+    UNARY(F, cbrt, 0, 1000) \
+    BINARY(F, hypot, -10, 10) \
+    UNARY(F, erf, -2, 3) \
+    UNARY(F, erfc, -2, 6) \
+    UNARY(F, lgamma, 0, 30) \
+    UNARY(F, tgamma, 0.1, 5) \
+    F(sincos, -10, 12, sin(x) + cos(x) + 1, 1000) \
+    F(sincos_1e7, 1e6, 1e7, sin(x) + cos(x) + 1, 1000) \
+    F(sin_1e20, 1e9, 1e20, sin(x) + 1, 500) \
+    F(sin_small, 0, 0.7, sin(x), 2000) \
+    F(fmod, 1, 1000, fmod(x * 100, y), 1000) \
+    F(floor, -100, 1000, floor(x), 10000) \
+    F(round, -100, 1000, round(x), 5000) \
+    F(powl, 0, 3, (double)powl(x, y), 100)
+
+FUNCTIONS(DEFINE)
+CASES(FUNCTIONS(ROW))

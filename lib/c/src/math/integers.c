@@ -65,8 +65,7 @@ static uint64_t bits_of_inverse_turn(int from) {
 
 /* Payne and Hanek, "Radian reduction for trigonometric functions" (1983). The early bits of 1 / (2 pi) would give only
  * whole turns and the late ones next to nothing, so four words of it, chosen by the exponent, are enough. */
-struct turns __klc_to_turns(long double angle, int step_bits) {
-    struct binary x = unpack_long_double(angle);
+struct turns __klc_to_turns(struct binary x, bool is_negative, int step_bits) {
     uint64_t fraction[4];
     uint128 carry = 0;
     for (int i = 3; i >= 0; i--, carry >>= 64) {
@@ -78,14 +77,13 @@ struct turns __klc_to_turns(long double angle, int step_bits) {
     unsigned steps = (unsigned)((fraction[0] + step / 2) / step);
     fraction[0] -= steps * step;
     bool falls_short = fraction[0] >> 63;
-    for (int i = 0; falls_short && i < 4; i++) fraction[i] = ~fraction[i];
+    for (int i = 0; i < 4; i++) fraction[i] ^= -(uint64_t)falls_short;
 
     /* No long double is so near a step that the first two words are zero. */
     uint128 top = (uint128)fraction[0] << 64 | fraction[1];
     int zeros = leading_zeros_128(top);
     top = top << zeros | ((uint128)fraction[2] << 64 | fraction[3]) >> (128 - zeros);
-    long double unit = ldexpl(falls_short != (angle < 0) ? -1 : 1, -64 - zeros);
-    return (struct turns){angle < 0 ? -steps : steps, (uint64_t)(top >> 64) * unit, (uint64_t)top * unit * 0x1p-64L};
+    return (struct turns){top, -128 - zeros, falls_short != is_negative, is_negative ? -steps : steps};
 }
 
 /* (high * 2^128 + low) * 2^exponent. */

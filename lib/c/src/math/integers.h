@@ -3,14 +3,17 @@
 #include "../number/number.h"
 #include <fenv.h>
 
-/* A whole number of steps, and a rest of at most half a step either way: (high + low) turns. */
+/* A whole number of steps, and a rest of at most half a step either way: rest * 2^exponent turns. The top bit of
+ * `rest` is set. */
 struct turns {
+    uint128 rest;
+    int exponent;
+    bool is_negative;
     unsigned steps;
-    long double high, low;
 };
 
 /* Divides an angle of at least 1/64 radian into steps, of which a turn has 2^step_bits. */
-struct turns __klc_to_turns(long double angle, int step_bits);
+struct turns __klc_to_turns(struct binary angle, bool is_negative, int step_bits);
 
 /* x * y + z with one rounding. None of them is zero. */
 long double __klc_multiply_add(struct binary x, struct binary y, bool is_product_negative, struct binary z,

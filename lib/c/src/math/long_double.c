@@ -1,12 +1,10 @@
 /* Mathematics for long double. The kernels work as those for double do, and use its tables, which have bits to spare.
  */
 #define REAL_BITS 80
-#define WITH_SIGN_NAME lgammal_r
 #include "double_tables.h"
 #include "integers.h"
-#include "pair.h"
-
-#include "long_double_constants.h"
+#include "long_double/constants.h"
+#include "long_double/wide_pair.h"
 
 /* 2^(steps / 128) * e^r */
 static struct scaled exp_kernel(pair x) {
@@ -53,8 +51,10 @@ struct angle {
 
 static struct angle reduce(real x) {
     if (magnitude(x) < 0.02f) return (struct angle){0, single(x)};
-    struct turns turns = __klc_to_turns(x, SINE_STEP_BITS + 1);
-    return (struct angle){turns.steps, multiply((pair){turns.high, turns.low}, times_exactly(PI, 2))};
+    struct turns turns = __klc_to_turns(unpack_long_double(x), x < 0, SINE_STEP_BITS + 1);
+    real unit = (1 - 2 * turns.is_negative) * power_of_two(turns.exponent);
+    pair rest = {(uint64_t)(turns.rest >> 64) * (unit * 0x1p64L), (uint64_t)turns.rest * unit};
+    return (struct angle){turns.steps, multiply(rest, times_exactly(PI, 2))};
 }
 
 static pair sine_of_steps(unsigned steps) {
@@ -74,6 +74,6 @@ static pair sine_kernel(struct angle angle, int quarter_turns) {
 }
 
 #include "generic/exact.h"
-#include "generic/exponential.h"
-#include "generic/special.h"
-#include "generic/trigonometric.h"
+#include "long_double/exponential.h"
+#include "long_double/special.h"
+#include "long_double/trigonometric.h"

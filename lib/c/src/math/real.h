@@ -1,6 +1,6 @@
-/* The floating type that a file works in. The mathematics is written once, over `real`, in the headers of generic/.
- * float.c, double.c and long_double.c each set REAL_BITS, include those headers, and add what their type does its own
- * way.
+/* The floating type that a file works in. What is the same for all three is written once, over `real`, in the headers
+ * of generic/. float.c, double.c and long_double.c each set REAL_BITS, include those headers, and add what their type
+ * does its own way.
  *
  * A function works to some 8 bits more than its type has and rounds once, so its error is little over half an ulp. */
 #pragma once
@@ -11,6 +11,7 @@
 
 #if REAL_BITS == 32
 typedef float real;
+typedef double wider;
 #define NAME(function) function##f
 #define LIMIT(name) FLT_##name
 #define REAL_TYPE FLOAT
@@ -21,6 +22,7 @@ static inline real with_sign(real x, real sign) {
 }
 #elif REAL_BITS == 64
 typedef double real;
+typedef long double wider;
 #define NAME(function) function
 #define LIMIT(name) DBL_##name
 #define REAL_TYPE DOUBLE
@@ -30,7 +32,7 @@ static inline real with_sign(real x, real sign) {
     return from_bits((bits_of(x) & ~(1UL << 63)) | (bits_of(sign) & 1UL << 63));
 }
 #else
-typedef long double real;
+typedef long double real, wider;
 #define NAME(function) function##l
 #define LIMIT(name) LDBL_##name
 #define REAL_TYPE LONG_DOUBLE

@@ -55,6 +55,13 @@ real NAME(modf)(real x, real *whole) {
 
 static inline bool is_ordinary(real x) { return isfinite(x) && x != 0; }
 
+/* The result of the same function in the next wider type, which may be out of this one's range. */
+__attribute__((unused)) static real narrowed(wider x) {
+    real result = (real)x;
+    if (UNLIKELY(!is_ordinary(result)) && isfinite(x) && x != 0) errno = ERANGE;
+    return result;
+}
+
 static inline struct binary unpack(real x) {
     return REAL_TYPE == LONG_DOUBLE ? unpack_long_double(x) : unpack_double((double)x);
 }

@@ -1,20 +1,10 @@
-/* Exponentials, logarithms, powers and the hyperbolic functions, from two kernels that the type provides:
+/* Exponentials, logarithms, powers and the hyperbolic functions, from two kernels of long_double.c:
  *   struct scaled exp_kernel(pair x)   for |x| up to EXP_RANGE
  *   pair log_kernel(real x)            for finite x above 0, normalised, and precise enough for pow */
-#include "../pair.h"
+#include "../generic/unusual.h"
+#include "wide_pair.h"
 
-/* Beyond this, e^x and e^-x overflow and vanish. */
-#define EXP_RANGE ((real)(0.7 * (HIGHEST_EXPONENT + PRECISION + 2)))
-/* Below this, x^2 is lost beside 1; above its inverse, 1 is lost beside x^2. */
-#define NEGLIGIBLE power_of_two(-(PRECISION / 2 + 6))
-/* Above this, e^-x is lost beside 1. */
-#define EXP_SWAMPS ((real)(0.7 * (PRECISION + 10)))
-
-COLD static real exp_out_of_range(real x) {
-    return isnan(x) ? x + x : isinf(x) ? MAX(x, 0) : x > 0 ? overflow(1) : underflow(1);
-}
-
-NOINLINE real NAME(exp)(real x) {
+NOINLINE real expl(real x) {
     return LIKELY(magnitude(x) < EXP_RANGE) ? unscaled(exp_kernel(single(x))) : exp_out_of_range(x);
 }
 
@@ -29,8 +19,8 @@ INLINE real exp_of_multiple(real x, pair log_of_base) {
                                                        : exp_out_of_range(x);
 }
 
-NOINLINE real NAME(exp2)(real x) { return exp_of_multiple(x, LN_2); }
-NOINLINE real NAME(exp10)(real x) { return exp_of_multiple(x, LN_10); }
+NOINLINE real exp2l(real x) { return exp_of_multiple(x, LN_2); }
+NOINLINE real exp10l(real x) { return exp_of_multiple(x, LN_10); }
 
 /* For |x| up to twice EXP_SWAMPS. */
 INLINE pair expm1_pair(real x) {
@@ -43,9 +33,9 @@ INLINE pair expm1_pair(real x) {
     return add(times_exactly(power.value, power_of_two(power.exponent)), single(-1));
 }
 
-NOINLINE real NAME(expm1)(real x) {
-    if (!(magnitude(x) < EXP_SWAMPS)) return x < 0 ? -1 : NAME(exp)(x);
-    return magnitude(x) < LIMIT(EPSILON) / 4 ? x : rounded(expm1_pair(x));
+NOINLINE real expm1l(real x) {
+    if (!(magnitude(x) < EXP_SWAMPS)) return x < 0 ? -1 : expl(x);
+    return magnitude(x) < LDBL_EPSILON / 4 ? x : rounded(expm1_pair(x));
 }
 
 /* e^|x| / 2, which may be finite when e^|x| is not. */
@@ -55,44 +45,41 @@ NOINLINE static real half_exp(real x) {
     return unscaled((struct scaled){power.value, power.exponent - 1});
 }
 
-NOINLINE real NAME(sinh)(real x) {
+NOINLINE real sinhl(real x) {
     if (magnitude(x) < NEGLIGIBLE) return x;
     if (!(magnitude(x) < EXP_SWAMPS)) return with_sign(half_exp(x), x);
     pair less_one = expm1_pair(magnitude(x));
     return with_sign(rounded(add(less_one, divide(less_one, add(less_one, single(1))))) / 2, x);
 }
 
-NOINLINE real NAME(cosh)(real x) {
+NOINLINE real coshl(real x) {
     if (!(magnitude(x) < EXP_SWAMPS)) return half_exp(x);
     struct scaled up = exp_kernel(single(x)), down = exp_kernel(single(-x));
     return rounded(add(times_exactly(up.value, power_of_two(up.exponent - 1)),
                        times_exactly(down.value, power_of_two(down.exponent - 1))));
 }
 
-NOINLINE real NAME(tanh)(real x) {
+NOINLINE real tanhl(real x) {
     if (!(magnitude(x) >= NEGLIGIBLE)) return x;
     if (magnitude(x) >= EXP_SWAMPS / 2) return with_sign(1, x);
     pair less_one = expm1_pair(2 * magnitude(x));
     return with_sign(rounded(divide(less_one, add(less_one, single(2)))), x);
 }
 
-static inline bool has_logarithm(real x) { return LIKELY(x > 0 && x <= LIMIT(MAX)); }
-COLD static real no_logarithm(real x) { return x == 0 ? pole(-1) : x < 0 ? -domain_error() : x + x; }
-
 NOINLINE static pair log_of_pair(pair x) {
     pair result = log_kernel(x.high);
     return ordered_sum(result.high, result.low + x.low / x.high);
 }
 
-NOINLINE real NAME(log)(real x) { return has_logarithm(x) ? rounded(rough_log_kernel(x)) : no_logarithm(x); }
-NOINLINE real NAME(log2)(real x) {
+NOINLINE real logl(real x) { return has_logarithm(x) ? rounded(rough_log_kernel(x)) : no_logarithm(x); }
+NOINLINE real log2l(real x) {
     return has_logarithm(x) ? rounded(multiply(rough_log_kernel(x), LOG2_E)) : no_logarithm(x);
 }
-NOINLINE real NAME(log10)(real x) {
+NOINLINE real log10l(real x) {
     return has_logarithm(x) ? rounded(multiply(rough_log_kernel(x), LOG10_E)) : no_logarithm(x);
 }
 
-NOINLINE real NAME(log1p)(real x) {
+NOINLINE real log1pl(real x) {
     if (magnitude(x) < NEGLIGIBLE) return x - x * x / 2;
     return has_logarithm(1 + x) ? rounded(log_of_pair(exact_sum(1, x))) : no_logarithm(1 + x);
 }
@@ -103,10 +90,10 @@ NOINLINE static real inverse_hyperbolic(real x, real sign) {
     return rounded(log_of_pair(add(single(x), square_root(add(exact_product(x, x), single(sign))))));
 }
 
-real NAME(asinh)(real x) { return magnitude(x) < NEGLIGIBLE ? x : with_sign(inverse_hyperbolic(magnitude(x), 1), x); }
-real NAME(acosh)(real x) { return x < 1 ? -domain_error() : x == 1 ? 0 : inverse_hyperbolic(x, -1); }
+real asinhl(real x) { return magnitude(x) < NEGLIGIBLE ? x : with_sign(inverse_hyperbolic(magnitude(x), 1), x); }
+real acoshl(real x) { return x < 1 ? -domain_error() : x == 1 ? 0 : inverse_hyperbolic(x, -1); }
 
-real NAME(atanh)(real x) {
+real atanhl(real x) {
     if (!(magnitude(x) >= NEGLIGIBLE)) return x;
     if (magnitude(x) >= 1) return magnitude(x) == 1 ? pole(x) : -domain_error();
     return rounded(log_of_pair(divide(exact_sum(1, x), exact_sum(1, -x)))) / 2;
@@ -119,35 +106,17 @@ INLINE real ordinary_power(real x, real y) {
                                                         : exp_out_of_range(exponent.high);
 }
 
-/* Any power this high of anything but 1 overflows or vanishes. */
-#define HUGE_POWER power_of_two(PRECISION + 20)
-
-/* The cases of C17 F.10.4.4. */
-NOINLINE static real unusual_power(real x, real y) {
-    if (y == 0 || x == 1) return 1;
-    if (isnan(x) || isnan(y)) return x + y;
-    bool is_whole = NAME(trunc)(y) == y, is_odd = is_whole && NAME(trunc)(y / 2) != y / 2,
-         is_large = (magnitude(x) > 1) == (y > 0);
-    real sign = is_odd ? with_sign(1, x) : 1;
-    if (magnitude(x) == 1 && is_whole) return sign;
-    if (x == 0 && y < 0 && isfinite(y)) return pole(sign);
-    if (x == 0 || isinf(x) || isinf(y)) return sign * (is_large ? (real)INFINITY : 0);
-    if (x < 0 && !is_whole) return -domain_error();
-    if (magnitude(y) >= HUGE_POWER) return is_large ? overflow(1) : underflow(1);
-    return sign * NAME(pow)(magnitude(x), y);
-}
-
 NOINLINE static real any_power(real x, real y) {
     return has_logarithm(x) && LIKELY(magnitude(y) < HUGE_POWER) ? ordinary_power(x, y) : unusual_power(x, y);
 }
 
 /* Small enough to inline, so that pow(x, 2) costs one multiplication. */
-real NAME(pow)(real x, real y) { return y == 2 && isnormal(x * x) ? x * x : any_power(x, y); }
+real powl(real x, real y) { return y == 2 && isnormal(x * x) ? x * x : any_power(x, y); }
 
-NOINLINE real NAME(cbrt)(real x) {
+NOINLINE real cbrtl(real x) {
     if (!is_ordinary(x)) return x + x;
-    int exponent = (NAME(ilogb)(x) + 3 * 6000) / 3 - 6000;
-    real cube = NAME(scalbn)(magnitude(x), -3 * exponent);
+    int exponent = (ilogbl(x) + 3 * 6000) / 3 - 6000;
+    real cube = scalbnl(magnitude(x), -3 * exponent);
     /* A parabola through the roots of 1, 3.375 and 8 is right to 3%. Each of Halley's steps cubes the error. */
     real root = 0.7400f + cube * (0.2746f - 0.01463f * cube);
     for (int i = 0; i < 2; i++) root *= (root * root * root + 2 * cube) / (2 * root * root * root + cube);
@@ -166,11 +135,11 @@ NOINLINE static real extreme_hypot(real x, real y) {
     if (x == 0 && y == 0) return 0;
     int exponent = MAX(raw_exponent(x), raw_exponent(y));
     exponent = MIN(MAX(exponent, LOWEST_EXPONENT), HIGHEST_EXPONENT - 1);
-    real result = NAME(hypot)(x * power_of_two(-exponent), y * power_of_two(-exponent)) * power_of_two(exponent);
+    real result = hypotl(x * power_of_two(-exponent), y * power_of_two(-exponent)) * power_of_two(exponent);
     return isinf(result) ? overflow(1) : result;
 }
 
-NOINLINE real NAME(hypot)(real x, real y) {
+NOINLINE real hypotl(real x, real y) {
     real size = magnitude(x) + magnitude(y);
     return LIKELY(size > 1e-100 && size < 1e100) ? ordinary_hypot(x, y) : extreme_hypot(x, y);
 }

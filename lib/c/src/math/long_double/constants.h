@@ -2,7 +2,7 @@
  * Chebyshev nodes of its interval, with the fewest terms that keep the relative error below 2^-73.
  * tools/tables.py computes the numbers. */
 #pragma once
-#include "pair.h"
+#include "../pair.h"
 
 #define PI ((pair){0x1.921fb54442d1846ap1L, -0x1.d9cceba3f91f1976p-65L})
 #define LN_2 ((pair){0x1.62e42fefa39ef358p-1L, -0x1.b0e2633fe0684a86p-67L})

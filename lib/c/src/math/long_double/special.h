@@ -1,5 +1,6 @@
-/* The error and gamma functions. The type's constants define the polynomials. */
-#include "../pair.h"
+/* The error and gamma functions. constants.h has the polynomials. */
+#include "../generic/unusual.h"
+#include "wide_pair.h"
 
 #define POLYNOMIAL(x, terms, precise) polynomial(x, terms, 1, COUNT_OF(terms), precise)
 
@@ -21,7 +22,7 @@ static real less_erfc(real whole, real x) {
     return rounded(add(single(whole), times_exactly(tail.value, -power_of_two(tail.exponent))));
 }
 
-real NAME(erf)(real x) {
+real erfl(real x) {
     if (isnan(x) || x == 0) return x;
     /* The low part of a product near underflow would be lost. */
     if (magnitude(x) < 1 / (HUGE_POWER * HUGE_POWER))
@@ -29,12 +30,12 @@ real NAME(erf)(real x) {
     return magnitude(x) < 1 ? rounded(small_erf(x)) : with_sign(less_erfc(1, magnitude(x)), x);
 }
 
-real NAME(erfc)(real x) {
+real erfcl(real x) {
     if (!(magnitude(x) >= 1)) return rounded(add(single(1), negated(small_erf(x))));
     if (x < 0) return less_erfc(2, -x);
     if (x * x >= EXP_RANGE) return isinf(x) ? 0 : underflow(1);
     struct scaled result = large_erfc(x);
-    return NAME(scalbn)(rounded(result.value), result.exponent);
+    return scalbnl(rounded(result.value), result.exponent);
 }
 
 enum { STIRLING_FROM = 12 };
@@ -54,7 +55,7 @@ static pair stirling(real x) {
 /* log|gamma(x)|, for x that is no pole and is short of overflow. */
 static pair log_gamma(real x) {
     if (x >= STIRLING_FROM) return stirling(x);
-    real nearest = NAME(round)(x), z = x - nearest;
+    real nearest = roundl(x), z = x - nearest;
     if (x <= -STIRLING_FROM) {
         /* The reflection formula, with pi z / sin(pi z) written as gamma(1 + z) gamma(1 - z). */
         pair factors = multiply(exact_product(z, x), multiply(exact_sum(1, z), exact_sum(1, -z)));
@@ -69,25 +70,18 @@ static pair log_gamma(real x) {
     return add(log_gamma_near_two(z), times_exactly(log_of_magnitude(normalised(factors)), n < 2 ? -1 : 1));
 }
 
-static bool is_gamma_pole(real x) { return x <= 0 && NAME(trunc)(x) == x; }
-static bool is_gamma_negative(real x) {
-    return signbit(x) && (x == 0 || (!is_gamma_pole(x) && (long)NAME(floor)(x) % 2));
-}
-
-real WITH_SIGN_NAME(real x, int *sign) {
+real lgammal_r(real x, int *sign) {
     *sign = !isnan(x) && is_gamma_negative(x) ? -1 : 1;
     if (!isfinite(x)) return x * x;
     if (is_gamma_pole(x)) return pole(1);
-    /* Near the zeros between the poles the terms cancel, so a double borrows precision. */
-    if (REAL_TYPE == DOUBLE && x < -2) return (real)lgammal_r(x, sign);
     if (x < HUGE_POWER) return rounded(log_gamma(x)) + 0;
     real result = rounded(multiply(single(x / HUGE_POWER), add(log_of_pair(single(x)), single(-1)))) * HUGE_POWER;
     return isinf(result) ? overflow(1) : result;
 }
 
-real NAME(lgamma)(real x) { return WITH_SIGN_NAME(x, &signgam); }
+real lgammal(real x) { return lgammal_r(x, &signgam); }
 
-real NAME(tgamma)(real x) {
+real tgammal(real x) {
     if (is_gamma_pole(x)) return x == 0 ? pole(x) : domain_error();
     if (!(x < EXP_RANGE)) return exp_out_of_range(x);
     pair logarithm = log_gamma(x);

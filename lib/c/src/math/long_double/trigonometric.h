@@ -1,28 +1,27 @@
-/* The circular functions and their inverses. The type provides, for finite x:
+/* The circular functions and their inverses. long_double.c provides, for finite x:
  *   struct angle reduce(real x)                        x as a number of equal steps and a small rest
  *   pair sine_kernel(struct angle, int quarter_turns)  the sine of that angle plus some quarter turns */
-#include "../pair.h"
+#include "../generic/unusual.h"
+#include "wide_pair.h"
 
-COLD static real no_angle(real x) { return isnan(x) ? x + x : -domain_error(); }
-
-NOINLINE real NAME(sin)(real x) {
+NOINLINE real sinl(real x) {
     if (UNLIKELY(magnitude(x) < NEGLIGIBLE)) return x;
     return LIKELY(isfinite(x)) ? rounded(sine_kernel(reduce(x), 0)) : no_angle(x);
 }
 
-NOINLINE real NAME(cos)(real x) { return LIKELY(isfinite(x)) ? rounded(sine_kernel(reduce(x), 1)) : no_angle(x); }
+NOINLINE real cosl(real x) { return LIKELY(isfinite(x)) ? rounded(sine_kernel(reduce(x), 1)) : no_angle(x); }
 
-NOINLINE void NAME(sincos)(real x, real *sine, real *cosine) {
+NOINLINE void sincosl(real x, real *sine, real *cosine) {
     if (UNLIKELY(!isfinite(x) || magnitude(x) < NEGLIGIBLE)) {
-        *sine = NAME(sin)(x), *cosine = NAME(cos)(x);
+        *sine = sinl(x), *cosine = cosl(x);
         return;
     }
     struct angle angle = reduce(x);
     *sine = rounded(sine_kernel(angle, 0)), *cosine = rounded(sine_kernel(angle, 1));
 }
 
-NOINLINE real NAME(tan)(real x) {
-    if (UNLIKELY(!isfinite(x) || magnitude(x) < NEGLIGIBLE)) return NAME(sin)(x);
+NOINLINE real tanl(real x) {
+    if (UNLIKELY(!isfinite(x) || magnitude(x) < NEGLIGIBLE)) return sinl(x);
     struct angle angle = reduce(x);
     return rounded(divide(normalised(sine_kernel(angle, 0)), normalised(sine_kernel(angle, 1))));
 }
@@ -51,12 +50,12 @@ NOINLINE static real angle_of(pair y, pair x, bool is_left) {
     return sum.high + (sum.low + (half_turns * PI.low + sign * angle.low));
 }
 
-real NAME(atan)(real x) {
+real atanl(real x) {
     if (!(magnitude(x) >= NEGLIGIBLE)) return x;
     return with_sign(angle_of(single(MIN(magnitude(x), HUGE_POWER)), single(1), false), x);
 }
 
-NOINLINE real NAME(atan2)(real y, real x) {
+NOINLINE real atan2l(real y, real x) {
     if (UNLIKELY(isnan(x) || isnan(y))) return x + y;
     real rise = magnitude(y), run = magnitude(x);
     if (UNLIKELY(isinf(x) || isinf(y))) rise = isinf(y) != 0, run = isinf(x) != 0;
@@ -72,12 +71,12 @@ INLINE pair other_side(real x) {
     return magnitude(x) == 1 ? single(0) : square_root(add(single(1), negated(exact_product(x, x))));
 }
 
-NOINLINE real NAME(asin)(real x) {
+NOINLINE real asinl(real x) {
     if (!(magnitude(x) >= NEGLIGIBLE)) return x;
     return magnitude(x) > 1 ? domain_error() : with_sign(angle_of(single(magnitude(x)), other_side(x), false), x);
 }
 
-NOINLINE real NAME(acos)(real x) {
+NOINLINE real acosl(real x) {
     if (!(magnitude(x) <= 1)) return isnan(x) ? x + x : domain_error();
     return angle_of(other_side(x), single(magnitude(x)), x < 0);
 }
