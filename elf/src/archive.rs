@@ -83,6 +83,11 @@ impl<'a> Archive<'a> {
     }
 
     fn list(&mut self, name: &[u8], member: usize) {
+        // `name@@VERSION` is what plain `name` means.
+        let name = match name.iter().position(|&byte| byte == b'@') {
+            Some(at) if name[at..].starts_with(b"@@") => &name[..at],
+            _ => name,
+        };
         if *self.index.entry(name.into()).or_insert(member) != member {
             self.repeats.entry(name.into()).or_default().push(member);
         }

@@ -149,11 +149,39 @@ pub struct Symbol<'a> {
     pub binding: Binding,
     pub visibility: Visibility,
     pub definition: Definition,
+    /// The definition is a *resolver*, which the dynamic linker calls to choose the function: `STT_GNU_IFUNC`.
+    pub is_indirect: bool,
 }
 
 impl<'a> Symbol<'a> {
     pub fn new(name: impl Into<Cow<'a, str>>, binding: Binding, definition: Definition) -> Symbol<'a> {
-        Symbol { name: name.into(), binding, visibility: Visibility::Default, definition }
+        Symbol { name: name.into(), binding, visibility: Visibility::Default, definition, is_indirect: false }
+    }
+}
+
+/// A symbol's name taken apart: `name`, `name@VERSION`, or `name@@VERSION` for the version that plain `name` means.
+pub(crate) struct VersionedName<'a> {
+    pub base: &'a str,
+    pub version: Option<&'a str>,
+    pub is_default: bool,
+}
+
+impl VersionedName<'_> {
+    pub fn of(name: &str) -> VersionedName<'_> {
+        let Some((base, rest)) = name.split_once('@') else {
+            return VersionedName { base: name, version: None, is_default: true };
+        };
+        let version = Some(rest.trim_start_matches('@')).filter(|version| !version.is_empty());
+        VersionedName { base, version, is_default: rest.starts_with('@') }
+    }
+}
+
+/// The name that a symbol answers to: `name` for `name@@VERSION`.
+#[inline]
+pub(crate) fn without_default_version(name: &str) -> &str {
+    match name.split_once('@') {
+        Some((base, rest)) if rest.starts_with('@') => base,
+        _ => name,
     }
 }
 
@@ -226,7 +254,7 @@ pub enum RelocationKind {
     Relative32,
     Relative16,
     Relative8,
-    /// `R_X86_64_PLT32`: in a static executable, the same as [`Self::Relative32`].
+    /// `R_X86_64_PLT32`: [`Self::Relative32`], but to a stub if the function is found at run time.
     Call32,
     /// `R_X86_64_GOTPCREL`: GOT + G + A - P.
     GotRelative32,
@@ -240,7 +268,7 @@ pub enum RelocationKind {
     GotBase64,
     /// `R_X86_64_GOTOFF64`: S + A - GOT.
     FromGot64,
-    /// `R_X86_64_PLTOFF64`: in a static executable, the same as [`Self::FromGot64`].
+    /// `R_X86_64_PLTOFF64`: [`Self::FromGot64`], but to a stub in the same way.
     CallFromGot64,
     /// `R_X86_64_GOT64`: G + A.
     GotEntry64,

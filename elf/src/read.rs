@@ -9,12 +9,12 @@ use object::{LittleEndian, SectionIndex, SymbolIndex};
 
 use crate::*;
 
-type Elf = FileHeader64<LittleEndian>;
+pub(crate) type Elf = FileHeader64<LittleEndian>;
 type Header = SectionHeader64<LittleEndian>;
-const LE: LittleEndian = LittleEndian;
+pub(crate) const LE: LittleEndian = LittleEndian;
 
 /// The largest alignment that gcc accepts.
-const MAX_ALIGN: u64 = 1 << 28;
+pub(crate) const MAX_ALIGN: u64 = 1 << 28;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ReadError {
@@ -22,6 +22,8 @@ pub enum ReadError {
     Corrupt(String),
     /// What the file is or uses, such as `a thin archive`.
     Unsupported(String),
+    /// Where and how a script is wrong.
+    Syntax(String),
 }
 
 impl fmt::Display for ReadError {
@@ -29,6 +31,7 @@ impl fmt::Display for ReadError {
         match self {
             ReadError::Corrupt(why) => write!(f, "the file is damaged ({why})"),
             ReadError::Unsupported(what) => write!(f, "{what} is not supported"),
+            ReadError::Syntax(fault) => f.write_str(fault),
         }
     }
 }
@@ -51,7 +54,13 @@ pub(crate) fn unsupported<T>(what: impl Into<String>) -> Result<T, ReadError> {
 
 /// Reads a relocatable object. Messages call it `name`.
 pub fn read_object<'a>(name: &str, bytes: &'a [u8]) -> Result<Object<'a>, ReadError> {
-    let headers = file_header(bytes)?.sections(LE, bytes)?;
+    let header = file_header(bytes)?;
+    match header.e_type(LE) {
+        elf::ET_REL => {}
+        elf::ET_DYN | elf::ET_EXEC => return unsupported("linking with a shared library or an executable"),
+        _ => return corrupt("it is not a relocatable object"),
+    }
+    let headers = header.sections(LE, bytes)?;
     let symbols = headers.symbols(LE, bytes, elf::SHT_SYMTAB)?;
     let object = Object { name: name.to_owned().into(), ..Object::default() };
     let mut reader = Reader { bytes, headers, symbols, ids: Vec::new(), object };
@@ -87,7 +96,7 @@ fn migrate(object: &mut Object<'_>) {
     }
 }
 
-fn file_header(bytes: &[u8]) -> Result<&Elf, ReadError> {
+pub(crate) fn file_header(bytes: &[u8]) -> Result<&Elf, ReadError> {
     match bytes {
         [0x7f, b'E', b'L', b'F', 1, ..] => return unsupported("a 32-bit object"),
         [0x7f, b'E', b'L', b'F', _, 2, ..] => return unsupported("an object for another processor than x86-64"),
@@ -97,12 +106,10 @@ fn file_header(bytes: &[u8]) -> Result<&Elf, ReadError> {
         _ => return unsupported("an object in another format than ELF"),
     }
     let header = Elf::parse(bytes)?;
-    match header.e_type(LE) {
-        _ if header.e_machine(LE) != elf::EM_X86_64 => unsupported("an object for another processor than x86-64"),
-        elf::ET_REL => Ok(header),
-        elf::ET_DYN | elf::ET_EXEC => unsupported("linking with a shared library or an executable"),
-        _ => corrupt("it is not a relocatable object"),
+    if header.e_machine(LE) != elf::EM_X86_64 {
+        return unsupported("an object for another processor than x86-64");
     }
+    Ok(header)
 }
 
 struct Reader<'a> {
@@ -169,7 +176,6 @@ impl<'a> Reader<'a> {
             elf::STT_TLS if entry.st_shndx(LE) == elf::SHN_COMMON => {
                 return unsupported(format!("a thread-local common symbol (`{name}`)"));
             }
-            elf::STT_GNU_IFUNC => return unsupported(format!("an indirect function (`{name}`)")),
             _ => {}
         }
         let (value, size) = (entry.st_value(LE), entry.st_size(LE));
@@ -193,7 +199,9 @@ impl<'a> Reader<'a> {
         }
         let visibility = Visibility::from_elf(entry.st_visibility());
         let is_assembler_label = binding == Binding::Local && name.starts_with(".L");
-        Ok(Symbol { name: if is_assembler_label { nothing.name } else { name }, binding, visibility, definition })
+        let name = if is_assembler_label { nothing.name } else { name };
+        let is_indirect = entry.st_type() == elf::STT_GNU_IFUNC && matches!(definition, Definition::InSection { .. });
+        Ok(Symbol { name, binding, visibility, definition, is_indirect })
     }
 
     fn read_relocations(&mut self, header: &Header) -> Result<(), ReadError> {
@@ -288,7 +296,7 @@ fn section_kind(name: &str, header: &Header) -> Result<Option<SectionKind>, Read
         _ if is_named(".dtors") => SectionKind::Destructors { priority: old_priority },
         _ if name == ".eh_frame" => SectionKind::Unwind,
         _ if has(elf::SHF_EXECINSTR) => SectionKind::Text,
-        // Nothing is relocated at run time here, so these never need to be writable.
+        // The linker sees for itself which constants must be writable while they are relocated.
         _ if name.strip_prefix(RELOCATED_CONSTANTS).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')) => {
             SectionKind::ReadOnly
         }

@@ -9,8 +9,9 @@ use crate::{Binding, SectionKind, Visibility};
 pub const FILE_HEADER_SIZE: u64 = 64;
 pub const PROGRAM_HEADER_SIZE: u64 = 56;
 pub const RELOCATION_SIZE: u64 = 24;
+pub const SYMBOL_SIZE: u64 = 24;
 
-fn encoder() -> Encoder<LittleEndian> {
+pub fn encoder() -> Encoder<LittleEndian> {
     Encoder::new(LittleEndian, true, elf::EM_X86_64)
 }
 
@@ -19,14 +20,18 @@ pub fn push_relocation(table: &mut Vec<u8>, relocation: &Rel) {
 }
 
 /// Names, each ended by a zero byte, after the empty one.
-struct Strings(Vec<u8>);
+pub struct Strings(Vec<u8>);
 
 impl Strings {
-    fn new() -> Strings {
+    pub fn new() -> Strings {
         Strings(vec![0])
     }
 
-    fn add(&mut self, name: &str) -> u32 {
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn add(&mut self, name: &str) -> u32 {
         if name.is_empty() {
             return 0;
         }
@@ -55,6 +60,31 @@ pub struct SymbolEntry<'a> {
     pub size: u64,
 }
 
+impl SymbolEntry<'_> {
+    /// `st_name` is where its name is among the strings.
+    #[inline]
+    pub fn to_elf(&self, st_name: u32) -> Sym {
+        let binding = match self.binding {
+            Binding::Local => elf::STB_LOCAL,
+            Binding::Global => elf::STB_GLOBAL,
+            Binding::Weak => elf::STB_WEAK,
+        };
+        let (section, st_shndx) = match self.base {
+            Base::Section(number) => (Some(number), elf::SHN_UNDEF),
+            Base::Special(special) => (None, special),
+        };
+        Sym {
+            section,
+            st_name,
+            st_info: binding | self.kind,
+            st_other: self.visibility.to_elf().into(),
+            st_shndx,
+            st_value: self.value,
+            st_size: self.size,
+        }
+    }
+}
+
 /// What a symbol of `size` bytes in a section of this kind stands for.
 pub fn symbol_type(section: SectionKind, size: u64) -> SymbolType {
     match section {
@@ -73,37 +103,29 @@ pub struct SymbolTable {
     large_sections: Vec<(u32, u32)>,
     count: u32,
     local_count: u32,
+    has_indirect_functions: bool,
 }
 
 impl SymbolTable {
     pub fn new() -> SymbolTable {
         let mut entries = Vec::new();
         encoder().null_symbol(&mut entries);
-        SymbolTable { entries, names: Strings::new(), large_sections: Vec::new(), count: 1, local_count: 1 }
+        SymbolTable {
+            entries,
+            names: Strings::new(),
+            large_sections: Vec::new(),
+            count: 1,
+            local_count: 1,
+            has_indirect_functions: false,
+        }
     }
 
     /// Returns the symbol's number.
     pub fn add(&mut self, entry: &SymbolEntry<'_>) -> u32 {
-        let binding = match entry.binding {
-            Binding::Local => elf::STB_LOCAL,
-            Binding::Global => elf::STB_GLOBAL,
-            Binding::Weak => elf::STB_WEAK,
-        };
-        let (section, st_shndx) = match entry.base {
-            Base::Section(number) => (Some(number), elf::SHN_UNDEF),
-            Base::Special(special) => (None, special),
-        };
-        let symbol = Sym {
-            section,
-            st_name: self.names.add(entry.name),
-            st_info: binding | entry.kind,
-            st_other: entry.visibility.to_elf().into(),
-            st_shndx,
-            st_value: entry.value,
-            st_size: entry.size,
-        };
+        let symbol = entry.to_elf(self.names.add(entry.name));
         encoder().symbol(&mut self.entries, &symbol);
-        if let Some(section) = section.filter(|&number| number >= elf::SHN_LORESERVE.into()) {
+        self.has_indirect_functions |= entry.kind == elf::STT_GNU_IFUNC;
+        if let Some(section) = symbol.section.filter(|&number| number >= elf::SHN_LORESERVE.into()) {
             self.large_sections.push((self.count, section));
         }
         self.local_count += u32::from(entry.binding == Binding::Local);
@@ -114,14 +136,16 @@ impl SymbolTable {
 
 /// An ELF file in the making. It starts with room for the file header and any program headers.
 pub struct ElfFile {
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
+    /// They are GNU's addition to ELF, which the header must declare.
+    pub has_indirect_functions: bool,
     sections: Vec<SectionHeader>,
     section_names: Strings,
 }
 
 impl ElfFile {
     pub fn new(bytes: Vec<u8>) -> ElfFile {
-        ElfFile { bytes, sections: Vec::new(), section_names: Strings::new() }
+        ElfFile { bytes, has_indirect_functions: false, sections: Vec::new(), section_names: Strings::new() }
     }
 
     /// Adds the header of a section whose bytes are in place, and returns its number.
@@ -145,6 +169,7 @@ impl ElfFile {
     /// Adds `.symtab` as the next section, and the tables that go with it.
     pub fn append_symbols(&mut self, symbols: &SymbolTable) {
         let number = self.sections.len() as u32 + 1;
+        self.has_indirect_functions |= symbols.has_indirect_functions;
         self.append(".symtab", encoder().symtab_section_header(number + 1, symbols.local_count), &symbols.entries);
         self.append(".strtab", encoder().strtab_section_header(), &symbols.names.0);
         if !symbols.large_sections.is_empty() {
@@ -165,7 +190,8 @@ impl ElfFile {
         if !self.sections.is_empty() {
             self.append_section_headers(&mut layout);
         }
-        let header = FileHeader { e_type, e_machine: elf::EM_X86_64, e_entry, ..FileHeader::default() };
+        let os_abi = if self.has_indirect_functions { elf::ELFOSABI_GNU } else { elf::ELFOSABI_NONE };
+        let header = FileHeader { os_abi, e_type, e_machine: elf::EM_X86_64, e_entry, ..FileHeader::default() };
         let mut front = Vec::new();
         encoder().file_header(&mut front, &header, &layout).expect("there are only a few segments");
         segments.iter().for_each(|segment| encoder().program_header(&mut front, segment));

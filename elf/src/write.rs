@@ -148,7 +148,8 @@ fn symbol_entry<'a>(object: &Object<'_>, symbol: &'a Symbol<'_>) -> SymbolEntry<
     let (kind, base, value, size) = match symbol.definition {
         Definition::Undefined => (elf::STT_NOTYPE, Base::Special(elf::SHN_UNDEF), 0, 0),
         Definition::InSection { section, offset, size } => {
-            let kind = tables::symbol_type(object.sections[section].kind, size);
+            let plain = tables::symbol_type(object.sections[section].kind, size);
+            let kind = if symbol.is_indirect { elf::STT_GNU_IFUNC } else { plain };
             (kind, Base::Section(section_number(section)), offset, size)
         }
         Definition::Common { size, align } => (elf::STT_OBJECT, Base::Special(elf::SHN_COMMON), align.into(), size),

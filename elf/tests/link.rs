@@ -49,7 +49,7 @@ fn gcc(source: &str, options: &str) -> Vec<u8> {
 
 fn link_all(objects: &[Object<'_>], strip: bool) -> Result<Executable, Vec<LinkError>> {
     link(
-        Inputs { objects, archives: &[], library: None },
+        Inputs { objects, archives: &[], shared: &[], library: None },
         &LinkOptions {
             strip: if strip { Strip::Sections } else { Strip::Nothing },
             map: true,
@@ -166,7 +166,8 @@ impl Library for TestLibrary {
 #[test]
 fn a_program_replaces_only_the_weak_names_inside_the_library() {
     let status = |objects: &[Object<'_>]| {
-        run(&link(Inputs { objects, archives: &[], library: Some(&TestLibrary) }, &LinkOptions::default()).unwrap())
+        run(&link(Inputs { objects, archives: &[], shared: &[], library: Some(&TestLibrary) }, &LinkOptions::default())
+            .unwrap())
     };
     assert_eq!(status(&[start("read"), returning("read", Binding::Global, 1)]), 1);
     assert_eq!(status(&[start("getchar"), returning("read", Binding::Global, 1)]), 10);
@@ -257,8 +258,12 @@ fn archives_give_only_the_members_that_are_wanted() {
     for (flags, name) in [("rcs", "indexed.a"), ("rcS", "plain.a")] {
         tool(directory.path(), &format!("ar {flags} {name} helper.o main.o unwanted.o"));
         let bytes = fs::read(directory.path().join(name)).unwrap();
-        let inputs =
-            Inputs { objects: &[start("main")], archives: &[read_archive(name, &bytes).unwrap()], library: None };
+        let inputs = Inputs {
+            objects: &[start("main")],
+            archives: &[read_archive(name, &bytes).unwrap()],
+            shared: &[],
+            library: None,
+        };
         assert_eq!(run(&link(inputs, &LinkOptions::default()).unwrap()), 42);
     }
 }

@@ -75,7 +75,8 @@ pub fn link_to_a_sound_file(bytes: &[u8]) {
         strip: if choices.percent(30) { Strip::Sections } else { Strip::Nothing },
         ..LinkOptions::default()
     };
-    let linked = klc_elf::link(Inputs { objects: &objects, archives: &[], library: None }, &options).unwrap();
+    let linked =
+        klc_elf::link(Inputs { objects: &objects, archives: &[], shared: &[], library: None }, &options).unwrap();
 
     let image = Image::new(&linked.bytes);
     let mut addresses = vec![None; count];

@@ -26,7 +26,12 @@ impl Build<'_> {
         let own = sources.iter().zip(built).map(|(&source, built)| self.pack(source, built));
         let tracer = self.tracing.map(|tracing| crate::emit::trace::tracer(self.sources, tracing));
         let objects: Vec<_> = own.chain(binaries.objects).chain(tracer).collect();
-        let inputs = Inputs { objects: &objects, archives: &binaries.archives, library: Some(&self.options.library) };
+        let inputs = Inputs {
+            objects: &objects,
+            archives: &binaries.archives,
+            shared: &[],
+            library: Some(&self.options.library),
+        };
         let mut options = options.clone();
         // The installers of C projects run `strip`, which refuses a file that has no section headers.
         if options.strip == Strip::Symbols && sources.first().is_some_and(|first| first.language == Language::Kl) {
@@ -46,7 +51,7 @@ impl Build<'_> {
     ) -> Result<Vec<u8>, Failed> {
         let own = sources.iter().zip(built).map(|(&source, built)| self.pack(source, built));
         let objects: Vec<_> = own.chain(binaries.objects).collect();
-        let inputs = Inputs { objects: &objects, archives: &binaries.archives, library: None };
+        let inputs = Inputs { objects: &objects, archives: &binaries.archives, shared: &[], library: None };
         let combined = klc_elf::link_partly(inputs, &self.options.link);
         self.timings.end_phase("link");
         combined.map_err(|errors| self.fail_to_link(&errors, built))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{ReadError, SectionId, SymbolId};
+use crate::{OutputKind, ReadError, RelocationKind, SectionId, SymbolId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LinkError {
@@ -27,6 +27,18 @@ pub enum LinkError {
         name: String,
         place: Box<Place>,
     },
+    /// Code uses a name in a way that cannot work once the dynamic linker has placed everything.
+    Unloadable {
+        name: String,
+        place: Box<Place>,
+        relocation: RelocationKind,
+        obstacle: Obstacle,
+    },
+    /// A shared library wants a name that neither the program nor any library defines.
+    WantedByLibrary {
+        name: String,
+        library: String,
+    },
     /// The program's code and data do not fit below 2 GiB. `largest` is the section that takes the most.
     TooLarge {
         largest: Box<Place>,
@@ -37,6 +49,16 @@ pub enum LinkError {
         file: String,
         error: ReadError,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// The code takes an address or a distance to be fixed, and in this kind of output it is not.
+    NotPositionIndependent(OutputKind),
+    /// The code needs the symbol to move into the executable, and its library would not follow it there.
+    Protected,
+    /// The code takes a library's thread-local variable for one of its own file's.
+    ForeignThreadLocal,
 }
 
 /// Where a symbol is defined or wanted.
@@ -85,6 +107,20 @@ impl fmt::Display for LinkError {
             LinkError::ThreadLocalMismatch { name, place } => {
                 write!(f, "{place} and the definition of `{name}` disagree on whether it is thread-local")
             }
+            LinkError::Unloadable { name, place, relocation, obstacle } => {
+                write!(f, "{place} reaches `{name}` with {}, ", relocation.name())?;
+                f.write_str(match obstacle {
+                    Obstacle::NotPositionIndependent(OutputKind::Pie) => {
+                        "which a position-independent executable cannot do: compile it with `-fPIE`, or link with `-no-pie`"
+                    }
+                    Obstacle::NotPositionIndependent(_) => "which a shared library cannot do: compile it with `-fPIC`",
+                    Obstacle::Protected => "but a shared library defines it as protected: compile it with `-fPIC`",
+                    Obstacle::ForeignThreadLocal => {
+                        "but it is a shared library's thread-local variable: compile it with `-fPIC`"
+                    }
+                })
+            }
+            LinkError::WantedByLibrary { name, library } => write!(f, "undefined symbol `{name}`, wanted by {library}"),
             LinkError::TooLarge { largest, size } => {
                 write!(f, "a program's code and static data are limited to 2 GiB, and {largest} takes {size} bytes")
             }

@@ -1,33 +1,40 @@
-//! The static linker: resolve names, lay out what is reached, relocate it, and add the headers.
+//! The linker: resolve names, lay out what is reached, relocate it, and add the headers. A dynamic executable or a
+//! shared library also gets the tables from which the dynamic linker finishes the job.
 //!
 //! Invariants: the output depends only on the inputs and their order; a name that only dropped code wants may stay
 //! undefined; no segment is both writable and executable; every address is below 2 GiB.
 
 mod describe;
+mod dynamic;
 mod error;
 mod layout;
 mod names;
+mod offset_table;
 mod options;
 mod output;
+mod part;
 mod partial;
 mod program;
 mod relocate;
 mod resolve;
 mod thread_local;
 
-pub use error::{LinkError, Origin, Place};
+pub use error::{LinkError, Obstacle, Origin, Place};
 use layout::Layout;
 use names::Names;
-pub use options::{Assignment, LinkOptions, Strip};
+pub use options::{Assignment, DynamicOptions, LinkOptions, OutputKind, Strip, Symbolic};
 pub use partial::link_partly;
 
-use crate::{Archive, MemberId, Object, RelocationKind, SectionId, SectionKind};
+use crate::{Archive, MemberId, Object, RelocationKind, SectionId, SectionKind, SharedLibrary};
 
-/// What is linked. A name is sought in the objects, then in the archives in order, then in the library.
-#[derive(Clone, Copy)]
+/// What is linked. A name is sought in the objects, then in the archives and shared libraries in order, then in the
+/// built-in library.
+#[derive(Clone, Copy, Default)]
 pub struct Inputs<'a> {
     pub objects: &'a [Object<'a>],
     pub archives: &'a [Archive<'a>],
+    /// There are none in a static link.
+    pub shared: &'a [SharedLibrary<'a>],
     pub library: Option<&'a dyn Library>,
 }
 
@@ -39,7 +46,7 @@ pub struct Inputs<'a> {
 pub trait Library {
     fn find(&self, name: &str) -> Option<MemberId>;
 
-    /// `with_frames` asks for the member's [`SectionKind::Unwind`] section too, which only debuggers need.
+    /// `with_frames` asks for the member's [`SectionKind::Unwind`] section too, which a static executable needs only for debuggers.
     fn member(&self, member: MemberId, with_frames: bool) -> Object<'_>;
 }
 
@@ -60,8 +67,8 @@ pub struct Map {
 impl std::fmt::Display for Map {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         writeln!(f, "{:<18} {:>10}  {:<12} {:<32} file", "address", "size", "section", "name")?;
-        for Placement { address, size, kind, name, file, .. } in &self.placements {
-            writeln!(f, "{address:#018x} {size:>#10x}  {:<12} {name:<32} {file}", kind.name())?;
+        for Placement { address, size, output_section, name, file, .. } in &self.placements {
+            writeln!(f, "{address:#018x} {size:>#10x}  {output_section:<12} {name:<32} {file}")?;
         }
         Ok(())
     }
@@ -74,6 +81,8 @@ pub struct Placement {
     pub file: String,
     pub section: SectionId,
     pub kind: SectionKind,
+    /// The section of the output that holds it.
+    pub output_section: &'static str,
     /// The symbol at its start; empty if there is none.
     pub name: String,
     pub address: u64,
@@ -93,21 +102,39 @@ pub struct AppliedRelocation {
     pub addend: i64,
 }
 
-/// Links a static executable that starts at `_start` and holds only what that can reach.
+/// Links an executable or a shared library, which holds only what its entry point and its exports can reach.
 pub fn link(inputs: Inputs<'_>, options: &LinkOptions) -> Result<Executable, Vec<LinkError>> {
     let has_debug_info = |object: &Object<'_>| {
         object.sections.iter().rev().any(|section| matches!(section.kind, SectionKind::Debug(_) | SectionKind::Trace))
     };
-    let with_frames = options.strip == Strip::Nothing && inputs.objects.iter().any(has_debug_info);
+    let with_frames =
+        options.kind.is_dynamic() || options.strip == Strip::Nothing && inputs.objects.iter().any(has_debug_info);
     let (objects, frames) = (boxcar::Vec::new(), boxcar::Vec::new());
 
     let (mut program, entry) = resolve::resolve(inputs, options, &objects, with_frames)?;
-    let described = describe::keep_descriptions(&mut program, &frames, options.strip);
+    let tables = add_tables(&mut program, inputs, options, &objects, &frames);
     let errors = |faults| Names::new(&program).errors(faults);
-    let layout = described.and_then(|()| Layout::new(&program)).map_err(|fault| errors(vec![fault]))?;
+    let tables = tables.map_err(errors)?;
+    let layout = Layout::new(&program, tables.as_ref(), options).map_err(|fault| errors(vec![fault]))?;
     let image = relocate::image(&program, &layout).map_err(errors)?;
     Ok(Executable {
-        bytes: output::executable(&program, &layout, image, entry, options.strip),
+        bytes: output::file(&program, &layout, tables.as_ref(), image, entry, options),
         map: if options.map { output::map(&program, &layout) } else { Map::default() },
     })
+}
+
+/// Adds what describes the kept code to debuggers, to unwinders and to the dynamic linker, and returns the last.
+fn add_tables<'a>(
+    program: &mut program::Program<'a>,
+    inputs: Inputs<'a>,
+    options: &LinkOptions,
+    objects: &'a resolve::Arena<'_>,
+    frames: &'a boxcar::Vec<crate::Section<'static>>,
+) -> Result<Option<dynamic::Tables>, Vec<names::Fault<'static>>> {
+    describe::keep_descriptions(program, frames, options).map_err(|fault| vec![fault])?;
+    if !options.kind.is_dynamic() {
+        return Ok(None);
+    }
+    let relocations = dynamic::scan(program, inputs.shared, options, objects)?;
+    Ok(Some(dynamic::Tables::new(program, inputs.shared, options, relocations)))
 }

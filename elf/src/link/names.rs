@@ -12,6 +12,8 @@ pub enum Fault<'a> {
     Duplicate { first: Global, second: Global },
     OutOfRange(PieceId, Relocation),
     ThreadLocalMismatch(PieceId, Relocation),
+    Unloadable(PieceId, Relocation, Obstacle),
+    WantedByLibrary { name: &'a str, library: &'a str },
     TooLarge { largest: PieceId },
     Unreadable { file: String, error: ReadError },
 }
@@ -67,6 +69,7 @@ impl<'p, 'a> Names<'p, 'a> {
         let mut undefined: Vec<(&str, Vec<(PieceId, Relocation)>)> = Vec::new();
         let mut positions = FxHashMap::default();
         let mut out_of_range = FxHashSet::default();
+        let mut unloadable_files = FxHashSet::default();
         for fault in faults {
             match fault {
                 Fault::Undefined { .. } if hides_undefined => {}
@@ -98,6 +101,20 @@ impl<'p, 'a> Names<'p, 'a> {
                         name,
                         place: Box::new(self.reference(piece, &relocation)),
                     });
+                }
+                // The cure is to compile the file anew, so one error for each is enough.
+                Fault::Unloadable(piece, relocation, obstacle) => {
+                    if unloadable_files.insert(self.program.pieces[piece].file) {
+                        errors.push(LinkError::Unloadable {
+                            name: self.target(piece, relocation.target).to_owned(),
+                            place: Box::new(self.reference(piece, &relocation)),
+                            relocation: relocation.kind,
+                            obstacle,
+                        });
+                    }
+                }
+                Fault::WantedByLibrary { name, library } => {
+                    errors.push(LinkError::WantedByLibrary { name: name.to_owned(), library: library.to_owned() });
                 }
                 Fault::TooLarge { largest } => {
                     let size = self.program.pieces[largest].section.size;

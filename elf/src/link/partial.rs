@@ -53,6 +53,7 @@ impl<'a> Joined<'_, 'a> {
             Some((_, other)) if symbol.definition == Definition::Undefined => other,
             _ => &symbol.name,
         };
+        let name = without_default_version(name);
         if !self.shared.contains_key(name) {
             let definition = self.definition(name).unwrap_or(Symbol::new(name, Binding::Weak, Definition::Undefined));
             self.shared.insert(name, self.object.symbols.push(definition));

@@ -1,7 +1,8 @@
 //! Copies each section into the file and fills in its relocations (x86-64 psABI, 4.4).
 
-use super::layout::{Layout, TABLE_ENTRY_SIZE};
+use super::layout::Layout;
 use super::names::Fault;
+use super::offset_table::{Entry, SLOT_SIZE, direct_form};
 use super::program::*;
 use crate::RelocationKind::*;
 use crate::*;
@@ -24,10 +25,16 @@ pub fn image(program: &Program<'_>, layout: &Layout) -> Result<Vec<u8>, Vec<Faul
             write_piece(program, layout, piece, &mut image[start..end], &mut faults);
         }
     }
-    for (&value, &entry) in &program.offset_table {
-        let address = layout.offset_table + TABLE_ENTRY_SIZE * entry as u64;
-        let offset = layout.section(SectionKind::ReadOnly).offset_of(address) as usize;
-        image[offset..offset + 8].copy_from_slice(&layout.address(value).to_le_bytes());
+    for (&entry, &slot) in &program.offset_table.slots {
+        // The dynamic linker fills in the other slots, and adds to these where the file may move.
+        let (slot, word) = match entry {
+            Entry::Address(Value::Dynamic(_)) | Entry::ModuleAndOffset(Value::Dynamic(_)) => continue,
+            Entry::Address(value) => (slot, layout.address(value)),
+            Entry::ModuleAndOffset(value) => (slot + 1, layout.offset_in_block(value)),
+            Entry::ThreadOffset(_) | Entry::OwnModule | Entry::Descriptor(_) => continue,
+        };
+        let offset = layout.offset_table_in_file() + SLOT_SIZE * u64::from(slot);
+        image[offset as usize..][..8].copy_from_slice(&word.to_le_bytes());
     }
     if faults.is_empty() { Ok(image) } else { Err(faults) }
 }
@@ -38,43 +45,51 @@ fn write_piece(program: &Program<'_>, layout: &Layout, piece: PieceId, out: &mut
     let is_description = section.kind.is_description();
     for relocation in &section.relocations {
         let offset = relocation.offset as usize;
-        let value = if is_description {
-            program.described_value(file, relocation.target)
-        } else {
-            program.value(file, relocation.target)
+        let value = match section.kind {
+            _ if !is_description => program.value(file, relocation.target),
+            SectionKind::Unwind => program.unwinding_value(file, relocation.target),
+            _ => program.described_value(file, relocation.target),
         };
         let Some(value) = value else {
             store(&mut out[offset..], relocation.kind, tombstone(section.kind));
             continue;
         };
         let place = layout.addresses[piece] + offset as u64;
-        let table_entry = || TABLE_ENTRY_SIZE * program.offset_table.get(&value).map_or(0, |&entry| entry as u64);
-        let target = layout.address(value);
+        let target = layout.address(destination(program, section, relocation, value));
         let (to, from) = match relocation.kind {
             Absolute64 | Absolute32 | Absolute32Signed | Absolute16 | Absolute8 => (target, 0),
             Relative64 | Relative32 | Relative16 | Relative8 | Call32 => (target, place),
+            GotThreadOffset32 | GeneralDynamic32 | LocalDynamic32 | Descriptor32 => (target, place),
             GotRelative32 | RelaxableGotRelative32 | RelaxableRexGotRelative32 => {
-                match direct_form(section, relocation, value) {
-                    Some(opcode) => {
-                        out[offset - 2..offset].copy_from_slice(&opcode);
-                        (target, place)
-                    }
-                    None => (layout.offset_table + table_entry(), place),
+                if let Some(opcode) = direct_form(section, relocation, value) {
+                    out[offset - 2..offset].copy_from_slice(&opcode);
                 }
+                (target, place)
             }
             GotBase32 | GotBase64 => (layout.offset_table, place),
-            FromGot64 | CallFromGot64 => (target, layout.offset_table),
-            GotEntry64 => (table_entry(), 0),
+            FromGot64 | CallFromGot64 | GotEntry64 => (target, layout.offset_table),
             BlockOffset32 | BlockOffset64 if is_description => (target, layout.thread_block.start),
-            // Relaxed code finds the thread pointer where it asked for the start of the block.
-            ThreadOffset32 | ThreadOffset64 | BlockOffset32 | BlockOffset64 => (target, layout.thread_block.end),
-            // Only a description can still have these, since code has been relaxed.
-            GotThreadOffset32 | GeneralDynamic32 | LocalDynamic32 | Descriptor32 | DescriptorCall => continue,
+            BlockOffset32 | BlockOffset64 => (target, layout.address(Value::Boundary(Boundary::ModuleBase))),
+            ThreadOffset32 | ThreadOffset64 => (target, layout.thread_block.end),
+            DescriptorCall => continue,
         };
         let result = (to.wrapping_sub(from) as i64).wrapping_add(relocation.addend);
         if !store(&mut out[offset..], relocation.kind, result) {
             faults.push(Fault::OutOfRange(piece, *relocation));
         }
+    }
+}
+
+/// Where a relocation really leads: to its target, or to the slot or the stub that stands for it.
+#[inline]
+pub fn destination(program: &Program<'_>, section: &Section<'_>, relocation: &Relocation, target: Value) -> Value {
+    if let Some(entry) = Entry::wanted_by(section, relocation, target) {
+        // Only a description can refer to an entry that was never made.
+        return Value::Slot(program.offset_table.slots.get(&entry).copied().unwrap_or(0));
+    }
+    match (target, relocation.kind) {
+        (Value::Dynamic(_), Call32 | CallFromGot64) => Value::Stub(program.stub_of[&target]),
+        _ => target,
     }
 }
 
@@ -99,28 +114,4 @@ fn store(field: &mut [u8], kind: RelocationKind, value: i64) -> bool {
 /// The address that tells a debugger that code was dropped. In two older sections a pair of zeros would end a list.
 fn tombstone(kind: SectionKind) -> i64 {
     matches!(kind, SectionKind::Debug(DebugSection::Loc | DebugSection::Ranges)).into()
-}
-
-/// Whether a relocation reads its target's address from the global offset table.
-#[inline]
-pub fn needs_table_entry(section: &Section<'_>, relocation: &Relocation, target: Value) -> bool {
-    matches!(relocation.kind, GotRelative32 | RelaxableGotRelative32 | RelaxableRexGotRelative32 | GotEntry64)
-        && direct_form(section, relocation, target).is_none()
-}
-
-/// The two bytes before the field that make an instruction use an address instead of loading it (psABI, B.2).
-fn direct_form(section: &Section<'_>, relocation: &Relocation, target: Value) -> Option<[u8; 2]> {
-    let may_relax = matches!(relocation.kind, RelaxableGotRelative32 | RelaxableRexGotRelative32);
-    if !may_relax || relocation.addend != -4 || matches!(target, Value::Absolute(_)) {
-        return None;
-    }
-    match *section.bytes.get(..relocation.offset as usize)?.last_chunk()? {
-        // `mov register, [entry]` becomes `lea register, [target]`.
-        [0x8b, modrm] => Some([0x8d, modrm]),
-        // `call [entry]` becomes `call target`, with a prefix that changes nothing.
-        [0xff, 0x15] => Some([0x67, 0xe8]),
-        // `jmp [entry]` becomes `nop` and `jmp target`.
-        [0xff, 0x25] => Some([0x90, 0xe9]),
-        _ => None,
-    }
 }

@@ -1,8 +1,10 @@
 //! Rewrites every way of reaching a thread-local variable into the quickest (Drepper, "ELF Handling For Thread-Local
 //! Storage", 5.5).
 //!
-//! Code that might be part of a shared library looks its variables up at run time. In a static executable each lies at
-//! a fixed distance below the thread pointer, so an immediate operand will do: the local-exec model.
+//! Code that might be part of a shared library looks its variables up at run time. An executable's own lie at a
+//! known distance below the thread pointer, so an immediate operand will do: the local-exec model. Those of the
+//! libraries that it starts with lie at a fixed distance too, which it loads from the global offset table: the
+//! initial-exec model.
 
 use crate::RelocationKind::*;
 use crate::read::unsupported;
@@ -12,14 +14,16 @@ use crate::*;
 const LOAD_THREAD_POINTER: [u8; 9] = [0x64, 0x48, 0x8b, 0x04, 0x25, 0, 0, 0, 0];
 /// `lea rax, [rax + offset]`
 const ADD_OFFSET: [u8; 7] = [0x48, 0x8d, 0x80, 0, 0, 0, 0];
+/// `add rax, [rip + entry]`
+const ADD_ENTRY: [u8; 7] = [0x48, 0x03, 0x05, 0, 0, 0, 0];
 const NOP: u8 = 0x90;
 
 pub fn needs_relaxing(kind: RelocationKind) -> bool {
     matches!(kind, GotThreadOffset32 | GeneralDynamic32 | LocalDynamic32 | Descriptor32 | DescriptorCall)
 }
 
-/// A copy of the section with no relocation that [needs relaxing](needs_relaxing).
-pub fn relax(section: &Section<'_>) -> Result<Section<'static>, ReadError> {
+/// A copy of an executable's section, with the quickest code for each variable.
+pub fn relax(section: &Section<'_>, is_imported: impl Fn(Target) -> bool) -> Result<Section<'static>, ReadError> {
     let mut sorted = section.relocations.clone();
     sorted.sort_by_key(|relocation| relocation.offset);
     let mut unread = sorted.into_iter();
@@ -33,7 +37,19 @@ pub fn relax(section: &Section<'_>) -> Result<Section<'static>, ReadError> {
             addend: relocation.addend.wrapping_add(4),
             ..relocation
         };
+        let from_table = |field: usize| Relocation { offset: field as u32, kind: GotThreadOffset32, ..relocation };
         match relocation.kind {
+            GotThreadOffset32 if is_imported(relocation.target) => relocations.push(relocation),
+            Descriptor32 if is_imported(relocation.target) => {
+                // `lea` becomes `mov`.
+                let [.., opcode @ 0x8d, _] = &mut code[..field] else { return unknown_sequence() };
+                *opcode = 0x8b;
+                relocations.push(from_table(field));
+            }
+            GeneralDynamic32 if is_imported(relocation.target) => {
+                let new = [&LOAD_THREAD_POINTER[..], &ADD_ENTRY].concat();
+                relocations.push(from_table(replace_call(&mut code, field, unread.next(), &new)? - 4));
+            }
             GotThreadOffset32 | Descriptor32 => {
                 use_immediate(&mut code[..field])?;
                 relocations.push(immediate(field));

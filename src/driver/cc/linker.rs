@@ -1,9 +1,11 @@
 //! The options of GNU ld, which come through `-Wl,` and `-Xlinker`.
 
-use klc_elf::{Assignment, Strip};
+use klc_elf::script::Scope;
+use klc_elf::{Assignment, DynamicOptions, Strip, Symbolic};
 
 use super::{Parser, Query, is_among};
 use crate::c::dialect::Refusal;
+use crate::host::describe;
 
 pub const SHARED: Refusal = Refusal::Unsupported("klc makes static executables, not shared libraries");
 pub const LACKING: Refusal = Refusal::Unsupported("klc's linker does not have it");
@@ -11,30 +13,29 @@ pub const LACKING: Refusal = Refusal::Unsupported("klc's linker does not have it
 /// The options that klc obeys and that take a value.
 const WITH_VALUE: &str = "\
     u undefined require-defined e entry wrap defsym Map dependency-file l library L library-path z m o output \
-    unresolved-symbols";
+    unresolved-symbols rpath R soname h dynamic-linker I export-dynamic-symbol exclude-libs init fini";
+/// Their value is a file with a list of names.
+const WITH_SCRIPT: &str = "version-script dynamic-list export-dynamic-symbol-list";
 
-/// These concern shared libraries, the order of search or of sections, messages or speed. A static executable does
-/// the same with them as without.
+/// These concern the order of search or of sections, the form of tables, messages or speed. A program does the same
+/// with them as without.
 const WITHOUT_EFFECT: &str = "\
     ( ) start-group end-group as-needed no-as-needed push-state pop-state static Bstatic Bdynamic dn dy non_shared \
-    call_shared Bsymbolic Bsymbolic-functions Bno-symbolic E export-dynamic no-export-dynamic pie no-pie \
-    pic-executable no-undefined no-undefined-version undefined-version allow-shlib-undefined \
-    no-allow-shlib-undefined copy-dt-needed-entries no-copy-dt-needed-entries no-add-needed add-needed \
-    enable-new-dtags disable-new-dtags no-dynamic-linker eh-frame-hdr no-eh-frame-hdr build-id sort-common \
+    call_shared pie no-pie pic-executable \
+    no-undefined-version undefined-version copy-dt-needed-entries no-copy-dt-needed-entries no-add-needed add-needed \
+    no-dynamic-linker eh-frame-hdr no-eh-frame-hdr build-id sort-common \
     warn-common warn-once warn-execstack no-warn-execstack warn-rwx-segments no-warn-rwx-segments \
     warn-shared-textrel warn-textrel no-warn-mismatch no-warn-search-mismatch fatal-warnings no-fatal-warnings relax \
     no-relax x X discard-all discard-locals discard-none demangle no-demangle no-keep-memory reduce-memory-overheads \
-    color-diagnostics threads no-threads icf nostdlib g print-gc-sections no-print-gc-sections cref default-symver";
-const WITHOUT_EFFECT_WITH_VALUE: &str = "\
-    O rpath rpath-link R soname h version-script dynamic-list export-dynamic-symbol exclude-libs hash-style \
-    sort-section compress-debug-sections dynamic-linker plugin plugin-opt thread-count";
+    color-diagnostics threads no-threads icf nostdlib g print-gc-sections no-print-gc-sections cref";
+const WITHOUT_EFFECT_WITH_VALUE: &str =
+    "O rpath-link hash-style sort-section compress-debug-sections plugin plugin-opt thread-count";
 const KEYWORDS_WITHOUT_EFFECT: &str = "\
-    relro norelro now lazy noexecstack defs undefs text notext origin nodelete nodlopen global combreloc nocombreloc \
-    nocopyreloc separate-code noseparate-code pack-relative-relocs nopack-relative-relocs max-page-size \
-    common-page-size stack-size nostart-stop-gc cet-report";
+    noexecstack combreloc nocombreloc nocopyreloc separate-code noseparate-code pack-relative-relocs \
+    nopack-relative-relocs max-page-size common-page-size stack-size nostart-stop-gc cet-report";
 
 fn takes_value(name: &str) -> bool {
-    is_among(name, WITH_VALUE) || is_among(name, WITHOUT_EFFECT_WITH_VALUE)
+    is_among(name, WITH_VALUE) || is_among(name, WITH_SCRIPT) || is_among(name, WITHOUT_EFFECT_WITH_VALUE)
 }
 
 impl Parser {
@@ -42,7 +43,11 @@ impl Parser {
     pub(super) fn linker_word(&mut self, word: &str) -> Result<(), String> {
         let refuse = |option: &str, refusal: Refusal| format!("for the linker, {}", refusal.message(option));
         if let Some(option) = self.awaited_by_linker.take() {
-            let result = self.linker_option(option.trim_start_matches('-'), word);
+            let name = option.trim_start_matches('-');
+            if is_among(name, WITH_SCRIPT) {
+                return self.linker_script(name, word);
+            }
+            let result = self.linker_option(name, word);
             return result.map_err(|refusal| refuse(&format!("{option} {word}"), refusal));
         }
         if let Some(path) = word.strip_prefix('@')
@@ -63,19 +68,37 @@ impl Parser {
             return Ok(());
         }
         let (name, value) = text.split_once('=').unwrap_or((text, ""));
+        if is_among(name, WITH_SCRIPT) {
+            return self.linker_script(name, value);
+        }
         let mut result = self.linker_option(name, value);
         // Failing that, it is one letter with its value joined on.
         if result == Err(Refusal::Unknown)
             && !word.starts_with("--")
             && let Some((letter, value)) = text.split_at_checked(1)
-            && is_among(letter, "l L u z O m R")
+            && is_among(letter, "l L u z O m R h")
         {
             result = self.linker_option(letter, value);
         }
         result.map_err(|refusal| refuse(word, refusal))
     }
 
+    fn linker_script(&mut self, option: &str, path: &str) -> Result<(), String> {
+        let options = &mut self.cc.options.link.dynamic;
+        if option == "dynamic-list" {
+            options.symbolic = Symbolic::Everything;
+        }
+        let script = if option == "version-script" { &mut options.version_script } else { &mut options.dynamic_list };
+        let text = std::fs::read(path).map_err(|error| format!("cannot read `{path}`: {}", describe(&error)))?;
+        script
+            .read(&String::from_utf8_lossy(&text))
+            .map_err(|error| format!("cannot use `{path}` for `--{option}`: {error}"))
+    }
+
     fn linker_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
+        if dynamic_option(&mut self.cc.options.link.dynamic, name, value) {
+            return Ok(());
+        }
         let (link, products) = (&mut self.cc.options.link, &mut self.cc.products);
         match (name, value) {
             ("u" | "undefined", _) => link.wanted.push(value.to_owned()),
@@ -101,7 +124,7 @@ impl Parser {
             ("o" | "output", _) => self.own.extend(["-o".into(), value.into()]),
             ("v" | "V" | "verbose", _) => self.own.push("-v".into()),
             ("version" | "help", _) => self.cc.query = Some(Query::LinkerVersion),
-            ("m", "elf_x86_64") | ("unresolved-symbols", "report-all" | "ignore-in-shared-libs") => {}
+            ("m", "elf_x86_64") => {}
             ("z", _) if is_among(value.split('=').next().unwrap_or(value), KEYWORDS_WITHOUT_EFFECT) => {}
             ("O", _) if value.parse::<u32>().is_err() => return Err(Refusal::Unknown),
             _ if is_among(name, WITHOUT_EFFECT) || is_among(name, WITHOUT_EFFECT_WITH_VALUE) => {}
@@ -112,6 +135,43 @@ impl Parser {
         }
         Ok(())
     }
+}
+
+/// Obeys an option that concerns only dynamic linking, and tells whether it was one.
+fn dynamic_option(options: &mut DynamicOptions, name: &str, value: &str) -> bool {
+    match (name, value) {
+        ("soname" | "h", _) => options.soname = Some(value.to_owned()),
+        ("dynamic-linker" | "I", _) => options.interpreter = Some(value.to_owned()),
+        ("rpath" | "R", _) => {
+            if !options.run_paths.iter().any(|path| path == value) {
+                options.run_paths.push(value.to_owned());
+            }
+        }
+        ("enable-new-dtags" | "disable-new-dtags", _) => options.uses_old_rpath = name == "disable-new-dtags",
+        ("E" | "export-dynamic" | "no-export-dynamic", _) => options.exports_everything = name != "no-export-dynamic",
+        ("export-dynamic-symbol", _) => options.dynamic_list.add_pattern(value, Scope::Global(None)),
+        ("exclude-libs", _) => options.excluded_archives.extend(value.split([',', ':']).map(str::to_owned)),
+        ("default-symver", _) => options.has_default_version = true,
+        ("Bsymbolic", _) => options.symbolic = Symbolic::Everything,
+        ("Bsymbolic-functions", _) => options.symbolic = Symbolic::Functions,
+        ("Bno-symbolic", _) => options.symbolic = Symbolic::Nothing,
+        ("no-undefined", _) | ("z", "defs") => options.allows_undefined = Some(false),
+        ("z", "undefs") => options.allows_undefined = Some(true),
+        ("allow-shlib-undefined", _) => options.allows_undefined_in_libraries = Some(true),
+        ("no-allow-shlib-undefined", _) => options.allows_undefined_in_libraries = Some(false),
+        ("unresolved-symbols", "report-all" | "ignore-all" | "ignore-in-object-files" | "ignore-in-shared-libs") => {
+            options.allows_undefined = Some(matches!(value, "ignore-all" | "ignore-in-object-files"));
+            options.allows_undefined_in_libraries = Some(matches!(value, "ignore-all" | "ignore-in-shared-libs"));
+        }
+        ("init", _) => options.initialiser = Some(value.to_owned()),
+        ("fini", _) => options.finaliser = Some(value.to_owned()),
+        ("z", "now" | "lazy") => options.binds_now = value == "now",
+        ("z", "relro" | "norelro") => options.omits_relro = value == "norelro",
+        ("z", "text" | "notext" | "textoff") => options.allows_text_relocations = value != "text",
+        ("z", _) => return options.set_load_flag(value),
+        _ => return false,
+    }
+    true
 }
 
 /// `name=number`, `name=other`, `name=other+number` or `name=other-number`

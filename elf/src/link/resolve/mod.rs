@@ -3,12 +3,17 @@
 //! Archive members are loaded as in every Unix linker: whenever a loaded object names something that they define.
 //! Members of the built-in library are loaded only when a kept section refers to them.
 
+mod shared;
+
 use index_vec::index_vec;
-use rustc_hash::FxHashSet;
+use object::elf;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Fault, Names};
+use super::offset_table::Entry;
+use super::part::Part;
 use super::program::*;
-use super::{Inputs, LinkError, Origin, relocate, thread_local};
+use super::{Inputs, LinkError, Origin, describe, thread_local};
 use crate::*;
 
 const ENTRY: &str = "_start";
@@ -27,14 +32,22 @@ pub fn resolve<'a, 'input>(
     with_frames: bool,
 ) -> Result<(Program<'a>, Value), Vec<LinkError>> {
     let mut resolver = Resolver::with_inputs(inputs, options, arena, with_frames);
+    if options.kind.is_dynamic() {
+        resolver.export_definitions();
+    }
     for name in &options.wanted {
         resolver.keep_all_from(name);
     }
     for name in &options.required {
         resolver.require(name);
     }
-    let mut entry = resolver.require(options.entry.as_deref().unwrap_or(ENTRY));
-    if entry.is_some() {
+    let mut entry = match options.entry.as_deref() {
+        None if options.kind == OutputKind::Shared => Some(Value::Absolute(0)),
+        name => resolver.require(name.unwrap_or(ENTRY)),
+    };
+    if options.kind.is_dynamic() {
+        resolver.finish_dynamic();
+    } else if entry.is_some() {
         entry = resolver.provide_thread_pointer().or(entry);
     }
     match entry {
@@ -69,6 +82,8 @@ struct Resolver<'a, 'input> {
     groups: FxHashSet<&'a str>,
     /// Pairs of an archive and a member of it.
     extracted: FxHashSet<(usize, usize)>,
+    /// For each name, the definitions that are spelt `name@VERSION`.
+    old_versions: FxHashMap<&'a str, Vec<(FileId, SymbolId)>>,
     /// How many files have had their undefined names sought in the archives.
     searched_files: usize,
     faults: Vec<Fault<'a>>,
@@ -92,6 +107,7 @@ impl<'a, 'input> Resolver<'a, 'input> {
             unvisited: Vec::new(),
             groups: FxHashSet::default(),
             extracted: FxHashSet::default(),
+            old_versions: FxHashMap::default(),
             searched_files: 0,
             faults: Vec::new(),
             mismatch: None,
@@ -105,6 +121,7 @@ impl<'a, 'input> Resolver<'a, 'input> {
                 resolver.extract(name);
             }
         }
+        resolver.extract_for_libraries();
         resolver.search_archives();
         resolver
     }
@@ -174,10 +191,62 @@ impl<'a, 'input> Resolver<'a, 'input> {
         if let Some(value) = value {
             self.keep_value(value);
         }
+        self.keep_all_reached();
+        value
+    }
+
+    fn keep_all_reached(&mut self) {
         while let Some(piece) = self.unvisited.pop() {
             self.visit(piece);
         }
-        value
+    }
+
+    /// Keeps what the dynamic linker and the unwinder may call, and chooses the libraries.
+    fn finish_dynamic(&mut self) {
+        let options = &self.options.dynamic;
+        self.program.initialiser = self.settle(options.initialiser.as_deref().unwrap_or("_init"));
+        self.program.finaliser = self.settle(options.finaliser.as_deref().unwrap_or("_fini"));
+        for function in [self.program.initialiser, self.program.finaliser].into_iter().flatten() {
+            self.keep_value(function);
+        }
+        self.keep_all_reached();
+        self.keep_exception_handlers();
+        self.faults.extend(self.mismatch.take());
+        self.choose_libraries();
+    }
+
+    /// An entry of `.eh_frame` may name a routine that handles exceptions, and a table of what the function must clean up.
+    fn keep_exception_handlers(&mut self) {
+        // Each such relocation, and the function that it is needed for, or `None` for any.
+        let mut waiting: Vec<(PieceId, Relocation, Option<Target>)> = Vec::new();
+        for (id, piece) in
+            self.program.pieces.iter_enumerated().filter(|(_, it)| it.section.kind == SectionKind::Unwind)
+        {
+            // A damaged section is reported when its entries are chosen.
+            _ = describe::for_each_record(piece.section, |record| {
+                let (function, others) = match (record.common, record.relocations) {
+                    (Some(_), [address, others @ ..]) => (Some(address.target), others),
+                    (_, all) => (None, all),
+                };
+                waiting.extend(others.iter().map(|&relocation| (id, relocation, function)));
+                Ok(())
+            });
+        }
+        loop {
+            let before = waiting.len();
+            waiting.retain(|&(piece, relocation, function)| {
+                let file = *self.program.file_of(piece);
+                let is_needed = function.is_none_or(|it| self.program.described_value(&file, it).is_some());
+                if is_needed && let Some(value) = self.value_of_target(piece, &file, &relocation) {
+                    self.keep_value(value);
+                }
+                !is_needed
+            });
+            self.keep_all_reached();
+            if waiting.len() == before {
+                return;
+            }
+        }
     }
 
     /// The entry point for a program that needs a thread pointer, whatever its own `_start` does.
@@ -200,12 +269,11 @@ impl<'a, 'input> Resolver<'a, 'input> {
     }
 
     fn add(&mut self, object: &'a Object<'a>, origin: Origin) -> FileId {
-        let Program { files, pieces, values, .. } = &mut self.program;
-        let file = File { object, origin, first_piece: pieces.next_idx(), first_value: values.len() };
-        let id = files.push(file);
-        pieces.extend(object.sections.iter().map(|section| Piece { section, file: id, is_kept: false }));
-        values.resize(file.first_value + object.symbols.len(), None);
-
+        let id = self.program.add_file(object, origin);
+        let file = self.program.files[id];
+        if self.options.kind.is_dynamic() {
+            self.note_visibilities(object);
+        }
         let repeated = self.repeated_sections(object);
         for (section_id, section) in object.sections.iter_enumerated() {
             // A program may walk through a section that it has named, so nothing need refer to the parts.
@@ -224,13 +292,45 @@ impl<'a, 'input> Resolver<'a, 'input> {
                 _ if origin == Origin::Library => symbol.binding == Binding::Global,
                 Definition::InSection { section, .. } if repeated.contains(&section) => continue,
                 _ if self.is_assigned(&symbol.name) => continue,
-                _ => self.define(id, symbol_id, symbol),
+                // A library's own uses of a name may have to go through the dynamic linker.
+                _ => self.define(id, symbol_id, symbol) && self.options.kind != OutputKind::Shared,
             };
             if is_final {
-                self.program.values[file.first_value + symbol_id.index()] = file.own_value(symbol_id);
+                self.program.values[file.first_value + symbol_id.index()] = self.value_of_definition(id, symbol_id);
             }
         }
         id
+    }
+
+    fn note_visibilities(&mut self, object: &'a Object<'a>) {
+        for symbol in &object.symbols {
+            if symbol.visibility != Visibility::Default && symbol.binding != Binding::Local {
+                let known = self.program.visibilities.entry(without_default_version(&symbol.name)).or_default();
+                *known = symbol.visibility.max(*known);
+            }
+        }
+    }
+
+    #[inline]
+    fn value_of_definition(&mut self, file: FileId, symbol: SymbolId) -> Option<Value> {
+        let value = self.program.files[file].own_value(symbol)?;
+        if self.program.files[file].object.symbols[symbol].is_indirect {
+            return Some(self.indirect_function(file, symbol, value));
+        }
+        Some(value)
+    }
+
+    /// A stub stands for it, and the dynamic linker asks the resolver where that should lead.
+    #[cold]
+    fn indirect_function(&mut self, file: FileId, symbol: SymbolId, resolver: Value) -> Value {
+        if self.options.kind.is_dynamic() {
+            self.keep_value(resolver);
+            return self.program.stub_for(resolver);
+        }
+        let object = self.program.files[file].object;
+        let what = format!("an indirect function (`{}`) in a static executable", object.symbols[symbol].name);
+        self.faults.push(Fault::Unreadable { file: object.name.to_string(), error: ReadError::Unsupported(what) });
+        resolver
     }
 
     /// The sections of the COMDAT groups that an earlier file has too.
@@ -248,9 +348,20 @@ impl<'a, 'input> Resolver<'a, 'input> {
             _ => Strong,
         };
         let new = Global { file, symbol: id, strength };
-        let old = self.program.globals.entry(&symbol.name).or_insert(new);
+        let VersionedName { base, version, is_default } = VersionedName::of(&symbol.name);
+        if !is_default {
+            self.old_versions.entry(base).or_default().push((file, id));
+        }
+        let old = self.program.globals.entry(if is_default { base } else { &symbol.name }).or_insert(new);
+        let symbols = &self.program.files[file].object.symbols;
         match (old.strength, strength) {
             _ if (old.file, old.symbol) == (file, id) => {}
+            // `.symver name, name@@VERSION` leaves both names in the object.
+            _ if old.file == file && symbols[old.symbol].definition == symbol.definition => {
+                if version.is_some() {
+                    *old = new;
+                }
+            }
             (Strong, Strong) if self.options.allows_duplicates => return false,
             (Strong, Strong) => self.faults.push(Fault::Duplicate { first: *old, second: new }),
             (Common { size, align }, Common { size: new_size, align: new_align }) => {
@@ -289,11 +400,19 @@ impl<'a, 'input> Resolver<'a, 'input> {
         }
     }
 
-    /// Loads the first archive member that defines `name`, if there is one.
+    /// Loads the first archive member that defines `name`, if there is one, and no shared library comes before it.
     fn extract(&mut self, name: &str) {
+        self.extract_from(0, name);
+    }
+
+    fn extract_from(&mut self, first_archive: usize, name: &str) {
         let archives = self.inputs.archives;
-        let found = archives.iter().enumerate().find_map(|(index, archive)| Some((index, archive.find(name)?)));
-        let Some((archive, member)) = found.filter(|&found| self.extracted.insert(found)) else { return };
+        let found = (first_archive..archives.len()).find_map(|index| Some((index, archives[index].find(name)?)));
+        let Some((archive, member)) = found else { return };
+        let is_shared = self.inputs.shared.iter().any(|it| it.archives_before <= archive && it.defines(name));
+        if is_shared || !self.extracted.insert((archive, member)) {
+            return;
+        }
         match archives[archive].read(member) {
             Ok(object) => _ = self.add(self.store(object), Origin::Archive),
             Err(error) => self.faults.push(Fault::Unreadable { file: archives[archive].member_name(member), error }),
@@ -321,6 +440,9 @@ impl<'a, 'input> Resolver<'a, 'input> {
         if self.is_assigned(name) {
             return self.assigned(name);
         }
+        if let Some(value) = self.look_up_dynamic(name, reference) {
+            return Some(value);
+        }
         self.look_up_definition(name, reference).or_else(|| self.section_bound(name))
     }
 
@@ -329,7 +451,26 @@ impl<'a, 'input> Resolver<'a, 'input> {
             Some(original) => self.look_up_original(original, reference),
             None => self.look_up_in_program(name, reference),
         };
-        own.or_else(|| self.look_up_in_library(name)).or_else(|| Boundary::named(name).map(Value::Boundary))
+        own.or_else(|| self.look_up_default_version(name))
+            .or_else(|| self.import(name, reference))
+            .or_else(|| self.look_up_in_library(name))
+            .or_else(|| self.boundary(name))
+    }
+
+    /// `name@VERSION`, if the program defines `name@@VERSION`.
+    fn look_up_default_version(&mut self, name: &'a str) -> Option<Value> {
+        let VersionedName { base, version: wanted @ Some(_), .. } = VersionedName::of(name) else { return None };
+        let global = self.program.globals.get(base)?;
+        let defined = &self.program.files[global.file].object.symbols[global.symbol].name;
+        if VersionedName::of(defined).version == wanted { self.look_up(base, Binding::Global) } else { None }
+    }
+
+    fn boundary(&self, name: &str) -> Option<Value> {
+        match Boundary::named(name)? {
+            // Programs test this weak name to learn how they were linked.
+            Boundary::Start(Part::Dynamic) if !self.options.kind.is_dynamic() => None,
+            boundary => Some(Value::Boundary(boundary)),
+        }
     }
 
     /// The program's own function of a name that has [changed its meaning](format_1) in the library.
@@ -357,7 +498,7 @@ impl<'a, 'input> Resolver<'a, 'input> {
         if strength != Strength::Strong {
             global.strength = Strength::Settled;
         }
-        let Strength::Common { size, align } = strength else { return self.program.files[file].own_value(symbol) };
+        let Strength::Common { size, align } = strength else { return self.value_of_definition(file, symbol) };
 
         let File { object, origin, .. } = self.program.files[file];
         let definition = Definition::InSection { section: SectionId::new(0), offset: 0, size };
@@ -412,26 +553,39 @@ impl<'a, 'input> Resolver<'a, 'input> {
     fn visit(&mut self, piece: PieceId) {
         let (section, file) = (self.program.pieces[piece].section, *self.program.file_of(piece));
         for relocation in &section.relocations {
-            if thread_local::needs_relaxing(relocation.kind) {
+            if thread_local::needs_relaxing(relocation.kind)
+                && !self.program.pieces[piece].is_relaxed
+                && self.options.kind != OutputKind::Shared
+            {
                 return self.relax(piece);
             }
-            let Some(value) = self.program.value(&file, relocation.target).or_else(|| self.bind(piece, relocation))
-            else {
-                continue;
-            };
+            let Some(value) = self.value_of_target(piece, &file, relocation) else { continue };
             self.keep_value(value);
             self.note_thread_local(piece, relocation, value);
-            if relocate::needs_table_entry(section, relocation, value) {
-                let next = self.program.offset_table.len();
-                self.program.offset_table.entry(value).or_insert(next);
+            // A dynamic link has more to decide, and looks at every relocation again.
+            if let Some(entry) = Entry::wanted_by(section, relocation, value)
+                && !self.options.kind.is_dynamic()
+            {
+                self.program.offset_table.add(entry);
             }
         }
+    }
+
+    #[inline]
+    fn value_of_target(&mut self, piece: PieceId, file: &File<'a>, relocation: &Relocation) -> Option<Value> {
+        self.program.value(file, relocation.target).or_else(|| self.bind(piece, relocation))
     }
 
     /// Gives a section the quickest code for its thread-local variables, and has it visited anew.
     #[cold]
     fn relax(&mut self, piece: PieceId) {
-        match thread_local::relax(self.program.pieces[piece].section) {
+        let (section, file) = (self.program.pieces[piece].section, *self.program.file_of(piece));
+        self.program.pieces[piece].is_relaxed = true;
+        for relocation in section.relocations.iter().filter(|it| thread_local::needs_relaxing(it.kind)) {
+            self.value_of_target(piece, &file, relocation);
+        }
+        let is_imported = |target| matches!(self.program.value(&file, target), Some(Value::Dynamic(_)));
+        match thread_local::relax(section, is_imported) {
             Ok(section) => {
                 let holder = self.store(Object { sections: index_vec![section], ..Object::default() });
                 self.program.pieces[piece].section = &holder.sections[0];
@@ -448,6 +602,13 @@ impl<'a, 'input> Resolver<'a, 'input> {
         let is_wanted = relocation.kind.is_thread_local();
         let is_given = match value {
             Value::In { piece, .. } => self.program.pieces[piece].section.kind.is_thread_local(),
+            Value::Dynamic(id) => {
+                let symbol = &mut self.program.dynamic_symbols[id];
+                if is_wanted && matches!(symbol.source, Source::Unknown) {
+                    symbol.kind = elf::STT_TLS;
+                }
+                symbol.kind == elf::STT_TLS
+            }
             _ => is_wanted,
         };
         self.program.uses_thread_pointer |= is_wanted || is_given;
@@ -468,13 +629,15 @@ impl<'a, 'input> Resolver<'a, 'input> {
         let name = if symbol.definition == Definition::Undefined {
             self.redirected(&symbol.name, file.origin)
         } else {
-            &symbol.name
+            without_default_version(&symbol.name)
         };
-        let value = match symbol.binding {
+        let mut value = match symbol.binding {
             Binding::Local => None,
-            Binding::Global => self.look_up(name, Binding::Global),
-            Binding::Weak => self.look_up(name, Binding::Weak).or(Some(Value::Absolute(0))),
+            binding => self.look_up(name, binding).or_else(|| self.import_blindly(name, binding)),
         };
+        if value.is_none() && symbol.binding == Binding::Weak {
+            value = Some(Value::Absolute(0));
+        }
         if value.is_none() {
             self.faults.push(Fault::Undefined { name, wanted_at: Some((piece, *relocation)) });
         }
