@@ -163,7 +163,7 @@ impl Boundary {
             "__init_array_end" => Boundary::End(Part::Constructors),
             "__fini_array_start" => Boundary::Start(Part::Destructors),
             "__fini_array_end" => Boundary::End(Part::Destructors),
-            "__data_start" | "__klc_data_start" => Boundary::Start(Part::Data),
+            "__data_start" | "data_start" | "__klc_data_start" => Boundary::Start(Part::Data),
             "_edata" | "edata" => Boundary::End(Part::Data),
             "__bss_start" => Boundary::Start(Part::Zeroed),
             "_end" | "end" => Boundary::End(Part::Zeroed),

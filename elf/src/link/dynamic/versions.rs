@@ -37,7 +37,6 @@ impl Versions {
         order: &[DynamicId],
         names: &mut Strings,
     ) -> Versions {
-        // Nothing is needed of a library that only weak references want, and that is not loaded for their sake.
         let positions: Vec<Option<usize>> =
             libraries.iter().map(|it| program.needed.iter().position(|&name| name == it.needed_name())).collect();
         let need_of = |symbol: &DynamicSymbol<'a>| match symbol.source {

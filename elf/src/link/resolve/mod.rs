@@ -292,6 +292,10 @@ impl<'a, 'input> Resolver<'a, 'input> {
                 _ if origin == Origin::Library => symbol.binding == Binding::Global,
                 Definition::InSection { section, .. } if repeated.contains(&section) => continue,
                 _ if self.is_assigned(&symbol.name) => continue,
+                // glibc's start-up object marks the start of `.data`, which is right only if it is the first input.
+                _ if self.options.kind.is_dynamic() && matches!(&*symbol.name, "__data_start" | "data_start") => {
+                    continue;
+                }
                 // A library's own uses of a name may have to go through the dynamic linker.
                 _ => self.define(id, symbol_id, symbol) && self.options.kind != OutputKind::Shared,
             };

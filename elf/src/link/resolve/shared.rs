@@ -25,8 +25,8 @@ impl<'a> Resolver<'a, '_> {
         if self.inputs.shared.is_empty() {
             return None;
         }
-        // Old libraries export names such as `_end`, which are meant to be each file's own.
-        let is_own = name.starts_with('_') && Boundary::named(name).is_some();
+        // Libraries export names such as `_end` and `__start_NAME`, which are meant to be each file's own.
+        let is_own = name.starts_with('_') && (Boundary::named(name).is_some() || self.section_bound(name).is_some());
         if is_own || self.visibility(name) != Visibility::Default {
             return None;
         }
@@ -145,10 +145,7 @@ impl<'a> Resolver<'a, '_> {
     fn export_linker_names(&mut self) {
         let mut names: Vec<&'a str> = self.options.assignments.iter().map(|assignment| &*assignment.name).collect();
         for wanted in self.inputs.shared.iter().flat_map(|library| &library.wanted) {
-            if wanted.is_left_to_others
-                && Boundary::named(wanted.name).is_some()
-                && !self.program.globals.contains_key(wanted.name)
-            {
+            if Boundary::named(wanted.name).is_some() && !self.program.globals.contains_key(wanted.name) {
                 names.push(wanted.name);
             }
         }
@@ -205,6 +202,12 @@ impl<'a> Resolver<'a, '_> {
                     }
                     _ => {}
                 }
+            }
+        }
+        // What only weak references want of a library that is left out is missing, unless another file loads it.
+        for symbol in &mut self.program.dynamic_symbols {
+            if matches!(symbol.source, Source::Library(library, _) if !is_needed[library]) {
+                (symbol.source, symbol.version) = (Source::Unknown, None);
             }
         }
         for (library, _) in libraries.iter().zip(is_needed).filter(|(_, is_needed)| *is_needed) {
