@@ -26,17 +26,18 @@ mod compiler {
     pub mod x64;
 }
 mod members;
+mod system;
 mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use compiler::*;
 
 use crate::ir::Unit;
 use crate::outline::Compiled;
-use crate::source::Sources;
+use crate::source::{LibrarySources, Sources};
 
 /// Every file under `lib/`, by its path there.
 static FILES: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| {
@@ -55,41 +56,64 @@ fn library_file(path: &str) -> Option<&'static [u8]> {
 fn main() {
     println!("cargo::rerun-if-changed=lib");
     let mut tables = tables::Tables::default();
-    for (path, text) in FILES.iter().filter(|(path, _)| path.starts_with("c/include/") || path.starts_with("kl/")) {
+    let is_for_front_ends = |path: &str| ["c/include/", "system/include/", "kl/"].iter().any(|it| path.starts_with(it));
+    for (path, text) in FILES.iter().filter(|(path, _)| is_for_front_ends(path)) {
         tables.add_file(path, text);
     }
 
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let (c_units, kl_units) = parallel::with_large_stack(|| read_sources(threads));
+    let c_units = read_c("c/src/");
     let private = private_names(&c_units);
-    let mut unit = ir::merge(c_units.into_iter().chain(kl_units).collect());
-    unit.resolve_aliases();
-    opt::optimise(&mut unit, &opt::Options { threads, verify: true, ..opt::Options::default() }, &mut opt::NoLibrary);
-
-    let options = x64::Options { optimise: true, verify: true, record: x64::Record::Debug, ..x64::Options::default() };
-    let code = parallel::map(threads, unit.functions.iter(), || x64::Backend::new(options), x64::Backend::compile);
-    let routines = x64::routines();
     let is_entry_point = |name: &str| !name.starts_with("_Z") && !private.contains(name);
-    members::Splitter::new(&unit, &routines, &is_entry_point).split(&code, &routines, &mut tables);
+    system::build(c_units.clone(), &is_entry_point);
 
-    let directory = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    tables.write(&directory).expect("the library can be written");
+    let kl_units = read_kl(library_file, &paths("kl/", ".kl"));
+    let unit = optimised(c_units.into_iter().chain(kl_units).collect());
+    let code = generate(&unit, None);
+    let routines = x64::routines();
+    members::Splitter::new(&unit, &routines, &is_entry_point).split(&code, &routines, &mut tables);
+    tables.write("library").expect("the library can be written");
 }
 
-/// A unit for each C file, and one for each edition of the KL.
-fn read_sources(threads: usize) -> (Vec<Unit>, [Unit; 2]) {
+fn threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// A unit for each C file under `directory`.
+fn read_c(directory: &str) -> Vec<Unit> {
     let sources = &Sources::default();
     let mut options = c::Options::new(library_file);
     options.preprocess.optimise = true;
-    let read_c = |(): &mut (), path: &str| {
+    let read = |(): &mut (), path: &str| {
         let file = sources.add(path.to_owned(), &FILES[path][..], true).expect("the library is text");
         collect(sources, |sink| c::compile(sources, file, &options, sink))
     };
-    let c_units = parallel::map(threads, paths("c/src/", ".c").into_iter(), || (), read_c);
-    let read_kl = |edition| {
-        collect(sources, |sink| kl::compile_library(sources, library_file, &paths("kl/", ".kl"), edition, sink))
-    };
-    (c_units, [kl::Edition::Plain, kl::Edition::Threaded].map(read_kl))
+    parallel::with_large_stack(|| parallel::map(threads(), paths(directory, ".c").into_iter(), || (), read))
+}
+
+/// A unit for each edition of the KL.
+fn read_kl(library: LibrarySources, paths: &[&str]) -> [Unit; 2] {
+    // Sources know a file by its path, and the two libraries have different files at some.
+    let sources = &Sources::default();
+    let read = |edition| collect(sources, |sink| kl::compile_library(sources, library, paths, edition, sink));
+    parallel::with_large_stack(|| [kl::Edition::Plain, kl::Edition::Threaded].map(read))
+}
+
+fn optimised(units: Vec<Unit>) -> Unit {
+    let mut unit = ir::merge(units);
+    unit.resolve_aliases();
+    let options = opt::Options { threads: threads(), verify: true, ..opt::Options::default() };
+    opt::optimise(&mut unit, &options, &mut opt::NoLibrary);
+    unit
+}
+
+/// With an `addressing`, the code is position-independent.
+fn generate(unit: &Unit, addressing: Option<x64::Addressing>) -> Vec<x64::MachineCode> {
+    let (position_independent, addressing) = (addressing.is_some(), addressing.unwrap_or_default());
+    let record = x64::Record::Debug;
+    let options =
+        x64::Options { optimise: true, verify: true, position_independent, record, ..x64::Options::default() };
+    let compile = |backend: &mut x64::Backend, function| backend.compile_with(function, &addressing);
+    parallel::map(threads(), unit.functions.iter(), || x64::Backend::new(options), compile)
 }
 
 fn paths(directory: &str, extension: &str) -> Vec<&'static str> {

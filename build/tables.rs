@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::path::Path;
+use std::path::PathBuf;
 
 use klc_elf::Binding;
 
@@ -32,7 +32,9 @@ impl Tables {
         self.files.insert(path.to_owned(), append(&mut self.bytes, text));
     }
 
-    pub fn write(self, directory: &Path) -> std::io::Result<()> {
+    /// Writes `STEM.rs` and `STEM.bin`.
+    pub fn write(self, stem: &str) -> std::io::Result<()> {
+        let directory = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
         let Tables { mut bytes, members, exports, imports, files } = self;
         // The names lie together, so that a search touches few pages.
         let mut name = |name: String| append(&mut bytes, name.as_bytes());
@@ -40,11 +42,11 @@ impl Tables {
         let imports: Vec<_> = imports.into_iter().map(|import| (name(import), ())).collect();
         let files: Vec<_> = files.into_iter().map(|(path, text)| (name(path), text)).collect();
         let expression = format!(
-            "Library {{ bytes: include_bytes!(\"library.bin\"), members: &{members:?}, exports: &{exports:?}, \
+            "Library {{ bytes: include_bytes!(\"{stem}.bin\"), members: &{members:?}, exports: &{exports:?}, \
              imports: &{imports:?}, files: &{files:?} }}"
         );
-        std::fs::write(directory.join("library.bin"), bytes)?;
-        std::fs::write(directory.join("library.rs"), expression)
+        std::fs::write(directory.join(format!("{stem}.bin")), bytes)?;
+        std::fs::write(directory.join(format!("{stem}.rs")), expression)
     }
 }
 

@@ -13,6 +13,7 @@ const ONE_CORE: [&str; 2] = ["--threads", "1"];
 
 pub fn all(bench: &mut Bench) {
     small_programs(bench);
+    system_programs(bench);
     real_programs(bench);
     other_commands(bench);
     assembly(bench);
@@ -47,6 +48,25 @@ fn small_programs(bench: &mut Bench) {
             let (peer, ours) =
                 (build_job(bench, Tool::Tcc, &[(&sum).into()]), build_job(bench, Tool::Klc, &[source.into()]));
             table.row(&name, against(bench, peer, ours));
+        }
+    }
+    table.summarise();
+}
+
+/// tcc reads the machine's headers and links against its C library, so here the two do the same work.
+fn system_programs(bench: &mut Bench) {
+    let mut table = Table::new("With --system: build time over tcc's.", ["tcc", "klc", "one core"]);
+    let (sum, hello) = (repository("tests/programs/seeds/sum.c"), repository("tests/programs/seeds/hello.kl"));
+    let words = repository("benches/programs/classic/wordmap.c");
+    for (name, tool, theirs, ours) in [
+        ("system sum.c", Tool::Klc, &sum, &sum),
+        ("system wordmap.c -O0", Tool::KlcUnoptimised, &words, &words),
+        ("system hello.kl", Tool::Klc, &sum, &hello),
+    ] {
+        if bench.wants(name) {
+            let peer = build_job(bench, Tool::Tcc, &[theirs.into()]);
+            let ours = build_job(bench, tool, &["--system".into(), ours.into()]);
+            table.row(name, against(bench, peer, ours));
         }
     }
     table.summarise();

@@ -76,6 +76,8 @@ bitflags::bitflags! {
         const NAKED = 1 << 40;
         /// `ifunc`: its alias is the function that chooses what it is.
         const INDIRECT = 1 << 41;
+        /// From `tls_model`.
+        const FIXED_THREAD_OFFSET = 1 << 42;
     }
 }
 
@@ -142,6 +144,7 @@ pub enum Attribute {
     Target,
     Section,
     Visibility,
+    ThreadModel,
     /// A promise or a hint, which can be ignored without changing what a program does.
     Hint,
     /// It changes nothing if its argument is this word, and is otherwise unsupported.
@@ -186,6 +189,7 @@ impl Attribute {
             "naked" => Marks::NAKED,
             "ifunc" => Marks::INDIRECT,
             "visibility" => return Some(Attribute::Visibility),
+            "tls_model" => return Some(Attribute::ThreadModel),
             "copy" => return Some(Attribute::Copy),
             "optimize" => return Some(Attribute::Optimize),
             "scalar_storage_order" => return Some(Attribute::OnlyAs("little-endian")),
@@ -213,7 +217,7 @@ const UNSUPPORTED: &str = "\
 /// conventions that are one on x86-64.
 const HINTS: &str = "\
     const pure fallthrough nothrow leaf nonnull nonnull_if_nonzero hot returns_nonnull alloc_size alloc_align assume \
-    assume_aligned access artificial flatten format_arg sentinel nonstring noclone no_icf designated_init tls_model \
+    assume_aligned access artificial flatten format_arg sentinel nonstring noclone no_icf designated_init \
     target_clones no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address \
     no_address_safety_analysis no_sanitize_thread no_sanitize_undefined no_sanitize_coverage no_split_stack \
     no_stack_limit no_reorder noplt nocf_check cf_check indirect_return nodirect_extern_access simd sysv_abi cdecl \

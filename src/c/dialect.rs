@@ -39,10 +39,14 @@ pub struct Dialect {
     pub keeps_statics: bool,
     /// `-ftrivial-auto-var-init`: the byte that fills a variable with no initialiser.
     pub variable_filler: Option<u8>,
-    /// The value of `__PIC__`, or 0. Objects are position-independent whatever it is.
+    /// The value of `__PIC__`, or 0. Objects are fit for a position-independent executable whatever it is.
     pub pic_level: u8,
     /// Whether `__PIE__` has that value too.
     pub is_pie: bool,
+    /// `-fsemantic-interposition` or its opposite, if either is given.
+    pub allows_interposition: Option<bool>,
+    /// `-ftls-model=initial-exec` or `local-exec`.
+    pub has_fixed_thread_offsets: bool,
     /// `-falign-functions`, or 0.
     pub function_align: u32,
     /// `-fvisibility`, for definitions.
@@ -80,6 +84,15 @@ pub fn visibility(name: &str) -> Option<Visibility> {
         "internal" => Visibility::Internal,
         _ => return None,
     })
+}
+
+/// Whether a model of thread-local storage puts a variable at a fixed distance from the thread pointer.
+pub fn has_fixed_offset(model: &str) -> Option<bool> {
+    match model {
+        "global-dynamic" | "local-dynamic" => Some(false),
+        "initial-exec" | "local-exec" => Some(true),
+        _ => None,
+    }
 }
 
 /// Why an option is not obeyed.
@@ -170,6 +183,8 @@ impl Dialect {
             "pic" | "pie" | "PIC" | "PIE" if !is_on => self.pic_level = 0,
             "pic" | "pie" => (self.pic_level, self.is_pie) = (1, name == "pie"),
             "PIC" | "PIE" => (self.pic_level, self.is_pie) = (2, name == "PIE"),
+            "semantic-interposition" => self.allows_interposition = Some(is_on),
+            "tls-model" => self.has_fixed_thread_offsets = has_fixed_offset(value).ok_or(Refusal::BAD_VALUE)?,
             "visibility" => self.visibility = visibility(value).ok_or(Refusal::BAD_VALUE)?,
             "omit-frame-pointer" => self.keeps_frame_pointer = !is_on,
             _ if name.starts_with("stack-protector") && !is_on => self.protection = Protection::None,
@@ -219,7 +234,7 @@ const OPTIMISATIONS: &str = "\
     profile-partial-training profile-use reciprocal-math ree regmove rename-registers section-anchors \
     signed-zeros simd-cost-model split-ivs-in-unroller split-loops split-paths \
     split-wide-types* stack-reuse stdarg-opt store-merging strength-reduce strict-flex-arrays \
-    strict-volatile-bitfields thread-jumps tls-model tracer unconstrained-commons unit-at-a-time \
+    strict-volatile-bitfields thread-jumps tracer unconstrained-commons unit-at-a-time \
     unsafe-loop-optimizations unsafe-math-optimizations unswitch-loops use-linker-plugin \
     variable-expansion-in-unroller vect-cost-model version-loops-for-strides vpt web whole-program \
     zero-initialized-in-bss";
@@ -239,7 +254,7 @@ const EITHER_WAY: &str = "\
 
 const ALWAYS_ON: &str = "signed-bitfields reg-struct-return";
 
-const ALWAYS_OFF: [(&str, Refusal); 7] = [
+const ALWAYS_OFF: [(&str, Refusal); 6] = [
     (
         "sanitize* profile* test-coverage instrument-functions* patchable-function-entry trapv stack-limit*",
         Refusal::INSTRUMENTS,
@@ -252,7 +267,6 @@ const ALWAYS_OFF: [(&str, Refusal); 7] = [
         "plan9-extensions single-precision-constant cond-mismatch directives-only gnu-tm non-call-exceptions",
         Refusal::OTHER_DIALECT,
     ),
-    ("semantic-interposition", Refusal::Unsupported("a call to a function of the same file is bound to it")),
     ("harden* zero-call-used-regs", Refusal::HARDENS),
     ("openmp openacc", Refusal::Unsupported("klc has neither OpenMP nor OpenACC")),
     (

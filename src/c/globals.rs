@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::attributes::Attributes;
 use super::check::Builtin;
+use super::extent::Extent;
 use super::tree::{Expr, ExprId, ExprKind, Tree};
 use super::types::{DebugTypes, Ty, Types};
 use crate::intern::Name;
@@ -107,6 +108,8 @@ pub struct Globals {
     pub needed: VecDeque<(GlobalId, SymbolId)>,
     /// The types of the further parameters that [each copy](Self::copy_for_call) has.
     pub argument_packs: FxHashMap<SymbolId, Vec<Ty>>,
+    /// What such a copy knows of each of its arguments.
+    pub argument_extents: FxHashMap<SymbolId, Vec<Extent>>,
     pub debug_types: DebugTypes,
     /// The hash and the place in [`Unit::data`] of each string literal, so that equal ones share their bytes.
     strings: HashTable<(u32, u32)>,
@@ -155,9 +158,10 @@ impl Globals {
     }
 
     /// A copy of a waiting function, in which parameters of these types take the place of `...`.
-    pub fn copy_for_call(&mut self, id: GlobalId, types: Vec<Ty>, pos: Pos) -> SymbolId {
+    pub fn copy_for_call(&mut self, id: GlobalId, types: Vec<Ty>, extents: Vec<Extent>, pos: Pos) -> SymbolId {
         let copy = self.new_symbol(pos);
         self.argument_packs.insert(copy, types);
+        self.argument_extents.insert(copy, extents);
         self.needed.push_back((id, copy));
         copy
     }

@@ -15,6 +15,7 @@
 mod attributes;
 mod check;
 pub mod dialect;
+mod extent;
 mod globals;
 mod lower;
 mod outline;

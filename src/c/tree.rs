@@ -235,6 +235,8 @@ pub enum Intrinsic {
     /// GNU's `__builtin_va_arg_pack` and `__builtin_va_arg_pack_len`.
     ArgumentPack,
     ArgumentCount,
+    /// `__builtin_object_size` of what the caller passed. The arguments are the parameter's position and the kind.
+    ArgumentExtent,
     /// Whether the sign bit of a float is set.
     SignBit,
     /// `__builtin_shuffle`, `__builtin_shufflevector` and `__builtin_convertvector`.
@@ -257,6 +259,7 @@ impl Intrinsic {
             Intrinsic::ThreadPointer => "thread-pointer",
             Intrinsic::ArgumentPack => "va-arg-pack",
             Intrinsic::ArgumentCount => "va-arg-pack-len",
+            Intrinsic::ArgumentExtent => "argument-extent",
             Intrinsic::SignBit => "sign-bit",
             Intrinsic::ShuffleByMask | Intrinsic::ShuffleByConstants => "shuffle",
             Intrinsic::ConvertLanes => "convert-lanes",
@@ -437,6 +440,8 @@ pub struct Tree {
     pub uses_float_environment: bool,
     /// The function passes on the arguments of its `...`, so each call needs a copy of it.
     pub uses_argument_pack: bool,
+    /// It asks how large the objects are that its arguments point to, so a call that knows needs a copy of it too.
+    pub asks_for_extents: bool,
     pub exprs: IndexVec<ExprId, Expr>,
     pub statements: IndexVec<StmtId, Stmt>,
     pub locals: IndexVec<LocalId, Local>,
@@ -479,6 +484,7 @@ impl Tree {
         self.body = None;
         self.uses_float_environment = false;
         self.uses_argument_pack = false;
+        self.asks_for_extents = false;
     }
 
     pub fn sequence(&self, first: Sequence) -> impl Iterator<Item = StmtId> {

@@ -1,18 +1,19 @@
 //! From quads to machine code, and from that to objects in memory.
 
-use klc_elf::Strip;
+use klc_elf::{OutputKind, Strip};
 use rustc_hash::FxHashSet;
 
 use super::front::Source;
 use super::load::Binaries;
-use super::{Build, Failed, LIBRARY, Language, LibraryParts, Options, Scope, link, stream};
+use super::system::binding;
+use super::{Build, Failed, Language, LibraryParts, Options, Scope, link, stream};
 use crate::diagnostic::Diagnostic;
 use crate::emit::trace::Tracing;
 use crate::ir::{self, Detail, Function, Unit};
 use crate::outline::Compiled;
 use crate::show::Built;
 use crate::target::Target;
-use crate::x64::{self, Backend, MachineCode, Record};
+use crate::x64::{self, Addressing, Backend, MachineCode, Record};
 use crate::{bug, emit, library, parallel};
 
 /// Fewer quads than this are compiled before another thread would have started.
@@ -30,11 +31,13 @@ impl Build<'_> {
         let (backend, mut built) = (self.backend(scope, record), Vec::new());
         for mut unit in units {
             if carries_library(sources, scope) {
-                library::carry_private_members(&LIBRARY, &mut unit);
+                library::carry_private_members(self.options.built_in_library(), &mut unit);
             }
+            let addressing = binding::address(&mut unit, self.options, scope);
+            let compile = |backend: &mut Backend, function| compile_function(backend, function, &addressing);
             let quads: usize = unit.functions.iter().map(|function| function.quads.len()).sum();
             let threads = self.options.threads.min(1 + quads / QUADS_PER_THREAD);
-            let code = parallel::map(threads, unit.functions.iter(), || Backend::new(backend), compile_function);
+            let code = parallel::map(threads, unit.functions.iter(), || Backend::new(backend), compile);
             built.push(Built { unit, code });
         }
         self.timings.end_phase("back end");
@@ -59,7 +62,9 @@ impl Build<'_> {
 
     /// Whether no phase needs to see a whole unit.
     pub(super) fn can_stream(&self, sources: &[Source], scope: Scope) -> bool {
-        sources.is_empty() || !(self.options.optimise || carries_library(sources, scope))
+        // How code reaches a symbol then depends on the symbol's last declaration.
+        let is_shared = binding::is_for_shared_library(self.options, scope);
+        sources.is_empty() || !(self.options.optimise || is_shared || carries_library(sources, scope))
     }
 
     pub(super) fn compile_streaming(
@@ -73,7 +78,10 @@ impl Build<'_> {
             (self.front_ends(scope, Detail::Code), self.backend(scope, record), self.options.threads);
         let compile = |backend: &mut Backend, function: &Function| {
             // Only a debugger needs the quads afterwards.
-            (compile_function(backend, function), keeps_quads.then(|| Box::new(function.clone())))
+            (
+                compile_function(backend, function, &Addressing::default()),
+                keeps_quads.then(|| Box::new(function.clone())),
+            )
         };
         let read = |&source: &Source, sink: ir::FunctionSink| front_ends.compile(source, sink);
         let results =
@@ -103,7 +111,10 @@ impl Build<'_> {
     /// A program that klc runs has backtraces, and so has KL with `-g`. C with `-g` must do just what it does without.
     pub(super) fn tracing_for(&self, sources: &[Source]) -> Option<Tracing> {
         let has_kl = sources.iter().any(|source| source.language == Language::Kl);
-        if self.options.link.strip != Strip::Nothing || self.options.library != LibraryParts::ALL {
+        if self.options.link.strip != Strip::Nothing
+            || self.options.link.kind == OutputKind::Shared
+            || self.options.library != LibraryParts::ALL
+        {
             None
         } else if self.options.backtraces && !sources.iter().all(|source| source.language == Language::Kl) {
             Some(Tracing::PanicsAndSignals)
@@ -119,7 +130,7 @@ impl Build<'_> {
         x64::Options {
             optimise,
             target: Target { features },
-            position_independent: scope == Scope::Unit,
+            position_independent: scope == Scope::Unit || self.options.system.is_some(),
             verify,
             record,
         }
@@ -145,7 +156,7 @@ fn carries_library(sources: &[Source], scope: Scope) -> bool {
     scope == Scope::Unit && !sources.iter().all(Source::is_c)
 }
 
-fn compile_function(backend: &mut Backend, function: &Function) -> MachineCode {
+fn compile_function(backend: &mut Backend, function: &Function, addressing: &Addressing) -> MachineCode {
     let _suspect = bug::Suspect(function.pos);
-    backend.compile(function)
+    backend.compile_with(function, addressing)
 }

@@ -12,6 +12,7 @@ use klc_elf::Executable;
 
 use super::front::Source;
 use super::load::Binaries;
+use super::system::binding;
 use super::timings::Timings;
 use super::whole::Optimiser;
 use super::{Input, LIBRARY, Options};
@@ -84,7 +85,7 @@ impl<'a> Build<'a> {
         }
     }
 
-    /// A static ELF executable.
+    /// An ELF executable, or a shared library if the options ask for one.
     pub fn executable(&mut self, inputs: Vec<Input>) -> Result<Vec<u8>, Failed> {
         Ok(self.executable_with_map(inputs)?.bytes)
     }
@@ -92,7 +93,7 @@ impl<'a> Build<'a> {
     /// The same, with the linker's map if the options ask for one.
     pub fn executable_with_map(&mut self, inputs: Vec<Input>) -> Result<Executable, Failed> {
         let (sources, compiled_inputs) = self.load(inputs)?;
-        let binaries = self.read_binaries(&compiled_inputs)?;
+        let binaries = self.read_all_binaries(&compiled_inputs)?;
         self.tracing = self.tracing_for(&sources);
         let built = self.compile(&sources, Scope::Program, &binaries);
         let linked = built.and_then(|built| self.link(&sources, &built, binaries, &self.options.link));
@@ -104,7 +105,16 @@ impl<'a> Build<'a> {
     fn compile(&mut self, sources: &[Source], scope: Scope, binaries: &Binaries) -> Result<Vec<Built>, Failed> {
         if self.can_stream(sources, scope) {
             // The same phases, but each function goes through them while its front end reads on.
-            return self.compile_streaming(sources, scope, binaries);
+            let before = (self.diagnostics.len(), self.dependencies.len());
+            let built = self.compile_streaming(sources, scope, binaries)?;
+            // The back end has taken every symbol to be near, which a later declaration can belie.
+            if self.options.system.is_none()
+                || !built.iter().any(|built| binding::has_weak_references(&built.unit, &built.code))
+            {
+                return Ok(built);
+            }
+            self.diagnostics.truncate(before.0);
+            self.dependencies.truncate(before.1);
         }
         let units = self.lower(sources, scope, Detail::Code, binaries)?;
         let units = self.optimise(units, Optimiser::new(self.options, scope), binaries)?;
@@ -156,7 +166,7 @@ impl<'a> Build<'a> {
         // Code inlined from the library would tie the file to the library's insides.
         let optimiser = Optimiser::new(self.options, scope).filter(|_| optimised).map(Optimiser::without_library);
         let mut unit = self.quads(inputs, scope, Detail::Names, optimiser)?;
-        library::carry_private_members(&LIBRARY, &mut unit);
+        library::carry_private_members(self.options.built_in_library(), &mut unit);
         Ok(ir::text::print(&unit, Some(self.sources)))
     }
 

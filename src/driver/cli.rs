@@ -105,7 +105,7 @@ pub struct Outputs {
     #[arg(long)]
     pub passes: bool,
     #[arg(short, hide = true)]
-    verbose: bool,
+    pub verbose: bool,
 }
 
 #[derive(Debug)]
@@ -128,7 +128,10 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<(Action, Request), clap::Er
     let (own, mut cc) = cc::extract(arguments).map_err(usage_error)?;
     if let Some(query) = cc.query.take() {
         let directories = own.iter().filter_map(|word| word.to_str()?.strip_prefix("-L")).map(PathBuf::from);
-        return Ok((Action::Print(query.answer(&directories.collect::<Vec<_>>())), Request::default()));
+        return Ok((
+            Action::Print(query.answer(directories.collect(), cc.options.system.as_ref())),
+            Request::default(),
+        ));
     }
     let matches = Cli::command().try_get_matches_from(own)?;
     let Cli { command, outputs, settings } = Cli::from_arg_matches(&matches)?;

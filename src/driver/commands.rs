@@ -12,6 +12,8 @@ use super::cli::{self, Action, Outputs};
 use super::depfile::Rule;
 use super::output::{self, Content};
 use super::settings::{Operand, Request};
+use super::system::LinkMode;
+use super::system::inputs::{self, Finder};
 use super::{Build, Failed, Input, InputKind, Language, MessageFormat, Scope, link, process, render, system_calls};
 use crate::c::preprocess::{PRECOMPILED_MARK, Style};
 use crate::diagnostic::Diagnostic;
@@ -88,6 +90,9 @@ impl Command<'_> {
     }
 
     fn build(&mut self, outputs: &Outputs) -> Result<u8, Failed> {
+        if let Some(machine) = self.request.options.system.as_ref().filter(|_| outputs.verbose) {
+            tell(&machine.describe(&self.request.options.preprocessor.include_directories));
+        }
         let inputs = self.read_inputs()?;
         if let Some(stage) = outputs.emit {
             let text = self.listing(stage, outputs, inputs)?;
@@ -177,6 +182,14 @@ impl Command<'_> {
     }
 
     fn run(&mut self, arguments: &[OsString], interpret: bool) -> Result<u8, Failed> {
+        if self.request.options.link.kind == klc_elf::OutputKind::Shared {
+            return Err(self.fail("a shared library cannot be run"));
+        }
+        if interpret && self.request.options.system.is_some() {
+            return Err(
+                self.fail("the interpreter cannot call the machine's libraries, so it does not take `--system`")
+            );
+        }
         let inputs = self.read_inputs()?;
         let name = self.request.files().next().map_or("program".into(), OsString::from);
         let arguments: Vec<OsString> = [name].into_iter().chain(arguments.iter().cloned()).collect();
@@ -216,8 +229,12 @@ impl Command<'_> {
     fn read_inputs(&mut self) -> Result<Vec<Input>, Failed> {
         let (mut inputs, mut result) = (Vec::new(), Ok(()));
         for operand in &self.request.operands {
+            if let Some(found) = self.find_on_machine(operand) {
+                result = found.map(|found| inputs.extend(found)).map_err(|error| self.build.fail(error)).and(result);
+                continue;
+            }
             match self.read_operand(operand) {
-                Some(Ok(input)) if operand.is_whole && input.kind == InputKind::Archive => {
+                Some(Ok(input)) if operand.mode.contains(LinkMode::WHOLE) && input.kind == InputKind::Archive => {
                     inputs.push(Input { kind: InputKind::WholeArchive, ..input });
                 }
                 Some(Ok(input)) => inputs.push(input),
@@ -229,12 +246,33 @@ impl Command<'_> {
         result.map(|()| inputs)
     }
 
+    fn is_linking(&self) -> bool {
+        match self.action {
+            Action::Build(outputs) => !self.translates_each_input(outputs),
+            action => !matches!(action, Action::Check),
+        }
+    }
+
+    /// Under `--system`, the inputs that a library stands for.
+    fn find_on_machine(&self, operand: &Operand) -> Option<Result<Vec<Input>, Diagnostic>> {
+        let mut finder = Finder::new(self.request.options.system.as_ref().filter(|_| self.is_linking())?);
+        let found = match operand {
+            Operand { is_library: true, .. } => finder.library(&operand.name.to_string_lossy(), operand.mode),
+            // A file that is given alone may be there to be shown.
+            Operand { language: None, name, .. }
+                if self.request.operands.len() > 1 && inputs::is_library_file(name) =>
+            {
+                finder.file(name, operand.mode)
+            }
+            _ => return None,
+        };
+        Some(found.map(|()| finder.inputs))
+    }
+
     /// Nothing for a library that is built in, or that this command has no use for.
     fn read_operand(&self, operand: &Operand) -> Option<Result<Input, Diagnostic>> {
-        let (is_linking, is_preprocessing) = match self.action {
-            Action::Build(outputs) => (!self.translates_each_input(outputs), outputs.preprocess),
-            action => (!matches!(action, Action::Check), false),
-        };
+        let is_linking = self.is_linking();
+        let is_preprocessing = matches!(self.action, Action::Build(outputs) if outputs.preprocess);
         let (name, mut language) = (&operand.name, operand.language);
         if operand.is_library {
             return if is_linking { Input::library(name, &self.request.library_directories) } else { None };

@@ -1,6 +1,7 @@
 //! From source to quads: runs the front end that a file's language needs.
 
 use super::load::Binaries;
+use super::system::binding;
 use super::{Build, Failed, Language, Options, Scope, library_file, link, prototypes};
 use crate::c::preprocess::{self, Style};
 use crate::diagnostic::Diagnostic;
@@ -131,8 +132,19 @@ impl FrontEnds<'_> {
             (None, Scope::Program) => kl::Goal::Executable,
         };
         let directories = self.options.preprocessor.include_directories.clone();
-        let options =
-            kl::Options { library: library_file, detail: self.detail, outline: self.is_observed, goal, directories };
+        let platform = match self.options.system {
+            None => kl::Platform::Static,
+            Some(_) if binding::is_for_shared_library(self.options, self.scope) => kl::Platform::SharedLibrary,
+            Some(_) => kl::Platform::System,
+        };
+        let options = kl::Options {
+            library: library_file,
+            detail: self.detail,
+            outline: self.is_observed,
+            goal,
+            platform,
+            directories,
+        };
         let mut compiled = kl::compile(self.sources, source.file, &options, sink);
         let found = std::mem::take(&mut compiled.diagnostics);
         compiled.diagnostics.extend(found.into_iter().filter_map(|diagnostic| self.options.warnings.judge(diagnostic)));

@@ -38,6 +38,11 @@ pub enum InputKind {
     Archive,
     /// One whose every member is linked, wanted or not.
     WholeArchive,
+    /// A shared library, which is read only when it is linked. `is_searched` is false if its path was given.
+    Shared {
+        is_as_needed: bool,
+        is_searched: bool,
+    },
 }
 
 impl InputKind {
@@ -65,7 +70,10 @@ impl InputKind {
             "cpp" | "cc" | "cxx" | "c++" | "hpp" | "ii" => {
                 return Err(refuse("it is C++, and klc compiles C and KL"));
             }
-            "so" => return Err(refuse("it is a shared library, and klc links statically").help("use the `.a` file")),
+            extension if extension == "so" || InputKind::is_shared_library(path) => {
+                let error = refuse("it is a shared library, and klc links statically");
+                return Err(error.help("add `--system` to link dynamically, or use the `.a` file"));
+            }
             "h" => return Err(refuse("it is a header").help("`#include` it from a `.c` file, or add `-x c`")),
             _ => {
                 let error = refuse("its name does not end in .kl, .c, .i, .quads, .s, .S, .o or .a");
@@ -74,10 +82,20 @@ impl InputKind {
         })
     }
 
-    /// Builds give objects and archives all sorts of names.
-    fn by_contents(path: &Path) -> Option<InputKind> {
+    pub fn is_shared_library(path: &Path) -> bool {
+        matches!(InputKind::start_of(path), Some([0x7f, b'E', b'L', b'F', .., 3]))
+    }
+
+    /// As far as the type of an ELF file.
+    fn start_of(path: &Path) -> Option<[u8; 17]> {
         let mut start = [0; 17];
         std::fs::File::open(path).ok()?.read_exact(&mut start).ok()?;
+        Some(start)
+    }
+
+    /// Builds give objects and archives all sorts of names.
+    fn by_contents(path: &Path) -> Option<InputKind> {
+        let start = InputKind::start_of(path)?;
         match start {
             [0x7f, b'E', b'L', b'F', .., 1] => Some(InputKind::Object),
             _ if start.starts_with(b"!<arch>\n") => Some(InputKind::Archive),
@@ -111,6 +129,7 @@ impl Input {
             _ if path == "-" => read_text(std::io::stdin(), 0),
             InputKind::Source(_) => read_source(path),
             InputKind::Object => std::fs::read(path),
+            InputKind::Shared { .. } => Ok(Vec::new()),
             InputKind::Archive | InputKind::WholeArchive => read_archive(path),
         };
         let failed = |error| Diagnostic::error(Span::NONE, format!("cannot read `{name}`: {}", describe(&error)));
@@ -127,7 +146,7 @@ impl Input {
         }
         let missing = || {
             Diagnostic::error(Span::NONE, format!("cannot find `{file}` for `-l{name}`"))
-                .help("klc reads no system library: name the directory that holds the archive with `-L`")
+                .help("add `--system` to use the machine's own libraries, or name the archive's directory with `-L`")
         };
         Some(found.ok_or_else(missing).and_then(|path| Input::read(&path, None)))
     }

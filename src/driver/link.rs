@@ -1,12 +1,12 @@
 //! The last phase: runs the linker, and explains what it refuses.
 
 use klc_elf::{
-    Binding, Definition, Executable, Inputs, LinkError, LinkOptions, MemberId, Object, Origin, Place, Strip,
+    Binding, Definition, Executable, Inputs, LinkError, LinkOptions, MemberId, Object, Origin, OutputKind, Place, Strip,
 };
 
 use super::front::Source;
 use super::load::Binaries;
-use super::{Build, Failed, LIBRARY, Language, LibraryParts};
+use super::{Build, Failed, LIBRARY, Language, LibraryParts, SYSTEM_LIBRARY};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Linkage, SymbolId, Unit};
 use crate::show::Built;
@@ -25,17 +25,26 @@ impl Build<'_> {
     ) -> Result<Executable, Failed> {
         let own = sources.iter().zip(built).map(|(&source, built)| self.pack(source, built));
         let tracer = self.tracing.map(|tracing| crate::emit::trace::tracer(self.sources, tracing));
-        let objects: Vec<_> = own.chain(binaries.objects).chain(tracer).collect();
+        let objects: Vec<_> = own.chain(binaries.objects).chain(binaries.start).chain(tracer).collect();
+        let library: &dyn klc_elf::Library =
+            if self.options.system.is_some() { &SYSTEM_LIBRARY } else { &self.options.library };
         let inputs = Inputs {
             objects: &objects,
             archives: &binaries.archives,
-            shared: &[],
-            library: Some(&self.options.library),
+            shared: &binaries.shared,
+            library: Some(library),
         };
         let mut options = options.clone();
         // The installers of C projects run `strip`, which refuses a file that has no section headers.
-        if options.strip == Strip::Symbols && sources.first().is_some_and(|first| first.language == Language::Kl) {
+        if options.strip == Strip::Symbols
+            && !options.kind.is_dynamic()
+            && sources.first().is_some_and(|first| first.language == Language::Kl)
+        {
             options.strip = Strip::Sections;
+        }
+        // Unloading KL would leave its heap behind, and its collector's place among the heaps taken.
+        if options.kind == OutputKind::Shared && sources.iter().any(|source| source.language == Language::Kl) {
+            options.dynamic.set_load_flag("nodelete");
         }
         let linked = klc_elf::link(inputs, &options);
         self.timings.end_phase("link");
@@ -67,10 +76,10 @@ impl Build<'_> {
                         .help("define one, or use `-c` to compile a part of a program")
                 }
                 LinkError::Undefined { name, .. } => {
-                    let error = explain(error, &units, self.sources);
+                    let error = explain(error, &units, self.sources, self.options.system.is_some());
                     super::assembly::place_undefined(error, name, &self.assembly_uses, self.sources)
                 }
-                _ => explain(error, &units, self.sources),
+                _ => explain(error, &units, self.sources, self.options.system.is_some()),
             });
         }
         Failed
@@ -144,7 +153,7 @@ fn check_one_runtime<'u>(units: impl Iterator<Item = &'u Unit>, binaries: &Binar
 }
 
 /// `units` are those of the first objects that were linked.
-fn explain(error: &LinkError, units: &[&Unit], sources: &Sources) -> Diagnostic {
+fn explain(error: &LinkError, units: &[&Unit], sources: &Sources, is_system: bool) -> Diagnostic {
     let span = |place: &Place| match (place.origin, place.symbol) {
         (Origin::Object(number), Some(symbol)) if number < units.len() => {
             word_at(sources, units[number].symbols[symbol.index()].pos)
@@ -164,7 +173,11 @@ fn explain(error: &LinkError, units: &[&Unit], sources: &Sources) -> Diagnostic 
             users.extend((wanted_by.len() > SHOWN_USES).then(|| format!("{} more", wanted_by.len() - SHOWN_USES)));
             let defined = units.iter().flat_map(|unit| unit.definitions().map(|id| &*unit.symbols[id].name));
             let error = Diagnostic::error(first, format!("undefined symbol `{name}`, wanted by {}", users.join(", ")));
-            error.note("no input defines it, and nor does the built-in library").suggest(name, defined)
+            let note = match is_system {
+                true => "no input defines it, and nor does the C library: a library that does needs its `-l`",
+                false => "no input defines it, and nor does the built-in library",
+            };
+            error.note(note).suggest(name, defined)
         }
         LinkError::Duplicate { name, first, second } => {
             let file =

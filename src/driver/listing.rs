@@ -130,7 +130,10 @@ impl<'a> Build<'a> {
         inputs.sort_by_key(|input| input.kind == InputKind::WholeArchive);
         let given = self.observe_objects(&mut inputs, scope)?;
         let (sources, binary_inputs) = self.load(inputs)?;
-        let binaries = self.read_binaries(&binary_inputs)?;
+        let binaries = match scope {
+            Scope::Program => self.read_all_binaries(&binary_inputs)?,
+            Scope::Unit => self.read_binaries(&binary_inputs)?,
+        };
         let mut observed = Observed { given, ..self.observe_sources(&sources, scope)? };
         let mut units: Vec<Unit> = observed.units.iter().map(|unit| unit.front.clone()).collect();
         if let Some(optimiser) = Optimiser::new(self.options, scope).filter(|_| !units.is_empty()) {

@@ -1,10 +1,11 @@
 //! The first phase: makes source files, objects and archives of the inputs' bytes.
 
-use klc_elf::{Archive, Binding, Definition, Object};
+use klc_elf::{Archive, Binding, Definition, Object, OutputKind, SharedLibrary};
 use klc_encoder::text;
 use rustc_hash::FxHashSet;
 
 use super::front::Source;
+use super::system::inputs;
 use super::{Build, Failed, Input, InputKind, Language, Scope};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Detail;
@@ -89,17 +90,53 @@ impl<'a> Build<'a> {
         inputs.iter().try_for_each(|input| binaries.add(input)).map_err(|error| self.fail(error))?;
         Ok(binaries)
     }
+
+    /// The same for a program or a shared library, which under `--system` gets the machine's C library too.
+    pub(super) fn read_all_binaries<'b>(&mut self, inputs: &'b [Input]) -> Result<Binaries<'b>, Failed> {
+        let mut binaries = self.read_binaries(inputs)?;
+        let Some(machine) = &self.options.system else { return Ok(binaries) };
+        let (objects, archives) = (binaries.objects.len(), binaries.archives.len());
+        // They are few and small, and a process makes one build.
+        let standard = inputs::standard(machine, self.options).map_err(|error| self.fail(error))?.leak();
+        standard.iter().try_for_each(|input| binaries.add(input)).map_err(|error| self.fail(error))?;
+        binaries.start = binaries.objects.split_off(objects);
+        binaries.standard_archives = binaries.archives.len() - archives;
+        if self.options.link.kind == OutputKind::Shared && self.options.library.has_start {
+            binaries.start.push(inputs::finisher());
+        }
+        self.timings.end_phase("read the C library");
+        Ok(binaries)
+    }
 }
 
 #[derive(Default)]
 pub struct Binaries<'a> {
     pub objects: Vec<Object<'a>>,
     pub archives: Vec<Archive<'a>>,
+    pub shared: Vec<SharedLibrary<'a>>,
+    /// The objects that begin and end a dynamic program.
+    pub start: Vec<Object<'a>>,
+    /// How many of the archives, the last ones, are the machine's C library's. They name nothing of the program's.
+    standard_archives: usize,
 }
 
 impl<'a> Binaries<'a> {
     fn add(&mut self, input: &'a Input) -> Result<(), Diagnostic> {
         let added = match input.kind {
+            InputKind::Shared { is_as_needed, is_searched } => {
+                let unreadable = |cause| format!("cannot read `{}`: {}", input.name, crate::host::describe(&cause));
+                let bytes =
+                    inputs::map(&input.name).map_err(|cause| Diagnostic::error(Span::NONE, unreadable(cause)))?;
+                klc_elf::read_shared_library(&input.name, bytes).map(|mut library| {
+                    (library.is_as_needed, library.archives_before) = (is_as_needed, self.archives.len());
+                    if is_searched {
+                        library.found_by_search();
+                    }
+                    self.shared.push(library);
+                })
+            }
+            // The machine has an empty `libpthread.a`, for the sake of old makefiles.
+            InputKind::Archive if input.bytes == b"!<arch>\n" => Ok(()),
             InputKind::Archive => {
                 klc_elf::read_archive(&input.name, &input.bytes).map(|archive| self.archives.push(archive))
             }
@@ -111,10 +148,19 @@ impl<'a> Binaries<'a> {
         added.map_err(|error| Diagnostic::error(Span::NONE, format!("cannot link `{}`: {error}", input.name)))
     }
 
+    /// Whether there are archives whose members, which are not chosen until the link, may name anything.
+    pub fn has_archives(&self) -> bool {
+        self.archives.len() > self.standard_archives
+    }
+
     /// The names that the objects share with the rest of the program: all of them, or only those that they define.
     pub fn names(&self, defined_only: bool) -> FxHashSet<&str> {
-        let symbols =
-            self.objects.iter().flat_map(|object| &object.symbols).filter(|symbol| symbol.binding != Binding::Local);
+        let symbols = self
+            .objects
+            .iter()
+            .chain(&self.start)
+            .flat_map(|object| &object.symbols)
+            .filter(|symbol| symbol.binding != Binding::Local);
         symbols
             .filter(|symbol| !defined_only || symbol.definition != Definition::Undefined)
             .map(|symbol| klc_elf::format_1::original_name(&symbol.name).unwrap_or(&symbol.name))

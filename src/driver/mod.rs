@@ -16,6 +16,7 @@ mod prototypes;
 mod render;
 mod signals;
 mod stream;
+mod system;
 mod timings;
 mod whole;
 
@@ -44,11 +45,15 @@ pub use input::{Input, InputKind, Language};
 pub use options::{LibraryParts, Options};
 pub use render::{MessageFormat, render};
 pub use signals::explain_signal;
+pub use system::Machine;
 
 use crate::library::Library;
 
 /// The built-in library, as the build script compiled it.
 pub static LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// What takes its place under `--system`: KL's runtime and the compiler's helpers, without a C library.
+pub static SYSTEM_LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/library.system.rs"));
 
 /// The [`LibrarySources`](crate::source::LibrarySources) of [`LIBRARY`].
 pub fn library_file(path: &str) -> Option<&'static [u8]> {

@@ -2,9 +2,11 @@
 
 use klc_elf::LinkOptions;
 
+use super::{LIBRARY, Machine, SYSTEM_LIBRARY};
 use crate::c;
 use crate::c::dialect::Dialect;
 use crate::diagnostic::Warnings;
+use crate::library::Library;
 use crate::opt::Goal;
 use crate::source::PrefixMap;
 use crate::target::Features;
@@ -28,6 +30,8 @@ pub struct Options {
     pub backtraces: bool,
     pub link: LinkOptions,
     pub library: LibraryParts,
+    /// `--system`. The preprocessor and the linker have options of their own that go with it.
+    pub system: Option<Machine>,
     pub warnings: Warnings,
     pub preprocessor: c::preprocess::Options,
     pub dialect: Dialect,
@@ -53,6 +57,7 @@ impl Default for Options {
             backtraces: false,
             link: LinkOptions::default(),
             library: LibraryParts::ALL,
+            system: None,
             warnings: Warnings::default(),
             preprocessor: c::preprocess::Options::default(),
             dialect: Dialect::default(),
@@ -61,6 +66,12 @@ impl Default for Options {
             verify: false,
             timings: false,
         }
+    }
+}
+
+impl Options {
+    pub fn built_in_library(&self) -> &'static Library {
+        if self.system.is_some() { &SYSTEM_LIBRARY } else { &LIBRARY }
     }
 }
 

@@ -7,6 +7,7 @@ use klc_elf::Strip;
 
 use super::cc::{Cc, Products};
 use super::cli::usage_error;
+use super::system::LinkMode;
 use super::{Language, MessageFormat, Options};
 use crate::c::preprocess::MacroOption;
 use crate::opt::{self, Goal};
@@ -33,8 +34,7 @@ pub struct Operand {
     pub is_library: bool,
     /// From `-x`.
     pub language: Option<Language>,
-    /// Whether it stands after `--whole-archive`.
-    pub is_whole: bool,
+    pub mode: LinkMode,
 }
 
 impl Request {
@@ -76,11 +76,14 @@ pub struct Settings {
     /// Link libNAME.a; m, c, dl and pthread are built in
     #[arg(short = 'l', value_name = "NAME")]
     libraries: Vec<PathBuf>,
+    /// Use the machine's own headers and libraries, and link dynamically; -shared then makes a library
+    #[arg(long = "system")]
+    _system: bool,
     /// Give no warnings
     #[arg(short = 'w')]
     no_warnings: bool,
     #[arg(long, hide = true, action = clap::ArgAction::Append)]
-    whole_archive: Vec<bool>,
+    link_mode: Vec<u8>,
     /// The assembly syntax of listings
     #[arg(long, default_value = "intel")]
     syntax: Syntax,
@@ -159,6 +162,9 @@ impl Settings {
             options.preprocessor.last_directories.insert(0, root.join("usr/include"));
             library_directories.extend([root.join("lib"), root.join("usr/lib")]);
         }
+        if let Some(machine) = &mut options.system {
+            machine.own_directories.clone_from(&library_directories);
+        }
         Ok(Request { operands, library_directories, options, products, syntax, message_format, colour })
     }
 
@@ -167,7 +173,7 @@ impl Settings {
             return Err(usage_error("no input files; try `klc --help`"));
         }
         let languages: Vec<(usize, &LanguageName)> = placed(matches, "languages", &self.languages).collect();
-        let wholes: Vec<(usize, &bool)> = placed(matches, "whole_archive", &self.whole_archive).collect();
+        let modes: Vec<(usize, &u8)> = placed(matches, "link_mode", &self.link_mode).collect();
         let mut operands = Vec::new();
         for (id, names) in [("files", &self.files), ("libraries", &self.libraries)] {
             for (place, name) in placed(matches, id, names.iter().cloned()) {
@@ -176,8 +182,8 @@ impl Settings {
                     language = language.or(languages.first());
                 }
                 let language = language.and_then(|language| language.1.language());
-                let is_whole = wholes.iter().rfind(|whole| whole.0 < place).is_some_and(|whole| *whole.1);
-                operands.push((place, Operand { name, is_library: id == "libraries", language, is_whole }));
+                let mode = LinkMode(modes.iter().rfind(|mode| mode.0 < place).map_or(0, |mode| *mode.1));
+                operands.push((place, Operand { name, is_library: id == "libraries", language, mode }));
             }
         }
         operands.sort_by_key(|operand| operand.0);

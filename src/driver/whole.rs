@@ -2,12 +2,14 @@
 
 use std::sync::Mutex;
 
+use klc_elf::OutputKind;
 use rustc_hash::FxHashSet;
 
 use super::load::Binaries;
+use super::system::binding;
 use super::timings::Timings;
-use super::{Build, Failed, LIBRARY, LibraryParts, Options, Scope};
-use crate::ir::{self, Attributes, Unit};
+use super::{Build, Failed, LibraryParts, Options, Scope};
+use crate::ir::{self, Attributes, Linkage, Unit, Visibility};
 use crate::library::Importer;
 use crate::opt::{self, Snapshot};
 use crate::show::PassRecord;
@@ -102,7 +104,8 @@ impl<'a> Optimiser<'a> {
             threads: if passes.is_some() { 1 } else { self.options.threads },
             is_whole_program: self.scope == Scope::Program
                 && binaries.objects.is_empty()
-                && binaries.archives.is_empty()
+                && !binaries.has_archives()
+                && !self.options.link.exports("main")
                 && self.options.link.roots().next().is_none(),
             target: Target { features: self.options.features },
             // A kernel or a boot loader may not have saved the wider registers.
@@ -117,11 +120,20 @@ impl<'a> Optimiser<'a> {
         let defined = binaries.names(true);
         let is_defined_outside =
             |name: &str| defined.contains(name) || binaries.archives.iter().any(|archive| archive.defines(name));
-        let times = if self.uses_library {
-            let mut importer = Importer::new(&LIBRARY, &unit, &is_defined_outside);
-            opt::optimise(&mut unit, &options, &mut importer)
+        let built_in: &mut dyn opt::Host = if self.uses_library {
+            &mut Importer::new(self.options.built_in_library(), &unit, &is_defined_outside)
         } else {
-            opt::optimise(&mut unit, &options, &mut opt::NoLibrary)
+            &mut opt::NoLibrary
+        };
+        let knows_standard = !self.options.dialect.no_builtins && !self.options.link.redirects_names();
+        let times = if self.options.system.is_some() && knows_standard {
+            opt::optimise(
+                &mut unit,
+                &options,
+                &mut opt::ForeignLibrary { helpers: built_in, is_own: &is_defined_outside },
+            )
+        } else {
+            opt::optimise(&mut unit, &options, built_in)
         };
         timings.end_phase("optimise");
         times.into_iter().for_each(|(pass, time)| timings.add_part(pass, time));
@@ -137,10 +149,30 @@ impl<'a> Optimiser<'a> {
         let has_entry =
             ["main", "_start"].iter().any(|&name| named.contains(name) || unit.find_definition(name).is_some());
         // What an archive's members refer to is unknown until they are chosen.
-        if self.scope == Scope::Program && has_entry && binaries.archives.is_empty() {
-            unit.hide_unless(|name| name == "_start" || LIBRARY.imports(name) || named.contains(name));
+        let is_shared = self.options.link.kind == OutputKind::Shared;
+        if self.scope == Scope::Program && (has_entry || is_shared) && !binaries.has_archives() {
+            let (library, exported) = (self.options.built_in_library(), self.exported_names(&unit, binaries));
+            unit.hide_unless(|name| {
+                name == "_start" || library.imports(name) || named.contains(name) || exported.contains(name)
+            });
         }
+        binding::mark_interposable(&mut unit, self.options, self.scope);
         unit.resolve_aliases();
         unit
+    }
+
+    /// The unit's definitions that other modules can reach at run time.
+    fn exported_names(self, unit: &Unit, binaries: &Binaries) -> FxHashSet<Box<str>> {
+        let mut names = FxHashSet::default();
+        if self.options.link.kind.is_dynamic() {
+            for symbol in unit.definitions().map(|id| &unit.symbols[id]) {
+                let is_visible = symbol.linkage != Linkage::Local && symbol.visibility <= Visibility::Protected;
+                let is_wanted = || binaries.shared.iter().any(|library| library.mentions(&symbol.name));
+                if is_visible && (self.options.link.exports(&symbol.name) || is_wanted()) {
+                    names.insert(symbol.name.clone());
+                }
+            }
+        }
+        names
     }
 }

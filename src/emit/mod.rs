@@ -122,6 +122,7 @@ pub fn code_sections<'a>(
             x64::RelocationKind::GotRelative32 => RelocationKind::RelaxableRexGotRelative32,
             x64::RelocationKind::ThreadOffset32 => RelocationKind::ThreadOffset32,
             x64::RelocationKind::GotThreadOffset32 => RelocationKind::GotThreadOffset32,
+            x64::RelocationKind::GeneralDynamic32 => RelocationKind::GeneralDynamic32,
         },
         target: match relocation.target {
             x64::Target::Symbol(symbol) => target(symbol),

@@ -84,6 +84,7 @@ fn choose_winners<'a>(units: &'a [Unit], claims: &[IndexVec<SymbolId, Claim>]) -
             let winner = winners.entry(&symbol.name).or_insert_with(first);
             winner.symbol.keep |= symbol.keep;
             winner.symbol.is_thread_local |= symbol.is_thread_local;
+            winner.symbol.has_fixed_offset |= symbol.has_fixed_offset;
             winner.symbol.visibility = winner.symbol.visibility.max(symbol.visibility);
             if claim > winner.claim {
                 winner.symbol.section.clone_from(&symbol.section);
@@ -166,7 +167,7 @@ impl Unit {
             return;
         }
         let is_final = |&(alias, target): &(SymbolId, SymbolId)| {
-            self.symbols[alias].linkage != Linkage::Weak && self.symbols[target].linkage != Linkage::Weak
+            !self.symbols[alias].may_be_replaced() && !self.symbols[target].may_be_replaced()
         };
         let targets: FxHashMap<SymbolId, SymbolId> = self.aliases.iter().copied().filter(is_final).collect();
         self.map_references(|id| targets.get(&id).copied().unwrap_or(id));

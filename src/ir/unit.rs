@@ -97,6 +97,10 @@ pub struct Symbol {
     /// Kept even if nothing seems to refer to it.
     pub keep: bool,
     pub visibility: Visibility,
+    /// A function of a shared library, whose callers the dynamic loader may bind to another module's definition.
+    pub is_interposable: bool,
+    /// Thread-local data that is a fixed distance from the thread pointer even in a shared library: *initial exec*.
+    pub has_fixed_offset: bool,
     /// Data of which each thread has a copy. Code reaches it only by [`Constant::ThreadOffset`](super::Constant).
     pub is_thread_local: bool,
     /// Data that the garbage collector need not scan.
@@ -113,10 +117,18 @@ impl Symbol {
             pos,
             keep: false,
             visibility: Visibility::Default,
+            is_interposable: false,
+            has_fixed_offset: false,
             is_thread_local: false,
             has_no_pointers: false,
             section: None,
         }
+    }
+
+    /// Whether the program may end up with another definition than this unit's.
+    #[inline]
+    pub fn may_be_replaced(&self) -> bool {
+        self.linkage == Linkage::Weak || self.is_interposable
     }
 
     /// Whether it may be used in ways that no quad shows. A program can walk a section of its own from end to end.

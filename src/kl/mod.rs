@@ -38,8 +38,20 @@ pub struct Options {
     /// Whether to give an [`Outline`](crate::outline::Outline).
     pub outline: bool,
     pub goal: Goal,
+    pub platform: Platform,
     /// `-I`: where to look for a module that is beside neither the importing file nor the root.
     pub directories: Vec<PathBuf>,
+}
+
+/// What the program will be a part of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Platform {
+    #[default]
+    Static,
+    /// An executable that the machine's C library starts.
+    System,
+    /// A shared library, which any thread of any program may call.
+    SharedLibrary,
 }
 
 /// What the quads are for.
@@ -104,8 +116,14 @@ pub fn compile_library(
         let module = program.library_module(path.trim_start_matches("kl/").trim_end_matches(".kl"));
         program.check_items(module);
     }
-    let options =
-        Options { library, detail: Detail::Code, outline: false, goal: Goal::Listing, directories: Vec::new() };
+    let options = Options {
+        library,
+        detail: Detail::Code,
+        outline: false,
+        goal: Goal::Listing,
+        platform: Platform::Static,
+        directories: Vec::new(),
+    };
     let mut emitter = Emitter::new(&options, true, sink);
     emitter.emit_everything(&mut program);
     Compiled { unit: emitter.unit, diagnostics: program.take_diagnostics(), ..Compiled::default() }

@@ -16,6 +16,7 @@ mod pipeline;
 mod program;
 mod rules;
 mod runner;
+mod thread_locals;
 mod tuning;
 
 use std::time::Duration;
@@ -26,6 +27,7 @@ use crate::ir::{Attributes, Function, Symbol, SymbolId, Unit};
 use crate::target::Target;
 use context::Context;
 use program::Program;
+pub use thread_locals::look_up_thread_locals;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Goal {
@@ -116,6 +118,32 @@ impl Host for NoLibrary {
 
     fn import(&mut self, _: SymbolId, _: &mut IndexVec<SymbolId, Symbol>) -> Option<Function> {
         None
+    }
+}
+
+/// The host of a unit that is linked with the machine's C library. `helpers` has what klc itself supplies.
+///
+/// Of that C library nothing is known but what the standard says. Its allocator counts as unknown code, so that
+/// valgrind, or an allocator that takes its place, sees every call and every block.
+pub struct ForeignLibrary<'a> {
+    pub helpers: &'a mut dyn Host,
+    /// Whether the name is that of a function of the program's own, and so need not mean what the standard says.
+    pub is_own: &'a dyn Fn(&str) -> bool,
+}
+
+impl Host for ForeignLibrary<'_> {
+    fn describe(&self, name: &str) -> Option<LibraryFunction> {
+        use analysis::Builtin;
+        match (self.helpers.describe(name), Builtin::named(name)) {
+            (Some(helper), _) => Some(helper),
+            (_, None | Some(Builtin::Malloc | Builtin::Calloc | Builtin::Free)) => None,
+            _ if name.starts_with("__klc_") || (self.is_own)(name) => None,
+            _ => Some(LibraryFunction { attributes: Attributes::NEVER_INLINE, size: 0 }),
+        }
+    }
+
+    fn import(&mut self, symbol: SymbolId, symbols: &mut IndexVec<SymbolId, Symbol>) -> Option<Function> {
+        self.helpers.import(symbol, symbols)
     }
 }
 

@@ -243,6 +243,12 @@ impl File<'_> {
             row.label.iter().for_each(|label| self.label(label));
             if !is_padding {
                 self.text.extend(comments.at(row.listed.pos).map(|comment| format!("  {comment}\n")));
+                // An assembler would leave out the idle prefixes that the call of `__tls_get_addr` must have.
+                match text.bytes[row.offset as usize..] {
+                    [0x66, 0x48, 0x8d, 0x3d, ..] => self.directive(".byte 0x66".to_owned()),
+                    [0x66, 0x66, 0x48, 0xe8, ..] => self.directive(".byte 0x66, 0x66, 0x48".to_owned()),
+                    _ => {}
+                }
                 self.text += &instruction_line(&row, &mut self.writer);
             }
         }

@@ -174,6 +174,7 @@ impl<'a> FunctionCode<'a> {
                     RelocationKind::GotRelative32 => "@GOTPCREL",
                     RelocationKind::ThreadOffset32 => "@TPOFF",
                     RelocationKind::GotThreadOffset32 => "@GOTTPOFF",
+                    RelocationKind::GeneralDynamic32 => "@TLSGD",
                     _ => "",
                 };
                 *field = Some(reference(relocation.target, addend, spelling, labels) + suffix);

@@ -100,6 +100,8 @@ pub enum RelocationKind {
     ThreadOffset32,
     /// `R_X86_64_GOTTPOFF`: the entry of the global offset table that holds it. Only in position-independent code.
     GotThreadOffset32,
+    /// `R_X86_64_TLSGD`: the argument of `__tls_get_addr`. Only in code for a shared library.
+    GeneralDynamic32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

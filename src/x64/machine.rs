@@ -40,6 +40,8 @@ pub struct Machine {
     pub entry_align: u32,
     /// The slot of the word that guards the return address.
     pub canary: Option<SlotId>,
+    /// What a call to an [`Anchor::ThreadOffset`] goes to, for the address of that variable.
+    pub thread_resolver: Option<SymbolId>,
     /// Vector instructions have the three-operand encoding of AVX.
     pub has_avx: bool,
 }
@@ -322,6 +324,8 @@ pub enum Recipe {
     /// A vector register of zeros.
     Zeros,
     Address(Anchor, i32),
+    /// An address that is loaded from the global offset table. An offset takes a second instruction.
+    FarAddress(SymbolId, i32),
     Load(Type, Anchor, i32),
 }
 

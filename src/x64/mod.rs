@@ -4,7 +4,7 @@
 //! hands the result to the encoder. `-O0` and optimised builds take the same path. Every threshold is in `tuning`.
 //!
 //! Invariants:
-//! - The code depends on nothing but the function and the [`Options`], and is the same whatever is recorded.
+//! - The code depends on nothing but the function, the [`Options`] and the [`Addressing`], and is the same whatever is recorded.
 //! - Symbols lie in the low 2 GB, unless the code is position-independent.
 //! - The stack is aligned to 16 at every call, and is touched at least once a page as it grows.
 //! - An integer never lives in a vector register unless the quads put it there, so the collector sees every pointer.
@@ -48,8 +48,13 @@ impl Backend {
     /// If the function does not pass [`verify`](crate::ir::verify), or has a vector op that the target does not
     /// [support](crate::target::Target::supports).
     pub fn compile(&mut self, function: &Function) -> MachineCode {
+        self.compile_with(function, &Addressing::default())
+    }
+
+    /// The same for a function that may refer to other modules.
+    pub fn compile_with(&mut self, function: &Function, addressing: &Addressing) -> MachineCode {
         let Backend { options, tables, machine, allocator, frame, buffers } = self;
-        select::select(function, options, tables, machine);
+        select::select(function, options, addressing, tables, machine);
         if !machine.diagnostics.is_empty() {
             machine.constants = Piece::default();
             return MachineCode::refused(function.symbol, std::mem::take(&mut machine.diagnostics));

@@ -1,5 +1,8 @@
 //! What the caller may ask of the back end.
 
+use index_vec::IndexVec;
+
+use crate::ir::SymbolId;
 use crate::target::Target;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,4 +26,14 @@ pub enum Record {
     Debug,
     /// That, each instruction and the live intervals.
     Listing,
+}
+
+/// What position-independent code must know of its unit's symbols. By default they all lie in the code's own module.
+#[derive(Clone, Debug, Default)]
+pub struct Addressing {
+    /// Those that the dynamic loader may find in another module, whose addresses code loads from the global offset
+    /// table. Calls need no such care, since the linker sends them through the procedure linkage table.
+    pub is_far: IndexVec<SymbolId, bool>,
+    /// The symbol for `__tls_get_addr` in calls whose argument is a `thread-offset`.
+    pub thread_resolver: Option<SymbolId>,
 }

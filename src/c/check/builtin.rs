@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::atomic::Atomic;
 use super::call::wrong_count;
 use super::convert::Purpose;
+use super::inline_library::Short;
 use super::library::signature_of;
 use super::numeric::Numeric;
 use super::overflow::Overflow;
@@ -55,6 +56,12 @@ pub enum Builtin {
     Memory(Memory),
     /// `strlen` of a literal.
     StringLength,
+    /// `__builtin___memcpy_chk` and its like.
+    Checked,
+    Short(Short),
+    /// An infinity or a NaN of type `_Float128`.
+    Float128Infinity,
+    Float128Nan,
     /// `creal` and `cimag`.
     Component(Component),
     Conjugate,
@@ -97,6 +104,8 @@ impl Builtin {
             "expect" | "expect_with_probability" => Builtin::Expect,
             "object_size" | "dynamic_object_size" => Builtin::ObjectSize,
             "assume_aligned" => Builtin::AssumeAligned,
+            "inff128" | "huge_valf128" => Builtin::Float128Infinity,
+            "nanf128" => Builtin::Float128Nan,
             "complex" => Builtin::Complex,
             "va_arg_pack" => Builtin::ArgumentPack,
             "va_arg_pack_len" => Builtin::ArgumentCount,
@@ -149,7 +158,7 @@ impl Builtin {
             Syscall => 1..=7,
             ObjectSize | VaCopy | Complex | AlignedAlloca | IntegerPower(_) | ClearCache | LongJump => 2..=2,
             Expect | AssumeAligned | Shuffle => 2..=3,
-            CpuInit => 0..=0,
+            CpuInit | Float128Infinity => 0..=0,
             X86(_) => 0..=usize::MAX,
             ShuffleVector => 3..=usize::MAX,
             ChooseExpr | Overflow(_) => 3..=3,
@@ -234,9 +243,13 @@ impl Checker<'_> {
                 Some(condition) => arguments[if condition != 0 { 1 } else { 2 }],
                 None => ExprId::ERROR,
             },
+            Builtin::Float128Infinity => self.float128_constant(super::float128::INFINITY, span),
+            Builtin::Float128Nan => self.float128_nan(first, span),
             Builtin::ConstantP => {
-                let is_constant =
-                    matches!(self.tree[first].kind, ExprKind::String(_)) || self.as_literal(first, true).is_some();
+                let is_constant = matches!(
+                    self.tree[first].kind,
+                    ExprKind::String(_) | ExprKind::Intrinsic(Intrinsic::ArgumentExtent, _)
+                ) || self.as_literal(first, true).is_some();
                 self.int(is_constant.into(), Ty::INT, span)
             }
             Builtin::ClassifyType => self.int(self.type_class(first), Ty::INT, span),
@@ -305,7 +318,7 @@ impl Checker<'_> {
         }
     }
 
-    fn expect(&mut self, value: ExprId, likely: ExprId, span: Span) -> ExprId {
+    pub(super) fn expect(&mut self, value: ExprId, likely: ExprId, span: Span) -> ExprId {
         let (value, likely) = (self.operand(value, Ty::LONG), self.operand(likely, Ty::LONG));
         match (self.tree.as_int(value), self.tree.as_int(likely)) {
             (None, Some(_)) => self.intrinsic(Intrinsic::Expect, &[value, likely], Ty::LONG, span),
@@ -332,6 +345,7 @@ impl Checker<'_> {
         match self.kind(value) {
             Kind::Arithmetic(ty) if ty.is_float() => 8,
             Kind::Arithmetic(_) => 1,
+            _ if self.types.is_float128(self.ty(value)) => 8,
             _ if self.is_complex(self.ty(value)) => 9,
             Kind::Record(id) if self.types.records[id].is_union => 13,
             Kind::Record(_) => 12,

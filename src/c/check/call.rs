@@ -38,8 +38,13 @@ impl Checker<'_> {
         if self.types.record(result).is_some() && !self.can_pass(result, span, "the result of this call") {
             return ExprId::ERROR;
         }
-        if let Some(builtin) = direct.and_then(|id| self.globals[id].builtin)
-            && let Some(expansion) = self.expand_library_call(builtin, arguments, result, span)
+        if let Some(id) = direct
+            && let Some(builtin) = self.globals[id].builtin
+            && let Some(expansion) = match builtin {
+                Builtin::Checked => Some(self.checked_call(id, callee, arguments, span)),
+                Builtin::Short(short) => self.short_call(short, callee, arguments, result, span),
+                _ => self.expand_library_call(builtin, arguments, result, span),
+            }
         {
             return expansion;
         }

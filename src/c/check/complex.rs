@@ -29,6 +29,12 @@ impl Checker<'_> {
         self.types.complex_part(ty).is_some()
     }
 
+    /// Whether the type is a number that is held as a struct.
+    #[inline]
+    pub(super) fn is_number_in_halves(&self, ty: Ty) -> bool {
+        self.is_complex(ty) || self.types.is_float128(ty)
+    }
+
     /// The type of a real number, or of the parts of a complex one.
     fn real_type(&self, ty: Ty) -> Option<Arithmetic> {
         self.types.complex_part(ty).or(self.types.arithmetic(ty))
@@ -52,7 +58,7 @@ impl Checker<'_> {
         self.leaf(ExprKind::Complex(real, imaginary), ty, span)
     }
 
-    fn member_for(&mut self, component: Component, number: ExprId) -> ExprId {
+    pub(super) fn member_for(&mut self, component: Component, number: ExprId) -> ExprId {
         let ty = self.ty(number);
         let record = &self.types.records[self.types.record(ty).expect("a complex type is a record")];
         let member = record.member(component as usize).expect("it has two members");
@@ -233,19 +239,31 @@ impl Checker<'_> {
             Arithmetic::Double => 'd',
             _ => 'x',
         };
-        let symbol = format!("__{operation}{mode}c3");
+        let result = self.types.complex_of(part);
+        self.helper_call(&format!("__{operation}{mode}c3"), result, Ty::of(part), &mut operands, span)
+    }
+
+    /// Calls a helper that no header declares, whose parameters are all of one type.
+    pub(super) fn helper_call(
+        &mut self,
+        symbol: &str,
+        result: Ty,
+        parameter: Ty,
+        operands: &mut [ExprId],
+        span: Span,
+    ) -> ExprId {
         let name = self.input.intern(&format!("__builtin_{symbol}"));
         let id = match self.meaning(name) {
             Meaning::Global(id) => id,
             _ => {
-                let (result, signature) = (self.types.complex_of(part), self.types.new_signature([Ty::of(part); 4]));
-                let (symbol, ty) = (self.input.intern(&symbol), self.types.function(result, signature));
+                let signature = self.types.new_signature(operands.iter().map(|_| parameter));
+                let (symbol, ty) = (self.input.intern(symbol), self.types.function(result, signature));
                 let id = self.globals.all.push(Global::new(Some(symbol), ty, Span::NONE, GlobalFlags::empty()));
                 self.scopes.bind_outermost(name, Meaning::Global(id));
                 id
             }
         };
         let callee = self.global(id, span);
-        self.call(callee, &mut operands, span)
+        self.call(callee, operands, span)
     }
 }

@@ -99,6 +99,9 @@ impl Checker<'_> {
             (Kind::Error, _) | (_, Kind::Error) => ExprId::ERROR,
             (Kind::Pointer(_), Kind::Pointer(_)) => id,
             (Kind::Record(_), _) | (_, Kind::Record(_)) if self.mixes_complex(from, to) => self.convert_complex(id, to),
+            (Kind::Record(_), _) | (_, Kind::Record(_)) if self.mixes_float128(from, to) => {
+                self.convert_float128(id, to)
+            }
             (a, b)
                 if a == b
                     && (!self.types.has_bit_precise || self.types.bit_precise(from) == self.types.bit_precise(to)) =>
@@ -137,7 +140,7 @@ impl Checker<'_> {
         let id = self.value(id);
         if self.types.is_scalar(self.ty(id)) {
             id
-        } else if self.is_complex(self.ty(id)) {
+        } else if self.is_number_in_halves(self.ty(id)) {
             self.convert(id, Ty::BOOL)
         } else {
             self.wrong_type(id, "a condition is a number or a pointer")
@@ -173,7 +176,7 @@ impl Checker<'_> {
                 self.warn_of(Warning::IntConversion, self.span(id), message);
             }
             (Kind::Record(a), Kind::Record(b)) if a == b => return self.complete_value(id),
-            _ if self.mixes_complex(self.ty(id), to) => {}
+            _ if self.mixes_complex(self.ty(id), to) || self.mixes_float128(self.ty(id), to) => {}
             (Kind::Vector(_), Kind::Vector(_)) if self.types.size(to) == self.types.size(self.ty(id)) => {}
             _ => return self.refuse_assignment(id, to, purpose),
         }
@@ -300,6 +303,7 @@ impl Checker<'_> {
                 self.tree.exprs[converted].span = span;
                 return converted;
             }
+            _ if self.mixes_float128(from, to) => return self.convert_float128(operand, to),
             (Kind::Record(_), _) => match self.as_union(to, operand, span) {
                 Some(union) => return union,
                 None => false,

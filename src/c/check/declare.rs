@@ -149,6 +149,13 @@ impl Checker<'_> {
             (false, _) => self.scopes.is_file_scope(),
         };
         let global = &mut self.globals[id];
+        // Earlier prototypes were taken in C99's sense, in which they ask for a definition.
+        if declarator.attributes.has(Marks::GNU_INLINE)
+            && !global.has(GlobalFlags::INLINE)
+            && global.state == State::Declared
+        {
+            global.flags -= GlobalFlags::EXPORTED;
+        }
         global.attributes.merge(&declarator.attributes);
         global.attributes.visibility = global.attributes.visibility.or(self.input.visibility());
         for (flag, is_set) in [

@@ -228,8 +228,13 @@ impl Checker<'_> {
         let entry = &mut unit.symbols[symbol];
         (entry.name, entry.linkage) = (text(global.attributes.symbol_name.or(global.name)), linkage);
         entry.is_thread_local = global.has(GlobalFlags::THREAD_LOCAL);
+        entry.has_fixed_offset = global.attributes.has(Marks::FIXED_THREAD_OFFSET);
         if linkage != Linkage::Local {
-            let unless_stated = if is_defined { self.options.dialect().visibility } else { Visibility::Default };
+            // An inline body that was never emitted only stood in for another module's definition.
+            let is_stand_in =
+                global.waiting.is_some() && !global.has(GlobalFlags::EXPORTED) && linkage == Linkage::Global;
+            let unless_stated =
+                if is_defined && !is_stand_in { self.options.dialect().visibility } else { Visibility::Default };
             entry.visibility = global.attributes.visibility.unwrap_or(unless_stated);
         }
         if !is_defined {

@@ -133,7 +133,7 @@ impl Checker<'_> {
                     bit_field: None,
                 })
             }
-            Kind::Record(record) if !self.is_complex(ty) => {
+            Kind::Record(record) if !self.is_number_in_halves(ty) => {
                 self.types.records[record].member(level.position as usize).map(|id| {
                     let member = &self.types.members[id];
                     Part { ty: member.ty, offset: offset + member.offset, bit_field: member.bits.map(|_| id) }
@@ -403,7 +403,7 @@ impl Checker<'_> {
 
     fn is_whole_value(&self, part: Ty, value: Ty) -> bool {
         value.is_error()
-            || self.is_complex(part)
+            || self.is_number_in_halves(part)
             || (!self.types.is_array(part) && self.types.compatible_unqualified(part, value))
     }
 

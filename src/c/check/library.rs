@@ -1,6 +1,8 @@
 //! What the compiler knows of the C library without being told.
 
 use super::builtin::Memory;
+use super::fortify::guarded_function;
+use super::inline_library::Short;
 use super::*;
 use crate::c::attributes::Marks;
 use crate::c::globals::{Global, GlobalFlags};
@@ -150,6 +152,12 @@ impl Checker<'_> {
             let id = self.declared.push(Declared { ty, value: 0, span: Span::NONE });
             self.scopes.bind(Space::Ordinary, self.input.intern(name), Meaning::Typedef(id));
         }
+        if self.options.preprocess.is_for_system {
+            let name = self.input.intern("_Float128");
+            let ty = self.types.define_float128(name);
+            let id = self.declared.push(Declared { ty, value: 0, span: Span::NONE });
+            self.scopes.bind(Space::Ordinary, name, Meaning::Typedef(id));
+        }
     }
 
     /// Adds what is known of an external function by its name alone, since programs declare these for themselves.
@@ -171,6 +179,9 @@ impl Checker<'_> {
             b"fesetround" | b"fetestexcept" | b"fegetexceptflag" | b"feholdexcept" | b"fesetenv"
             | b"feenableexcept" => {
                 global.attributes.marks |= Marks::FLOAT_ENVIRONMENT;
+            }
+            name if self.options.preprocess.is_for_system && self.options.preprocess.optimise => {
+                global.builtin = Short::named(name).map(Builtin::Short);
             }
             _ => {}
         }
@@ -211,6 +222,9 @@ impl Checker<'_> {
             .marks
             .set(Marks::NO_RETURN, matches!(name, "abort" | "_longjmp" | "exit" | "_exit" | "_Exit"));
         self.recognise_library_function(symbol, &mut global);
+        if guarded_function(name).is_some() {
+            global.builtin = Some(Builtin::Checked);
+        }
         Some(self.globals.all.push(global))
     }
 

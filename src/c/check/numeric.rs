@@ -1,5 +1,6 @@
 //! The built-in functions on numbers: counting bits and classifying floats.
 
+use super::float128::Classes;
 use super::*;
 use crate::ir::Op;
 use crate::ir::fold::{self, Bits};
@@ -245,6 +246,18 @@ impl Checker<'_> {
 
     fn test_float(&mut self, function: Function, arguments: &[ExprId], steps: &mut Vec<ExprId>, span: Span) -> ExprId {
         let (&argument, classes) = arguments.split_last().expect("the count has been checked");
+        if self.types.is_float128(self.ty(argument)) {
+            let Classes { is_nan, is_infinite, is_finite, is_large, is_tiny, is_negative } =
+                self.float128_classes(argument, steps);
+            return match function {
+                SignBit => is_negative,
+                InfiniteSign => {
+                    let minus = self.unary(UnaryOp::Negate, span, is_infinite);
+                    self.conditional(span, is_negative, Some(minus), is_infinite)
+                }
+                _ => self.classify(function, [is_nan, is_infinite, is_large, is_tiny], is_finite, classes, span),
+            };
+        }
         let Some(ty) = self.types.arithmetic(self.ty(argument)) else {
             return self.wrong_type(argument, "this needs a floating number");
         };
@@ -267,14 +280,29 @@ impl Checker<'_> {
         let is_tiny = compare(BinaryOp::Gt, magnitude, 0);
         let (is_top, is_bottom) = (compare(BinaryOp::Eq, value, positive), compare(BinaryOp::Eq, value, negative));
         let is_nan = self.binary(BinaryOp::Ne, span, value, value);
+        if function == InfiniteSign {
+            return self.binary(BinaryOp::Sub, span, is_top, is_bottom);
+        }
+        self.classify(function, [is_nan, is_infinite, is_large, is_tiny], is_finite, classes, span)
+    }
+
+    /// `tests` are in the order of the `classes` that `__builtin_fpclassify` is given.
+    fn classify(
+        &mut self,
+        function: Function,
+        tests: [ExprId; 4],
+        is_finite: ExprId,
+        classes: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let [is_nan, is_infinite, is_large, _] = tests;
         match function {
             IsNan => is_nan,
             IsInfinite => is_infinite,
             IsFinite => is_finite,
-            InfiniteSign => self.binary(BinaryOp::Sub, span, is_top, is_bottom),
             IsNormal => self.logical(true, span, is_finite, is_large),
             _ => {
-                let cases = [is_nan, is_infinite, is_large, is_tiny].into_iter().zip(classes).rev();
+                let cases = tests.into_iter().zip(classes).rev();
                 cases.fold(classes[4], |rest, (test, &class)| self.conditional(span, test, Some(class), rest))
             }
         }

@@ -13,6 +13,9 @@ impl Checker<'_> {
             (_, Kind::Record(_)) if let Some(part) = self.types.complex_part(self.ty(operand)) => {
                 return self.complex_unary(op, operand, part, span);
             }
+            (_, Kind::Record(_)) if self.types.is_float128(self.ty(operand)) => {
+                return self.float128_unary(op, operand, span);
+            }
             (UnaryOp::Not, Kind::Arithmetic(_) | Kind::Pointer(_)) => (operand, Ty::INT),
             (UnaryOp::Not, _) => return self.wrong_type(operand, "`!` needs a number or a pointer"),
             (_, Kind::Arithmetic(ty)) if ty.is_integer() || op != UnaryOp::Complement => {
@@ -51,6 +54,11 @@ impl Checker<'_> {
                 Some(operation) => operation,
                 None if self.mixes_complex(self.ty(left), self.ty(right))
                     && let Some(result) = self.complex_binary(op, operator, left, right) =>
+                {
+                    return result;
+                }
+                None if self.mixes_float128(self.ty(left), self.ty(right))
+                    && let Some(result) = self.float128_binary(op, left, right) =>
                 {
                     return result;
                 }
@@ -261,6 +269,7 @@ impl Checker<'_> {
                 if self.types.pointee(a).is_some() { a } else { b }
             }
             _ if self.mixes_complex(a, b) => self.common_complex_type(a, b),
+            _ if self.mixes_float128(a, b) => self.types.float128,
             _ if self.types.compatible(a, b) && self.types.is_complete(a) => a,
             _ => {
                 self.error(operator, differ(self));
@@ -287,6 +296,7 @@ impl Checker<'_> {
         let span = self.span(target).to(self.span(value));
         let (ty, value) = (self.ty(target).unqualified(), self.value(value));
         let is_spelt_out = self.mixes_complex(ty, self.ty(value))
+            || self.mixes_float128(ty, self.ty(value))
             || (self.has_precise_operand(target, value) && self.types.arithmetic(ty).is_some());
         if is_spelt_out {
             let (result, old) = self.update_by_assignment(op, operator, target, value);
@@ -361,7 +371,7 @@ impl Checker<'_> {
 
     /// `++` if `op` is addition, else `--`.
     pub fn step(&mut self, op: BinaryOp, is_postfix: bool, operator: Span, target: ExprId) -> ExprId {
-        if matches!(self.kind(target), Kind::Record(_) | Kind::Void) && !self.is_complex(self.ty(target)) {
+        if matches!(self.kind(target), Kind::Record(_) | Kind::Void) && !self.is_number_in_halves(self.ty(target)) {
             return self.wrong_type(target, &format!("`{0}{0}` needs a number or a pointer", op.symbol()));
         }
         let one = self.int(1, Ty::INT, operator);

@@ -6,40 +6,6 @@ use crate::c::globals::GlobalFlags;
 use crate::ir::Op;
 
 impl Checker<'_> {
-    /// How many bytes lie from a pointer to the end of its variable or, for the odd kinds, of its member.
-    pub(super) fn object_size(&mut self, pointer: ExprId, kind: ExprId, span: Span) -> ExprId {
-        let kind = self.integer_constant(kind, "the kind of size").unwrap_or(0);
-        let pointer = self.value(pointer);
-        let known = match self.tree[self.tree.unconverted(pointer)].kind {
-            ExprKind::AddressOf(object) | ExprKind::Decay(object) => self.bytes_from(object, kind % 2 == 1),
-            _ => None,
-        };
-        // "Unknown" is always a right answer: the greatest size for kinds 0 and 1, and the least for the others.
-        self.int(known.map_or(if kind >= 2 { 0 } else { -1 }, |size| size as i64), Ty::SIZE, span)
-    }
-
-    fn bytes_from(&self, object: ExprId, stops_at_member: bool) -> Option<u64> {
-        let Expr { kind, ty, .. } = self.tree[object];
-        let size = Some(self.types.size(ty)).filter(|&size| size > 0 && self.types.is_complete(ty));
-        match kind {
-            ExprKind::Local(_) | ExprKind::String(_) => size,
-            // A definition may fill a flexible array past the size of the type.
-            ExprKind::Global(id) => self.globals[id]
-                .data
-                .map(|data| self.globals.unit.data[data].size)
-                .or(size.filter(|_| self.types.record(ty).is_none())),
-            ExprKind::Member(record, member) => {
-                let rest = self.bytes_from(record, stops_at_member)?.saturating_sub(self.types.members[member].offset);
-                if stops_at_member { size } else { Some(rest) }
-            }
-            ExprKind::Index(pointer, index) if let ExprKind::Decay(array) = self.tree[pointer].kind => {
-                let before = u64::try_from(self.tree.as_int(index)?).ok()?.checked_mul(size?)?;
-                Some(self.bytes_from(array, stops_at_member)?.saturating_sub(before))
-            }
-            _ => None,
-        }
-    }
-
     /// Lowering makes a copy of such a function for each call, with parameters for that call's arguments.
     pub(super) fn argument_pack(&mut self, builtin: Builtin, span: Span) -> ExprId {
         let function = self.function.global.map(|id| &self.globals[id]);
@@ -66,7 +32,7 @@ impl Checker<'_> {
         self.cast(Ty::VOID_POINTER, aligned, span)
     }
 
-    fn call_library(&mut self, function: &str, arguments: &mut [ExprId], span: Span) -> ExprId {
+    pub(super) fn call_library(&mut self, function: &str, arguments: &mut [ExprId], span: Span) -> ExprId {
         let name = self.input.intern(&format!("__builtin_{function}"));
         let meaning = self.resolve(name);
         let callee = self.value_named(meaning, span).unwrap_or(ExprId::ERROR);

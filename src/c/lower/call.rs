@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::place::qualified;
 use super::*;
+use crate::c::extent::Extent;
 use crate::c::globals::State;
 use crate::ir::abi::{self, Aggregate, Arguments, Parameters};
 
@@ -119,11 +120,18 @@ impl Lowerer<'_> {
         value
     }
 
-    /// For a call to a function that uses `__builtin_va_arg_pack`, the copy of it that takes these arguments.
+    /// For a call to a function that uses `__builtin_va_arg_pack` or asks for extents, the copy of it that takes these arguments.
     #[inline]
     fn copy_for_call(&mut self, callee: ExprId, arguments: &[ExprId]) -> Option<SymbolId> {
         let ExprKind::Global(id) = self.tree[callee].kind else { return None };
-        let named = self.globals[id].waiting.as_ref().filter(|tree| tree.uses_argument_pack)?.parameters.len();
+        let waiting =
+            self.globals[id].waiting.as_ref().filter(|tree| tree.uses_argument_pack || tree.asks_for_extents)?;
+        let extent = |&argument: &ExprId| Extent::of(argument, self.tree, self.types, self.globals);
+        let (named, extents): (usize, Vec<Extent>) = (waiting.parameters.len(), arguments.iter().map(extent).collect());
+        let knows_extent = named == arguments.len() && extents.iter().any(|&extent| extent != Extent::default());
+        if !waiting.uses_argument_pack && !knows_extent {
+            return None;
+        }
         let mut types = Vec::new();
         for &argument in arguments.iter().skip(named) {
             match self.tree[argument] {
@@ -133,7 +141,15 @@ impl Lowerer<'_> {
                 Expr { ty, .. } => types.push(ty.unqualified()),
             }
         }
-        Some(self.globals.copy_for_call(id, types, self.builder.pos))
+        Some(self.globals.copy_for_call(id, types, extents, self.builder.pos))
+    }
+
+    /// What the call that this copy is for knows of an argument's size.
+    pub(super) fn argument_extent(&mut self, position: ExprId, kind: ExprId) -> Operand {
+        let [position, kind] = [position, kind].map(|id| self.tree.as_int(id).expect("the checker made a number"));
+        let extents = self.globals.argument_extents.get(&self.builder.function.symbol);
+        let extent = extents.and_then(|extents| extents.get(position as usize)).copied().unwrap_or_default();
+        self.builder.int(Type::I64, extent.answer(kind))
     }
 
     #[cold]

@@ -22,6 +22,7 @@ impl Lowerer<'_> {
             Intrinsic::ArgumentPack | Intrinsic::ArgumentCount => {
                 self.builder.int(Type::I32, self.argument_pack.len() as i64).into()
             }
+            Intrinsic::ArgumentExtent => self.argument_extent(arguments[0], arguments[1]).into(),
             Intrinsic::SignBit => self.sign_bit(arguments[0]).into(),
             Intrinsic::ShuffleByMask => self.shuffle_by_mask(arguments, ty, pos),
             Intrinsic::ShuffleByConstants => self.shuffle_by_constants(arguments, ty, pos),

@@ -149,6 +149,10 @@ impl Parser<'_> {
                 }
                 attributes.section = Some(self.check.input.intern(&section));
             }
+            Attribute::ThreadModel => match dialect::has_fixed_offset(&self.plain_string()) {
+                Some(is_fixed) => attributes.marks.set(Marks::FIXED_THREAD_OFFSET, is_fixed),
+                None => _ = self.check.error(span, "this is not a model of thread-local storage"),
+            },
             Attribute::Visibility => {
                 attributes.visibility = dialect::visibility(&self.plain_string());
                 if attributes.visibility.is_none() {

@@ -37,6 +37,9 @@ impl Parser<'_> {
         if !is_imaginary {
             return value;
         }
+        if self.check.types.is_float128(self.check.ty(value)) {
+            return self.check.error(span, "an imaginary `_Float128` is not supported");
+        }
         let (part, zero) = (self.check.types.representation(self.check.ty(value)), self.check.int(0, Ty::INT, span));
         self.check.complex(part, zero, value, span)
     }
@@ -59,6 +62,7 @@ impl Parser<'_> {
             Number::Float(value) => self.check.float(value.to_bits().into(), Ty::FLOAT, span),
             Number::Double(value) => self.check.float(value.to_bits().into(), Ty::DOUBLE, span),
             Number::LongDouble(bits) => self.check.float(bits, Ty::LONG_DOUBLE, span),
+            Number::Float128(bits) => self.check.float128_constant(bits, span),
         }
     }
 

@@ -341,6 +341,9 @@ impl Parser<'_> {
         } else {
             words.ty(self.check.types.char)?
         };
+        if self.check.types.is_float128(part) {
+            return Some(self.check.types.complex_float128());
+        }
         let part = self.check.types.arithmetic(part).filter(|&part| part != Arithmetic::Bool)?;
         Some(self.check.types.complex_of(part))
     }

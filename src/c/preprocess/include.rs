@@ -1,7 +1,7 @@
 //! Source file inclusion (C17 6.10.2): the search for a header, and the stack of open files.
 //!
 //! `"name"` is sought beside the including file and in the `-iquote` directories. Both forms then try `-I`,
-//! `-isystem`, the built-in headers and `-idirafter`. No other directory is ever read.
+//! `-isystem`, the built-in headers, the machine's under `--system`, and `-idirafter`. No other directory is ever read.
 
 use std::io;
 use std::ops::RangeInclusive;
@@ -27,6 +27,10 @@ pub const BUILT_IN_HEADERS: &str = "klc-built-in-headers";
 /// The start of a "precompiled" header, which goes on to include the real one.
 pub const PRECOMPILED_MARK: &str = "/* klc reads the header itself. */";
 const BUILT_IN_DIRECTORY: &str = "c/include/";
+/// Under `--system`, the built-in headers are those in this directory, the intrinsics, and the ones listed.
+const BUILT_IN_FOR_SYSTEM: &str = "system/include/";
+const FOR_ANY_LIBRARY: &str = "\
+    cpuid.h float.h iso646.h mm_malloc.h stdalign.h stdatomic.h stdbool.h stdckdint.h stdnoreturn.h tgmath.h";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Directory<'a> {
@@ -147,8 +151,10 @@ impl<'a> Includes<'a> {
                 && matches!(directory, Directory::User(path) | Directory::System(path)
                 if *path == Path::new("/usr/include") || *path == Path::new("/usr/include/x86_64-linux-gnu"))
         };
-        let (late, early): (Vec<_>, Vec<_>) =
+        let user = user.filter(|path| !options.machine_directories.contains(path));
+        let (mut late, early): (Vec<_>, Vec<_>) =
             user.map(|path| Directory::User(path)).chain(system).partition(is_standard);
+        late.splice(..0, options.machine_directories.iter().map(as_system));
         let mut search_path: Vec<_> = options.quote_directories.iter().map(|path| Directory::User(path)).collect();
         let built_in = if options.has_built_in_headers { Some(Directory::BuiltIn) } else { None };
         let last = options.last_directories.iter().map(as_system);
@@ -255,6 +261,7 @@ impl<'a> Preprocessor<'a> {
             let found = match directory {
                 Directory::User(path) => self.open_on_disk(path.join(name), false)?,
                 Directory::System(path) => self.open_on_disk(path.join(name), true)?,
+                Directory::BuiltIn if self.options.is_for_system => self.open_compiler_header(name)?,
                 Directory::BuiltIn => self.open_built_in(&Path::new(BUILT_IN_DIRECTORY).join(name))?,
             };
             if let Some(file) = found {
@@ -269,6 +276,13 @@ impl<'a> Preprocessor<'a> {
         Ok(found.map(|found| OpenFile { identity: Some(found.identity), ..OpenFile::new(found.file, path, is_system) }))
     }
 
+    fn open_compiler_header(&self, name: &Path) -> io::Result<Option<OpenFile<'a>>> {
+        let text = name.to_string_lossy();
+        let suits_any_library = text.ends_with("intrin.h") || FOR_ANY_LIBRARY.split(' ').any(|listed| listed == text);
+        let directory = if suits_any_library { BUILT_IN_DIRECTORY } else { BUILT_IN_FOR_SYSTEM };
+        self.open_built_in(&Path::new(directory).join(name))
+    }
+
     fn open_built_in(&self, path: &Path) -> io::Result<Option<OpenFile<'a>>> {
         let mut normal = PathBuf::new();
         for part in path {
@@ -277,7 +291,8 @@ impl<'a> Preprocessor<'a> {
         let path = normal.to_string_lossy();
         let Some(bytes) = (self.host.library)(&path) else { return Ok(None) };
         // Tools that read `-E` output, such as ccache, know that a name in angle brackets is not on the disk.
-        let name = path.strip_prefix(BUILT_IN_DIRECTORY).map_or_else(|| path.to_string(), |name| format!("<{name}>"));
+        let name = path.strip_prefix(BUILT_IN_DIRECTORY).or(path.strip_prefix(BUILT_IN_FOR_SYSTEM));
+        let name = name.map_or_else(|| path.to_string(), |name| format!("<{name}>"));
         Ok(Some(OpenFile::new(self.sources.library_file(&name, bytes)?, normal, true)))
     }
 
@@ -461,7 +476,10 @@ impl<'a> Preprocessor<'a> {
             _ if name.ends_with("intrin.h") => error.help("include `<immintrin.h>`, which has all that klc supports"),
             _ => match crate::diagnostic::nearest(&name, COMMON).filter(|_| !header.is_quoted) {
                 Some(near) => error.help(format!("did you mean `<{near}>`?")),
-                None => error.help("name its directory with `-I`; klc reads no system directory unless told to"),
+                None if self.options.is_for_system => {
+                    error.help("install the package that has it, or name its directory with `-I`")
+                }
+                None => error.help("name its directory with `-I`, or add `--system` to use the machine's own headers"),
             },
         }
     }

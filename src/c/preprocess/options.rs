@@ -31,6 +31,10 @@ pub struct Options {
     pub last_directories: Vec<PathBuf>,
     /// Cleared by `-nostdinc`.
     pub has_built_in_headers: bool,
+    /// `--system`: the C library is the machine's, and only the compiler's own headers are built in.
+    pub is_for_system: bool,
+    /// Where that library's headers are.
+    pub machine_directories: Vec<PathBuf>,
     /// Cleared by `-undef`, which leaves only those of the standard.
     pub has_target_macros: bool,
     /// `-MG`: a missing header is one that the build has yet to make.
@@ -69,6 +73,8 @@ impl Default for Options {
             embed_directories: Vec::new(),
             last_directories: Vec::new(),
             has_built_in_headers: true,
+            is_for_system: false,
+            machine_directories: Vec::new(),
             has_target_macros: true,
             allows_missing_headers: false,
             file_names: PrefixMap::default(),

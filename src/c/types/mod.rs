@@ -215,6 +215,9 @@ pub struct Types {
     pub enumerations: IndexVec<EnumId, Enumeration>,
     /// The complex type for each type of part, or [`Ty::ERROR`] until it is needed.
     complex_types: [Ty; Arithmetic::COUNT],
+    /// [`Ty::ERROR`] without `--system`.
+    pub float128: Ty,
+    complex_float128: Ty,
     /// Whether the unit has named any `_BitInt`. Until it does, the usual operators need not look for one.
     pub has_bit_precise: bool,
     /// Plain `char`.
@@ -237,6 +240,8 @@ impl Types {
             members_by_name: FxHashMap::default(),
             enumerations: IndexVec::new(),
             complex_types: [Ty::ERROR; Arithmetic::COUNT],
+            float128: Ty::ERROR,
+            complex_float128: Ty::ERROR,
             has_bit_precise: false,
             char: Ty::of(if unsigned_char { Arithmetic::CharUnsigned } else { Arithmetic::Char }),
         };

@@ -1,6 +1,7 @@
 //! The numbers that no quad has a type for, each held as something that has one.
 //!
 //! - A complex number is a struct of two unnamed parts, which is also how the ABI lays it out and passes it.
+//! - A `_Float128` is a struct of its two halves, but is passed in one vector register.
 //! - A `_BitInt` is the narrowest standard integer that holds it, its *container*, with the spare bits always a copy of
 //!   the sign or zero.
 
@@ -19,12 +20,9 @@ pub struct BitPrecise {
 impl Types {
     pub fn complex_of(&mut self, part: Arithmetic) -> Ty {
         if self.complex_types[part as usize].is_error() {
-            let ty = self.new_record(None, false, Span::NONE);
+            let ty = self.pair_of(Ty::of(part), None, 0);
             let id = self.records.last_idx();
-            let field =
-                Field { name: None, ty: Ty::of(part), span: Span::NONE, width: None, align: 0, is_packed: false };
-            self.define_record(id, &[field; 2], Layout::default());
-            (self.records[id].is_defined, self.records[id].complex_part) = (true, Some(part));
+            self.records[id].complex_part = Some(part);
             if part == Arithmetic::LongDouble {
                 self.records[id].aggregate = Aggregate::COMPLEX_LONG_DOUBLE;
             }
@@ -37,6 +35,38 @@ impl Types {
     #[inline]
     pub fn complex_part(&self, ty: Ty) -> Option<Arithmetic> {
         self.records[self.record(ty)?].complex_part
+    }
+
+    pub fn define_float128(&mut self, name: Name) -> Ty {
+        let ty = self.pair_of(Ty::SIZE, Some(name), 16);
+        let id = self.records.last_idx();
+        self.records[id].aggregate = Aggregate::new(16, 16);
+        self.records[id].aggregate.add_field(0, Type::I64x2);
+        self.float128 = self.named(ty, name);
+        self.float128
+    }
+
+    #[inline]
+    pub fn is_float128(&self, ty: Ty) -> bool {
+        !self.float128.is_error() && self.kind(ty) == self.kind(self.float128)
+    }
+
+    /// `_Complex _Float128`, which can be stored and passed but has no operators.
+    pub fn complex_float128(&mut self) -> Ty {
+        if self.complex_float128.is_error() {
+            self.complex_float128 = self.pair_of(self.float128, None, 0);
+        }
+        self.complex_float128
+    }
+
+    /// A struct of two unnamed members, the first of which is aligned to at least `align`.
+    fn pair_of(&mut self, member: Ty, tag: Option<Name>, align: u32) -> Ty {
+        let ty = self.new_record(tag, false, Span::NONE);
+        let id = self.records.last_idx();
+        let field = Field { name: None, ty: member, span: Span::NONE, width: None, align: 0, is_packed: false };
+        self.define_record(id, &[Field { align, ..field }, field], Layout::default());
+        self.records[id].is_defined = true;
+        ty
     }
 
     /// `_BitInt(bits)`, for a width up to [`MAX_PRECISE_BITS`].

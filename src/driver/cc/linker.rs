@@ -7,7 +7,6 @@ use super::{Parser, Query, is_among};
 use crate::c::dialect::Refusal;
 use crate::host::describe;
 
-pub const SHARED: Refusal = Refusal::Unsupported("klc makes static executables, not shared libraries");
 pub const LACKING: Refusal = Refusal::Unsupported("klc's linker does not have it");
 
 /// The options that klc obeys and that take a value.
@@ -20,8 +19,7 @@ const WITH_SCRIPT: &str = "version-script dynamic-list export-dynamic-symbol-lis
 /// These concern the order of search or of sections, the form of tables, messages or speed. A program does the same
 /// with them as without.
 const WITHOUT_EFFECT: &str = "\
-    ( ) start-group end-group as-needed no-as-needed push-state pop-state static Bstatic Bdynamic dn dy non_shared \
-    call_shared pie no-pie pic-executable \
+    ( ) start-group end-group \
     no-undefined-version undefined-version copy-dt-needed-entries no-copy-dt-needed-entries no-add-needed add-needed \
     no-dynamic-linker eh-frame-hdr no-eh-frame-hdr build-id sort-common \
     warn-common warn-once warn-execstack no-warn-execstack warn-rwx-segments no-warn-rwx-segments \
@@ -96,7 +94,7 @@ impl Parser {
     }
 
     fn linker_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
-        if dynamic_option(&mut self.cc.options.link.dynamic, name, value) {
+        if self.system_linker_flag(name) || dynamic_option(&mut self.cc.options.link.dynamic, name, value) {
             return Ok(());
         }
         let (link, products) = (&mut self.cc.options.link, &mut self.cc.products);
@@ -117,8 +115,6 @@ impl Parser {
             ("M" | "print-map", _) => (products.map, link.map) = (Some("-".into()), true),
             ("dependency-file", _) => products.link_rule = Some(value.into()),
             ("r" | "i" | "relocatable", _) => products.is_partial_link = true,
-            ("whole-archive", _) => self.own.push("--whole-archive=true".into()),
-            ("no-whole-archive" | "pop-state", _) => self.own.push("--whole-archive=false".into()),
             ("l" | "library", _) => self.own.extend(["-l".into(), value.into()]),
             ("L" | "library-path", _) => self.own.extend(["-L".into(), value.into()]),
             ("o" | "output", _) => self.own.extend(["-o".into(), value.into()]),
@@ -128,7 +124,6 @@ impl Parser {
             ("z", _) if is_among(value.split('=').next().unwrap_or(value), KEYWORDS_WITHOUT_EFFECT) => {}
             ("O", _) if value.parse::<u32>().is_err() => return Err(Refusal::Unknown),
             _ if is_among(name, WITHOUT_EFFECT) || is_among(name, WITHOUT_EFFECT_WITH_VALUE) => {}
-            ("shared" | "Bshareable", _) => return Err(SHARED),
             ("z" | "m" | "unresolved-symbols" | "script" | "section-start", _) => return Err(LACKING),
             _ if name.starts_with('T') || name.starts_with("un") => return Err(LACKING),
             _ => return Err(Refusal::Unknown),

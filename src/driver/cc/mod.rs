@@ -5,6 +5,7 @@
 mod linker;
 mod query;
 mod switches;
+mod system;
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
@@ -30,12 +31,12 @@ const JOINED_TO_VALUE: [char; 9] = ['-', 'o', 'O', 'I', 'D', 'U', 'L', 'l', 'x']
 
 /// These ask for what klc does anyway, or concern programs and files that it has no need of.
 const WITHOUT_EFFECT: &str = "\
-    -pipe -save-temps -save-temps=cwd -save-temps=obj -static -static-pie -pie -no-pie -rdynamic -static-libgcc \
+    -pipe -save-temps -save-temps=cwd -save-temps=obj -static-libgcc \
     -shared-libgcc -pedantic -pedantic-errors --pedantic --pedantic-errors -Qunused-arguments -Qn -no-canonical-prefixes \
-    -pass-exit-codes --static";
+    -pass-exit-codes";
 
 const REFUSED: [(&str, Refusal); 6] = [
-    ("-shared -dynamiclib", linker::SHARED),
+    ("-dynamiclib", Refusal::Unsupported("on Linux that is `--system -shared`")),
     ("--coverage -pg -p", Refusal::INSTRUMENTS),
     ("-trigraphs -traditional", Refusal::OTHER_DIALECT),
     ("-specs --specs -B -wrapper", Refusal::Unsupported("klc starts no other program")),
@@ -82,6 +83,7 @@ struct Parser {
     /// `-iprefix`
     include_prefix: OsString,
     extensions: switches::Extensions,
+    wishes: system::Wishes,
 }
 
 /// Gives the words that are klc's own, and what the rest say. The error is a message for the user.
@@ -94,6 +96,7 @@ pub fn extract(arguments: Vec<OsString>) -> Result<(Vec<OsString>, Cc), String> 
         awaited_by_linker: None,
         include_prefix: OsString::new(),
         extensions: switches::Extensions::default(),
+        wishes: system::Wishes::default(),
     };
     while let Some(argument) = parser.unread.pop_front() {
         match argument.to_str() {
@@ -109,6 +112,7 @@ pub fn extract(arguments: Vec<OsString>) -> Result<(Vec<OsString>, Cc), String> 
     if let Some(option) = parser.awaited_by_linker {
         return Err(format!("the linker's `{option}` needs a value"));
     }
+    parser.grant_wishes()?;
     parser.cc.options.features = parser.extensions.applied_to(parser.cc.options.features);
     if parser.extensions.forbid(Features::AVX2) {
         parser.cc.options.disabled_passes.push("dispatch".into());
@@ -157,7 +161,7 @@ impl Parser {
             "-pthread" => self.own.push("-D_REENTRANT".into()),
             "-O" => self.own.push("-O1".into()),
             "-ansi" => (options.preprocessor.standard_version, options.preprocessor.strict) = (None, true),
-            _ => return is_among(word, WITHOUT_EFFECT),
+            _ => return self.system_flag(word) || is_among(word, WITHOUT_EFFECT),
         }
         true
     }
@@ -218,6 +222,7 @@ impl Parser {
             self.linker_word(&word)?;
         } else if is_among(word, "-u -e -z -m") {
             let value = self.next_text(word)?;
+            self.wishes.is_called_as_linker |= word == "-m";
             self.linker_word(word)?;
             self.linker_word(&value)?;
         } else if word.starts_with("--entry=") || word.starts_with("-u") || word.starts_with("-z") {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::c::preprocess::BUILT_IN_HEADERS;
+use crate::driver::system::Machine;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MACHINE: &str = "x86_64-linux-gnu";
@@ -46,11 +47,18 @@ impl Query {
     }
 
     /// As in gcc, what is not found is answered with its own name.
-    pub fn answer(&self, library_directories: &[PathBuf]) -> String {
+    pub fn answer(&self, mut library_directories: Vec<PathBuf>, system: Option<&Machine>) -> String {
+        library_directories
+            .extend(system.into_iter().flat_map(Machine::standard_directories).filter(|path| path.is_dir()));
         let klc = || std::env::current_exe().unwrap_or("klc".into());
         let line = match self {
             Query::Fixed(text) => (*text).to_owned(),
             Query::Version => return version(),
+            // libtool looks for the second and third lines, and would take ` 0.` for a GNU ld too old for version scripts.
+            Query::LinkerVersion if system.is_some() => format!(
+                "klc's linker v{VERSION} (compatible with GNU linkers)\nklc: supported targets: elf64-x86-64\n\
+                 It takes GNU ld's options, such as --whole-archive and --no-whole-archive."
+            ),
             Query::LinkerVersion => format!("klc's linker {VERSION} (compatible with GNU linkers)"),
             Query::SearchDirectories => {
                 let libraries = std::env::join_paths(library_directories).unwrap_or_default();
@@ -61,6 +69,9 @@ impl Query {
                 )
             }
             // libtool asks the linker whether it can make shared libraries, so it must not be sent to another.
+            Query::Program(name) if name == "ld" && system.is_some() => {
+                format!("{} --system -m elf_x86_64", klc().display())
+            }
             Query::Program(name) if name == "ld" => klc().display().to_string(),
             Query::Program(name) => name.clone(),
             Query::File(name) => {

@@ -80,6 +80,10 @@ impl Parser {
             }
             "optimize-sibling-calls" if is_on => options.disabled_passes.retain(|pass| !pass.starts_with("tail-")),
             "optimize-sibling-calls" => options.disabled_passes.extend(["tail-calls".into(), "tail-recursion".into()]),
+            "pic" | "PIC" | "pie" | "PIE" => {
+                self.wishes.has_code_model = true;
+                return options.dialect.set(switch);
+            }
             "preprocessed" => options.preprocessor.preprocessed = is_on,
             "asynchronous-unwind-tables" | "unwind-tables" => options.unwind_tables = is_on,
             "exceptions" => options.unwind_tables |= is_on,

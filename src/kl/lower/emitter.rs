@@ -10,7 +10,7 @@ use crate::intern::Name;
 use crate::ir::{Data, Detail, FunctionSink, Linkage, Symbol, Unit};
 use crate::kl::program::{Ability, GlobalId, Purpose};
 use crate::kl::syntax::ast::Body;
-use crate::kl::{Goal, Options, check};
+use crate::kl::{Goal, Options, Platform, check};
 use crate::outline::SymbolRow;
 
 pub struct Emitter<'s> {
@@ -20,6 +20,7 @@ pub struct Emitter<'s> {
     pub(super) sink: FunctionSink<'s>,
     pub(super) detail: Detail,
     pub(super) goal: Goal,
+    pub(super) platform: Platform,
     pub(super) debug_types: FxHashMap<Ty, DebugTypeId>,
     /// The function that `_start` calls, and whether it turned out to need nothing of the runtime.
     pub(super) main: Option<InstanceId>,
@@ -65,6 +66,7 @@ impl<'s> Emitter<'s> {
             sink,
             detail: options.detail,
             goal: options.goal.clone(),
+            platform: options.platform,
             debug_types: FxHashMap::default(),
             main: None,
             is_main_alone: false,

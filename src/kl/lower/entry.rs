@@ -4,7 +4,8 @@ use super::*;
 use crate::ir::Hook;
 use crate::kl::program::{Item, Purpose};
 use crate::kl::syntax::ast::Body;
-use crate::kl::{Goal, check, names};
+use crate::kl::{Goal, Platform, check, names};
+use crate::source::Span;
 
 const EXIT_GROUP: u64 = 231;
 
@@ -28,13 +29,23 @@ impl Emitter<'_> {
         if self.goal == Goal::Check || program.error_count > 0 {
             return;
         }
+        // `-fPIC` does not make a library of an object that starts a program.
+        if self.platform == Platform::SharedLibrary && self.goal == Goal::Object && self.main.is_some() {
+            self.platform = Platform::System;
+        }
+        let is_guest = self.platform == Platform::SharedLibrary;
+        if is_guest && program.is_threaded {
+            let error = Diagnostic::error(Span::NONE, "a shared library cannot import `std.thread`");
+            return program.report(error.note("the threads of the program that loads it may call it, one at a time"));
+        }
         let own = || program.functions.iter().filter(|function| !program.is_library(function.module));
         let is_hosted = program.is_threaded
+            || self.platform != Platform::Static
             || own().any(|function| function.syntax.is_foreign)
             || program.globals.iter().any(|global| global.is_extern() && !program.is_library(global.module));
         let exports = own().any(|function| function.syntax.is_foreign && !matches!(function.syntax.body, Body::Extern));
         if is_hosted {
-            let function = self.entry_point(program, "__klc_start_hosted");
+            let function = self.entry_point(program, if is_guest { "__klc_start_guest" } else { "__klc_start_hosted" });
             self.unit.constructors.push(Hook { function, priority: START_PRIORITY });
         }
         self.add_roots(program, matches!(self.goal, Goal::Listing | Goal::Object));
@@ -43,7 +54,9 @@ impl Emitter<'_> {
             self.symbol(program, Work::Function(main));
         }
         self.drain(program);
-        if program.error_count > 0 || start.is_none() && filter.is_none() && (exports || self.goal == Goal::Object) {
+        if program.error_count > 0
+            || start.is_none() && filter.is_none() && (exports || is_guest || self.goal == Goal::Object)
+        {
             return;
         }
 

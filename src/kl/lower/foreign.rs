@@ -3,6 +3,7 @@
 use super::calls::Values;
 use super::*;
 use crate::ir::abi::{self, Aggregate, Arguments, Parameters};
+use crate::kl::Platform;
 use crate::kl::program::{Function, Parameter};
 use crate::kl::syntax::ast::Body;
 use crate::outline::{Extern, Passing};
@@ -163,6 +164,11 @@ impl Lowerer<'_, '_, '_> {
         };
         let received: Vec<_> = types.into_iter().map(receive).collect();
         parameters.finish(&mut self.builder);
+        if self.emitter.platform == Platform::SharedLibrary {
+            let entry = Quad::new(Op::EntryStack, Type::Void, Operand::NONE, Operand::NONE, Operand::NONE);
+            let frame = self.builder.define(entry, Type::POINTER);
+            self.runtime("__klc_enter_guest", &[frame], Type::Void);
+        }
         let value = |(ty, form, operand)| match form {
             Form::Nothing => self.arbitrary(ty),
             Form::Scalar(passed, own) => Value::one(self.builder.resize(passed, operand, own, false)),
@@ -171,7 +177,14 @@ impl Lowerer<'_, '_, '_> {
         received.into_iter().map(value).collect()
     }
 
-    pub(super) fn return_to_c(&mut self, value: Value, ty: Ty, address: Option<Operand>) {
+    pub(super) fn return_to_c(&mut self, mut value: Value, ty: Ty, address: Option<Operand>) {
+        if self.emitter.platform == Platform::SharedLibrary {
+            // Once this thread has left, another may change or collect the memory that the value lies in.
+            if let Value::Memory(_) = value {
+                value = Value::Memory(self.copied(value, ty));
+            }
+            self.runtime("__klc_leave_guest", &[], Type::Void);
+        }
         match self.form(ty) {
             Form::Nothing => self.builder.ret(&[]),
             Form::Scalar(passed, own) => {

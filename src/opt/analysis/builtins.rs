@@ -20,6 +20,8 @@ pub enum Builtin {
     Search,
     /// Computes a number, and may set `errno`.
     Mathematics,
+    /// Gives the address of something of the running thread's, which is the same each time.
+    ThreadAddress,
 }
 
 impl Builtin {
@@ -36,6 +38,9 @@ impl Builtin {
             "free" => Builtin::Free,
             "strncmp" | "strnlen" | "strspn" | "strcspn" | "__klc_str_compare" => Builtin::Comparison,
             "memchr" | "strchr" | "strrchr" | "strstr" | "strpbrk" => Builtin::Search,
+            "__errno_location" | "__ctype_b_loc" | "__ctype_tolower_loc" | "__ctype_toupper_loc" => {
+                Builtin::ThreadAddress
+            }
             _ => match name.strip_suffix('f').unwrap_or(name) {
                 "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh" | "exp"
                 | "exp2" | "log" | "log2" | "log10" | "pow" | "cbrt" | "hypot" | "fmod" => Builtin::Mathematics,
@@ -46,7 +51,7 @@ impl Builtin {
 
     /// Whether the name says more to the optimiser than the quads would.
     pub fn hides_body(self) -> bool {
-        !matches!(self, Builtin::Comparison | Builtin::Search | Builtin::Malloc)
+        !matches!(self, Builtin::Comparison | Builtin::Search | Builtin::Malloc | Builtin::ThreadAddress)
     }
 
     /// Whether it keeps no pointer that it is passed, and returns none.
@@ -61,6 +66,7 @@ impl Builtin {
             Builtin::Memcmp | Builtin::Strlen | Builtin::Strcmp | Builtin::Comparison | Builtin::Search => reading,
             Builtin::Malloc | Builtin::Calloc | Builtin::Free => Effects::OF_ALLOCATOR,
             Builtin::Mathematics => Effects { writes: Footprint::FOREIGN, ..Effects::NONE },
+            Builtin::ThreadAddress => Effects::NONE,
         }
     }
 }

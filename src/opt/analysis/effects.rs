@@ -185,8 +185,7 @@ impl Facts {
         for data in std::mem::take(&mut unit.data) {
             facts.add_data(data);
         }
-        for function in unit.functions.iter().filter(|function| facts.symbols[function.symbol].linkage != Linkage::Weak)
-        {
+        for function in unit.functions.iter().filter(|function| !facts.symbols[function.symbol].may_be_replaced()) {
             facts.known[function.symbol].attributes = function.attributes;
         }
         // The names for the bounds of a section lead to everything in it.

@@ -79,8 +79,7 @@ impl Graph {
         for (function, summary) in functions.iter().zip(summaries) {
             let node = graph.add_node(own_effects(summary, facts));
             graph.returns[node] = summary.returns;
-            // Another definition may take the place of a weak one.
-            if facts.symbols[function.symbol].linkage != Linkage::Weak {
+            if !facts.symbols[function.symbol].may_be_replaced() {
                 facts.known[function.symbol].effects = node as u32;
             }
             // After a `longjmp`, this function and its callers go on.

@@ -78,7 +78,7 @@ fn classify_functions(program: &mut Program, summaries: &[Summary], is_escaped: 
         }
         let own = &mut known[function.symbol];
         own.is_called_directly = !is_escaped[function.symbol] && !own.is_library;
-        if symbols[function.symbol].linkage != Linkage::Weak {
+        if !symbols[function.symbol].may_be_replaced() {
             own.attributes = function.attributes;
             if !summary.returns {
                 own.attributes |= Attributes::NO_RETURN;

@@ -23,12 +23,24 @@ impl Emitter<'_> {
                     Anchor::Symbol(symbol) if inst.scale == 0 => {
                         self.buffers.assembler.call(Reference::Direct(Target::Symbol(symbol)));
                     }
+                    Anchor::ThreadOffset(symbol) if inst.scale == 0 => self.call_thread_resolver(symbol),
                     _ => self.put_inst(inst, [self.right(position, inst)]),
                 }
             }
             Form::Nothing => {}
             _ => self.rare_instruction(position, inst),
         }
+    }
+
+    /// The prefixes do nothing but leave the linker room to write another model's code (Drepper, *ELF Handling For
+    /// Thread-Local Storage*, 4.1.6).
+    #[cold]
+    fn call_thread_resolver(&mut self, variable: SymbolId) {
+        let resolver = self.machine.thread_resolver.expect("selection has met it");
+        self.buffers.assembler.emit_bytes(&[0x66]);
+        self.put(Code::Lea_r64_m, &[Register::RDI.into(), Memory::of(Reference::ThreadIndex(variable), 0).into()]);
+        self.buffers.assembler.emit_bytes(&[0x66, 0x66, 0x48]);
+        self.buffers.assembler.call(Reference::Direct(Target::Symbol(resolver)));
     }
 
     #[inline(never)]

@@ -36,6 +36,8 @@ enum Reference {
     ThreadOffset(SymbolId),
     /// The entry of the global offset table that holds that distance.
     IndirectThreadOffset(SymbolId),
+    /// The two entries that say which module has a thread-local symbol, and where in that module's block.
+    ThreadIndex(SymbolId),
 }
 
 type Assembler = klc_encoder::Assembler<Reference>;
@@ -179,6 +181,7 @@ fn relocation(relocation: klc_encoder::Relocation<Reference>) -> Relocation {
         (_, Reference::Indirect(target)) => (RelocationKind::GotRelative32, target),
         (_, Reference::ThreadOffset(symbol)) => (RelocationKind::ThreadOffset32, Target::Symbol(symbol)),
         (_, Reference::IndirectThreadOffset(symbol)) => (RelocationKind::GotThreadOffset32, Target::Symbol(symbol)),
+        (_, Reference::ThreadIndex(symbol)) => (RelocationKind::GeneralDynamic32, Target::Symbol(symbol)),
         (Absolute, Reference::Direct(target)) => (RelocationKind::Absolute32, target),
         (Relative, Reference::Direct(target)) => (RelocationKind::Relative32, target),
         (Branch, Reference::Direct(target)) => (RelocationKind::Call32, target),

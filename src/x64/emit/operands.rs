@@ -138,6 +138,13 @@ impl Emitter<'_> {
             }
             Recipe::Load(ty, anchor, offset) => self.load(to, self.fixed(anchor, offset), ty),
             Recipe::Address(anchor, offset) => self.make_address(to, self.fixed(anchor, offset)),
+            Recipe::FarAddress(symbol, offset) => {
+                let register = Width::Qword.name(to);
+                self.load(to, Memory::of(Reference::Indirect(Target::Symbol(symbol)), 0), Type::I64);
+                if offset != 0 {
+                    self.put(Code::Lea_r64_m, &[register.into(), Memory::at(register, offset).into()]);
+                }
+            }
             Recipe::None => unreachable!("a constant has a recipe"),
         }
     }

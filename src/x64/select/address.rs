@@ -176,6 +176,12 @@ impl Selector<'_> {
                 || depth == 0 && !matches!(anchor, Anchor::ThreadOffset(_));
             return if is_reachable { terms.with_anchor(anchor)?.with_offset(offset.into()) } else { None };
         }
+        // The parts of a variable in another module share one load of its address.
+        if self.options.position_independent
+            && let Some((symbol, offset)) = self.function.as_address(operand)
+        {
+            return terms.with_offset(offset.into())?.with_register(symbol.into());
+        }
         // Only an access adds the base of a segment: `lea` leaves it out.
         if purpose == Purpose::Access && self.is_thread_pointer(operand) {
             return terms.with_anchor(Anchor::Thread);

@@ -123,6 +123,9 @@ impl<'a> Selector<'a> {
     }
 
     pub fn call(&mut self, quad: &Quad, is_tail_call: bool) {
+        if self.addressing.thread_resolver.is_some_and(|resolver| quad.arg1 == resolver.into()) {
+            return self.call_thread_resolver(quad);
+        }
         let mut inputs = Pins::new();
         let places = self.pass_arguments(&mut inputs);
         if quad.flags.contains(Flags::VARIADIC) {
@@ -152,6 +155,14 @@ impl<'a> Selector<'a> {
         for result in x87_results {
             self.pop_x87_result(result);
         }
+    }
+
+    /// The argument is loaded as a part of the call, since linkers know the two only as one run of bytes.
+    fn call_thread_resolver(&mut self, quad: &Quad) {
+        let argument = self.arguments_of(self.quad as usize).next().expect("the resolver has an argument").arg1;
+        let (variable, _) = self.anchor(argument).expect("it is a thread-offset");
+        let address = Pin::new(self.wanted_result(quad), RAX);
+        self.push_call(variable, Value::NONE.into(), &[], &[address], !CALLEE_SAVED);
     }
 
     /// Stores the arguments that go on the stack, and lists the others.

@@ -40,7 +40,7 @@ use survey::TempInfo;
 use super::machine::*;
 use super::opcodes::*;
 use super::registers::*;
-use super::{Options, tuning};
+use super::{Addressing, Options, tuning};
 use crate::ir::{Attributes, BlockId, Flags, Function, Op, Operand, Quad, SlotId, TempId, Type};
 use crate::regalloc::{self, BlockNumber, Class, Constraint, ConstraintKind, Pin, Reg, RegSet, Roles, Value};
 use crate::target::{Features, Target};
@@ -76,6 +76,7 @@ impl Tables {
 struct Selector<'a> {
     function: &'a Function,
     options: &'a Options,
+    addressing: &'a Addressing,
     target: Target,
     machine: &'a mut Machine,
     tables: &'a mut Tables,
@@ -91,12 +92,19 @@ struct Selector<'a> {
     epoch: u32,
 }
 
-pub fn select(function: &Function, options: &Options, tables: &mut Tables, machine: &mut Machine) {
+pub fn select(
+    function: &Function,
+    options: &Options,
+    addressing: &Addressing,
+    tables: &mut Tables,
+    machine: &mut Machine,
+) {
     let target = options.target.within(function);
     let (named, register_save_area, x87_scratch) = Default::default();
     let mut selector = Selector {
         function,
         options,
+        addressing,
         target,
         machine,
         tables,
@@ -143,6 +151,7 @@ impl<'a> Selector<'a> {
         machine.entry_align = if function.attributes.contains(Attributes::REALIGN_STACK) { 8 } else { STACK_ALIGN };
         machine.has_red_zone = !function.attributes.contains(Attributes::NO_RED_ZONE);
         machine.canary = None;
+        machine.thread_resolver = self.addressing.thread_resolver;
         self.tables.shared.clear();
         self.tables.x87_places.clear();
         self.tables.aligned_slots.clear();

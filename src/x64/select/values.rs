@@ -17,6 +17,7 @@ pub enum Shared {
     Wide(Vector),
     Site(SymbolId, u32, u32),
     ThreadPointer,
+    FarAddress(SymbolId, i32),
 }
 
 #[inline]
@@ -187,6 +188,10 @@ impl Selector<'_> {
         if let Some((anchor, offset)) = self.anchor(operand) {
             return self.fixed_address(anchor, offset);
         }
+        if let Some((symbol, offset)) = self.function.as_address(operand) {
+            return self
+                .shared(Shared::FarAddress(symbol, offset), Class::Integer, |_| Recipe::FarAddress(symbol, offset));
+        }
         if self.is_thread_pointer(operand) {
             // A thread's control block starts with its own address.
             return self.shared(Shared::ThreadPointer, Class::Integer, |_| Recipe::Load(Type::I64, Anchor::Thread, 0));
@@ -218,9 +223,9 @@ impl Selector<'_> {
                 slot.is_used = true;
                 return if slot.align <= self.machine.entry_align { Some((Anchor::Slot(id), 0)) } else { None };
             }
-            OperandKind::Symbol(symbol) => return Some((Anchor::Symbol(symbol), 0)),
+            OperandKind::Symbol(symbol) => return self.near_anchor(symbol, 0),
             OperandKind::Constant(id) => match self.function.constants[id] {
-                Constant::Address { symbol, offset } => return Some((Anchor::Symbol(symbol), offset)),
+                Constant::Address { symbol, offset } => return self.near_anchor(symbol, offset),
                 Constant::ThreadOffset(symbol) => return Some((Anchor::ThreadOffset(symbol), 0)),
                 Constant::Site { file, line, column } => self.site(file, line, column),
                 _ => return None,
@@ -229,6 +234,11 @@ impl Selector<'_> {
             _ => return None,
         };
         if let Recipe::Address(anchor, offset) = self.machine.recipes[value] { Some((anchor, offset)) } else { None }
+    }
+
+    #[inline]
+    fn near_anchor(&self, symbol: SymbolId, offset: i32) -> Option<(Anchor, i32)> {
+        if self.addressing.is_far.get(symbol) == Some(&true) { None } else { Some((Anchor::Symbol(symbol), offset)) }
     }
 
     /// A float or vector constant.

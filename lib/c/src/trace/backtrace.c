@@ -1,5 +1,6 @@
 /* Lists the calls that led to a panic or a fault. The program is in any state, so this takes no lock and no heap. */
 #include "trace.h"
+#include <elf.h>
 #include <setjmp.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -33,6 +34,12 @@ struct call {
 };
 
 enum { MOST_CALLS = 1 << 24, LONGEST_CYCLE = 16, LEAST_FOLDED = 3, FIRST_LINES = 60, LAST_LINES = 20 };
+
+/* The table has the addresses that the linker gave, and a position-independent program has moved since. */
+static uintptr_t as_linked(uintptr_t instruction) {
+    extern const Elf64_Ehdr __executable_start;
+    return __executable_start.e_type == ET_DYN ? instruction - (uintptr_t)&__executable_start : instruction;
+}
 
 static const struct function *function_at(uintptr_t instruction) {
     static const struct function *known[509];
@@ -158,7 +165,7 @@ void __klc_print_backtrace(const ucontext_t *context, int least_calls) {
     static struct call reserve[FIRST_LINES];
     struct call *calls = memory < 0 ? reserve : (struct call *)memory, *end = calls;
     const struct call *limit = calls + (memory < 0 ? COUNT_OF(reserve) : MOST_CALLS);
-    do end = add_calls(end, limit, current_instruction(&frame));
+    do end = add_calls(end, limit, as_linked(current_instruction(&frame)));
     while (end < limit && __klc_unwind(&frame));
     if (end - calls >= least_calls) put_calls(calls, end - calls);
 }

@@ -55,7 +55,7 @@ impl Callee {
 /// Whether this body is the one that calls reach, and means the same in another frame.
 pub fn can_copy(function: &Function, facts: &Facts) -> bool {
     let needs_frame = |quad: &Quad| matches!(quad.op, Op::Alloca | Op::StackSave | Op::EntryStack | Op::JumpTo);
-    facts.symbols[function.symbol].linkage != Linkage::Weak
+    !facts.symbols[function.symbol].may_be_replaced()
         && !function.attributes.intersects(Attributes::VARIADIC | Attributes::CALLS_SETJMP | Attributes::ENTRY)
         && function.labels.is_empty()
         && !function.all_quads().any(needs_frame)

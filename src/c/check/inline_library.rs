@@ -1,0 +1,62 @@
+//! The library's functions that are hardly more than an instruction. klc's own are inlined from their source, which
+//! the machine's C library does not have, so under `--system` they are spelt out here.
+
+use super::*;
+use crate::ir::Op;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Short {
+    SquareRoot,
+    FloatMagnitude,
+    IntegerMagnitude,
+}
+
+impl Short {
+    pub fn named(name: &[u8]) -> Option<Short> {
+        match name {
+            b"sqrt" | b"sqrtf" | b"sqrtl" => Some(Short::SquareRoot),
+            b"fabs" | b"fabsf" | b"fabsl" => Some(Short::FloatMagnitude),
+            b"abs" | b"labs" | b"llabs" => Some(Short::IntegerMagnitude),
+            _ => None,
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// `None` if the program has declared the function as something else.
+    pub(super) fn short_call(
+        &mut self,
+        short: Short,
+        callee: ExprId,
+        arguments: &[ExprId],
+        ty: Ty,
+        span: Span,
+    ) -> Option<ExprId> {
+        let &[argument] = arguments else { return None };
+        let number =
+            self.types.arithmetic(ty).filter(|&number| self.types.arithmetic(self.ty(argument)) == Some(number))?;
+        // An initialiser works out the call itself.
+        if number.is_float() == (short == Short::IntegerMagnitude) || self.is_in_static_initialiser {
+            return None;
+        }
+        if short == Short::FloatMagnitude {
+            return Some(self.quad(Op::FloatAbs, &[argument], ty, span));
+        }
+        let mut steps = Vec::new();
+        let value = self.hold(argument, &mut steps);
+        let is_negative = self.with_constant(BinaryOp::Lt, value, 0);
+        let result = if short == Short::IntegerMagnitude {
+            let negated = self.unary(UnaryOp::Negate, span, value);
+            self.conditional(span, is_negative, Some(negated), value)
+        } else {
+            // The library sets `errno`.
+            let list = List::append(&mut self.tree.arguments, [value]);
+            let (call, root) =
+                (self.leaf(ExprKind::Call(callee, list), ty, span), self.quad(Op::Sqrt, &[value], ty, span));
+            let never = self.int(0, Ty::INT, span);
+            let is_negative = self.expect(is_negative, never, span);
+            self.conditional(span, is_negative, Some(call), root)
+        };
+        Some(self.after(steps, result))
+    }
+}

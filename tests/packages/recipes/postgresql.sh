@@ -1,0 +1,3 @@
+source=postgresql-15
+passed='\.\.\. ok '
+failed='^[test]* +([a-z_0-9]+) +\.\.\. FAILED'
