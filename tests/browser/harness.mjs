@@ -14,6 +14,9 @@ import puppeteer from "puppeteer-core";
 
 export const REPOSITORY = path.resolve(import.meta.dirname, "../..");
 
+/** Where `playground/build` has written the playground. */
+export const SITE = path.resolve(process.env.SITE ?? path.join(REPOSITORY, "target/playground"));
+
 /** How long to wait for what should happen. Only a failing test waits so long. */
 const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
 
@@ -60,10 +63,11 @@ export function klc(files, ...args) {
   return directory;
 }
 
-/** Serves a directory on the loopback interface, and gives its address. */
-export async function serve(directory) {
+/** Serves a directory on the loopback interface, and gives its address. While not up, it hangs up. */
+export async function serve(directory, isUp = () => true) {
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
   const server = http.createServer((request, response) => {
+    if (!isUp()) return request.socket.destroy();
     const file = path.join(directory, new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html"));
     fs.readFile(file, (error, content) => {
       response.writeHead(error ? 404 : 200, { "content-type": types[path.extname(file)] ?? "text/plain" });

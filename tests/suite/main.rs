@@ -23,6 +23,7 @@ mod libc;
 mod limits;
 mod listings;
 mod passes;
+mod playground;
 mod preprocess;
 mod programs;
 mod real;

@@ -17,6 +17,7 @@ mod convert;
 mod data;
 mod declare;
 mod derive;
+mod elementary;
 mod finish;
 mod float128;
 mod fold_call;

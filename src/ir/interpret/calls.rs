@@ -98,7 +98,7 @@ impl Frame<'_> {
     /// A `va_list` for the parameters not yet read (System V psABI 3.5.7).
     pub fn va_list(&self) -> [u64; 3] {
         let (integers, floats) = (8 * self.parameters.integers_used, 48 + 16 * self.parameters.floats_used);
-        let offsets = (integers | floats << 32) as u64;
+        let offsets = integers as u64 | (floats as u64) << 32;
         [offsets, self.stack_parameters.next_multiple_of(8), self.saved_registers]
     }
 }

@@ -10,6 +10,7 @@ mod pack;
 mod source;
 mod symbols;
 mod titles;
+#[cfg(unix)]
 mod trace;
 
 use std::io;
@@ -25,6 +26,12 @@ use build::Build;
 use encodings::Encodings;
 use source::{Offset, PageText, Positions};
 use titles::Titles;
+#[cfg(unix)]
+use trace::Run;
+
+/// Only Linux can trace a program.
+#[cfg(not(unix))]
+type Run = ();
 
 const FRAME: &str = include_str!("page/frame.html");
 const STYLE: &str = include_str!("page/style.css");
@@ -130,7 +137,7 @@ struct Page<'a> {
     histories: Vec<History>,
     #[serde(flatten)]
     encodings: Encodings,
-    run: Option<trace::Run>,
+    run: Option<Run>,
 }
 
 #[derive(Serialize)]
@@ -192,6 +199,9 @@ pub fn explore(unoptimised: &Observed<'_>, optimised: &Observed<'_>, options: Ex
         chosen: usize::from(chosen.is_some()),
         histories: fast.as_ref().map(|level| histories(level, &titles)).unwrap_or_default(),
         encodings,
+        #[cfg(not(unix))]
+        run: None,
+        #[cfg(unix)]
         run: options.trace.then(|| trace::run(chosen.unwrap_or(&plain), options.syntax)).transpose()?,
     };
     match options.form {
