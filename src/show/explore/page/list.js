@@ -5,7 +5,7 @@
  * @property {number} count
  * @property {(index: number) => Child[]} content
  * @property {(index: number) => boolean} isLit
- * @property {(index: number, event?: MouseEvent) => void} choose
+ * @property {(index: number, event?: Event) => void} choose With the click or the Enter, if it was not merely moved to.
  * @property {(index: number) => number} [pos] The source that the row is coloured by.
  * @property {(index: number) => string} [className]
  */
@@ -68,7 +68,7 @@ class List {
     if (index < top || index + 1 > top + this.rowsInView) this.element.scrollTop = (index - above) * this.rowHeight;
   }
 
-  /** @param {number} index @param {MouseEvent} [event] */
+  /** @param {number} index @param {Event} [event] */
   choose(index, event) {
     this.reveal(index, index < this.current || event ? 0 : this.rowsInView - 1);
     this.isChoosing = true;
@@ -89,9 +89,9 @@ class List {
       Enter: 0,
     };
     const move = moves[event.key];
-    if (move === undefined || this.rows.count === 0) return;
+    if (move === undefined || this.rows.count === 0 || event.target !== this.element) return;
     event.preventDefault();
-    this.choose(clamp(this.current + move, 0, this.rows.count - 1));
+    this.choose(clamp(this.current + move, 0, this.rows.count - 1), move === 0 ? event : undefined);
   }
 
   /** The rows that are in view, and some more on each side. @param {number} margin @returns {Span} */

@@ -174,7 +174,7 @@ function runView() {
     } else next.replaceChildren(run.ending);
     const printed = element("pre", "", now.output + (current ? "" : run.output));
     output.replaceChildren(element("h3", "", "Output"), printed);
-    printed.scrollTop = printed.scrollHeight;
+    for (const scroller of [printed, output]) scroller.scrollTop = scroller.scrollHeight;
   }
 
   /** @param {number} number */

@@ -33,6 +33,10 @@ impl Unwritten {
         self.0.range(..=bytes.start).next_back().is_some_and(|(_, &end)| bytes.end <= end)
     }
 
+    pub fn overlaps(&self, bytes: Range<u64>) -> bool {
+        self.0.range(..bytes.end).next_back().is_some_and(|(_, &end)| bytes.start < end)
+    }
+
     pub fn stretches(&self) -> impl Iterator<Item = Range<u64>> {
         self.0.iter().map(|(&start, &end)| start..end)
     }

@@ -13,6 +13,8 @@ use crate::show::tracee::Tracee;
 /// No more of a value is read once its text is this long.
 const LONGEST: usize = 72;
 const POINTER_SIZE: u64 = 8;
+/// The rest of a `long double` is padding.
+const X87_BYTES: u64 = 10;
 
 pub struct Values<'a> {
     pub types: &'a IndexVec<DebugTypeId, DebugType>,
@@ -80,7 +82,7 @@ impl<'a> Values<'a> {
 
     /// Up to 16 bytes.
     fn number(&self, address: u64, size: u64) -> Option<u128> {
-        if size > 16 || self.unwritten.covers(address..address.checked_add(size)?) {
+        if size > 16 || self.unwritten.overlaps(address..address.checked_add(size)?) {
             return None;
         }
         let bytes = self.tracee.bytes(address, size as usize).ok()?;
@@ -122,6 +124,10 @@ impl ValueText<'_> {
                     self.fields(fields, address);
                 }
             }
+            DebugType::Scalar { kind: ScalarKind::Float, size: 16, .. } => match number(0, X87_BYTES) {
+                Some(bits) => self.text += &X87DoubleExtended::from_bits(bits).to_string(),
+                None => self.text.push('?'),
+            },
             _ => match number(0, self.values.size(ty)) {
                 Some(bits) => self.scalar(ty, bits, 8 * self.values.size(ty) as u32),
                 None => self.text.push('?'),
@@ -135,11 +141,8 @@ impl ValueText<'_> {
         let (unsigned, signed) = (bits << spare >> spare, (bits << spare) as i128 >> spare);
         let text = match self.values.shape(ty) {
             DebugType::Scalar { kind: ScalarKind::Bool, .. } if unsigned <= 1 => (unsigned == 1).to_string(),
-            DebugType::Scalar { kind: ScalarKind::Float, size, .. } => match size {
-                4 => format!("{:?}", f32::from_bits(bits as u32)),
-                8 => format!("{:?}", f64::from_bits(bits as u64)),
-                _ => X87DoubleExtended::from_bits(bits & ((1 << 80) - 1)).to_string(),
-            },
+            DebugType::Scalar { kind: ScalarKind::Float, size: 4, .. } => format!("{:?}", f32::from_bits(bits as u32)),
+            DebugType::Scalar { kind: ScalarKind::Float, .. } => format!("{:?}", f64::from_bits(bits as u64)),
             _ if self.values.is_character(ty) && (0x20..0x7f).contains(&unsigned) => {
                 format!("{unsigned} {:?}", char::from(unsigned as u8))
             }
