@@ -55,13 +55,15 @@ inBrowsers("the panes follow the typing, and the program survives a reload with 
 
   await tab.click(".cm-line");
   await withControl(tab, "a");
-  await tab.page.keyboard.type("// 数𝒳\nreturn 40 + twoo;");
+  await tab.page.keyboard.type("// 数𝒳\nreturn 40");
+  await tab.expect("#assembly .row", /edi, 40/);
+  await tab.page.keyboard.type(" + twoo;");
   await tab.expect(".problems", /main\.kl:2 error: cannot find `twoo`/);
   await tab.expect(".cm-lintRange-error", /^twoo$/);
   await tab.expect(() => document.querySelector("main").className, /stale/);
   // A pane that opens now shows the last program that compiled.
   await tab.click("nav button", /Bytes/);
-  await tab.expect("#bytes .row", /main:/);
+  await tab.expect("#bytes .row", /bf ?28 00 00 00/);
   await tab.expect(() => document.querySelector("main").className, /stale/);
   await tab.page.focus(".cm-content");
   await tab.press("Backspace", "Backspace", "Backspace", "Backspace", "Backspace");
