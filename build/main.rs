@@ -56,10 +56,7 @@ fn library_file(path: &str) -> Option<&'static [u8]> {
 fn main() {
     println!("cargo::rerun-if-changed=lib");
     let mut tables = tables::Tables::default();
-    let is_for_front_ends = |path: &str| ["c/include/", "system/include/", "kl/"].iter().any(|it| path.starts_with(it));
-    for (path, text) in FILES.iter().filter(|(path, _)| is_for_front_ends(path)) {
-        tables.add_file(path, text);
-    }
+    add_files(&mut tables);
 
     let c_units = read_c("c/src/");
     let private = private_names(&c_units);
@@ -72,6 +69,24 @@ fn main() {
     let routines = x64::routines();
     members::Splitter::new(&unit, &routines, &is_entry_point).split(&code, &routines, &mut tables);
     tables.write("library").expect("the library can be written");
+}
+
+/// Builds lex parts of the KL library each time, so they get it without comments. `doc/` has it as it was written.
+fn add_files(tables: &mut tables::Tables) {
+    for path in [paths("c/include/", ""), paths("system/include/", "")].concat() {
+        tables.add_file(path, &FILES[path]);
+    }
+    for path in paths("kl/", "") {
+        let lines = FILES[path].split_inclusive(|&byte| byte == b'\n');
+        let code = lines.flat_map(|line| if line.trim_ascii_start().starts_with(b"//") { &b"\n"[..] } else { line });
+        tables.add_file(path, &code.copied().collect::<Vec<u8>>());
+    }
+    for path in paths("kl/", "") {
+        tables.add_file(&format!("doc/{path}"), &FILES[path]);
+    }
+    for path in paths("doc/", "") {
+        tables.add_file(path, &FILES[path]);
+    }
 }
 
 fn threads() -> usize {

@@ -18,6 +18,7 @@ pub fn all(bench: &mut Bench) {
     other_commands(bench);
     assembly(bench);
     large_kl_program(bench);
+    formatting(bench);
 }
 
 fn wall(cost: Cost) -> f64 {
@@ -196,6 +197,31 @@ fn large_kl_program(bench: &mut Bench) {
         let costs = bench.race(&[job.clone(), on_one_core(&job)]);
         let rate = |cost: Option<Cost>| cost.map_or(Cell::Empty, |cost| Cell::Count(lines as f64 / 1e3 / wall(cost)));
         table.row(tool.label(), [Cell::seconds(costs[0].map(wall)), rate(costs[0]), rate(costs[1])]);
+    }
+}
+
+fn formatting(bench: &mut Bench) {
+    if !bench.wants("fmt") {
+        return;
+    }
+    let sources = shapes::kl_application(100_000);
+    let tidy: String = sources.iter().map(|(_, text)| text.as_str()).collect();
+    let untidy: String = tidy.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+    let lines = tidy.lines().count();
+    save(bench, "application", &sources);
+    let one_file = |name: &str, text: &str| {
+        Some(Job { input: Some(bench.write(name, text)), ..bench.command(Tool::Klc, ["fmt", "-"])? })
+    };
+    let jobs = [
+        ("one file without indentation", one_file("untidy.kl", &untidy)),
+        ("one file", one_file("tidy.kl", &tidy)),
+        ("a directory of modules", bench.command(Tool::Klc, ["fmt", "application"])),
+    ];
+    let mut table = Table::new(&format!("Formatting {lines} lines of KL."), ["time", "thousands of lines a second"]);
+    for (name, job) in jobs {
+        let seconds = bench.race(&[job])[0].map(wall);
+        let rate = seconds.map_or(Cell::Empty, |seconds| Cell::Count(lines as f64 / 1e3 / seconds));
+        table.row(name, [Cell::seconds(seconds), rate]);
     }
 }
 

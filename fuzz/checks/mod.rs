@@ -4,6 +4,7 @@
 
 pub mod assembly;
 pub mod encodings;
+pub mod formatting;
 pub mod objects;
 pub mod parsers;
 pub mod programs;

@@ -8,23 +8,13 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::settings::{Operand, Request, Settings};
-use super::{InputKind, cc};
+use super::{InputKind, cc, doc, fmt, help};
 use crate::show::{Stage, Syntax};
 
-const CC_HELP: &str = "\
-Options spelt as in cc:
-  -isystem DIR, -iquote DIR, -include FILE   more for the preprocessor; -P and -dM change -E
-  -std=c17                                   the edition of C, from c89 to c23, or gnu89 to gnu23
-  -march=x86-64-v2, x86-64-v3 or native      use newer instructions
-  -MD, -MMD, -MF FILE, -MT TARGET, -MP       write a dependency file; -M and -MM only print it
-  -Wall, -Wextra, -Wno-NAME, -Werror[=NAME]  choose warnings, and which of them fail the build
-  -Wl,OPTION                                 an option of GNU ld, such as --wrap=NAME or -Map=FILE
-Any other option of gcc is honoured or refused by name, unless it cannot change a program.";
-
-/// Compiles KL and C to static x86-64 Linux executables.
+/// Compile KL and C to static x86-64 Linux executables
 #[derive(Debug, Parser)]
 #[command(name = "klc", version, args_conflicts_with_subcommands = true, args_override_self = true)]
-#[command(arg_required_else_help = true, disable_help_subcommand = true, after_help = CC_HELP)]
+#[command(arg_required_else_help = true, disable_help_subcommand = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -73,6 +63,7 @@ enum Command {
     },
     /// Take an instruction apart, given as bytes ("48 01 d8") or as text ("add rax, rbx")
     Explain {
+        /// One instruction or several
         #[arg(required = true, value_name = "INSTRUCTION")]
         words: Vec<String>,
         /// Run the instructions, and show what each one changes
@@ -82,6 +73,17 @@ enum Command {
         #[arg(long, default_value = "intel")]
         syntax: Syntax,
     },
+    /// Format KL files, in the one style that there is
+    Fmt(fmt::Arguments),
+    /// Show the documentation of KL's library, or of a KL file
+    Doc(doc::Arguments),
+    /// Print a script that completes klc's commands and options in a shell
+    Completions {
+        /// The shell that is to read it
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Manual,
 }
 
 #[derive(Debug, Default, Args)]
@@ -115,6 +117,8 @@ pub enum Action {
     Check,
     Explore { output: Option<PathBuf>, trace: bool },
     Explain { input: String, syntax: Syntax, run: bool },
+    Format(fmt::Arguments),
+    Document(doc::Arguments),
     Print(String),
 }
 
@@ -125,6 +129,10 @@ pub fn usage_error(message: impl std::fmt::Display) -> clap::Error {
 /// `arguments` starts with the program's name.
 pub fn parse(mut arguments: Vec<OsString>) -> Result<(Action, Request), clap::Error> {
     separate_script_arguments(&mut arguments);
+    if arguments.get(1).is_some_and(|command| command == "help") {
+        arguments.remove(1);
+        arguments.push("--help".into());
+    }
     let (own, mut cc) = cc::extract(arguments).map_err(usage_error)?;
     if let Some(query) = cc.query.take() {
         let directories = own.iter().filter_map(|word| word.to_str()?.strip_prefix("-L")).map(PathBuf::from);
@@ -133,7 +141,9 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<(Action, Request), clap::Er
             Request::default(),
         ));
     }
-    let matches = Cli::command().try_get_matches_from(own)?;
+    let matches = Cli::command().try_get_matches_from(&own);
+    // What is not a command to carry out may be a call for help.
+    let matches = matches.or_else(|_| help::described(Cli::command()).try_get_matches_from(&own))?;
     let Cli { command, outputs, settings } = Cli::from_arg_matches(&matches)?;
     let matches = matches.subcommand().map_or(&matches, |(_, matches)| matches);
     let alone = |action| Ok((action, Request::default()));
@@ -147,6 +157,10 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<(Action, Request), clap::Er
         Some(Command::Explain { words, syntax, run }) => {
             return alone(Action::Explain { input: words.join(" "), syntax, run });
         }
+        Some(Command::Fmt(arguments)) => return alone(Action::Format(arguments)),
+        Some(Command::Doc(arguments)) => return alone(Action::Document(arguments)),
+        Some(Command::Completions { shell }) => return alone(Action::Print(help::completions(Cli::command(), shell))),
+        Some(Command::Manual) => return alone(Action::Print(help::manual(Cli::command()))),
         Some(Command::Test { settings }) => {
             let action = Action::Run { arguments: Vec::new(), interpret: false };
             return Ok((action, for_tests(settings.request(matches, cc)?)));

@@ -14,10 +14,13 @@ use super::output::{self, Content};
 use super::settings::{Operand, Request};
 use super::system::LinkMode;
 use super::system::inputs::{self, Finder};
-use super::{Build, Failed, Input, InputKind, Language, MessageFormat, Scope, link, process, render, system_calls};
+use super::{
+    Build, Failed, Input, InputKind, Language, MessageFormat, Scope, doc, fmt, link, process, render, system_calls,
+};
 use crate::c::preprocess::{PRECOMPILED_MARK, Style};
 use crate::diagnostic::Diagnostic;
 use crate::ir::interpret::{self, Setup, Stop};
+use crate::parallel::with_large_stack;
 use crate::show::{self, Stage};
 use crate::source::{Sources, Span};
 use crate::{bug, host};
@@ -84,6 +87,17 @@ impl Command<'_> {
                 let text = explain(input, *syntax).map_err(|error| self.build.fail(error))?;
                 self.write(Path::new("-"), Content::Text, text.as_bytes())?;
             }
+            Action::Format(arguments) => {
+                let is_well = fmt::run(arguments, self.sources, &mut self.build.diagnostics);
+                return Ok(if is_well { SUCCESS } else { BAD_INPUT });
+            }
+            Action::Document(arguments) => match with_large_stack(|| doc::text(arguments, self.sources)) {
+                Ok(text) => self.write(Path::new("-"), Content::Text, text.as_bytes())?,
+                Err(errors) => {
+                    self.build.diagnostics.extend(errors);
+                    return Err(Failed);
+                }
+            },
             Action::Print(text) => self.write(Path::new("-"), Content::Text, text.as_bytes())?,
         }
         Ok(SUCCESS)

@@ -30,6 +30,12 @@ mod commands;
 #[cfg(unix)]
 mod depfile;
 #[cfg(unix)]
+mod doc;
+#[cfg(unix)]
+mod fmt;
+#[cfg(unix)]
+mod help;
+#[cfg(unix)]
 mod output;
 #[cfg(unix)]
 mod process;

@@ -61,7 +61,7 @@ pub struct Settings {
     /// The language of the files that follow
     #[arg(short = 'x', value_name = "LANGUAGE")]
     languages: Vec<LanguageName>,
-    /// Search DIR for headers
+    /// Search DIR for headers and KL modules
     #[arg(short = 'I', value_name = "DIR")]
     include_directories: Vec<PathBuf>,
     /// Define a macro

@@ -12,6 +12,8 @@
 
 mod check;
 mod constant;
+pub mod doc;
+pub mod format;
 pub mod limits;
 mod lower;
 mod names;
@@ -27,6 +29,7 @@ use std::path::PathBuf;
 
 use self::lower::Emitter;
 use self::program::{FunctionId, Program, Purpose};
+pub use self::syntax::parse_alone;
 use crate::ir::{Detail, FunctionSink};
 use crate::outline::Compiled;
 use crate::source::{LibrarySources, SourceFile, Sources};

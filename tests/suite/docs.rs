@@ -29,7 +29,7 @@ fn examples_in(page: &str) -> Vec<Example> {
             ("input", _) => next.input = body.into(),
             ("output", _) => examples.last_mut().unwrap().output = body.into(),
             ("errors", _) => examples.last_mut().unwrap().errors = body.into(),
-            _ => assert_eq!(kind, "text", "{page} has a block of an unknown kind"),
+            _ => assert!(matches!(kind, "text" | "sh"), "{page} has a block of an unknown kind"),
         }
     }
     assert!(!examples.is_empty());
@@ -38,7 +38,7 @@ fn examples_in(page: &str) -> Vec<Example> {
 
 #[test]
 fn kl_pages_print_what_they_say() {
-    let pages = ["docs/kl-tour.md", "docs/kl-language.md", "docs/kl-library.md"];
+    let pages = ["docs/kl-tour.md", "docs/kl-language.md", "docs/kl-library.md", "docs/tools.md"];
     let examples: Vec<Example> = pages.into_iter().flat_map(examples_in).collect();
     support::check_all(&examples, |example| {
         let scratch = Scratch::with(&[("example.kl", &example.source)]);

@@ -100,6 +100,32 @@ fn spoilt_programs_compile_or_are_explained() {
 }
 
 #[test]
+fn formatting_keeps_its_promises_on_generated_programs() {
+    proptest!(config(40), |(program in Programs(kl::generate), seed: u64)| {
+        assert!(checks::formatting::keeps_its_promises(program.source.as_bytes()));
+        let respaced = mutate::respace(&program.source, &mut Choices::from_seed(seed));
+        checks::formatting::keeps_its_promises(respaced.as_bytes());
+    });
+    proptest!(config(5), |(bytes in bytes())| checks::formatting::keeps_them_for_a_program(&bytes));
+}
+
+#[test]
+fn formatting_keeps_its_promises_on_spoilt_and_respaced_files() {
+    let mut files = support::entries(&support::repository("tests/format"));
+    files.extend(support::entries(&support::repository("tests/programs/kl-lang")));
+    files.retain(|path| path.extension().is_some_and(|extension| extension == "kl" || extension == "in"));
+    let texts: Vec<String> = files.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let formatted = std::cell::Cell::new(0);
+    proptest!(config(400), |(index in 0..texts.len(), seed: u64)| {
+        let choices = &mut Choices::from_seed(seed);
+        let respaced = mutate::respace(&texts[index], choices);
+        formatted.set(formatted.get() + u32::from(checks::formatting::keeps_its_promises(respaced.as_bytes())));
+        checks::formatting::keeps_its_promises(&mutate::mutate(texts[index].as_bytes(), choices));
+    });
+    assert!(formatted.get() > 200, "only {} still parsed", formatted.get());
+}
+
+#[test]
 fn any_run_of_directives_and_tokens_is_preprocessed() {
     let words = "\n#define \n#define \n#undef \n#if \n#ifdef \n#else\n \n#endif\n \n#pragma \n \n f f( g g( a b ( ) ) , ... \
         # ## __VA_ARGS__ __VA_OPT__( defined _Pragma( __LINE__ 1 . e + - < : % / * = \\\n";

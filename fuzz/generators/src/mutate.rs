@@ -77,3 +77,51 @@ pub fn mutate(text: &[u8], choices: &mut Choices) -> Vec<u8> {
     }
     words.concat()
 }
+
+/// What [`respace`] puts between tokens.
+const GAPS: [&str; 14] = [
+    " ",
+    "\n",
+    "\n",
+    "\n\n\n",
+    "\r\n\t",
+    "/* a */",
+    " /* b, c; */ ",
+    " // d\n",
+    "// é  \n\n",
+    "\n// e\n",
+    "\n\n/// f\n// g\n\n",
+    "\n/* h */ ",
+    " /* i\n /* j */ */\n",
+    " /* k */ // l\n",
+];
+
+/// KL with line ends and comments in odd places, and sometimes with longer names, so that fewer lines fit. It nearly
+/// always still parses.
+pub fn respace(text: &str, choices: &mut Choices) -> String {
+    let (chance, suffix) = (choices.pick(&[0, 1, 3, 10, 40]), "_".repeat(choices.pick(&[0, 0, 3, 9, 30])));
+    let joins_lines = !text.contains("//") && choices.percent(30);
+    let (mut result, mut is_quoted, mut is_comment) = (String::new(), false, false);
+    let characters: Vec<char> = text.chars().chain([' ']).collect();
+    for pair in characters.windows(2) {
+        let [character, next] = [pair[0], pair[1]];
+        is_quoted ^= character == '"' && !is_comment && !result.ends_with(['\\', '\'']);
+        is_comment = character != '\n' && (is_comment || !is_quoted && [character, next] == ['/', '/']);
+        result.push(if character == '\n' && joins_lines && !is_quoted { ' ' } else { character });
+        if is_quoted || is_comment || character == '\'' || next == '\'' {
+            continue;
+        }
+        // No keyword is one letter, or has a digit.
+        let word = &result[result.trim_end_matches(|it: char| it.is_ascii_alphanumeric()).len()..];
+        let is_name = word.starts_with(char::is_alphabetic) && (word.len() == 1 || character.is_ascii_digit());
+        if is_name && !next.is_alphanumeric() && next != '"' && next != '#' {
+            result += &suffix;
+        }
+        let is_between_tokens =
+            [character, next].iter().any(|&it| " \n()[]{},;".contains(it)) || next == '.' && character.is_alphabetic();
+        if is_between_tokens && character != '#' && choices.percent(chance) {
+            result += choices.pick(&GAPS);
+        }
+    }
+    result
+}

@@ -32,7 +32,7 @@ pub use instances::{Instance, Parameter, Signature};
 pub use interfaces::Bound;
 pub use items::{Definition, Function, Global, Item, Owner, Purpose, Surroundings};
 pub use layout::{Layout, Piece, Tag, classes};
-pub use modules::Module;
+pub use modules::{Module, STD_MODULES};
 pub use resolve::{Scope, foreign_type};
 
 use super::pool::{Pool, ids};

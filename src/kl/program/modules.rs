@@ -47,7 +47,7 @@ const PRELUDE: [(&str, &[&str]); 4] = [
     ("set", &["Set"]),
 ];
 
-const STD_MODULES: [&str; 13] =
+pub const STD_MODULES: [&str; 13] =
     ["big", "collections", "fs", "io", "json", "math", "net", "os", "process", "random", "regex", "thread", "time"];
 
 impl<'a> Program<'a> {
@@ -75,8 +75,8 @@ impl<'a> Program<'a> {
     }
 
     fn add_module(&mut self, file: &'a SourceFile, path: Vec<Name>) -> ModuleId {
-        let ast = match str::from_utf8(if file.is_library { &[] } else { file.text() }) {
-            Ok(_) => {
+        let ast = match if file.is_library { Ok(()) } else { syntax::check_encoding(file) } {
+            Ok(()) => {
                 let bodies = if file.is_library { Bodies::Skip } else { Bodies::Read };
                 let mut diagnostics = self.tokenise(file, 0..file.text().len(), bodies);
                 let ast = syntax::parse_file(file, &mut self.tokens, &mut diagnostics);
@@ -84,8 +84,7 @@ impl<'a> Program<'a> {
                 ast
             }
             Err(error) => {
-                let span = Span::new(file.pos(error.valid_up_to()), 1);
-                self.report(Diagnostic::error(span, "this file is not UTF-8").help("save it as UTF-8"));
+                self.report(error);
                 Ast { is_incomplete: true, ..Ast::default() }
             }
         };

@@ -401,8 +401,11 @@ pub enum BinaryOp {
 
 impl BinaryOp {
     pub fn spelling(self) -> &'static str {
-        const SPELLINGS: &str = "+ - * / % +% -% *% & ^ | << >> == != < <= > >= && ||";
-        SPELLINGS.split(' ').nth(self as usize).expect("every operator is listed")
+        const SPELLINGS: [&str; 21] = [
+            "+", "-", "*", "/", "%", "+%", "-%", "*%", "&", "^", "|", "<<", ">>", "==", "!=", "<", "<=", ">", ">=",
+            "&&", "||",
+        ];
+        SPELLINGS[self as usize]
     }
 
     /// Whether it computes with floats as well as integers.

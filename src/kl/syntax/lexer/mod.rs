@@ -154,19 +154,13 @@ impl Lexer<'_> {
         }
     }
 
-    /// Block comments nest, so that one can be put around any code.
     fn skip_block_comment(&mut self) {
-        let (start, mut depth) = (self.at, 0);
-        while self.at < self.text.len() {
-            match [self.peek(0), self.peek(1)] {
-                [b'/', b'*'] => (self.at, depth) = (self.at + 2, depth + 1),
-                [b'*', b'/'] => (self.at, depth) = (self.at + 2, depth - 1),
-                _ => self.at += 1,
-            }
-            if depth == 0 {
-                return;
-            }
+        let start = self.at;
+        if let Some(length) = comment_length(&self.text[start..]) {
+            self.at += length;
+            return;
         }
+        self.at = self.text.len();
         let error = Diagnostic::error(self.span(start..start + 2), "this comment is never closed");
         self.reject(start, error.help("end it with `*/`; comments nest, so each `/*` inside needs one too"));
     }
@@ -297,6 +291,26 @@ impl Lexer<'_> {
             self.reject(start, error);
         }
     }
+}
+
+/// The length of the comment that `text` starts with, if it starts with one that ends. Block comments nest, so that
+/// one can be put around any code.
+pub fn comment_length(text: &[u8]) -> Option<usize> {
+    if text.starts_with(b"//") {
+        return Some(memchr::memchr(b'\n', text).unwrap_or(text.len()));
+    }
+    if !text.starts_with(b"/*") {
+        return None;
+    }
+    let (mut length, mut depth) = (2, 1);
+    while depth > 0 {
+        match text.get(length..length + 2)? {
+            b"/*" => (length, depth) = (length + 2, depth + 1),
+            b"*/" => (length, depth) = (length + 2, depth - 1),
+            _ => length += 1,
+        }
+    }
+    Some(length)
 }
 
 /// The longest punctuation that these bytes start with, and its length.

@@ -148,13 +148,14 @@ impl Parser<'_> {
         while self.kind() == Mark {
             let start = self.advance().span;
             let name = self.text(self.token().span);
+            let is_allowed = self.file.is_library && self.ahead(1).kind == CloseBracket;
             while !matches!(self.advance().kind, CloseBracket | End) {}
             match name {
-                "site" if self.file.is_library => marks.takes_site = true,
-                "inline" if self.file.is_library => marks.attributes |= Attributes::ALWAYS_INLINE,
-                "no_inline" if self.file.is_library => marks.attributes |= Attributes::NEVER_INLINE,
-                "cold" if self.file.is_library => marks.attributes |= Attributes::COLD | Attributes::NEVER_INLINE,
-                "allocator" if self.file.is_library => marks.attributes |= Attributes::ALLOCATOR | Attributes::INLINE,
+                "site" if is_allowed => marks.takes_site = true,
+                "inline" if is_allowed => marks.attributes |= Attributes::ALWAYS_INLINE,
+                "no_inline" if is_allowed => marks.attributes |= Attributes::NEVER_INLINE,
+                "cold" if is_allowed => marks.attributes |= Attributes::COLD | Attributes::NEVER_INLINE,
+                "allocator" if is_allowed => marks.attributes |= Attributes::ALLOCATOR | Attributes::INLINE,
                 _ => {
                     let help = match name {
                         "derive" => "remove it: every type can already be copied, compared, hashed and printed",
