@@ -122,6 +122,14 @@ fn a_file_means_the_same_however_it_was_saved() {
     assert_eq!(output_of(&format!("\u{feff}{}", source.replace('\n', "\r\n"))), "4\na\nbc\n");
 }
 
+/// `klc fmt` would put spaces in these, so they cannot stand in a file.
+#[test]
+fn tokens_may_touch() {
+    let source = "let a:Option<Option<i64>>=Some(None);let b:Map<str,Option<Option<i64>>>=Map.new();
+        let c:Option<i64>=None;let(y,cell)=(2,new 5);println((a,b,c,y--1,2**cell));";
+    assert_eq!(output_of(source), "(Some(None), {}, None, 3, 10)\n");
+}
+
 #[test]
 fn chains_have_no_limit() {
     let count = 3 * limits::NESTING;

@@ -44,7 +44,10 @@ pub fn source(module: &Module, guarded: &[bool]) -> String {
     }
     for helper in include_str!("helpers.kl").split("\n\n") {
         let name = helper.split_once("fn ").and_then(|(_, rest)| rest.split(['<', '(']).next());
-        if name.is_some_and(|name| name == "mix" || text.contains(&format!("{name}("))) {
+        let variable = helper.strip_prefix("static ").and_then(|rest| rest.split(':').next());
+        if name.is_some_and(|name| name == "mix" || text.contains(&format!("{name}(")))
+            || variable.is_some_and(|variable| text.contains(variable))
+        {
             text += &format!("{}\n", helper.trim_end());
         }
     }
