@@ -78,6 +78,9 @@ bitflags::bitflags! {
         const INDIRECT = 1 << 41;
         /// From `tls_model`.
         const FIXED_THREAD_OFFSET = 1 << 42;
+        /// The attributes `const` and `pure`.
+        const ONLY_COMPUTES = 1 << 43;
+        const ONLY_READS = 1 << 44;
     }
 }
 
@@ -163,6 +166,8 @@ impl Attribute {
             "always_inline" => Marks::ALWAYS_INLINE,
             "noinline" | "noipa" => Marks::NEVER_INLINE,
             "gnu_inline" => Marks::GNU_INLINE,
+            "const" => Marks::ONLY_COMPUTES,
+            "pure" => Marks::ONLY_READS,
             "cold" => Marks::COLD,
             "used" | "retain" => Marks::USED,
             "unused" | "maybe_unused" => Marks::MAYBE_UNUSED,
@@ -216,7 +221,7 @@ const UNSUPPORTED: &str = "\
 /// These promise something, steer gcc's passes or its warnings, turn off what klc never does, or choose among
 /// conventions that are one on x86-64.
 const HINTS: &str = "\
-    const pure fallthrough nothrow leaf nonnull nonnull_if_nonzero hot returns_nonnull alloc_size alloc_align assume \
+    fallthrough nothrow leaf nonnull nonnull_if_nonzero hot returns_nonnull alloc_size alloc_align assume \
     assume_aligned access artificial flatten format_arg sentinel nonstring noclone no_icf designated_init \
     target_clones no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address \
     no_address_safety_analysis no_sanitize_thread no_sanitize_undefined no_sanitize_coverage no_split_stack \

@@ -7,7 +7,7 @@
 //! | 0 | | | `VOLATILE` | `VOLATILE` |
 //! | 1 | | | | `ATOMIC` |
 //! | 2 | `RESTRICT`, on a `param` | `PURE` | `INVARIANT` | free |
-//! | 3 | `NO_SIGNED_WRAP` | free | free | free |
+//! | 3 | `NO_SIGNED_WRAP` | `ONLY_READS` | free | free |
 //! | 4 | `NO_UNSIGNED_WRAP` | free | free | free |
 //! | 5 | free | `VARIADIC` | `HEADER` | `NO_TOTAL_ORDER` |
 //! | 6 | free | `RETURNS_TWICE` | free | `NO_ACQUIRE` |
@@ -41,8 +41,10 @@ bitflags::bitflags! {
         /// Parameter: while the function runs, what is written through it is reached in no other way (C17 6.7.3.1).
         const RESTRICT = 1 << 2;
 
-        /// Call of inline assembly: its results depend on its arguments alone, and it does nothing else.
+        /// Call: its results depend on its arguments alone, and it does nothing else.
         const PURE = 1 << 2;
+        /// Call: the same, but it may also read memory.
+        const ONLY_READS = 1 << 3;
         /// Call: the callee may be variadic, so it is told how many vector registers hold arguments.
         const VARIADIC = 1 << 5;
         /// Call: may return again, as `setjmp` does, with every register changed.

@@ -181,10 +181,6 @@ fn check_fields(function: &Function, quad: &Quad) -> Checked {
         Op::ArgBytes => check_layout(number(quad.arg2) as u64, number(quad.result) as u32)?,
         Op::Extract => require!((number(quad.arg2) as u32) < quad.ty.lanes(), "no such lane"),
         Op::Insert => require!((number(quad.arg1) as u32) < quad.ty.lanes(), "no such lane"),
-        Op::Call => require!(
-            !quad.flags.contains(Flags::PURE) || quad.arg1.as_assembly().is_some(),
-            "only inline assembly can be `pure`"
-        ),
         Op::VaStart => require!(function.attributes.contains(Attributes::VARIADIC), "the function is not variadic"),
         Op::Switch => {
             let mut cases: Vec<_> = function.edges(quad.arg2).map(|(_, case)| function.as_int(case)).collect();

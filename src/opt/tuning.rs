@@ -97,6 +97,9 @@ pub mod inline {
     pub const SHORT_SIZE: u32 = 3 * TINY_SIZE;
     /// A larger callee is not inlined even at its only call, which is nothing next to its body.
     pub const LARGEST_CALLEE: u32 = 1200;
+    /// The same for a callee with loops whose only call is outside any. Only its constant arguments gain, and a chain of
+    /// such calls has the same code optimised again at each link: without this, KL programs build a third slower.
+    pub const LARGEST_WITH_LOOPS: u32 = 200;
     /// Beyond this size a function gains next to nothing more: the allocator does worse on huge functions.
     pub const LARGEST_CALLER: u32 = 4000;
     /// The most bytes of slots that a callee may have, since they stay in its caller's frame for as long as that runs.
@@ -135,6 +138,15 @@ pub mod heap_to_stack {
 pub mod dead_stores {
     /// How many later stores each quad is compared with.
     pub const MAX_REMEMBERED: usize = 16;
+}
+
+pub mod merge_bytes {
+    /// How many quads a word is traced back through: eight bytes take a load, an extension, a shift and an `or` each.
+    pub const MAX_TRACED_QUADS: u32 = 48;
+    /// How many quads may lie between the first load of a word and the last.
+    pub const MAX_DISTANCE: usize = 64;
+    /// How many stores make a row. Each is compared with those before it.
+    pub const MAX_STORES: usize = 32;
 }
 
 pub mod thread_jumps {

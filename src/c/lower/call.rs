@@ -91,6 +91,11 @@ impl Lowerer<'_> {
             flags |= Flags::RETURNS_TWICE;
             self.builder.function.attributes |= Attributes::CALLS_SETJMP;
         }
+        // A struct may come back through memory, which the call then writes. With no result, the promise is a mistake.
+        if result.is_none() && !self.types.is_void(ty) && !marks.contains(Marks::NO_RETURN) {
+            flags.set(Flags::PURE, marks.contains(Marks::ONLY_COMPUTES));
+            flags.set(Flags::ONLY_READS, marks.contains(Marks::ONLY_READS));
+        }
         let features = self.shared_features(callee);
         let result = result.map(|place| (self.aggregate(ty, features), place));
         let mut arguments = match &result {

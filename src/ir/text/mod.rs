@@ -25,7 +25,7 @@ const VISIBILITIES: [(&str, Visibility); 3] =
     [("protected", Visibility::Protected), ("hidden", Visibility::Hidden), ("internal", Visibility::Internal)];
 
 /// Spelt out rather than derived from the constants' names, which are free to change.
-const FLAGS: [(&str, (Family, Flags)); 11] = [
+const FLAGS: [(&str, (Family, Flags)); 12] = [
     ("volatile", (Family::Accesses, Flags::VOLATILE)),
     ("atomic", (Family::Accesses, Flags::ATOMIC)),
     ("invariant", (Family::Accesses, Flags::INVARIANT)),
@@ -34,6 +34,7 @@ const FLAGS: [(&str, (Family, Flags)); 11] = [
     ("no-unsigned-wrap", (Family::Arithmetic, Flags::NO_UNSIGNED_WRAP)),
     ("restrict", (Family::Arithmetic, Flags::RESTRICT)),
     ("pure", (Family::Calls, Flags::PURE)),
+    ("only-reads", (Family::Calls, Flags::ONLY_READS)),
     ("variadic", (Family::Calls, Flags::VARIADIC)),
     ("returns-twice", (Family::Calls, Flags::RETURNS_TWICE)),
     ("tail", (Family::Calls, Flags::TAIL)),

@@ -84,6 +84,7 @@ impl Effects {
     /// Those of code outside the unit, as long as it calls nothing inside.
     pub const OF_FOREIGN_CODE: Effects =
         Effects { reads: Footprint::SHARED, writes: Footprint::SHARED, ..Effects::ALL };
+    pub const OF_READER: Effects = Effects { reads: Footprint::EVERYTHING, ..Effects::NONE };
     pub const OF_ALLOCATOR: Effects = Effects { writes: Footprint::FOREIGN, ..Effects::OF_FOREIGN_CODE };
 
     pub fn add(&mut self, other: &Effects) {
@@ -247,10 +248,12 @@ impl Facts {
         if call.flags.contains(Flags::RETURNS_TWICE) {
             return &Effects::ALL;
         }
-        if call.flags.contains(Flags::PURE) {
-            return &Effects::NONE;
+        // The source's promise counts only for code that we cannot see for ourselves.
+        match self.callee(call).map_or(0, |known| known.effects as usize) {
+            0 if call.flags.contains(Flags::PURE) => &Effects::NONE,
+            0 if call.flags.contains(Flags::ONLY_READS) => &Effects::OF_READER,
+            place => &self.effects[place],
         }
-        &self.effects[self.callee(call).map_or(0, |known| known.effects as usize)]
     }
 
     /// Whether control may fail to get past `quad`, faults aside.

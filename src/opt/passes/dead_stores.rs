@@ -9,6 +9,7 @@
 //! Assumes that nothing looks at memory when an access faults, and that another thread looks only after an atomic
 //! access, a fence or a call.
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
 use crate::ir::*;
@@ -16,7 +17,8 @@ use crate::opt::Context;
 use crate::opt::analysis::{Aliases, Exposure, Location, Overlap, Touched, UNKNOWN_SIZE};
 use crate::opt::tuning::dead_stores::*;
 
-/// Memory that is written further down the block, before anything reads it.
+/// Memory that is written further down on every path, before anything reads it.
+#[derive(Clone, Copy)]
 struct Overwritten {
     location: Location,
     /// A load of another type comes first, and may read what an earlier store of that type wrote.
@@ -46,9 +48,10 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     };
 
     let mut dead = Vec::new();
-    let mut overwritten: Vec<Overwritten> = Vec::new();
-    for &block in &flow.order {
-        overwritten.clear();
+    // A block comes after those that it leads to, so nothing is known along an edge that closes a cycle.
+    let mut at_starts: IndexVec<BlockId, Vec<Overwritten>> = index_vec![Vec::new(); function.blocks.len()];
+    for &block in flow.order.iter().rev() {
+        let mut overwritten = on_every_path(function, block, &at_starts);
         for (index, quad) in function.without_nops(function.blocks[block].range()).rev() {
             if let Touched::At(location) = aliases.written(function, quad)
                 && quad.is_plain()
@@ -66,11 +69,31 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
                 overwritten.retain_mut(|later| later.survives(&aliases, quad, &read));
             }
         }
+        at_starts[block] = overwritten;
     }
     for &index in &dead {
         function.quads[index] = Quad::NOP;
     }
     !dead.is_empty()
+}
+
+/// What is overwritten whichever way control leaves `block`.
+fn on_every_path(
+    function: &Function,
+    block: BlockId,
+    at_starts: &IndexVec<BlockId, Vec<Overwritten>>,
+) -> Vec<Overwritten> {
+    let mut successors = function.successors(block);
+    let mut common = successors.next().map_or(Vec::new(), |first| at_starts[first].clone());
+    for successor in successors {
+        common.retain_mut(|kept| {
+            let is_same = |it: &&Overwritten| it.location.class == kept.location.class && it.hides(&kept.location);
+            let Some(other) = at_starts[successor].iter().find(is_same) else { return false };
+            kept.may_be_read_retyped |= other.may_be_read_retyped;
+            true
+        });
+    }
+    common
 }
 
 /// The slots, symbols and allocations that the function itself reads.

@@ -6,6 +6,7 @@
 pub mod cache_memory;
 pub mod dead_code;
 pub mod dead_stores;
+pub mod drop_promises;
 pub mod estimate;
 pub mod heap_to_stack;
 pub mod hoist;
@@ -13,6 +14,7 @@ pub mod if_convert;
 pub mod inline;
 pub mod isolate_labels;
 pub mod layout;
+pub mod merge_bytes;
 pub mod merge_joins;
 pub mod pack;
 pub mod promote;

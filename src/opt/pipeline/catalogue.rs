@@ -34,6 +34,7 @@ passes! {
     DEAD_STORES        "dead-stores"        dead_stores::run,            if always;
     DISPATCH           "dispatch"           loops::dispatch,             if has_hot_loops, after SHAPE_LOOPS;
     DIVIDE             "divide"             simplify::run_with_division, if always;
+    DROP_PROMISES      "drop-promises"      drop_promises::run,          if always;
     ESTIMATE           "estimate"           estimate::run,               if always;
     HEAP_TO_STACK      "heap-to-stack"      heap_to_stack::run,          if always;
     HOIST              "hoist"              hoist::run,                  if has_loops, after FREQUENCIES;
@@ -47,9 +48,11 @@ passes! {
     ISOLATE_LABELS     "isolate-labels"     isolate_labels::run,         if always;
     JAM                "jam"                loops::jam,                  if has_hot_loops, after SHAPE_LOOPS;
     LAYOUT             "layout"             layout::run,                 if always;
+    MERGE_BYTES        "merge-bytes"        merge_bytes::words::run,     if always;
     MERGE_JOINS        "merge-joins"        merge_joins::run,            if always;
     MERGE_LATCHES      "merge-latches"      merge_joins::run_into_loops, if has_loops;
-    PACK               "pack"               pack::run,                   if is_worth_effort;
+    MERGE_STORES       "merge-stores"       merge_bytes::stores::run,    if always;
+    PACK               "pack"               pack::run,                   if may_be_hot;
     PROMOTE            "promote"            promote::run,                if always;
     RANGES             "ranges"             loops::ranges,               if is_worth_effort;
     REDUCE_STRENGTH    "reduce-strength"    loops::reduce_strength,      if has_hot_loops, after SHAPE_LOOPS;

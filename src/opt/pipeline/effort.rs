@@ -21,6 +21,11 @@ pub fn has_hot_loops(function: &Function, context: &mut Context) -> bool {
     is_worth_effort(function, context) && has_loops(function, context)
 }
 
+/// A function without loops is worth little effort, yet a loop in its caller may make it hot.
+pub fn may_be_hot(function: &Function, context: &mut Context) -> bool {
+    context.facts.known[function.symbol].heat.is_hot_at(1) || is_worth_effort(function, context)
+}
+
 pub fn has_new_values(_: &Function, context: &mut Context) -> bool {
     context.has_new_values
 }

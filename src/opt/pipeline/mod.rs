@@ -59,6 +59,7 @@ const SHRINK: &[Step] = &[
     CLOSED_FORM.then(&[CLEAN_UP]),
     // Unrolling makes indices constant, so that small arrays can leave memory and the loop around may unroll too.
     UNROLL.then(&[CLEAN_UP, TO_SSA.then(&[CLEAN_UP])]).repeated(NESTED_LOOPS),
+    MERGE_BYTES.then(&[FOLD]),
     // Threading makes one unfolded call dominate another with the same arguments, which then goes.
     INLINE_RECURSION.then(&[CLEAN_UP, THREAD_JUMPS.then(&[CLEAN_UP]).repeated(NESTED_BRANCHES)]).repeated(UNFOLDINGS),
     INLINE_BASE_CASE.then(&[CLEAN_UP]),
@@ -67,6 +68,7 @@ const SHRINK: &[Step] = &[
 
 /// Does what makes a function faster, and perhaps larger, once all its code is in its final place.
 const FINISH: &[Step] = &[
+    DROP_PROMISES.then(&[DEAD_CODE, TIDY_FLOW]),
     THREAD_JUMPS.then(&[DEAD_CODE, TIDY_FLOW]),
     DEAD_STORES,
     THREAD_STATES,
@@ -91,6 +93,8 @@ const FINISH: &[Step] = &[
     // `divide` is `simplify` with a few more rules, so one run serves for both.
     INLINE_ALLOCATIONS.then(&[DIVIDE, DEAD_CODE, MERGE_JOINS, TIDY_FLOW]),
     DIVIDE.only_if(effort::has_constant_divisors).then(&[DEAD_CODE]),
+    // This comes late, because a wide store hides the types and the lanes of the narrow ones.
+    MERGE_STORES.then(&[DEAD_CODE]),
     MERGE_LATCHES,
     TIDY_FLOW,
     TAIL_CALLS,

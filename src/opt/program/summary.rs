@@ -47,7 +47,7 @@ pub fn summarise(function: &Function, facts: &Facts) -> Summary {
     for quad in function.all_quads() {
         match quad.op {
             Op::Call if quad.flags.contains(Flags::RETURNS_TWICE) => summary.effects = Effects::ALL,
-            Op::Call if quad.flags.contains(Flags::PURE) => {}
+            Op::Call if quad.flags.contains(Flags::PURE) && quad.arg1.as_assembly().is_some() => {}
             Op::Call => match quad.arg1.as_symbol() {
                 Some(callee) => summary.callees.push(callee),
                 None => summary.calls_unknown_code = true,

@@ -7,7 +7,7 @@ use crate::commas;
 impl Generator<'_, '_> {
     pub(super) fn idiom(&mut self, depth: usize) -> String {
         let may_loop = self.scope.counters.len() < 2;
-        let body = self.scoped(|this| match this.choices.below(9) {
+        let body = self.scoped(|this| match this.choices.below(11) {
             0 => this.series(),
             1 => this.chain_of_tests(),
             2 if may_loop => this.state_machine(),
@@ -15,6 +15,8 @@ impl Generator<'_, '_> {
             4 => this.long_jump(),
             5 => this.atomic(),
             6 => this.on_bytes(),
+            7 => this.byte_by_byte(),
+            8 => this.promise(),
             _ => this.short_lived_array(depth),
         });
         format!("{{\n{body}}}\n")
@@ -166,6 +168,40 @@ impl Generator<'_, '_> {
             3 => format!("__builtin_memset(&{a}, {}, {});\nmix({b});\n", self.value("int", 0), 2 * size),
             _ => format!("mix_sign(strcmp(\"{text}\", \"{other}\"));\nmix(strlen(\"{text}\"));\n"),
         }
+    }
+
+    /// A word that is read and written a byte at a time, in either order. Now and then one byte is out of place.
+    fn byte_by_byte(&mut self) -> String {
+        let (ty, size) = self.choices.pick(&[("u16", 2), ("u32", 4), ("u64", 8)]);
+        let (bytes, word) = (self.object("h", "u8").name, self.object("v", ty).name);
+        let shifts = |this: &mut Self| {
+            let is_reversed = this.choices.percent(50);
+            let mut shifts: Vec<u64> = (0..size).map(|at| 8 * if is_reversed { size - 1 - at } else { at }).collect();
+            if this.choices.percent(20) {
+                shifts[0] = 8 * this.choices.below(size as usize) as u64;
+            }
+            shifts
+        };
+        let element = self.integer_element().0;
+        let mut text = format!("u8 *{bytes} = hidden(&{element});\n{ty} {word} = {};\n", self.value(ty, 1));
+        for (at, shift) in shifts(self).into_iter().enumerate() {
+            let between = if self.choices.percent(5) { self.assignment() } else { String::new() };
+            let item = self.choices.pick(&["u8", "u8", "u8", "u8", "u8", "s8"]);
+            text += &format!("{between}{word} = ({ty})({item}){bytes}[{at}] << {shift} | {};\n", if at == 0 { "0" } else { &word });
+        }
+        text += &format!("mix({word});\n{word} += {};\n", self.value(ty, 1));
+        for (at, shift) in shifts(self).into_iter().enumerate() {
+            let value = if self.choices.percent(10) { "7".into() } else { format!("{word} >> {shift}") };
+            text += &format!("{bytes}[{at}] = {value};\n");
+        }
+        text
+    }
+
+    /// A true claim that the optimiser cannot check.
+    fn promise(&mut self) -> String {
+        let (name, bound) = (self.object("v", "int").name, self.choices.pick(&[2, 8, 100]));
+        let declaration = format!("int {name} = opaque({} % {bound});\n", self.value("u32", 1));
+        format!("{declaration}if ({name} < 0 || {name} >= {bound}) __builtin_unreachable();\nmix({name} / 4);\n")
     }
 
     /// A few items that live for one block: on the heap, in an array of variable length, or strictly aligned.

@@ -135,7 +135,8 @@ impl<'a> Caller<'a> {
     fn takes_only_call(&self, site: &Site, growth: u32, loop_depth: u32) -> bool {
         let callee = self.facts.known[site.callee.function.symbol];
         // Next to a loop the call costs nothing, and the merged function would take far longer to optimise.
-        let gains_little = site.callee.has_loops && loop_depth == 0 && !callee.heat.is_hot_at(1);
+        let may_gain = callee.heat.is_hot_at(1) && site.callee.size <= LARGEST_WITH_LOOPS;
+        let gains_little = site.callee.has_loops && loop_depth == 0 && !may_gain;
         // A short function with many callers is better inlined itself than filled with its rare cases.
         let stays_short = self.own_size <= SHORT_SIZE && self.known.calls > 1;
         callee.only_caller == Some(self.function.symbol)
