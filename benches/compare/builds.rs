@@ -83,7 +83,7 @@ fn real_programs(bench: &mut Bench) {
         let arguments = program.build_arguments();
         let [tcc, quick, optimised] =
             [Tool::Tcc, Tool::KlcUnoptimised, Tool::Klc].map(|tool| build_job(bench, tool, &arguments));
-        let unoptimised = against(bench, tcc, quick);
+        let unoptimised = against(bench, tcc.filter(|_| Tool::Tcc.can_build(program)), quick);
         let gcc = bench.build(Tool::Gcc, program.name, &arguments).map(|built| built.cost);
         let costs = bench.race(&[optimised.clone(), on_one_core(&optimised)]);
         let memory = Cell::ratio(costs[0], gcc, |cost| cost.peak_bytes);

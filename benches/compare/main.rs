@@ -10,6 +10,7 @@ mod runs;
 mod shapes;
 mod table;
 mod tools;
+mod unseen;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,6 +31,8 @@ enum Group {
     Idioms,
     /// Lua, SQLite, zlib and other libraries from crates.io
     Real,
+    /// Codecs, solvers and others from crates.io that klc is not tuned to
+    Unseen,
     /// The C library against glibc
     Libc,
     /// KL's library against Rust's and Go's
@@ -84,8 +87,9 @@ fn main() -> ExitCode {
             Group::Kl => runs::kl_twins(&mut bench),
             Group::Mixed => runs::c_programs(&mut bench, "mixed"),
             Group::Real => runs::real_programs(&mut bench),
-            Group::Idioms => runs::cases(&mut bench, "idioms"),
-            Group::Libc => runs::cases(&mut bench, "libc"),
+            Group::Unseen => runs::unseen_programs(&mut bench),
+            Group::Idioms => runs::cases(&mut bench, "idioms", &[Tool::Gcc, Tool::Klc, Tool::Clang]),
+            Group::Libc => runs::cases(&mut bench, "libc", &[Tool::Gcc, Tool::Klc]),
             Group::Library => runs::kl_library(&mut bench),
             Group::Builds => builds::all(&mut bench),
             Group::Scaling => builds::scaling(&mut bench),

@@ -10,9 +10,12 @@ use crate::measure::{Cost, Job};
 use crate::real::REAL_PROGRAMS;
 use crate::table::{Cell, Table};
 use crate::tools::{Bench, Built, Tool, files, repository};
+use crate::unseen::UNSEEN_PROGRAMS;
 
 /// In each list the first tool is the one that all are compared with, and the second is klc.
-const C_TOOLS: [Tool; 5] = [Tool::Gcc, Tool::Klc, Tool::Clang, Tool::Tcc, Tool::KlcUnoptimised];
+const C_TOOLS: [Tool; 6] = [Tool::Gcc, Tool::Klc, Tool::Clang, Tool::TunedGcc, Tool::Tcc, Tool::KlcUnoptimised];
+/// A compiler that sees the repeated calls in this program does a different amount of work, so no mean includes it.
+const OUTLIER: &str = "fib";
 
 /// What the executables of one row are given, and must print.
 #[derive(Default)]
@@ -36,6 +39,10 @@ impl Trial {
         let mut expected = self.expected.clone();
         for (index, (cost, job)) in costs.iter_mut().zip(&jobs).enumerate() {
             let (Some(_), Some(job)) = (&cost, job) else { continue };
+            // The tuned gcc fuses multiplications with additions, which changes the results.
+            if builds[index].as_ref().is_some_and(|built| built.tool == Tool::TunedGcc) {
+                continue;
+            }
             let found = fs::read(bench.output(index)).expect("the output was saved");
             if *expected.get_or_insert_with(|| found.clone()) != found {
                 bench.fail(job, "its output is wrong");
@@ -56,10 +63,8 @@ fn code_bytes(built: &Built) -> f64 {
 fn new_table(subject: &str, tools: &[Tool], shows_code: bool) -> Table {
     let peer = tools[0].label();
     let title = format!("{subject}: CPU time over that of {peer}; then klc's other figures over its.");
-    Table::new(
-        &title,
-        tools.iter().map(|tool| tool.label()).chain(["memory", "build"]).chain(shows_code.then_some("code")),
-    )
+    let headings = tools.iter().map(|tool| tool.label()).chain(["memory", "build"]).chain(shows_code.then_some("code"));
+    Table::new(&title, headings).with_outlier(OUTLIER)
 }
 
 fn cells(builds: &[Option<Built>], costs: &[Option<Cost>]) -> Vec<Cell> {
@@ -105,7 +110,10 @@ pub fn real_programs(bench: &mut Bench) {
     let mut table = new_table("Real programs", &C_TOOLS, true);
     for program in &REAL_PROGRAMS {
         if bench.wants(program.name) {
-            let builds = C_TOOLS.map(|tool| bench.build(tool, program.name, &program.build_arguments()));
+            let build = |tool: Tool| {
+                tool.can_build(program).then(|| bench.build(tool, program.name, &program.build_arguments()))?
+            };
+            let builds = C_TOOLS.map(build);
             let expected = Some(program.expected_output().into_bytes());
             let trial = Trial { arguments: program.run_arguments(), input: None, expected };
             let code = Cell::ratio(builds[1].as_ref(), builds[0].as_ref(), code_bytes);
@@ -115,21 +123,36 @@ pub fn real_programs(bench: &mut Bench) {
     table.summarise();
 }
 
+pub fn unseen_programs(bench: &mut Bench) {
+    let tools = &C_TOOLS[..4];
+    let mut table = new_table("Programs that klc is not tuned to", tools, true);
+    for program in UNSEEN_PROGRAMS {
+        if bench.wants(program.name) {
+            let arguments =
+                program.build_arguments_with(repository(&format!("benches/programs/unseen/{}.c", program.name)));
+            let builds: Vec<_> = tools.iter().map(|&tool| bench.build(tool, program.name, &arguments)).collect();
+            let code = Cell::ratio(builds[1].as_ref(), builds[0].as_ref(), code_bytes);
+            table.row(program.name, cells(&builds, &Trial::default().run(bench, &builds)).into_iter().chain([code]));
+        }
+    }
+    table.summarise();
+}
+
 /// Each program in the directory lists its cases, and runs the one that it is given.
-pub fn cases(bench: &mut Bench, directory: &str) {
+pub fn cases(bench: &mut Bench, directory: &str, tools: &[Tool]) {
     for (area, source) in files(&format!("benches/programs/{directory}"), "c") {
         let mut table = Table::new(
-            &format!("{directory}/{area}: CPU time and peak memory over gcc -O2's, with glibc."),
-            ["gcc -O2", "klc", "memory"],
+            &format!("{directory}/{area}: CPU time over gcc -O2's, with glibc; then klc's peak memory over its."),
+            tools.iter().map(|tool| tool.label()).chain(["memory"]),
         );
-        let builds =
-            [Tool::Gcc, Tool::Klc].map(|tool| bench.build(tool, &format!("{directory}-{area}"), &c_arguments(&source)));
+        let name = format!("{directory}-{area}");
+        let builds: Vec<_> = tools.iter().map(|&tool| bench.build(tool, &name, &c_arguments(&source))).collect();
         let Some(lister) = builds.iter().flatten().next() else { continue };
         let cases = std::process::Command::new(&lister.executable).output().expect("the program runs").stdout;
         for case in String::from_utf8_lossy(&cases).lines() {
             if bench.wants(&format!("{area}/{case}")) {
                 let costs = Trial { arguments: vec![case.into()], ..Trial::default() }.run(bench, &builds);
-                table.row(case, cells(&builds, &costs).into_iter().take(3));
+                table.row(case, cells(&builds, &costs).into_iter().take(tools.len() + 1));
             }
         }
         table.summarise();

@@ -33,24 +33,34 @@ impl Cell {
 pub struct Table {
     title: String,
     headings: Vec<String>,
+    /// Those that the summary covers.
     rows: Vec<Vec<Cell>>,
+    outlier: Option<&'static str>,
+    has_started: bool,
 }
 
 impl Table {
     pub fn new(title: &str, headings: impl IntoIterator<Item = impl ToString>) -> Table {
         let headings = headings.into_iter().map(|heading| heading.to_string()).collect();
-        Table { title: title.into(), headings, rows: Vec::new() }
+        Table { title: title.into(), headings, rows: Vec::new(), outlier: None, has_started: false }
+    }
+
+    /// The row of this name is shown, but left out of the summary.
+    pub fn with_outlier(self, name: &'static str) -> Table {
+        Table { outlier: Some(name), ..self }
     }
 
     pub fn row(&mut self, name: &str, cells: impl IntoIterator<Item = Cell>) {
-        if self.rows.is_empty() {
+        if !std::mem::replace(&mut self.has_started, true) {
             println!("\n{}\n", self.title);
             self.line("", self.headings.iter().cloned());
             self.line("---", self.headings.iter().map(|_| "--:".into()));
         }
         let cells: Vec<Cell> = cells.into_iter().collect();
         self.line(name, cells.iter().map(|cell| cell.text()));
-        self.rows.push(cells);
+        if self.outlier != Some(name) {
+            self.rows.push(cells);
+        }
     }
 
     /// Ends with the geometric mean and the worst of each column of ratios.

@@ -11,6 +11,7 @@ use clap::ValueEnum;
 
 use crate::Arguments;
 use crate::measure::{Cost, Job};
+use crate::real::RealProgram;
 
 /// A short job is tried no more often than this.
 const MOST_TRIES: usize = 100;
@@ -22,6 +23,8 @@ pub enum Tool {
     #[value(name = "klc-O0")]
     KlcUnoptimised,
     Gcc,
+    /// With every option that helps.
+    TunedGcc,
     Clang,
     Tcc,
     Rust,
@@ -34,11 +37,17 @@ impl Tool {
             Tool::Klc => "klc",
             Tool::KlcUnoptimised => "klc -O0",
             Tool::Gcc => "gcc -O2",
-            Tool::Clang => "clang -O2",
+            Tool::TunedGcc => "tuned gcc",
+            Tool::Clang => "clang -O3",
             Tool::Tcc => "tcc",
             Tool::Rust => "rustc",
             Tool::Go => "go",
         }
+    }
+
+    /// tcc has no vector intrinsics, and reads only some of GNU's assembly.
+    pub fn can_build(self, program: &RealProgram) -> bool {
+        self != Tool::Tcc || !matches!(program.name, "blake3" | "zstd")
     }
 
     fn is_peer(self) -> bool {
@@ -61,6 +70,7 @@ pub fn files(directory: &str, extension: &str) -> Vec<(String, PathBuf)> {
 
 #[derive(Clone)]
 pub struct Built {
+    pub tool: Tool,
     pub executable: PathBuf,
     pub cost: Cost,
 }
@@ -146,7 +156,8 @@ impl<'a> Bench<'a> {
             Tool::Klc => Job::new([&self.klc]),
             Tool::KlcUnoptimised => Job::new([&self.klc]).with(["-O0"]),
             Tool::Gcc => Job::new(["gcc", "-O2"]),
-            Tool::Clang => Job::new(["clang", "-O2"]),
+            Tool::TunedGcc => Job::new(["gcc", "-O3", "-flto", "-march=x86-64-v3"]),
+            Tool::Clang => Job::new(["clang", "-O3"]),
             Tool::Tcc => Job::new(["tcc"]),
             Tool::Rust => Job::new(["rustc", "--edition=2021", "-Copt-level=3"]),
             Tool::Go => Job::new(["go", "build"]),
@@ -171,7 +182,7 @@ impl<'a> Bench<'a> {
         fs::write(record, serde_json::json!((key, cost)).to_string()).expect("the record can be saved");
         // With one try there is no best to take, but wall time beyond the CPU time was spent waiting for a core.
         let cost = cost.map(|cost| Cost { wall_seconds: cost.wall_seconds.min(cost.cpu_seconds), ..cost });
-        let built = cost.map(|cost| Built { executable: executable.clone(), cost });
+        let built = cost.map(|cost| Built { tool, executable: executable.clone(), cost });
         self.built.insert(executable, built.clone());
         built
     }

@@ -11,16 +11,16 @@ use std::process::Command;
 pub struct RealProgram {
     pub name: &'static str,
     /// As `name@version`.
-    package: &'static str,
+    pub package: &'static str,
     /// The directories in the package that hold the C and assembly files, with spaces between them.
-    sources: &'static str,
+    pub sources: &'static str,
     /// The starts of the names of those that are not built.
-    left_out: &'static [&'static str],
-    /// The directory in the package that holds the headers.
-    headers: &'static str,
-    options: &'static [&'static str],
+    pub left_out: &'static [&'static str],
+    /// Those that hold the headers.
+    pub headers: &'static str,
+    pub options: &'static [&'static str],
     /// A file here that the program takes as its argument.
-    script: Option<&'static str>,
+    pub script: Option<&'static str>,
 }
 
 pub const REAL_PROGRAMS: [RealProgram; 9] = [
@@ -144,6 +144,10 @@ impl RealProgram {
 
     /// What any C compiler needs to build the program: options, files and libraries.
     pub fn build_arguments(&self) -> Vec<OsString> {
+        self.build_arguments_with(here(&format!("{}_main.c", self.name)))
+    }
+
+    pub fn build_arguments_with(&self, driver: PathBuf) -> Vec<OsString> {
         let root = self.root();
         let is_built = |path: &PathBuf| {
             let name = path.file_name().unwrap().to_string_lossy();
@@ -154,8 +158,9 @@ impl RealProgram {
             .split(' ')
             .flat_map(|directory| entries(&root.join(directory)))
             .filter(is_built)
-            .chain([here(&format!("{}_main.c", self.name))]);
-        let options = self.options.iter().map(OsString::from).chain(["-I".into(), root.join(self.headers).into()]);
+            .chain([driver]);
+        let includes = self.headers.split(' ').flat_map(|directory| ["-I".into(), root.join(directory).into()]);
+        let options = self.options.iter().map(OsString::from).chain(includes);
         options.chain(files.map(OsString::from)).chain(["-lm".into()]).collect()
     }
 

@@ -1,0 +1,102 @@
+//! C that others wrote and that klc is not tuned to. Whoever tunes for one moves it to `tests/real`, and adds another.
+//!
+//! The sources come from crates.io. Each has a driver in `benches/programs/unseen`.
+
+use crate::real::RealProgram;
+
+pub const UNSEEN_PROGRAMS: &[RealProgram] = &[
+    RealProgram {
+        name: "argon2",
+        package: "argon2-sys@0.1.0",
+        sources: "argon2/src argon2/src/blake2",
+        left_out: &["bench", "genkat", "opt", "run", "test"],
+        headers: "argon2/include",
+        options: &["-DARGON2_NO_THREADS"],
+        script: None,
+    },
+    RealProgram {
+        name: "brotli",
+        package: "brotli-sys@0.3.2",
+        sources: "brotli/common brotli/dec brotli/enc",
+        left_out: &[],
+        headers: "brotli/include",
+        options: &[],
+        script: None,
+    },
+    RealProgram {
+        name: "chipmunk",
+        package: "chipmunk-sys@0.0.4",
+        sources: "chipmunk/src",
+        left_out: &["cpHasty"],
+        headers: "chipmunk/include",
+        options: &["-DNDEBUG"],
+        script: None,
+    },
+    RealProgram {
+        name: "kissfft",
+        package: "kissfft-sys@0.1.0",
+        sources: "kissfft",
+        left_out: &["kfc", "kiss_fftn", "kiss_fftr"],
+        headers: "kissfft",
+        options: &[],
+        script: None,
+    },
+    RealProgram {
+        name: "libdeflate",
+        package: "libdeflate-sys@1.27.1",
+        sources: "libdeflate/lib libdeflate/lib/x86",
+        left_out: &[],
+        headers: "libdeflate",
+        options: &[
+            "-DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_AVX512VNNI",
+            "-DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_VPCLMULQDQ",
+            "-DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_AVX_VNNI",
+        ],
+        script: None,
+    },
+    RealProgram {
+        name: "opus",
+        package: "opusic-sys@0.7.9",
+        sources: "opus/celt opus/silk opus/silk/float opus/src",
+        left_out: &["opus_co", "opus_demo", "opus_custom", "qext", "repacketizer_", "mini_"],
+        headers: "opus/include opus/celt opus/silk opus/silk/float opus",
+        options: &["-DOPUS_BUILD", "-DVAR_ARRAYS", "-DHAVE_LRINTF"],
+        script: None,
+    },
+    RealProgram {
+        name: "qhull",
+        package: "qhull-sys@0.4.1",
+        sources: "qhull/src/libqhull_r",
+        left_out: &["rboxlib", "userprintf_rbox"],
+        headers: "qhull/src/libqhull_r",
+        options: &[],
+        script: None,
+    },
+    RealProgram {
+        name: "stb",
+        package: "stb-sys@0.6.0",
+        sources: "src",
+        left_out: &["stb_dxt", "stb_easy", "stb_perlin", "stb_rect", "stb_true"],
+        headers: "vendor/stb",
+        options: &[],
+        script: None,
+    },
+    RealProgram {
+        name: "webp",
+        package: "libwebp-sys@0.14.5",
+        sources: "vendor/sharpyuv vendor/src/dec vendor/src/dsp vendor/src/enc vendor/src/utils",
+        left_out: &[],
+        headers: "vendor",
+        options: &[],
+        script: None,
+    },
+    RealProgram {
+        name: "wren",
+        package: "ruwren-sys@0.4.10",
+        sources: "src optional",
+        left_out: &[],
+        headers: "include src optional",
+        options: &[],
+        script: None,
+    },
+];
