@@ -20,6 +20,8 @@ pub struct Machine {
     pub recipes: IndexVec<Value, Recipe>,
     /// The function's slots, then the areas that selection adds.
     pub slots: IndexVec<SlotId, FrameSlot>,
+    /// The slots that hold an `f80`, and that only `fld` and `fstp` touch.
+    pub x87_variables: Vec<SlotId>,
     pub constants: Piece,
     pub switches: Vec<Switch>,
     pub cases: Vec<Case>,
@@ -109,6 +111,8 @@ pub enum Form {
     X87Binary,
     /// Compares and pops `st0` and `st1`.
     X87Compare,
+    /// `code st(immediate)`
+    X87Register,
     Alloca,
     StackSave,
     StackRestore,

@@ -19,6 +19,7 @@ mod registers;
 mod routines;
 mod select;
 mod tuning;
+mod x87_variables;
 
 pub use code::*;
 pub use options::*;
@@ -58,6 +59,9 @@ impl Backend {
         if !machine.diagnostics.is_empty() {
             machine.constants = Piece::default();
             return MachineCode::refused(function.symbol, std::mem::take(&mut machine.diagnostics));
+        }
+        if options.optimise && !machine.x87_variables.is_empty() {
+            x87_variables::allocate(machine);
         }
         let records_stays = options.record == Record::Listing;
         allocator.run(&mut machine.code, regalloc::Options { plans: options.optimise, records_stays });

@@ -77,6 +77,7 @@ impl Emitter<'_> {
                 self.put_inst(inst, [self.right(position, inst), value]);
             }
             Form::X87Binary => self.put_inst(inst, [Register::ST1.into(), Register::ST0.into()]),
+            Form::X87Register => self.put(inst.code, &[(Register::ST0 + inst.immediate).into()]),
             Form::X87Compare => {
                 self.put(Code::Fucomip_st0_sti, &[Register::ST0.into(), Register::ST1.into()]);
                 self.put(Code::Fstp_sti, &[Register::ST0.into()]);

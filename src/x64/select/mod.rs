@@ -53,6 +53,7 @@ pub struct Tables {
     shared: FxHashMap<values::Shared, Value>,
     /// Where each `f80` temporary lives.
     x87_places: FxHashMap<TempId, Address>,
+    x87_inboxes: FxHashMap<TempId, Address>,
     /// In the order of the blocks that they come from.
     x87_phi_arguments: Vec<x87::PhiArgument>,
     /// The slots that need more alignment than the stack has, and the values that hold their addresses.
@@ -153,7 +154,9 @@ impl<'a> Selector<'a> {
         machine.canary = None;
         machine.thread_resolver = self.addressing.thread_resolver;
         self.tables.shared.clear();
+        machine.x87_variables.clear();
         self.tables.x87_places.clear();
+        self.tables.x87_inboxes.clear();
         self.tables.aligned_slots.clear();
     }
 

@@ -1,4 +1,5 @@
 //! `f80`, on the x87 unit. A tree of quads is computed on the x87 stack, and its result is kept in the frame.
+//! [`x87_variables`](crate::x64::x87_variables) later moves the busiest of those results into registers.
 
 use iced_x86::Code;
 
@@ -8,8 +9,6 @@ use crate::ir::fold::evaluate;
 
 /// The bits of the x87 control word that ask for rounding toward zero.
 const ROUND_TOWARD_ZERO: i32 = 0xc00;
-/// A phi's arguments are written this far beyond its own bytes, so that its old value stays until its block starts.
-const PHI_INBOX: i32 = 16;
 
 /// Trees are cut at this depth, so that they fit in the eight x87 registers beside one other value.
 const MAX_DEPTH: u32 = 6;
@@ -17,7 +16,7 @@ const MAX_DEPTH: u32 = 6;
 /// The value that an `f80` phi takes when control comes from one block.
 pub struct PhiArgument {
     pub from: BlockNumber,
-    phi: Operand,
+    phi: TempId,
     value: Operand,
 }
 
@@ -41,24 +40,37 @@ fn arithmetic(op: Op) -> Option<(Form, Code)> {
     })
 }
 
+/// The instruction for a binary op whose right operand was pushed first.
+fn reversed(op: Op) -> Option<Code> {
+    Some(match op {
+        Op::Add => Code::Faddp_sti_st0,
+        Op::Sub => Code::Fsubrp_sti_st0,
+        Op::Mul => Code::Fmulp_sti_st0,
+        Op::FloatDiv => Code::Fdivrp_sti_st0,
+        _ => return None,
+    })
+}
+
 impl Selector<'_> {
     pub fn x87_op(&mut self, quad: &Quad) {
         match quad.op {
             Op::Store => self.store(quad),
             Op::FloatToInt | Op::FloatToFloat if quad.ty == Type::F80 => self.convert_from_x87(quad),
             Op::Phi => {
-                let place = self.x87_place(quad.result);
-                self.copy_x87(place.plus(PHI_INBOX), place);
+                let inbox = self.x87_inbox(quad.defined().expect("a phi has a name"));
+                self.x87_access(Code::Fld_m80fp, inbox);
+                self.pop_x87_result(quad);
             }
             Op::Select => {
                 let [if_true, if_false] = [0, 1].map(|index| {
-                    let place = self.x87_place(self.function.list(quad.arg2)[index]);
-                    self.fixed_address(place.anchor, place.offset)
+                    let copy = Anchor::Slot(self.new_slot(16, 16));
+                    self.store_x87(self.function.list(quad.arg2)[index], Address::fixed(copy, 0));
+                    self.fixed_address(copy, 0)
                 });
                 let (condition, chosen) = (self.simple_condition(quad.arg1), self.fresh(Class::Integer));
                 self.move_if(condition, Type::I64, chosen, if_true, if_false);
-                let place = self.x87_place(quad.result);
-                self.copy_x87(Address::at(chosen), place);
+                self.x87_access(Code::Fld_m80fp, Address::at(chosen));
+                self.pop_x87_result(quad);
             }
             _ => {
                 self.push_result_of(quad, 0);
@@ -121,6 +133,15 @@ impl Selector<'_> {
                 };
                 self.x87_access(conversions(quad.ty).load, source);
             }
+            // Starting with the deeper side keeps the stack low (Sethi and Ullman).
+            op if let Some(code) = reversed(op)
+                && self.x87_tree(quad.arg1).is_none()
+                && self.x87_tree(quad.arg2).is_some() =>
+            {
+                self.push_tree(quad.arg2, depth);
+                self.push_tree(quad.arg1, depth);
+                self.push_bare(Inst::new(Form::X87Binary, code, Width::Qword));
+            }
             op => {
                 self.push_tree(quad.arg1, depth);
                 if !quad.arg2.is_none() {
@@ -135,22 +156,8 @@ impl Selector<'_> {
     }
 
     pub fn store_x87(&mut self, operand: Operand, address: Address) {
-        if self.x87_tree(operand).is_some() {
-            self.push_x87(operand);
-            self.x87_access(Code::Fstp_m80fp, address);
-        } else {
-            let place = self.x87_place(operand);
-            self.copy_x87(place, address);
-        }
-    }
-
-    /// The x87 unit is slow to load and store all 80 bits, so a plain copy goes through integer registers.
-    fn copy_x87(&mut self, from: Address, to: Address) {
-        for (ty, offset) in [(Type::I64, 0), (Type::I16, 8)] {
-            let part = self.fresh(Class::Integer);
-            self.load_value(ty, part, from.plus(offset));
-            self.store_value(ty, part, to.plus(offset));
-        }
+        self.push_x87(operand);
+        self.x87_access(Code::Fstp_m80fp, address);
     }
 
     /// Sixteen bytes through which numbers pass between the x87 unit and the other registers.
@@ -195,19 +202,20 @@ impl Selector<'_> {
             return;
         }
         while let Some(argument) = self.tables.x87_phi_arguments.pop_if(|argument| argument.from == self.block) {
-            let inbox = self.x87_place(argument.phi).plus(PHI_INBOX);
+            let inbox = self.x87_inbox(argument.phi);
             self.store_x87(argument.value, inbox);
         }
     }
 
     /// Notes a phi's arguments for the blocks that they come from, which may come before or after their definitions.
     pub fn add_x87_phi(&mut self, phi: &Quad) {
+        let name = phi.defined().expect("a phi has a name");
         for (from, argument) in self.function.edges(phi.arg1) {
             let from = self.machine.block_numbers[from.index()];
             if argument.as_temp().is_some_and(|temp| self.tables.temps[temp].block > from) {
                 self.x87_place(argument);
             }
-            self.tables.x87_phi_arguments.push(PhiArgument { from, phi: phi.result, value: argument });
+            self.tables.x87_phi_arguments.push(PhiArgument { from, phi: name, value: argument });
         }
     }
 
@@ -236,10 +244,25 @@ impl Selector<'_> {
         if let Some(&place) = self.tables.x87_places.get(&temp) {
             return place;
         }
-        let is_phi = self.function.quads[self.tables.temps[temp].quad as usize].op == Op::Phi;
-        let place = Address::fixed(Anchor::Slot(self.new_slot(if is_phi { 32 } else { 16 }, 16)), 0);
+        let place = self.new_x87_variable();
         self.tables.x87_places.insert(temp, place);
         place
+    }
+
+    /// Where the arguments of a phi are written, so that its old value stays until its block starts.
+    fn x87_inbox(&mut self, phi: TempId) -> Address {
+        if let Some(&inbox) = self.tables.x87_inboxes.get(&phi) {
+            return inbox;
+        }
+        let inbox = self.new_x87_variable();
+        self.tables.x87_inboxes.insert(phi, inbox);
+        inbox
+    }
+
+    fn new_x87_variable(&mut self) -> Address {
+        let slot = self.new_slot(16, 16);
+        self.machine.x87_variables.push(slot);
+        Address::fixed(Anchor::Slot(slot), 0)
     }
 }
 
