@@ -187,7 +187,10 @@ impl Generator<'_, '_> {
         for (at, shift) in shifts(self).into_iter().enumerate() {
             let between = if self.choices.percent(5) { self.assignment() } else { String::new() };
             let item = self.choices.pick(&["u8", "u8", "u8", "u8", "u8", "s8"]);
-            text += &format!("{between}{word} = ({ty})({item}){bytes}[{at}] << {shift} | {};\n", if at == 0 { "0" } else { &word });
+            text += &format!(
+                "{between}{word} = ({ty})({item}){bytes}[{at}] << {shift} | {};\n",
+                if at == 0 { "0" } else { &word }
+            );
         }
         text += &format!("mix({word});\n{word} += {};\n", self.value(ty, 1));
         for (at, shift) in shifts(self).into_iter().enumerate() {

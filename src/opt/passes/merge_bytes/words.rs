@@ -45,7 +45,10 @@ struct Word {
 enum Source {
     Temp(TempId),
     /// The last of the loads, with a class that serves for all.
-    Memory { index: usize, load: Quad },
+    Memory {
+        index: usize,
+        load: Quad,
+    },
 }
 
 fn find_word(function: &Function, defs: &Defs, index: usize) -> Option<Word> {
