@@ -31,6 +31,8 @@ pub struct Dialect {
     pub gnu_inline: bool,
     /// `-fpermissive`, which C89 implies.
     pub permissive: bool,
+    /// Calling an undeclared function is only a warning, as it was in gcc until 14. The driver sets this for `-c`.
+    pub declares_implicitly: bool,
     /// `-fno-inline`
     pub no_inlining: bool,
     /// `-fkeep-inline-functions`
@@ -226,7 +228,7 @@ const OPTIMISATIONS: &str = "\
     bit-tests branch-count-reg branch-probabilities caller-saves code-hoisting combine-stack-adjustments \
     compare-elim conserve-stack cprop-registers crossjumping cx-fortran-rules cx-limited-range data-sections dce \
     defer-pop delete-dead-exceptions delete-null-pointer-checks dse early-inlining excess-precision \
-    expensive-optimizations fast-math fat-lto-objects finite-loops finite-math-only float-store force-addr \
+    expensive-optimizations fast-math fat-lto-objects finite-loops finite-math-only float-store force-addr force-mem \
     forward-propagate fp-contract fp-int-builtin-inexact function-cse function-sections guess-branch-probability \
     hoist-adjacent-loads indirect-inlining ivopts jump-tables lifetime-dse limit-function-alignment \
     live-range-shrinkage lra-remat math-errno merge-all-constants merge-constants partial-inlining peel-loops \

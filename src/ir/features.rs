@@ -99,16 +99,18 @@ impl Features {
         let haswell = Features::V3 | Features::PCLMUL | Features::RDRAND;
         let broadwell = haswell | Features::ADX | Features::RDSEED;
         Some(match name {
-            "x86-64" | "k8" => Features::empty(),
-            "nocona" => Features::SSE3 | Features::CMPXCHG16B,
-            "core2" => Features::SSSE3 | Features::CMPXCHG16B,
+            "x86-64" | "k8" | "opteron" | "athlon64" => Features::empty(),
+            "nocona" | "amdfam10" | "barcelona" => Features::SSE3 | Features::CMPXCHG16B,
+            "core2" | "atom" | "bonnell" | "btver1" => Features::SSSE3 | Features::CMPXCHG16B,
             "x86-64-v2" | "nehalem" | "corei7" => Features::V2,
-            "westmere" => Features::V2 | Features::PCLMUL,
-            "sandybridge" | "ivybridge" => Features::V2 | Features::PCLMUL | Features::AVX | Features::XSAVE,
+            "westmere" | "silvermont" | "goldmont" | "tremont" => Features::V2 | Features::PCLMUL,
+            "sandybridge" | "ivybridge" | "corei7-avx" | "btver2" => {
+                Features::V2 | Features::PCLMUL | Features::AVX | Features::XSAVE
+            }
             "x86-64-v3" | "x86-64-v4" => Features::V3,
             "haswell" | "core-avx2" => haswell,
             "broadwell" => broadwell,
-            _ if name.contains("lake") => broadwell | Features::AES,
+            _ if name.contains("lake") || name.ends_with("rapids") => broadwell | Features::AES,
             _ if name.starts_with("znver") => broadwell | Features::AES | Features::SHA,
             #[cfg(target_arch = "x86_64")]
             "native" => Features::native(),

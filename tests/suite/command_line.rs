@@ -172,6 +172,10 @@ fn dialects_change_what_c_means() {
     assert_eq!(scratch.run("klc run -std=c17 trigraph.c").status, 2);
     assert_eq!(scratch.run("klc run string.c").status, 4);
     scratch.run("klc implicit.c").failure(1);
+    assert!(scratch.run("klc -c implicit.c").stderr.starts_with("warning: `abs` is called without"));
+    assert_eq!(scratch.run("klc run implicit.o").status, 3);
+    scratch.run("klc -c -std=c23 implicit.c").failure(1);
+    scratch.run("klc -c -Werror=implicit-function-declaration implicit.c").failure(1);
     for option in ["-fpermissive", "-Werror -Wno-implicit-function-declaration"] {
         assert_eq!(scratch.run(&format!("klc run {option} implicit.c")).status, 3);
         scratch.run(&format!("klc {option} -Werror=implicit-function-declaration implicit.c")).failure(1);

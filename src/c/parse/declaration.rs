@@ -232,7 +232,8 @@ impl Parser<'_> {
 
     /// old-style-declaration = specifiers declarator ("," declarator)* ";"
     fn old_style_parameters(&mut self, names: &[(Name, Span)], function: Span) -> Vec<LocalId> {
-        if !self.check.options.is_c89() {
+        // An old program has hundreds, and one warning says all there is to say.
+        if !self.check.options.is_c89() && !std::mem::replace(&mut self.has_old_style, true) {
             let warning = Warning::OldStyleDefinition
                 .at(function, "this definition is in the old style, so calls to it are not checked");
             self.check.report(warning.help("give each parameter its type inside the parentheses"));

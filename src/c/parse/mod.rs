@@ -50,6 +50,8 @@ struct Parser<'a> {
     parameters: declarator::Parameters,
     /// How many statement expressions are open. The last statement of one is a value, not a mistake.
     open_statement_expressions: u32,
+    /// Whether a function has been defined in the old style.
+    has_old_style: bool,
 }
 
 /// A [`Sequence`] being built.
@@ -76,6 +78,7 @@ pub fn translation_unit(check: Checker) -> Compiled {
         strings: Vec::new(),
         parameters: declarator::Parameters::default(),
         open_statement_expressions: 0,
+        has_old_style: false,
     };
     read(&mut parser.check, &mut parser.token);
     while !parser.at(TokenKind::End) {

@@ -31,7 +31,7 @@ const JOINED_TO_VALUE: [char; 9] = ['-', 'o', 'O', 'I', 'D', 'U', 'L', 'l', 'x']
 
 /// These ask for what klc does anyway, or concern programs and files that it has no need of.
 const WITHOUT_EFFECT: &str = "\
-    -pipe -save-temps -save-temps=cwd -save-temps=obj -static-libgcc \
+    -pipe -save-temps -save-temps=cwd -save-temps=obj -static-libgcc -static-libstdc++ -nostdinc++ \
     -shared-libgcc -pedantic -pedantic-errors --pedantic --pedantic-errors -Qunused-arguments -Qn -no-canonical-prefixes \
     -pass-exit-codes";
 
@@ -160,7 +160,11 @@ impl Parser {
             "-nostdlib" => (options.library.has_start, options.library.has_functions) = (false, false),
             "-pthread" => self.own.push("-D_REENTRANT".into()),
             "-O" => self.own.push("-O1".into()),
-            "-ansi" => (options.preprocessor.standard_version, options.preprocessor.strict) = (None, true),
+            // As in gcc, a level past the highest is the highest.
+            _ if word.strip_prefix("-O").and_then(|level| level.parse::<u32>().ok()) > Some(3) => {
+                self.own.push("-O3".into())
+            }
+            "-ansi" | "--ansi" => (options.preprocessor.standard_version, options.preprocessor.strict) = (None, true),
             _ => return self.system_flag(word) || is_among(word, WITHOUT_EFFECT),
         }
         true

@@ -1,5 +1,6 @@
 // run: $CC -O2 -g -w $SRC -o a && ./a
 #define _GNU_SOURCE
+#include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
 #include <obstack.h>
@@ -69,6 +70,7 @@ static void circles(void) {
 
 int main(void) {
     circles();
+    printf("%d\n", !dlopen("./no-such.so", RTLD_NOW) && strstr(dlerror(), "./no-such.so: "));
     struct protoent protocol, *found;
     char room[1024];
     printf("%d ", getprotobyname_r("udp", &protocol, room, sizeof room, &found));

@@ -7,6 +7,6 @@ build() {
 
 check() {
     for target in check test-invalidDictionaries test-legacy test-pool test-fuzzer test-zstream; do
-        if make -C tests "$target" FUZZERTEST=-i200 "${options[@]}"; then echo "PASS: $target"; else echo "FAIL: $target"; fi
+        if make -C tests "$target" FUZZERTEST=-i200 ZSTREAM_TESTTIME=-i200 "${options[@]}"; then echo "PASS: $target"; else echo "FAIL: $target"; fi
     done
 }

@@ -50,8 +50,11 @@ static bool resolve(int category, const char *name, char *result) {
 
 static char *name_of(int category) { return *chosen[category] ? chosen[category] : "C"; }
 
-static char *name_of_all(void) {
-    static char mixture[CATEGORIES * (sizeof *category_names + NAME_SIZE + 1)];
+/* The name of all the categories if they differ, and otherwise empty. A query writes nothing, so threads may make it.
+ */
+static char mixture[CATEGORIES * (sizeof *category_names + NAME_SIZE + 1)];
+
+static void name_mixture(void) {
     bool is_mixed = false;
     char *end = mixture;
     for (int i = 0; i < CATEGORIES; i++) {
@@ -59,7 +62,7 @@ static char *name_of_all(void) {
         is_mixed |= strcmp(chosen[i], chosen[0]) != 0;
         end = stpcpy(stpcpy(stpcpy(stpcpy(end, i ? ";" : ""), category_names[i]), "="), name_of(i));
     }
-    return is_mixed ? mixture : name_of(0);
+    if (!is_mixed) *mixture = 0;
 }
 
 char *setlocale(int category, const char *name) {
@@ -72,8 +75,9 @@ char *setlocale(int category, const char *name) {
                 return fail_null(ENOENT);
         memcpy(chosen, wanted, sizeof chosen);
         __klc_global_locale_is_utf8 = *chosen[LC_CTYPE];
+        name_mixture();
     }
-    return category == LC_ALL ? name_of_all() : name_of(category);
+    return category != LC_ALL ? name_of(category) : *mixture ? mixture : name_of(0);
 }
 
 locale_t newlocale(int mask, const char *name, locale_t base) {

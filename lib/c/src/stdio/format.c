@@ -81,37 +81,40 @@ static void format_integer(struct output *out, struct conversion *conversion, ui
 
 static inline bool is_float(char letter) { return (letter | 32) == 'a' || (unsigned)(letter | 32) - 'e' < 3; }
 
+/* For a conversion of an integer, one more than the width of a digit as format_integer takes it. Otherwise 0. */
+static inline int integer_kind(char letter) {
+    static const unsigned char kinds['x' - 'B' + 1] = {['d' - 'B'] = 1, ['i' - 'B'] = 1, ['u' - 'B'] = 1,
+                                                       ['b' - 'B'] = 2, ['B' - 'B'] = 2, ['o' - 'B'] = 4,
+                                                       ['x' - 'B'] = 5, ['X' - 'B'] = 5, ['p' - 'B'] = 5};
+    return (unsigned)letter - 'B' < sizeof kinds ? kinds[letter - 'B'] : 0;
+}
+
 /* Gives false if the letter is not a conversion. */
+INLINE bool convert_other(struct output *out, struct conversion *conversion, va_list arguments, bool is_plain) {
+    char letter = conversion->letter;
+    bool is_rare = letter == 'c' || letter == 's'
+                       ? conversion->length == 'l' || out->is_wide
+                       : is_float(letter) || letter == 'C' || letter == 'S' || letter == 'm' || letter == 'n';
+    if (!is_plain && is_rare)
+        __klc_format_rare(out, conversion, arguments);
+    else if (letter == 's')
+        format_string(out, conversion, va_arg(arguments, const char *));
+    else if (letter == 'c')
+        format_text(out, conversion, &(char){(char)va_arg(arguments, int)}, 1);
+    else if (letter == '%')
+        put_char(out, '%');
+    else
+        return false;
+    return true;
+}
+
 INLINE bool convert(struct output *out, struct conversion *conversion, va_list arguments, bool is_plain) {
     char letter = conversion->letter, length = conversion->length;
-    int bits = 0;
-    const char *prefix = "";
-    switch (letter) {
-    case '%': put_char(out, '%'); return true;
-    case 'd':
-    case 'i':
-    case 'u': break;
-    case 'o': bits = 3; break;
-    case 'x': bits = 4, prefix = "0x"; break;
-    case 'X': bits = 4, prefix = "0X"; break;
-    case 'b': bits = 1, prefix = "0b"; break;
-    case 'B': bits = 1, prefix = "0B"; break;
-    case 'p': bits = 4, prefix = "0x", length = 'l', conversion->flags |= ALTERNATE; break;
-    case 'c':
-    case 's':
-        if (!is_plain && (length == 'l' || out->is_wide))
-            __klc_format_rare(out, conversion, arguments);
-        else if (letter == 's')
-            format_string(out, conversion, va_arg(arguments, const char *));
-        else
-            format_text(out, conversion, &(char){(char)va_arg(arguments, int)}, 1);
-        return true;
-    default:
-        if (is_plain) return false;
-        if (!is_float(letter) && letter != 'C' && letter != 'S' && letter != 'm' && letter != 'n') return false;
-        __klc_format_rare(out, conversion, arguments);
-        return true;
-    }
+    int bits = integer_kind(letter) - 1;
+    if (bits < 0) return convert_other(out, conversion, arguments, is_plain);
+    char base[4] = {'0', letter};
+    const char *prefix = base;
+    if (letter == 'p') base[1] = 'x', length = 'l', conversion->flags |= ALTERNATE;
 
     /* Every integer takes a whole word of the argument list, whose upper bits may be anything. */
     int unused = !length ? 32 : length == 'h' ? 48 : length == 'H' ? 56 : 0;
@@ -120,7 +123,7 @@ INLINE bool convert(struct output *out, struct conversion *conversion, va_list a
         long value = (long)n >> unused;
         n = value < 0 ? -(uint64_t)value : (uint64_t)value;
         prefix = sign_prefix(value < 0, conversion->flags);
-    } else if (!(n >>= unused) || !(conversion->flags & ALTERNATE)) {
+    } else if (!(n >>= unused) || !(conversion->flags & ALTERNATE) || letter == 'u' || letter == 'o') {
         prefix = "";
     }
     if (letter == 'p' && !n)

@@ -58,16 +58,14 @@ static inline const char *sign_prefix(bool is_negative, unsigned flags) {
 
 /* Reads hh, h, l, ll, j, z, t, q or L, for printf and scanf alike. */
 static inline const char *parse_length(const char *p, char *length) {
-    switch (*p) {
-    case 'h': *length = p[1] == 'h' ? 'H' : 'h'; return p + 1 + (p[1] == 'h');
-    case 'l': *length = 'l'; return p + 1 + (p[1] == 'l');
-    case 'j':
-    case 'z':
-    case 't':
-    case 'q': *length = 'l'; return p + 1;
-    case 'L': *length = 'L'; return p + 1;
-    default: *length = 0; return p;
-    }
+    /* A `switch` would put a table of 47 addresses into every program. */
+#define BIT(letter) (1UL << (letter) % 64)
+    const uint64_t letters = BIT('h') | BIT('l') | BIT('j') | BIT('z') | BIT('t') | BIT('q') | BIT('L');
+    if (*p < 64 || !(letters & BIT(*p))) return *length = 0, p;
+#undef BIT
+    bool is_doubled = p[1] == *p && (*p == 'h' || *p == 'l');
+    *length = *p == 'h' ? (is_doubled ? 'H' : 'h') : *p == 'L' ? 'L' : 'l';
+    return p + 1 + is_doubled;
 }
 
 static inline const char *parse_count(const char *p, int *count) {

@@ -17,7 +17,7 @@ static void drain_to_stream(struct output *out) {
     out->start = out->next = (char *)stream->buffer;
 }
 
-static int print_to_stream(FILE *stream, const char *format, va_list arguments, formatter *engine) {
+INLINE int print_to_stream(FILE *stream, const char *format, va_list arguments, formatter *engine) {
     HOLD_STREAM(stream);
     if (UNLIKELY(!stream->write) && !__klc_start_writing(stream)) return -1;
     char *start = (char *)stream->write, *end = (char *)stream->buffer + BUFFER_SIZE;
