@@ -31,8 +31,8 @@ pub struct Dialect {
     pub gnu_inline: bool,
     /// `-fpermissive`, which C89 implies.
     pub permissive: bool,
-    /// Calling an undeclared function is only a warning, as it was in gcc until 14. The driver sets this for `-c`.
-    pub declares_implicitly: bool,
+    /// The same for the dialects before C23, as in gcc until 14. The driver sets this for `-c`.
+    pub permissive_before_c23: bool,
     /// `-fno-inline`
     pub no_inlining: bool,
     /// `-fkeep-inline-functions`

@@ -174,6 +174,8 @@ fn dialects_change_what_c_means() {
     scratch.run("klc implicit.c").failure(1);
     assert!(scratch.run("klc -c implicit.c").stderr.starts_with("warning: `abs` is called without"));
     assert_eq!(scratch.run("klc run implicit.o").status, 3);
+    scratch.write("mixed.c", "long address(char *text) { return text; }");
+    assert!(scratch.run("klc -c mixed.c").stderr.starts_with("warning: "));
     scratch.run("klc -c -std=c23 implicit.c").failure(1);
     scratch.run("klc -c -Werror=implicit-function-declaration implicit.c").failure(1);
     for option in ["-fpermissive", "-Werror -Wno-implicit-function-declaration"] {

@@ -26,4 +26,15 @@ int aio_read(struct aiocb *), aio_write(struct aiocb *), aio_fsync(int, struct a
 int aio_error(const struct aiocb *), aio_suspend(const struct aiocb *const *, int, const struct timespec *);
 int lio_listio(int, struct aiocb *const *, int, struct sigevent *);
 ssize_t aio_return(struct aiocb *);
+#ifdef __KLC_NAMES_WITH_64
+#define aiocb64 aiocb
+#define aio_read64 aio_read
+#define aio_write64 aio_write
+#define aio_fsync64 aio_fsync
+#define aio_cancel64 aio_cancel
+#define aio_error64 aio_error
+#define aio_suspend64 aio_suspend
+#define aio_return64 aio_return
+#define lio_listio64 lio_listio
+#endif
 #endif

@@ -48,5 +48,6 @@ ssize_t getdents64(int, void *, size_t);
 #define alphasort64 alphasort
 #define versionsort64 versionsort
 #define scandir64 scandir
+#define scandirat64 scandirat
 #endif
 #endif

@@ -141,6 +141,7 @@ int lockf(int, int, off_t);
 #define F_SETPIPE_SZ 1031
 #define F_GETPIPE_SZ 1032
 int fallocate(int, int, off_t, off_t);
+enum { F_OWNER_TID, F_OWNER_PID, F_OWNER_PGRP, F_OWNER_GID = F_OWNER_PGRP };
 struct f_owner_ex {
     unsigned type;
     pid_t pid;

@@ -8,11 +8,32 @@
 #define __KLC_FEATURES_H
 #undef _FEATURES_H
 #define _FEATURES_H 1
-#if !defined __STRICT_ANSI__ || defined _POSIX_C_SOURCE || defined _POSIX_SOURCE || defined _XOPEN_SOURCE || \
-    defined _DEFAULT_SOURCE || defined _BSD_SOURCE || defined _GNU_SOURCE
+/* Each feature macro implies the narrower ones, which programs test to learn what they have been given. */
+#ifdef _GNU_SOURCE
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+#undef _LARGEFILE64_SOURCE
+#define _LARGEFILE64_SOURCE 1
+#endif
+#if defined _GNU_SOURCE || defined _DEFAULT_SOURCE || defined _BSD_SOURCE || defined _SVID_SOURCE || \
+    !(defined __STRICT_ANSI__ || defined _POSIX_C_SOURCE || defined _POSIX_SOURCE || defined _XOPEN_SOURCE)
+#undef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE 1
+#undef _POSIX_C_SOURCE
+#define _POSIX_C_SOURCE 200809L
+#elif defined _XOPEN_SOURCE && !defined _POSIX_C_SOURCE
+#if _XOPEN_SOURCE - 0 >= 700
+#define _POSIX_C_SOURCE 200809L
+#elif _XOPEN_SOURCE - 0 >= 600
+#define _POSIX_C_SOURCE 200112L
+#else
+#define _POSIX_C_SOURCE 199506L
+#endif
+#endif
+#if defined _POSIX_C_SOURCE || defined _POSIX_SOURCE
 #define __KLC_EXTENSIONS 1
 #endif
-#if defined _LARGEFILE64_SOURCE || defined _GNU_SOURCE
+#ifdef _LARGEFILE64_SOURCE
 #define __KLC_NAMES_WITH_64 1
 #endif
 #define __KLC_PRINTF(text, first) __attribute__((__format__(__printf__, text, first)))

@@ -114,5 +114,5 @@ void sincosl(long double, long double *, long double *);
 float j0f(float), j1f(float), jnf(int, float), y0f(float), y1f(float), ynf(int, float);
 double drem(double, double), scalb(double, double), significand(double), gamma(double);
 float dremf(float, float), scalbf(float, float), significandf(float);
-int finitef(float), finitel(long double);
+int finitef(float), finitel(long double), isnanf(float), isnanl(long double), isinff(float), isinfl(long double);
 #endif

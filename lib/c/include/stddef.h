@@ -1,6 +1,10 @@
 #ifndef _STDDEF_H
 #define _STDDEF_H
-#include <features.h>
+/* Without <features.h>: a program may include this before it defines a feature macro. */
+#undef NULL
+#define NULL ((void *)0)
+typedef unsigned long size_t;
+typedef int wchar_t;
 typedef long ptrdiff_t;
 typedef struct {
     long long __integer;

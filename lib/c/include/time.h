@@ -49,4 +49,7 @@ struct tm *getdate(const char *);
 #define CLOCK_BOOTTIME_ALARM 9
 #define CLOCK_TAI 11
 #endif
+#ifdef _GNU_SOURCE
+char *strptime_l(const char *, const char *, struct tm *, locale_t);
+#endif
 #endif

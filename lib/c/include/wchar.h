@@ -64,4 +64,13 @@ size_t wcsftime_l(wchar_t *, size_t, const wchar_t *, const struct tm *, locale_
 #if defined _XOPEN_SOURCE || defined _GNU_SOURCE
 #include <wctype.h>
 #endif
+#ifdef _GNU_SOURCE
+float wcstof_l(const wchar_t *, wchar_t **, locale_t);
+double wcstod_l(const wchar_t *, wchar_t **, locale_t);
+long double wcstold_l(const wchar_t *, wchar_t **, locale_t);
+long wcstol_l(const wchar_t *, wchar_t **, int, locale_t);
+long long wcstoll_l(const wchar_t *, wchar_t **, int, locale_t);
+unsigned long wcstoul_l(const wchar_t *, wchar_t **, int, locale_t);
+unsigned long long wcstoull_l(const wchar_t *, wchar_t **, int, locale_t);
+#endif
 #endif

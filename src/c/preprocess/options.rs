@@ -132,7 +132,8 @@ impl Options {
 
     /// Whether calling an undeclared function, and mixing pointers with integers, are only warnings.
     pub(super) fn is_permissive(&self) -> bool {
-        self.dialect.permissive || self.standard_version.is_none()
+        let Dialect { permissive, permissive_before_c23, .. } = self.dialect;
+        permissive || self.standard_version.is_none_or(|version| permissive_before_c23 && version < 202311)
     }
 }
 

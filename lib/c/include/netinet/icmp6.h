@@ -82,6 +82,11 @@ struct icmp6_hdr {
         struct {
             uint16_t icmp6_id, icmp6_seq;
         };
+        union {
+            uint32_t icmp6_un_data32[1];
+            uint16_t icmp6_un_data16[2];
+            uint8_t icmp6_un_data8[4];
+        } icmp6_dataun;
     };
 };
 struct nd_router_solicit {
@@ -127,4 +132,38 @@ struct nd_opt_hdr {
 #define nd_ra_curhoplimit nd_ra_hdr.icmp6_data8[0]
 #define nd_ra_flags_reserved nd_ra_hdr.icmp6_data8[1]
 #define nd_ra_router_lifetime nd_ra_hdr.icmp6_data16[1]
+struct nd_opt_prefix_info {
+    uint8_t nd_opt_pi_type, nd_opt_pi_len, nd_opt_pi_prefix_len, nd_opt_pi_flags_reserved;
+    uint32_t nd_opt_pi_valid_time, nd_opt_pi_preferred_time, nd_opt_pi_reserved2;
+    struct in6_addr nd_opt_pi_prefix;
+};
+struct nd_opt_rd_hdr {
+    uint8_t nd_opt_rh_type, nd_opt_rh_len;
+    uint16_t nd_opt_rh_reserved1;
+    uint32_t nd_opt_rh_reserved2;
+};
+struct nd_opt_mtu {
+    uint8_t nd_opt_mtu_type, nd_opt_mtu_len;
+    uint16_t nd_opt_mtu_reserved;
+    uint32_t nd_opt_mtu_mtu;
+};
+struct nd_opt_adv_interval {
+    uint8_t nd_opt_adv_interval_type, nd_opt_adv_interval_len;
+    uint16_t nd_opt_adv_interval_reserved;
+    uint32_t nd_opt_adv_interval_ival;
+};
+struct nd_opt_home_agent_info {
+    uint8_t nd_opt_home_agent_info_type, nd_opt_home_agent_info_len;
+    uint16_t nd_opt_home_agent_info_reserved, nd_opt_home_agent_info_preference, nd_opt_home_agent_info_lifetime;
+};
+struct mld_hdr {
+    struct icmp6_hdr mld_icmp6_hdr;
+    struct in6_addr mld_addr;
+};
+#define nd_rd_reserved nd_rd_hdr.icmp6_data32[0]
+#define mld_type mld_icmp6_hdr.icmp6_type
+#define mld_code mld_icmp6_hdr.icmp6_code
+#define mld_cksum mld_icmp6_hdr.icmp6_cksum
+#define mld_maxdelay mld_icmp6_hdr.icmp6_data16[0]
+#define mld_reserved mld_icmp6_hdr.icmp6_data16[1]
 #endif

@@ -262,6 +262,20 @@ struct group_source_req {
     uint32_t gsr_interface;
     struct sockaddr_storage gsr_group, gsr_source;
 };
+struct ip_msfilter {
+    struct in_addr imsf_multiaddr, imsf_interface;
+    uint32_t imsf_fmode, imsf_numsrc;
+    struct in_addr imsf_slist[1];
+};
+struct group_filter {
+    uint32_t gf_interface;
+    struct sockaddr_storage gf_group;
+    uint32_t gf_fmode, gf_numsrc;
+    struct sockaddr_storage gf_slist[1];
+};
+#define IP_MSFILTER_SIZE(count) (__builtin_offsetof(struct ip_msfilter, imsf_slist) + (count) * sizeof(struct in_addr))
+#define GROUP_FILTER_SIZE(count) \
+    (__builtin_offsetof(struct group_filter, gf_slist) + (count) * sizeof(struct sockaddr_storage))
 struct ip_opts {
     struct in_addr ip_dst;
     char ip_opts[40];

@@ -27,6 +27,14 @@ struct ip6_hdr {
             uint8_t ip6_nxt, ip6_hlim;
         };
         uint8_t ip6_vfc;
+        union {
+            struct ip6_hdrctl {
+                uint32_t ip6_un1_flow;
+                uint16_t ip6_un1_plen;
+                uint8_t ip6_un1_nxt, ip6_un1_hlim;
+            } ip6_un1;
+            uint8_t ip6_un2_vfc;
+        } ip6_ctlun;
     };
     struct in6_addr ip6_src, ip6_dst;
 };
@@ -51,4 +59,15 @@ struct ip6_frag {
 struct ip6_opt {
     uint8_t ip6o_type, ip6o_len;
 };
+struct ip6_rthdr0 {
+    uint8_t ip6r0_nxt, ip6r0_len, ip6r0_type, ip6r0_segleft, ip6r0_reserved, ip6r0_slmap[3];
+    struct in6_addr ip6r0_addr[];
+};
+struct ip6_opt_jumbo {
+    uint8_t ip6oj_type, ip6oj_len, ip6oj_jumbo_len[4];
+};
+struct ip6_opt_router {
+    uint8_t ip6or_type, ip6or_len, ip6or_value[2];
+};
+#define IP6OPT_TYPE(option) ((option)&0xc0)
 #endif

@@ -103,6 +103,21 @@ struct icmp {
         struct {
             uint16_t icmp_pmvoid, icmp_nextmtu;
         };
+        struct {
+            uint8_t icmp_num_addrs, icmp_wpa;
+            uint16_t icmp_lifetime;
+        };
+        union {
+            uint8_t ih_pptr;
+            struct in_addr ih_gwaddr;
+            struct ih_idseq {
+                uint16_t icd_id, icd_seq;
+            } ih_idseq;
+            uint32_t ih_void;
+            struct ih_pmtu {
+                uint16_t ipm_void, ipm_nextmtu;
+            } ih_pmtu;
+        } icmp_hun;
     };
     union {
         struct {
@@ -111,6 +126,24 @@ struct icmp {
         struct ip icmp_ip;
         uint32_t icmp_mask;
         uint8_t icmp_data[1];
+        struct icmp_ra_addr {
+            uint32_t ira_addr, ira_preference;
+        } icmp_radv;
+        union {
+            struct {
+                uint32_t its_otime, its_rtime, its_ttime;
+            } id_ts;
+            struct {
+                struct ip idi_ip;
+            } id_ip;
+            uint32_t id_mask;
+            uint8_t id_data[1];
+        } icmp_dun;
     };
 };
+#define ICMP_TSLEN 20UL
+#define ICMP_ADVLEN(message) (16 + 4 * (message)->icmp_ip.ip_hl)
+#define ICMP_INFOTYPE(type) \
+    ((type) == ICMP_ECHOREPLY || ((type) >= ICMP_ECHO && (type) <= ICMP_ROUTERSOLICIT) || \
+     ((type) >= ICMP_TSTAMP && (type) <= ICMP_MASKREPLY))
 #endif

@@ -1,5 +1,7 @@
 #ifndef _SYS_USER_H
 #define _SYS_USER_H
+#define PAGE_SHIFT 12
+#define PAGE_SIZE 4096UL
 #define PAGE_MASK 0xfffffffffffff000UL
 #define NBPG 4096UL
 #define UPAGES 1

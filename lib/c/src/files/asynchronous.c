@@ -173,3 +173,20 @@ int lio_listio(int mode, struct aiocb *const *controls, int count, struct sigeve
     }
     return has_failed ? fail(EIO) : 0;
 }
+
+#undef aio_read64
+#undef aio_write64
+#undef aio_fsync64
+#undef aio_cancel64
+#undef aio_error64
+#undef aio_suspend64
+#undef aio_return64
+#undef lio_listio64
+ALIAS(aio_read64, aio_read);
+ALIAS(aio_write64, aio_write);
+ALIAS(aio_fsync64, aio_fsync);
+ALIAS(aio_cancel64, aio_cancel);
+ALIAS(aio_error64, aio_error);
+ALIAS(aio_suspend64, aio_suspend);
+ALIAS(aio_return64, aio_return);
+ALIAS(lio_listio64, lio_listio);

@@ -129,10 +129,12 @@ int scandir(const char *path, struct dirent ***result, int (*wanted)(const struc
 #undef readdir64
 #undef readdir64_r
 #undef scandir64
+#undef scandirat64
 #undef alphasort64
 #undef versionsort64
 ALIAS(readdir64, readdir);
 ALIAS(readdir64_r, readdir_r);
 ALIAS(scandir64, scandir);
+ALIAS(scandirat64, scandirat);
 ALIAS(alphasort64, alphasort);
 ALIAS(versionsort64, versionsort);

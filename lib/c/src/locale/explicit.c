@@ -45,6 +45,24 @@ size_t strftime_l(char *to, size_t size, const char *format, const struct tm *ti
 size_t wcsftime_l(wchar_t *to, size_t size, const wchar_t *format, const struct tm *time, locale_t locale) {
     return (void)locale, wcsftime(to, size, format, time);
 }
+float wcstof_l(const wchar_t *text, wchar_t **end, locale_t locale) { return (void)locale, wcstof(text, end); }
+double wcstod_l(const wchar_t *text, wchar_t **end, locale_t locale) { return (void)locale, wcstod(text, end); }
+long double wcstold_l(const wchar_t *text, wchar_t **end, locale_t locale) { return (void)locale, wcstold(text, end); }
+long wcstol_l(const wchar_t *text, wchar_t **end, int base, locale_t locale) {
+    return (void)locale, wcstol(text, end, base);
+}
+long long wcstoll_l(const wchar_t *text, wchar_t **end, int base, locale_t locale) {
+    return (void)locale, wcstoll(text, end, base);
+}
+unsigned long wcstoul_l(const wchar_t *text, wchar_t **end, int base, locale_t locale) {
+    return (void)locale, wcstoul(text, end, base);
+}
+unsigned long long wcstoull_l(const wchar_t *text, wchar_t **end, int base, locale_t locale) {
+    return (void)locale, wcstoull(text, end, base);
+}
+char *strptime_l(const char *text, const char *format, struct tm *time, locale_t locale) {
+    return (void)locale, strptime(text, format, time);
+}
 float strtof_l(const char *text, char **end, locale_t locale) { return (void)locale, strtof(text, end); }
 double strtod_l(const char *text, char **end, locale_t locale) { return (void)locale, strtod(text, end); }
 long double strtold_l(const char *text, char **end, locale_t locale) { return (void)locale, strtold(text, end); }

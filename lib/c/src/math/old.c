@@ -40,3 +40,7 @@ int __isnanl(long double x) { return isnan(x); }
 int __isinfl(long double x) { return isinf(x); }
 int __finitel(long double x) { return isfinite(x); }
 int __signbitl(long double x) { return signbit(x); }
+ALIAS(isnanf, __isnanf);
+ALIAS(isnanl, __isnanl);
+ALIAS(isinff, __isinff);
+ALIAS(isinfl, __isinfl);

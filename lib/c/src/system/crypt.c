@@ -1,6 +1,8 @@
 /* Hashing passwords: Kamp's scheme with MD5 ($1$), and Drepper's with SHA-256 ($5$) and SHA-512 ($6$). */
 #include "../internal.h"
+#include <crypt.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -201,8 +203,8 @@ static void put_digest(char *to, enum scheme scheme, const unsigned char *bytes)
 }
 
 /* setting: $scheme$ [rounds=N$] salt [$ anything] */
-char *crypt(const char *password, const char *setting) {
-    static char result[128];
+static char *hash_password(const char *password, const char *setting, char *result) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     enum scheme scheme = *setting == '$' ? setting[1] : 0;
     if ((scheme != MD5 && scheme != SHA_256 && scheme != SHA_512) || setting[2] != '$') return fail_null(EINVAL);
     char *p = (char *)setting + 3;
@@ -217,10 +219,19 @@ char *crypt(const char *password, const char *setting) {
     if (key.size >= LONGEST_KEY) return fail_null(ERANGE);
     memcpy(key.bytes, password, key.size);
     memcpy(salt.bytes, p, salt.size);
-    if (!sha_constants[COUNT_OF(sha_constants) - 1]) compute_constants();
+    pthread_once(&once, compute_constants);
     stretch(scheme, &key, &salt, rounds, &digest);
     explicit_bzero(&key, sizeof key);
     size_t length = p + salt.size - setting;
     put_digest(stpcpy((char *)memmove(result, setting, length) + length, "$"), scheme, digest.bytes);
     return result;
+}
+
+char *crypt(const char *password, const char *setting) {
+    static char result[128];
+    return hash_password(password, setting, result);
+}
+
+char *crypt_r(const char *password, const char *setting, struct crypt_data *data) {
+    return hash_password(password, setting, data->output);
 }
