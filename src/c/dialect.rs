@@ -250,7 +250,7 @@ const REPORTS: &str = "\
 /// With these or without, klc accepts the same programs and they do the same. Its large frames always touch each
 /// page, and its objects never claim the marks that would turn the processor's control-flow checks on.
 const EITHER_WAY: &str = "\
-    asm cf-protection dollars-in-identifiers extended-identifiers gnu-unique keep-static-consts \
+    asm bounds-check cf-protection check-new dollars-in-identifiers extended-identifiers gnu-unique keep-static-consts \
     lax-vector-conversions openmp-simd rtti sanitize-recover stack-check stack-clash-protection strict-enums \
     threadsafe-statics trampolines use-ld visibility-inlines-hidden wrapv-pointer";
 

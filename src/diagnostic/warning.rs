@@ -290,7 +290,7 @@ const NEVER_GIVEN: &str = "\
     float-conversion float-equal format-contains-nul format-diag format-nonliteral format-overflow format-security \
     format-signedness format-truncation format-y2k format-zero-length frame-address frame-larger-than free-labels \
     free-nonheap-object hardened header-guard hsa if-not-aligned ignored-attributes ignored-qualifiers \
-    infinite-recursion init-self inline int-in-bool-context int-to-pointer-cast invalid-memory-model \
+    import infinite-recursion init-self inline int-in-bool-context int-to-pointer-cast invalid-memory-model \
     invalid-offsetof invalid-pch invalid-utf8 jump-misses-init larger-than leading-whitespace \
     logical-not-parentheses logical-op long-long lto-type-mismatch main memset-elt-size memset-transposed-args \
     misleading-indentation mismatched-dealloc missing-attributes missing-braces missing-declarations \
@@ -309,5 +309,5 @@ const NEVER_GIVEN: &str = "\
     traditional-conversion trailing-whitespace trampolines trigraphs trivial-auto-var-init tsan type-limits unicode \
     unreachable-code unsafe-loop-optimizations unsuffixed-float-constants unterminated-string-initialization \
     unused-but-set-parameter unused-but-set-variable unused-const-variable unused-local-typedefs unused-macros \
-    useless-cast varargs variadic-macros vector-operation-performance vla-larger-than vla-parameter \
+    unused-parameter useless-cast varargs variadic-macros vector-operation-performance vla-larger-than vla-parameter \
     volatile-register-var write-strings xor-used-as-pow zero-as-null-pointer-constant zero-length-bounds";

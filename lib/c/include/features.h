@@ -36,6 +36,8 @@
 #ifdef _LARGEFILE64_SOURCE
 #define __KLC_NAMES_WITH_64 1
 #endif
+#include <sys/cdefs.h>
+#define __WORDSIZE 64
 #define __KLC_PRINTF(text, first) __attribute__((__format__(__printf__, text, first)))
 #define __KLC_SCANF(text, first) __attribute__((__format__(__scanf__, text, first)))
 /* Where glibc's symbol of a function's own name means something else. */

@@ -70,7 +70,6 @@ typedef unsigned long uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, ui
 #define WCHAR_MAX 2147483647
 #define WINT_MIN 0U
 #define WINT_MAX UINT32_MAX
-#define __WORDSIZE 64
 #if defined _GNU_SOURCE || defined __STDC_WANT_IEC_60559_BFP_EXT__ || __STDC_VERSION__ > 201710L
 #define INT8_WIDTH 8
 #define UINT8_WIDTH 8

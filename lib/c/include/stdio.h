@@ -3,6 +3,12 @@
 #include <features.h>
 typedef __builtin_va_list va_list;
 typedef struct _IO_FILE FILE;
+/* To a program it is a complete type, as C99 has it, with nothing to see inside. */
+#ifndef __KLC_IS_THE_LIBRARY
+struct _IO_FILE {
+    long __hidden[27];
+};
+#endif
 typedef struct {
     off_t __offset;
     long __state;

@@ -4,6 +4,7 @@
  * to another binds to the library's own definition unless that is WEAK. Private global names start with __klc_. */
 #pragma once
 #define _GNU_SOURCE
+#define __KLC_IS_THE_LIBRARY
 /* Here each function is defined by its own name. */
 #define __KLC_SYMBOL(name)
 

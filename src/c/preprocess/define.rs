@@ -76,7 +76,7 @@ impl Preprocessor<'_> {
         }
         if let Some(previous) = previous
             && !self.same_definition(previous, id)
-            && !self.is_implied_feature(name.name, previous)
+            && !self.is_defined_unasked(name.name, previous)
         {
             let warning = Diagnostic::warning(name.span, format!("the macro {} is redefined", self.describe(name)));
             let warning = warning.related(self.macros.definitions[previous].span, "it was defined differently here");
@@ -85,10 +85,10 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    /// Whether this is a macro such as `_POSIX_C_SOURCE` that the built-in `<features.h>` defined unasked.
-    fn is_implied_feature(&self, name: Name, definition: MacroId) -> bool {
+    /// Whether this is a macro such as `_POSIX_C_SOURCE` or `__P`, which a built-in header defined for its own ends.
+    fn is_defined_unasked(&self, name: Name, definition: MacroId) -> bool {
         let file = self.sources.file_of(self.macros.definitions[definition].span.start);
-        self.names().bytes(name).ends_with(b"_SOURCE") && file.is_some_and(|file| file.is_library)
+        self.names().bytes(name).starts_with(b"_") && file.is_some_and(|file| file.is_library && file.name != "<built-in>")
     }
 
     /// `#` `undef` identifier

@@ -25,6 +25,8 @@
 #define __USER_LABEL_PREFIX__
 #define __REGISTER_PREFIX__
 #define __FINITE_MATH_ONLY__ 0
+/* Makes a function save the registers that calls preserve, so that a collector finds their values on the stack. */
+#define __builtin_unwind_init() ({ __asm__ __volatile__("" : : : "rbx", "rbp", "r12", "r13", "r14", "r15"); })
 
 /* The target */
 #define __x86_64__ 1

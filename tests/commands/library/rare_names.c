@@ -12,7 +12,15 @@
 // Only a privileged program may run this.
 void ports(char *bytes) { outb(inb(0x80), 0x80), outw(inw(0x80), 0x80), outl(inl(0x80), 0x80), insw(0x80, bytes, 1), outsl(0x80, bytes, 1); }
 
+#if __WORDSIZE == 64 && __GNUC_PREREQ(4, 3)
+__BEGIN_DECLS
+__uint32_t size = sizeof(FILE);
+__END_DECLS
+#endif
+
 int main(void) {
+    __builtin_unwind_init();
+    printf("%u ", size);
     locale_t c = newlocale(LC_ALL_MASK, "C", 0);
     struct tm time = {0};
     strptime_l("March", "%B", &time, c);

@@ -225,6 +225,11 @@ struct in6_addr {
         uint8_t s6_addr[16];
         uint16_t s6_addr16[8];
         uint32_t s6_addr32[4];
+        union {
+            uint8_t __u6_addr8[16];
+            uint16_t __u6_addr16[8];
+            uint32_t __u6_addr32[4];
+        } __in6_u;
     };
 };
 struct sockaddr_in {

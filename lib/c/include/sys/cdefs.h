@@ -19,4 +19,5 @@
 #define __P(parameters) parameters
 #define __CONCAT(a, b) a##b
 #define __STRING(text) #text
+#define __GNUC_PREREQ(major, minor) (__GNUC__ * 1000 + __GNUC_MINOR__ >= (major)*1000 + (minor))
 #endif

@@ -12,6 +12,7 @@ typedef struct {
 #define FD_SETSIZE 1024
 #define NFDBITS 64
 #define FD_ZERO(set) ((void)(*(set) = (fd_set){{0}}))
+#define __fds_bits fds_bits
 #define FD_SET(fd, set) ((void)((set)->fds_bits[(fd) / 64] |= 1UL << (fd) % 64))
 #define FD_CLR(fd, set) ((void)((set)->fds_bits[(fd) / 64] &= ~(1UL << (fd) % 64)))
 #define FD_ISSET(fd, set) ((int)((set)->fds_bits[(fd) / 64] >> (fd) % 64 & 1))

@@ -15,6 +15,15 @@ typedef void *timer_t;
 typedef int daddr_t;
 typedef long quad_t, blkcnt64_t;
 typedef unsigned long u_quad_t, ino64_t, fsblkcnt64_t, fsfilcnt64_t;
+/* glibc's private names, which programs have come to use. */
+typedef signed char __int8_t;
+typedef short __int16_t;
+typedef int __int32_t, __pid_t;
+typedef long __int64_t, __off_t, __off64_t, __loff_t, __time_t, __ssize_t, __suseconds_t;
+typedef unsigned char __uint8_t, __u_char;
+typedef unsigned short __uint16_t, __u_short;
+typedef unsigned __uint32_t, __u_int, __mode_t, __uid_t, __gid_t, __socklen_t, __useconds_t;
+typedef unsigned long __uint64_t, __u_long, __dev_t, __ino_t;
 typedef struct {
     int __val[2];
 } fsid_t;
