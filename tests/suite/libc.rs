@@ -79,7 +79,8 @@ fn every_header_stands_alone_and_with_the_rest() {
         .into_iter()
         .flat_map(|path| if path.is_dir() { support::entries(&path) } else { vec![path] });
     let mut names: Vec<String> = paths.map(|path| path.strip_prefix(&root).unwrap().display().to_string()).collect();
-    names.retain(|name| !name.starts_with("bits/"));
+    let needs_the_kernels = ["sys/kd.h", "sys/soundcard.h", "sys/vt.h"];
+    names.retain(|name| !name.starts_with("bits/") && !needs_the_kernels.contains(&name.as_str()));
     let includes: Vec<String> = names.iter().map(|name| format!("#include <{name}>\n")).collect();
 
     let scratch = Scratch::with(&[("all.c", &includes.concat())]);

@@ -88,7 +88,8 @@ impl Preprocessor<'_> {
     /// Whether this is a macro such as `_POSIX_C_SOURCE` or `__P`, which a built-in header defined for its own ends.
     fn is_defined_unasked(&self, name: Name, definition: MacroId) -> bool {
         let file = self.sources.file_of(self.macros.definitions[definition].span.start);
-        self.names().bytes(name).starts_with(b"_") && file.is_some_and(|file| file.is_library && file.name != "<built-in>")
+        self.names().bytes(name).starts_with(b"_")
+            && file.is_some_and(|file| file.is_library && file.name != "<built-in>")
     }
 
     /// `#` `undef` identifier
