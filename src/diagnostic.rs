@@ -4,7 +4,7 @@ mod warning;
 
 pub use warning::{Request, Warning, Warnings};
 
-use crate::source::Span;
+use crate::source::{Pos, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -32,8 +32,10 @@ pub enum Remark {
     /// Another place that matters: a declaration, a macro's use, an instantiation.
     Related(Span, String),
     Note(String),
-    /// The fix.
+    /// The fix, in words.
     Help(String),
+    /// The fix, for an editor to apply: the text to put in place of a span.
+    Fix(Span, String),
 }
 
 impl Diagnostic {
@@ -61,12 +63,33 @@ impl Diagnostic {
         self.with(Remark::Help(text.into()))
     }
 
+    /// Offers `text` in place of what is marked.
+    pub fn fix(self, text: impl Into<String>) -> Diagnostic {
+        let span = self.span;
+        self.fix_at(span, text)
+    }
+
+    pub fn fix_at(self, span: Span, text: impl Into<String>) -> Diagnostic {
+        self.with(Remark::Fix(span, text.into()))
+    }
+
+    /// Says to write `text` in place of what is marked.
+    pub fn write(self, text: impl Into<String>) -> Diagnostic {
+        let text = text.into();
+        self.help(format!("write `{text}`")).fix(text)
+    }
+
+    /// Suggests `name` in place of what is marked.
+    pub fn did_you_mean(self, name: &str) -> Diagnostic {
+        self.help(format!("did you mean `{name}`?")).fix(name)
+    }
+
     /// Suggests the candidate nearest to a misspelt name, if one is near enough to be meant.
     pub fn suggest<'a>(self, wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-        match nearest(wrong, candidates) {
-            Some(name) => self.help(format!("did you mean `{name}`?")),
-            None => self,
-        }
+        let Some(name) = nearest(wrong, candidates) else { return self };
+        // The mark may cover a whole path, which the name ends.
+        let word = Span { start: Pos(self.span.end.0.saturating_sub(wrong.len() as u32)), ..self.span };
+        self.help(format!("did you mean `{name}`?")).fix_at(word, name)
     }
 
     pub fn is_error(&self) -> bool {

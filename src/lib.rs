@@ -14,6 +14,8 @@ pub mod intern;
 pub mod ir;
 pub mod kl;
 pub mod library;
+#[cfg(unix)]
+pub mod lsp;
 pub mod opt;
 pub mod outline;
 pub mod parallel;

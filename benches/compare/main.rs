@@ -3,6 +3,9 @@
 //! `cargo bench -- --help` lists the options, and `docs/performance.md` has the method. The tables are Markdown.
 
 mod builds;
+#[path = "../../tests/suite/lsp/client.rs"]
+mod client;
+mod editing;
 mod measure;
 #[path = "../../tests/real/mod.rs"]
 mod real;
@@ -41,6 +44,8 @@ enum Group {
     Builds,
     /// How build time and memory grow with each shape of input
     Scaling,
+    /// How soon the language server answers
+    Editing,
 }
 
 #[derive(Parser)]
@@ -93,6 +98,7 @@ fn main() -> ExitCode {
             Group::Library => runs::kl_library(&mut bench),
             Group::Builds => builds::all(&mut bench),
             Group::Scaling => builds::scaling(&mut bench),
+            Group::Editing => editing::all(&mut bench),
         }
     }
     if bench.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }

@@ -61,6 +61,15 @@ enum Command {
         #[arg(long)]
         trace: bool,
     },
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    #[command(override_usage = "klc lsp [OPTIONS]")]
+    Lsp {
+        #[command(flatten)]
+        settings: Settings,
+        // Some editors add this.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Take an instruction apart, given as bytes ("48 01 d8") or as text ("add rax, rbx")
     Explain {
         /// One instruction or several
@@ -120,6 +129,7 @@ pub enum Action {
     Format(fmt::Arguments),
     Document(doc::Arguments),
     Print(String),
+    Serve,
 }
 
 pub fn usage_error(message: impl std::fmt::Display) -> clap::Error {
@@ -161,6 +171,13 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<(Action, Request), clap::Er
         Some(Command::Doc(arguments)) => return alone(Action::Document(arguments)),
         Some(Command::Completions { shell }) => return alone(Action::Print(help::completions(Cli::command(), shell))),
         Some(Command::Manual) => return alone(Action::Print(help::manual(Cli::command()))),
+        Some(Command::Lsp { mut settings, .. }) => {
+            if !settings.files.is_empty() {
+                return Err(usage_error("`klc lsp` takes no files: the editor opens them"));
+            }
+            settings.files.push("-".into());
+            (Action::Serve, settings)
+        }
         Some(Command::Test { settings }) => {
             let action = Action::Run { arguments: Vec::new(), interpret: false };
             return Ok((action, for_tests(settings.request(matches, cc)?)));

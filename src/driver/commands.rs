@@ -100,6 +100,11 @@ impl Command<'_> {
                     return Err(Failed);
                 }
             },
+            Action::Serve => {
+                let served = super::serve::serve(&self.request.options);
+                let has_shut_down = served.map_err(|error| self.fail(format!("cannot serve the editor: {error}")))?;
+                return Ok(if has_shut_down { SUCCESS } else { BAD_INPUT });
+            }
             Action::Print(text) => self.write(Path::new("-"), Content::Text, text.as_bytes())?,
         }
         Ok(SUCCESS)

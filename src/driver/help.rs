@@ -16,7 +16,7 @@ struct Topic {
     unused: &'static [&'static str],
 }
 
-const TOPICS: [Topic; 10] = [
+const TOPICS: [Topic; 11] = [
     Topic {
         command: "klc",
         details: "\
@@ -99,6 +99,16 @@ klc doc str.split          a method
 klc doc geometry.kl        what is `pub` in a file
 klc doc geometry.kl area   one item of it",
         unused: &[],
+    },
+    Topic {
+        command: "lsp",
+        details: "\
+An editor starts it. For KL it gives diagnostics with fixes, hover, definitions, references,
+renaming, completion, signatures, symbols and formatting. For C it gives diagnostics.",
+        examples: "\
+klc lsp
+klc lsp -I vendor -Wall   with the options that `klc check` would get",
+        unused: &[CODE, LINKING, "files", "languages", "message_format", "syntax", "disable_pass", "verify"],
     },
     Topic {
         command: "completions",

@@ -40,6 +40,8 @@ mod output;
 #[cfg(unix)]
 mod process;
 #[cfg(unix)]
+mod serve;
+#[cfg(unix)]
 mod settings;
 #[cfg(unix)]
 mod system_calls;

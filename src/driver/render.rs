@@ -63,12 +63,13 @@ fn as_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
         object
     };
     let remark = |remark: &Remark| match remark {
-        Remark::Label(text) => json!({ "kind": "label", "message": text }),
-        Remark::Related(span, text) => placed(*span, json!({ "kind": "related", "message": text })),
-        Remark::Note(text) => json!({ "kind": "note", "message": text }),
-        Remark::Help(text) => json!({ "kind": "help", "message": text }),
+        Remark::Label(text) => Some(json!({ "kind": "label", "message": text })),
+        Remark::Related(span, text) => Some(placed(*span, json!({ "kind": "related", "message": text }))),
+        Remark::Note(text) => Some(json!({ "kind": "note", "message": text })),
+        Remark::Help(text) => Some(json!({ "kind": "help", "message": text })),
+        Remark::Fix(..) => None,
     };
-    let remarks: Vec<Value> = diagnostic.remarks.iter().map(remark).collect();
+    let remarks: Vec<Value> = diagnostic.remarks.iter().filter_map(remark).collect();
     let mut object =
         json!({ "severity": severity_name(diagnostic), "message": diagnostic.message, "remarks": remarks });
     if let Some(warning) = diagnostic.name {
@@ -88,7 +89,7 @@ fn human(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> String {
     let mut related = Vec::new();
     for remark in &diagnostic.remarks {
         match remark {
-            Remark::Label(_) => {}
+            Remark::Label(_) | Remark::Fix(..) => {}
             Remark::Note(text) => first = first.element(Level::NOTE.message(printable(text))),
             Remark::Help(text) => first = first.element(Level::HELP.message(printable(text))),
             Remark::Related(span, text) => {

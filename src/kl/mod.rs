@@ -10,6 +10,7 @@
 //! are never reached are checked last. A generic function is also checked once for all its type arguments, if it has
 //! bounds or is never used. docs/kl-runtime.md is the contract with the library.
 
+pub mod analysis;
 mod check;
 mod constant;
 pub mod doc;
@@ -78,9 +79,7 @@ pub fn compile(sources: &Sources, root: &SourceFile, options: &Options, sink: Fu
     let mut program = Program::new(sources, options.library);
     program.search_directories = &options.directories;
     program.load_program(root);
-    let modules = program.modules.indices();
-    modules.for_each(|module| program.check_items(module));
-    check_bounded_functions(&mut program);
+    check_declarations(&mut program);
     let mut emitter = Emitter::new(options, false, sink);
     emitter.emit_program(&mut program);
     check_the_rest(&mut program, &options.goal);
@@ -132,8 +131,11 @@ pub fn compile_library(
     Compiled { unit: emitter.unit, diagnostics: program.take_diagnostics(), ..Compiled::default() }
 }
 
-/// Holds each of the program's functions that have bounds to what those promise.
-fn check_bounded_functions(program: &mut Program) {
+/// Checks the items of the program's modules, and holds each function that has bounds to what those promise.
+fn check_declarations(program: &mut Program) {
+    for module in program.modules.indices() {
+        program.check_items(module);
+    }
     let mut tree = tree::Tree::default();
     for id in program.functions.indices() {
         let function = &program.functions[id];

@@ -5,13 +5,14 @@ use std::path::Path;
 use crate::support;
 
 /// Each module, and those that it must not name.
-const FORBIDDEN: [(&str, &[&str]); 7] = [
+const FORBIDDEN: [(&str, &[&str]); 8] = [
     ("ir", &["kl", "c", "opt", "x64", "regalloc", "show", "driver"]),
-    ("kl", &["c", "opt", "x64", "regalloc", "show", "driver"]),
+    ("kl", &["c", "lsp", "opt", "x64", "regalloc", "show", "driver"]),
     ("c", &["kl", "opt", "x64", "regalloc", "show", "driver"]),
     ("opt", &["kl", "c", "x64", "regalloc", "show", "driver"]),
     ("x64", &["kl", "c", "opt", "show", "driver"]),
     ("regalloc", &["kl", "c", "opt", "show", "driver"]),
+    ("lsp", &["c", "opt", "x64", "regalloc", "show", "driver"]),
     ("show", &["kl", "c", "driver"]),
 ];
 

@@ -25,6 +25,7 @@ mod layering;
 mod libc;
 mod limits;
 mod listings;
+mod lsp;
 mod passes;
 mod playground;
 mod preprocess;

@@ -146,6 +146,10 @@ impl Checker<'_, '_> {
         let mut is_given: SmallVec<[bool; 16]> = smallvec::smallvec![false; count];
         let mut numbers = SmallVec::new();
         for &(ident, _) in fields {
+            if self.program.is_at_cursor(ident) {
+                let given = fields.iter().map(|field| field.0.name).collect();
+                self.program.note_context(Context::Fields { ty, variant, given, from: self.scope.module });
+            }
             let number = match &in_variant {
                 Some(names) => names.iter().position(|&name| name == ident.name).map(|number| number as u32),
                 None => self.field_number(ty, ident),
@@ -157,7 +161,10 @@ impl Checker<'_, '_> {
                         format!("the field `{}` is given twice", self.text(ident.name)),
                     ));
                 }
-                Some(number) => numbers.push(number),
+                Some(number) => {
+                    self.mention_field(ident, ty, variant, number);
+                    numbers.push(number);
+                }
                 None if let Some(names) = &in_variant => {
                     let (name, owner) = (self.text(ident.name), self.program.variant_name(ty, variant));
                     let error = Diagnostic::error(ident.span, format!("`{owner}` has no field `{name}`"));

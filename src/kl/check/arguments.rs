@@ -152,7 +152,8 @@ impl Checker<'_, '_> {
         }
         let node = self.expr(argument.value, Ty::ERROR);
         let error = Diagnostic::error(span, "this argument needs `inout`").label("the function may change it");
-        self.fail_unless_error(self.ty(node), error.help(format!("write `inout {}`", self.quote(span))))
+        let error = error.help(format!("write `inout {}`", self.quote(span)));
+        self.fail_unless_error(self.ty(node), error.fix_at(Span::new(span.start, 0), "inout "))
     }
 
     pub(super) fn lend(&mut self, place: NodeId, change: Change) -> NodeId {

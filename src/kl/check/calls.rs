@@ -28,6 +28,7 @@ impl Checker<'_, '_> {
             ExprKind::Member(base, ident) => {
                 call.name = ident.span;
                 if let Some(range) = self.range_syntax(base) {
+                    self.note_range(base, ident);
                     return self.range_method(&range, ident, call);
                 }
                 match self.meaning(base) {
@@ -74,9 +75,11 @@ impl Checker<'_, '_> {
     pub(super) fn method_call(&mut self, receiver: NodeId, ident: Ident, call: Call) -> NodeId {
         let receiver = self.see_through_pointer(receiver);
         let ty = self.ty(receiver);
+        self.note_receiver(ident, ty);
         if ident.name == names::LEN
             && let Some(length) = self.length(receiver, call.span)
         {
+            self.mention_length(ident, ty);
             return if self.has_argument_count(0, call) {
                 length
             } else {
@@ -85,6 +88,7 @@ impl Checker<'_, '_> {
         }
         match self.visible_method(ty, ident) {
             Some(Item::Function(function)) if self.program.signature(function).has_self => {
+                self.program.mention(ident, Symbol::Method(function), Ty::UNKNOWN);
                 return self.function_call(function, ty, Some(receiver), call);
             }
             Some(Item::Function(_)) => {
@@ -130,7 +134,7 @@ impl Checker<'_, '_> {
                 error.help(format!("it is a field; a function in a field is called as `({source}.{name})(…)`"))
             }
             _ if let Some(same) = candidates().find(|method| synonyms(method).contains(&name)) => {
-                error.help(format!("KL calls it `{same}`"))
+                error.help(format!("KL calls it `{same}`")).fix(same)
             }
             _ if is_inside => error.help("take the value out first, with `match`, `if let`, `?` or `.unwrap()`"),
             "iter" | "into_iter" | "iter_mut" | "collect" | "as_str" | "to_owned" | "cloned" | "copied" | "as_ref" => {

@@ -74,7 +74,9 @@ impl Checker<'_, '_> {
         let mut ty = parameter.ty.map_or(hint, |ty| self.resolve_type(ty));
         if is_lent && !parameter.is_inout {
             let error = Diagnostic::error(span, "this parameter must be `inout`");
-            self.report(error.help(format!("write `inout {}`", self.quote(span))));
+            self.report(
+                error.help(format!("write `inout {}`", self.quote(span))).fix_at(Span::new(span.start, 0), "inout "),
+            );
             ty = Ty::ERROR;
         }
         if !self.program.types.is_complete(ty) {

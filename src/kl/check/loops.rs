@@ -8,7 +8,7 @@ use crate::kl::program::Item;
 
 pub(super) struct OpenLoop {
     pub id: LoopId,
-    label: Option<Name>,
+    pub label: Option<Name>,
     /// The hint for its value, if it is a `loop`. No other kind has one.
     hint: Option<Ty>,
     is_left: bool,
@@ -95,7 +95,11 @@ impl Checker<'_, '_> {
             && !self.variables.contains_key(&name)
             && self.program.lookup_in_scope(&self.scope, name).is_none()
         {
-            self.loop_to_leave(Some(Ident { name, span: self.ast[value].span }), "break", span);
+            let ident = Ident { name, span: self.ast[value].span };
+            self.loop_to_leave(Some(ident), "break", span);
+            if hint.is_some() {
+                self.note_scope(ident);
+            }
             return self.error_node(span);
         }
         let Some(hint) = hint else {
@@ -124,6 +128,9 @@ impl Checker<'_, '_> {
         let is_meant = |open: &OpenLoop| label.is_none_or(|label| open.label == Some(label.name));
         if let Some(index) = self.routine.loops.iter().rposition(is_meant) {
             return Some(index);
+        }
+        if let Some(label) = label {
+            self.note_labels(label);
         }
         // The loop that was meant may be left after all.
         self.routine.loops.iter_mut().for_each(|open| open.is_left = true);
@@ -199,6 +206,7 @@ impl Checker<'_, '_> {
             let receiver = self.expr(base, Ty::UNKNOWN);
             let receiver = self.see_through(receiver);
             if self.is_sequence(receiver) {
+                self.program.mention(method, Symbol::Builtin, Ty::UNKNOWN);
                 return (receiver, true);
             }
             self.method_call(

@@ -89,7 +89,9 @@ impl Checker<'_, '_> {
                 let error = Diagnostic::error(end, format!("this block ends without giving a value of type `{name}`"));
                 match self.tree[statements].last().map(|&last| self.tree[last]) {
                     Some(last) if self.converts(last.ty, wanted) => {
-                        error.related(last.span, "remove the `;` after this")
+                        let (error, next) =
+                            (error.related(last.span, "remove the `;` after this"), Span::new(last.span.end, 1));
+                        if self.program.sources.text(next) == b";" { error.fix_at(next, "") } else { error }
                     }
                     _ => error,
                 }
@@ -109,9 +111,14 @@ impl Checker<'_, '_> {
         let is_optional = is(ty, names::OPTION) || is(ty, names::RESULT);
         let wrapper =
             [(names::OPTION, "Some"), (names::RESULT, "Ok")].into_iter().find(|wrapper| is(wanted, wrapper.0));
+        // Advice that is a whole expression can be applied, unless the source was too long to quote.
+        let rewrite = |error: Diagnostic, advice: &str, text: String| {
+            let error = error.help(format!("{advice}: `{text}`"));
+            if source == "…" { error } else { error.fix_at(span, text) }
+        };
         let help = match (self.shape(ty), self.shape(wanted)) {
             _ if ty.is_number() && wanted.is_number() || ty == Ty::BOOL && wanted.is_integer() => {
-                format!("convert it: `{operand} as {name}`")
+                return rewrite(error, "convert it", format!("{operand} as {name}"));
             }
             _ if wanted == Ty::BOOL && matches!(kind, Kind::Binary(BinaryOp::Subtract, ..)) => {
                 "compare the two: `<` says that the first comes before the second, and `!=` that they differ".to_owned()
@@ -124,22 +131,28 @@ impl Checker<'_, '_> {
             _ if wanted == Ty::STR && matches!(kind, Kind::Int(_)) && source.starts_with('\'') => {
                 "single quotes give a character's code; a string goes in double quotes".to_owned()
             }
-            _ if wanted == Ty::STR && ty.is_number() => format!("make text of it: `f\"{{{source}}}\"`"),
+            _ if wanted == Ty::STR && ty.is_number() => {
+                return rewrite(error, "make text of it", format!("f\"{{{source}}}\""));
+            }
             _ if wanted.is_integer() && matches!(kind, Kind::Str(_)) && source.chars().count() == 3 => {
-                format!("a character goes in single quotes: `{}`", source.replace('"', "'"))
+                return rewrite(error, "a character goes in single quotes", source.replace('"', "'"));
             }
             _ if is_optional && self.converts(in_found, wanted) => {
                 "take the value out with `match`, `?`, `.unwrap()` or `.unwrap_or(…)`".to_owned()
             }
             _ if let Some((_, variant)) = wrapper.filter(|_| self.converts(ty, in_wanted)) => match ty {
                 Ty::UNIT => format!("end with `{variant}(())`"),
-                _ => format!("wrap it: `{variant}({source})`"),
+                _ => return rewrite(error, "wrap it", format!("{variant}({source})")),
             },
-            (Shape::Reference, _) if in_found == wanted => format!("take its value: `*{operand}`"),
+            (Shape::Reference, _) if in_found == wanted => {
+                return rewrite(error, "take its value", format!("*{operand}"));
+            }
             (_, Shape::Reference) if in_wanted == ty && (ty == Ty::STR || self.shape(ty) == Shape::List) => {
                 format!("`{0}` is shared already, so the type can be just `{0}`", self.describe(ty))
             }
-            (_, Shape::Reference) if in_wanted == ty => format!("put a copy on the heap: `new {operand}`"),
+            (_, Shape::Reference) if in_wanted == ty => {
+                return rewrite(error, "put a copy on the heap", format!("new {operand}"));
+            }
             (Shape::Function, _) if self.program.types.arguments(ty).last() == Some(&wanted) => {
                 format!("call it: `{source}(…)`")
             }

@@ -22,6 +22,7 @@ mod interfaces;
 mod loops;
 mod mismatch;
 mod nested;
+mod notes;
 mod operators;
 mod paths;
 mod patterns;
@@ -31,13 +32,13 @@ mod sequences;
 mod statements;
 mod text;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use self::conversions::{Need, Sign};
 pub use self::foreign::extern_static;
 use super::constant::{Evaluator, Value};
-use super::program::{FunctionId, InstanceId, Program, Purpose, Scope};
+use super::program::{Context, FunctionId, InstanceId, Program, Purpose, Scope, StandIns, Symbol};
 use super::syntax::ast::{self, Ast, ExprId, ExprKind, Ident};
 use super::tree::*;
 use super::types::{Shape, Ty};
@@ -67,7 +68,7 @@ pub fn definition(program: &mut Program, id: FunctionId, tree: &mut Tree) {
     if std::mem::replace(&mut program.functions[id].is_checked_abstractly, true) {
         return;
     }
-    let (errors, stand_ins) = (program.error_count, program.stand_ins(id));
+    let (errors, stand_ins) = (program.error_count, program.stand_ins(id, StandIns::Wild));
     if let Some(instance) = program.instantiate(id, &stand_ins, program.functions[id].item.ident.span) {
         function(program, instance, tree);
     }
@@ -130,6 +131,8 @@ struct Checker<'a, 'p> {
     copies: FxHashMap<LocalId, closures::Capture>,
     /// The functions that the innermost block declares.
     nested_functions: Vec<FunctionId>,
+    /// The variables that a pattern names after their fields, as in `Point { x, y }`.
+    shorthands: FxHashSet<Span>,
     /// `self`, if this is the `to_str` that its type prints through.
     printed_self: Option<LocalId>,
     is_library: bool,
@@ -188,6 +191,7 @@ impl<'a, 'p> Checker<'a, 'p> {
             loop_count: 0,
             copies: FxHashMap::default(),
             nested_functions: Vec::new(),
+            shorthands: FxHashSet::default(),
             printed_self: None,
             is_library,
             is_unsafe: is_library,
@@ -277,8 +281,10 @@ impl<'a, 'p> Checker<'a, 'p> {
             ExprKind::TupleField(base, number, pos) => self.tuple_field(base, number, span, pos),
             ExprKind::Index(base, index, pos) => self.index(base, index, span, pos),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, hint, span),
-            ExprKind::Inout(_) => self
-                .fail(Diagnostic::error(span, "this argument is not for an `inout` parameter").help("remove `inout`")),
+            ExprKind::Inout(place) => {
+                let error = Diagnostic::error(span, "this argument is not for an `inout` parameter");
+                self.fail(error.help("remove `inout`").fix_at(Span { end: self.ast[place].span.start, ..span }, ""))
+            }
             ExprKind::Try(operand) => self.try_operator(operand, hint, span),
             ExprKind::Unary(op, operand) => self.unary(op, operand, hint, span),
             ExprKind::Binary(..) => self.chain(id, hint),
@@ -432,7 +438,7 @@ impl<'a, 'p> Checker<'a, 'p> {
         self.program.validate(ty, span);
         let (scope_end, depth) = (span.end, self.enclosing.len() as u32);
         let (is_read, is_address_taken, has_alternatives) = (false, false, false);
-        self.tree.locals.push(Local {
+        let local = self.tree.locals.push(Local {
             name,
             ty: tamed(ty),
             role,
@@ -442,7 +448,9 @@ impl<'a, 'p> Checker<'a, 'p> {
             is_read,
             is_address_taken,
             has_alternatives,
-        })
+        });
+        self.mention_local(local, span);
+        local
     }
 
     /// Brings a variable into scope.
@@ -459,12 +467,19 @@ impl<'a, 'p> Checker<'a, 'p> {
 
     fn warn_of_unused_variables(&mut self) {
         for local in self.tree.locals.indices() {
-            let Local { name, role, span, is_read, .. } = self.tree[local];
+            let Local { name, role, span, is_read, has_alternatives, .. } = self.tree[local];
             if !is_read && matches!(role, Role::Let | Role::Var | Role::Binding) && name != names::EMPTY {
                 let name = self.text(name);
                 if !name.starts_with('_') {
                     let warning = Diagnostic::warning(span, format!("the variable `{name}` is never used"));
-                    self.report(warning.help(format!("if that is meant, call it `_{name}`")));
+                    let warning = warning.help(format!("if that is meant, call it `_{name}`"));
+                    self.report(match role {
+                        // The name stands in other places too.
+                        Role::Var => warning,
+                        _ if has_alternatives => warning,
+                        _ if self.shorthands.contains(&span) => warning.fix(format!("{name}: _")),
+                        _ => warning.fix(format!("_{name}")),
+                    });
                 }
             }
         }

@@ -26,6 +26,7 @@ impl Checker<'_, '_> {
         match self.ast[id].kind {
             ExprKind::Name(name) => self.name(Ident { name, span }),
             ExprKind::Member(base, ident) => {
+                self.note_range(base, ident);
                 let base = self.meaning(base);
                 self.member(base, ident, span)
             }
@@ -75,8 +76,12 @@ impl Checker<'_, '_> {
         if let Some(item) = self.program.lookup_in_scope(&self.scope, ident.name) {
             return self.item(item, ident, ident.span);
         }
+        self.note_scope(ident);
         match Builtin::named(self.text(ident.name), self.is_library) {
-            Some(builtin) => Meaning::Builtin(builtin),
+            Some(builtin) => {
+                self.program.mention(ident, Symbol::Builtin, Ty::UNKNOWN);
+                Meaning::Builtin(builtin)
+            }
             None if self.program.modules[self.scope.module].ast.may_have_lost(ident.name) => {
                 Meaning::Value(self.error_node(ident.span))
             }
@@ -86,6 +91,7 @@ impl Checker<'_, '_> {
 
     /// A use of a variable, which every closure between here and its declaration captures.
     pub(super) fn local(&mut self, local: LocalId, span: Span) -> NodeId {
+        self.mention_local(local, span);
         let depth = self.tree[local].depth as usize;
         if depth < self.enclosing.len() {
             for closure in [&mut self.routine].into_iter().chain(self.enclosing[depth + 1..].iter_mut().rev()) {
@@ -99,6 +105,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn item(&mut self, item: Item, ident: Ident, span: Span) -> Meaning {
+        self.program.mention_item(ident, item);
         match item {
             Item::Function(function) => Meaning::Function(function, Ty::UNKNOWN),
             Item::Variant(definition, variant) => Meaning::Variant(self.unknown_instance(definition), variant),
@@ -148,24 +155,25 @@ impl Checker<'_, '_> {
                 .related(declaration, "this is a local of the top-level statements")
                 .help("functions and constants cannot see it: pass it, or make it a `const` or a `static`");
         }
-        let help = match name {
-            names::SELF => Some("a method takes it as its first parameter: `fn name(self)`".to_owned()),
-            _ if self_type.is_some_and(|definition| has_member(&program.definitions[definition])) => {
-                Some(format!("write `self.{text}`"))
-            }
-            _ if let Some(owner) = in_enum => Some(format!("write `{}.{text}`", self.text(owner.item.ident.name))),
-            _ if self.routine.is_constant && text.starts_with(char::is_lowercase) && program.current.is_some() => {
-                Some("an array's length is a constant; a list, `[]T`, has any length".to_owned())
-            }
-            _ => program.missing_import(text).or_else(|| program.qualified_elsewhere(name, module)),
-        };
-        if let Some(help) = help.or_else(|| foreign_name(text).or(program::foreign_type(text)).map(str::to_owned)) {
-            return error.help(help);
-        }
         let inner =
             self.variables.keys().chain(self.scope.inner.iter().map(|entry| &entry.0)).map(|&name| self.text(name));
         let words = ["print", "println", "eprint", "eprintln", "panic", "true", "false", "return", "break", "continue"];
-        error.suggest(text, inner.chain(program.names_in_scope(module)).chain(words))
+        match name {
+            names::SELF => error.help("a method takes it as its first parameter: `fn name(self)`"),
+            _ if self_type.is_some_and(|definition| has_member(&program.definitions[definition])) => {
+                error.write(format!("self.{text}"))
+            }
+            _ if let Some(owner) = in_enum => error.write(format!("{}.{text}", self.text(owner.item.ident.name))),
+            _ if self.routine.is_constant && text.starts_with(char::is_lowercase) && program.current.is_some() => {
+                error.help("an array's length is a constant; a list, `[]T`, has any length")
+            }
+            _ if program::STD_MODULES.contains(&text) => program.advise_import(error, text, module),
+            _ if let Some(path) = program.qualified_elsewhere(name, module) => error.write(path),
+            _ if let Some(help) = foreign_name(text).or(program::foreign_type(text)) => {
+                program::with_advice(error, help)
+            }
+            _ => error.suggest(text, inner.chain(program.names_in_scope(module)).chain(words)),
+        }
     }
 
     /// Where a top-level statement declares `name`, if the code being checked is not among them.
@@ -199,17 +207,25 @@ impl Checker<'_, '_> {
     }
 
     fn type_member(&mut self, ty: Ty, ident: Ident, span: Span) -> Meaning {
+        if self.program.is_at_cursor(ident) {
+            self.program.note_context(Context::Owner { ty, from: self.scope.module });
+        }
         let definition = self.program.types.definition(ty).filter(|_| self.program.is_enum(ty));
-        if let Some(&variant) =
-            definition.and_then(|definition| self.program.definitions[definition].numbers.get(&ident.name))
+        if let Some(definition) = definition
+            && let Some(&variant) = self.program.definitions[definition].numbers.get(&ident.name)
         {
+            self.program.mention_item(ident, Item::Variant(definition, variant));
             return Meaning::Variant(ty, variant);
         }
         if let Some((kind, ty)) = self.type_constant(ty, ident.name) {
+            self.program.mention(ident, Symbol::Builtin, ty);
             return Meaning::Value(self.node(kind, ty, span));
         }
         match self.visible_method(ty, ident) {
-            Some(Item::Function(function)) => return Meaning::Function(function, ty),
+            Some(item @ Item::Function(function)) => {
+                self.program.mention_item(ident, item);
+                return Meaning::Function(function, ty);
+            }
             Some(_) => return Meaning::Value(self.error_node(span)),
             None => {}
         }
@@ -242,7 +258,8 @@ impl Checker<'_, '_> {
         let function =
             Some(&self.program.functions[function]).filter(|function| !self.program.is_library(function.module))?;
         let error = Diagnostic::error(ident.span, format!("the method `{}` is private", self.text(ident.name)));
-        self.report(error.related(function.item.ident.span, "declared here, without `pub`"));
+        let error = error.related(function.item.ident.span, "declared here, without `pub`");
+        self.report(error.fix_at(Span::new(function.item.span.start, 0), "pub "));
         Some(Item::Error)
     }
 

@@ -93,6 +93,9 @@ impl Checker<'_, '_> {
     }
 
     fn name_pattern(&mut self, ident: Ident, ty: Ty, binder: &mut Binder) -> PatternKind {
+        if binder.is_refutable && self.program.is_at_cursor(ident) {
+            self.program.note_context(Context::Pattern(self.scope.clone(), ty));
+        }
         if (binder.is_refutable && !self.variables.contains_key(&ident.name) || ident.name == names::NONE)
             && let Some(item) = self.constant_named(ident.name)
         {
@@ -107,7 +110,8 @@ impl Checker<'_, '_> {
                 ident.span,
                 format!("`{}` here is a new variable, which matches anything", self.text(ident.name)),
             );
-            self.report(error.help(format!("for the variant, write `{}`", self.program.variant_name(ty, variant))));
+            let variant = self.program.variant_name(ty, variant);
+            self.report(error.help(format!("for the variant, write `{variant}`")).fix(variant));
             return PatternKind::Error;
         }
         self.bind(ident, ty, binder)
@@ -142,7 +146,10 @@ impl Checker<'_, '_> {
                 .related(first_span, format!("but `{}` here", self.describe(first_type)));
             self.fail_unless_error(ty, error);
         }
-        self.tree.locals[local].has_alternatives |= shared.is_some();
+        if shared.is_some() {
+            self.tree.locals[local].has_alternatives = true;
+            self.mention_local(local, ident.span);
+        }
         binder.bound.push(local);
         PatternKind::Bind(local)
     }
@@ -207,6 +214,9 @@ impl Checker<'_, '_> {
             return PatternKind::Error;
         }
         if !ty.is_integer() {
+            if self.program.notes.is_some() {
+                self.abandon(low.into_iter().chain(high), span);
+            }
             return self.wrong_pattern("integers", ty, span);
         }
         let mut bound = |id: Option<ExprId>, usual: i128| {
@@ -269,6 +279,11 @@ impl Checker<'_, '_> {
     ) -> PatternKind {
         let span = self.ast[path].span;
         let numbers = self.struct_named(path).and_then(|(named, variant)| match self.program.types.merge(named, ty) {
+            // The fields are still `named`'s to an editor, where only an instance would tell the value's type.
+            _ if ty == Ty::ERROR && self.program.notes.is_some() => {
+                self.number_fields(named, variant, fields, true, path);
+                None
+            }
             Some(_) => Some((variant, self.number_fields(ty, variant, fields, has_rest, path)?)),
             None => {
                 self.wrong_pattern(&format!("`{}`", self.describe(named)), ty, span);
@@ -280,7 +295,10 @@ impl Checker<'_, '_> {
         };
         let types = self.program.field_types(ty, variant);
         let mut patterns: Vec<_> = types.iter().map(|&ty| self.add_pattern(PatternKind::Any, ty, span)).collect();
-        for (&(_, field), number) in fields.iter().zip(numbers) {
+        for (&(ident, field), number) in fields.iter().zip(numbers) {
+            if ident.span == self.ast[field].span {
+                self.shorthands.insert(ident.span);
+            }
             patterns[number as usize] = self.pattern(field, types[number as usize], binder);
         }
         PatternKind::Fields(variant, self.tree.pattern_lists.add(patterns))

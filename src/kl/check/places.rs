@@ -44,7 +44,9 @@ impl Checker<'_, '_> {
     pub(super) fn field(&mut self, base: NodeId, ident: Ident, span: Span) -> NodeId {
         let base = self.see_through_pointer(base);
         let ty = self.ty(base);
+        self.note_receiver(ident, ty);
         if let Some(number) = self.field_number(ty, ident) {
+            self.mention_field(ident, ty, 0, number);
             let field = self.field_type(ty, number);
             return self.node_at(Kind::Field(base, number), field, span, ident.span.start);
         }
@@ -73,7 +75,8 @@ impl Checker<'_, '_> {
             }
             let message = format!("the field `{}` of `{}` is private", self.text(ident.name), self.describe(ty));
             let declaration = self.program.members(id)[number as usize].ident.span;
-            self.report(Diagnostic::error(ident.span, message).related(declaration, "declared here, without `pub`"));
+            let error = Diagnostic::error(ident.span, message).related(declaration, "declared here, without `pub`");
+            self.report(error.fix_at(Span::new(declaration.start, 0), "pub "));
         }
         Some(number)
     }
@@ -91,8 +94,10 @@ impl Checker<'_, '_> {
         let is_sequence =
             ty == Ty::STR || matches!(self.shape(ty), Shape::List | Shape::Array(_)) || self.program.is_table(ty);
         let error = match self.shape(ty) {
-            _ if is_sequence && matches!(name, "len" | "length" | "size" | "count") => error.help("write `.len()`"),
-            _ if is_method => error.help(format!("it is a method, so call it: `.{name}(…)`")),
+            _ if is_sequence && matches!(name, "len" | "length" | "size" | "count") => {
+                error.help("write `.len()`").fix("len()")
+            }
+            _ if is_method => error.help(format!("it is a method, so call it: `.{name}(…)`")).fix(format!("{name}()")),
             Shape::Tuple => error.help("a tuple's fields are `.0`, `.1` and so on"),
             _ if self.program.is_library_type(ty, names::OPTION) || self.program.is_library_type(ty, names::RESULT) => {
                 error.help("take the value out first, with `match`, `if let`, `?` or `.unwrap()`")
@@ -103,7 +108,7 @@ impl Checker<'_, '_> {
                 let fields: Vec<&str> =
                     self.program.members(definition).iter().map(|field| self.text(field.ident.name)).collect();
                 match crate::diagnostic::nearest(name, fields.iter().copied()) {
-                    Some(near) => error.help(format!("did you mean `{near}`?")),
+                    Some(near) => error.did_you_mean(near),
                     None if fields.is_empty() => error,
                     None => error.note(format!("it has {}", listed(&fields))),
                 }
@@ -279,6 +284,7 @@ impl Checker<'_, '_> {
     /// `x = 1` may be meant to declare `x`, so later uses are no further error.
     #[cold]
     fn undeclared_target(&mut self, ident: Ident) -> NodeId {
+        self.note_scope(ident);
         let mut error = self.undefined(ident);
         if error.remarks.is_empty() {
             error = error.help(format!("to declare it, write `var {} = …;`", self.text(ident.name)));
@@ -362,7 +368,8 @@ impl Checker<'_, '_> {
                         })
                     }
                     Role::Let => {
-                        error.related(span, format!("`{name}` is declared with `let`")).help("declare it with `var`")
+                        let error = error.related(span, format!("`{name}` is declared with `let`"));
+                        self.with_var_for_let(error.help("declare it with `var`"), span)
                     }
                     _ => error.related(span, format!("`{name}` is bound here, to a copy")).help(format!(
                         "assign to the original, or make a copy that can change: `var {name} = {name};`"
@@ -376,6 +383,19 @@ impl Checker<'_, '_> {
                 .label("a `str` never changes")
                 .help("`.bytes()` copies it into a `[]u8`, and `.to_str()` goes back"),
             _ => error.label("this is a value, not a variable, field or element"),
+        }
+    }
+
+    /// Offers to change the `let` whose pattern has the name at `declaration`.
+    fn with_var_for_let(&self, error: Diagnostic, declaration: Span) -> Diagnostic {
+        let file = self.program.modules[self.scope.module].file;
+        let before = &file.text()[..file.offset(declaration.start)];
+        let is_letter =
+            |offset: usize| before.get(offset).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let is_word = |&start: &usize| (start == 0 || !is_letter(start - 1)) && !is_letter(start + "let".len());
+        match memchr::memmem::rfind_iter(before, "let").find(is_word) {
+            Some(start) => error.fix_at(Span { start: file.pos(start), end: file.pos(start + "let".len()) }, "var"),
+            None => error,
         }
     }
 

@@ -7,6 +7,8 @@ use crate::kl::syntax::ast::Literal;
 
 /// `(start..end).step(k).rev()` as written.
 pub(super) struct RangeSyntax {
+    /// With its methods.
+    whole: ExprId,
     span: Span,
     start: Option<ExprId>,
     end: Option<ExprId>,
@@ -43,7 +45,7 @@ impl Checker<'_, '_> {
         match self.ast[id].kind {
             ExprKind::Range { start, end, is_inclusive } => {
                 let way = Way { is_inclusive, steps_from_end: false, is_descending: false };
-                Some(RangeSyntax { span: self.ast[id].span, start, end, step: None, way })
+                Some(RangeSyntax { whole: id, span: self.ast[id].span, start, end, step: None, way })
             }
             ExprKind::Parenthesised(inner) => self.range_syntax(inner),
             ExprKind::Call(callee, arguments) => {
@@ -60,13 +62,14 @@ impl Checker<'_, '_> {
                     }
                     _ => return None,
                 }
-                Some(range)
+                Some(RangeSyntax { whole: id, ..range })
             }
             _ => None,
         }
     }
 
     pub(super) fn range(&mut self, range: &RangeSyntax) -> Range {
+        self.mention_range_methods(range.whole);
         let (start, end, ty) = match range.start.zip(range.end) {
             Some((start, end)) => self.bounds(start, end),
             None => {
@@ -136,7 +139,11 @@ impl Checker<'_, '_> {
 
     /// `range.map(f)` is `{ let list = []; for i in range { list.push(f(i)); } list }`, and likewise the other two.
     pub(super) fn range_method(&mut self, range: &RangeSyntax, method: Ident, call: Call) -> NodeId {
-        if !matches!(method.name, names::MAP_ITEMS | names::FILTER | names::TO_LIST) {
+        let makes_list = matches!(method.name, names::MAP_ITEMS | names::FILTER | names::TO_LIST);
+        if makes_list || matches!(method.name, names::REV | names::STEP) {
+            self.program.mention(method, Symbol::Builtin, Ty::UNKNOWN);
+        }
+        if !makes_list {
             return self.no_such_range_method(method, call);
         }
         let (mut range, span, mut statements) = (self.range(range), call.span, Nodes::new());

@@ -86,7 +86,7 @@ impl Emitter<'_> {
 }
 
 /// The root file's `main`, or its top-level statements.
-fn find_main(program: &mut Program) -> Option<InstanceId> {
+pub fn find_main(program: &mut Program) -> Option<InstanceId> {
     let script = program.functions.position(|function| matches!(function.purpose, Purpose::Script));
     let main = match program.modules[Program::ROOT].scope.get(&names::MAIN).map(|declared| declared.item) {
         Some(Item::Function(main)) => main,

@@ -36,6 +36,7 @@ use index_vec::IndexVec;
 use smallvec::SmallVec;
 
 pub use self::emitter::{Emitter, Work};
+pub use self::entry::find_main;
 use self::values::{Memory, Value};
 use super::limits;
 use super::program::{InstanceId, Layout, ModuleId, Program};

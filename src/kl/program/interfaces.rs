@@ -36,6 +36,15 @@ pub struct Bounded {
     pub interfaces: Tys,
 }
 
+/// What stands for a type parameter without bounds, where its function is checked for all arguments at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StandIns {
+    /// [`Ty::WILD`], so that there are no false errors.
+    Wild,
+    /// A type that has the parameter's name and can do nothing. An editor shows the types, and ignores the errors.
+    Named,
+}
+
 /// A function and its type arguments.
 pub type Method = (FunctionId, Tys);
 
@@ -129,15 +138,14 @@ impl Program<'_> {
     }
 
     /// Type arguments that stand for all those that a generic function may be given.
-    pub fn stand_ins(&mut self, function: FunctionId) -> Tys {
+    pub fn stand_ins(&mut self, function: FunctionId, kind: StandIns) -> Tys {
         let (signature, scope) = (self.signature(function), self.function_scope(function));
         let bounds = self.bounds[signature.bounds].to_vec();
         let mut values: Tys = smallvec::smallvec![Ty::WILD; signature.generic_count];
-        for bound in &bounds {
-            if values[bound.parameter] == Ty::WILD {
-                let bounded =
-                    self.bounded.push(Bounded { name: scope.inner[bound.parameter].0, interfaces: Tys::new() });
-                values[bound.parameter] = self.types.intern(Shape::Bounded(bounded), &[]);
+        for (parameter, value) in values.iter_mut().enumerate() {
+            if kind == StandIns::Named || bounds.iter().any(|bound| bound.parameter == parameter) {
+                let bounded = self.bounded.push(Bounded { name: scope.inner[parameter].0, interfaces: Tys::new() });
+                *value = self.types.intern(Shape::Bounded(bounded), &[]);
             }
         }
         for bound in &bounds {
@@ -255,6 +263,9 @@ impl Program<'_> {
         values = solved;
         if !self.meets_bounds(found.bounds, &values) {
             return Err(Lack::Unmet(function));
+        }
+        if let Some(notes) = &mut self.notes {
+            notes.implementations.insert((requirement, function));
         }
         Ok((function, values))
     }

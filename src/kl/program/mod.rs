@@ -13,6 +13,7 @@ mod interfaces;
 mod items;
 mod layout;
 mod modules;
+mod notes;
 mod overloads;
 mod report;
 mod resolve;
@@ -29,11 +30,12 @@ pub use abilities::Ability;
 pub use contents::Contents;
 pub use describe::{counted, listed};
 pub use instances::{Instance, Parameter, Signature};
-pub use interfaces::Bound;
+pub use interfaces::{Bound, StandIns};
 pub use items::{Definition, Function, Global, Item, Owner, Purpose, Surroundings};
 pub use layout::{Layout, Piece, Tag, classes};
-pub use modules::{Module, STD_MODULES};
-pub use resolve::{Scope, foreign_type};
+pub use modules::{Module, STD_MODULES, module_files};
+pub use notes::{Context, Mention, Notes, Symbol};
+pub use resolve::{Scope, foreign_type, with_advice};
 
 use super::pool::{Pool, ids};
 use super::syntax::Tokens;
@@ -71,9 +73,9 @@ pub struct Program<'a> {
     pub modules: IndexVec<ModuleId, Module<'a>>,
     pub functions: IndexVec<FunctionId, Function>,
     pub definitions: IndexVec<DefinitionId, Definition>,
-    interfaces: IndexVec<InterfaceId, interfaces::Interface>,
-    aliases: IndexVec<AliasId, items::Alias>,
-    imports: IndexVec<ImportId, modules::Import>,
+    pub interfaces: IndexVec<InterfaceId, interfaces::Interface>,
+    pub aliases: IndexVec<AliasId, items::Alias>,
+    pub imports: IndexVec<ImportId, modules::Import>,
     bounded: IndexVec<BoundedId, interfaces::Bounded>,
     pub globals: IndexVec<GlobalId, Global>,
     pub instances: IndexVec<InstanceId, Instance>,
@@ -84,6 +86,8 @@ pub struct Program<'a> {
     pub search_directories: &'a [PathBuf],
     /// Instances that were named and may not have been checked yet, the latest last.
     pub unchecked: Vec<InstanceId>,
+    /// Only an editor asks for these. Its files are then read as drafts.
+    pub notes: Option<Box<Notes>>,
 
     /// The instance being checked or lowered.
     pub current: Option<InstanceId>,
@@ -157,6 +161,7 @@ impl<'a> Program<'a> {
             dependencies: Vec::new(),
             search_directories: &[],
             unchecked: Vec::new(),
+            notes: None,
             current: None,
             blame: Span::NONE,
             expression_depth: 0,

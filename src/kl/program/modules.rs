@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{DefinitionId, InstanceId, Item, Lazy, ModuleId, Program};
+use super::{Context, DefinitionId, InstanceId, Item, Lazy, ModuleId, Program};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
 use crate::kl::names;
@@ -50,6 +50,19 @@ const PRELUDE: [(&str, &[&str]); 4] = [
 pub const STD_MODULES: [&str; 13] =
     ["big", "collections", "fs", "io", "json", "math", "net", "os", "process", "random", "regex", "thread", "time"];
 
+/// The files that the module at `relative` may be in, the preferred first: beside `from`, beside `root`, or under `-I`.
+pub fn module_files(relative: &str, from: &Path, root: &Path, directories: &[PathBuf]) -> Vec<PathBuf> {
+    let beside = [from, root].map(|file| file.parent().unwrap_or(Path::new("")));
+    let mut files = Vec::new();
+    for directory in beside.into_iter().chain(directories.iter().map(PathBuf::as_path)) {
+        let file = directory.join(format!("{relative}.kl"));
+        if !files.contains(&file) {
+            files.push(file);
+        }
+    }
+    files
+}
+
 impl<'a> Program<'a> {
     pub const ROOT: ModuleId = ModuleId::from_raw_unchecked(0);
 
@@ -79,7 +92,8 @@ impl<'a> Program<'a> {
             Ok(()) => {
                 let bodies = if file.is_library { Bodies::Skip } else { Bodies::Read };
                 let mut diagnostics = self.tokenise(file, 0..file.text().len(), bodies);
-                let ast = syntax::parse_file(file, &mut self.tokens, &mut diagnostics);
+                let parse = if self.notes.is_some() { syntax::parse_draft } else { syntax::parse_file };
+                let ast = parse(file, &mut self.tokens, &mut diagnostics);
                 self.report_syntax(diagnostics);
                 ast
             }
@@ -157,7 +171,9 @@ impl<'a> Program<'a> {
         let error = Diagnostic::error(span, format!("cannot find the module `{}`", relative.replace('/', ".")))
             .label(format!("there is no file {}", files.join(" or ")));
         Err(match relative.rsplit_once('/') {
-            _ if STD_MODULES.contains(&relative) => error.help(format!("the library's is `import std.{relative};`")),
+            _ if STD_MODULES.contains(&relative) => {
+                error.help(format!("the library's is `import std.{relative};`")).fix(format!("std.{relative}"))
+            }
             Some((module, item))
                 if self.candidate_files(from, module).iter().any(|file| self.sources.disk.has(file)) =>
             {
@@ -167,18 +183,9 @@ impl<'a> Program<'a> {
         })
     }
 
-    /// The files that a module may be in, the preferred first: beside `from`, beside the root, or under `-I`.
     fn candidate_files(&self, from: ModuleId, relative: &str) -> Vec<PathBuf> {
-        let beside = |module: ModuleId| Path::new(&self.modules[module].file.name).parent().unwrap_or(Path::new(""));
-        let given = self.search_directories.iter().map(PathBuf::as_path);
-        let mut files = Vec::new();
-        for directory in [beside(from), beside(Program::ROOT)].into_iter().chain(given) {
-            let file = directory.join(format!("{relative}.kl"));
-            if !files.contains(&file) {
-                files.push(file);
-            }
-        }
-        files
+        let [from, root] = [from, Program::ROOT].map(|module| Path::new(&self.modules[module].file.name));
+        module_files(relative, from, root, self.search_directories)
     }
 
     /// The library's module at `path`, such as `std/io`.
@@ -242,7 +249,7 @@ impl<'a> Program<'a> {
 
     /// What `item` stands for, once any module or item that it imports has been found.
     #[inline]
-    pub(super) fn loaded(&mut self, item: Item) -> Item {
+    pub fn loaded(&mut self, item: Item) -> Item {
         match item {
             Item::LibraryModule(path) => self.loaded_module(path),
             Item::Import(import) => self.imported_item(import),
@@ -275,9 +282,14 @@ impl<'a> Program<'a> {
         own.chain(primitives).chain(prelude).chain(["Some", "None", "Ok", "Err"])
     }
 
-    /// The `import` that would bring `name` into scope as a module.
-    pub fn missing_import(&self, name: &str) -> Option<String> {
-        STD_MODULES.contains(&name).then(|| format!("add `import std.{name};` at the top of the file"))
+    /// Adds to `error` the `import` that would bring the library's module `name` into scope in `from`.
+    pub fn advise_import(&self, error: Diagnostic, name: &str, from: ModuleId) -> Diagnostic {
+        let Module { file, ast, .. } = &self.modules[from];
+        let first_import = ast.items.iter().find(|item| matches!(item.kind, ItemKind::Import(..)));
+        let first_line = if file.text().starts_with(b"#!") { file.line_starts().get(1).copied() } else { None };
+        let place = first_import.map_or(file.pos(first_line.unwrap_or(0) as usize), |import| import.span.start);
+        let import = format!("import std.{name};");
+        error.help(format!("add `{import}` at the top of the file")).fix_at(Span::new(place, 0), import + "\n")
     }
 
     /// Whether code in `from` may use the private items of `module`.
@@ -287,12 +299,19 @@ impl<'a> Program<'a> {
 
     /// What `module.name` means to code in `from`. Reports it if that is nothing.
     pub fn lookup_in(&mut self, module: ModuleId, ident: Ident, from: ModuleId) -> Item {
+        if self.is_at_cursor(ident) {
+            self.note_context(Context::Module { module, from });
+        }
         let Module { scope, path, file, ast } = &self.modules[module];
         let is_inside = self.is_inside(from, module);
         let name = self.names.text(ident.name);
         let qualifier = path.last().map_or(&*file.name, |&last| self.names.text(last));
         let error = match scope.get(&ident.name) {
-            Some(declared) if declared.is_public || is_inside => return self.loaded(declared.item),
+            Some(declared) if declared.is_public || is_inside => {
+                let item = self.loaded(declared.item);
+                self.mention_item(ident, item);
+                return item;
+            }
             Some(declared)
                 if !file.is_library
                     && !matches!(declared.item, Item::Module(_) | Item::LibraryModule(_) | Item::Import(_)) =>

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{AliasId, DefinitionId, GlobalId, Item, ModuleId, Program, counted};
+use super::{AliasId, Context, DefinitionId, GlobalId, Item, ModuleId, Program, STD_MODULES, counted};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
 use crate::kl::check;
@@ -85,7 +85,13 @@ impl Program<'_> {
     }
 
     pub(super) fn type_item(&mut self, path: &[Ident], scope: &Scope) -> Item {
-        let error = match (self.lookup_in_scope(scope, path[0].name), path.get(1)) {
+        let first = self.lookup_in_scope(scope, path[0].name);
+        match first {
+            Some(item) => self.mention_item(path[0], item),
+            None if self.is_at_cursor(path[0]) => self.note_context(Context::Type(scope.clone())),
+            None => {}
+        }
+        let error = match (first, path.get(1)) {
             (Some(Item::Module(module)), Some(&member)) => return self.lookup_in(module, member, scope.module),
             (Some(item @ Item::Error), _) | (Some(item), None) => return item,
             (Some(_), Some(_)) => {
@@ -108,9 +114,14 @@ impl Program<'_> {
         if !self.gives_advice() {
             return error;
         }
-        let help = if is_qualifier { self.missing_import(name) } else { foreign_type(name).map(str::to_owned) };
-        match help.or_else(|| self.qualified_elsewhere(ident.name, scope.module)) {
-            Some(help) => error.help(help),
+        if is_qualifier && STD_MODULES.contains(&name) {
+            return self.advise_import(error, name, scope.module);
+        }
+        if !is_qualifier && let Some(help) = foreign_type(name) {
+            return with_advice(error, help);
+        }
+        match self.qualified_elsewhere(ident.name, scope.module) {
+            Some(path) => error.write(path),
             None if name.len() == 1 && !is_qualifier => {
                 error.help(format!("a type parameter is declared after `fn name`, `struct Name` or `impl`: `<{name}>`"))
             }
@@ -121,13 +132,13 @@ impl Program<'_> {
         }
     }
 
-    /// If a module that `from` imports has `name`, the advice to qualify it.
+    /// If a module that `from` imports has `name`, the path to it.
     pub fn qualified_elsewhere(&self, name: Name, from: ModuleId) -> Option<String> {
         let has_it =
             |item: Item| matches!(item, Item::Module(module) if self.modules[module].scope.contains_key(&name));
         let qualifiers = self.modules[from].scope.iter().filter(|entry| has_it(entry.1.item));
         let qualifier = qualifiers.map(|entry| self.names.text(*entry.0)).min()?;
-        Some(format!("write `{qualifier}.{}`", self.names.text(name)))
+        Some(format!("{qualifier}.{}", self.names.text(name)))
     }
 
     /// The number of type arguments that `item` takes, if it is a type.
@@ -268,6 +279,14 @@ impl Program<'_> {
                 _ => {}
             }
         }
+    }
+}
+
+/// Adds advice from a table such as [`foreign_type`]. If it is just to write another word, an editor can do that.
+pub fn with_advice(error: Diagnostic, help: &str) -> Diagnostic {
+    match help.strip_prefix("write `").and_then(|rest| rest.strip_suffix('`')) {
+        Some(word) if word.chars().all(char::is_alphanumeric) => error.write(word),
+        _ => error.help(help),
     }
 }
 

@@ -12,7 +12,7 @@ mod parser;
 mod token;
 
 pub use lexer::{Bodies, comment_length, tokenise};
-pub use parser::{parse_body, parse_file};
+pub use parser::{parse_body, parse_draft, parse_file};
 pub use token::{KEYWORDS, Token, TokenKind, Tokens};
 
 use crate::diagnostic::Diagnostic;

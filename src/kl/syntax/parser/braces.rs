@@ -37,7 +37,7 @@ impl Parser<'_> {
             .sum()
     }
 
-    /// Reads up to token `end` for its first error and the names that it declares, and keeps nothing else of it.
+    /// Reads up to token `end` for its first error and the names that it declares, and keeps the rest only of a draft.
     #[cold]
     pub(super) fn set_aside(&mut self, end: usize, statements: &mut Vec<ExprId>) {
         let (errors, items, first) = (self.diagnostics.len(), self.ast.items.len(), self.token().span);
@@ -48,6 +48,9 @@ impl Parser<'_> {
         }
         self.tokens[end].kind = next;
         self.last_error = None;
+        if self.is_draft {
+            return statements.append(&mut read);
+        }
 
         self.diagnostics[errors..].sort_by_key(|error| error.span.start);
         // A forgotten `;` does not explain the braces, nor throw the parser off.

@@ -172,9 +172,13 @@ impl Parser<'_> {
             }
             _ if before.kind == Integer => {
                 let error = Diagnostic::error(before.span.to(dot.span), "a float needs a digit after its dot");
-                Err(self.report(error.help(format!("write `{}.0`", self.text(before.span)))))
+                Err(self.report(error.write(format!("{}.0", self.text(before.span)))))
             }
-            _ => Err(self.expected_name("the name of a field or method")),
+            _ => {
+                let error = self.expected_name("the name of a field or method");
+                self.forgive(error)?;
+                Ok(ExprKind::Member(base, Ident { name: names::EMPTY, span: dot.span.after() }))
+            }
         }
     }
 
@@ -223,7 +227,7 @@ impl Parser<'_> {
         }
         let ident = self.ident("the name of a field")?;
         if self.kind() == Equal {
-            self.report(self.error("expected `:`, found `=`").help("a field is given as `name: value`"));
+            self.report(self.error("expected `:`, found `=`").help("a field is given as `name: value`").fix(":"));
             self.advance();
         } else if !self.eat(Colon) {
             return Ok((ident, self.add(ExprKind::Name(ident.name), ident.span)));
@@ -270,7 +274,8 @@ impl Parser<'_> {
                 if token.kind != End {
                     self.at -= 1;
                 }
-                return Err(self.not_an_expression(token.span));
+                let error = self.not_an_expression(token.span);
+                return self.missing_expression(error);
             }
         };
         Ok(self.add(kind, token.span))
@@ -285,13 +290,13 @@ impl Parser<'_> {
                 .note("the statement before it ended at its `}`")
                 .help("to go on with its value, put it in parentheses"),
             Plus => match self.refuse_increment() {
-                Ok(()) => self.error("KL has no unary `+`").help("remove it"),
+                Ok(()) => self.error("KL has no unary `+`").help("remove it").fix(""),
                 Err(reported) => return reported,
             },
             Dot if self.ahead(1).kind == Integer => {
                 let digits = self.ahead(1).span;
                 let error = Diagnostic::error(span.to(digits), "a float needs a digit before its dot");
-                error.help(format!("write `0.{}`", self.text(digits)))
+                error.write(format!("0.{}", self.text(digits)))
             }
             Ampersand => self.error("KL has no `&` for taking a reference").help(
                 "pass the value as it is, write `inout x` to let a function change it, or `new x` to put a copy on the heap",

@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
     fn hole_value(&mut self) -> Parsed<ExprId> {
         let open = self.token().span;
         self.expect(HoleStart)?;
-        if matches!(self.kind(), HoleEnd | Colon) {
+        if matches!(self.kind(), HoleEnd | Colon) && !self.is_draft {
             let error = Diagnostic::error(open.to(self.token().span), "this hole has no value in it");
             return Err(self.report(error.help("write `{x}` for the value of `x`, or `{{}}` for braces")));
         }

@@ -46,20 +46,21 @@ impl Parser<'_> {
     pub(super) fn habit(&self) -> Option<Diagnostic> {
         let (token, previous) = (self.token(), self.previous());
         let explain = |message: &str, help: &str| Some(self.error(message).help(help));
+        let replace = |message: &str, help: &str, text: &str| Some(self.error(message).help(help).fix(text));
         match (token.kind, self.text(token.span)) {
-            (ColonColon, _) => explain("KL has no `::`", "paths use `.`, as in `Map.new()` and `Shape.Circle(r)`"),
-            (Identifier, "and") => explain("`and` is not an operator in KL", "write `&&`"),
-            (Identifier, "or") => explain("`or` is not an operator in KL", "write `||`"),
+            (ColonColon, _) => replace("KL has no `::`", "paths use `.`, as in `Map.new()` and `Shape.Circle(r)`", "."),
+            (Identifier, "and") => replace("`and` is not an operator in KL", "write `&&`", "&&"),
+            (Identifier, "or") => replace("`or` is not an operator in KL", "write `||`", "||"),
             (Arrow, _) if previous.span.end == token.span.start && previous.kind == Identifier => {
-                explain("KL has no `->` for fields", "`.` sees through references")
+                replace("KL has no `->` for fields", "`.` sees through references", ".")
             }
             (Equal, _) if matches!(previous.kind, EqualEqual | BangEqual) => {
                 let operator = self.text(previous.span);
                 let error = Diagnostic::error(previous.span.to(token.span), format!("KL has no `{operator}=`"));
-                Some(error.help(format!("write `{operator}`")))
+                Some(error.write(operator))
             }
             (Equal, _) if !self.allows_struct_literal => {
-                explain("assignment is a statement, not a condition", "write `==` to compare")
+                replace("assignment is a statement, not a condition", "write `==` to compare", "==")
             }
             (Equal, _) if previous.kind != Equal && self.is_in_assignment() => {
                 explain("assignment is a statement, so it has no value", "assign to each place separately")
@@ -70,10 +71,10 @@ impl Parser<'_> {
             (Colon, _) if self.line_ends_here() => {
                 explain("blocks go in braces in KL", "write `{`, and `}` at the end")
             }
-            (Ellipsis, _) => explain("KL has no `...`", "write `..=` for a range that includes its end"),
+            (Ellipsis, _) => replace("KL has no `...`", "write `..=` for a range that includes its end", "..="),
             _ if self.starts_line() || self.at == 0 => None,
             _ if previous.kind == Identifier && self.text(previous.span) == "not" => {
-                Some(Diagnostic::error(previous.span, "`not` is not an operator in KL").help("write `!`"))
+                Some(Diagnostic::error(previous.span, "`not` is not an operator in KL").write("!"))
             }
             (Identifier | Integer | Float | String | Character | True | False, _) if previous.kind == Question => Some(
                 Diagnostic::error(previous.span, "KL has no `?:` operator")
@@ -165,7 +166,7 @@ impl Parser<'_> {
             _ => match crate::diagnostic::nearest(word, super::super::KEYWORDS.iter().map(|keyword| keyword.0)) {
                 Some(keyword) if c_type(word).is_none() && !crate::kl::names::is_primitive(first.name()) => {
                     let error = self.error(format!("`{word}` is not a keyword"));
-                    (error.help(format!("did you mean `{keyword}`?")), matches!(keyword, "let" | "var"))
+                    (error.did_you_mean(keyword), matches!(keyword, "let" | "var"))
                 }
                 _ if matches!(next, Equal | Semicolon | Comma | OpenBracket) => {
                     let error = self.error("a variable starts with `let` or `var`, and its type follows its name");
@@ -210,7 +211,11 @@ impl Parser<'_> {
         }
         let sign = self.text(first.span);
         let error = Diagnostic::error(first.span.to(second.span), format!("KL has no `{sign}{sign}`"));
-        Err(self.report(error.help(format!("write `{sign}= 1`"))))
+        let mut error = error.help(format!("write `{sign}= 1`"));
+        if self.ahead(2).kind == Semicolon {
+            error = error.fix(format!(" {sign}= 1"));
+        }
+        Err(self.report(error))
     }
 
     /// At the `!` of `println!(…)`.

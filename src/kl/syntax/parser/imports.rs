@@ -1,7 +1,7 @@
 //! Imports.
 
 use super::TokenKind::*;
-use super::{Ident, Item, ItemKind, Parsed, Parser, Several};
+use super::{Ident, Item, ItemKind, Parsed, Parser, Reported, Several};
 use crate::kl::pool::Run;
 use crate::source::Span;
 
@@ -20,6 +20,9 @@ impl Parser<'_> {
                 let member = parser.ident("the name of an item")?;
                 Ok((parser.rename(member)?, Some(member)))
             })?;
+            if names.is_empty() {
+                return Err(Reported);
+            }
         } else {
             names.push((self.rename(path[path.len() - 1])?, None));
         }

@@ -266,7 +266,8 @@ impl Parser<'_> {
             Diagnostic::error(ident.span, format!("the {what} `{name}` needs a type"))
                 .help(format!("for example, `{name}: i64`"))
         };
-        Err(self.report(error))
+        let error = self.report(error);
+        self.missing_type(error)
     }
 
     fn members(&mut self, member: fn(&mut Self) -> Parsed<Member>) -> Parsed<Run<Member>> {

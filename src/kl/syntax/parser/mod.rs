@@ -5,6 +5,7 @@
 //! then skips to where the next one should start.
 
 mod braces;
+mod drafts;
 mod expressions;
 mod format;
 mod habits;
@@ -31,6 +32,13 @@ pub fn parse_file(file: &SourceFile, tokens: &mut Tokens, diagnostics: &mut Vec<
         return Ast { is_incomplete: true, ..Ast::default() };
     }
     let mut parser = Parser::new(file, tokens, diagnostics);
+    parser.file();
+    parser.ast
+}
+
+/// Parses a file that someone is still typing, and keeps all that it can of it.
+pub fn parse_draft(file: &SourceFile, tokens: &mut Tokens, diagnostics: &mut Vec<Diagnostic>) -> Ast {
+    let mut parser = Parser { is_draft: true, ..Parser::new(file, tokens, diagnostics) };
     parser.file();
     parser.ast
 }
@@ -68,6 +76,8 @@ struct Parser<'a> {
     outermost_start: usize,
     /// The token at which the last error was found. Each enclosing rule would find another there.
     last_error: Option<usize>,
+    /// See [`drafts`].
+    is_draft: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -86,6 +96,7 @@ impl<'a> Parser<'a> {
             is_balanced: true,
             outermost_start: 0,
             last_error: None,
+            is_draft: false,
         }
     }
 
@@ -191,9 +202,14 @@ impl<'a> Parser<'a> {
         let mut items = Several::new();
         self.with_struct_literals(true, |parser| {
             while !parser.eat(close) {
-                items.push(item(parser)?);
-                if !parser.eat(TokenKind::Comma) && parser.kind() != close {
-                    parser.missing_comma(open, close)?;
+                let mut result = item(parser).map(|item| items.push(item));
+                if result.is_ok() && !parser.eat(TokenKind::Comma) && parser.kind() != close {
+                    result = parser.missing_comma(open, close);
+                }
+                if let Err(error) = result
+                    && !parser.resume_list(error, close)?
+                {
+                    break;
                 }
             }
             Ok(())

@@ -115,12 +115,13 @@ impl Parser<'_> {
         let next_starts = matches!(self.kind(), Let | Var | For | While | Loop | Return | CloseBrace | End);
         let call_follows = self.previous().kind != Identifier && self.kind() == Identifier && self.habit().is_none();
         if !(self.starts_line() || next_starts || call_follows && self.ahead(1).kind == OpenParen) {
-            return Err(self.expected("`;`"));
+            let error = self.expected("`;`");
+            return self.forgive(error);
         }
         let error = Diagnostic::error(self.previous().span.after(), MISSING_SEMICOLON);
         // An error in the next statement is a separate one.
         let last_error = self.last_error;
-        self.report(error.label("add `;` here"));
+        self.report(error.label("add `;` here").fix(";"));
         self.last_error = last_error;
         Ok(())
     }
@@ -130,13 +131,15 @@ impl Parser<'_> {
     pub(super) fn missing_comma(&mut self, open: Token, close: TokenKind) -> Parsed<()> {
         let after = self.previous().span.after();
         if close == CloseBrace && self.kind() == Semicolon {
-            self.report(self.error("expected `,`, found `;`").help("fields and variants are separated by commas"));
+            self.report(
+                self.error("expected `,`, found `;`").help("fields and variants are separated by commas").fix(","),
+            );
             self.advance();
             return Ok(());
         }
         let is_indented = self.starts_line() && self.indentation(self.at) > self.indentation(self.outermost_start);
         if close == CloseBrace && is_indented && matches!(self.kind(), Identifier | Pub) {
-            self.report(Diagnostic::error(after, "missing `,`").label("add `,` here"));
+            self.report(Diagnostic::error(after, "missing `,`").label("add `,` here").fix(","));
             return Ok(());
         }
         if close == CloseBrace && self.kind() == Fn && is_indented {
@@ -161,7 +164,8 @@ impl Parser<'_> {
         let error = self.habit().unwrap_or_else(|| {
             self.mismatch(close.description()).related(open.span, format!("to close this {}", open.kind.description()))
         });
-        Err(self.report(error))
+        let error = self.report(error);
+        self.forgive(error)
     }
 
     /// The block that starts at token `open` has no end. Indentation often shows which brace really lacks a partner.

@@ -13,7 +13,8 @@ impl Parser<'_> {
         let (open, start) = (self.at, self.token().span);
         if !self.eat(OpenBrace) {
             let error = self.habit().unwrap_or_else(|| self.mismatch("`{`").note("a body always has braces"));
-            return Err(self.report(error));
+            let error = self.report(error);
+            return self.missing_expression(error);
         }
         let (mut statements, mut value) = (Several::new(), None);
         self.nested(|parser| {
@@ -23,7 +24,9 @@ impl Parser<'_> {
                     if parser.kind() == End || parser.at_item() && parser.ends_block_early(open) {
                         parser.unclosed_block(open);
                         // The statements may belong to other blocks than they seem to, so they are not checked.
-                        statements = Several::from_slice(&[parser.add(ExprKind::Error, start)]);
+                        if !parser.is_draft {
+                            statements = Several::from_slice(&[parser.add(ExprKind::Error, start)]);
+                        }
                         break;
                     }
                     match parser.statement_or_skip() {
@@ -54,10 +57,13 @@ impl Parser<'_> {
             return None;
         }
         let start = self.at;
-        Some(self.statement().unwrap_or_else(|Reported| {
-            self.skip_statement(start);
-            (self.add(ExprKind::Error, self.tokens[start].span), false)
-        }))
+        match self.statement() {
+            // A draft's statement may be nothing but what is missing.
+            Ok(statement) if self.at > start => return Some(statement),
+            Ok(_) => _ = self.advance(),
+            Err(Reported) => self.skip_statement(start),
+        }
+        Some((self.add(ExprKind::Error, self.tokens[start].span), false))
     }
 
     pub(super) fn skip_statement(&mut self, start: usize) {
@@ -83,7 +89,7 @@ impl Parser<'_> {
             Identifier if self.token().name() == names::DEFER && self.at_defer() => return Ok((self.defer()?, false)),
             _ if self.at_block_like() => return Ok((self.block_like()?, !self.eat(Semicolon))),
             _ if self.at_item() => return Ok((self.misplaced_item(), false)),
-            _ if self.at_foreign_statement() => return Ok((self.foreign_statement()?, false)),
+            _ if self.at_foreign_statement() && !self.is_draft => return Ok((self.foreign_statement()?, false)),
             _ => {}
         }
         let statement = self.assignment()?;
@@ -138,7 +144,7 @@ impl Parser<'_> {
         let (first, start) = (self.at, self.token().span);
         let mut is_mutable = self.advance().kind == Var;
         if self.kind() == Identifier && self.token().name() == names::MUT && self.ahead(1).kind != Equal {
-            self.report(Diagnostic::error(start.to(self.token().span), "KL has no `mut`").help("write `var`"));
+            self.report(Diagnostic::error(start.to(self.token().span), "KL has no `mut`").write("var"));
             self.advance();
             is_mutable = true;
         }
@@ -163,7 +169,7 @@ impl Parser<'_> {
             Semicolon => Diagnostic::error(span, format!("`{}` needs a value to start with", self.text(span)))
                 .help("add `= value`; an `if` or a `match` can choose it"),
             Comma => self.error("a pattern for several values has parentheses").help("write `let (a, b) = (1, 2);`"),
-            ColonEqual => self.error("KL has no `:=`").help("write `=`"),
+            ColonEqual => self.error("KL has no `:=`").write("="),
             Identifier | OpenBracket if ty.is_none() && !self.starts_line() => {
                 self.error("a colon comes before the type").help(format!("write `{}: type = value`", self.text(span)))
             }
@@ -235,7 +241,7 @@ impl Parser<'_> {
         let otherwise = loop {
             branches.push(Branch { condition: self.condition()?, body: self.block()? });
             if self.kind() == Identifier && self.text(self.token().span) == "elif" {
-                self.report(self.error("KL has no `elif`").help("write `else if`"));
+                self.report(self.error("KL has no `elif`").write("else if"));
                 self.advance();
             } else if !self.eat(Else) {
                 break None;
@@ -253,7 +259,7 @@ impl Parser<'_> {
             return self.head();
         }
         let pattern = self.pattern()?;
-        self.expect(Equal)?;
+        self.expect_or_forgive(Equal)?;
         let value = self.head()?;
         if let ExprKind::Binary(BinaryOp::And, _, _, pos) = self.ast[value].kind {
             let error =
@@ -310,7 +316,7 @@ impl Parser<'_> {
             let error = self.error("a pattern for several values has parentheses");
             return Err(self.report(error.help("write `for (i, item) in items.enumerate()`")));
         }
-        self.expect(In)?;
+        self.expect_or_forgive(In)?;
         Ok(ExprKind::For(pattern, self.head()?, self.block()?))
     }
 
@@ -318,13 +324,14 @@ impl Parser<'_> {
     fn match_arms(&mut self) -> Parsed<ExprKind> {
         let subject = self.head()?;
         let open = self.at;
-        self.expect(OpenBrace)?;
+        let has_arms = self.expect_or_forgive(OpenBrace)?;
         let (mut arms, mut is_whole) = (Several::new(), true);
-        while !self.eat(CloseBrace) {
+        while has_arms && !self.eat(CloseBrace) {
             let start = self.at;
             if self.kind() == End || self.at_item() {
                 self.unclosed_block(open);
-                return Ok(ExprKind::Error);
+                is_whole = false;
+                break;
             }
             match self.with_struct_literals(true, Self::arm) {
                 Ok(arm) => arms.push(arm),
@@ -334,7 +341,7 @@ impl Parser<'_> {
                 }
             }
         }
-        Ok(if is_whole { ExprKind::Match(subject, self.ast.arms.add(arms)) } else { ExprKind::Error })
+        Ok(if is_whole || self.is_draft { ExprKind::Match(subject, self.ast.arms.add(arms)) } else { ExprKind::Error })
     }
 
     /// `arm = pattern ("if" expression)? "=>" (block-like ","? | assignment ",")`
@@ -346,7 +353,11 @@ impl Parser<'_> {
         }
         let pattern = self.pattern()?;
         let guard = if self.eat(If) { Some(self.expression()?) } else { None };
-        self.expect(FatArrow)?;
+        if let Err(error) = self.expect(FatArrow) {
+            let body = self.missing_expression(error)?;
+            self.eat(Comma);
+            return Ok(Arm { pattern, guard, body });
+        }
         let body = if self.kind() == OpenBrace { self.block()? } else { self.arm_value()? };
         if !self.eat(Comma) && self.kind() != CloseBrace && !self.ast[body].kind.is_block_like() {
             if self.kind() == Semicolon {
@@ -354,10 +365,13 @@ impl Parser<'_> {
                 self.advance();
             } else if self.starts_line() {
                 self.report(
-                    Diagnostic::error(self.previous().span.after(), "missing `,` after this arm").label("add `,` here"),
+                    Diagnostic::error(self.previous().span.after(), "missing `,` after this arm")
+                        .label("add `,` here")
+                        .fix(","),
                 );
             } else {
-                return Err(self.expected("`,`"));
+                let error = self.expected("`,`");
+                self.forgive(error)?;
             }
         }
         Ok(Arm { pattern, guard, body })

@@ -84,7 +84,10 @@ impl Parser<'_> {
                 let error = parser.error("`inout` is not part of a type").help("it goes before a parameter's name");
                 Err(parser.report(error))
             }
-            _ => Err(parser.expected("a type")),
+            _ => {
+                let error = parser.expected("a type");
+                parser.forgive(error).map(|()| TypeKind::Error)
+            }
         })?;
         Ok(self.ast.types.push(Type { kind, span: self.since(start) }))
     }
@@ -152,7 +155,7 @@ impl Parser<'_> {
             ShiftRight => self.split(Greater),
             GreaterEqual => self.split(Equal),
             ShiftRightEqual => self.split(GreaterEqual),
-            _ => self.expect(Greater)?,
+            _ => _ = self.expect_or_forgive(Greater)?,
         }
         Ok(items)
     }
