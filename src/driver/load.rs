@@ -8,6 +8,7 @@ use super::front::Source;
 use super::system::inputs;
 use super::{Build, Failed, Input, InputKind, Language, Scope};
 use crate::diagnostic::Diagnostic;
+use crate::host;
 use crate::ir::Detail;
 use crate::parallel;
 use crate::source::Span;
@@ -124,9 +125,9 @@ impl<'a> Binaries<'a> {
     fn add(&mut self, input: &'a Input) -> Result<(), Diagnostic> {
         let added = match input.kind {
             InputKind::Shared { is_as_needed, is_searched } => {
-                let unreadable = |cause| format!("cannot read `{}`: {}", input.name, crate::host::describe(&cause));
-                let bytes =
-                    inputs::map(&input.name).map_err(|cause| Diagnostic::error(Span::NONE, unreadable(cause)))?;
+                let unreadable = |cause| format!("cannot read `{}`: {}", input.name, host::describe(&cause));
+                let bytes = host::map_file(input.name.as_ref())
+                    .map_err(|cause| Diagnostic::error(Span::NONE, unreadable(cause)))?;
                 klc_elf::read_shared_library(&input.name, bytes).map(|mut library| {
                     (library.is_as_needed, library.archives_before) = (is_as_needed, self.archives.len());
                     if is_searched {

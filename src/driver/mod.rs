@@ -61,7 +61,11 @@ use crate::library::Library;
 pub static LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 /// What takes its place under `--system`: KL's runtime and the compiler's helpers, without a C library.
+#[cfg(unix)]
 pub static SYSTEM_LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/library.system.rs"));
+/// A browser has no libraries of its own, and is spared the download.
+#[cfg(not(unix))]
+pub static SYSTEM_LIBRARY: Library = Library { bytes: &[], members: &[], exports: &[], imports: &[], files: &[] };
 
 /// The [`LibrarySources`](crate::source::LibrarySources) of [`LIBRARY`].
 pub fn library_file(path: &str) -> Option<&'static [u8]> {

@@ -16,6 +16,10 @@ pub fn identity(_: &Path) -> Option<FileIdentity> {
     None
 }
 
+pub fn map_file(_: &Path) -> io::Result<&'static [u8]> {
+    Err(io::ErrorKind::NotFound.into())
+}
+
 pub fn path_of(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).into_owned().into()
 }

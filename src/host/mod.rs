@@ -12,7 +12,7 @@ mod system;
 
 pub use disk::{Disk, File, FileIdentity, describe};
 // Files.
-pub use system::path_of;
+pub use system::{map_file, path_of};
 // Threads and stacks.
 pub use system::{cores, spawn, with_large_stack};
 // Memory.

@@ -151,13 +151,6 @@ pub fn standard(machine: &Machine, options: &Options) -> Result<Vec<Input>, Diag
     Ok(finder.inputs)
 }
 
-/// The bytes of a shared library. A link looks at few of them, so they are mapped rather than read.
-pub fn map(path: &str) -> std::io::Result<&'static [u8]> {
-    // SAFETY: the mapping is only read, and as in any linker, nothing may change an input while it is being linked.
-    let mapping = unsafe { memmap2::Mmap::map(&File::open(path)?)? };
-    Ok(&Box::leak(Box::new(mapping))[..])
-}
-
 /// The object that has a shared library run its `atexit` handlers when it is unloaded, after its destructors.
 pub fn finisher() -> Object<'static> {
     let mut object = Object { name: "the library".into(), ..Object::default() };
