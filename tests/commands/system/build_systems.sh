@@ -18,8 +18,8 @@ z = meson.get_compiler('c').find_library('z')
 executable('main', 'main.c', link_with: shared_library('first', 'first.c', dependencies: z, version: '1.2.3'))
 END
 export CC="$CC --system"
-cmake -G Ninja -B by_cmake . && ninja -C by_cmake && by_cmake/main
-meson setup by_meson && ninja -C by_meson && by_meson/main
+cmake -G Ninja -B by_cmake .; ninja -C by_cmake; by_cmake/main
+meson setup by_meson; ninja -C by_meson; by_meson/main
 # These are the questions that libtool asks.
 linker=$($CC -print-prog-name=ld)
 $linker -v | grep GNU

@@ -14,4 +14,4 @@ $CC --system -std=c11 -O0 -Werror -c standard.c
 # None of gcc's is read.
 $CC --system -M standard.c > rule
 grep -q /usr/include/stdio.h rule
-! grep -q gcc rule
+test "$(grep -c gcc rule)" = 0

@@ -40,10 +40,10 @@ check() {
         test "$(./main)" = "$1 154 101 64 60 1"
     done
 }
-$CC --system --verify -shared library.c -o libt.so && check 2111
-$CC --system --verify -O0 -fPIC -c library.c && gcc -shared library.o -o libt.so && check 2111
-$CC --system -fPIC -S library.c && gcc -shared library.s -o libt.so && check 2111
-$CC --system -shared -fno-semantic-interposition library.c -o libt.so && check 1111
+$CC --system --verify -shared library.c -o libt.so; check 2111
+$CC --system --verify -O0 -fPIC -c library.c; gcc -shared library.o -o libt.so; check 2111
+$CC --system -fPIC -S library.c; gcc -shared library.s -o libt.so; check 2111
+$CC --system -shared -fno-semantic-interposition library.c -o libt.so; check 1111
 # The same object serves a static program, whose linker rewrites its accesses.
 echo 'int threads(int); int main(void) { return threads(2) != 70; }' > static.c
-$CC static.c library.o && ./static
+$CC static.c library.o; ./static

@@ -53,5 +53,5 @@ $CC --system --verify -shared words.kl -o libwords.so
 test "$(nm -D --defined-only libwords.so | awk '{print $3}' | xargs)" = "recall remember total"
 gcc main.c -L. -lwords -Wl,-rpath,"$PWD" -pthread -o main
 test "$(KLC_GC_STRESS=1 ./main)" = "word 1 1.414,99000,99000,99000,99000,82,word 7 1.414"
-$CC --system -O0 -fPIC -c words.kl && $CC --system -shared words.o -o copy.so
+$CC --system -O0 -fPIC -c words.kl; $CC --system -shared words.o -o copy.so
 test "$(python3 main.py)" = "{449985000} word 1 1.414 word 2 1.414"

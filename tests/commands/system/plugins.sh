@@ -22,5 +22,5 @@ int main(void) {
 }
 END
 $CC --system -shared plugin.c -o plugin.so
-$CC --system -rdynamic main.c -ldl && test "$(./main | xargs)" = "42 destructor handler end"
-$CC --system main.c && test "$(./main)" = refused
+$CC --system -rdynamic main.c -ldl; test "$(./main | xargs)" = "42 destructor handler end"
+$CC --system main.c; test "$(./main)" = refused
