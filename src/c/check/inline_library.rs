@@ -9,6 +9,7 @@ pub enum Short {
     SquareRoot,
     FloatMagnitude,
     IntegerMagnitude,
+    CopySign,
 }
 
 impl Short {
@@ -17,6 +18,7 @@ impl Short {
             b"sqrt" | b"sqrtf" | b"sqrtl" => Some(Short::SquareRoot),
             b"fabs" | b"fabsf" | b"fabsl" => Some(Short::FloatMagnitude),
             b"abs" | b"labs" | b"llabs" => Some(Short::IntegerMagnitude),
+            b"copysign" | b"copysignf" => Some(Short::CopySign),
             _ => None,
         }
     }
@@ -32,13 +34,18 @@ impl Checker<'_> {
         ty: Ty,
         span: Span,
     ) -> Option<ExprId> {
-        let &[argument] = arguments else { return None };
-        let number =
-            self.types.arithmetic(ty).filter(|&number| self.types.arithmetic(self.ty(argument)) == Some(number))?;
+        let number = self.types.arithmetic(ty)?;
+        if arguments.iter().any(|&argument| self.types.arithmetic(self.ty(argument)) != Some(number)) {
+            return None;
+        }
         // An initialiser works out the call itself.
         if number.is_float() == (short == Short::IntegerMagnitude) || self.is_in_static_initialiser {
             return None;
         }
+        if short == Short::CopySign {
+            return self.copy_sign(arguments.try_into().ok()?, number, span);
+        }
+        let &[argument] = arguments else { return None };
         if short == Short::FloatMagnitude {
             return Some(self.quad(Op::FloatAbs, &[argument], ty, span));
         }
@@ -58,5 +65,20 @@ impl Checker<'_> {
             self.conditional(span, is_negative, Some(call), root)
         };
         Some(self.after(steps, result))
+    }
+
+    /// The bits of the first argument, but for the sign bit, which is the second's.
+    fn copy_sign(&mut self, arguments: [ExprId; 2], float: Arithmetic, span: Span) -> Option<ExprId> {
+        let (integer, sign_bit) = match float {
+            Arithmetic::Float => (Ty::INT, i32::MIN.into()),
+            Arithmetic::Double => (Ty::LONG, i64::MIN),
+            _ => return None,
+        };
+        let [magnitude, sign] = [(arguments[0], !sign_bit), (arguments[1], sign_bit)].map(|(argument, mask)| {
+            let (bits, mask) = (self.quad(Op::Bitcast, &[argument], integer, span), self.int(mask, integer, span));
+            self.binary(BinaryOp::And, span, bits, mask)
+        });
+        let bits = self.binary(BinaryOp::Or, span, magnitude, sign);
+        Some(self.quad(Op::Bitcast, &[bits], Ty::of(float), span))
     }
 }

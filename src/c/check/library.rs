@@ -156,7 +156,9 @@ impl Checker<'_> {
             let name = self.input.intern("_Float128");
             let ty = self.types.define_float128(name);
             let id = self.declared.push(Declared { ty, value: 0, span: Span::NONE });
-            self.scopes.bind(Space::Ordinary, name, Meaning::Typedef(id));
+            for name in [name, self.input.intern("__float128")] {
+                self.scopes.bind(Space::Ordinary, name, Meaning::Typedef(id));
+            }
         }
     }
 

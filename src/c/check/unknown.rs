@@ -32,8 +32,7 @@ const KEYWORDS: &str = "return while switch break continue sizeof struct union t
 const MAX_ADVISED: usize = 50;
 
 /// Types that other compilers have.
-const UNSUPPORTED_TYPES: [&str; 8] =
-    ["_Float16", "_Float128", "__float128", "__fp16", "__bf16", "_Decimal32", "_Decimal64", "_Decimal128"];
+const UNSUPPORTED_TYPES: [&str; 6] = ["_Float16", "__fp16", "__bf16", "_Decimal32", "_Decimal64", "_Decimal128"];
 
 impl Checker<'_> {
     pub(super) fn undeclared(&mut self, name: Name, span: Span, is_called: bool) {
@@ -84,6 +83,8 @@ impl Checker<'_> {
         let text = self.text(name).to_owned();
         if CPP_DECLARERS.contains(&text.as_str()) {
             self.refuse_cpp(span, &format!("`{text}`"));
+        } else if text == "_Float128" || text == "__float128" {
+            self.error(span, format!("the type `{text}` is only supported with `--system`"));
         } else if UNSUPPORTED_TYPES.contains(&text.as_str()) {
             self.error(span, format!("the type `{text}` is not supported"));
         } else {

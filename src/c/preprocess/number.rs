@@ -163,7 +163,7 @@ fn floating(text: &[u8], mut rest: &[u8], radix: u32) -> Result<Number, String> 
         b"f" | b"f32" if radix == 10 => number.parse().ok().map(Number::Float),
         b"f" | b"f32" => bits::<Single>(&number).map(|bits| Number::Float(f32::from_bits(bits as u32))),
         b"l" | b"w" | b"f64x" => bits::<X87DoubleExtended>(&number).map(Number::LongDouble),
-        b"f128" => bits::<rustc_apfloat::ieee::Quad>(&number).map(Number::Float128),
+        b"f128" | b"q" => bits::<rustc_apfloat::ieee::Quad>(&number).map(Number::Float128),
         _ => return Err(bad_suffix(rest)),
     };
     value.ok_or_else(|| "has no digits".to_owned())

@@ -20,6 +20,8 @@ pub enum Builtin {
     Search,
     /// Computes a number, and may set `errno`.
     Mathematics,
+    /// Computes a number that does not depend on the rounding mode, and never fails.
+    Exact,
     /// Gives the address of something of the running thread's, which is the same each time.
     ThreadAddress,
 }
@@ -44,6 +46,7 @@ impl Builtin {
             _ => match name.strip_suffix('f').unwrap_or(name) {
                 "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh" | "exp"
                 | "exp2" | "log" | "log2" | "log10" | "pow" | "cbrt" | "hypot" | "fmod" => Builtin::Mathematics,
+                "floor" | "ceil" | "trunc" | "round" | "fmin" | "fmax" => Builtin::Exact,
                 _ => return None,
             },
         })
@@ -51,7 +54,10 @@ impl Builtin {
 
     /// Whether the name says more to the optimiser than the quads would.
     pub fn hides_body(self) -> bool {
-        !matches!(self, Builtin::Comparison | Builtin::Search | Builtin::Malloc | Builtin::ThreadAddress)
+        !matches!(
+            self,
+            Builtin::Comparison | Builtin::Search | Builtin::Malloc | Builtin::Exact | Builtin::ThreadAddress
+        )
     }
 
     /// Whether it keeps no pointer that it is passed, and returns none.
@@ -66,7 +72,7 @@ impl Builtin {
             Builtin::Memcmp | Builtin::Strlen | Builtin::Strcmp | Builtin::Comparison | Builtin::Search => reading,
             Builtin::Malloc | Builtin::Calloc | Builtin::Free => Effects::OF_ALLOCATOR,
             Builtin::Mathematics => Effects { writes: Footprint::FOREIGN, ..Effects::NONE },
-            Builtin::ThreadAddress => Effects::NONE,
+            Builtin::Exact | Builtin::ThreadAddress => Effects::NONE,
         }
     }
 }
