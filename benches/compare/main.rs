@@ -36,6 +36,8 @@ enum Group {
     Real,
     /// Codecs, solvers and others from crates.io that klc is not tuned to
     Unseen,
+    /// The classic, mixed and real programs with --system, as programs and as shared libraries
+    System,
     /// The C library against glibc
     Libc,
     /// KL's library against Rust's and Go's
@@ -93,6 +95,7 @@ fn main() -> ExitCode {
             Group::Mixed => runs::c_programs(&mut bench, "mixed"),
             Group::Real => runs::real_programs(&mut bench),
             Group::Unseen => runs::unseen_programs(&mut bench),
+            Group::System => runs::system_programs(&mut bench),
             Group::Idioms => runs::cases(&mut bench, "idioms", &[Tool::Gcc, Tool::Klc, Tool::Clang]),
             Group::Libc => runs::cases(&mut bench, "libc", &[Tool::Gcc, Tool::Klc]),
             Group::Library => runs::kl_library(&mut bench),

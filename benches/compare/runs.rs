@@ -138,6 +138,46 @@ pub fn unseen_programs(bench: &mut Bench) {
     table.summarise();
 }
 
+/// With `--system` klc has the same C library as gcc, and the same two kinds of position-independent code.
+pub fn system_programs(bench: &mut Bench) {
+    let title =
+        "With --system: CPU time over that of gcc -O2, for a program and for the same code in a shared library.";
+    let mut table = Table::new(title, ["gcc -O2", "klc", "gcc -shared", "klc -shared"]);
+    let mut programs = Vec::new();
+    for (name, source) in ["classic", "mixed"].iter().flat_map(|it| files(&format!("benches/programs/{it}"), "c")) {
+        programs.push((name, c_arguments(&source).to_vec(), Trial::beside(&source)));
+    }
+    for program in REAL_PROGRAMS.iter().filter(|program| bench.wants(program.name)) {
+        let expected = Some(program.expected_output().into_bytes());
+        let trial = Trial { arguments: program.run_arguments(), input: None, expected };
+        programs.push((program.name.to_owned(), program.build_arguments(), trial));
+    }
+    for (name, arguments, trial) in programs {
+        if bench.wants(&name) {
+            let mut row = Vec::new();
+            for is_shared in [false, true] {
+                let builds =
+                    [Tool::Gcc, Tool::Klc].map(|tool| dynamic_build(bench, tool, &name, &arguments, is_shared));
+                row.extend(cells(&builds, &trial.run(bench, &builds)).into_iter().take(2));
+            }
+            table.row(&name, row);
+        }
+    }
+    table.summarise();
+}
+
+/// If `is_shared`, all of the program is in a library, even `main`, and the executable only starts it.
+fn dynamic_build(bench: &mut Bench, tool: Tool, name: &str, arguments: &[OsString], is_shared: bool) -> Option<Built> {
+    let mut arguments = arguments.to_vec();
+    arguments.extend((tool == Tool::Klc).then(|| "--system".into()));
+    if !is_shared {
+        return bench.build(tool, &format!("system-{name}"), &arguments);
+    }
+    arguments.extend(["-shared".into(), "-fPIC".into()]);
+    let library = bench.build(tool, &format!("shared-{name}"), &arguments)?;
+    bench.build(Tool::Gcc, &format!("starter-{name}-{tool:?}"), &[library.executable.into()])
+}
+
 /// Each program in the directory lists its cases, and runs the one that it is given.
 pub fn cases(bench: &mut Bench, directory: &str, tools: &[Tool]) {
     for (area, source) in files(&format!("benches/programs/{directory}"), "c") {
