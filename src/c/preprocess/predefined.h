@@ -16,7 +16,7 @@
 #define __GNUC__ 9
 #define __GNUC_MINOR__ 5
 #define __GNUC_PATCHLEVEL__ 0
-#define __VERSION__ "klc"
+#define __VERSION__ "9.5.0 (klc)"
 #define __GCC_IEC_559 2
 #define __GCC_IEC_559_COMPLEX 2
 #define __HAVE_SPECULATION_SAFE_VALUE 1

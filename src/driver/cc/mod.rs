@@ -216,9 +216,10 @@ impl Parser {
                 self.unread.remove(1);
             }
         } else if let Some(list) = word.strip_prefix("-Wa,") {
-            list.split(',').try_for_each(assembler_option)?;
+            list.split(',').try_for_each(|word| self.assembler_word(word))?;
         } else if word == "-Xassembler" {
-            assembler_option(&self.next_text(word)?)?;
+            let word = self.next_text(word)?;
+            self.assembler_word(&word)?;
         } else if let Some(list) = word.strip_prefix("-Wl,") {
             list.split(',').try_for_each(|word| self.linker_word(word))?;
         } else if word == "-Xlinker" {
@@ -235,6 +236,14 @@ impl Parser {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    fn assembler_word(&mut self, word: &str) -> Result<(), String> {
+        if is_among(word, "-v --version -version") {
+            self.cc.query = Some(Query::AssemblerVersion);
+            return Ok(());
+        }
+        assembler_option(word)
     }
 
     fn other_option(&mut self, word: &str) -> Result<(), String> {

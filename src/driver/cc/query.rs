@@ -9,6 +9,8 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MACHINE: &str = "x86_64-linux-gnu";
 /// The version of gcc that `__GNUC__` and its like claim.
 const GCC_VERSION: &str = "9.5.0";
+/// Builds such as OpenSSL's choose instructions by this number. It stands for AVX2, BMI and ADX, but not AVX-512.
+const GAS_VERSION: &str = "2.24";
 
 /// Meson takes a compiler for one of gcc's kind if it names the Foundation, and libtool looks for `GNU`.
 pub fn version() -> String {
@@ -21,6 +23,7 @@ pub fn version() -> String {
 pub enum Query {
     Fixed(&'static str),
     Version,
+    AssemblerVersion,
     LinkerVersion,
     SearchDirectories,
     Program(String),
@@ -54,6 +57,9 @@ impl Query {
         let line = match self {
             Query::Fixed(text) => (*text).to_owned(),
             Query::Version => return version(),
+            Query::AssemblerVersion => {
+                format!("klc's assembler {VERSION} (compatible with GNU assembler version {GAS_VERSION})")
+            }
             // libtool looks for the second and third lines, and would take ` 0.` for a GNU ld too old for version scripts.
             Query::LinkerVersion if system.is_some() => format!(
                 "klc's linker v{VERSION} (compatible with GNU linkers)\nklc: supported targets: elf64-x86-64\n\

@@ -1,4 +1,4 @@
-# Its scripts leave out the code for AVX and later unless the assembler claims to be GNU's.
+# Its scripts ask the assembler for its version, and from klc's answer they use AVX2 and ADX but not AVX-512.
 passed='\.t \.+ ok$'
 failed='^([0-9]+-test_[^ ]+) +\(Wstat'
 
