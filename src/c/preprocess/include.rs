@@ -349,6 +349,7 @@ impl<'a> Preprocessor<'a> {
         file.outer_conditionals = self.conditionals.len();
         let outer = (std::mem::replace(&mut self.file, file), std::mem::replace(&mut self.lexer, lexer));
         self.includes.suspended.push(outer);
+        self.note_warnings_from(self.file.source.pos(0));
         self.print_line_marker(1, Transition::Enter);
         self.print_comments();
     }

@@ -53,7 +53,7 @@ impl Preprocessor<'_> {
         self.includes.first_included_at(file).map_or(self.options.warnings, |outer| self.warnings_at(outer))
     }
 
-    /// What a header's pragmas leave in force holds on after it.
+    /// What pragmas leave in force holds on into a header, each time that it is included, and out of it.
     pub(super) fn note_warnings_from(&mut self, pos: Pos) {
         if !self.warnings.changes.is_empty() {
             self.warnings.changes.insert(pos, self.warnings.current);
