@@ -208,6 +208,8 @@ impl Attribute {
             "alias" => return Some(Attribute::Alias),
             "target" => return Some(Attribute::Target),
             "section" => return Some(Attribute::Section),
+            // The machine's headers put these on nearly every function, too often for a search of the lists.
+            "nothrow" | "leaf" | "nonnull" | "access" | "alloc_size" => return Some(Attribute::Hint),
             _ if UNSUPPORTED.split(' ').any(|known| known == name) => return Some(Attribute::Unsupported),
             _ => return HINTS.split(' ').any(|known| known == name).then_some(Attribute::Hint),
         }))
@@ -221,8 +223,8 @@ const UNSUPPORTED: &str = "\
 /// These promise something, steer gcc's passes or its warnings, turn off what klc never does, or choose among
 /// conventions that are one on x86-64.
 const HINTS: &str = "\
-    fallthrough nothrow leaf nonnull nonnull_if_nonzero hot returns_nonnull alloc_size alloc_align assume \
-    assume_aligned access artificial flatten format_arg sentinel nonstring noclone no_icf designated_init \
+    fallthrough nonnull_if_nonzero hot returns_nonnull alloc_align assume \
+    assume_aligned artificial flatten format_arg sentinel nonstring noclone no_icf designated_init \
     target_clones no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address \
     no_address_safety_analysis no_sanitize_thread no_sanitize_undefined no_sanitize_coverage no_split_stack \
     no_stack_limit no_reorder noplt nocf_check cf_check indirect_return nodirect_extern_access simd sysv_abi cdecl \
