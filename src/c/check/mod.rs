@@ -82,6 +82,8 @@ pub struct Checker<'a> {
     pub lengths: Vec<ExprId>,
     /// Whether compound literals are static objects here.
     pub is_in_static_initialiser: bool,
+    /// Whether this is the arm of an `if` that a constant rules out, which may be meant for another machine.
+    pub is_ruled_out: bool,
     /// Set while the parser abandons a construct, whose pieces then mean nothing.
     pub is_muted: bool,
     /// Whether this statement has an undeclared name, which may be a type and so the cause of a syntax error.
@@ -115,6 +117,7 @@ impl<'a> Checker<'a> {
             function: function::State::default(),
             lengths: Vec::new(),
             is_in_static_initialiser: false,
+            is_ruled_out: false,
             is_muted: false,
             saw_unknown_name: false,
             late_warnings: Vec::new(),

@@ -191,6 +191,7 @@ impl Checker<'_> {
             && matches!(self.tree[array].kind, ExprKind::Local(_) | ExprKind::Global(_))
             && let Length::Fixed(length @ 1..) = self.types.length(self.ty(array))
             && position as u64 > length
+            && !self.is_ruled_out
             && self.is_written(self.tree[index].pos)
             && self.is_written(self.tree[array].pos)
         {

@@ -165,11 +165,15 @@ impl Parser<'_> {
     fn if_statement(&mut self, chain: &mut Chain) {
         let scope = self.check.enter_block();
         let mut outer: Option<StmtId> = None;
+        let was_ruled_out = self.check.is_ruled_out;
         loop {
             let keyword = self.advance();
             let condition = self.condition();
             self.warn_if_empty_body();
+            let (is_ruled_out, truth) = (self.check.is_ruled_out, self.check.tree.as_int(condition).map(|it| it != 0));
+            self.check.is_ruled_out = is_ruled_out || truth == Some(false);
             let then = self.body();
+            self.check.is_ruled_out = is_ruled_out || truth == Some(true);
             let has_else = self.eat(TokenKind::Else);
             let goes_on = has_else && self.at(TokenKind::If);
             let otherwise = if has_else && !goes_on { self.body() } else { None };
@@ -188,6 +192,7 @@ impl Parser<'_> {
                 break;
             }
         }
+        self.check.is_ruled_out = was_ruled_out;
         self.check.leave_block(scope, self.previous);
     }
 
