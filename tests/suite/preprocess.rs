@@ -124,7 +124,10 @@ fn lines_and_files() {
     );
     let own = printed.split_once("# 2 \"a.c\" 2\n").unwrap().1;
     assert_eq!(own, "\n  a &&\nb\n#pragma pack(1)\n#pragma x \"y\"\n# 50 \"a.c\"\nc\n");
-    assert!(printed.starts_with("# 1 \"a.c\"\n") && printed.contains("# 1 \"<iso646.h>\" 1 3\n"), "{printed}");
+    assert!(
+        printed.starts_with("# 1 \"a.c\"\n") && printed.contains("# 1 \"<built-in> <iso646.h>\" 1 3\n"),
+        "{printed}"
+    );
     let macros = print(
         "#define f( a , b ) a  /**/ + b\n#define gone\n#undef gone\n#define E",
         Style { only_macros: true, ..Style::default() },

@@ -177,8 +177,14 @@ impl Preprocessor<'_> {
                 Transition::Return => " 2",
             };
             let system = if self.file.is_system { " 3" } else { "" };
-            writeln!(printer.text, "# {line} {}{transition}{system}", quote(self.file.name()))
-                .expect("memory takes any text");
+            // Scripts that make dependencies of the markers, such as Perl's, skip only lines with gcc's own word.
+            let name = match self.file.name() {
+                header if self.file.source.is_library && header.ends_with(".h>") => {
+                    quote(&format!("<built-in> {header}"))
+                }
+                name => quote(name),
+            };
+            writeln!(printer.text, "# {line} {name}{transition}{system}").expect("memory takes any text");
         }
     }
 
