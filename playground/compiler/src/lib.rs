@@ -86,9 +86,19 @@ fn fulfil(request: &Request, build: &mut Build) -> Result<(), Failed> {
             build.diagnostics.retain(|warning| warning.span != Span::NONE);
         }
         Goal::Link => browser::send(Channel::Product, &build.executable(inputs)?),
-        Goal::Start => run::start(build.whole_program(inputs)?, &request.files[0].name),
+        Goal::Start => {
+            refuse_assembly(&inputs).map_err(|error| build.fail(error))?;
+            run::start(build.whole_program(inputs)?, &request.files[0].name);
+        }
     }
     Ok(())
+}
+
+fn refuse_assembly(inputs: &[Input]) -> Result<(), Diagnostic> {
+    let is_assembly = |input: &&Input| matches!(input.kind, InputKind::Source(language) if language.is_assembly());
+    let Some(Input { name, .. }) = inputs.iter().find(is_assembly) else { return Ok(()) };
+    let error = Diagnostic::error(Span::NONE, format!("`{name}` is assembly, and the playground runs only quads"));
+    Err(error.help("download the program to run it on Linux"))
 }
 
 /// The files that a command line would name: all but headers, and the modules of a KL program.

@@ -55,7 +55,7 @@ fn status_after(stop: Stop) -> Status {
         Stop::Signal(signal) => {
             explain_signal(signal).unwrap_or_else(|| format!("the program was killed by signal {signal}"))
         }
-        Stop::Undefined(name) if name == "main" => "the program has no `main` function".into(),
+        Stop::Undefined(name) if name == "main" || name == "_start" => "the program has no `main` function".into(),
         Stop::Undefined(name) => format!("undefined symbol `{name}`"),
         Stop::Unsupported(what) => format!("the playground cannot run {what}; download the program to run it on Linux"),
         Stop::OutOfFuel => unreachable!("it was given no limit"),

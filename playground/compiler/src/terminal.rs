@@ -12,22 +12,34 @@ const WRITE: u64 = 1;
 const OPEN: u64 = 2;
 const CLOSE: u64 = 3;
 const STAT: u64 = 4;
+const FSTAT: u64 = 5;
 const LSTAT: u64 = 6;
 const LSEEK: u64 = 8;
 const IOCTL: u64 = 16;
 const ACCESS: u64 = 21;
+const PIPE: u64 = 22;
 const SCHED_YIELD: u64 = 24;
 const NANOSLEEP: u64 = 35;
 const GETPID: u64 = 39;
 const SOCKET: u64 = 41;
 const CLONE: u64 = 56;
 const EXECVE: u64 = 59;
+const CHDIR: u64 = 80;
+const RENAME: u64 = 82;
+const MKDIR: u64 = 83;
+const RMDIR: u64 = 84;
+const UNLINK: u64 = 87;
+const READLINK: u64 = 89;
 const GETRLIMIT: u64 = 97;
 const SYSINFO: u64 = 99;
 const GETTID: u64 = 186;
+const SCHED_GETAFFINITY: u64 = 204;
 const CLOCK_GETTIME: u64 = 228;
+const CLOCK_NANOSLEEP: u64 = 230;
 const OPENAT: u64 = 257;
 const NEWFSTATAT: u64 = 262;
+const UNLINKAT: u64 = 263;
+const PIPE2: u64 = 293;
 const GETRANDOM: u64 = 318;
 
 const ENOENT: i64 = -2;
@@ -40,6 +52,7 @@ const ENOSYS: i64 = -38;
 const TCGETS: u64 = 0x5401;
 const O_CREAT: u64 = 0o100;
 const CLOCK_REALTIME: u64 = 0;
+const TIMER_ABSTIME: u64 = 1;
 
 const PROCESS_ID: i64 = 1000;
 /// The most that one call moves, which is the kernel's right to decide.
@@ -60,22 +73,26 @@ impl System for Terminal {
             (WRITE, 2) => write(Channel::Errors, b, c, memory),
             // Output to a terminal appears line by line.
             (IOCTL, 0..=2) => Ok(if b == TCGETS { 0 } else { ENOTTY }),
+            (FSTAT, 0..=2) => describe_terminal(b, memory),
             (LSEEK, 0..=2) => Ok(ESPIPE),
             (CLOSE, 0..=2) | (SCHED_YIELD, _) => Ok(0),
-            (READ | WRITE | IOCTL | LSEEK | CLOSE, _) => Ok(EBADF),
+            (READ | WRITE | IOCTL | FSTAT | LSEEK | CLOSE, _) => Ok(EBADF),
 
             (OPEN, _) if b & O_CREAT != 0 => refuse("a program that writes files"),
             (OPENAT, _) if c & O_CREAT != 0 => refuse("a program that writes files"),
-            (OPEN | OPENAT | STAT | LSTAT | NEWFSTATAT | ACCESS, _) => Ok(ENOENT),
-            (CLONE..=EXECVE, _) => refuse("a program that starts threads or processes"),
+            (MKDIR, _) => refuse("a program that writes files"),
+            (OPEN | OPENAT | STAT | LSTAT | NEWFSTATAT | ACCESS | READLINK, _) => Ok(ENOENT),
+            (CHDIR | RENAME | RMDIR | UNLINK | UNLINKAT, _) => Ok(ENOENT),
+            (CLONE..=EXECVE | PIPE | PIPE2, _) => refuse("a program that starts threads or processes"),
             (SOCKET, _) => refuse("a program that uses the network"),
 
             (CLOCK_GETTIME, _) => self.read_clock(a, b, memory),
             (NANOSLEEP, _) => self.sleep(a, memory),
+            (CLOCK_NANOSLEEP, _) if b & TIMER_ABSTIME == 0 => self.sleep(c, memory),
             (GETRANDOM, _) => randomise(a, b, memory),
             (GETPID | GETTID, _) => Ok(PROCESS_ID),
             // The libraries ask these of their own accord, and manage without an answer.
-            (SYSINFO | GETRLIMIT, _) => Ok(ENOSYS),
+            (SYSINFO | GETRLIMIT | SCHED_GETAFFINITY, _) => Ok(ENOSYS),
             _ => refuse(&format!("system call {number}")),
         }
     }
@@ -106,6 +123,14 @@ impl Terminal {
         self.wakes = None;
         Ok(0)
     }
+}
+
+/// A `struct stat` that says no more than that the file is a character device.
+fn describe_terminal(address: u64, memory: &mut Memory) -> Result<i64, Stop> {
+    const MODE_OFFSET: u64 = 24;
+    memory.write(address, &[0; 144])?;
+    memory.write(address + MODE_OFFSET, &0o020620_u32.to_le_bytes())?;
+    Ok(0)
 }
 
 fn read(address: u64, room: u64, memory: &mut Memory) -> Result<i64, Stop> {

@@ -15,6 +15,7 @@ const MUNMAP: u64 = 11;
 const BRK: u64 = 12;
 const SIGACTION: u64 = 13;
 const SIGPROCMASK: u64 = 14;
+const WRITEV: u64 = 20;
 const MREMAP: u64 = 25;
 const MADVISE: u64 = 28;
 const GETPID: u64 = 39;
@@ -35,6 +36,8 @@ const MAP_FIXED: u64 = 0x10;
 const MAP_ANONYMOUS: u64 = 0x20;
 const MAP_FIXED_NOREPLACE: u64 = 0x10_0000;
 const MADV_DONTNEED: u64 = 4;
+/// `IOV_MAX`
+const MAX_PARTS: u64 = 1024;
 const SIG_IGN: u64 = 1;
 const SA_ONSTACK: u64 = 0x0800_0000;
 const SA_NODEFER: u64 = 0x4000_0000;
@@ -107,6 +110,7 @@ impl Machine<'_> {
             MADVISE if c == MADV_DONTNEED => pages(a, b).into_iter().for_each(|range| self.memory.clear(range)),
             MADVISE | MPROTECT => {}
             SIGALTSTACK if a == 0 => {}
+            WRITEV => return self.write_parts(a, b, c),
             MREMAP | BRK => return Ok(ENOMEM),
             SIGACTION if !(1..=64).contains(&a) || b != 0 && UNCATCHABLE.contains(&a) => return Ok(EINVAL),
             SIGACTION => self.change_action(a as usize - 1, b, c)?,
@@ -124,6 +128,26 @@ impl Machine<'_> {
             _ => return self.system.call(number, arguments, &mut self.memory),
         }
         Ok(0)
+    }
+
+    /// `writev`, as a `write` of each part. It ends at the first that falls short.
+    fn write_parts(&mut self, file: u64, parts: u64, count: u64) -> Result<i64, Stop> {
+        if count > MAX_PARTS {
+            return Ok(EINVAL);
+        }
+        let mut total = 0;
+        for part in (0..count).map(|number| parts.wrapping_add(16 * number)) {
+            let (start, length) = (self.memory.word(part)?, self.memory.word(part + 8)?);
+            let written = self.system.call(WRITE, [file, start, length, 0, 0, 0], &mut self.memory)?;
+            if written < 0 {
+                return Ok(if total == 0 { written } else { total });
+            }
+            total += written;
+            if written as u64 != length {
+                break;
+            }
+        }
+        Ok(total)
     }
 
     fn map(&mut self, address: u64, length: u64, flags: u64) -> i64 {

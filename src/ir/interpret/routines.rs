@@ -27,6 +27,8 @@ impl Machine<'_> {
             }
             "__klc_resume" => self.resume(a).map(|()| b)?,
             "__klc_call_with_registers" => return self.call_with_temps_on_stack(a),
+            "__klc_clone" | "__klc_vfork" => return Err(Stop::Unsupported("threads or spawned processes".into())),
+            "getcontext" | "setcontext" | "swapcontext" => return Err(Stop::Unsupported(format!("`{name}`"))),
             _ if name.ends_with("_mxcsr") || name.contains("_x87_") => {
                 return Err(Stop::Unsupported("the floating-point environment".into()));
             }
