@@ -18,8 +18,15 @@ import { NAME_PATTERN, cleaned, stemOf } from "./program.js";
 
 const language = new Compartment();
 
+/** A click on a line's number is a click on the line. @param {EditorView} view @param {{from: number}} line */
+function putCursorOnLine(view, line) {
+  view.focus();
+  view.dispatch({ selection: { anchor: line.from } });
+  return true;
+}
+
 const SETTINGS = [
-  lineNumbers(),
+  lineNumbers({ domEventHandlers: { mousedown: putCursorOnLine } }),
   highlightSpecialChars(),
   history(),
   indentUnit.of("    "),

@@ -177,7 +177,7 @@ function arrows(build, lanes, row) {
 /** @param {Instruction} instruction @returns {Child[]} */
 function instructionPieces(instruction) {
   const { mnemonic, operands } = page.encodings[instruction.encoding];
-  return [span("mnemonic", `${mnemonic} `.padEnd(6)), span("", operands)];
+  return [span("mnemonic", `${mnemonic} `.padEnd(7)), span("", operands)];
 }
 
 /** @param {() => Build} whose @returns {View} */
