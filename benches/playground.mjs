@@ -8,10 +8,10 @@ import { deflateRawSync } from "node:zlib";
 import { REPOSITORY, SITE, inBrowsers, serve } from "../tests/browser/harness.mjs";
 
 const USUAL = [
-  "examples/sudoku.kl",
   "examples/log_report.kl",
-  "benches/programs/classic/nbody.kl",
-  "benches/programs/classic/vm.c",
+  "benches/programs/mixed/lisp.kl",
+  "benches/programs/classic/vm.kl",
+  "benches/programs/libc/stdlib.c",
 ];
 const PROGRAMS = process.argv.length > 2 ? process.argv.slice(2) : USUAL.map((name) => path.join(REPOSITORY, name));
 const KEYS = 21;

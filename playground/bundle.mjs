@@ -1,9 +1,10 @@
 // Writes the site: `node bundle.mjs WASM DIRECTORY`. The script `build` runs this.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { brotliCompressSync, constants, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 
 import { buildSync, transformSync } from "esbuild";
 
@@ -11,11 +12,8 @@ import { examples } from "./examples.mjs";
 
 const EXPLORER = join(import.meta.dirname, "../src/show/explore/page");
 const SITE = join(import.meta.dirname, "site");
-/** The best compression takes half a minute, which tests need not spend. */
-const BROTLI = {
-  [constants.BROTLI_PARAM_QUALITY]: process.env.PROFILE === "web-test" ? 1 : 11,
-  [constants.BROTLI_PARAM_LGWIN]: 24,
-};
+/** Tests need not spend the time that good compression takes. */
+const XZ_LEVEL = process.env.PROFILE === "web-test" ? 0 : 7;
 
 /** @param {string[]} path */
 function read(...path) {
@@ -26,7 +24,7 @@ function read(...path) {
 function bundled(name, values = {}) {
   const define = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, JSON.stringify(value)]));
   const options = { entryPoints: [join(SITE, name)], define, bundle: true, minify: true };
-  return buildSync({ ...options, write: false, logOverride: { "empty-import-meta": "silent" } }).outputFiles[0].text;
+  return buildSync({ ...options, write: false }).outputFiles[0].text;
 }
 
 function explorerScript() {
@@ -35,16 +33,21 @@ function explorerScript() {
   return transformSync(['"use strict";', ...scripts].join("\n"), { minify: true }).code;
 }
 
-/** The notices of the packages that go into main.js. */
+/** @param {string} file */
+function xz(file) {
+  const options = ["--stdout", "--check=crc32", `--lzma2=preset=${XZ_LEVEL},pb=0`];
+  return execFileSync("xz", [...options, file], { maxBuffer: Infinity });
+}
+
+/** The notices of the packages that go into main.js. One that has no file for it has a comment, which is kept there. */
 function licences() {
-  /** @type {Record<string, {dev?: boolean}>} */
+  /** @type {Record<string, {dev?: boolean, license: string}>} */
   const packages = JSON.parse(read(import.meta.dirname, "package-lock.json")).packages;
   const shipped = Object.keys(packages).filter((path) => path && !packages[path].dev);
   /** @param {string} path */
   function notice(path) {
-    const directory = join(import.meta.dirname, path);
-    const names = readdirSync(directory).filter((name) => /^LICENSE($|-MIT)/.test(name));
-    return names.map((name) => read(directory, name)).join("\n");
+    const file = join(import.meta.dirname, path, "LICENSE");
+    return existsSync(file) ? read(file) : `${packages[path].license}: see the end of main.js.`;
   }
   return shipped.map((path) => `${path.replace("node_modules/", "")}\n\n${notice(path)}`).join("\n\n");
 }
@@ -56,8 +59,7 @@ const files = {
   "style.css": read(EXPLORER, "style.css") + read(SITE, "playground.css"),
   "explorer.js": explorerScript(),
   "main.js": bundled("main.js", { EXAMPLES: examples(), WORKER_SCRIPT: bundled("worker.js") }),
-  "klc.brotli": brotliCompressSync(readFileSync(wasm), { params: BROTLI }),
-  "brotli.wasm": readFileSync(new URL(import.meta.resolve("brotli-dec-wasm/web/bg.wasm"))),
+  "klc.wasm.xz": xz(wasm),
 };
 const hash = createHash("sha256");
 for (const contents of Object.values(files)) hash.update(contents);

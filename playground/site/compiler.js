@@ -1,6 +1,6 @@
 // The page's side of the compiler's threads.
 
-import startBrotli, { decompress } from "brotli-dec-wasm/web";
+import { XzReadableStream } from "xz-decompress";
 
 import { failure } from "./module.js";
 
@@ -14,21 +14,12 @@ const PATIENCE = 2000;
 const script = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
 const loading = loadModule();
 
-/** @param {string} name */
-async function fetchBytes(name) {
-  const response = await fetch(name);
-  if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
-  return new Uint8Array(await response.arrayBuffer());
-}
-
-/** The site holds the compiler compressed, since many servers would send it as it is, or only with gzip. */
+/** The site holds the compiler compressed, since most servers would send it as it is, or half as large again with gzip. */
 async function loadModule() {
   if (location.protocol === "file:") throw new Error("the playground must come from a web server, and not a file");
-  const [compressed] = await Promise.all([
-    fetchBytes("klc.brotli"),
-    startBrotli({ module_or_path: fetchBytes("brotli.wasm") }),
-  ]);
-  return WebAssembly.compile(/** @type {Uint8Array<ArrayBuffer>} */ (decompress(compressed)));
+  const { ok, status, body } = await fetch("klc.wasm.xz");
+  if (!ok || !body) throw new Error(`the server answered ${status}`);
+  return WebAssembly.compile(await new Response(new XzReadableStream(body)).arrayBuffer());
 }
 
 /** A worker, which does one thing at a time. Whoever waits for a thread that is stopped gets nothing. */

@@ -3,11 +3,10 @@
 // It takes every eighth of the test programs and faulty programs, or all of them with EVERY=1.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { brotliDecompressSync } from "node:zlib";
 
 import { examples } from "../../playground/examples.mjs";
 import { Instance } from "../../playground/site/module.js";
@@ -15,7 +14,7 @@ import { REPOSITORY, SITE, klc } from "./harness.mjs";
 
 const EVERY = Number(process.env.EVERY ?? 8);
 const KLC = path.resolve(process.env.KLC ?? path.join(REPOSITORY, "target/quick/klc"));
-const module = new WebAssembly.Module(brotliDecompressSync(fs.readFileSync(path.join(SITE, "klc.brotli"))));
+const module = new WebAssembly.Module(execFileSync("xz", ["-dc", "klc.wasm.xz"], { cwd: SITE, maxBuffer: Infinity }));
 
 /** The programs of one file under a directory, that an editor could hold and that do not mention the time. */
 function sample(directory) {
@@ -76,31 +75,56 @@ test("nothing depends on the host's word size or mathematics", () => {
   for (const optimise of [false, true]) assert.deepEqual(compare([{ name: "wide.c", text }], optimise), []);
 });
 
-test("files include and import each other", () => {
-  const run = (files) => {
-    const instance = new Instance(module);
-    const request = {
-      goal: "start",
-      optimise: false,
-      files: Object.entries(files).map(([name, text]) => ({ name, text })),
-    };
-    assert.deepEqual(instance.build(request).problems, []);
-    let status;
-    do status = instance.resume();
-    while (status.state === "running");
-    return status;
+/** Runs the program of these files to its end. */
+function run(files, input = "") {
+  const instance = new Instance(module);
+  const request = {
+    goal: "start",
+    optimise: false,
+    files: Object.entries(files).map(([name, text]) => ({ name, text })),
   };
-  const kl = { "main.kl": "import util;\nreturn util.five();", "util.kl": "pub fn five() -> i64 { 5 }" };
-  assert.deepEqual(run(kl), { state: "exited", code: 5 });
+  assert.ok(instance.build(request).succeeded);
+  Object.assign(instance, { input: input ? [Buffer.from(input)] : [], hasInputEnded: true });
+  let status;
+  do status = instance.resume();
+  while (status.state === "running" || status.state === "waiting");
+  return { ...status, written: Buffer.concat(instance.written.map(({ bytes }) => bytes)).toString() };
+}
+
+test("files include and import each other", () => {
+  assert.equal(
+    run({ "main.kl": "import util;\nreturn util.five();", "util.kl": "pub fn five() -> i64 { 5 }" }).code,
+    5,
+  );
   const c = {
     "a.c": '#include "b.h"\nint main() { return six(); }',
     "b.h": "int six(void);",
     "b.c": "int six() { return 6; }",
   };
-  assert.deepEqual(run(c), { state: "exited", code: 6 });
-  assert.match(
-    run({ "a.c": '#include <stdio.h>\nint main() { fopen("x", "w"); }' }).reason,
-    /cannot run a program that writes files/,
-  );
-  assert.match(run({ "a.c": "int main() { return *(volatile int *)8; }" }).reason, /SIGSEGV/);
+  assert.equal(run(c).code, 6);
+});
+
+test("a run has a terminal and a clock", () => {
+  const words = { "words.kl": fs.readFileSync(path.join(REPOSITORY, "examples/words.kl"), "utf8") };
+  const input = "to be or not to be\n";
+  const native = execFileSync(path.join(klc(words, "words.kl"), "words"), { input, encoding: "utf8" });
+  assert.deepEqual(run(words, input), { state: "exited", code: 0, written: native });
+
+  const text = `#include <stdio.h>
+    #include <time.h>
+    #include <unistd.h>
+    int main(void) { printf("%d %d %d", usleep(1000), time(0) > 1700000000, remove("x")); }`;
+  assert.equal(run({ "a.c": text }).written, "0 1 -1");
+});
+
+test("a run that fails says why", () => {
+  const reason = (text) => run({ "a.c": text }).reason;
+  assert.match(reason('#include <stdio.h>\nint main() { fopen("x", "w"); }'), /cannot run a program that writes files/);
+  assert.match(reason("int main() { return *(volatile int *)8; }"), /SIGSEGV/);
+  assert.match(reason("int one(void) { return 1; }"), /no `main`/);
+  const threads =
+    "#include <pthread.h>\nvoid *f(void *p) { return p; }\nint main() { pthread_t t; pthread_create(&t, 0, f, 0); }";
+  assert.match(reason(threads), /cannot run threads/);
+  const failed = run({ "a.c": "#include <assert.h>\nint main() { assert(1 > 2); }" });
+  assert.match(failed.written + failed.reason, /a\.c:2: main: Assertion `1 > 2' failed\.\n.*SIGABRT/);
 });

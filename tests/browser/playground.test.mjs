@@ -52,6 +52,8 @@ inBrowsers("the panes follow the typing, and the program survives a reload with 
   await tab.open(own);
   await tab.expect("#assembly .row", /steps|main/);
   await tab.expect(".cm-line .keyword", /while/);
+  await tab.click(".cm-gutterElement", /^10$/);
+  await tab.expect(".cm-line.lit", /^n = 3 \* n \+ 1;$/);
 
   await tab.click(".cm-line");
   await withControl(tab, "a");
@@ -145,7 +147,7 @@ int main(void) {
   await follow(tab, `code=${code("raw.s", ".globl _start\n_start: mov $60, %eax\nsyscall\n")}`);
   await tab.expect("#assembly .row", /eax, 60/);
   await tab.click("#start");
-  await tab.expect(".console pre", /is assembly, so it has no quads/);
+  await tab.expect(".console pre", /is assembly, and the playground runs only quads/);
 
   await follow(tab, `code=${code("sum.c", text).slice(0, 40)}`);
   await tab.expect(".console pre", /link's program cannot be read/);

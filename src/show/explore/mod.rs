@@ -205,8 +205,9 @@ pub fn explore(unoptimised: &Observed<'_>, optimised: &Observed<'_>, options: Ex
         run: options.trace.then(|| trace::run(chosen.unwrap_or(&plain), options.syntax)).transpose()?,
     };
     match options.form {
-        Form::Page => html(&page),
-        Form::Data(_) => Ok(serde_json::to_string(&page)?),
+        // A browser has the page's scripts already, and need not download them twice.
+        Form::Page if cfg!(unix) => html(&page),
+        _ => Ok(serde_json::to_string(&page)?),
     }
 }
 
