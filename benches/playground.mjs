@@ -11,7 +11,7 @@ const USUAL = [
   "examples/log_report.kl",
   "benches/programs/mixed/lisp.kl",
   "benches/programs/classic/vm.kl",
-  "benches/programs/libc/stdlib.c",
+  "benches/programs/classic/vm.c",
 ];
 const PROGRAMS = process.argv.length > 2 ? process.argv.slice(2) : USUAL.map((name) => path.join(REPOSITORY, name));
 const KEYS = 21;
