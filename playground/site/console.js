@@ -177,6 +177,7 @@ export class Console {
     this.#thread = thread;
     setText(this.#status, status);
     setText(this.runButton, thread ? "■ Stop" : "▶ Run");
+    this.runButton.classList.toggle("running", Boolean(thread));
     this.runButton.title = thread ? "Stop the program" : "Run the program in the quad interpreter (Ctrl+Enter)";
     if (!thread) this.#prompt.hidden = true;
   }

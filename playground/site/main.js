@@ -59,6 +59,7 @@ function programEdited() {
 function load(program) {
   editor.open(program.files);
   terminal.open(program.input);
+  for (const list of document.querySelectorAll(".list")) list.scrollTo(0, 0);
   isTyping = false;
   publish(program);
 }

@@ -63,6 +63,7 @@ function part(selector) {
 /** @returns {PaneKind[]} */
 function paneKinds() {
   const applies = () => page.isCompiled;
+  const parsed = { applies: () => page.isCompiled && (page.tokens.length > 0 || !page.title.endsWith(".quads")) };
   return [
     {
       id: "source",
@@ -72,9 +73,9 @@ function paneKinds() {
       make: host.source ?? sourceView,
       applies: () => host.source !== undefined || page.files.length > 0,
     },
-    { id: "tokens", key: "2", title: "Tokens", about: "the words that the lexer found", make: tokensView, applies },
-    { id: "tree", key: "3", title: "Tree", about: "the syntax that the parser found", make: treeView, applies },
-    { id: "symbols", key: "4", title: "Symbols", about: "each name, and where it lives", make: symbolsView, applies },
+    { id: "tokens", key: "2", title: "Tokens", about: "the words that the lexer found", make: tokensView, ...parsed },
+    { id: "tree", key: "3", title: "Tree", about: "the syntax that the parser found", make: treeView, ...parsed },
+    { id: "symbols", key: "4", title: "Symbols", about: "each name, and where it lives", make: symbolsView, ...parsed },
     {
       id: "quads",
       key: "5",
