@@ -41,6 +41,7 @@ fn problem<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Problem<'a> 
             Remark::Label(text) => remarks.push(text.clone()),
             Remark::Note(text) => remarks.push(format!("note: {text}")),
             Remark::Help(text) => remarks.push(format!("help: {text}")),
+            Remark::Fix(..) => {}
             Remark::Related(span, text) => {
                 // A fault within the library is marked where the user's code led to it.
                 place = place.or_else(|| place_of(*span, sources));
