@@ -158,6 +158,26 @@ fn old_programs_keep_their_versions() {
 }
 
 #[test]
+fn each_file_has_its_own_bounds() {
+    let directory = Directory::new();
+    let marks = r#"extern char __start_marks[], __stop_marks[], __data_start[], _end[];
+        __attribute__((used, section("marks"))) static char items[COUNT] = {1};"#;
+    let library = r#"_Pragma("weak __data_start") _Pragma("weak _end")
+        int count(void) { return __stop_marks - __start_marks; }
+        int holds(char *variable) { return __data_start && __data_start <= variable && variable < _end; }"#;
+    let program = r#"int count(void), holds(char *); __attribute__((weak)) int optional(void);
+        char variable = 1;
+        int main(void) { return count() != 3 || __stop_marks - __start_marks != 5 || !holds(&variable) || optional; }"#;
+    directory.write("l.c", [marks, library].concat().as_bytes());
+    directory.write("p.c", [marks, program].concat().as_bytes());
+    directory.run("gcc -DCOUNT=3 -fPIC -shared l.c -o l.so && gcc -DCOUNT=5 -fno-pie -c p.c");
+    // A weak reference does not make a library needed, so its function must be null.
+    directory.run("echo 'int optional(void) { return 1; }' | gcc -shared -xc - -o optional.so");
+    directory.link("program", "p.o l.so optional.so", &kind(Dynamic)).unwrap();
+    directory.run("./program");
+}
+
+#[test]
 fn what_could_not_be_loaded_is_refused() {
     let directory = Directory::new();
     directory.write(
