@@ -73,6 +73,8 @@ bitflags::bitflags! {
         const PROTECT_STACK = 1 << 31;
         const NEVER_PROTECT_STACK = 1 << 32;
         const FRAME_POINTER = 1 << 33;
+        /// `symver`
+        const VERSIONED = 1 << 39;
         const NAKED = 1 << 40;
         /// `ifunc`: its alias is the function that chooses what it is.
         const INDIRECT = 1 << 41;
@@ -191,6 +193,7 @@ impl Attribute {
             "force_align_arg_pointer" => Marks::REALIGN_STACK,
             "stack_protect" => Marks::PROTECT_STACK,
             "no_stack_protector" => Marks::NEVER_PROTECT_STACK,
+            "symver" => Marks::VERSIONED,
             "naked" => Marks::NAKED,
             "ifunc" => Marks::INDIRECT,
             "visibility" => return Some(Attribute::Visibility),
@@ -217,7 +220,7 @@ impl Attribute {
 }
 
 const UNSUPPORTED: &str = "\
-    interrupt ms_abi ms_struct symver no_caller_saved_registers no_callee_saved_registers preserve_none \
+    interrupt ms_abi ms_struct no_caller_saved_registers no_callee_saved_registers preserve_none \
     ms_hook_prologue patchable_function_entry fentry_name fentry_section noinit persistent musttail hardbool strub";
 
 /// These promise something, steer gcc's passes or its warnings, turn off what klc never does, or choose among

@@ -21,6 +21,9 @@ impl Reader<'_> {
             self.describe_frames(&layout)?;
             self.describe_lines(&layout).map_err(|error| (error, self.first_position))?;
             self.join_streams(&mut layout)?;
+            for version in std::mem::take(&mut self.symbols.versions) {
+                self.symbols.give_version(&version).map_err(|error| (error, version.position))?;
+            }
             self.settle_aliases();
             self.object(&layout, &mut faults)
         });

@@ -104,6 +104,16 @@ impl Symbol {
     }
 }
 
+/// What `.symver` said.
+pub struct Version {
+    pub symbol: SymbolId,
+    /// Such as `open@V1`; with `@@` for the default version; or with `@@@` for that only if the symbol is defined.
+    pub name: String,
+    /// A definition keeps only its new name.
+    pub renames: bool,
+    pub position: u32,
+}
+
 /// The symbols that `1b` and `1f` stand for.
 #[derive(Default)]
 struct NumberedLabel {
@@ -125,6 +135,7 @@ pub struct Symbols {
     pub sizes: Vec<(SymbolId, Value, u32)>,
     /// The targets of `.weakref`.
     pub weakly_wanted: Vec<SymbolId>,
+    pub versions: Vec<Version>,
 }
 
 #[inline]
@@ -213,6 +224,22 @@ impl Symbols {
             self.all[new].binding = self.all[old].binding.take();
         }
         self.define(name, definition).map(drop)
+    }
+
+    /// Gives a definition a second name, with the version in it. An undefined symbol has no use for its first.
+    pub fn give_version(&mut self, version: &Version) -> Result {
+        let Symbol { definition, binding, visibility, .. } = self.all[version.symbol];
+        let is_defined = !matches!(definition, Definition::Undefined);
+        let name = version.name.replace("@@@", if is_defined { "@@" } else { "@" });
+        if is_defined && !version.renames {
+            let alias = self.define(name.as_bytes(), Definition::Equated(Value::of(version.symbol)))?;
+            (self.all[alias].binding, self.all[alias].visibility) = (binding, visibility);
+        } else {
+            let start = self.names.len() as u32;
+            self.names.extend_from_slice(name.as_bytes());
+            self.all[version.symbol].name = Some(start..self.names.len() as u32);
+        }
+        Ok(())
     }
 
     pub fn define_numbered(&mut self, number: u64, place: Place) {

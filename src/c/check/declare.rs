@@ -171,6 +171,9 @@ impl Checker<'_> {
         } else if !is_function && specifiers.storage != StorageClass::Extern && global.state == State::Declared {
             (global.state, global.span) = (State::Tentative, span);
         }
+        if declarator.attributes.has(Marks::VERSIONED) {
+            self.declare_versions(id);
+        }
         id
     }
 

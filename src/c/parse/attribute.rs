@@ -122,6 +122,10 @@ impl Parser<'_> {
             },
             Attribute::Alias => attributes.alias = Some(self.interned_string()),
             Attribute::Mark(Marks::WEAK_REFERENCE | Marks::INDIRECT) => attributes.alias = Some(self.interned_string()),
+            Attribute::Mark(Marks::VERSIONED) => {
+                let versioned = self.plain_string();
+                self.check.note_version(versioned, span);
+            }
             Attribute::Target => self.option_arguments(|text| attributes.target(text)),
             Attribute::Optimize => self.option_arguments(|text| attributes.optimize(text)),
             Attribute::Copy => self.copied_attributes(attributes),

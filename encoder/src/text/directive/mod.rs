@@ -62,6 +62,7 @@ impl Reader<'_> {
             b".set" | b".equ" => self.set(cursor),
             b".equiv" | b".eqv" => self.set_once(cursor),
             b".weakref" => self.weak_reference(cursor),
+            b".symver" => self.version(cursor),
             b".comm" => self.common(cursor),
             b".lcomm" => self.local_common(cursor),
 

@@ -6,7 +6,7 @@ use crate::text::Reader;
 use crate::text::cursor::Cursor;
 use crate::text::message::{Result, fail, quoted};
 use crate::text::section::{Filling, Header, MAX_SECTION_BYTES};
-use crate::text::symbol::{Definition, SymbolId, Value};
+use crate::text::symbol::{Definition, SymbolId, Value, Version};
 
 impl Reader<'_> {
     fn symbol(&mut self, cursor: &mut Cursor) -> Result<SymbolId> {
@@ -99,6 +99,27 @@ impl Reader<'_> {
         let target = self.symbol(cursor)?;
         self.symbols.weakly_wanted.push(target);
         self.symbols.define(alias, Definition::Equated(Value::of(target))).map(drop)
+    }
+
+    /// `.symver name, other@VERSION`, perhaps with `, remove`.
+    pub(super) fn version(&mut self, cursor: &mut Cursor) -> Result {
+        let symbol = self.symbol(cursor)?;
+        cursor.expect(b',')?;
+        let mut name = String::from_utf8_lossy(cursor.name()?).into_owned();
+        while cursor.take(b'@') {
+            name.push('@');
+            name += &String::from_utf8_lossy(cursor.word());
+        }
+        if !name.contains('@') {
+            return fail(format!("`{name}` needs a version, as in `{name}@V1`"));
+        }
+        let removes = cursor.take(b',');
+        if removes && !cursor.take_word("remove") {
+            return fail("only `remove` is supported after the version");
+        }
+        let renames = removes || name.contains("@@@");
+        self.symbols.versions.push(Version { symbol, name, renames, position: self.position });
+        Ok(())
     }
 
     /// `.comm name, size, alignment`

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use klc_elf::{Binding, Definition};
 
+use super::versions::Directive;
 use super::*;
 use crate::c::attributes::Marks;
 use crate::c::globals::{GlobalFlags, State};
 use crate::ir::assembly::{FileAssembly, Named, assemble};
-use crate::ir::{Linkage, SymbolId};
+use crate::ir::{Linkage, SymbolId, Visibility};
 
 /// All of a unit's `asm` at file scope. It is assembled as one text, so each part sees the labels of the others.
 #[derive(Debug, Default)]
@@ -18,6 +19,8 @@ pub struct FileText {
     parts: Vec<(usize, Span)>,
     /// Those of the statements too.
     pub(super) macros: super::macros::Macros,
+    /// The arguments of the `symver` attributes of the declaration that is being read.
+    pub(super) waiting_versions: Vec<(String, Span)>,
 }
 
 impl FileText {
@@ -36,7 +39,8 @@ impl Checker<'_> {
     }
 
     pub fn assemble_file(&mut self) {
-        let file = std::mem::take(&mut self.file_assembly);
+        let mut file = std::mem::take(&mut self.file_assembly);
+        let versions = self.take_versions(&mut file);
         if file.text.trim().is_empty() {
             return;
         }
@@ -66,8 +70,33 @@ impl Checker<'_> {
                 definitions.push(Named { symbol: id, name });
             }
         }
+        for directive in &versions {
+            self.version_reference(directive, &globals);
+        }
         let (text, object) = (file.text, Arc::new(object));
         self.globals.unit.assemblies.push(FileAssembly { text, dialect, pos, object, definitions, references });
+    }
+
+    /// Obeys and blanks out each `.symver` for a definition in C, and returns the others.
+    fn take_versions(&mut self, file: &mut FileText) -> Vec<Directive> {
+        let mut others = Vec::new();
+        if !file.text.contains(".symver") {
+            return others;
+        }
+        let (globals, mut text) = (self.globals_by_symbol_name(), String::new());
+        for statement in file.text.split_inclusive(['\n', ';']) {
+            match Directive::read(statement.trim_end_matches(';'), file.span_at(text.len())) {
+                Some(directive) if self.version_definition(&directive, &globals) => {
+                    text.extend([&" ".repeat(statement.len() - 1), "\n"]);
+                }
+                other => {
+                    others.extend(other);
+                    text += statement;
+                }
+            }
+        }
+        file.text = text;
+        others
     }
 
     /// Makes a symbol of the assembly the definition of what C has declared.
@@ -102,8 +131,14 @@ impl Checker<'_> {
             let global = &self.globals.all[id];
             let (is_defined, linkage) = (global.state != State::Declared, self.linkage(global));
             let is_only_inline = global.waiting.is_some() && !global.has(GlobalFlags::STATIC | GlobalFlags::EXPORTED);
-            // Another unit's definition may take the place of a weak or common one.
-            let is_final = is_defined && !is_only_inline && matches!(linkage, Linkage::Local | Linkage::Global);
+            // Another unit's definition may take the place of a weak or common one, and another module's that of any
+            // that a shared library exports.
+            let dialect = self.options.dialect();
+            let is_exported = global.attributes.visibility.unwrap_or(dialect.visibility) == Visibility::Default;
+            let is_interposable = is_exported && dialect.pic_level > 0 && !dialect.is_pie;
+            let is_final = is_defined
+                && !is_only_inline
+                && (linkage == Linkage::Local || linkage == Linkage::Global && !is_interposable);
             let own = &mut self.globals.unit.symbols[symbol];
             own.is_thread_local = global.has(GlobalFlags::THREAD_LOCAL);
             if is_final {

@@ -16,6 +16,7 @@ mod functions;
 mod location;
 mod macros;
 mod template;
+mod versions;
 
 pub use file::FileText;
 use location::{Access, Location, Request};
@@ -111,6 +112,9 @@ impl Checker<'_> {
             return Ok(CheckedAssembly { effect: self.quad(Op::Fence, &[], Ty::VOID, span), jump_conditions: vec![] });
         }
 
+        if statement.template.contains(".symver") {
+            return Err(Diagnostic::error(span, "`.symver` is supported only in `asm` at file scope"));
+        }
         let requests = self.locate_operands(statement, &clobbers)?;
         let mut translation = Translation::default();
         for (operand, request) in statement.operands.iter().zip(&requests) {
