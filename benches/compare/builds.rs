@@ -17,6 +17,7 @@ pub fn all(bench: &mut Bench) {
     real_programs(bench);
     other_commands(bench);
     assembly(bench);
+    linking(bench);
     large_kl_program(bench);
     formatting(bench);
 }
@@ -170,6 +171,35 @@ fn assembly(bench: &mut Bench) {
         }
         let ours = bench.command(Tool::Klc, ["-c", "unit.s"]);
         table.row(name, against(bench, Some(Job::new(["as", "unit.s", "-o", "unit.o"])), ours));
+    }
+}
+
+fn linking(bench: &mut Bench) {
+    let title = "Linking gcc's objects with --system: time over that of gcc with GNU ld.";
+    let mut table = Table::new(title, ["ld", "gold", "klc"]);
+    let sum = (vec![repository("tests/programs/seeds/sum.c").into()], Vec::new());
+    for (name, (sources, options), kind) in [
+        ("link sum.o", sum, "-pie"),
+        ("link lua", files_and_options("lua"), "-rdynamic"),
+        ("link libsqlite.so", files_and_options("sqlite"), "-shared"),
+    ] {
+        if !bench.wants(name) {
+            continue;
+        }
+        let directory = bench.write("linked", "").with_file_name("");
+        let objects: Vec<String> = (0..sources.len()).map(|number| format!("linked{number}.o")).collect();
+        for (source, object) in sources.iter().zip(&objects) {
+            let compile = Job::new(["gcc", "-c", "-g", "-fPIC", "-o", object]).with(&options).with([source]);
+            if let Err(why) = compile.run(&directory, &bench.output(0)) {
+                bench.fail(&compile, &why);
+            }
+        }
+        let linkers = [(Tool::Gcc, "-fuse-ld=bfd"), (Tool::Gcc, "-fuse-ld=gold"), (Tool::Klc, "--system")];
+        let job =
+            |(tool, option)| Some(bench.command(tool, [option, kind, "-o", "linked"])?.with(&objects).with(["-lm"]));
+        let costs = bench.race(&linkers.map(job));
+        let over_ld = |cost| Cell::ratio(cost, costs[0], wall);
+        table.row(name, [Cell::seconds(costs[0].map(wall)), over_ld(costs[1]), over_ld(costs[2])]);
     }
 }
 

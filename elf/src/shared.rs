@@ -4,6 +4,7 @@
 //! sought in the library's own hash table, as the dynamic linker will seek it, and most of the file is never touched.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use object::elf::{self, Sym64, SymbolType};
 use object::read::elf::{
@@ -22,10 +23,16 @@ pub struct SharedLibrary<'a> {
     pub is_as_needed: bool,
     /// How many of the [archives](crate::Inputs::archives) are searched before it.
     pub archives_before: usize,
+    /// It is asked only for what the [built-in library](crate::Library) lacks.
+    pub is_last_resort: bool,
     soname: Option<&'a str>,
     is_found_by_search: bool,
     /// The libraries that it depends on.
-    pub(crate) needed: Vec<&'a str>,
+    pub needed: Vec<&'a str>,
+    /// Where it has the dynamic linker seek them.
+    pub run_path: Option<&'a str>,
+    /// Those of them that are no inputs, but that the caller has read. The output cannot use their names, but they can use its.
+    pub dependencies: Vec<SharedLibrary<'a>>,
     /// The names that it leaves undefined, in order of name.
     pub(crate) wanted: Vec<Wanted<'a>>,
     sections: SectionTable<'a, Elf>,
@@ -34,6 +41,8 @@ pub struct SharedLibrary<'a> {
     index: Index<'a>,
     /// The addresses that are writable only while it is relocated.
     relro: Range<u64>,
+    /// In order of address. They are listed only if one is copied.
+    variables: OnceLock<Vec<(u64, SymbolIndex)>>,
 }
 
 enum Index<'a> {
@@ -84,14 +93,18 @@ pub fn read_shared_library<'a>(path: &str, bytes: &'a [u8]) -> Result<SharedLibr
         path: path.to_owned(),
         is_as_needed: false,
         archives_before: 0,
+        is_last_resort: false,
         soname: None,
         is_found_by_search: false,
         needed: Vec::new(),
+        run_path: None,
+        dependencies: Vec::new(),
         wanted: Vec::new(),
         sections,
         symbols: sections.symbols(LE, bytes, elf::SHT_DYNSYM)?,
         versions: sections.versions(LE, bytes)?.unwrap_or_default(),
         index,
+        variables: OnceLock::new(),
         relro: relro.map_or(0..0, |it| it.p_vaddr(LE)..it.p_vaddr(LE).saturating_add(it.p_memsz(LE))),
     };
     library.read_dynamic_section(bytes)?;
@@ -109,6 +122,7 @@ impl<'a> SharedLibrary<'a> {
         for entry in table.iter() {
             match entry.tag {
                 elf::DT_SONAME => self.soname = Some(text(table.string(entry)?)?),
+                elf::DT_RUNPATH | elf::DT_RPATH => self.run_path = text(table.string(entry)?).ok(),
                 elf::DT_NEEDED => self.needed.push(text(table.string(entry)?)?),
                 elf::DT_FLAGS_1 if entry.val & elf::DF_1_PIE.0 != 0 => {
                     return unsupported("linking with an executable");
@@ -156,7 +170,9 @@ impl<'a> SharedLibrary<'a> {
 
     /// Whether it would use a program's definition of `name`: it wants one, or has one that can be replaced.
     pub fn mentions(&self, name: &str) -> bool {
-        self.defines(name) || self.wanted.binary_search_by_key(&name, |wanted| wanted.name).is_ok()
+        self.defines(name)
+            || self.wanted.binary_search_by_key(&name, |wanted| wanted.name).is_ok()
+            || self.dependencies.iter().any(|dependency| dependency.mentions(name))
     }
 
     /// The definition of `name` with this version, or else with its default one.
@@ -185,17 +201,24 @@ impl<'a> SharedLibrary<'a> {
 
     /// The names of the variable at an address, such as `environ` and `__environ`, in their default versions.
     pub(crate) fn variables_at(&self, address: u64) -> Vec<SharedSymbol<'a>> {
-        let mut found = Vec::new();
+        let variables = self.variables.get_or_init(|| self.list_variables());
+        let first = variables.partition_point(|variable| variable.0 < address);
+        let here = variables[first..].iter().take_while(|variable| variable.0 == address);
+        here.filter_map(|&(_, index)| self.describe(index, self.symbols.symbol(index).ok()?)).collect()
+    }
+
+    fn list_variables(&self) -> Vec<(u64, SymbolIndex)> {
+        let mut variables = Vec::new();
         for (index, symbol) in self.symbols.enumerate() {
-            if symbol.st_value(LE) == address
-                && matches!(symbol.st_type(), elf::STT_OBJECT | elf::STT_NOTYPE)
+            if matches!(symbol.st_type(), elf::STT_OBJECT | elf::STT_NOTYPE)
                 && !(symbol.is_undefined(LE) || symbol.is_local())
                 && !self.versions.version_index(LE, index).is_hidden()
             {
-                found.extend(self.describe(index, symbol));
+                variables.push((symbol.st_value(LE), index));
             }
         }
-        found
+        variables.sort_by_key(|variable| variable.0);
+        variables
     }
 
     /// `None` if the entry is damaged.

@@ -277,12 +277,11 @@ impl Command<'_> {
     /// Under `--system`, the inputs that a library stands for.
     fn find_on_machine(&self, operand: &Operand) -> Option<Result<Vec<Input>, Diagnostic>> {
         let mut finder = Finder::new(self.request.options.system.as_ref().filter(|_| self.is_linking())?);
+        let builds = matches!(self.action, Action::Build(outputs) if outputs.emit.is_none());
+        let is_only_shown = self.request.operands.len() == 1 && !builds;
         let found = match operand {
             Operand { is_library: true, .. } => finder.library(&operand.name.to_string_lossy(), operand.mode),
-            // A file that is given alone may be there to be shown.
-            Operand { language: None, name, .. }
-                if self.request.operands.len() > 1 && inputs::is_library_file(name) =>
-            {
+            Operand { language: None, name, .. } if !is_only_shown && inputs::is_library_file(name) => {
                 finder.file(name, operand.mode)
             }
             _ => return None,

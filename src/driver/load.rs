@@ -5,7 +5,7 @@ use klc_encoder::text;
 use rustc_hash::FxHashSet;
 
 use super::front::Source;
-use super::system::inputs;
+use super::system::{dependencies, inputs};
 use super::{Build, Failed, Input, InputKind, Language, Scope};
 use crate::diagnostic::Diagnostic;
 use crate::host;
@@ -100,6 +100,17 @@ impl<'a> Build<'a> {
         // They are few and small, and a process makes one build.
         let standard = inputs::standard(machine, self.options).map_err(|error| self.fail(error))?.leak();
         standard.iter().try_for_each(|input| binaries.add(input)).map_err(|error| self.fail(error))?;
+        // gcc's objects may want its unwinder, or a helper that klc's own code has no use for.
+        if objects + archives > 0
+            && self.options.library.has_functions
+            && let Some(mut library) = inputs::support_library(machine)
+        {
+            library.archives_before = binaries.archives.len();
+            binaries.shared.push(library);
+        }
+        if self.options.link.kind != OutputKind::Shared {
+            dependencies::open(&mut binaries.shared, machine, &self.options.link.dynamic);
+        }
         binaries.start = binaries.objects.split_off(objects);
         binaries.standard_archives = binaries.archives.len() - archives;
         if self.options.link.kind == OutputKind::Shared && self.options.library.has_start {

@@ -153,7 +153,11 @@ impl<'a> Optimiser<'a> {
         if self.scope == Scope::Program && (has_entry || is_shared) && !binaries.has_archives() {
             let (library, exported) = (self.options.built_in_library(), self.exported_names(&unit, binaries));
             unit.hide_unless(|name| {
-                name == "_start" || library.imports(name) || named.contains(name) || exported.contains(name)
+                name == "_start"
+                    || library.imports(name)
+                    || named.contains(name)
+                    || exported.contains(name)
+                    || self.options.link.is_implicit_root(name)
             });
         }
         binding::mark_interposable(&mut unit, self.options, self.scope);

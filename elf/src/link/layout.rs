@@ -126,9 +126,16 @@ impl Layout {
         };
         layout.sections[THREAD_DATA].align =
             layout.sections[THREAD_DATA].align.max(layout.sections[THREAD_ZEROED].align);
+        if let Some(id) = &options.build_id {
+            let note = &mut layout.sections[Part::BuildId as usize];
+            (note.size, note.align) = (id.note_size(), 4);
+        }
         match tables {
             Some(tables) => layout.place_dynamic(program, tables, options)?,
             None => layout.place_static(program)?,
+        }
+        if layout.has_note() {
+            layout.segments.push(layout.header_for(Part::BuildId, elf::PT_NOTE, elf::PF_R));
         }
         for index in LOADED_PARTS.len()..layout.sections.len() {
             layout.sections[index].offset = layout.file_size;
@@ -145,7 +152,7 @@ impl Layout {
         let has_thread_locals = self.has_thread_locals();
         self.sections[Part::Data as usize].size = has_writable.into();
 
-        let header_count = 2 + u64::from(has_writable) + u64::from(has_thread_locals);
+        let header_count = 2 + u64::from(has_writable) + u64::from(has_thread_locals) + u64::from(self.has_note());
         self.place_loaded(program, header_count, PAGE_SIZE)?;
         self.segments.truncate(1 + usize::from(has_writable));
         if has_thread_locals {
@@ -184,7 +191,8 @@ impl Layout {
         }
         let is_executable = self.kind != OutputKind::Shared;
         let optional = [is_executable, is_executable, self.has_thread_locals(), !program.frames.is_empty(), has_relro];
-        let header_count = 4 + optional.iter().filter(|&&is_there| is_there).count() as u64;
+        let header_count =
+            4 + optional.iter().filter(|&&is_there| is_there).count() as u64 + u64::from(self.has_note());
         self.place_loaded(program, header_count, align)?;
 
         let writable = self.segments[1].clone();
@@ -214,12 +222,16 @@ impl Layout {
                 ..protected
             });
         }
-        debug_assert_eq!(self.segments.len() as u64, header_count);
+        debug_assert_eq!(self.segments.len() as u64 + u64::from(self.has_note()), header_count);
 
         self.offset_table = self.section(Part::OffsetTable).address;
         let places = program.dynamic_symbols.iter().map(|symbol| symbol.place.map_or(0, |place| self.address(place)));
         self.dynamic_addresses = places.collect();
         Ok(())
+    }
+
+    fn has_note(&self) -> bool {
+        self.section(Part::BuildId).size > 0
     }
 
     fn has_thread_locals(&self) -> bool {
@@ -313,8 +325,16 @@ impl Layout {
         let align = if section.starts_page { section.align.max(PAGE_SIZE) } else { section.align };
         section.address = start.next_multiple_of(align);
         let mut end = section.address;
-        for &id in &section.pieces {
+        let mut runs = section.named_runs.iter().peekable();
+        let unnamed = section.named_runs.last().map(|last| last.end);
+        for (position, &id) in section.pieces.iter().enumerate() {
             let piece = program.pieces[id].section;
+            // Each run gets a header, from which other linkers learn how its variables are aligned.
+            let run = runs.next_if(|run| run.start == position);
+            if run.is_some() || unnamed == Some(position) {
+                let pieces = &section.pieces[position..run.map_or(section.pieces.len(), |run| run.end)];
+                end = end.next_multiple_of(strictest_alignment(program, pieces));
+            }
             let mask = u64::from(piece.align) - 1;
             self.addresses[id] = (end + mask) & !mask;
             end = self.addresses[id].saturating_add(piece.size);
@@ -388,6 +408,10 @@ impl Layout {
             Boundary::End(part) => self.section(part).address + self.section(part).size,
         }
     }
+}
+
+fn strictest_alignment(program: &Program<'_>, pieces: &[PieceId]) -> u64 {
+    pieces.iter().map(|&id| program.pieces[id].section.align.into()).fold(1, u64::max)
 }
 
 /// Without this header the kernel would make the stack executable.

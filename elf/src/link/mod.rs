@@ -4,6 +4,7 @@
 //! Invariants: the output depends only on the inputs and their order; a name that only dropped code wants may stay
 //! undefined; no segment is both writable and executable; every address is below 2 GiB.
 
+mod build_id;
 mod describe;
 mod dynamic;
 mod error;
@@ -19,6 +20,7 @@ mod relocate;
 mod resolve;
 mod thread_local;
 
+pub use build_id::BuildId;
 pub use error::{LinkError, Obstacle, Origin, Place};
 use layout::Layout;
 use names::Names;

@@ -11,6 +11,7 @@ pub struct LinkOptions {
     /// A static link takes no notice of these.
     pub dynamic: DynamicOptions,
     pub strip: Strip,
+    pub build_id: Option<super::BuildId>,
     /// Fill in [`Executable::map`](super::Executable::map).
     pub map: bool,
     /// Where the program starts, if not at `_start`.
@@ -158,6 +159,11 @@ impl LinkOptions {
     pub fn roots(&self) -> impl Iterator<Item = &str> {
         let hooks = self.dynamic.initialiser.iter().chain(&self.dynamic.finaliser);
         self.entry.iter().chain(&self.wanted).chain(&self.required).chain(hooks).map(String::as_str)
+    }
+
+    /// Whether the linker may use a definition that nothing names: a hook, or `name@@VERSION` for `name`.
+    pub fn is_implicit_root(&self, name: &str) -> bool {
+        self.kind.is_dynamic() && matches!(name, "_init" | "_fini") || VersionedName::of(name).version.is_some()
     }
 
     /// Whether the options export a definition that is not hidden. So does any library that

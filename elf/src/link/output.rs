@@ -37,7 +37,11 @@ pub fn file(
         file.append_symbols(&symbol_table(program, layout, &numbers.of_piece, options));
     }
     let kind = if options.kind.is_position_independent() { elf::ET_DYN } else { elf::ET_EXEC };
-    file.finish(kind, layout.address(entry), &layout.segments)
+    let mut bytes = file.finish(kind, layout.address(entry), &layout.segments);
+    if let Some(id) = &options.build_id {
+        id.write(layout, &mut bytes);
+    }
+    bytes
 }
 
 /// The numbers of the section headers.
@@ -74,7 +78,8 @@ fn describe_section(
     section: &OutputSection,
     numbers: &mut SectionNumbers,
 ) {
-    let of_table = tables.and_then(|it| section.part.table_header(|part| number_of(layout, part), it.version_counts()));
+    let versions = tables.map(Tables::version_counts).unwrap_or_default();
+    let of_table = section.part.table_header(|part| number_of(layout, part), versions);
     let common = of_table.unwrap_or_else(|| section.kind.header());
     let mut describe = |name: &str, addresses: std::ops::Range<u64>, pieces: &[PieceId]| {
         let header = SectionHeader {
@@ -92,7 +97,8 @@ fn describe_section(
         let first = section.pieces[run.start];
         let name = program.pieces[first].section.own_name().unwrap_or_default();
         describe(name, layout.named[&first].clone(), &section.pieces[run.clone()]);
-        (rest, start) = (&section.pieces[run.end..], layout.named[&first].end);
+        rest = &section.pieces[run.end..];
+        start = rest.first().map_or(layout.named[&first].end, |&next| layout.addresses[next]);
     }
     describe(section.name(), start..section.address + section.size, rest);
 }

@@ -10,6 +10,7 @@ use crate::{RELOCATED_CONSTANTS, SectionKind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     Interpreter,
+    BuildId,
     Hash,
     Symbols,
     Names,
@@ -48,6 +49,7 @@ pub const LOADED_PARTS: [(Part, SectionKind, Option<&str>); Part::Debug as usize
     use SectionKind::*;
     [
         (Part::Interpreter,        ReadOnly,     Some(".interp")),
+        (Part::BuildId,            ReadOnly,     Some(".note.gnu.build-id")),
         (Part::Hash,               ReadOnly,     Some(".gnu.hash")),
         (Part::Symbols,            ReadOnly,     Some(".dynsym")),
         (Part::Names,              ReadOnly,     Some(".dynstr")),
@@ -98,7 +100,7 @@ impl Part {
         LOADED_PARTS.get(self as usize)?.2
     }
 
-    /// The header of a table for the dynamic linker. `number_of` gives the number of a section that it refers to.
+    /// The header of a part that the linker makes. `number_of` gives the number of a section that it refers to.
     pub fn table_header(self, number_of: impl Fn(Part) -> u32, versions: VersionCounts) -> Option<SectionHeader> {
         let (symbols, names) = (|| number_of(Part::Symbols), || number_of(Part::Names));
         let relocations = |sh_flags, sh_info| SectionHeader {
@@ -108,6 +110,7 @@ impl Part {
             ..encoder().relocation_section_header(true)
         };
         Some(match self {
+            Part::BuildId => SectionHeader { sh_type: elf::SHT_NOTE, ..SectionKind::ReadOnly.header() },
             Part::Hash => encoder().gnu_hash_section_header(symbols()),
             Part::Symbols => encoder().dynsym_section_header(names(), 1),
             Part::Names => encoder().dynstr_section_header(),

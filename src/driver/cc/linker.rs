@@ -1,7 +1,7 @@
 //! The options of GNU ld, which come through `-Wl,` and `-Xlinker`.
 
 use klc_elf::script::Scope;
-use klc_elf::{Assignment, DynamicOptions, Strip, Symbolic};
+use klc_elf::{Assignment, BuildId, DynamicOptions, Strip, Symbolic};
 
 use super::{Parser, Query, is_among};
 use crate::c::dialect::Refusal;
@@ -12,7 +12,7 @@ pub const LACKING: Refusal = Refusal::Unsupported("klc's linker does not have it
 /// The options that klc obeys and that take a value.
 const WITH_VALUE: &str = "\
     u undefined require-defined e entry wrap defsym Map dependency-file l library L library-path z m o output \
-    unresolved-symbols rpath R soname h dynamic-linker I export-dynamic-symbol exclude-libs init fini";
+    unresolved-symbols rpath rpath-link R soname h dynamic-linker I export-dynamic-symbol exclude-libs init fini";
 /// Their value is a file with a list of names.
 const WITH_SCRIPT: &str = "version-script dynamic-list export-dynamic-symbol-list";
 
@@ -21,16 +21,17 @@ const WITH_SCRIPT: &str = "version-script dynamic-list export-dynamic-symbol-lis
 const WITHOUT_EFFECT: &str = "\
     ( ) start-group end-group \
     no-undefined-version undefined-version copy-dt-needed-entries no-copy-dt-needed-entries no-add-needed add-needed \
-    no-dynamic-linker eh-frame-hdr no-eh-frame-hdr build-id sort-common \
+    no-dynamic-linker eh-frame-hdr no-eh-frame-hdr no-ld-generated-unwind-info sort-common \
     warn-common warn-once warn-execstack no-warn-execstack warn-rwx-segments no-warn-rwx-segments \
     warn-shared-textrel warn-textrel no-warn-mismatch no-warn-search-mismatch fatal-warnings no-fatal-warnings relax \
     no-relax x X discard-all discard-locals discard-none demangle no-demangle no-keep-memory reduce-memory-overheads \
-    color-diagnostics threads no-threads icf nostdlib g print-gc-sections no-print-gc-sections cref";
-const WITHOUT_EFFECT_WITH_VALUE: &str =
-    "O rpath-link hash-style sort-section compress-debug-sections plugin plugin-opt thread-count";
+    color-diagnostics threads no-threads icf nostdlib g print-gc-sections no-print-gc-sections cref t trace stats \
+    error-unresolved-symbols warn-alternate-em";
+const WITHOUT_EFFECT_WITH_VALUE: &str = "O y trace-symbol retain-symbols-file orphan-handling hash-style sort-section compress-debug-sections plugin plugin-opt thread-count";
 const KEYWORDS_WITHOUT_EFFECT: &str = "\
     noexecstack combreloc nocombreloc nocopyreloc separate-code noseparate-code pack-relative-relocs \
-    nopack-relative-relocs max-page-size common-page-size stack-size nostart-stop-gc cet-report";
+    nopack-relative-relocs max-page-size common-page-size stack-size nostart-stop-gc cet-report nodump \
+    noextern-protected-data dynamic-undefined-weak";
 
 fn takes_value(name: &str) -> bool {
     is_among(name, WITH_VALUE) || is_among(name, WITH_SCRIPT) || is_among(name, WITHOUT_EFFECT_WITH_VALUE)
@@ -94,6 +95,10 @@ impl Parser {
     }
 
     fn linker_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
+        if name == "unresolved-symbols" {
+            self.wishes.ignored_symbols =
+                matches!(value, "ignore-all" | "ignore-in-object-files").then(|| value.into());
+        }
         if self.system_linker_flag(name) || dynamic_option(&mut self.cc.options.link.dynamic, name, value) {
             return Ok(());
         }
@@ -111,6 +116,12 @@ impl Parser {
             ("gc-sections" | "no-gc-sections", _) => link.keeps_everything = name == "no-gc-sections",
             ("S" | "strip-debug", _) => link.strip = link.strip.max(Strip::Debug),
             ("s" | "strip-all", _) => link.strip = Strip::Symbols,
+            ("build-id", "none") => link.build_id = None,
+            ("build-id", "" | "sha1" | "md5" | "uuid" | "fast") => link.build_id = Some(BuildId::Hash),
+            ("build-id", _) => {
+                link.build_id = Some(BuildId::Given(hexadecimal_bytes(value).ok_or(Refusal::BAD_VALUE)?))
+            }
+            ("rpath-link", _) => self.wishes.dependency_directories.extend(value.split(':').map(Into::into)),
             ("Map", _) => (products.map, link.map) = (Some(value.into()), true),
             ("M" | "print-map", _) => (products.map, link.map) = (Some("-".into()), true),
             ("dependency-file", _) => products.link_rule = Some(value.into()),
@@ -167,6 +178,12 @@ fn dynamic_option(options: &mut DynamicOptions, name: &str, value: &str) -> bool
         _ => return false,
     }
     true
+}
+
+/// `0x` and pairs of digits.
+fn hexadecimal_bytes(text: &str) -> Option<Vec<u8>> {
+    let digits = text.strip_prefix("0x").filter(|digits| !digits.is_empty())?;
+    (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok()).collect()
 }
 
 /// `name=number`, `name=other`, `name=other+number` or `name=other-number`

@@ -1,5 +1,7 @@
 //! `--system`, and the options whose meaning depends on it.
 
+use std::path::PathBuf;
+
 use klc_elf::OutputKind;
 
 use super::{Parser, Query};
@@ -17,6 +19,10 @@ pub struct Wishes {
     pub has_code_model: bool,
     /// `-m elf_x86_64`, which only a caller that takes klc for `ld` passes without `-Wl,`.
     pub is_called_as_linker: bool,
+    /// The value of an `--unresolved-symbols` that lets the program's own names stay undefined.
+    pub ignored_symbols: Option<String>,
+    /// `-rpath-link`
+    pub dependency_directories: Vec<PathBuf>,
     mode: LinkMode,
     /// `--push-state`
     saved_modes: Vec<LinkMode>,
@@ -62,6 +68,10 @@ impl Parser {
     pub(super) fn grant_wishes(&mut self) -> Result<(), String> {
         let (wishes, options) = (&self.wishes, &mut self.cc.options);
         if !wishes.system {
+            if let Some(value) = &wishes.ignored_symbols {
+                let why = "only with `--system` is there a dynamic loader to leave them to";
+                return Err(Refusal::Unsupported(why).message(&format!("-unresolved-symbols={value}")));
+            }
             let needs_system =
                 Refusal::Unsupported("add `--system` to link shared libraries against the machine's C library");
             return if wishes.shared { Err(needs_system.message("-shared")) } else { Ok(()) };
@@ -70,7 +80,11 @@ impl Parser {
             let why = "`--system` links dynamically, and without it every executable is static";
             return Err(Refusal::Unsupported(why).message("-static"));
         }
-        let machine = Machine { root: self.cc.root.take().unwrap_or("/".into()), ..Machine::default() };
+        let machine = Machine {
+            root: self.cc.root.take().unwrap_or("/".into()),
+            dependency_directories: wishes.dependency_directories.clone(),
+            ..Machine::default()
+        };
         options.preprocessor.is_for_system = true;
         if options.preprocessor.has_built_in_headers {
             options.preprocessor.machine_directories = machine.header_directories();
@@ -83,6 +97,9 @@ impl Parser {
             (_, true) => OutputKind::Dynamic,
             _ => OutputKind::Pie,
         };
+        if options.link.dynamic.run_paths.is_empty() {
+            options.link.dynamic.run_paths.extend(std::env::var("LD_RUN_PATH").ok().filter(|path| !path.is_empty()));
+        }
         if !wishes.has_code_model {
             (options.dialect.pic_level, options.dialect.is_pie) = (2, !wishes.shared);
         }

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use klc_elf::{Binding, Definition, Object, OutputKind, Section, SectionKind, Symbol, Target};
+use klc_elf::{Binding, Definition, Object, OutputKind, Section, SectionKind, SharedLibrary, Symbol, Target};
 
 use super::{LinkMode, Machine};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Input, InputKind, Options};
-use crate::host::describe;
+use crate::host::{describe, map_file};
 use crate::source::Span;
 
 /// This stops a script that names itself.
@@ -149,6 +149,14 @@ pub fn standard(machine: &Machine, options: &Options) -> Result<Vec<Input>, Diag
         require("libm.so.6")?;
     }
     Ok(finder.inputs)
+}
+
+/// The shared library that code from gcc takes for granted, if the machine has it.
+pub fn support_library(machine: &Machine) -> Option<SharedLibrary<'static>> {
+    let path = machine.find(&["libgcc_s.so.1"])?;
+    let mut library = klc_elf::read_shared_library(path.to_str()?, map_file(&path).ok()?).ok()?;
+    (library.is_as_needed, library.is_last_resort) = (true, true);
+    Some(library)
 }
 
 /// The object that has a shared library run its `atexit` handlers when it is unloaded, after its destructors.

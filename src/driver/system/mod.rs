@@ -1,9 +1,10 @@
 //! `--system`: klc as an ordinary `cc`, with the machine's headers, C library and dynamic loader.
 //!
-//! `inputs` finds the libraries, and `binding` tells the optimiser and the back end what the dynamic loader may do to
+//! `inputs` finds the libraries, `dependencies` theirs, and `binding` tells the optimiser and the back end what the dynamic loader may do to
 //! a name. What klc still supplies is in [`SYSTEM_LIBRARY`](super::SYSTEM_LIBRARY).
 
 pub(super) mod binding;
+pub(super) mod dependencies;
 pub(super) mod inputs;
 
 use std::path::{Path, PathBuf};
@@ -30,11 +31,13 @@ pub struct Machine {
     pub root: PathBuf,
     /// Where libraries are sought first: `-L`, then `LIBRARY_PATH`.
     pub own_directories: Vec<PathBuf>,
+    /// `-rpath-link`
+    pub dependency_directories: Vec<PathBuf>,
 }
 
 impl Default for Machine {
     fn default() -> Machine {
-        Machine { root: "/".into(), own_directories: Vec::new() }
+        Machine { root: "/".into(), own_directories: Vec::new(), dependency_directories: Vec::new() }
     }
 }
 

@@ -36,6 +36,10 @@ impl<'a> Resolver<'a, '_> {
         let VersionedName { base, version, .. } = VersionedName::of(name);
         let mut libraries = self.inputs.shared.iter().enumerate();
         let (library, found) = libraries.find_map(|(index, library)| Some((index, library.find(base, version)?)))?;
+        if self.inputs.shared[library].is_last_resort && self.inputs.library.is_some_and(|own| own.find(name).is_some())
+        {
+            return None;
+        }
         Some(self.program.bind_at_load(name, DynamicSymbol::imported(library, found, reference)))
     }
 
