@@ -6,7 +6,7 @@ mod checks;
 use std::path::Path;
 
 use klc::driver::Language;
-use klc_generators::{Choices, Generator, Mode, Programs, Runner, c, csmith, kl, mutate, quads};
+use klc_generators::{Choices, Generator, Mode, Programs, Runner, c, csmith, kl, libraries, mutate, quads};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -60,6 +60,11 @@ fn quads_agree_with_the_interpreter() {
 #[test]
 fn c_agrees_with_gcc() {
     assert_every_mode_agrees(c::generate, &Mode::MIXED, 30);
+}
+
+#[test]
+fn libraries_of_klc_and_gcc_load_each_other() {
+    assert_every_mode_agrees(libraries::generate, &[Mode::Libraries], 20);
 }
 
 #[test]

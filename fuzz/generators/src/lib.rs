@@ -12,6 +12,7 @@ pub mod c;
 mod choices;
 pub mod csmith;
 pub mod kl;
+pub mod libraries;
 pub mod mutate;
 pub mod quads;
 mod runner;

@@ -8,7 +8,9 @@ use std::time::Instant;
 use std::{fs, io};
 
 use clap::{Parser, ValueEnum};
-use klc_generators::{Choices, Failure, Generator, Mode, Program, Runner, c, csmith, kl, mutate, quads, shrink};
+use klc_generators::{
+    Choices, Failure, Generator, Mode, Program, Runner, c, csmith, kl, libraries, mutate, quads, shrink,
+};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Quarry {
@@ -20,6 +22,8 @@ enum Quarry {
     C,
     /// csmith's C, against gcc
     Csmith,
+    /// Shared libraries from klc and gcc, against a model of the dynamic linker
+    Libraries,
     /// Spoilt copies of FILES, which must give a program or a diagnostic
     Mutants,
 }
@@ -89,6 +93,7 @@ impl Hunt {
                 Quarry::Quads => self.generated(seed, quads::generate, &Mode::USUAL)?,
                 Quarry::C => self.generated(seed, c::generate, &Mode::MIXED)?,
                 Quarry::Csmith => self.csmith(seed)?,
+                Quarry::Libraries => self.generated(seed, libraries::generate, &[Mode::Libraries])?,
                 Quarry::Mutants => self.mutant(seed)?,
             }
             tried.end += 1;

@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::{Language, Program, csmith};
+use crate::{Language, Program, csmith, libraries};
 
 /// What a process did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,6 +36,8 @@ pub enum Mode {
     LinkedByGcc,
     /// The second half is klc's and the first gcc's, with a stack protector, and klc links them.
     LinkedByKlc,
+    /// A program and its shared libraries, built by the commands that its text holds.
+    Libraries,
 }
 
 impl Mode {
@@ -54,6 +56,7 @@ impl Mode {
             Mode::Object => &["-O2", "-c"],
             Mode::LinkedByGcc => &["-O2", "-c", "-DPART=1"],
             Mode::LinkedByKlc => &["-O2", "-c", "-DPART=2"],
+            Mode::Libraries => &["--system"],
         }
     }
 }
@@ -130,7 +133,7 @@ impl Runner {
         let name = format!("program.{}", program.language.extension());
         fs::write(self.path(&name), &program.source)?;
         let arguments = mode.options().iter().copied().chain(["--verify", "-w", csmith::INCLUDE_OPTION, &name]);
-        let mut built = self.klc(arguments)?;
+        let mut built = if mode == Mode::Libraries { self.obey(&program.source)? } else { self.klc(arguments)? };
         if built.status == 0 && mode.options().contains(&"-c") {
             built = self.link(&name, mode)?;
         }
@@ -140,6 +143,13 @@ impl Runner {
             Mode::Native => Ok(self.finish(Command::new("./program").env("KLC_GC_STRESS", "1"), self.seconds)?),
             _ => Ok(self.run(["./program"])?),
         })
+    }
+
+    /// Runs the commands that a program's text holds, up to the first that fails.
+    fn obey(&self, source: &str) -> io::Result<Outcome> {
+        let commands: Vec<&str> =
+            source.lines().filter_map(|line| line.strip_prefix(libraries::COMMAND_MARK)).collect();
+        self.finish(Command::new("sh").args(["-ec", &commands.join("\n")]).env("KLC", &self.klc), self.seconds)
     }
 
     /// Makes an executable of the object that klc has made from `source`, and of any other half that gcc makes.
