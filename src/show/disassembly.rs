@@ -71,19 +71,29 @@ pub fn routines<'a>(observed: &'a Observed<'_>) -> Vec<Routine<'a>> {
     routines
 }
 
-/// The code that a program starts with, unless `is_known` says so of its address.
-pub fn entry<'a>(observed: &'a Observed<'_>, is_known: impl Fn(u64) -> bool) -> Vec<Routine<'a>> {
+/// The stubs that a program calls, and the code that it starts with, unless `is_known` says so of its address.
+pub fn stubs_and_entry<'a>(observed: &'a Observed<'_>, is_known: impl Fn(u64) -> bool) -> Vec<Routine<'a>> {
     let Some(program) = &observed.executable else { return Vec::new() };
     let disassembler = Disassembler::new(&program.bytes);
     let address = disassembler.file.entry();
     let mut code = program.map.placements.iter().filter(|it| it.kind == SectionKind::Text && it.size > 0);
-    let Some(placement) = code.find(|it| it.address == address && !is_known(address)) else { return Vec::new() };
-    disassembler.routines(&Stretch {
+    let entry = code.find(|it| it.address == address && !is_known(address)).map(|placement| Stretch {
         name: placement.name.to_string(),
         start: (None, address),
         in_file: placement.file_offset as usize..(placement.file_offset + placement.size) as usize,
         statements: BTreeMap::new(),
-    })
+    });
+    linkage_tables(&disassembler.file).chain(entry).flat_map(|stretch| disassembler.routines(&stretch)).collect()
+}
+
+/// The procedure linkage table of a file that has been checked.
+pub fn linkage_stubs(bytes: &[u8]) -> Vec<Routine<'_>> {
+    let disassembler = Disassembler::new(bytes);
+    linkage_tables(&disassembler.file).flat_map(|table| disassembler.routines(&table)).collect()
+}
+
+fn linkage_tables(file: &ElfFile<'_>) -> impl Iterator<Item = Stretch> + use<> {
+    code_stretches(file).into_iter().filter(|stretch| stretch.name.starts_with(".plt"))
 }
 
 /// The sections of code or, in a file that lists no sections, the segments.
@@ -155,9 +165,10 @@ impl<'a> Disassembler<'a> {
 
     /// A call of a shared library goes through a stub, which jumps through a slot that the dynamic linker fills.
     fn name_linkage_stubs(&mut self) {
-        for stretch in code_stretches(&self.file).iter().filter(|stretch| stretch.name.starts_with(".plt")) {
+        for stretch in linkage_tables(&self.file) {
+            self.symbols.insert(stretch.start, function_named(stretch.name.clone(), stretch.start.1));
             let mut start = None;
-            for line in self.sweep(stretch) {
+            for line in self.sweep(&stretch) {
                 let Some(Decoded { instruction, .. }) = line.decoded else { continue };
                 if instruction.is_jmp_near_indirect()
                     && let Some(target) = self.slot_at(instruction.memory_displacement64())

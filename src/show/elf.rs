@@ -9,8 +9,9 @@ use object::elf::{self, ProgramHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::elf_file::{ElfFile, Home, LE, Symbol, relocation_name};
-use super::instruction::hex;
+use super::dynamic::DynamicParts;
+use super::elf_file::{ElfFile, Home, LE, Symbol, relocation_name, symbol_kind};
+use super::instruction::{Syntax, hex};
 use super::table::{Table, one_line};
 use super::{Observed, code};
 use crate::library;
@@ -113,7 +114,7 @@ impl<'a> OutputFile<'a> {
         let mut regions = consecutive(0, "ELF header", fields);
         for region in &mut regions {
             let target = match &*region.name {
-                "entry" => self.offset_of(self.file.entry()),
+                "entry" => self.file.offset_of(self.file.entry()),
                 "program headers" => Some(header.e_phoff(LE)),
                 "section headers" => Some(header.e_shoff(LE)),
                 _ => None,
@@ -122,15 +123,6 @@ impl<'a> OutputFile<'a> {
             region.target = target.filter(|&offset| offset != 0);
         }
         regions
-    }
-
-    /// Where the file has the byte that is loaded at `address`.
-    fn offset_of(&self, address: u64) -> Option<u64> {
-        let mut loaded = self.file.segments.iter().filter(|segment| segment.p_type(LE) == elf::PT_LOAD);
-        loaded.find_map(|segment| {
-            let inside = address.checked_sub(segment.p_vaddr(LE)).filter(|&inside| inside < segment.p_filesz(LE))?;
-            segment.p_offset(LE).checked_add(inside)
-        })
     }
 
     fn segment_fields(&self, number: usize, segment: &ProgramHeader64<LittleEndian>) -> Vec<Region> {
@@ -162,16 +154,17 @@ impl<'a> OutputFile<'a> {
             regions.push(Region {
                 offset: placement.file_offset,
                 size: placement.size,
-                part: placement.kind.name().to_owned(),
+                part: placement.output_section.to_owned(),
                 name: if placement.name.is_empty() { "constants".into() } else { one_line(placement.name.as_bytes()) },
                 meaning: format!("{} bytes at address {:#x}{whose}", placement.size, placement.address),
                 target: None,
             });
         }
-        let is_placed = |name: &str| self.placements.iter().any(|placement| placement.kind.name() == name);
+        regions.extend(DynamicParts::new(&self.file).regions());
+        let divided: FxHashSet<String> = regions.iter().map(|region| region.part.clone()).collect();
         for (number, section) in self.file.sections.iter().enumerate() {
             let (name, is_empty, section) = (section.name.clone(), section.bytes.is_empty(), section.header);
-            if let Some((offset, size)) = section.file_range(LE).filter(|_| !is_empty && !is_placed(&name)) {
+            if let Some((offset, size)) = section.file_range(LE).filter(|_| !is_empty && !divided.contains(&name)) {
                 regions.push(Region {
                     offset,
                     size,
@@ -234,7 +227,8 @@ impl<'a> OutputFile<'a> {
         let mut table = Table::with_heading(&["name", "offset", "address", "size", "kind", "binding", "section"]);
         let (mut hidden, mut hidden_size) = (0, 0);
         for &Symbol { ref name, kind, binding, home, value, size } in self.file.named_symbols() {
-            if !self.placements.is_empty() && !self.is_users(value) && value != self.file.entry() {
+            let is_users = home == Home::Undefined || self.is_users(value) || value == self.file.entry();
+            if !self.placements.is_empty() && !is_users {
                 (hidden, hidden_size) = (hidden + 1, hidden_size + size);
                 continue;
             }
@@ -249,12 +243,7 @@ impl<'a> OutputFile<'a> {
                 Home::Absolute => (String::new(), "none: it is a number"),
                 Home::Common => (String::new(), "common"),
             };
-            let kind = match kind {
-                elf::STT_FUNC | elf::STT_GNU_IFUNC => "function",
-                elf::STT_OBJECT => "data",
-                elf::STT_TLS => "thread-local",
-                _ => "",
-            };
+            let kind = symbol_kind(kind);
             let binding = match binding {
                 elf::STB_LOCAL => "local",
                 elf::STB_WEAK => "weak",
@@ -276,7 +265,7 @@ impl<'a> OutputFile<'a> {
         for placement in self.placements.iter().filter(|placement| self.users.contains(&placement.address)) {
             for relocation in &placement.relocations {
                 let offset = placement.file_offset as usize + relocation.offset as usize;
-                let within = if placement.name.is_empty() { placement.kind.name() } else { &placement.name };
+                let within = if placement.name.is_empty() { placement.output_section } else { &placement.name };
                 table.row([
                     format!("{offset:#x}"),
                     format!("{}+{}", one_line(within.as_bytes()), relocation.offset),
@@ -330,23 +319,22 @@ fn with_members_named(mut object: Object<'_>) -> Object<'_> {
     object
 }
 
-pub fn listing(observed: &Observed<'_>) -> String {
+pub fn listing(observed: &Observed<'_>, syntax: Syntax) -> String {
     let bytes = output_bytes(observed);
     let file = OutputFile::new(observed, &bytes);
-    let relocations = match observed.executable {
-        Some(_) => ("Relocations: the fields that the linker filled in", file.applied_relocations()),
-        None if file.file.is_relocatable() => {
-            ("Relocations: the fields that a linker must fill in", file.pending_relocations())
-        }
-        None => ("Relocations: the fields that are filled in when it is loaded", file.pending_relocations()),
-    };
-    let parts = [
-        (&*format!("ELF header, of a file of {} bytes", bytes.len()), file.header_table()),
+    let header = format!("ELF header, of a file of {} bytes", bytes.len());
+    let mut parts = vec![
+        (&*header, file.header_table()),
         ("Segments: what the kernel loads", file.segment_table()),
         ("Sections: what linkers and debuggers read", file.section_table()),
         ("Symbols", file.symbol_table()),
-        relocations,
+        ("Relocations: the fields that the linker filled in", file.applied_relocations()),
     ];
+    parts.extend(DynamicParts::new(&file.file).tables(syntax));
+    parts.push(match file.file.is_relocatable() {
+        true => ("Relocations: the fields that a linker must fill in", file.pending_relocations()),
+        false => ("Relocations: the fields that are filled in when it is loaded", file.pending_relocations()),
+    });
     let shown = parts.iter().filter(|(_, table)| table.has_body());
     shown.map(|(title, table)| format!("{title}\n{}", table.render("  "))).collect::<Vec<_>>().join("\n")
 }
@@ -394,9 +382,10 @@ fn rights(segment: &ProgramHeader64<LittleEndian>) -> String {
 }
 
 fn purpose(section: &str) -> &'static str {
-    const PURPOSES: [(&str, &str); 28] = [
+    const PURPOSES: [(&str, &str); 34] = [
         (".text", "machine code"),
         (".rodata", "constants"),
+        (".eh_frame_hdr", "an index of .eh_frame, by address"),
         (".eh_frame", "how to unwind each function's frame"),
         (".init_array", "functions to run before main"),
         (".fini_array", "functions to run at exit"),
@@ -404,8 +393,10 @@ fn purpose(section: &str) -> &'static str {
         (".data", "variables with first values"),
         (".bss", "variables that start as zero, and take no room in the file"),
         (".debug", "information for debuggers"),
+        (".rela.plt", "the relocations of the slots in .got.plt"),
         (".rela", "relocations"),
         (".note.GNU-stack", "nothing: it says that the stack need not be executable"),
+        (".note.gnu.build-id", "a number that identifies this build"),
         (".note", "remarks for the system and for tools"),
         (".comment", "the names of the tools that made it"),
         (".tdata", "each thread's own variables with first values"),
@@ -417,8 +408,11 @@ fn purpose(section: &str) -> &'static str {
         (".dynsym", "the symbols for the dynamic linker"),
         (".dynstr", "the names of those"),
         (".gnu.hash", "a hash table of the symbols for the dynamic linker"),
+        (".gnu.version_d", "the versions that it defines"),
+        (".gnu.version_r", "the versions that it needs of its libraries"),
         (".gnu.version", "the versions of the symbols for the dynamic linker"),
         (".plt", "stubs that call the functions of shared libraries"),
+        (".got.plt", "the addresses that the stubs jump to"),
         (".got", "addresses that the linker or the dynamic linker fills in"),
         (".symtab", "the symbols"),
         (".strtab", "the names of the symbols"),

@@ -166,9 +166,27 @@ impl<'a> ElfFile<'a> {
         self.header.e_entry(LE)
     }
 
+    /// Where the file has the byte that is loaded at `address`.
+    pub fn offset_of(&self, address: u64) -> Option<u64> {
+        let mut loaded = self.segments.iter().filter(|segment| segment.p_type(LE) == elf::PT_LOAD);
+        loaded.find_map(|segment| {
+            let inside = address.checked_sub(segment.p_vaddr(LE)).filter(|&inside| inside < segment.p_filesz(LE))?;
+            segment.p_offset(LE).checked_add(inside)
+        })
+    }
+
     /// The symbols that name a place, and not a file or a whole section.
     pub fn named_symbols(&self) -> impl Iterator<Item = &Symbol> {
         self.symbols.iter().filter(|it| !it.name.is_empty() && !matches!(it.kind, elf::STT_FILE | elf::STT_SECTION))
+    }
+}
+
+pub fn symbol_kind(kind: SymbolType) -> &'static str {
+    match kind {
+        elf::STT_FUNC | elf::STT_GNU_IFUNC => "function",
+        elf::STT_OBJECT => "data",
+        elf::STT_TLS => "thread-local",
+        _ => "",
     }
 }
 
@@ -181,6 +199,7 @@ pub fn relocation_name(kind: RelocationType) -> String {
         elf::R_X86_64_RELATIVE => "RELATIVE",
         elf::R_X86_64_IRELATIVE => "IRELATIVE",
         elf::R_X86_64_DTPMOD64 => "DTPMOD64",
+        elf::R_X86_64_TLSDESC => "TLSDESC",
         elf::R_X86_64_TPOFF64 => "TPOFF64",
         _ => return klc_elf::RelocationKind::from_elf(kind).map_or(format!("type {}", kind.0), |it| it.name().into()),
     };

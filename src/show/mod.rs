@@ -7,6 +7,7 @@ mod assembly;
 mod assembly_file;
 mod code;
 mod disassembly;
+mod dynamic;
 mod elf;
 mod elf_file;
 #[cfg(unix)]
@@ -76,6 +77,6 @@ pub fn listing(stage: Stage, observed: &Observed<'_>, options: Options) -> Strin
         Stage::Regalloc => intervals::listing(observed, options.syntax),
         Stage::Asm => assembly::with_source(observed, options.syntax),
         Stage::Bytes => assembly::with_bytes(observed, options.syntax),
-        Stage::Elf => elf::listing(observed),
+        Stage::Elf => elf::listing(observed, options.syntax),
     }
 }

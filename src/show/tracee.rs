@@ -190,13 +190,33 @@ impl Tracee {
         Ok(u64::from_le_bytes(bytes))
     }
 
+    /// Runs at full speed until it gets to `address`, or ends.
+    pub fn run_to(&mut self, address: u64) -> io::Result<Event> {
+        const INT3: u64 = 0xcc;
+        if self.next_address()? == address {
+            return Ok(Event::Stepped);
+        }
+        let code = self.word(address)?;
+        self.set_word(address, code & !0xff | INT3)?;
+        let event = self.resume(libc::PTRACE_CONT, true)?;
+        if let Event::Stepped = event {
+            self.set_word(address, code)?;
+            self.change_registers(|registers| registers.rip -= u64::from(registers.rip == address + 1))?;
+        }
+        Ok(event)
+    }
+
     /// Runs one instruction.
     pub fn step(&mut self) -> io::Result<Event> {
         const SYSTEM_CALLS: [u16; 2] = [0x050f, 0x80cd];
         let may_block = self.word(self.next_address()?).is_ok_and(|bytes| SYSTEM_CALLS.contains(&(bytes as u16)));
+        self.resume(libc::PTRACE_SINGLESTEP, may_block)
+    }
+
+    fn resume(&mut self, request: impl Into<i64> + Copy, may_block: bool) -> io::Result<Event> {
         let signal = std::mem::take(&mut self.pending_signal);
-        // SAFETY: this request takes a number.
-        unsafe { self.request(libc::PTRACE_SINGLESTEP, signal as usize)? };
+        // SAFETY: the requests that resume a process take a number.
+        unsafe { self.request(request, signal as usize)? };
         // A system call may wait for input for ever, or for room in the terminal.
         let status = loop {
             let status = self.wait(if may_block { libc::WNOHANG } else { 0 })?;
@@ -216,7 +236,7 @@ impl Tracee {
             libc::SIGTRAP => Event::Stepped,
             signal => {
                 self.pending_signal = signal;
-                return self.step();
+                return self.resume(request, may_block);
             }
         })
     }

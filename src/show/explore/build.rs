@@ -122,9 +122,9 @@ impl Build {
         for routine in &level.routines {
             build.add_routine(routine, &level.positions, encodings);
         }
-        // The library's entry point comes last, because a trace counts instructions without it.
+        // The stubs and the library's entry point come last, because a trace counts instructions without them.
         let is_listed = |address| build.code.iter().any(|instruction| instruction.address == address);
-        for routine in disassembly::entry(level.observed, is_listed) {
+        for routine in disassembly::stubs_and_entry(level.observed, is_listed) {
             build.add_routine(&routine, &level.positions, encodings);
         }
         build.symbols = uses.symbols(level, &mut encodings.writer);

@@ -5,9 +5,9 @@ const WIDE_FILE_PANE = 42;
 
 /** @typedef {{region: Region, from: number, length: number, title?: "part" | "region"}} FileRow Some of a region's bytes, or a title. */
 
-/** Whether a region is one field of a header, which is explained beside its bytes. @param {Region} region */
+/** Whether a region is one field of a header or one slot of a table, which is explained beside its bytes. @param {Region} region */
 function isField({ part }) {
-  return part === "ELF header" || part.startsWith("program header");
+  return part === "ELF header" || part.startsWith("program header") || part.startsWith(".got");
 }
 
 /** @param {Region[]} regions @param {number} length Of a row, in bytes. */
@@ -116,6 +116,6 @@ function fileRowContent({ region, from, length, title }, isByteLit) {
   const column = span("", ...bytes);
   column.style.minWidth = `${3 * (isField(region) ? 8 : length)}ch`;
   const letters = String.fromCharCode(...digits.map((text) => parseInt(text, 16))).replace(/[^ -~]/g, "·");
-  const text = span("string", /data|strtab/.test(region.part) ? letters : "");
+  const text = span("string", /data|strtab|dynstr|interp/.test(region.part) ? letters : "");
   return [cell(5, "faint", hex(start, 5)), column, ...(isField(region) ? annotation : [text])];
 }

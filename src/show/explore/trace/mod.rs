@@ -90,17 +90,12 @@ pub fn run(level: &Level<'_>, syntax: Syntax) -> io::Result<Run> {
     }
     let sites = sites(level);
     let mut recorder = Recorder::new(Tracee::start(&bytes, Instant::now() + TIME_LIMIT)?, syntax);
-    let shift = recorder.tracee.entry_address()?.wrapping_sub(file.entry());
+    let entry = recorder.tracee.entry_address()?;
+    let shift = entry.wrapping_sub(file.entry());
+    // The dynamic linker takes hundreds of thousands of instructions to get there.
+    let mut event = recorder.tracee.run_to(entry)?;
     let ending = loop {
-        let address = recorder.tracee.next_address()?;
-        let linked_address = address.wrapping_sub(shift);
-        if let Some(&site) = sites.get(&linked_address) {
-            if recorder.steps.len() == MAX_STEPS {
-                break format!("The trace stops here, at its limit of {MAX_STEPS} steps.");
-            }
-            recorder.record(site, linked_address)?;
-        }
-        match recorder.execute(address)? {
+        match event {
             Event::Stepped => {}
             Event::Exited(status) => break format!("The program exited with status {status}."),
             Event::Killed(signal) => break format!("The program was killed by signal {signal}."),
@@ -109,6 +104,15 @@ pub fn run(level: &Level<'_>, syntax: Syntax) -> io::Result<Run> {
                 break format!("The trace stops here, at its limit of {} seconds.", TIME_LIMIT.as_secs());
             }
         }
+        let address = recorder.tracee.next_address()?;
+        let linked_address = address.wrapping_sub(shift);
+        if let Some(&site) = sites.get(&linked_address) {
+            if recorder.steps.len() == MAX_STEPS {
+                break format!("The trace stops here, at its limit of {MAX_STEPS} steps.");
+            }
+            recorder.record(site, linked_address)?;
+        }
+        event = recorder.execute(address)?;
     };
     Ok(Run { steps: recorder.steps, output: recorder.tracee.take_output(), ending })
 }
