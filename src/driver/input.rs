@@ -87,7 +87,7 @@ impl InputKind {
     }
 
     /// As far as the type of an ELF file.
-    fn start_of(path: &Path) -> Option<[u8; 17]> {
+    pub fn start_of(path: &Path) -> Option<[u8; 17]> {
         let mut start = [0; 17];
         std::fs::File::open(path).ok()?.read_exact(&mut start).ok()?;
         Some(start)

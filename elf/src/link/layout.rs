@@ -189,7 +189,7 @@ impl Layout {
         if has_relro {
             self.sections[after_relro as usize].starts_page = true;
         }
-        let is_executable = self.kind != OutputKind::Shared;
+        let is_executable = self.section(Part::Interpreter).size > 0;
         let optional = [is_executable, is_executable, self.has_thread_locals(), !program.frames.is_empty(), has_relro];
         let header_count =
             4 + optional.iter().filter(|&&is_there| is_there).count() as u64 + u64::from(self.has_note());

@@ -140,7 +140,7 @@ mod tests {
 
     #[test]
     fn the_closest_match_decides() {
-        let text = "# two versions\r\nA { global: f*; extern \"C\" { g[0-3]; \"h*\" }; local: fx; _*; *; };\nB { fy; local; } A;";
+        let text = "# two versions\r\nA { global: f*; extern \"C\" { g[0-3]; \"h*\" }; local: fx/* why */; _*; *; };\nB { fy; local; } A;";
         let script = read(text).unwrap();
         let (a, b) = (Scope::Global(Some(0)), Scope::Global(Some(1)));
         let local = Scope::Local;

@@ -34,7 +34,8 @@ impl<'a> Words<'a> {
             (word, self.unread) = (Word::Quoted(quoted), rest);
         } else {
             let end = self.unread.find(|next: char| next.is_whitespace() || self.marks.contains(next));
-            let (plain, rest) = self.unread.split_at(end.unwrap_or(self.unread.len()));
+            let longest = &self.unread[..end.unwrap_or(self.unread.len())];
+            let (plain, rest) = self.unread.split_at(longest.find("/*").unwrap_or(longest.len()));
             (word, self.unread) = (Word::Plain(plain), rest);
         }
         Ok(word)

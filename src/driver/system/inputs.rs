@@ -52,7 +52,9 @@ impl<'a> Finder<'a> {
         };
         let of_gcc = OF_GCC.iter().find(|library| library.0 == name);
         files.extend(of_gcc.map(|library| library.1));
-        match self.machine.find(&files) {
+        // A directory such as /usr/lib may hold the library for 32-bit programs.
+        let is_fit = |path: &Path| !matches!(InputKind::start_of(path), Some([0x7f, b'E', b'L', b'F', 1, ..]));
+        match self.machine.all(&files).find(|path| is_fit(path)) {
             Some(path) => self.add(&path, mode, true),
             None if matches!(name, "gcc_s" | "atomic") => Ok(()),
             None => Err(error(format!("cannot find `{}` for `-l{name}`", files.join("` or `")))
@@ -159,10 +161,11 @@ pub fn support_library(machine: &Machine) -> Option<SharedLibrary<'static>> {
     Some(library)
 }
 
-/// The object that has a shared library run its `atexit` handlers when it is unloaded, after its destructors.
+/// The object that has a shared library run its `atexit` handlers when it is unloaded: as with gcc, after the
+/// destructors that have no priority, and before the others.
 pub fn finisher() -> Object<'static> {
     let mut object = Object { name: "the library".into(), ..Object::default() };
     let function = object.symbols.push(Symbol::new("__klc_finish_module", Binding::Global, Definition::Undefined));
-    object.sections.push(Section::hook(SectionKind::Destructors { priority: 0 }, Target::Symbol(function)));
+    object.sections.push(Section::hook(SectionKind::Destructors { priority: u16::MAX - 1 }, Target::Symbol(function)));
     object
 }

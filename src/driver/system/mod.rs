@@ -56,8 +56,12 @@ impl Machine {
 
     /// The first directory that has any of `files` decides, and then their order.
     pub fn find(&self, files: &[&str]) -> Option<PathBuf> {
-        let within = |directory: PathBuf| files.iter().map(|file| directory.join(file)).find(|path| path.is_file());
-        self.library_directories().find_map(within)
+        self.all(files).next()
+    }
+
+    pub fn all(&self, files: &[&str]) -> impl Iterator<Item = PathBuf> {
+        let within = |directory: PathBuf| files.iter().map(move |file| directory.join(file));
+        self.library_directories().flat_map(within).filter(|path| path.is_file())
     }
 
     /// What `-v` adds to a build. CMake and Python's build read it to learn the standard directories.

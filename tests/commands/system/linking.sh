@@ -47,3 +47,20 @@ echo '__attribute__((used, section("own"))) static int first = 1; _Alignas(256) 
 echo 'extern int page; char other = 1; int main(void) { volatile long address = (long)&page; return address % 256; }' > use.c
 $CC --system -shared page.c -o libpage.so
 $CC --system use.c ./libpage.so; ./use
+
+# An old program's common variable is the library's.
+echo 'int optind; int main(void) { return optind != 1; }' > old.c
+for level in -O0 -O2; do $CC --system $level -fcommon old.c; ./old; done
+
+# A library may want a member of an archive that comes before it, and one for 32-bit programs is passed over.
+$CC --system -c callback.c; ar rc libcallback.a callback.o
+$CC --system -shared outer.c inner.c -o libboth.so
+mkdir narrow; printf '\177ELF\1 and the rest of a header' > narrow/libboth.so
+$CC --system -Lnarrow -L. -Wl,-rpath,. -Wl,--start-group -lcallback -lboth -Wl,--end-group -o grouped; ./grouped
+
+cat > runnable.c <<'END'
+#include <unistd.h>
+__attribute__((section(".interp"))) const char interpreter[] = "/lib64/ld-linux-x86-64.so.2";
+__attribute__((force_align_arg_pointer)) void start(void) { _exit(0); }
+END
+$CC --system -shared runnable.c -Wl,-e,start -o librunnable.so; ./librunnable.so

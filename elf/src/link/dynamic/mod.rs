@@ -61,6 +61,9 @@ impl Tables {
         let mut interpreter = Vec::new();
         if options.kind != OutputKind::Shared {
             interpreter.extend(options.dynamic.interpreter.as_deref().unwrap_or(INTERPRETER).bytes().chain([0]));
+        } else if let Some(own) = program.pieces.iter().find(|piece| piece.section.own_name() == Some(".interp")) {
+            // A library that names a dynamic linker can also be run, as libc.so.6 can.
+            interpreter.extend(own.section.bytes.iter().copied().chain([0]));
         }
         let mut names = Strings::new();
         let symbols = Symbols::new(program, &mut names);

@@ -33,6 +33,7 @@ pub fn resolve<'a, 'input>(
 ) -> Result<(Program<'a>, Value), Vec<LinkError>> {
     let mut resolver = Resolver::with_inputs(inputs, options, arena, with_frames);
     if options.kind.is_dynamic() {
+        resolver.prefer_shared_variables();
         resolver.export_definitions();
     }
     for name in &options.wanted {

@@ -9,15 +9,27 @@ use crate::script::Scope;
 use crate::*;
 
 impl<'a> Resolver<'a, '_> {
-    /// Loads the members of later archives that the shared libraries want.
+    /// Loads the members of later archives that the shared libraries want, and of earlier ones if the link would fail otherwise.
     pub(super) fn extract_for_libraries(&mut self) {
-        for library in self.inputs.shared.iter().filter(|it| it.archives_before < self.inputs.archives.len()) {
+        for library in self.inputs.shared {
+            let first = if self.must_satisfy(library) { 0 } else { library.archives_before };
             for wanted in library.wanted.iter().filter(|wanted| wanted.is_left_to_others) {
                 if !self.program.globals.contains_key(wanted.name) {
-                    self.extract_from(library.archives_before, wanted.name);
+                    let is_shared = self.inputs.shared.iter().any(|other| other.defines(wanted.name));
+                    self.extract_from(if is_shared { library.archives_before } else { first }, wanted.name);
                 }
             }
         }
+    }
+
+    /// Lets a common variable, such as an old program's `int optind;`, give way to a library's definition.
+    pub(super) fn prefer_shared_variables(&mut self) {
+        let (libraries, visibilities) = (self.inputs.shared, &self.program.visibilities);
+        self.program.globals.retain(|name, global| {
+            let is_common = matches!(global.strength, Strength::Common { .. }) && !visibilities.contains_key(name);
+            let found = || libraries.iter().find_map(|library| library.find(name, None));
+            !(is_common && found().is_some_and(|found| found.kind == elf::STT_OBJECT && !found.is_weak))
+        });
     }
 
     /// Refers to the first shared library that defines `name`, which may be `name@VERSION`.
