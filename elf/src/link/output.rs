@@ -60,7 +60,10 @@ impl SectionNumbers {
         }
         let address = layout.address(place);
         let starts_before = |it: &&OutputSection| it.size > 0 && it.part != Part::Debug && it.address <= address;
-        layout.sections.iter().rfind(starts_before).map_or(1, |section| number_of(layout, section.part))
+        let Some(section) = layout.sections.iter().rfind(starts_before) else { return 1 };
+        let mut named = section.named_runs.iter().map(|run| section.pieces[run.start]);
+        let holder = named.find(|first| layout.named[first].contains(&address));
+        holder.map_or_else(|| number_of(layout, section.part), |first| self.of_piece[first])
     }
 }
 
