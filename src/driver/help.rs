@@ -108,7 +108,7 @@ renaming, completion, signatures, symbols and formatting. For C it gives diagnos
         examples: "\
 klc lsp
 klc lsp -I vendor -Wall   with the options that `klc check` would get",
-        unused: &[CODE, LINKING, "files", "languages", "message_format", "syntax", "disable_pass", "verify"],
+        unused: &[CODE, LINKING, "The compiler itself", "files", "languages", "message_format", "syntax"],
     },
     Topic {
         command: "completions",

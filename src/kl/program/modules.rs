@@ -63,6 +63,20 @@ pub fn module_files(relative: &str, from: &Path, root: &Path, directories: &[Pat
     files
 }
 
+/// How much must stay at the top of a file: a `#!` line, and comments that an empty line parts from the code.
+fn heading_length(text: &[u8]) -> usize {
+    let (mut heading, mut end) = (0, 0);
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        end += line.len();
+        if line.starts_with(b"#!") || line.trim_ascii().is_empty() {
+            heading = end;
+        } else if !line.starts_with(b"//") {
+            break;
+        }
+    }
+    heading
+}
+
 impl<'a> Program<'a> {
     pub const ROOT: ModuleId = ModuleId::from_raw_unchecked(0);
 
@@ -286,8 +300,7 @@ impl<'a> Program<'a> {
     pub fn advise_import(&self, error: Diagnostic, name: &str, from: ModuleId) -> Diagnostic {
         let Module { file, ast, .. } = &self.modules[from];
         let first_import = ast.items.iter().find(|item| matches!(item.kind, ItemKind::Import(..)));
-        let first_line = if file.text().starts_with(b"#!") { file.line_starts().get(1).copied() } else { None };
-        let place = first_import.map_or(file.pos(first_line.unwrap_or(0) as usize), |import| import.span.start);
+        let place = first_import.map_or(file.pos(heading_length(file.text())), |import| import.span.start);
         let import = format!("import std.{name};");
         error.help(format!("add `{import}` at the top of the file")).fix_at(Span::new(place, 0), import + "\n")
     }
@@ -316,8 +329,12 @@ impl<'a> Program<'a> {
                 if !file.is_library
                     && !matches!(declared.item, Item::Module(_) | Item::LibraryModule(_) | Item::Import(_)) =>
             {
-                Diagnostic::error(ident.span, format!("`{name}` is private to `{qualifier}`"))
-                    .related(declared.span, "declared here, without `pub`")
+                let error = Diagnostic::error(ident.span, format!("`{name}` is private to `{qualifier}`"))
+                    .related(declared.span, "declared here, without `pub`");
+                match ast.items.iter().find(|item| item.ident.span == declared.span) {
+                    Some(item) => error.fix_at(Span::new(item.span.start, 0), "pub "),
+                    None => error,
+                }
             }
             _ if ast.may_have_lost(ident.name) => return Item::Error,
             _ => {

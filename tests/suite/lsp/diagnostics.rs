@@ -84,7 +84,7 @@ fn positions_are_right_in_any_encoding_and_with_any_line_ends() {
 }
 
 /// What is wrong, and the same after its fix.
-const FIXES: [(&str, &str); 20] = [
+const FIXES: [(&str, &str); 21] = [
     ("let a = 1\nprintln(a);", "let a = 1;\nprintln(a);"),
     ("let count = 1; println(cuont + count);", "let count = 1; println(count + count);"),
     ("let mut a = 1; a += 1; println(a);", "var a = 1; a += 1; println(a);"),
@@ -93,6 +93,10 @@ const FIXES: [(&str, &str); 20] = [
     ("let a = 1;", "let _a = 1;"),
     ("struct P { x: i64 } let P { x } = P { x: 1 };", "struct P { x: i64 } let P { x: _ } = P { x: 1 };"),
     ("#!/bin/klc\r\nprintln(math.PI);", "#!/bin/klc\r\nimport std.math;\r\nprintln(math.PI);"),
+    (
+        "/// Of the file.\n\n/// Of `f`.\nfn f() { os.exit(1); }",
+        "/// Of the file.\n\nimport std.os;\n/// Of `f`.\nfn f() { os.exit(1); }",
+    ),
     ("import std.mth;", "import std.math;"),
     ("import math;", "import std.math;"),
     ("let a: int = 1; println(a);", "let a: i64 = 1; println(a);"),
@@ -122,6 +126,19 @@ fn each_fix_gives_a_clean_program() {
         editor.apply(&actions[0]["edit"]);
         assert_eq!((&*editor.text("a.kl"), editor.diagnostics("a.kl")), (right, Vec::new()));
     }
+}
+
+#[test]
+fn a_fix_may_be_in_another_file() {
+    let module = "/// One.\nconst ONE: i64 = 1;\nstruct P {}\nfn f() {}\n";
+    let mut editor = Editor::new(&[("a.kl", "import m;\nm.f(); println((m.ONE, m.P {}));"), ("m.kl", module)]);
+    for _ in 0..3 {
+        let params = json!({ "range": editor.published("a.kl")[0]["range"], "context": { "diagnostics": [] } });
+        let actions = editor.ask_about("codeAction", "a.kl", params).unwrap();
+        editor.apply(&actions[0]["edit"]);
+    }
+    assert_eq!(editor.text("m.kl"), "/// One.\npub const ONE: i64 = 1;\npub struct P {}\npub fn f() {}\n");
+    assert_eq!(editor.diagnostics("a.kl"), NONE);
 }
 
 #[test]
