@@ -34,7 +34,6 @@ const GETRLIMIT: u64 = 97;
 const SYSINFO: u64 = 99;
 const GETTID: u64 = 186;
 const SCHED_GETAFFINITY: u64 = 204;
-const SET_TID_ADDRESS: u64 = 218;
 const CLOCK_GETTIME: u64 = 228;
 const CLOCK_NANOSLEEP: u64 = 230;
 const OPENAT: u64 = 257;
@@ -91,7 +90,7 @@ impl System for Terminal {
             (NANOSLEEP, _) => self.sleep(a, memory),
             (CLOCK_NANOSLEEP, _) if b & TIMER_ABSTIME == 0 => self.sleep(c, memory),
             (GETRANDOM, _) => randomise(a, b, memory),
-            (GETPID | GETTID | SET_TID_ADDRESS, _) => Ok(PROCESS_ID),
+            (GETPID | GETTID, _) => Ok(PROCESS_ID),
             // The libraries ask these of their own accord, and manage without an answer.
             (SYSINFO | GETRLIMIT | SCHED_GETAFFINITY, _) => Ok(ENOSYS),
             _ => refuse(&format!("system call {number}")),

@@ -24,6 +24,7 @@ const KILL: u64 = 62;
 const SIGPENDING: u64 = 127;
 const SIGALTSTACK: u64 = 131;
 const TKILL: u64 = 200;
+const SET_TID_ADDRESS: u64 = 218;
 const EXIT_GROUP: u64 = 231;
 const TGKILL: u64 = 234;
 
@@ -110,6 +111,8 @@ impl Machine<'_> {
             MADVISE if c == MADV_DONTNEED => pages(a, b).into_iter().for_each(|range| self.memory.clear(range)),
             MADVISE | MPROTECT => {}
             SIGALTSTACK if a == 0 => {}
+            // The library's first step towards a second thread.
+            SET_TID_ADDRESS => return Err(Stop::Unsupported("threads".into())),
             WRITEV => return self.write_parts(a, b, c),
             MREMAP | BRK => return Ok(ENOMEM),
             SIGACTION if !(1..=64).contains(&a) || b != 0 && UNCATCHABLE.contains(&a) => return Ok(EINVAL),
