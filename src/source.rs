@@ -30,7 +30,18 @@ impl Pos {
     }
 
     pub fn as_inlined(self) -> Option<usize> {
-        self.0.checked_sub(Pos::FIRST_INLINED).map(|index| index as usize)
+        (Pos::FIRST_INLINED..Pos::FIRST_MOMENT).contains(&self.0).then(|| (self.0 - Pos::FIRST_INLINED) as usize)
+    }
+
+    /// Higher still, positions number the moments of a function whose variables the optimiser tracks.
+    const FIRST_MOMENT: u32 = 3 << 30;
+
+    pub fn moment(index: usize) -> Pos {
+        Pos(Pos::FIRST_MOMENT + index as u32)
+    }
+
+    pub fn as_moment(self) -> Option<usize> {
+        self.0.checked_sub(Pos::FIRST_MOMENT).map(|index| index as usize)
     }
 }
 

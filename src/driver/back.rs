@@ -1,6 +1,6 @@
 //! From quads to machine code, and from that to objects in memory.
 
-use klc_elf::{OutputKind, Strip};
+use klc_elf::{OutputKind, Strip, dwarf};
 use rustc_hash::FxHashSet;
 
 use super::front::Source;
@@ -8,6 +8,7 @@ use super::load::Binaries;
 use super::system::binding;
 use super::{Build, Failed, Language, LibraryParts, Options, Scope, link, stream};
 use crate::diagnostic::Diagnostic;
+use crate::emit::debug::Origin;
 use crate::emit::trace::Tracing;
 use crate::ir::{self, Detail, Function, Unit};
 use crate::outline::Compiled;
@@ -136,8 +137,16 @@ impl Build<'_> {
         }
     }
 
-    pub(super) fn pack<'b>(&self, source: Source<'b>, built: &'b Built) -> klc_elf::Object<'b> {
-        let mut object = emit::object(&source.file.name, &built.unit, &built.code);
+    /// An object for each unit. There is a unit for each source, unless the optimiser has merged them all.
+    pub(super) fn pack_all<'b>(&self, sources: &[Source<'b>], built: &'b [Built]) -> Vec<klc_elf::Object<'b>> {
+        match built {
+            [merged] => vec![self.pack(sources, merged)],
+            _ => sources.iter().zip(built).map(|(&source, built)| self.pack(&[source], built)).collect(),
+        }
+    }
+
+    pub(super) fn pack<'b>(&self, sources: &[Source<'b>], built: &'b Built) -> klc_elf::Object<'b> {
+        let mut object = emit::object(&sources[0].file.name, &built.unit, &built.code);
         if self.describes_frames() {
             emit::debug::describe_frames(&mut object, &built.code);
         }
@@ -145,10 +154,17 @@ impl Build<'_> {
             emit::trace::describe_functions(&mut object, &built.unit, &built.code);
         }
         if self.options.debug {
-            emit::debug::describe(&mut object, self.sources, &self.options.debug_paths, &built.unit, &built.code);
+            let origins: Vec<Origin> = sources.iter().map(origin).collect();
+            let paths = &self.options.debug_paths;
+            emit::debug::describe(&mut object, self.sources, paths, &origins, &built.unit, &built.code);
         }
         object
     }
+}
+
+fn origin<'a>(source: &Source<'a>) -> Origin<'a> {
+    let language = if source.language == Language::Kl { dwarf::Language::Kl } else { dwarf::Language::C };
+    Origin { name: &source.file.name, language }
 }
 
 /// An object of KL or quads has to carry the private parts of the library that it uses.

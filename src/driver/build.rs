@@ -128,7 +128,7 @@ impl<'a> Build<'a> {
             return self.assemble(source, Scope::Unit);
         }
         let built = self.compile(&[source], Scope::Unit, &Binaries::default())?;
-        let bytes = klc_elf::write_object(&self.pack(source, &built[0]));
+        let bytes = klc_elf::write_object(&self.pack(&[source], &built[0]));
         self.timings.end_phase("make object");
         Ok(bytes)
     }

@@ -72,7 +72,11 @@ impl<'a> Build<'a> {
 
     pub(super) fn front_ends(&self, scope: Scope, detail: Detail) -> FrontEnds<'a> {
         let is_observed = detail > Detail::Code;
-        let detail = if self.options.debug { Detail::Debug } else { detail };
+        let detail = match self.options.debug {
+            true if self.options.optimise && !is_observed => Detail::Tracked,
+            true => Detail::Debug,
+            false => detail,
+        };
         FrontEnds { sources: self.sources, options: self.options, scope, detail, is_observed, only_checks: false }
     }
 

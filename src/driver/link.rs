@@ -23,7 +23,7 @@ impl Build<'_> {
         binaries: Binaries,
         options: &LinkOptions,
     ) -> Result<Executable, Failed> {
-        let own = sources.iter().zip(built).map(|(&source, built)| self.pack(source, built));
+        let own = self.pack_all(sources, built).into_iter();
         let tracer = self.tracing.map(|tracing| crate::emit::trace::tracer(self.sources, tracing));
         let objects: Vec<_> = own.chain(binaries.objects).chain(binaries.start).chain(tracer).collect();
         let library: &dyn klc_elf::Library =
@@ -58,7 +58,7 @@ impl Build<'_> {
         built: &[Built],
         binaries: Binaries,
     ) -> Result<Vec<u8>, Failed> {
-        let own = sources.iter().zip(built).map(|(&source, built)| self.pack(source, built));
+        let own = self.pack_all(sources, built).into_iter();
         let objects: Vec<_> = own.chain(binaries.objects).collect();
         let inputs = Inputs { objects: &objects, archives: &binaries.archives, shared: &[], library: None };
         let combined = klc_elf::link_partly(inputs, &self.options.link);

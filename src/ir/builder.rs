@@ -87,7 +87,7 @@ impl Builder {
 
     #[inline]
     pub fn new_slot(&mut self, size: u32, align: u32) -> SlotId {
-        self.function.slots.push(Slot { size, align, variable: None })
+        self.function.slots.push(Slot::new(size, align))
     }
 
     /// The integer `value`, wrapped to `ty`.

@@ -46,6 +46,9 @@ pub struct Function {
     pub variables: IndexVec<VariableId, Variable>,
     /// The function's source name and result type, from [`Detail::Names`] on.
     pub debug: Option<DebugName>,
+    /// Present at [`Detail::Tracked`].
+    #[serde(skip)]
+    pub tracking: Option<Box<Tracking>>,
 }
 
 /// Where a quad came from that was inlined: from `pos` in `function`, which was called at `call`.
@@ -122,15 +125,32 @@ pub struct Slot {
     pub size: u32,
     pub align: u32,
     pub variable: Option<VariableId>,
+    /// Where in that variable it starts, if that has been split.
+    pub offset: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+impl Slot {
+    /// A slot that is no variable's.
+    #[inline]
+    pub fn new(size: u32, align: u32) -> Slot {
+        Slot { size, align, variable: None, offset: 0 }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Variable {
     pub name: Box<str>,
     /// From its declaration to the end of its scope.
     pub scope: Span,
     pub is_parameter: bool,
+    /// The type that it was declared with. This and the rest are known from [`Detail::Types`] on.
     pub ty: Option<DebugTypeId>,
+    /// The function holds only its address, as for an `inout` parameter or a variable-length array.
+    pub is_indirect: bool,
+    /// The size of what the function holds.
+    pub size: u32,
+    /// The nameless variables that hold the lengths of the variable-length arrays in its type, the outermost first.
+    pub lengths: Vec<VariableId>,
 }
 
 /// Constants without repeats.
@@ -188,6 +208,7 @@ impl Function {
             assemblies: IndexVec::new(),
             variables: IndexVec::new(),
             debug: None,
+            tracking: None,
         }
     }
 
@@ -268,6 +289,8 @@ impl Function {
 
     /// The place in the source that one of its positions stands for.
     pub fn source_of(&self, pos: Pos) -> Pos {
+        let pos =
+            pos.as_moment().zip(self.tracking.as_ref()).map_or(pos, |(index, tracking)| tracking.moments[index].pos);
         self.inlined_at(pos).map_or(pos, |inlined| inlined.pos)
     }
 

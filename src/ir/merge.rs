@@ -19,19 +19,15 @@ enum Claim {
 ///
 /// A definition that loses its name becomes local. The exception is a second strong definition, which keeps the name
 /// under a symbol of its own, for the linker to report.
-pub fn merge(mut units: Vec<Unit>) -> Unit {
+pub fn merge(units: Vec<Unit>) -> Unit {
     let mut whole = Unit::default();
     let claims: Vec<_> = units.iter().map(claims).collect();
     let mut winners = choose_winners(&units, &claims);
     let numberings: Vec<_> = (units.iter().zip(&claims).enumerate())
         .map(|(index, (unit, claims))| renumber(index, unit, claims, &mut winners, &mut whole))
         .collect();
-    if let [only] = &mut units[..] {
-        whole.debug_types = std::mem::take(&mut only.debug_types);
-    } else {
-        units.iter_mut().for_each(forget_debug_types);
-    }
-    for (mut unit, numbering) in units.into_iter().zip(numberings) {
+    for (number, (mut unit, numbering)) in (0..).zip(units.into_iter().zip(numberings)) {
+        move_debug_types(&mut unit, number, &numbering, &mut whole);
         if numbering.iter_enumerated().any(|(id, new)| new.reference != id) {
             unit.map_references(|id| numbering[id].reference);
         }
@@ -134,13 +130,20 @@ fn renumber(
     unit.symbols.iter_enumerated().map(renumbered).collect()
 }
 
-/// Each unit numbers its types from 0, and optimised code shows no variables, so the types are not worth joining.
-fn forget_debug_types(unit: &mut Unit) {
-    for function in &mut unit.functions {
-        function.variables.iter_mut().for_each(|variable| variable.ty = None);
-        function.debug.iter_mut().for_each(|debug| debug.ty = None);
+/// Each unit numbers its types from 0, so they move up past those that `whole` has already.
+fn move_debug_types(unit: &mut Unit, number: u32, numbering: &IndexVec<SymbolId, Renumbered>, whole: &mut Unit) {
+    let first = whole.debug_types.len();
+    let function_names = unit.functions.iter_mut().flat_map(|function| &mut function.debug);
+    for debug in function_names.chain(unit.data.iter_mut().flat_map(|data| &mut data.debug)) {
+        (debug.ty, debug.unit) = (debug.ty.map(|ty| ty + first), number);
     }
-    unit.data.iter_mut().flat_map(|data| &mut data.debug).for_each(|debug| debug.ty = None);
+    for variable in unit.functions.iter_mut().flat_map(|function| &mut function.variables) {
+        variable.ty = variable.ty.map(|ty| ty + first);
+    }
+    for ty in &mut unit.debug_types {
+        ty.renumber(first, |symbol| numbering[symbol].definition.index());
+    }
+    whole.debug_types.append(&mut unit.debug_types);
 }
 
 impl Unit {

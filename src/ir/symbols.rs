@@ -63,6 +63,14 @@ impl Function {
             named.symbol = replace(named.symbol);
         }
         self.labels.iter_mut().for_each(|label| label.0 = replace(label.0));
+        if let Some(tracking) = &mut self.tracking {
+            let assigned = tracking.assignments.iter_mut().map(|assignment| &mut assignment.binding);
+            for binding in tracking.bindings.iter_mut().chain(assigned) {
+                if let Held::Symbol(symbol) = &mut binding.held {
+                    *symbol = replace(*symbol);
+                }
+            }
+        }
     }
 }
 

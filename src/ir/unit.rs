@@ -42,6 +42,8 @@ pub enum Detail {
     Types,
     /// Each variable is also kept where a debugger can find it.
     Debug,
+    /// Instead, the quads are just those of [`Detail::Code`], and the optimiser tracks the values of variables.
+    Tracked,
 }
 
 /// The names of the symbols that every unit starts with, so that passes and the back end can call them.
@@ -186,4 +188,12 @@ pub struct DataAddress {
 pub struct DebugName {
     pub name: Box<str>,
     pub ty: Option<DebugTypeId>,
+    /// The number of the unit that it came from, among those that were merged.
+    pub unit: u32,
+}
+
+impl DebugName {
+    pub fn new(name: Box<str>, ty: Option<DebugTypeId>) -> DebugName {
+        DebugName { name, ty, unit: 0 }
+    }
 }

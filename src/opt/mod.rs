@@ -4,7 +4,8 @@
 //! - Every pass takes and leaves valid quads, in which the entry reaches every block by edges.
 //! - A pass over one function sees the rest of the program only through facts that were settled before it began, so
 //!   functions are optimised in parallel and the result does not depend on the threads.
-//! - Quads keep their source positions, and temporaries the names of their variables.
+//! - Quads keep their source positions, and temporaries the names of their variables. With `-g`, positions also carry
+//!   the values of variables: see `variables/mod.rs` before writing a pass that moves quads or drops stores.
 //! - Signed overflow is assumed away in loop counters and addresses only, never to decide a comparison.
 
 mod analysis;
@@ -18,6 +19,7 @@ mod rules;
 mod runner;
 mod thread_locals;
 mod tuning;
+mod variables;
 
 use std::time::Duration;
 

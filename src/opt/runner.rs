@@ -9,7 +9,7 @@ use super::passes::inline::Callees;
 use super::pipeline::{Action, Pass, Stage, Step, is_worth_effort};
 use super::program::{References, references_of};
 use super::tuning::runner::*;
-use super::{Context, Options, Program, Snapshot, Timings};
+use super::{Context, Options, Program, Snapshot, Timings, variables};
 use crate::bug::Suspect;
 use crate::ir::*;
 use crate::parallel;
@@ -173,6 +173,9 @@ impl Runner<'_> {
         let changed = (pass.run)(function, context);
         self.stop(name, start);
         if changed {
+            if function.tracking.is_some() && !variables::keeps_order(name) {
+                variables::confine(function);
+            }
             context.quads_changed();
             self.inspect(name, function, context.facts);
         }

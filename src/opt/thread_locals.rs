@@ -13,6 +13,7 @@
 //! This is no optimisation. It runs at every level, after the passes, which know only the plain form.
 
 use super::edit::{Insertions, compact};
+use super::variables;
 use crate::ir::*;
 
 /// `resolver` is the symbol for `__tls_get_addr`, and `is_dynamic` picks the variables that need it.
@@ -26,6 +27,7 @@ pub fn look_up_thread_locals(function: &mut Function, resolver: SymbolId, is_dyn
     if offsets.is_empty() {
         return;
     }
+    variables::resume(function);
     let mut insertions = Insertions::default();
     for offset in offsets {
         let (entry, uses) = (function.entry(), uses_of(function, offset));
@@ -44,6 +46,7 @@ pub fn look_up_thread_locals(function: &mut Function, resolver: SymbolId, is_dyn
     }
     insertions.apply(function);
     compact(function);
+    variables::finish(function);
 }
 
 /// The quads that read `operand`, each with its block.

@@ -46,6 +46,7 @@ mod registers;
 mod scan;
 mod spills;
 mod tuning;
+mod whereabouts;
 
 use std::ops::Range;
 
@@ -54,6 +55,7 @@ pub use check::Fault;
 pub use choices::Choice;
 pub use code::*;
 pub use registers::*;
+pub use whereabouts::*;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

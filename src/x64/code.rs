@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use iced_x86::{Instruction, Register};
 use index_vec::IndexVec;
-use klc_elf::dwarf::Frame;
+use klc_elf::dwarf::{Frame, FramePlace, Located};
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::assembly::{Dialect, Named};
-use crate::ir::{BlockId, SlotId, SymbolId, TempId};
+use crate::ir::{BlockId, SlotId, SymbolId, TempId, VariableId};
 use crate::source::Pos;
 
 #[derive(Clone, Debug)]
@@ -124,6 +124,10 @@ pub struct Records {
     pub frame: Frame,
     /// `None` for a slot that the code never uses.
     pub slots: IndexVec<SlotId, Option<SlotPlace>>,
+    /// If the function's variables are tracked: the offsets at which the code of a quad starts, with its index.
+    pub quads: Vec<(u32, u32)>,
+    /// Likewise: where each variable is. For one that has a slot, a place with no parts says that that is out of date.
+    pub variables: IndexVec<VariableId, Vec<Located>>,
     /// The rest is empty below [`Record::Listing`](super::Record). Padding is listed too, so there are no gaps.
     pub instructions: Vec<ListedInstruction>,
     /// Where each block that has code starts.
@@ -140,6 +144,12 @@ pub struct SlotPlace {
     pub from_cfa: i32,
     /// 1, except that a slot aligned to more than 16 starts at the address above rounded down to a multiple of this.
     pub round_down_to: u32,
+}
+
+impl SlotPlace {
+    pub fn in_frame(self) -> FramePlace {
+        FramePlace { offset: self.from_cfa, align: self.round_down_to }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -34,6 +34,8 @@ pub struct Frame {
     pub entry_depth: u32,
     /// How far the prologue lowers `rsp` after its pushes.
     pub size: u32,
+    /// How much it keeps below `rsp` instead.
+    pub red_zone: u32,
     pub outgoing_size: u32,
     /// The register that the frame is addressed from, and the distance from it up to the CFA.
     pub base: Register,
@@ -93,6 +95,7 @@ impl Frame {
         let red_zone = if machine.has_red_zone { RED_ZONE } else { 0 };
         let bottom = (depth.0 + u64::from(self.outgoing_size)).min(MAX_SIZE).next_multiple_of(STACK_ALIGN.into());
         self.size = if is_leaf && depth.0 - top <= red_zone { 0 } else { (bottom - top) as u32 };
+        self.red_zone = if self.size == 0 { (depth.0 - top) as u32 } else { 0 };
         (self.base, self.base_depth) = if machine.has_frame_pointer {
             (Register::RBP, self.entry_depth + 8)
         } else {

@@ -39,6 +39,7 @@ pub fn routines() -> Vec<Routine> {
         ("__klc_vfork", vfork),
         ("__klc_syscall_unless", syscall_unless),
         ("__klc_signal_return", signal_return),
+        ("__restore_rt", named_signal_return),
         ("__klc_call_with_registers", call_with_registers),
         ("__klc_cpuid", cpuid),
         ("__klc_xgetbv", xgetbv),
@@ -243,10 +244,17 @@ fn syscall_unless(code: &mut Assembler) {
     code.emit(Retnq, &[]);
 }
 
-/// Where a signal handler returns to. Debuggers know a signal frame by these very bytes.
+/// Where a signal handler returns to. Unwinders know a signal frame by these very bytes.
 fn signal_return(code: &mut Assembler) {
     set(code, RAX, RT_SIGRETURN);
     code.emit(Syscall, &[]);
+}
+
+/// The same from its second byte on, under the name that gdb looks for. gdb also looks at the byte before a return
+/// address, which so must be no part of another function.
+fn named_signal_return(code: &mut Assembler) {
+    code.emit(Nopd, &[]);
+    signal_return(code);
 }
 
 /// `void __klc_call_with_registers(void (*f)(void *stack))` calls `f` with the caller's registers on the stack, from

@@ -1,7 +1,9 @@
 //! What gdb, valgrind and perf make of `-g`.
 
+use std::path::PathBuf;
+
 use crate::listings::examples;
-use crate::support::{Scratch, run};
+use crate::support::{Scratch, check_all, entries, is_source, repository, run};
 
 /// What gdb prints for these commands, with each address as `0x`.
 fn gdb(scratch: &Scratch, commands: &[&str]) -> String {
@@ -99,27 +101,75 @@ fn kl_values_print_as_they_are_written() {
     );
 }
 
-/// gdb cannot compute the type of an array's element, or read a list that is null.
+/// A directory with the files of `tests/debugging`, and their paths.
+fn debugging_cases() -> (Scratch, Vec<PathBuf>) {
+    let (scratch, paths) = (Scratch::new(), entries(&repository("tests/debugging")));
+    for path in &paths {
+        std::fs::copy(path, scratch.path(path.file_name().unwrap())).unwrap();
+    }
+    (scratch, paths)
+}
+
+/// In a transcript, `$` starts a command that builds the program, and `(gdb)` one for gdb. Each other line is a part
+/// of what gdb must print after each build.
 #[test]
-fn nested_kl_values_print() {
-    let commands = [
-        "break 12",
-        "run",
-        "print tree",
-        "print *grid[0]",
-        "print values[1].tag",
-        "print values[1].Text",
-        "print holder",
-        "print pair",
-    ];
-    assert_in_order(
-        &debugged("-O0 nested.kl", &commands),
-        &[
-            "$1 = Tree {name: \"root\", kids: [Tree {name: \"leaf\", kids: 0x}]}\n$2 = [1, 2]\n",
-            "$3 = Text\n$4 = Value::Text (\"hi\")\n",
-            "$5 = Holder {maybe: 0x, text: Option<str>::None}\n$6 = (1, \"a\")\n",
-        ],
-    );
+fn gdb_prints_what_the_transcripts_have() {
+    let mut transcripts = debugging_cases().1;
+    transcripts.retain(|path| path.extension().unwrap() == "transcript");
+    check_all(&transcripts, |path| {
+        let (scratch, text) = (debugging_cases().0, std::fs::read_to_string(path).unwrap());
+        let after = |prompt| text.lines().filter_map(|line| line.strip_prefix(prompt)).collect::<Vec<_>>();
+        let expected: Vec<&str> =
+            text.lines().filter(|line| !line.starts_with("$ ") && !line.starts_with("(gdb) ")).collect();
+        for build in after("$ ") {
+            scratch.run(&format!("{build} -o program")).success();
+            assert_in_order(&gdb(&scratch, &after("(gdb) ")), &expected);
+        }
+    });
+}
+
+#[test]
+fn optimised_code_shows_no_value_that_unoptimised_code_does_not() {
+    let builds =
+        [("optimised.c", ""), ("optimised.kl", ""), ("optimised.kl", "-Og"), ("memory.kl", "--disable-pass=inline")];
+    check_all(&builds, |(source, option)| {
+        let scratch = debugging_cases().0;
+        scratch.run(&format!("klc -g -O0 {source} -o reference")).success();
+        scratch.run(&format!("klc -g {option} {source} -o program")).success();
+        let report = gdb(&scratch, &["source compare.py", "python compare('./reference', './program')"]);
+        assert!(!report.contains("wrong:"), "{report}");
+        let summary = report.split_once("checked:").unwrap_or_else(|| panic!("{report}")).1;
+        let counts: Vec<u32> = summary.split([' ', ',', '\n']).filter_map(|word| word.parse().ok()).collect();
+        let [shown, wanted, inlined] = counts[..] else { panic!("{report}") };
+        assert!(4 * shown > wanted && (inlined > 0) == option.is_empty(), "{summary}");
+    });
+}
+
+#[test]
+fn debug_information_leaves_optimised_code_as_it_is() {
+    let mut sources = debugging_cases().1;
+    sources.retain(|path| is_source(path));
+    check_all(&sources, |source| {
+        let scratch = Scratch::new();
+        let [plain, described] = ["", "-g"].map(|option| {
+            scratch.run(&format!("klc -c {option} {} -o program.o", source.display())).success();
+            scratch.run("objdump --disassemble --reloc program.o").success()
+        });
+        assert!(plain == described);
+    });
+}
+
+/// The calls that find such a variable are added after the optimiser has finished.
+#[test]
+fn variables_are_tracked_past_a_shared_librarys_thread_locals() {
+    let library =
+        "_Thread_local int total, other = 1;\nint add(int step) {\n    total += step;\n    return total * step;\n}\n";
+    let scratch =
+        Scratch::with(&[("add.c", library), ("main.c", "int add(int);\nint main(void) { return add(6); }\n")]);
+    scratch.run("klc --system -g -shared -fPIC add.c -o libadd.so").success();
+    scratch.run("gcc main.c ./libadd.so -o program").success();
+    let text = gdb(&scratch, &["set breakpoint pending on", "break add.c:4", "run", "finish", "print total"]);
+    assert_in_order(&text, &["add (step=6) at add.c:4", "$1 = 36\n$2 = 6\n"]);
 }
 
 #[test]

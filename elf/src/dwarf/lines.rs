@@ -3,7 +3,7 @@
 use gimli::write::{FileId, LineProgram, LineString};
 
 use super::writer::section_address;
-use super::{CompileUnit, ENCODING, SourceLine, Subprogram};
+use super::{CompileUnit, ENCODING, LineRow, Subprogram};
 
 pub struct Lines {
     pub program: LineProgram,
@@ -20,27 +20,36 @@ impl Lines {
         Lines { program, files }
     }
 
-    /// Each function is a sequence of its own, since the linker may drop it.
+    /// Each function starts a sequence of its own, since the linker may drop it. Code with no line ends one.
     pub fn add(&mut self, function: &Subprogram<'_>, size: u32) {
-        self.program.begin_sequence(Some(section_address(function.section, 0)));
-        let (prologue, body) =
-            function.lines.split_at(function.lines.partition_point(|row| row.0 < function.body_start));
-        prologue.iter().for_each(|&(offset, line)| self.row(offset, line));
-        self.program.row().prologue_end = true;
-        if let Some(&(_, line)) = prologue.last()
-            && body.first().is_none_or(|row| row.0 > function.body_start)
-        {
-            self.row(function.body_start, line);
+        let mut rows = function.lines.clone();
+        let body = rows.partition_point(|row| row.offset <= function.body_start);
+        if rows[body - 1].offset < function.body_start {
+            rows.insert(body, LineRow { offset: function.body_start, ..rows[body - 1] });
         }
-        body.iter().for_each(|&(offset, line)| self.row(offset, line));
-        self.program.end_sequence(size.into());
+        let mut start = 0;
+        for LineRow { offset, line, is_statement } in rows {
+            let Some(line) = line else {
+                self.end_sequence(offset - start);
+                continue;
+            };
+            if !self.program.in_sequence() {
+                self.program.begin_sequence(Some(section_address(function.section, offset)));
+                start = offset;
+            }
+            let row = self.program.row();
+            row.address_offset = (offset - start).into();
+            (row.file, row.line) = (self.files[line.file], line.line.into());
+            row.prologue_end = offset == function.body_start;
+            row.is_statement = is_statement || row.prologue_end;
+            self.program.generate_row();
+        }
+        self.end_sequence(size - start);
     }
 
-    fn row(&mut self, offset: u32, line: SourceLine) {
-        let row = self.program.row();
-        row.address_offset = offset.into();
-        row.file = self.files[line.file];
-        row.line = line.line.into();
-        self.program.generate_row();
+    fn end_sequence(&mut self, length: u32) {
+        if self.program.in_sequence() {
+            self.program.end_sequence(length.into());
+        }
     }
 }

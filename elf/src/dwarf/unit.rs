@@ -5,9 +5,12 @@ use gimli::write::{
     self, Address, AttributeValue, DwarfUnit, Expression, FileId, RangeList, Sections, Unit, UnitEntryId, Writer,
 };
 
+use rustc_hash::FxHashMap;
+
 use super::lines::Lines;
+use super::locations::Subject;
 use super::types::{Form, Types, set_flag, set_name, set_number};
-use super::writer::{SectionWriter, section_address, symbol_address};
+use super::writer::{SectionWriter, block_offset, section_address, symbol_address};
 use super::*;
 use crate::{DebugSection, Object, SectionKind};
 
@@ -23,8 +26,8 @@ pub fn describe(object: &mut Object<'_>, source: &CompileUnit<'_>) {
 
     let mut dwarf = DwarfUnit::new(ENCODING);
     dwarf.unit.line_program = lines.program;
-    let form = if source.language == Language::Kl { Form::Computed } else { Form::Fixed };
-    let mut tree = Tree { unit: &mut dwarf.unit, types: Types::new(source.types), files: lines.files, form };
+    let (types, inlined) = (Types::new(source), FxHashMap::default());
+    let mut tree = Tree { unit: &mut dwarf.unit, types, files: lines.files, inlined };
     tree.root(source, &code);
     let functions: Vec<UnitEntryId> =
         source.functions.iter().zip(&code).map(|(function, (_, range))| tree.function(function, range.end)).collect();
@@ -35,16 +38,23 @@ pub fn describe(object: &mut Object<'_>, source: &CompileUnit<'_>) {
 
     let mut sections = Sections::new(SectionWriter::new());
     dwarf.write(&mut sections).expect("every reference is to an entry of the unit");
+    if source.language == Language::Kl {
+        sections.debug_info.0.relocate_numbers();
+    }
     let written = [
         (gimli::SectionId::DebugInfo, DebugSection::Info, sections.debug_info.0),
         (gimli::SectionId::DebugAbbrev, DebugSection::Abbrev, sections.debug_abbrev.0),
         (gimli::SectionId::DebugLine, DebugSection::Line, sections.debug_line.0),
         (gimli::SectionId::DebugRanges, DebugSection::Ranges, sections.debug_ranges.0),
+        (gimli::SectionId::DebugLoc, DebugSection::Loc, sections.debug_loc.0),
         (gimli::SectionId::DebugAranges, DebugSection::Aranges, address_table(&code).expect("every field fits")),
     ];
-    let (first, order) = (object.sections.next_idx(), written.each_ref().map(|section| section.0));
+    let written: Vec<_> = written.into_iter().filter(|section| section.2.len() > 0).collect();
+    let (first, order): (_, Vec<_>) = (object.sections.next_idx(), written.iter().map(|section| section.0).collect());
     let id_of = |wanted| first + order.iter().position(|&id| id == wanted).expect("no other section is used");
-    object.sections.extend(written.map(|(_, kind, writer)| writer.into_section(SectionKind::Debug(kind), id_of)));
+    for (_, kind, writer) in written {
+        object.sections.push(writer.into_section(SectionKind::Debug(kind), id_of));
+    }
 }
 
 /// `.debug_aranges`, by which tools find the unit that holds an address (DWARF 4, 7.20).
@@ -68,7 +78,8 @@ struct Tree<'a> {
     unit: &'a mut Unit,
     types: Types<'a>,
     files: Vec<FileId>,
-    form: Form,
+    /// The entry that the inlined calls of each function refer to.
+    inlined: FxHashMap<usize, UnitEntryId>,
 }
 
 impl Tree<'_> {
@@ -97,28 +108,36 @@ impl Tree<'_> {
         self.set(entry, DW_AT_ranges, AttributeValue::RangeListRef(list));
     }
 
+    fn set_line(&mut self, entry: UnitEntryId, [file_attribute, line_attribute]: [DwAt; 2], line: Option<SourceLine>) {
+        if let Some(SourceLine { file, line }) = line {
+            self.set(entry, file_attribute, AttributeValue::FileIndex(Some(self.files[file])));
+            set_number(self.unit, entry, line_attribute, line.into());
+        }
+    }
+
     fn declaration(
         &mut self,
-        (parent, tag): (UnitEntryId, DwTag),
+        parent: UnitEntryId,
+        tag: DwTag,
         name: &str,
-        ty: Option<DebugTypeId>,
         declared: Option<SourceLine>,
     ) -> UnitEntryId {
         let entry = self.unit.add(parent, tag);
         set_name(self.unit, entry, name);
-        // A debugger reads a result from registers, where no length can be computed.
-        self.types.set_type(self.unit, entry, ty, if tag == DW_TAG_subprogram { Form::Fixed } else { self.form });
-        if let Some(SourceLine { file, line }) = declared {
-            self.set(entry, DW_AT_decl_file, AttributeValue::FileIndex(Some(self.files[file])));
-            set_number(self.unit, entry, DW_AT_decl_line, line.into());
-        }
+        self.set_line(entry, [DW_AT_decl_file, DW_AT_decl_line], declared);
+        entry
+    }
+
+    fn signature(&mut self, name: &str, result: Option<DebugTypeId>, declared: Option<SourceLine>) -> UnitEntryId {
+        let entry = self.declaration(self.unit.root(), DW_TAG_subprogram, name, declared);
+        // A debugger reads a result from registers.
+        self.types.set_type(self.unit, entry, result, Form::Plain);
+        set_flag(self.unit, entry, DW_AT_prototyped);
         entry
     }
 
     fn function(&mut self, function: &Subprogram<'_>, size: u32) -> UnitEntryId {
-        let node = (self.unit.root(), DW_TAG_subprogram);
-        let entry = self.declaration(node, function.name, function.result, Some(function.declared));
-        set_flag(self.unit, entry, DW_AT_prototyped);
+        let entry = self.signature(function.name, function.result, function.declared);
         if function.is_external {
             set_flag(self.unit, entry, DW_AT_external);
         }
@@ -128,37 +147,93 @@ impl Tree<'_> {
 
         let mut blocks = Vec::with_capacity(function.scopes.len());
         for scope in &function.scopes {
-            let mut block = entry;
-            if let Some(&parent) = blocks.get(scope.parent) {
-                block = self.unit.add(parent, DW_TAG_lexical_block);
-                self.set_ranges(block, scope.ranges.iter().map(|range| (function.section, range.clone())));
+            let block = match blocks.get(scope.parent) {
+                None => entry,
+                // No code sees this scope, nor any inside it.
+                Some(&parent) if scope.ranges.is_empty() => {
+                    blocks.push(parent);
+                    continue;
+                }
+                Some(&parent) => self.block(scope, parent, function.section),
+            };
+            for variable in &scope.variables {
+                self.local(variable, block, function.section);
             }
-            scope.variables.iter().for_each(|variable| self.local(variable, block));
             blocks.push(block);
         }
         entry
     }
 
-    fn local(&mut self, variable: &LocalVariable<'_>, block: UnitEntryId) {
-        let tag = if variable.is_parameter { DW_TAG_formal_parameter } else { DW_TAG_variable };
-        let entry = self.declaration((block, tag), variable.name, variable.ty, variable.declared);
-        let Some(FramePlace { offset, align }) = variable.place else { return };
-        let mut address = Expression::new();
-        address.op_fbreg(offset.into());
-        if align > 1 {
-            address.op_consts(-i64::from(align));
-            address.op(DW_OP_and);
+    fn block(&mut self, scope: &Scope<'_>, parent: UnitEntryId, section: SectionId) -> UnitEntryId {
+        let tag = if scope.call.is_some() { DW_TAG_inlined_subroutine } else { DW_TAG_lexical_block };
+        let block = self.unit.add(parent, tag);
+        if let [only] = &scope.ranges[..] {
+            self.set(block, DW_AT_low_pc, AttributeValue::Address(section_address(section, only.start)));
+            set_number(self.unit, block, DW_AT_high_pc, only.len() as u64);
+        } else {
+            self.set_ranges(block, scope.ranges.iter().map(|range| (section, range.clone())));
         }
-        self.set(entry, DW_AT_location, AttributeValue::Exprloc(address));
+        if let Some(call) = &scope.call {
+            let origin = self.abstract_instance(call);
+            self.set(block, DW_AT_abstract_origin, AttributeValue::UnitRef(origin));
+            self.set_line(block, [DW_AT_call_file, DW_AT_call_line], call.site);
+        }
+        block
+    }
+
+    /// What all the inlined calls of a function have in common (DWARF 4, 3.3.8).
+    fn abstract_instance(&mut self, call: &InlinedFrame<'_>) -> UnitEntryId {
+        if let Some(&entry) = self.inlined.get(&call.function) {
+            return entry;
+        }
+        let entry = self.signature(call.name, call.result, call.declared);
+        self.set(entry, DW_AT_inline, AttributeValue::Inline(DW_INL_inlined));
+        self.inlined.insert(call.function, entry);
+        entry
+    }
+
+    fn local(&mut self, variable: &LocalVariable<'_>, block: UnitEntryId, section: SectionId) {
+        let lengths: Vec<UnitEntryId> =
+            variable.lengths.iter().map(|length| self.length(length, block, section)).collect();
+        let tag = if variable.is_parameter { DW_TAG_formal_parameter } else { DW_TAG_variable };
+        let entry = self.declaration(block, tag, variable.name, variable.declared);
+        let Some(ty) = variable.ty else { return };
+        let (ty, subject, form) = match self.types.list_behind(ty) {
+            _ if variable.is_indirect => (ty, Subject::Address, Form::Whole),
+            // A list is in memory even if the variable that refers to it is not.
+            Some(list) => (list, Subject::Address, Form::Whole),
+            None if variable.location.is_in_memory(variable.size) => (ty, Subject::Value(variable.size), Form::Whole),
+            None => (ty, Subject::Value(variable.size), Form::Plain),
+        };
+        self.types.set_variable_type(self.unit, entry, ty, form, &lengths);
+        let is_usable = |parts: &[Part]| matches!(subject, Subject::Address) || self.types.can_show(ty, 0, parts);
+        let location = variable.location.attribute(self.unit, section, subject, is_usable);
+        self.set(entry, DW_AT_location, location);
+    }
+
+    /// A nameless variable for the length of an array.
+    fn length(&mut self, location: &Location, block: UnitEntryId, section: SectionId) -> UnitEntryId {
+        let (entry, ty) = (self.unit.add(block, DW_TAG_variable), self.types.unsigned(self.unit, 8));
+        set_flag(self.unit, entry, DW_AT_artificial);
+        self.set(entry, DW_AT_type, AttributeValue::UnitRef(ty));
+        let location = location.attribute(self.unit, section, Subject::Value(8), |_| true);
+        self.set(entry, DW_AT_location, location);
+        entry
     }
 
     fn global(&mut self, variable: &GlobalVariable<'_>, parent: UnitEntryId) {
-        let entry = self.declaration((parent, DW_TAG_variable), variable.name, variable.ty, variable.declared);
+        let entry = self.declaration(parent, DW_TAG_variable, variable.name, variable.declared);
+        self.types.set_type(self.unit, entry, variable.ty, Form::Whole);
         if variable.is_external {
             set_flag(self.unit, entry, DW_AT_external);
         }
         let mut address = Expression::new();
-        address.op_addr(symbol_address(variable.symbol));
+        if variable.is_thread_local {
+            address.op_addr(block_offset(variable.symbol));
+            address.op(DW_OP_GNU_push_tls_address);
+        } else {
+            address.op_addr(symbol_address(variable.symbol));
+        }
         self.set(entry, DW_AT_location, AttributeValue::Exprloc(address));
     }
 }

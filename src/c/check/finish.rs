@@ -250,8 +250,8 @@ impl Checker<'_> {
             // A later declaration may ask for more than the definition did.
             data.align = data.align.max(global.attributes.align);
             if self.options.detail >= Detail::Names && global.name.is_some() {
-                let ty = (self.options.detail == Detail::Debug).then(|| self.globals.debug_types.id(global.ty));
-                data.debug = Some(DebugName { name: text(global.name), ty: ty.flatten() });
+                let ty = (self.options.detail >= Detail::Debug).then(|| self.globals.debug_types.id(global.ty));
+                data.debug = Some(DebugName::new(text(global.name), ty.flatten()));
             }
         }
     }

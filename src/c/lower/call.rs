@@ -235,8 +235,8 @@ impl Lowerer<'_> {
     /// Gives a parameter its home. In an old-style definition it may arrive as another type than its own.
     fn keep_parameter(&mut self, local: LocalId, arrives_as: Ty, received: Operand) {
         let ty = self.tree.locals[local].ty;
-        // A debugger finds variables only in slots.
-        if self.is_aggregate(ty) && (received.as_slot().is_some() || self.options.detail < Detail::Debug) {
+        // Unless they are tracked, a debugger finds variables only in slots.
+        if self.is_aggregate(ty) && (received.as_slot().is_some() || self.options.detail != Detail::Debug) {
             return self.set_home(local, received);
         }
         let home = qualified(Place::at(self.home(local)), ty);

@@ -28,6 +28,7 @@ mod place;
 mod protection;
 mod shuffle;
 mod statement;
+mod variables;
 mod vector;
 mod wide;
 mod x86;
@@ -170,8 +171,9 @@ pub fn function(
     let mut builder = Builder::new(symbol, attributes(context, globals, id), input.file_pos(globals[id].span.start));
     builder.reserve(tree.exprs.len() + tree.statements.len(), tree.statements.len());
     if options.detail >= Detail::Names {
-        let ty = (options.detail == Detail::Debug).then(|| globals.debug_types.id(signature.result));
-        builder.function.debug = Some(DebugName { name: name.into(), ty: ty.flatten() });
+        let ty = (options.detail >= Detail::Debug).then(|| globals.debug_types.id(signature.result));
+        builder.function.debug = Some(DebugName::new(name.into(), ty.flatten()));
+        builder.function.tracking = (options.detail == Detail::Tracked && !context.is_library).then(Box::default);
     }
     buffers.reset(tree);
     let (span, marks, dialect) = (globals[id].span, globals[id].attributes.marks, options.dialect());
@@ -206,6 +208,9 @@ pub fn function(
             && !marks.contains(Marks::ANY_TYPES_ALIAS),
     };
     let last_block = lowerer.body();
+    if options.detail >= Detail::Debug {
+        lowerer.finish_variables();
+    }
     let mut function = lowerer.builder.finish();
     let asked = &lowerer.globals[id].attributes;
     function.features = processor.features;

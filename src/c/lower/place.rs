@@ -2,8 +2,6 @@
 
 use super::*;
 use crate::c::types::{BitField, MemberId};
-use crate::ir::Variable;
-use crate::source::Span;
 
 /// A scalar object.
 #[derive(Clone, Copy, Debug)]
@@ -39,26 +37,8 @@ impl Lowerer<'_> {
     pub(super) fn set_home(&mut self, id: LocalId, address: Operand) {
         self.buffers.homes[id] = address;
         if self.options.detail >= Detail::Names {
-            self.name_slot(id, address);
+            self.describe_home(id, address);
         }
-    }
-
-    fn name_slot(&mut self, id: LocalId, address: Operand) {
-        let Local { name, ty, span, scope_end, flags, .. } = self.tree.locals[id];
-        let Some((name, slot)) = name.zip(address.as_slot()) else { return };
-        let debug_type = match self.types.is_variable_length(ty) {
-            _ if self.options.detail < Detail::Types => None,
-            true => Some(self.globals.debug_types.pointer_id(self.types.element(ty))),
-            false => self.globals.debug_types.id(ty),
-        };
-        let variable = Variable {
-            name: self.input.names().text(name).into(),
-            scope: self.input.file_span(Span { start: span.start, end: scope_end }),
-            is_parameter: flags.contains(LocalFlags::PARAMETER),
-            ty: debug_type,
-        };
-        let function = &mut self.builder.function;
-        function.slots[slot].variable = Some(function.variables.push(variable));
     }
 
     #[inline]

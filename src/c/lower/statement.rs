@@ -89,8 +89,8 @@ impl Lowerer<'_> {
                 self.buffers.uninitialised.push(id);
             }
             match initialiser {
-                // A debugger and the listings know even of a variable that is never used.
-                Initialiser::None if self.options.detail >= Detail::Names => _ = self.home(id),
+                // The listings know even of a variable that is never used.
+                Initialiser::None if self.options.detail == Detail::Names || self.options.outline => _ = self.home(id),
                 Initialiser::None => {}
                 Initialiser::Value(value) => self.initialise_variable(id, value),
                 Initialiser::Items(items) => _ = self.initialise_items(id, items),

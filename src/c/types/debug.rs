@@ -1,6 +1,6 @@
 //! Types as a debugger sees them.
 
-use klc_elf::debug_types::{DebugField, DebugType, DebugTypeId, ScalarKind};
+use klc_elf::debug_types::{DebugField, DebugType, DebugTypeId, Qualifier, ScalarKind};
 
 use super::*;
 use crate::intern::Interner;
@@ -8,42 +8,24 @@ use crate::intern::Interner;
 /// Numbers the types that variables have. They are described at the end of the unit, when all records are complete.
 #[derive(Debug, Default)]
 pub struct DebugTypes {
-    ids: FxHashMap<Wanted, DebugTypeId>,
-    wanted: IndexVec<DebugTypeId, Wanted>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Wanted {
-    Itself(Ty),
-    PointerTo(Ty),
+    ids: FxHashMap<Ty, DebugTypeId>,
+    wanted: IndexVec<DebugTypeId, Ty>,
 }
 
 impl DebugTypes {
-    /// The number for `ty`; `None` for `void`.
+    /// The number for `ty`; `None` for plain `void`.
     pub fn id(&mut self, ty: Ty) -> Option<DebugTypeId> {
-        (ty.unqualified() != Ty::VOID).then(|| self.object_id(ty))
+        (ty != Ty::VOID).then(|| self.object_id(ty))
     }
 
     fn object_id(&mut self, ty: Ty) -> DebugTypeId {
-        self.number(Wanted::Itself(ty.unqualified()))
-    }
-
-    /// The number for a pointer to `ty`, which is how a variable-length array is held.
-    pub fn pointer_id(&mut self, ty: Ty) -> DebugTypeId {
-        self.number(Wanted::PointerTo(ty.unqualified()))
-    }
-
-    fn number(&mut self, wanted: Wanted) -> DebugTypeId {
-        *self.ids.entry(wanted).or_insert_with(|| self.wanted.push(wanted))
+        *self.ids.entry(ty).or_insert_with(|| self.wanted.push(ty))
     }
 
     pub fn finish(mut self, types: &Types, names: &Interner) -> IndexVec<DebugTypeId, DebugType> {
         let mut described = IndexVec::new();
-        while let Some(&wanted) = self.wanted.get(described.next_idx()) {
-            described.push(match wanted {
-                Wanted::Itself(ty) => self.describe(ty, types, names),
-                Wanted::PointerTo(ty) => DebugType::Pointer { target: self.id(ty) },
-            });
+        while let Some(&ty) = self.wanted.get(described.next_idx()) {
+            described.push(self.describe(ty, types, names));
         }
         described
     }
@@ -51,6 +33,17 @@ impl DebugTypes {
     fn describe(&mut self, ty: Ty, types: &Types, names: &Interner) -> DebugType {
         let text = |name: Option<Name>| name.map_or("", |name| names.text(name)).to_owned();
         let size = types.size(ty);
+        // An array's qualifiers are those of its elements.
+        for (bit, qualifier) in [
+            (Qualifiers::CONST, Qualifier::Const),
+            (Qualifiers::VOLATILE, Qualifier::Volatile),
+            (Qualifiers::RESTRICT, Qualifier::Restrict),
+        ] {
+            if ty.qualifiers().contains(bit) && !types.is_array(ty) {
+                let target = self.id(ty.unqualified().with(ty.qualifiers() - bit));
+                return DebugType::Qualified { qualifier, target };
+            }
+        }
         if let Some((name, target)) = types.entry(ty).typedef {
             return DebugType::Alias { name: text(Some(name)), target: self.id(target) };
         }

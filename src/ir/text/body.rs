@@ -112,7 +112,7 @@ impl BodyParser {
         line.eat("slot");
         let (span, name) = (line.span(), line.name("&")?);
         let variable = (!name.starts_with('.')).then(|| new_variable(&mut self.function, &name));
-        let slot = Slot { size: line.setting("size")?, align: line.setting("align")?, variable };
+        let slot = Slot { size: line.setting("size")?, align: line.setting("align")?, variable, offset: 0 };
         match self.slots.insert(name, self.function.slots.push(slot)) {
             Some(_) => Err(Diagnostic::error(span, "this slot is declared twice")),
             None => Ok(()),
@@ -344,7 +344,7 @@ fn lanes(line: &mut Scanner) -> Parsed<Lanes> {
 }
 
 fn new_variable(function: &mut Function, name: &str) -> VariableId {
-    function.variables.push(Variable { name: name.into(), scope: Span::NONE, is_parameter: false, ty: None })
+    function.variables.push(Variable { name: name.into(), ..Variable::default() })
 }
 
 fn number_bits(ty: Type, word: &str) -> Option<u128> {

@@ -126,7 +126,7 @@ impl Symbols {
         if id.is_runtime() || !line.eat_word("symbol") {
             return Ok(None);
         }
-        Ok(Some(DebugName { name: std::mem::replace(&mut symbol.name, line.text()?.into()), ty: None }))
+        Ok(Some(DebugName::new(std::mem::replace(&mut symbol.name, line.text()?.into()), None)))
     }
 }
 

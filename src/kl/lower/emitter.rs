@@ -250,6 +250,12 @@ impl<'s> Emitter<'s> {
                 Work::Global(global) => self.define_global(program, global, symbol),
             }
         }
+        if self.detail >= Detail::Debug && program.error_count == 0 {
+            let table = |(&work, &symbol)| if let Work::Table(of, to) = work { Some((symbol, of, to)) } else { None };
+            let mut tables: Vec<_> = self.symbols.iter().filter_map(table).collect();
+            tables.sort_by_key(|table| table.0);
+            self.describe_implementations(program, tables);
+        }
     }
 
     fn next_work(&mut self, program: &Program) -> Option<(Work, SymbolId)> {

@@ -14,6 +14,7 @@ mod collections;
 mod control;
 mod data;
 mod debug;
+mod debug_types;
 mod defer;
 mod derive;
 mod description;

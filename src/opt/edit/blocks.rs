@@ -3,6 +3,7 @@
 use index_vec::index_vec;
 
 use crate::ir::*;
+use crate::opt::variables;
 use crate::source::Pos;
 
 /// Gives `block` these quads in place of those that it had.
@@ -62,7 +63,7 @@ pub fn split_edges(function: &mut Function, sources: &[BlockId], block: BlockId)
         kept.push((middle, value));
         function.quads[index].arg1 = function.new_edges(kept);
     }
-    quads.push((Quad::jump(block), function.positions[function.terminator_index(sources[0])]));
+    quads.push((Quad::jump(block), variables::after_any(function, sources)));
     write_block(function, middle, quads);
     for &source in sources {
         retarget(function, source, block, middle);

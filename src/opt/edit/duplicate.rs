@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::{SsaBuilder, Var, mend_flow, new_block};
 use crate::ir::*;
+use crate::opt::variables;
 
 /// Until [`Duplicator::finish`], a copy defines and uses the same temporaries as its original.
 #[derive(Debug, Default)]
@@ -76,6 +77,7 @@ impl Duplicator {
         let var_of = |value: Operand| vars[value.as_temp()?];
         // The temporaries are taken out, so that more can be made while the quads are being changed.
         let mut temps = std::mem::take(&mut function.temps);
+        let mut copies = Vec::new();
         for &block in &flow.order {
             for index in function.blocks[block].range() {
                 let quad = function.quads[index];
@@ -96,11 +98,17 @@ impl Duplicator {
                         function.quads[index].result = temps.push(temps[temp]).into();
                     }
                     ssa.write(var, block, function.quads[index].result);
+                    if function.tracking.is_some() {
+                        copies.push((temp, var));
+                        copies.extend(function.quads[index].defined().map(|copy| (copy, var)));
+                    }
                 }
             }
         }
         function.temps = temps;
-        ssa.finish(function, &flow);
+        let (phis, count) = (ssa.answer_reads(function, &flow), ssa.var_count());
+        ssa.finish(function);
+        variables::rename_copies(function, &flow, count, &copies, &phis);
         flow
     }
 }

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use index_vec::IndexVec;
 
 use crate::ir::*;
+use crate::opt::variables;
 use crate::source::Pos;
 
 /// Quads waiting to be inserted. Until then, the indices of the function's quads stay valid.
@@ -141,6 +142,7 @@ impl Substitution {
             let new = self.0.raw[value.temp_index_or(spare).min(spare)];
             select_unpredictable(new.is_none(), value, new)
         };
+        variables::replace(function, |temp| replaced(temp.into()));
         // Running over the quads that are no longer in use too is quicker than following the blocks.
         for item in &mut function.lists {
             *item = replaced(*item);
@@ -193,4 +195,6 @@ pub fn compact(function: &mut Function) {
     }
     function.order = new_blocks.indices().collect();
     (function.quads, function.positions, function.blocks) = (quads, positions, new_blocks);
+    variables::replace(function, |temp| temps[temp]);
+    variables::compact(function);
 }

@@ -32,6 +32,14 @@ struct VarState {
     write: Option<u32>,
 }
 
+/// A phi that has been made for a variable.
+#[derive(Clone, Copy)]
+pub struct PlacedPhi {
+    pub var: Var,
+    pub block: BlockId,
+    pub result: TempId,
+}
+
 /// Takes the reads and writes of each block in order, one block after another.
 #[derive(Default)]
 pub struct SsaBuilder {
@@ -112,8 +120,13 @@ impl SsaBuilder {
         result.into()
     }
 
-    /// Answers the reads, then applies `insertions` and `substitution`. A variable that was never written is zero.
-    pub fn finish(mut self, function: &mut Function, flow: &Flow) {
+    pub fn var_count(&self) -> usize {
+        self.vars.len()
+    }
+
+    /// Answers the reads. A variable that was never written is zero. It lists the phis if the function is tracked.
+    pub fn answer_reads(&mut self, function: &mut Function, flow: &Flow) -> Vec<PlacedPhi> {
+        let mut phis = Vec::new();
         if !self.reads.is_empty() {
             let writes = Groups::new(self.vars.len(), &self.writes);
             let reads = Groups::new(self.vars.len(), &self.reads);
@@ -125,8 +138,16 @@ impl SsaBuilder {
                     self.substitution.replace(read.result, value);
                 }
                 resolver.complete_phis(function, &mut self.insertions);
+                if function.tracking.is_some() {
+                    phis.extend(resolver.phis(var));
+                }
             }
         }
+        phis
+    }
+
+    /// Applies `insertions` and `substitution`, once the reads have been answered.
+    pub fn finish(self, function: &mut Function) {
         self.insertions.apply(function);
         self.substitution.apply(function);
     }
@@ -263,6 +284,11 @@ impl<'a> Resolver<'a> {
         } else {
             self.value(function, self.flow.dominator(block), At::End)
         }
+    }
+
+    fn phis(&self, var: Var) -> impl Iterator<Item = PlacedPhi> {
+        let phi_in = move |&block: &BlockId| Some(PlacedPhi { var, block, result: self.marks[block].phi.as_temp()? });
+        self.marked.iter().filter_map(phi_in)
     }
 
     fn complete_phis(&mut self, function: &mut Function, insertions: &mut Insertions) {

@@ -18,12 +18,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hoist::crowded_loops;
 use crate::ir::*;
-use crate::opt::Context;
 use crate::opt::analysis::*;
 use crate::opt::edit::{Insertions, split_edges};
 use crate::opt::tuning::cache_memory::*;
+use crate::opt::{Context, variables};
 
 struct Plan {
+    id: LoopId,
     location: Location,
     /// A load of the memory, without a result.
     load: Quad,
@@ -82,6 +83,13 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         return false;
     }
 
+    if function.tracking.is_some() {
+        let defs = Defs::new(function);
+        for plan in plans.iter().filter(|plan| plan.exits.is_some()) {
+            let quads: Vec<_> = forest.blocks(plan.id).iter().map(|&block| function.blocks[block].range()).collect();
+            variables::hide(function, &defs, &plan.location, quads.into_iter().flatten());
+        }
+    }
     let mut insertions = Insertions::default();
     let slots: Vec<Operand> = plans.iter().map(|plan| redirect(function, plan, &mut insertions)).collect();
     insertions.apply(function);
@@ -116,7 +124,7 @@ fn store_at_exits(function: &mut Function, flow: &Flow, plans: &[Plan], slots: &
 /// Has the loop use a new slot, which it gives, and fills that.
 fn redirect(function: &mut Function, plan: &Plan, insertions: &mut Insertions) -> Operand {
     let ty = plan.load.ty;
-    let slot = function.slots.push(Slot { size: ty.size(), align: 16, variable: None }).into();
+    let slot = function.slots.push(Slot::new(ty.size(), 16)).into();
     let fill = |value| Quad::new(Op::Store, ty, value, Operand::ZERO, slot);
     for &index in [function.terminator_index(plan.preheader)].iter().chain(&plan.reloads) {
         let value = insertions.define(function, index, plan.load, ty);
@@ -154,7 +162,7 @@ impl Planner<'_> {
         let opening = Opening::new(function, self.flow, forest, id, &self.aliases, self.facts);
         let mut plans = Vec::new();
         for Candidate { location, load, .. } in candidates {
-            let blank = Plan { location, load, accesses: Vec::new(), preheader, reloads: Vec::new(), exits: None };
+            let blank = Plan { id, location, load, accesses: Vec::new(), preheader, reloads: Vec::new(), exits: None };
             plans.extend(self.complete(blank, id, &places, &opening));
             if plans.len() == limit {
                 break;

@@ -15,8 +15,8 @@ use std::ops::Range;
 use index_vec::{IndexVec, index_vec};
 
 use crate::ir::*;
-use crate::opt::Context;
 use crate::opt::analysis::Facts;
+use crate::opt::{Context, variables};
 
 const UNSEEN: u32 = u32::MAX;
 const NEEDED: u32 = u32::MAX - 1;
@@ -48,8 +48,9 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
             marker.need_inputs(index);
         }
     }
-    let mut changed = false;
-    for dead in marker.doubtful {
+    let (doubtful, mut changed) = (marker.doubtful, false);
+    variables::salvage(function, doubtful.iter().cloned().flatten());
+    for dead in doubtful {
         changed |= !dead.is_empty();
         function.quads[dead].fill(Quad::NOP);
     }

@@ -13,14 +13,16 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
 use crate::ir::*;
-use crate::opt::Context;
-use crate::opt::analysis::{Aliases, Exposure, Location, Overlap, Touched, UNKNOWN_SIZE};
+use crate::opt::analysis::{Aliases, Defs, Exposure, Location, Overlap, Touched, UNKNOWN_SIZE};
 use crate::opt::tuning::dead_stores::*;
+use crate::opt::{Context, variables};
 
 /// Memory that is written further down on every path, before anything reads it.
 #[derive(Clone, Copy)]
 struct Overwritten {
     location: Location,
+    /// The next store to it on one of the paths, which may be dead itself.
+    index: usize,
     /// A load of another type comes first, and may read what an earlier store of that type wrote.
     may_be_read_retyped: bool,
 }
@@ -36,6 +38,14 @@ impl Overwritten {
         self.may_be_read_retyped |= overlap == Overlap::AsOtherType;
         quad.is_plain() && overlap != Overlap::Possible && !aliases.is_read_on_stopping(quad, &self.location)
     }
+}
+
+/// A store that can go.
+struct Dead {
+    block: BlockId,
+    index: usize,
+    location: Location,
+    overwritten_at: Option<usize>,
 }
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
@@ -56,12 +66,17 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
             if let Touched::At(location) = aliases.written(function, quad)
                 && quad.is_plain()
             {
-                if is_never_read(location.root) || overwritten.iter().any(|later| later.hides(&location)) {
-                    dead.push(index);
+                if is_never_read(location.root) {
+                    dead.push(Dead { block, index, location, overwritten_at: None });
+                    continue;
+                }
+                if let Some(later) = overwritten.iter_mut().find(|later| later.hides(&location)) {
+                    dead.push(Dead { block, index, location, overwritten_at: Some(later.index) });
+                    later.index = index;
                     continue;
                 }
                 if overwritten.len() < MAX_REMEMBERED && location.size != UNKNOWN_SIZE {
-                    overwritten.push(Overwritten { location, may_be_read_retyped: false });
+                    overwritten.push(Overwritten { location, index, may_be_read_retyped: false });
                 }
             }
             if !overwritten.is_empty() {
@@ -71,8 +86,11 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         }
         at_starts[block] = overwritten;
     }
-    for &index in &dead {
-        function.quads[index] = Quad::NOP;
+    for store in &dead {
+        function.quads[store.index] = Quad::NOP;
+    }
+    if function.tracking.is_some() {
+        hide_stale_memory(function, &dead, &at_starts);
     }
     !dead.is_empty()
 }
@@ -94,6 +112,43 @@ fn on_every_path(
         });
     }
     common
+}
+
+/// Keeps a debugger from showing the memory that these stores should have changed.
+fn hide_stale_memory(function: &mut Function, dead: &[Dead], at_starts: &IndexVec<BlockId, Vec<Overwritten>>) {
+    let (defs, mut never_read) = (Defs::new(function), FxHashSet::default());
+    for store in dead {
+        if let Some(end) = store.overwritten_at {
+            let indices = stale_quads(function, store, end, at_starts);
+            variables::hide(function, &defs, &store.location, indices);
+        } else if never_read.insert(store.location.root) {
+            variables::abandon(function, store.location.root);
+        }
+    }
+}
+
+/// The quads from a dead store to the next store on each path. One of those is at `end`.
+fn stale_quads(
+    function: &Function,
+    store: &Dead,
+    end: usize,
+    at_starts: &IndexVec<BlockId, Vec<Overwritten>>,
+) -> Vec<usize> {
+    let (mut indices, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut pending = vec![(store.block, store.index, end)];
+    while let Some((block, start, end)) = pending.pop() {
+        let quads = function.blocks[block].range();
+        if quads.contains(&end) {
+            indices.extend(start..=end);
+            continue;
+        }
+        indices.extend(start..quads.end);
+        for successor in function.successors(block).filter(|&successor| seen.insert(successor)) {
+            let later = at_starts[successor].iter().find(|later| later.hides(&store.location));
+            pending.extend(later.map(|later| (successor, function.blocks[successor].range().start, later.index)));
+        }
+    }
+    indices
 }
 
 /// The slots, symbols and allocations that the function itself reads.

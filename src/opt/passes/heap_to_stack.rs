@@ -42,7 +42,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
             continue;
         }
         total += allocation.size;
-        let slot = function.slots.push(Slot { size: allocation.size as u32, align: 16, variable: None }).into();
+        let slot = function.slots.push(Slot::new(allocation.size as u32, 16)).into();
         let (first, call) = (function.arguments_start(allocation.block, allocation.index), allocation.index);
         function.quads[first..call].fill(Quad::NOP);
         for &index in &allocation.frees {

@@ -18,10 +18,10 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use crate::ir::*;
-use crate::opt::Context;
 use crate::opt::analysis::*;
 use crate::opt::edit::Insertions;
 use crate::opt::tuning::hoist::*;
+use crate::opt::{Context, variables};
 
 struct LoopFacts {
     preheader: Option<BlockId>,
@@ -70,7 +70,8 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     for this in kept.iter().rev() {
         for index in this.quads.clone() {
             let quad = std::mem::replace(&mut function.quads[index], Quad::NOP);
-            insertions.at_end(function, this.to, quad, function.positions[index]);
+            let pos = variables::moved(function, index, function.terminator_index(this.to));
+            insertions.at_end(function, this.to, quad, pos);
         }
     }
     insertions.apply(function);

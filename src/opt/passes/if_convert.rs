@@ -17,10 +17,10 @@ use std::ops::Range;
 use index_vec::index_vec;
 
 use crate::ir::*;
-use crate::opt::Context;
 use crate::opt::analysis::{Defs, is_harmless, only};
 use crate::opt::edit::{Insertions, rename_predecessor, set_terminator};
 use crate::opt::tuning::if_convert::*;
+use crate::opt::{Context, variables};
 use crate::target::Target;
 
 /// Where a branch goes if its condition is true, and where if it is false, are sides 0 and 1 of each pair here.
@@ -223,7 +223,7 @@ impl Converter<'_> {
             values[side] = *operand;
             *operand = self.select(end, ty, flag, values);
         }
-        self.insertions.before(end, quad, self.function.positions[index]);
+        self.insertions.before(end, quad, variables::moved(self.function, index, end));
     }
 
     /// Has `block` make both tests, and branch once on whether both lead away from the target that they share.
@@ -232,7 +232,7 @@ impl Converter<'_> {
         let (first, next, shared) = (self.function.terminator(block).arg1, targets[side], targets[1 - side]);
         let second_side = Side::from(second_targets[0] == shared);
         let second = std::mem::replace(&mut self.function.quads[index], Quad::NOP);
-        self.insertions.before(end, second, self.function.positions[index]);
+        self.insertions.before(end, second, variables::moved(self.function, index, end));
         let flags = [(first, side), (second.result, second_side)].map(|(flag, side)| {
             let flip = if side == 0 { Operand::ZERO } else { Operand::ONE };
             self.insertions.binary(self.function, end, Op::Xor, Type::BOOL, [flag, flip])

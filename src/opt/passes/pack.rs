@@ -17,10 +17,10 @@ use smallvec::SmallVec;
 
 use super::estimate;
 use crate::ir::*;
-use crate::opt::Context;
 use crate::opt::analysis::{Aliases, Def, Defs, Touched, count_uses};
 use crate::opt::edit::Insertions;
 use crate::opt::tuning::pack::*;
+use crate::opt::{Context, variables};
 use crate::target::Target;
 
 const VECTOR_SIZE: u32 = 16;
@@ -311,6 +311,10 @@ impl Tree<'_> {
             ..self.function.quads[self.row.stores[0]]
         };
         for &index in &self.row.stores {
+            if self.function.tracking.is_some() {
+                let location = self.aliases.location(self.function, &self.function.quads[index]);
+                variables::hide(self.function, self.defs, &location, index + 1..=place);
+            }
             self.function.quads[index] = Quad::NOP;
         }
         self.function.quads[place] = store;

@@ -16,6 +16,7 @@ use index_vec::{IndexVec, index_vec};
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::edit::{SsaBuilder, Var};
+use crate::opt::variables::Promotion;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Usage {
@@ -52,10 +53,11 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
             Usage::Other => Fate::Kept(function.slots.push(slot)),
         });
     }
-    let renumber = |value: Operand| match value.as_slot().map(|slot| fates[slot]) {
-        Some(Fate::Kept(slot)) => slot.into(),
-        _ => value,
-    };
+    let kept = |slot: SlotId| if let Fate::Kept(slot) = fates[slot] { Some(slot) } else { None };
+    let renumber = |value: Operand| value.as_slot().and_then(kept).map_or(value, Operand::from);
+    let promoted =
+        |(&slot, &usage): (&Slot, &Usage)| if let Usage::Whole(ty) = usage { Some((slot, ty)) } else { None };
+    let mut promotion = Promotion::new(function, old_slots.iter().zip(&usages).filter_map(promoted), kept);
 
     let flow = context.flow(function);
     for &block in &flow.order {
@@ -69,6 +71,9 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
                 } else {
                     pass_name_on(function, old_slots[slot].variable, quad.arg1);
                     ssa.write(var, block, renumber(quad.arg1));
+                    if let Some(promotion) = &mut promotion {
+                        promotion.store(function, var, block, index, renumber(quad.arg1));
+                    }
                 }
                 function.quads[index] = Quad::NOP;
             } else if !function.slots.is_empty() {
@@ -76,7 +81,11 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
             }
         }
     }
-    ssa.finish(function, &flow);
+    let phis = ssa.answer_reads(function, &flow);
+    if let Some(promotion) = promotion {
+        promotion.finish(function, &flow, &phis);
+    }
+    ssa.finish(function);
     // Dropping unused slots leaves nothing for other passes to do.
     usages.iter().any(|usage| matches!(usage, Usage::Whole(_)))
 }

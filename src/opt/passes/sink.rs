@@ -14,10 +14,10 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::ir::*;
-use crate::opt::Context;
 use crate::opt::analysis::Forest;
 use crate::opt::edit::Insertions;
 use crate::opt::tuning::sink::*;
+use crate::opt::{Context, variables};
 
 const NOWHERE: u32 = u32::MAX;
 
@@ -53,7 +53,8 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         Sinker { function, flow: &flow, forest: &forest, uses: index_vec![unused; function.temps.len()] }.find_moves();
     let mut insertions = Insertions::default();
     for &Move { from, to } in moves.iter().rev() {
-        insertions.before(to, std::mem::replace(&mut function.quads[from], Quad::NOP), function.positions[from]);
+        let pos = variables::moved(function, from, to);
+        insertions.before(to, std::mem::replace(&mut function.quads[from], Quad::NOP), pos);
     }
     insertions.apply(function);
     !moves.is_empty()

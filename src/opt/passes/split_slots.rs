@@ -246,9 +246,11 @@ fn split(function: &mut Function, slot: SlotId, shape: &Shape) -> Option<Vec<Fie
     if shape.is_copied && fields.len() > MAX_COPIED_FIELDS {
         return None;
     }
-    let variable = function.slots[slot].variable;
-    let mut new_slot = |ty: Type| function.slots.push(Slot { size: ty.size(), align: ty.size(), variable });
-    Some(fields.into_iter().map(|(offset, ty)| Field { offset, ty, slot: new_slot(ty) }).collect())
+    let whole = function.slots[slot];
+    let mut new_slot = |offset: u32, ty: Type| {
+        function.slots.push(Slot { size: ty.size(), align: ty.size(), offset: whole.offset + offset, ..whole })
+    };
+    Some(fields.into_iter().map(|(offset, ty)| Field { offset, ty, slot: new_slot(offset, ty) }).collect())
 }
 
 struct Rewriter<'a> {

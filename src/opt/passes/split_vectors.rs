@@ -126,8 +126,9 @@ impl Splitter<'_> {
     fn make_cells(&mut self) -> bool {
         for (slot, &ty) in self.cell_types.iter_enumerated() {
             let (Some(ty), whole) = (ty, self.function.slots[slot]) else { continue };
-            let cell = Slot { size: ty.size(), align: 16, ..whole };
-            self.cells[slot] = (0..whole.size / ty.size()).map(|_| self.function.slots.push(cell)).collect();
+            let cell = |number| Slot { size: ty.size(), align: 16, offset: whole.offset + number * ty.size(), ..whole };
+            self.cells[slot] =
+                (0..whole.size / ty.size()).map(|number| self.function.slots.push(cell(number))).collect();
         }
         self.cells.iter().any(|cells| !cells.is_empty())
     }

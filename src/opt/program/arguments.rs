@@ -14,6 +14,7 @@ use super::Program;
 use crate::ir::*;
 use crate::opt::analysis::count_uses;
 use crate::opt::edit::Substitution;
+use crate::opt::variables;
 
 /// What the calls seen so far pass for one parameter.
 #[derive(Clone, Copy, PartialEq)]
@@ -122,7 +123,10 @@ fn drop_parameters(function: &mut Function, passed: &[Passed]) -> bool {
             Passed::Various => continue,
             Passed::Operand(value) => value,
             Passed::Constant(constant) => function.constant(constant),
-            Passed::Nothing | Passed::Unused => function.zero(function.quads[index].ty.max(Type::I8)),
+            Passed::Nothing | Passed::Unused => {
+                variables::salvage(function, [index].into_iter());
+                function.zero(function.quads[index].ty.max(Type::I8))
+            }
         };
         substitution.replace_quad(function, index, value);
     }

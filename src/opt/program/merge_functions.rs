@@ -7,11 +7,12 @@
 //!
 //! Only functions whose addresses nothing compares are merged. Tallam and others, "Safe ICF" (2010).
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Program;
 use crate::ir::*;
 use crate::opt::tuning::merge_functions::*;
+use crate::opt::variables;
 
 /// All that decides a function's code. Its blocks and temporaries have been numbered in order.
 #[derive(PartialEq, Eq, Hash)]
@@ -37,8 +38,13 @@ pub fn run(program: &mut Program) -> Vec<usize> {
         for data in &mut program.facts.data {
             data.map_symbols(kept);
         }
+        let shared: FxHashSet<SymbolId> = twins.values().copied().collect();
         let changed_before = changed.len();
         for (place, function) in program.functions.iter_mut().enumerate() {
+            // The variables of its twins have other types, and perhaps other values.
+            if shared.contains(&function.symbol) {
+                variables::forget_all(function);
+            }
             let mut refers_to_twin = false;
             function.for_each_symbol(|symbol| refers_to_twin |= twins.contains_key(&symbol));
             if refers_to_twin {

@@ -22,6 +22,7 @@ use super::passes::inline::Callees;
 use super::runner::Runner;
 use super::{Host, Options, Timings};
 use crate::ir::*;
+use crate::opt::variables;
 
 /// A unit, taken apart so that passes can change its functions while they read the facts about the rest.
 pub struct Program<'a> {
@@ -59,9 +60,11 @@ impl Program<'_> {
         if options.dispatches {
             program.facts.dispatch = Some(kernels::Dispatch::new(&mut program.facts));
         }
+        program.functions.iter_mut().for_each(variables::start);
         work(&mut program);
         let Program { mut functions, facts, runner, .. } = program;
         functions.retain(|function| !facts.known[function.symbol].is_library);
+        functions.iter_mut().for_each(variables::finish);
         (unit.functions, unit.symbols, unit.data) = (functions, facts.symbols, facts.data);
         runner.timings.into_inner().expect("no thread panicked")
     }

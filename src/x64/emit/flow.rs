@@ -149,6 +149,7 @@ impl<'a> Emitter<'a> {
             match self.opening_edge(block) {
                 Some(edge) => {
                     self.resume(self.info(self.edge(edge).from).is_framed);
+                    self.note_step(Step::End(self.edge(edge).from));
                     self.edge_code(edge);
                 }
                 None => self.resume(is_framed),
@@ -167,6 +168,7 @@ impl<'a> Emitter<'a> {
 
     /// Emits a block's instructions. `next` is the block that will follow them.
     fn block_code(&mut self, block: BlockNumber, next: BlockNumber) {
+        self.note_step(Step::Start(block));
         let mut moves = self.allocation.moves_in(block);
         let insts = self.block(block).insts.clone();
         for position in insts.clone() {
@@ -263,6 +265,7 @@ impl<'a> Emitter<'a> {
     /// Goes along an edge from here.
     pub fn follow(&mut self, edge: EdgeNumber, next: BlockNumber) {
         let Edge { from, to, .. } = *self.edge(edge);
+        self.note_step(Step::End(from));
         if self.returns_without_frame(edge) {
             self.moves(self.allocation.moves_on(edge), self.terminator(from).quad);
             return self.block_code(to, NOTHING);

@@ -238,12 +238,14 @@ impl Emitter<'_> {
         self.buffers.assembler.bind(label);
         self.resume(is_framed);
         self.flags_are_live = false;
+        self.note_step(Step::Exit(position));
         for step in self.allocation.moves_for_exit(self.machine.code.insts[position as usize].constraint) {
             self.note(inst.quad, Purpose::Panic);
             self.perform(step);
         }
         self.note(inst.quad, Purpose::Panic);
-        self.align_stack_for_call();
+        self.lower_stack_for_call();
+        self.note_step(Step::Clobber(!CALLEE_SAVED));
         match inst.anchor {
             Anchor::Symbol(symbol) => self.buffers.assembler.call(Reference::Direct(Target::Symbol(symbol))),
             _ => self.put(Code::Call_rm64, &[Register::RAX.into()]),

@@ -12,11 +12,13 @@ mod prologue;
 mod record;
 mod switch;
 mod template;
+mod variables;
 
 use iced_x86::{Code, Register};
 use klc_encoder::Label;
 use rustc_hash::FxHashMap;
 
+use self::variables::Step;
 use super::frame::Frame;
 use super::machine::*;
 use super::opcodes::*;

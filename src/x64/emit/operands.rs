@@ -90,6 +90,7 @@ impl Emitter<'_> {
     }
 
     pub fn perform(&mut self, step: &Move) {
+        self.note_step(Step::Move(*step));
         let ty = spill_type(step.class);
         match (step.from, step.to) {
             (from, Location::Register(to)) => self.fetch(to, from, ty),

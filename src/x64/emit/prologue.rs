@@ -164,6 +164,7 @@ impl Emitter<'_> {
             return;
         }
         self.note(quad, Purpose::Epilogue);
+        self.note_step(Step::Clobber(CALLEE_SAVED));
         let count = self.frame.pushed.len();
         if self.machine.has_frame_pointer && count == 1 {
             self.put(Code::Leaveq, &[]);
@@ -182,14 +183,19 @@ impl Emitter<'_> {
         self.resume_without_frame();
     }
 
-    /// A function that makes no other call leaves the stack as it falls.
-    pub fn align_stack_for_call(&mut self) {
+    /// A function that makes no other call leaves the stack as it falls, and may keep below it what a debugger will
+    /// want to see. At `-O0` that is left to the attribute `no-red-zone`, which saves an instruction for each check.
+    pub fn lower_stack_for_call(&mut self) {
         let depth = if self.is_framed { self.frame.depth() } else { self.frame.entry_depth };
-        if !depth.is_multiple_of(STACK_ALIGN) {
-            self.put(Code::Push_r64, &[Register::RAX.into()]);
-            if !self.machine.has_frame_pointer {
-                self.note_frame(Register::RSP, depth + 8, if self.is_framed { self.frame.pushed.len() } else { 0 });
-            }
+        let kept = if self.is_framed && self.options.optimise { self.frame.red_zone } else { 0 };
+        let lowered = (depth + kept).next_multiple_of(STACK_ALIGN);
+        match lowered - depth {
+            0 => return,
+            8 if kept == 0 => self.put(Code::Push_r64, &[Register::RAX.into()]),
+            bytes => self.put_with_immediate(&SUB, Width::Qword, Register::RSP, bytes as i32),
+        }
+        if !self.machine.has_frame_pointer {
+            self.note_frame(Register::RSP, lowered, if self.is_framed { self.frame.pushed.len() } else { 0 });
         }
     }
 

@@ -5,6 +5,7 @@ use klc_elf::dwarf::{self, FrameRow};
 
 use super::*;
 use crate::ir::{Op, SlotId};
+use crate::regalloc::RegSet;
 use crate::source::Pos;
 
 /// Something that holds from a place in the code until the next note of its kind.
@@ -28,6 +29,8 @@ pub struct Notes {
     pub blocks: Vec<Note<Label, BlockNumber>>,
     /// Where each instruction of the machine code starts, once for each copy of it.
     pub insts: Vec<Note<Label, Position>>,
+    /// Empty unless the function's variables are tracked.
+    pub steps: Vec<Note<Label, Step>>,
 }
 
 impl Notes {
@@ -36,6 +39,7 @@ impl Notes {
         self.rows.clear();
         self.blocks.clear();
         self.insts.clear();
+        self.steps.clear();
     }
 }
 
@@ -54,11 +58,22 @@ impl Emitter<'_> {
 
     #[inline]
     pub fn note(&mut self, quad: u32, purpose: Purpose) {
-        self.note_origin(Origin { quad: Some(quad), purpose });
+        if self.is_recording() {
+            self.note_origin(Origin { quad: Some(quad), purpose });
+            self.note_step(Step::Quad(quad));
+        }
+    }
+
+    #[inline]
+    pub fn note_step(&mut self, step: Step) {
+        if self.function.tracking.is_some() {
+            self.buffers.notes.steps.push(Note { from: self.buffers.assembler.here(), fact: step });
+        }
     }
 
     pub fn note_padding(&mut self) {
         self.note_origin(Origin { quad: None, purpose: Purpose::Padding });
+        self.note_step(Step::Clobber(RegSet::EMPTY));
     }
 
     #[inline]
@@ -68,6 +83,8 @@ impl Emitter<'_> {
             let origin = Origin { quad: Some(self.machine.insts[position as usize].quad), purpose: Purpose::Quad };
             self.buffers.notes.origins.push(Note { from, fact: origin });
             self.buffers.notes.insts.push(Note { from, fact: position });
+            self.note_step(Step::Quad(self.machine.insts[position as usize].quad));
+            self.note_step(Step::Inst(position));
         }
     }
 
@@ -114,6 +131,10 @@ impl Emitter<'_> {
             slots: self.function.slots.indices().map(|slot| self.slot_place(slot)).collect(),
             ..Records::default()
         };
+        if let Some(tracking) = &self.function.tracking {
+            records.quads = origins.iter().filter_map(|note| Some((note.from, note.fact.quad?))).collect();
+            records.variables = self.locate_variables(input, tracking, size);
+        }
         if self.options.record == Record::Listing {
             records.instructions = self.instructions(text, &origins);
             for note in &notes.blocks {
@@ -171,7 +192,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn slot_place(&self, id: SlotId) -> Option<SlotPlace> {
+    pub fn slot_place(&self, id: SlotId) -> Option<SlotPlace> {
         let slot = self.machine.slots[id];
         if !slot.is_used {
             return None;

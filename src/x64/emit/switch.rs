@@ -107,6 +107,7 @@ impl Emitter<'_> {
         self.buffers.assembler.bind(at_upper);
         self.resume(search.is_framed);
         self.note(quad, Purpose::Quad);
+        self.note_step(Step::End(self.edge(upper[0].edge).from));
         self.search(search, upper, next, quad);
     }
 

@@ -65,6 +65,12 @@ pub struct Tables {
 }
 
 impl Tables {
+    /// The index of the quad that defines a temporary of the last function, and the value that stands for it, if any.
+    pub fn find(&self, temp: TempId) -> Option<(usize, Value)> {
+        let info = &self.temps[temp];
+        (info.quad != survey::UNDEFINED).then_some((info.quad as usize, info.value))
+    }
+
     /// The value that holds each temporary of the last function, if one does.
     pub fn values(&self) -> impl Iterator<Item = (TempId, Value)> {
         self.temps

@@ -22,7 +22,7 @@ pub struct TempInfo {
     pub is_opaque: bool,
 }
 
-const UNDEFINED: u32 = u32::MAX;
+pub const UNDEFINED: u32 = u32::MAX;
 
 /// Whether a load cannot be moved from before this quad to after it.
 #[inline]

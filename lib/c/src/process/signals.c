@@ -5,8 +5,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* Machine code: where a handler returns to, and the second half of longjmp. */
-void __klc_signal_return(void);
+/* Machine code: one byte and then where a handler returns to, and the second half of longjmp. */
+void __restore_rt(void);
 _Noreturn void __klc_resume(jmp_buf place, int value);
 
 /* The kernel's sets have one word; ours leave room for more. */
@@ -29,7 +29,7 @@ static int change_action(int signal, const struct sigaction *action, struct siga
     struct kernel_action wanted, previous;
     if (action)
         wanted = (struct kernel_action){action->sa_handler, (unsigned)action->sa_flags | SA_RESTORER,
-                                        __klc_signal_return, action->sa_mask.__bits[0]};
+                                        (void (*)(void))((char *)__restore_rt + 1), action->sa_mask.__bits[0]};
     if (SYSCALL(rt_sigaction, signal, action ? &wanted : NULL, &previous, KERNEL_SET_SIZE) < 0) return -1;
     /* A program under `klc run` does not see the handler that prints its backtrace. */
     if (&__klc_tracer && previous.handler && (void *)previous.handler == __klc_tracer.on_fatal_signal)

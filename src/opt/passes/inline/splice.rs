@@ -7,6 +7,7 @@ use super::Callee;
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::edit::{mend_flow, new_block, write_block};
+use crate::opt::variables::Inlining;
 use crate::source::Pos;
 
 /// A call, and what it calls.
@@ -88,10 +89,14 @@ struct Copier<'a> {
     call_pos: Pos,
     /// The caller's positions for the callee's, where the caller records what is inlined.
     positions: FxHashMap<Pos, Pos>,
+    /// Present if the values of variables are tracked.
+    inlining: Option<Inlining>,
 }
 
 impl<'a> Copier<'a> {
     fn new(function: &'a mut Function, callee: &'a Function, site: BlockId, call_pos: Pos) -> Copier<'a> {
+        let inlining = Inlining::new(function, callee, call_pos);
+        let call_pos = inlining.as_ref().map_or(call_pos, |inlining| inlining.site.pos);
         let (first_temp, first_slot, first_variable) =
             (function.temps.len(), function.slots.len(), function.variables.len());
         function.attributes |= callee.attributes & Attributes::PROTECT_STACK;
@@ -99,12 +104,14 @@ impl<'a> Copier<'a> {
         if callee.inlined.is_some() {
             function.inlined.get_or_insert_default();
         }
-        let keeps_names = !callee.attributes.contains(Attributes::LIBRARY);
+        let keeps_names = !callee.attributes.contains(Attributes::LIBRARY) || callee.tracking.is_some();
         let name = |variable: Option<VariableId>| if keeps_names { Some(variable? + first_variable) } else { None };
         if keeps_names {
-            function
-                .variables
-                .extend(callee.variables.iter().map(|variable| Variable { is_parameter: false, ..variable.clone() }));
+            function.variables.extend(callee.variables.iter().map(|variable| Variable {
+                is_parameter: variable.is_parameter && inlining.is_some(),
+                lengths: variable.lengths.iter().map(|&length| length + first_variable).collect(),
+                ..variable.clone()
+            }));
         }
         function.temps.extend(callee.temps.iter().map(|temp| Temp { variable: name(temp.variable), ..*temp }));
         function.slots.extend(callee.slots.iter().map(|slot| Slot { variable: name(slot.variable), ..*slot }));
@@ -113,11 +120,17 @@ impl<'a> Copier<'a> {
             blocks[block] = new_block(function, site);
             function.blocks[blocks[block]].is_cold |= callee.blocks[block].is_cold;
         }
-        Copier { function, callee, blocks, first_temp, first_slot, call_pos, positions: FxHashMap::default() }
+        Copier { function, callee, blocks, first_temp, first_slot, call_pos, positions: FxHashMap::default(), inlining }
     }
 
     fn position(&mut self, index: usize) -> Pos {
-        self.translate(self.callee.positions[index])
+        let pos = self.callee.positions[index];
+        let moment = self.inlining.is_some().then(|| Inlining::moment_in(self.callee, pos));
+        let translated = self.translate(moment.map_or(pos, |moment| moment.pos));
+        match (&mut self.inlining, moment) {
+            (Some(inlining), Some(moment)) => inlining.position(self.function, self.callee, moment, translated),
+            _ => translated,
+        }
     }
 
     /// The library's code counts as part of the line that called it.
@@ -168,7 +181,7 @@ impl<'a> Copier<'a> {
         let (Some(size), Some(align)) = (parameter.arg1.as_small(), parameter.arg2.as_small()) else {
             return [Quad::NOP, Quad::new(Op::Copy, parameter.ty, argument.arg1, Operand::NONE, result)].into_iter();
         };
-        let copy = self.function.slots.push(Slot { size: size as u32, align: align as u32, variable: None }).into();
+        let copy = self.function.slots.push(Slot::new(size as u32, align as u32)).into();
         let fill = Quad::new(Op::CopyBytes, Type::Void, argument.arg1, parameter.arg1, copy);
         [fill, Quad::new(Op::Copy, Type::POINTER, copy, Operand::NONE, result)].into_iter()
     }

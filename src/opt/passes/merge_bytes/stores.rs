@@ -3,10 +3,10 @@
 use super::origins::{Origin, origins_of, run_in_temp};
 use super::{Writer, common_class};
 use crate::ir::*;
-use crate::opt::Context;
-use crate::opt::analysis::Defs;
+use crate::opt::analysis::{Defs, Location};
 use crate::opt::edit::Insertions;
 use crate::opt::tuning::merge_bytes::MAX_STORES;
+use crate::opt::{Context, variables};
 
 #[derive(Clone, Copy)]
 struct Store {
@@ -91,6 +91,13 @@ fn merge(function: &mut Function, defs: &Defs, insertions: &mut Insertions, row:
     for part in parts {
         store.alias = common_class(store.alias, part.quad.alias);
         function.quads[part.index] = Quad::NOP;
+    }
+    if function.tracking.is_some() {
+        let (base, first) = (store.result, parts.iter().map(|part| part.index).min()?);
+        let root = defs.made_by(function, Op::Add, base).map_or(base, |sum| sum.arg1);
+        let location =
+            Location { base, offset: parts[0].offset, size: ty.size(), root, class: store.alias, is_header: false };
+        variables::hide(function, defs, &location, first..=index);
     }
     insertions.before(index, store, function.positions[index]);
     Some(parts.len())

@@ -34,10 +34,10 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use crate::ir::*;
-use crate::opt::Context;
 use crate::opt::analysis::{Aliases, Bounds, Facts, Forest, Orders, count_uses};
 use crate::opt::edit::{Insertions, compact};
 use crate::opt::tuning::simplify::*;
+use crate::opt::{Context, variables};
 use crate::source::Pos;
 use conditions::Conditions;
 use control::CaseRange;
@@ -74,7 +74,8 @@ fn simplify(function: &mut Function, context: &mut Context, divisions: Divisions
     let forest = flow.has_cycles().then(|| context.forest(function));
     let mut simplifier = Simplifier::new(function, context.facts, &flow, forest.as_deref(), divisions);
     simplifier.walk();
-    let Simplifier { changed, flow_changed, has_new_callee, late_quads, .. } = simplifier;
+    let Simplifier { changed, flow_changed, has_new_callee, late_quads, replacements, .. } = simplifier;
+    variables::replace(function, |temp| replacements.get(temp).copied().unwrap_or(temp.into()));
     context.has_new_callee |= has_new_callee;
     late_quads.apply(function);
     context.quads_changed();

@@ -144,13 +144,16 @@ impl<'a> Calls<'a> {
         let values = Values { types: &function.unit.debug_types, tracee, unwritten: &self.unwritten };
         let mut variables = allocated.clone();
         for (id, slot, place) in named_slots(function) {
-            let (ir::Variable { name, ty, .. }, start) = (&function.quads.variables[id], slot_address(place, top));
+            let (&ir::Variable { ref name, ty, is_indirect, .. }, start) =
+                (&function.quads.variables[id], slot_address(place, top));
+            let prefix = if is_indirect { "pointer to " } else { "" };
+            let read = if is_indirect { Values::pointer_in_memory } else { Values::in_memory };
             let is_written = !self.unwritten.covers(start..start.saturating_add(slot.size.into()));
             let variable = Variable {
                 name: name.to_string(),
-                r#type: ty.map(|ty| values.type_name(Some(ty))).unwrap_or_default(),
+                r#type: ty.map(|ty| prefix.to_owned() + &values.type_name(Some(ty))).unwrap_or_default(),
                 place: self.writer.stack_place(place.base, place.offset),
-                value: is_written.then(|| values.in_memory(*ty, start)),
+                value: is_written.then(|| read(&values, ty, start)),
             };
             variables.insert(id, variable);
         }
@@ -179,7 +182,7 @@ impl<'a> Calls<'a> {
             let Some(stay) = lifetime.stays.iter().find(is_current) else { continue };
             let Some(temp) = lifetime.temp.map(|temp| &function.quads.temps[temp]) else { continue };
             let Some(id) = temp.variable.filter(|&id| function.variable_name(Some(id)).is_some()) else { continue };
-            let ir::Variable { ref name, ty, .. } = function.quads.variables[id];
+            let ir::Variable { ref name, ty, is_indirect: false, .. } = function.quads.variables[id] else { continue };
             // The value may be only one field of the variable, or a vector of many of its values.
             let is_scalar = temp.ty.is_integer() || matches!(temp.ty, Type::F32 | Type::F64);
             let Some(ty) = ty.filter(|&ty| is_scalar && values.size(ty) <= temp.ty.size().into()) else { continue };

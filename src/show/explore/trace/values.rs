@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use index_vec::IndexVec;
-use klc_elf::debug_types::{DebugField, DebugType, DebugTypeId, ScalarKind};
+use klc_elf::debug_types::{DebugField, DebugType, DebugTypeId, ScalarKind, size_of_type};
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::X87DoubleExtended;
 
@@ -33,6 +33,16 @@ impl<'a> Values<'a> {
         text.text
     }
 
+    /// The same for the pointer to a `ty` that is at `address`.
+    pub fn pointer_in_memory(&self, ty: Option<DebugTypeId>, address: u64) -> String {
+        let mut text = ValueText { values: self, text: String::new(), is_behind_pointer: false };
+        match self.number(address, POINTER_SIZE) {
+            Some(pointer) => text.pointer(ty, pointer as u64),
+            None => text.text.push('?'),
+        }
+        text.text
+    }
+
     /// The value that is in the low bytes of `bits`, unless its type is an aggregate.
     pub fn of_bits(&self, ty: DebugTypeId, bits: u64) -> Option<String> {
         let mut text = ValueText { values: self, text: String::new(), is_behind_pointer: false };
@@ -40,25 +50,18 @@ impl<'a> Values<'a> {
         Some(text.text).filter(|text| !text.is_empty())
     }
 
-    /// What a type is, behind any aliases.
+    /// What a type is, behind any aliases and qualifiers.
     fn shape(&self, ty: DebugTypeId) -> &'a DebugType {
         match &self.types[ty] {
-            &DebugType::Alias { target: Some(target), .. } => self.shape(target),
+            &DebugType::Alias { target: Some(target), .. } | &DebugType::Qualified { target: Some(target), .. } => {
+                self.shape(target)
+            }
             shape => shape,
         }
     }
 
     pub fn size(&self, ty: DebugTypeId) -> u64 {
-        match *self.shape(ty) {
-            DebugType::Scalar { size, .. }
-            | DebugType::Sequence { size, .. }
-            | DebugType::Variants { size, .. }
-            | DebugType::Enumeration { size, .. } => size,
-            DebugType::Record { size, .. } => size.unwrap_or(0),
-            DebugType::Pointer { .. } => POINTER_SIZE,
-            DebugType::Array { element, length } => self.size(element).saturating_mul(length.unwrap_or(0)),
-            DebugType::Alias { .. } | DebugType::Function { .. } => 0,
-        }
+        size_of_type(self.types, ty)
     }
 
     pub fn type_name(&self, ty: Option<DebugTypeId>) -> String {
@@ -68,8 +71,12 @@ impl<'a> Values<'a> {
             | DebugType::Sequence { name, .. }
             | DebugType::Record { name, .. }
             | DebugType::Variants { name, .. }
+            | DebugType::Niche { name, .. }
+            | DebugType::Interface { name, .. }
             | DebugType::Enumeration { name, .. }
             | DebugType::Alias { name, .. } => name.clone(),
+            &DebugType::Qualified { target, .. } => self.type_name(target),
+            &DebugType::Reference { target } => self.type_name(Some(target)),
             &DebugType::Pointer { target } => format!("pointer to {}", self.type_name(target)),
             &DebugType::Array { element, .. } => format!("array of {}", self.type_name(Some(element))),
             DebugType::Function { .. } => "function".into(),
@@ -105,8 +112,12 @@ impl ValueText<'_> {
                 self.string(address, length.unwrap_or(0), Some(0));
             }
             &DebugType::Array { element, length } => self.elements(element, address, length.unwrap_or(0)),
-            &DebugType::Sequence { element, data_offset, length_offset, .. } => {
-                match number(data_offset, POINTER_SIZE).zip(number(length_offset, POINTER_SIZE)) {
+            &DebugType::Sequence { element, data_offset, length_offset, first_offset, .. } => {
+                let first = first_offset.and_then(|offset| number(offset, POINTER_SIZE)).unwrap_or(0);
+                let in_use = |(data, end): (u128, u128)| {
+                    (data + first * u128::from(self.values.size(element)), end.saturating_sub(first))
+                };
+                match number(data_offset, POINTER_SIZE).zip(number(length_offset, POINTER_SIZE)).map(in_use) {
                     Some((data, length)) if self.values.is_character(element) => {
                         self.string(data as u64, length as u64, None)
                     }
@@ -126,6 +137,20 @@ impl ValueText<'_> {
             }
             DebugType::Scalar { kind: ScalarKind::Float, size: 16, .. } => match number(0, X87_BYTES) {
                 Some(bits) => self.text += &X87DoubleExtended::from_bits(bits).to_string(),
+                None => self.text.push('?'),
+            },
+            DebugType::Niche { tag_offset, tag_size, empty, full, fields, .. } => {
+                match number(*tag_offset, *tag_size) {
+                    Some(0) => self.text += empty,
+                    Some(_) => {
+                        self.text += full;
+                        self.fields(fields, address);
+                    }
+                    None => self.text.push('?'),
+                }
+            }
+            DebugType::Interface { .. } => match number(POINTER_SIZE, POINTER_SIZE) {
+                Some(value) => self.pointer(None, value as u64),
                 None => self.text.push('?'),
             },
             _ => match number(0, self.values.size(ty)) {
