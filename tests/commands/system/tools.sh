@@ -29,9 +29,9 @@ eu-elflint --gnu-ld libfill.so
 for kind in -no-pie -pie; do
     $CC --system -O0 -g $kind main.c -L. -lfill -Wl,-rpath,"$PWD"
     eu-elflint --gnu-ld main
-    gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break library.c:7' -ex run -ex 'print limit' \
+    gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break library.c:7' -ex run -ex 'print limit' -ex 'print calls' \
         -ex backtrace -ex finish -ex continue ./main > said 2>&1
-    has '^.1 = 5$'; has '^#1 .* in main .* at main.c:6'; has 'exited normally'
+    has '^.1 = 5$'; has '^.2 = 41$'; has '^#1 .* in main .* at main.c:6'; has 'exited normally'
     if grep -i warning said | grep -v randomization; then exit 1; fi
 done
 valgrind -q --leak-check=full --error-exitcode=9 ./main > said 2>&1; test ! -s said
