@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
+use super::fmt::has_kl_name;
 use super::{Input, InputKind, Language, library_file};
 use crate::diagnostic::Diagnostic;
 use crate::kl::doc::{self, Page, Style, Visibility};
@@ -37,8 +38,11 @@ pub fn text(arguments: &Arguments, sources: &Sources) -> Shown {
             None => Ok(page.show(style)),
         }
     };
-    let Some(path) = &arguments.name else { return Ok(overview(style)) };
-    if path.extension().is_some_and(|extension| extension == "kl") || path == "-" {
+    let path = match &arguments.name {
+        Some(name) if name != "std" || arguments.item.is_some() => name,
+        _ => return Ok(overview(style)),
+    };
+    if has_kl_name(path) || path == "-" {
         return show_file(path, arguments.item.as_deref());
     }
     let name = [&*path.to_string_lossy()].into_iter().chain(arguments.item.as_deref()).collect::<Vec<_>>().join(".");

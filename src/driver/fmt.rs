@@ -73,8 +73,8 @@ fn cannot(verb: &str, path: &Path, why: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(Span::NONE, format!("cannot {verb} `{}`: {why}", name_of(path)))
 }
 
-fn has_kl_name(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("kl"))
+pub fn has_kl_name(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "kl" || extension == "KL")
 }
 
 /// A search passes over what is hidden, and over links, which may lead out of the directory.

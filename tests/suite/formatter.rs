@@ -36,7 +36,8 @@ fn the_style() {
 fn the_project_is_formatted() {
     let tests = support::entries(&support::repository("tests"));
     let tests = tests.iter().filter(|path| path.is_dir() && !path.ends_with("diagnostics"));
-    let others = ["benches", "examples", "fuzz/checks", "fuzz/generators", "lib"].map(support::repository);
+    let others = ["benches", "examples", "fuzz/checks", "fuzz/generators", "lib", "playground/starters"]
+        .map(support::repository);
     let outcome = support::run(support::command(KLC).args(["fmt", "--check"]).args(tests).args(others));
     assert!(outcome.status == 0, "run `klc fmt` on these:\n{}{}", outcome.stdout, outcome.stderr);
 }
@@ -61,6 +62,7 @@ fn odd_files() {
         ("/* a */ f( );", "/* a */ f();\n"),
         ("f( );\rg( ); // old Macintosh\r", "f();\ng(); // old Macintosh\n"),
         ("f(\"a\r\nb\r\r\n\");", "f(\"a\nb\r\r\n\");\n"),
+        ("let x: A<B<C,>,>= 1;", "let x: A<B<C>> = 1;\n"),
         ("loop { x = break\n- 1; }", "loop {\n    x =\n        break\n            - 1;\n}\n"),
     ] {
         assert_eq!(filter(text).success(), formatted);

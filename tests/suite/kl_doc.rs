@@ -73,6 +73,8 @@ fn names_in_the_library() {
         ("split", "std.regex.Regex.split\n"),
         ("min", "See also int.min"),
         ("println", "fn println<T>(value: T)"),
+        ("step", "range.step\n"),
+        ("std", "std.regex"),
         ("u8.pow", "int.pow\n"),
         ("[]i64.push", "list.push\n"),
         ("Map<str, i64>.get()", "Map.get\n"),
@@ -139,6 +141,41 @@ const SIDES: i64 = 4
 
     scratch.write("script.kl", "/// Doubles.\nfn twice(x: i64) -> i64 { 2 * x }\nprintln(twice(1));");
     assert_eq!(scratch.run("klc doc script.kl").success(), "script\n\nfn twice(x: i64) -> i64\n    Doubles.\n");
+}
+
+#[test]
+fn awkward_declarations() {
+    let [a, b] = ["a", "b"].map(|name| name.repeat(60));
+    let source = format!(
+        "//! Odds.\n\n/// Passed on.\npub import other.{{Thing, make as build}};\nimport own;
+        /// Long\x07.\npub fn long({a}: i64, {b}: i64) {{}} pub fn next() {{}}
+        /// Ticks.\npub const TICK: str = \"`\";
+        pub fn told(n: i64, // how many\n) {{}}"
+    );
+    let page = format!(
+        "\
+## odds
+
+Odds.
+
+| declaration | description |
+|---|---|
+| `import other.Thing` | Passed on. |
+| `import other.make as build` | Passed on. |
+| `long({a}: i64, {b}: i64)` | Long\u{fffd}. |
+| `next()` |  |
+| ``const TICK: str = \"`\"`` | Ticks. |
+
+#### `told`
+
+```kl
+fn told(
+    n: i64, // how many
+)
+```
+"
+    );
+    assert_eq!(Scratch::with(&[("odds.KL", &source)]).run("klc doc --markdown odds.KL").success(), page);
 }
 
 #[test]

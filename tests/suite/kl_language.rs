@@ -126,7 +126,7 @@ fn a_file_means_the_same_however_it_was_saved() {
 #[test]
 fn tokens_may_touch() {
     let source = "let a:Option<Option<i64>>=Some(None);let b:Map<str,Option<Option<i64>>>=Map.new();
-        let c:Option<i64>=None;let(y,cell)=(2,new 5);println((a,b,c,y--1,2**cell));";
+        let c:Option<Option<i64,>>=None;let(y,cell)=(2,new 5);println((a,b,c,y--1,2**cell));";
     assert_eq!(output_of(source), "(Some(None), {}, None, 3, 10)\n");
 }
 

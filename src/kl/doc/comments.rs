@@ -27,14 +27,22 @@ pub fn comment(library: LibrarySources, file: &SourceFile, name: Pos) -> Option<
 
 /// The same for the name at `offset` in `text`. It is empty if there is none.
 pub(super) fn above(text: &[u8], offset: usize) -> String {
-    let mut lines = text[..offset].rsplit(|&byte| byte == b'\n');
     // A comment belongs to the first declaration on the next line.
     let is_introduction = |word: &[u8]| {
         word.is_empty() || word.starts_with(b"#[") || INTRODUCTIONS.iter().any(|known| known.as_bytes() == word)
     };
-    if !lines.next().unwrap_or_default().split(u8::is_ascii_whitespace).all(is_introduction) {
-        return String::new();
+    let mut start = offset;
+    for word in text[..offset].rsplit(u8::is_ascii_whitespace) {
+        if !is_introduction(word) {
+            return String::new();
+        }
+        start -= word.len();
+        if start == 0 || text[start - 1] == b'\n' {
+            break;
+        }
+        start -= 1;
     }
+    let lines = text[..start].rsplit(|&byte| byte == b'\n').skip(1);
     let mut comment = Vec::new();
     for line in lines.map(<[u8]>::trim_ascii) {
         let is_mark = line.starts_with(b"#[") && line.ends_with(b"]");

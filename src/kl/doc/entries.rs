@@ -47,10 +47,16 @@ impl Reader<'_> {
         // The index of each declaration's entry, unless it is not shown.
         let mut declared = FxHashMap::default();
         for item in &self.ast.items {
-            if !matches!(item.kind, ItemKind::Impl(..) | ItemKind::Import(..) | ItemKind::Test(_)) {
-                let is_shown = self.shows_all || item.is_public;
-                declared.insert(self.text(item.ident.span), is_shown.then_some(entries.len()));
-                entries.extend(is_shown.then(|| self.item(item)));
+            match item.kind {
+                ItemKind::Import(path, member) if item.is_public => {
+                    entries.push(self.passed_on(item, &self.ast[path], member));
+                }
+                ItemKind::Impl(..) | ItemKind::Import(..) | ItemKind::Test(_) => {}
+                _ => {
+                    let is_shown = self.shows_all || item.is_public;
+                    declared.insert(self.text(item.ident.span), is_shown.then_some(entries.len()));
+                    entries.extend(is_shown.then(|| self.item(item)));
+                }
             }
         }
         let mut undeclared = Vec::new();
@@ -67,6 +73,17 @@ impl Reader<'_> {
         }
         undeclared.extend(entries);
         undeclared
+    }
+
+    /// One of the names of a `pub import`. It says where to look for more.
+    fn passed_on(&self, import: &Item, module: &[Ident], member: Option<Ident>) -> Entry {
+        let path: Vec<String> = module.iter().chain(&member).map(|part| self.text(part.span)).collect();
+        let (name, mut signature) = (self.text(import.ident.span), format!("import {}", path.join(".")));
+        if path.last() != Some(&name) {
+            signature += &format!(" as {name}");
+        }
+        let comment = comments::above(self.file.text(), self.file.offset(import.span.start));
+        Entry { name, signature, comment, members: None }
     }
 
     /// The name under which the methods of an `impl` are looked up.

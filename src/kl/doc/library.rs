@@ -11,7 +11,7 @@ const ALWAYS_IN_SCOPE: [(&str, &str, &[&str]); 7] = [
     ("option", "Option, Result and Error", &["kl/option"]),
     ("numbers", "Numbers", &["kl/int", "kl/float"]),
     ("str", "Strings", &["kl/str"]),
-    ("list", "Lists", &["kl/list", "arrays"]),
+    ("list", "Lists", &["kl/list", "arrays", "ranges"]),
     ("map", "Maps", &["kl/map"]),
     ("set", "Sets", &["kl/set"]),
 ];

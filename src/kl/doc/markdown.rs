@@ -7,7 +7,7 @@ pub fn page(page: &Page) -> String {
     let (types, others): (Vec<&Entry>, Vec<&Entry>) = page.entries.iter().partition(|entry| entry.members.is_some());
     add_table(&mut blocks, &others);
     for entry in types {
-        blocks.extend([format!("### `{}`", on_one_line(&entry.signature)), entry.comment.clone()]);
+        blocks.extend([format!("### {}", code_span(&entry.signature)), entry.comment.clone()]);
         add_table(&mut blocks, &entry.members.iter().flatten().collect::<Vec<_>>());
     }
     joined(blocks)
@@ -21,20 +21,38 @@ pub fn entry(entry: &Entry) -> String {
 
 /// A cell holds one paragraph, so a longer comment gets a section after the table.
 fn add_table(blocks: &mut Vec<String>, entries: &[&Entry]) {
-    let is_long = |entry: &&Entry| entry.comment.contains("\n\n") || entry.comment.contains("```");
+    let is_long = |entry: &&Entry| {
+        entry.comment.contains("\n\n") || entry.comment.contains("```") || has_comments(&entry.signature)
+    };
     let (long, short): (Vec<&Entry>, Vec<&Entry>) = entries.iter().copied().partition(is_long);
     if !short.is_empty() {
         let mut table = String::from("| declaration | description |\n|---|---|");
         for entry in short {
             let signature = entry.signature.strip_prefix("fn ").unwrap_or(&entry.signature);
-            let [signature, comment] = [signature, &entry.comment].map(|text| on_one_line(text).replace('|', "\\|"));
-            table += &format!("\n| `{signature}` | {comment} |");
+            let cells = [code_span(signature), on_one_line(&entry.comment)].map(|text| text.replace('|', "\\|"));
+            table += &format!("\n| {} |", cells.join(" | "));
         }
         blocks.push(table);
     }
     for entry in long {
-        blocks.extend([format!("#### `{}`", on_one_line(&entry.signature)), entry.comment.clone()]);
+        if has_comments(&entry.signature) {
+            blocks.extend([format!("#### {}", code_span(&entry.name)), self::entry(entry).trim_end().to_owned()]);
+        } else {
+            blocks.extend([format!("#### {}", code_span(&entry.signature)), entry.comment.clone()]);
+        }
     }
+}
+
+/// Whether its parameters or fields have comments that end their lines, so that those cannot be joined.
+fn has_comments(signature: &str) -> bool {
+    signature.contains('\n') && signature.contains("//")
+}
+
+/// Code on one line, between more backticks than it holds.
+fn code_span(code: &str) -> String {
+    let code = on_one_line(&code.replace("(\n    ", "(").replace(",\n)", ")").replace(",\n}", " }"));
+    let fence = "`".repeat(code.matches('`').count() + 1);
+    format!("{fence}{code}{fence}")
 }
 
 fn on_one_line(text: &str) -> String {

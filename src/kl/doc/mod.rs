@@ -14,7 +14,7 @@ pub use entries::Visibility;
 pub use library::library_pages;
 
 use crate::diagnostic::Diagnostic;
-use crate::source::{LibrarySources, SourceFile};
+use crate::source::SourceFile;
 
 /// What there is to say about one module.
 #[derive(Debug, Default)]
@@ -53,10 +53,10 @@ impl Page {
     }
 
     pub fn show(&self, style: Style) -> String {
-        match style {
+        printable(&match style {
             Style::Text => text::page(self),
             Style::Markdown => markdown::page(self),
-        }
+        })
     }
 
     /// The first sentence of its comment, or else its title.
@@ -83,10 +83,10 @@ pub fn look_up(pages: &[Page], name: &str, style: Style) -> Result<String, Diagn
     if !found.others.is_empty() && style == Style::Text {
         parts.push(format!("See also {}.\n", found.others.join(", ")));
     }
-    Ok(parts.join("\n"))
+    Ok(printable(&parts.join("\n")))
 }
 
-/// The same for a name in the library, as an editor shows it.
-pub fn describe(library: LibrarySources, name: &str) -> Option<String> {
-    look_up(&library_pages(library), name, Style::Markdown).ok()
+/// A comment must not be able to command the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")
 }

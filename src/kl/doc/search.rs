@@ -59,6 +59,7 @@ fn normalised(name: &str) -> String {
     let first = match first {
         _ if first.starts_with("[]") || first == "List" => "list",
         _ if first.starts_with('[') => "array",
+        "Range" => "range",
         _ if INTEGERS.contains(&first) => "int",
         _ => first.split('<').next().unwrap_or(first),
     };

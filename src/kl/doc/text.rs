@@ -14,13 +14,13 @@ pub fn page(page: &Page) -> String {
         out.push('\n');
         write_entry(&mut out, entry, "");
     }
-    printable(&out)
+    out
 }
 
 pub fn entry(path: &str, entry: &Entry) -> String {
     let mut out = format!("{path}\n\n");
     write_entry(&mut out, entry, "");
-    printable(&out)
+    out
 }
 
 fn write_entry(out: &mut String, entry: &Entry, indentation: &str) {
@@ -77,9 +77,4 @@ fn without_links(line: &str) -> String {
         rest = end;
     }
     plain + rest
-}
-
-/// A comment must not be able to command the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")
 }

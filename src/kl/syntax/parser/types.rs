@@ -148,7 +148,8 @@ impl Parser<'_> {
     /// `list(item) ">"`, after the `<`. The `>` may be the first half of a token.
     pub(super) fn angled<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Several<T>> {
         let mut items = Several::new();
-        while items.is_empty() || self.eat(Comma) && self.kind() != Greater {
+        let closes = |kind| matches!(kind, Greater | ShiftRight | GreaterEqual | ShiftRightEqual);
+        while items.is_empty() || self.eat(Comma) && !closes(self.kind()) {
             items.push(item(self)?);
         }
         match self.kind() {
