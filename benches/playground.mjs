@@ -42,7 +42,7 @@ inBrowsers("a key's delay", async (tab) => {
     const delays = [];
     for (let key = 0; key < KEYS; key++) {
       await tab.page.evaluate(watch);
-      await tab.press("Space");
+      await tab.press(" ");
       delays.push(await tab.page.evaluate(() => window.delay));
     }
     const [least, median, most] = [0, KEYS >> 1, KEYS - 1].map((rank) => delays.sort((a, b) => a - b)[rank].toFixed(0));
