@@ -62,6 +62,7 @@ fn system_programs(bench: &mut Bench) {
     let words = repository("benches/programs/classic/wordmap.c");
     for (name, tool, theirs, ours) in [
         ("system sum.c", Tool::Klc, &sum, &sum),
+        ("system wordmap.c", Tool::Klc, &words, &words),
         ("system wordmap.c -O0", Tool::KlcUnoptimised, &words, &words),
         ("system hello.kl", Tool::Klc, &sum, &hello),
     ] {
