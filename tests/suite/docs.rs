@@ -38,7 +38,7 @@ fn examples_in(page: &str) -> Vec<Example> {
 
 #[test]
 fn kl_pages_print_what_they_say() {
-    let pages = ["docs/kl-tour.md", "docs/kl-language.md", "docs/kl-library.md", "docs/tools.md"];
+    let pages = ["README.md", "docs/kl-tour.md", "docs/kl-language.md", "docs/kl-library.md", "docs/tools.md"];
     let examples: Vec<Example> = pages.into_iter().flat_map(examples_in).collect();
     support::check_all(&examples, |example| {
         let scratch = Scratch::with(&[("example.kl", &example.source)]);
