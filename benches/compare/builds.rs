@@ -43,9 +43,9 @@ fn against(bench: &mut Bench, peer: Option<Job>, ours: Option<Job>) -> [Cell; 3]
 fn small_programs(bench: &mut Bench) {
     let mut table =
         Table::new("Small programs, optimised: build time over tcc's for sum.c.", ["tcc", "klc", "one core"]);
-    let (sum, hello) = (repository("tests/programs/seeds/sum.c"), repository("tests/programs/seeds/hello.kl"));
-    let seeds = [("sum.c".to_owned(), sum.clone()), ("hello.kl".to_owned(), hello)];
-    for (name, source) in seeds.into_iter().chain(files("tests/programs/kl", "kl")) {
+    let (sum, hello) = (repository("tests/programs/small/sum.c"), repository("tests/programs/small/hello.kl"));
+    let small = [("sum.c".to_owned(), sum.clone()), ("hello.kl".to_owned(), hello)];
+    for (name, source) in small.into_iter().chain(files("tests/programs/kl", "kl")) {
         if bench.wants(&name) {
             let (peer, ours) =
                 (build_job(bench, Tool::Tcc, &[(&sum).into()]), build_job(bench, Tool::Klc, &[source.into()]));
@@ -58,7 +58,7 @@ fn small_programs(bench: &mut Bench) {
 /// tcc reads the machine's headers and links against its C library, so here the two do the same work.
 fn system_programs(bench: &mut Bench) {
     let mut table = Table::new("With --system: build time over tcc's.", ["tcc", "klc", "one core"]);
-    let (sum, hello) = (repository("tests/programs/seeds/sum.c"), repository("tests/programs/seeds/hello.kl"));
+    let (sum, hello) = (repository("tests/programs/small/sum.c"), repository("tests/programs/small/hello.kl"));
     let words = repository("benches/programs/classic/wordmap.c");
     for (name, tool, theirs, ours) in [
         ("system sum.c", Tool::Klc, &sum, &sum),
@@ -137,7 +137,7 @@ fn other_commands(bench: &mut Bench) {
         );
     }
     let (sources, options) = files_and_options("sqlite");
-    let (sqlite, sum) = ([&options, &sources[..1]].concat(), [repository("tests/programs/seeds/sum.c").into()]);
+    let (sqlite, sum) = ([&options, &sources[..1]].concat(), [repository("tests/programs/small/sum.c").into()]);
     for (name, theirs, ours, arguments) in [
         ("-c sqlite", "-c", "-c", &sqlite[..]),
         ("-E sqlite", "-E", "-E", &sqlite),
@@ -155,7 +155,7 @@ fn other_commands(bench: &mut Bench) {
 fn assembly(bench: &mut Bench) {
     let mut table = Table::new("Assembling what gcc writes: time over GNU as's.", ["as", "klc", "one core"]);
     let (sources, options) = files_and_options("sqlite");
-    let (sqlite, sum) = ([&options, &sources[..1]].concat(), [repository("tests/programs/seeds/sum.c").into()]);
+    let (sqlite, sum) = ([&options, &sources[..1]].concat(), [repository("tests/programs/small/sum.c").into()]);
     for (name, level, arguments) in [
         ("sum.s", &["-O2"][..], &sum[..]),
         ("sqlite -O0.s", &["-O0"], &sqlite),
@@ -178,7 +178,7 @@ fn assembly(bench: &mut Bench) {
 fn linking(bench: &mut Bench) {
     let title = "Linking gcc's objects with --system: time over that of gcc with GNU ld.";
     let mut table = Table::new(title, ["ld", "gold", "klc"]);
-    let sum = (vec![repository("tests/programs/seeds/sum.c").into()], Vec::new());
+    let sum = (vec![repository("tests/programs/small/sum.c").into()], Vec::new());
     for (name, (sources, options), kind) in [
         ("link sum.o", sum, "-pie"),
         ("link lua", files_and_options("lua"), "-rdynamic"),

@@ -22,7 +22,7 @@ fn builds_the_stem_in_the_current_directory_and_says_nothing() {
 
 #[test]
 fn stripped_programs_are_small() {
-    let sum = std::fs::read_to_string(support::repository("tests/programs/seeds/sum.c")).unwrap();
+    let sum = std::fs::read_to_string(support::repository("tests/programs/small/sum.c")).unwrap();
     let scratch = Scratch::with(&[("answer.kl", "return 42;"), ("hello.kl", HELLO), ("sum.c", &sum)]);
     for (source, limit, status) in [("answer.kl", 200, 42), ("hello.kl", 2048, 0), ("sum.c", 8192, 0)] {
         scratch.run(&format!("klc -s {source} -o small")).success();

@@ -143,7 +143,7 @@ fn freeing_twice_aborts() {
 #[test]
 fn a_program_links_only_what_it_uses() {
     let scratch = Scratch::new();
-    scratch.write("sum.c", std::fs::read(support::repository("tests/programs/seeds/sum.c")).unwrap());
+    scratch.write("sum.c", std::fs::read(support::repository("tests/programs/small/sum.c")).unwrap());
     scratch.run("klc -s sum.c").success();
     assert_eq!(scratch.run("./sum").success(), "Sum = 15\n");
     assert!(scratch.path("sum").metadata().unwrap().len() <= 8400);
