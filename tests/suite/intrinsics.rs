@@ -225,7 +225,7 @@ fn gccs_headers_have_nothing_that_ours_lack() {
     let calls: String =
         lacking.iter().enumerate().map(|(number, name)| format!("void f{number}(void) {{ {name}(); }}\n")).collect();
     scratch.write("calls.c", format!("#include <immintrin.h>\n{calls}"));
-    let errors = scratch.run("klc -fmax-errors=0 -c calls.c").failure(1);
+    let errors = scratch.run("klc -std=c23 -fmax-errors=0 -c calls.c").failure(1);
     let is_mmx = |name: &str| errors.split("error").any(|it| it.contains(&format!("`{name}`")) && it.contains("MMX"));
     lacking.retain(|name| !is_mmx(name));
     assert_eq!(lacking.into_iter().collect::<Vec<_>>().join(" "), LACKING);

@@ -7,7 +7,7 @@ use crate::c::scope::{Meaning, Space};
 
 /// Whether no definition can be found for an undeclared name, since only the compiler could give one.
 fn is_never_a_function(name: &str) -> bool {
-    name.starts_with("__builtin_") || name.starts_with("_mm") && crate::c::x86::refusal(name).is_some()
+    name.starts_with("__builtin_") || name.starts_with("_m") && crate::c::x86::refusal(name).is_some()
 }
 
 impl Checker<'_> {

@@ -167,6 +167,7 @@ impl Lowerer<'_> {
             _ if to == Arithmetic::Bool && from != to => self.compare_with_zero(BinaryOp::Ne, from, value),
             _ if from.ir() == to.ir() => return value,
             _ if from.is_wide() || to.is_wide() => return self.wide_convert(value, from, to),
+            (false, false) => builder.resize(from.ir(), value.low, to.ir(), from.is_signed()),
             (true, true) => builder.convert(Op::FloatToFloat, from.ir(), value.low, to.ir()),
             (true, false) if is_u64(to) && self.pins_floats => builder.float_to_u64_quietly(from.ir(), value.low),
             (true, false) if is_u64(to) => builder.float_to_u64(from.ir(), value.low),
@@ -174,8 +175,8 @@ impl Lowerer<'_> {
                 let whole = builder.convert(Op::FloatToInt, from.ir(), value.low, carrier(to));
                 builder.resize(carrier(to), whole, to.ir(), true)
             }
-            _ if is_u64(from) => builder.u64_to_float(value.low, to.ir()),
-            _ => {
+            (false, true) if is_u64(from) => builder.u64_to_float(value.low, to.ir()),
+            (false, true) => {
                 let whole = builder.resize(from.ir(), value.low, carrier(from), from.is_signed());
                 builder.convert(Op::IntToFloat, carrier(from), whole, to.ir())
             }

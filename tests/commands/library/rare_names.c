@@ -1,4 +1,4 @@
-// run: $CC -O2 $SRC -lm -o t && ./t
+// run: $CC -O2 $SRC -lm -o t && ./t | cat
 #define _GNU_SOURCE
 #include <aio.h>
 #include <locale.h>

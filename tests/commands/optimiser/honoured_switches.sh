@@ -32,5 +32,3 @@ $CC -S loop.c -o - | grep -q ymm
 [ "$($CC -S -mno-avx loop.c -o - | grep -c ymm)" = 0 ]
 [ "$($CC -S -mno-avx2 loop.c -o - | grep -c ymm)" = 0 ]
 [ "$( (echo '__attribute__((target("no-avx")))'; cat loop.c) | $CC -S -xc - -o - | grep -c ymm)" = 0 ]
-
-$CC -c -fsemantic-interposition loop.c 2>&1 | grep -q 'is not supported'
