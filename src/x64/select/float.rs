@@ -114,7 +114,10 @@ impl Selector<'_> {
             self.logic_on_floats(input, ty, inner);
             inner
         });
-        self.push(self.sse(Form::Binary, op, Width::Xmm), result, left, right);
+        // From memory these read 16 aligned bytes. A mask has those, but the spill slot of a float does not.
+        let inst = self.sse(Form::Binary, op, Width::Xmm);
+        let is_mask = self.function.as_int(quad.arg2).is_some();
+        self.push(if is_mask { inst } else { inst.register_only() }, result, left, right);
     }
 
     /// `minsd a, b` is exactly `a < b ? a : b`, NaNs and zeros included. Tells whether a select is that or its twin.
