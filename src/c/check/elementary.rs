@@ -8,8 +8,37 @@ use rustc_apfloat::{Float, FloatConvert, Round};
 
 /// The first 110 bits of pi/2, and the next 113.
 const HALF_PI: [&str; 2] = ["0x3.243f6a8885a308d313198a2e037p-1", "0x0.07344a4093822299f31d0082efa98p-109"];
-/// Taking multiples of pi/2 from a larger angle would need more of its bits.
-const LARGEST_ANGLE: f64 = 1e30;
+/// The bits of 2/pi after the point, in digits so short that the product of one with a `double` is exact. There are
+/// enough for the largest `double`.
+const TWO_OVER_PI: [u64; 26] = [
+    0xa2f9836e4e44,
+    0x1529fc2757d1,
+    0xf534ddc0db62,
+    0x95993c439041,
+    0xfe5163abdebb,
+    0xc561b7246e3a,
+    0x424dd2e00649,
+    0x2eea09d1921c,
+    0xfe1deb1cb129,
+    0xa73ee88235f5,
+    0x2ebb4484e99c,
+    0x7026b45f7e41,
+    0x3991d6398353,
+    0x39f49c845f8b,
+    0xbdf9283b1ff8,
+    0x97ffde05980f,
+    0xef2f118b5a0a,
+    0x6d1f6d367ecf,
+    0x27cb09b74f46,
+    0x3f669e5fea2d,
+    0x7527bac7ebe5,
+    0xf17b3d0739f7,
+    0x8a5292ea6bfb,
+    0x5fb11f8d5d08,
+    0x56033046fc7b,
+    0x6babf0cfbc20,
+];
+const DIGIT_BITS: i32 = 48;
 /// No series here needs more to reach the last bit.
 const TERMS: i32 = 60;
 
@@ -62,9 +91,9 @@ pub fn evaluate(name: &str, arguments: &[f64]) -> Option<f64> {
         ("cbrt", &[x]) => exp(log(real(x.abs())) / 3.0) * x.signum(),
         ("pow", &[x, y]) => power(x, y)?,
         ("hypot", &[x, y]) => sqrt(real(x) * x + real(y) * y),
-        ("sin", &[x]) => sine(x, 0)?,
-        ("cos", &[x]) => sine(x, 1)?,
-        ("tan", &[x]) => sine(x, 0)? / sine(x, 1)?,
+        ("sin", &[x]) => sine(x, 0),
+        ("cos", &[x]) => sine(x, 1),
+        ("tan", &[x]) => sine(x, 0) / sine(x, 1),
         ("atan", &[x]) => angle(real(x), one),
         ("atan2", &[y, x]) => angle(real(y), real(x)),
         ("asin", &[x]) if x.abs() <= 1.0 => angle(real(x), sqrt((one - x) * (one + x))),
@@ -139,16 +168,24 @@ fn power(x: f64, y: f64) -> Option<Real> {
     Some(if is_whole && y % 2.0 != 0.0 { size * x.signum() } else { size })
 }
 
-/// sin(x + quarter_turns · pi/2)
-fn sine(x: f64, quarter_turns: i128) -> Option<Real> {
-    if x.abs() > LARGEST_ANGLE {
-        return None;
+/// x as a number of quarter turns, right modulo 4, and the radians that remain (Payne and Hanek).
+fn reduce(x: f64) -> (i128, Real) {
+    let (mut turns, mut fraction) = (0, Real::from(0.0));
+    for (digit, place) in TWO_OVER_PI.into_iter().zip(1..) {
+        let part = Real((Real::from(x) * digit as f64).0.scalbn(-DIGIT_BITS * place));
+        // Whole turns go before the sum, where they would push out the fraction's bits.
+        fraction = fraction + (part - (part / 4.0).nearest_integer() * 4.0);
+        let whole = fraction.nearest_integer();
+        turns += whole.0.to_i128(128).value;
+        fraction = fraction - whole;
     }
-    let [high, low] = half_pi();
-    let turns = (Real::from(x) / high).nearest_integer();
-    // The fused product loses nothing to cancellation.
-    let rest = Real((-turns.0).mul_add(high.0, Real::from(x).0).value) - turns * low;
-    let quadrant = (turns.0.to_i128(128).value + quarter_turns).rem_euclid(4);
+    (turns, fraction * half_pi()[0])
+}
+
+/// sin(x + quarter_turns · pi/2)
+fn sine(x: f64, quarter_turns: i128) -> Real {
+    let (turns, rest) = reduce(x);
+    let quadrant = (turns + quarter_turns).rem_euclid(4);
     // The series of the sine starts at x¹, and that of the cosine at x⁰.
     let (mut term, first) = if quadrant % 2 == 0 { (rest, 1) } else { (1.0.into(), 0) };
     let mut sum = term;
@@ -156,7 +193,7 @@ fn sine(x: f64, quarter_turns: i128) -> Option<Real> {
         term = term * rest * rest / f64::from(-n * (n - 1));
         sum = sum + term;
     }
-    Some(if quadrant < 2 { sum } else { sum * -1.0 })
+    if quadrant < 2 { sum } else { sum * -1.0 }
 }
 
 /// The angle of the point (x, y), as `atan2` gives it.
