@@ -1,7 +1,7 @@
 //! Number literals, implicit conversions and `as`.
 
 use super::*;
-use crate::kl::syntax::ast::{BinaryOp, Halves};
+use crate::kl::syntax::ast::{BinaryOp, Halves, UnaryOp};
 
 /// Why a value must have some type, for the error if it does not.
 #[derive(Clone, Copy)]
@@ -319,7 +319,9 @@ impl Checker<'_, '_> {
 
     /// `operand as ty`
     pub(super) fn cast(&mut self, operand: ExprId, ty: ast::TypeId, span: Span) -> NodeId {
-        let (operand, to) = (self.expr(operand, Ty::UNKNOWN), self.resolve_type(ty));
+        let to = self.resolve_type(ty);
+        let hint = if to.is_number() && self.is_literal_beyond_i64(operand) { to } else { Ty::UNKNOWN };
+        let operand = self.expr(operand, hint);
         let from = self.ty(operand);
         if self.is_interface(to) {
             self.coerce(operand, to, Need::Declared);
@@ -347,5 +349,17 @@ impl Checker<'_, '_> {
             self.require_unsafe(span, "converting a pointer");
         }
         self.node(kind, to, span)
+    }
+
+    /// Such a literal cannot be an `i64` first, as others are before an `as`.
+    fn is_literal_beyond_i64(&self, id: ExprId) -> bool {
+        let (digits, largest) = match self.ast[id].kind {
+            ExprKind::Unary(UnaryOp::Negate, operand) => (operand, i64::MIN.unsigned_abs()),
+            _ => (id, i64::MAX.unsigned_abs()),
+        };
+        match self.ast[digits].kind {
+            ExprKind::Integer(value) => value > largest,
+            kind => matches!(kind, ExprKind::WideInteger(_)),
+        }
     }
 }
