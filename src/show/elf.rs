@@ -132,9 +132,9 @@ impl<'a> OutputFile<'a> {
             (8, "offset", format!("{:#x} in the file", segment.p_offset(LE))),
             (8, "address", format!("{:#x} in memory", segment.p_vaddr(LE))),
             (8, "physical address", "unused".into()),
-            (8, "file size", format!("{} bytes come from the file", segment.p_filesz(LE))),
-            (8, "memory size", format!("{} bytes in all; the rest are zeros", segment.p_memsz(LE))),
-            (8, "alignment", format!("{} bytes", segment.p_align(LE))),
+            (8, "file size", format!("{} from the file", in_bytes(segment.p_filesz(LE)))),
+            (8, "memory size", format!("{} in all; the rest are zeros", in_bytes(segment.p_memsz(LE)))),
+            (8, "alignment", in_bytes(segment.p_align(LE))),
         ];
         consecutive(
             self.file.header.e_phoff(LE) + size_of_val(segment) as u64 * number as u64,
@@ -156,7 +156,7 @@ impl<'a> OutputFile<'a> {
                 size: placement.size,
                 part: placement.output_section.to_owned(),
                 name: if placement.name.is_empty() { "constants".into() } else { one_line(placement.name.as_bytes()) },
-                meaning: format!("{} bytes at address {:#x}{whose}", placement.size, placement.address),
+                meaning: format!("{} at address {:#x}{whose}", in_bytes(placement.size), placement.address),
                 target: None,
             });
         }
@@ -180,7 +180,7 @@ impl<'a> OutputFile<'a> {
                 size,
                 part: "section headers".into(),
                 name: if number == 0 { "the null section".into() } else { name },
-                meaning: format!("{} bytes at offset {:#x}", section.sh_size(LE), section.sh_offset(LE)),
+                meaning: format!("{} at offset {:#x}", in_bytes(section.sh_size(LE)), section.sh_offset(LE)),
                 target: (!is_empty).then(|| section.sh_offset(LE)),
             });
         }
@@ -419,4 +419,8 @@ fn purpose(section: &str) -> &'static str {
         (".shstrtab", "the names of the sections"),
     ];
     PURPOSES.iter().find(|purpose| section.starts_with(purpose.0)).map_or("", |purpose| purpose.1)
+}
+
+fn in_bytes(size: u64) -> String {
+    if size == 1 { "1 byte".into() } else { format!("{size} bytes") }
 }
