@@ -75,6 +75,8 @@ fn names_in_the_library() {
         ("println", "fn println<T>(value: T)"),
         ("step", "range.step\n"),
         ("std", "std.regex"),
+        ("i64.MAX", "The greatest finite value"),
+        ("f32.EPSILON", "const Number.EPSILON: Number"),
         ("u8.pow", "int.pow\n"),
         ("[]i64.push", "list.push\n"),
         ("Map<str, i64>.get()", "Map.get\n"),

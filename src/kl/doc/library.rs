@@ -1,6 +1,6 @@
 //! The pages of the library's reference.
 
-use super::{Page, Visibility};
+use super::{Entry, Page, Visibility};
 use crate::kl::program::STD_MODULES;
 use crate::source::{LibrarySources, Sources};
 
@@ -16,6 +16,21 @@ const ALWAYS_IN_SCOPE: [(&str, &str, &[&str]); 7] = [
     ("set", "Sets", &["kl/set"]),
 ];
 
+/// The compiler provides these too, but KL has no way to declare them.
+const NUMBER_CONSTANTS: [(&str, &str); 6] = [
+    ("MAX", "The greatest finite value of a number type, for which `Number` stands here: `i64.MAX`, `f32.MAX`."),
+    ("MIN", "The least finite value of a number type. For a float, that is `-MAX`."),
+    ("EPSILON", "The gap between 1 and the next value of a float type."),
+    ("INFINITY", "The value of a float type that is above all others."),
+    ("NEG_INFINITY", "The value of a float type that is below all others."),
+    ("NAN", "The value of a float type that is not a number, and is not equal to itself."),
+];
+
+fn number_constant((name, comment): (&str, &str)) -> Entry {
+    let name = format!("Number.{name}");
+    Entry { signature: format!("const {name}: Number"), name, comment: comment.into(), members: None }
+}
+
 pub fn library_pages(library: LibrarySources) -> Vec<Page> {
     let sources = Sources::default();
     let read = |page: &mut Page, path: &str| {
@@ -29,6 +44,9 @@ pub fn library_pages(library: LibrarySources) -> Vec<Page> {
         let mut page = Page { name: name.into(), title: title.into(), ..Page::default() };
         for path in paths {
             read(&mut page, path);
+        }
+        if name == "numbers" {
+            page.entries.extend(NUMBER_CONSTANTS.map(number_constant));
         }
         pages.push(page);
     }

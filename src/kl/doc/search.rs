@@ -56,10 +56,13 @@ fn targets(pages: &[Page]) -> Vec<Target<'_>> {
 fn normalised(name: &str) -> String {
     let name = name.trim_end_matches("()").replace("::", ".");
     let (first, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
+    let is_constant = rest.contains(char::is_uppercase);
     let first = match first {
         _ if first.starts_with("[]") || first == "List" => "list",
         _ if first.starts_with('[') => "array",
         "Range" => "range",
+        "f32" | "f64" if is_constant => "Number",
+        _ if INTEGERS.contains(&first) && is_constant => "Number",
         _ if INTEGERS.contains(&first) => "int",
         _ => first.split('<').next().unwrap_or(first),
     };
