@@ -52,7 +52,8 @@ impl Lowerer<'_> {
                 let root = self.builder.unary(op, ty, first);
                 return self.pinned(ty, root);
             }
-            Op::Alloca | Op::EntryStack => return self.address_from(op, first),
+            Op::Alloca => return self.alloca(first),
+            Op::EntryStack => return self.address_from(op, first),
             Op::Bitcast | Op::ByteMask => return self.builder.convert(op, first_type, first, ty),
             Op::CopyBytes | Op::FillBytes => {
                 self.move_bytes(op, first, values[1], values[2]);

@@ -129,6 +129,21 @@ impl Lowerer<'_> {
         self.builder.store(Type::POINTER, elements, home);
     }
 
+    /// What `alloca` gives lasts until the function returns, so the arrays now in scope must not free it with their own.
+    pub(super) fn alloca(&mut self, size: Operand) -> Operand {
+        let room = self.address_from(Op::Alloca, size);
+        let mut guard = self.guard;
+        while let Some(id) = guard {
+            let local = &self.tree.locals[id];
+            if self.types.is_variable_length(local.ty) {
+                let (mark, home) = (self.address_from(Op::StackSave, Operand::NONE), Place::at(self.home(id)));
+                self.builder.store(Type::POINTER, mark, home.plus(8));
+            }
+            guard = local.outer_guard;
+        }
+        room
+    }
+
     #[inline]
     pub(super) fn leave_scope(&mut self, outer: Option<LocalId>) {
         if self.guard != outer {
