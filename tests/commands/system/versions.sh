@@ -25,5 +25,10 @@ $CC --system -O0 -fPIC -c second.c; check gcc second.o
 $CC --system -fPIC -S second.c; check gcc second.s
 gcc -fPIC -S second.c; check "$CC" --system second.s
 gcc -S chosen.c; $CC --system chosen.s ./libv.so; test "$(./chosen)" = 21
+# One function may be both the default version and an old one.
+echo '__attribute__((symver("f@@V2"), symver("f@V1"))) int any_f(void) { return 4; } int g(void) { return 5; }' > both.c
+$CC --system -shared both.c -Wl,--version-script=second.map -o libv.so
+$CC --system main.c ./libv.so -o new
+test "$(./old) $(./new)" = "45 45"
 # In a static program a name means its default version.
 $CC main.c second.c; test "$(./main)" = 23

@@ -116,7 +116,7 @@ impl<'a> Resolver<'a, '_> {
 
     fn export(&mut self, name: &'a str, symbol: &'a Symbol<'a>) {
         let Global { file, symbol: id, strength } = self.program.globals[name];
-        if self.has_versioned_twin(name, file, symbol) {
+        if name == symbol.name && self.has_versioned_twin(name, file, symbol) {
             return;
         }
         let (size, section_kind) = match (symbol.definition, strength) {
