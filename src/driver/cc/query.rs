@@ -12,10 +12,10 @@ const GCC_VERSION: &str = "9.5.0";
 /// Builds such as OpenSSL's choose instructions by this number. It stands for AVX2, BMI and ADX, but not AVX-512.
 const GAS_VERSION: &str = "2.24";
 
-/// Meson takes a compiler for one of gcc's kind if it names the Foundation, and libtool looks for `GNU`.
+/// Meson takes a compiler for one of gcc's kind if it names the Foundation. libtool looks for `GNU`, and zlib for `gcc`.
 pub fn version() -> String {
     format!(
-        "klc {VERSION}\nIt takes the GNU C and the options of the Free Software Foundation's compiler, but is not that program.\n"
+        "klc {VERSION}\nIt takes the GNU C and the options of gcc, the Free Software Foundation's compiler, but is not that program.\n"
     )
 }
 
