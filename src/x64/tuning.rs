@@ -30,6 +30,10 @@ pub const MAX_PROLOGUES: usize = 4;
 pub const CODE_ALIGN: u8 = 16;
 /// A loop is aligned only if one `nop` does it, since control runs through the padding on the way in.
 pub const MAX_LOOP_PADDING: u8 = 10;
+/// The processor runs one line of this size in a cycle, so a short loop that lies across two can take twice as long.
+pub const CACHE_LINE: u8 = 64;
+/// A loop is aligned before it is encoded, so its size is a guess. This one is a little above the average.
+pub const BYTES_PER_INSTRUCTION: u32 = 5;
 /// A block is worth more bytes if it runs this often for each run of the function.
 pub const HOT_FREQUENCY: f32 = 3.0;
 /// A block is aligned as a loop's head if this share of its runs come by one backward jump.

@@ -139,10 +139,10 @@ impl<'a> Emitter<'a> {
         let mut block = 0;
         while block != NOTHING {
             let BlockInfo { label, next, is_framed, .. } = self.info(block);
-            if self.options.optimise && self.starts_hot_loop(block) {
-                self.note_padding();
-                self.buffers.assembler.align(tuning::CODE_ALIGN, tuning::MAX_LOOP_PADDING);
-                self.align = self.align.max(tuning::CODE_ALIGN.into());
+            if self.options.optimise
+                && let Some(latch) = self.hot_latch(block)
+            {
+                self.align_loop(block, latch);
             }
             self.buffers.assembler.bind(label);
             self.note_block(block);
@@ -159,11 +159,27 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn starts_hot_loop(&self, number: BlockNumber) -> bool {
+    /// The block that jumps back to this one, if they are the two ends of a hot loop.
+    fn hot_latch(&self, number: BlockNumber) -> Option<BlockNumber> {
         let block = self.block(number);
         let least = tuning::LEAST_SHARE_OF_BACK_EDGE * block.frequency;
         let is_busy_back_edge = |edge: &Edge| !edge.is_forward() && edge.frequency >= least;
-        block.frequency >= tuning::HOT_FREQUENCY && self.machine.code.edges_into(block).any(is_busy_back_edge)
+        if block.frequency < tuning::HOT_FREQUENCY {
+            return None;
+        }
+        self.machine.code.edges_into(block).find(|edge| is_busy_back_edge(edge)).map(|edge| edge.from)
+    }
+
+    fn align_loop(&mut self, header: BlockNumber, latch: BlockNumber) {
+        self.note_padding();
+        self.buffers.assembler.align(tuning::CODE_ALIGN, tuning::MAX_LOOP_PADDING);
+        self.align = self.align.max(tuning::CODE_ALIGN.into());
+        // If less is left of the line than a short loop takes, the loop starts the next.
+        let size = (self.block(latch).insts.end - self.block(header).insts.start) * tuning::BYTES_PER_INSTRUCTION;
+        if size <= tuning::CACHE_LINE.into() {
+            self.buffers.assembler.align(tuning::CACHE_LINE, size as u8 - 1);
+            self.align = self.align.max(tuning::CACHE_LINE.into());
+        }
     }
 
     /// Emits a block's instructions. `next` is the block that will follow them.
