@@ -35,13 +35,16 @@ pub struct Options {
     pub library: LibrarySources,
     pub detail: Detail,
     pub outline: bool,
+    /// Whether the optimiser will have the library's quads to inline.
+    pub can_inline_library: bool,
     /// Also holds the dialect and the warnings, and says whether to leave hints for the optimiser.
     pub preprocess: preprocess::Options,
 }
 
 impl Options {
     pub fn new(library: LibrarySources) -> Options {
-        Options { library, detail: Detail::Code, outline: false, preprocess: preprocess::Options::default() }
+        let preprocess = preprocess::Options::default();
+        Options { library, detail: Detail::Code, outline: false, can_inline_library: true, preprocess }
     }
 
     #[inline]

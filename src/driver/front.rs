@@ -160,6 +160,7 @@ impl FrontEnds<'_> {
             library: library_file,
             detail: self.detail,
             outline: self.is_observed,
+            can_inline_library: self.scope == Scope::Program && self.options.system.is_none(),
             preprocess: self.preprocessor_options(source.language),
         };
         let mut definitions = Vec::new();

@@ -2,6 +2,7 @@
 
 use super::convert::Purpose;
 use super::*;
+use crate::c::globals::State;
 use crate::c::types::Signature;
 
 /// The largest struct that can be passed or returned by value.
@@ -42,6 +43,8 @@ impl Checker<'_> {
             && let Some(builtin) = self.globals[id].builtin
             && let Some(expansion) = match builtin {
                 Builtin::Checked => Some(self.checked_call(id, callee, arguments, span)),
+                // The file's own definition wins.
+                Builtin::Short(_) if self.globals[id].state == State::Defined => None,
                 Builtin::Short(short) => self.short_call(short, callee, arguments, result, span),
                 _ => self.expand_library_call(builtin, arguments, result, span),
             }

@@ -1,5 +1,5 @@
-//! The library's functions that are hardly more than an instruction. klc's own are inlined from their source, which
-//! the machine's C library does not have, so under `--system` they are spelt out here.
+//! The library's functions that are hardly more than an instruction. A whole program inlines klc's own from their
+//! source. An object may not, and the machine's C library has no source, so for those they are spelt out here.
 
 use super::*;
 use crate::ir::Op;

@@ -182,7 +182,7 @@ impl Checker<'_> {
             | b"feenableexcept" => {
                 global.attributes.marks |= Marks::FLOAT_ENVIRONMENT;
             }
-            name if self.options.preprocess.is_for_system && self.options.preprocess.optimise => {
+            name if self.options.preprocess.optimise && !self.options.can_inline_library => {
                 global.builtin = Short::named(name).map(Builtin::Short);
             }
             _ => {}
