@@ -31,7 +31,7 @@ pub struct Dialect {
     pub gnu_inline: bool,
     /// `-fpermissive`, which C89 implies.
     pub permissive: bool,
-    /// The same for the dialects before C23, as in gcc until 14. The driver sets this for `-c`.
+    /// The same for the dialects before C23, as in gcc until 14. The driver sets this for `-c` and `--system`.
     pub permissive_before_c23: bool,
     /// `-fno-inline`
     pub no_inlining: bool,

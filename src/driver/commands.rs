@@ -51,7 +51,9 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     };
     request.options.backtraces = matches!(action, Action::Run { .. });
     // Projects are built an object at a time, and many still lack a declaration or a cast here and there.
-    request.options.dialect.permissive_before_c23 = matches!(&action, Action::Build(outputs) if outputs.object);
+    // So do the probes of their `configure`, which must get the answers that the machine's `cc` gives.
+    request.options.dialect.permissive_before_c23 =
+        request.options.system.is_some() || matches!(&action, Action::Build(outputs) if outputs.object);
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|panic| drop(PANIC.set(panic.to_string()))));
     }
