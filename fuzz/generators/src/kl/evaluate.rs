@@ -160,7 +160,8 @@ impl Machine<'_> {
             }
             Expr::Convert(operand, ty) => convert(&self.evaluate(operand)?, ty),
             Expr::Primitive(Primitive::Swap, arguments, _) => {
-                let [a, b] = [self.argument(&arguments[0])?, self.argument(&arguments[1])?];
+                let places = self.arguments(arguments)?;
+                let (a, b) = (&places[0], &places[1]);
                 let first = a.get();
                 a.set(b.get());
                 b.set(first);
@@ -189,7 +190,7 @@ impl Machine<'_> {
             },
             Expr::BreakWith(label, value) => return Err(Exit::BreakWith(*label, self.evaluate(value)?)),
             Expr::Call(function, arguments) => {
-                let arguments = arguments.iter().map(|argument| self.argument(argument)).collect::<Flow<_>>()?;
+                let arguments = self.arguments(arguments)?;
                 self.call_lending(&self.module.functions[*function], arguments)?
             }
             Expr::Closure(function) => {
@@ -303,11 +304,19 @@ impl Machine<'_> {
         Ok(location)
     }
 
-    fn argument(&mut self, argument: &Expr) -> Flow<Location> {
-        match argument {
-            Expr::Inout(place) => self.locate(place),
-            _ => self.evaluate(argument).map(Location::holding),
+    /// An `inout` place has its operands evaluated in its turn, and is found after all the arguments.
+    fn arguments(&mut self, arguments: &[Expr]) -> Flow<Vec<Location>> {
+        let (mut locations, mut lent) = (Vec::new(), Vec::new());
+        for (position, argument) in arguments.iter().enumerate() {
+            match argument {
+                Expr::Inout(place) => lent.push((position, place, self.indices(place)?)),
+                _ => locations.push(Location::holding(self.evaluate(argument)?)),
+            }
         }
+        for (position, place, indices) in lent {
+            locations.insert(position, self.follow(place.root, &place.steps, &indices)?);
+        }
+        Ok(locations)
     }
 
     /// A call panics when it returns if a list or a map has changed size while one of its elements was an argument.
