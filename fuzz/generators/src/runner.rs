@@ -13,6 +13,9 @@ use tempfile::TempDir;
 
 use crate::{Language, Program, csmith, libraries};
 
+/// Without `-frounding-math`, gcc 12 makes `0.0f - (float)n` a negation, which gives -0.0 where `n` is 0.
+const GCC: [&str; 3] = ["gcc", "-w", "-frounding-math"];
+
 /// What a process did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
@@ -155,9 +158,16 @@ impl Runner {
     /// Makes an executable of the object that klc has made from `source`, and of any other half that gcc makes.
     fn link(&self, source: &str, mode: Mode) -> io::Result<Outcome> {
         match mode {
-            Mode::LinkedByGcc => self.run(["gcc", "-w", "-DPART=2", source, "program.o", "-o", "program"]),
+            Mode::LinkedByGcc => self.run(GCC.into_iter().chain(["-DPART=2", source, "program.o", "-o", "program"])),
             Mode::LinkedByKlc => {
-                self.run(["gcc", "-w", "-c", "-DPART=1", "-fstack-protector-strong", source, "-o", "peer.o"])?;
+                self.run(GCC.into_iter().chain([
+                    "-c",
+                    "-DPART=1",
+                    "-fstack-protector-strong",
+                    source,
+                    "-o",
+                    "peer.o",
+                ]))?;
                 self.klc(["program.o", "peer.o", "-o", "program"])
             }
             _ => self.klc(["program.o", "-o", "program"]),
@@ -183,7 +193,7 @@ impl Runner {
     pub fn check(&self, program: &Program, modes: &[Mode]) -> io::Result<Option<Failure>> {
         let expected = match (&program.expected, program.language) {
             (Some(expected), _) => expected.clone(),
-            (None, Language::C) => match self.run_with_peer(&program.source, &["gcc", "-w"])? {
+            (None, Language::C) => match self.run_with_peer(&program.source, &GCC)? {
                 outcome if outcome.status == 0 => outcome,
                 outcome => return Err(io::Error::other(format!("gcc's build of a program failed: {outcome:?}"))),
             },
