@@ -1,6 +1,9 @@
 static=(LDFLAGS=-static --disable-nls --disable-extensions --disable-mpfr --without-readline)
 # Debian leaves out the manual, whose examples awklib holds.
-build() { make -C support && make gawk; }
+build() {
+    make -C support && make gawk
+    [ "$mode" = static ] || make -C extension
+}
 
 # A test prints its name, and leaves _NAME behind if it fails.
 check() {
