@@ -127,7 +127,7 @@ impl Lowerer<'_, '_, '_> {
 
     fn return_pending(&mut self) {
         match (self.pending_result, self.exit) {
-            (None, _) | (_, Exit::Memory(_)) => self.builder.ret(&[]),
+            (None, _) | (_, Exit::Memory(_)) => self.deliver_unit(Target::Return),
             (Some((memory, ty)), _) => self.send(Value::Memory(memory), ty, Target::Return),
         }
     }

@@ -205,7 +205,7 @@ impl Lowerer<'_, '_, '_> {
 
     pub(super) fn deliver_unit(&mut self, target: Target) {
         if let Target::Return = target {
-            self.builder.ret(&[]);
+            self.return_value(Value::NOTHING, Ty::UNIT);
         }
     }
 

@@ -55,3 +55,30 @@ gcc main.c -L. -lwords -Wl,-rpath,"$PWD" -pthread -o main
 test "$(KLC_GC_STRESS=1 ./main)" = "word 1 1.414,99000,99000,99000,99000,82,word 7 1.414"
 $CC --system -O0 -fPIC -c words.kl; $CC --system -shared words.o -o copy.so
 test "$(python3 main.py)" = "{449985000} word 1 1.414 word 2 1.414"
+
+# However a function without a result ends, it lets the next thread in.
+cat > count.kl <<'END'
+static count: i64 = 0;
+
+export fn falls_off() { count += 1; }
+
+export fn defers(early: bool) {
+    defer { count += 10; }
+    if early { return; }
+    count += 100;
+}
+
+export fn counted() -> i64 { count }
+END
+cat > count.c <<'END'
+#include <pthread.h>
+#include <stdio.h>
+void falls_off(void), defers(_Bool);
+long counted(void);
+static void *show(void *unused) { printf("%ld,", counted()); return unused; }
+static void show_in_thread(void) { pthread_t thread; pthread_create(&thread, 0, show, 0); pthread_join(thread, 0); }
+int main(void) { falls_off(), show_in_thread(), defers(1), show_in_thread(), defers(0), show_in_thread(); }
+END
+$CC --system --verify -shared count.kl -o libcount.so
+gcc count.c ./libcount.so -pthread -o count
+test "$(timeout 20 ./count)" = "1,11,121,"
