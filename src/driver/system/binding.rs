@@ -31,7 +31,9 @@ pub fn mark_interposable(unit: &mut Unit, options: &Options, scope: Scope) {
         .functions
         .iter()
         .filter(|function| !function.attributes.intersects(Attributes::INLINE | Attributes::ALWAYS_INLINE));
-    for id in functions.map(|function| function.symbol).chain(unit.aliases.iter().map(|alias| alias.0)) {
+    // If either of two names for one thing is interposed, they part, even if that thing is a variable.
+    let aliased = unit.aliases.iter().flat_map(|&(alias, target)| [alias, target]);
+    for id in functions.map(|function| function.symbol).chain(aliased) {
         let symbol = &mut unit.symbols[id];
         symbol.is_interposable = symbol.linkage != Linkage::Local
             && symbol.visibility == Visibility::Default

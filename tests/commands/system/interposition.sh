@@ -47,3 +47,13 @@ $CC --system -shared -fno-semantic-interposition library.c -o libt.so; check 111
 # The same object serves a static program, whose linker rewrites its accesses.
 echo 'int threads(int); int main(void) { return threads(2) != 70; }' > static.c
 $CC static.c library.o; ./static
+# A hidden alias keeps to the library's variable when the program has another of that name.
+cat > aliased.c <<'END'
+int shared = 1;
+extern int own __attribute__((alias("shared"), visibility("hidden")));
+int both(void) { own = 3; shared = 4; return own * 10 + shared; }
+END
+$CC --system --verify -shared aliased.c -o libaliased.so
+echo 'int both(void); int main(void) { return both() != 44; }' > plain.c
+echo 'int shared = 2, both(void); int main(void) { return both() != 34; }' > rival.c
+for program in plain rival; do $CC --system $program.c ./libaliased.so; ./$program; done
