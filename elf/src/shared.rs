@@ -181,13 +181,22 @@ impl<'a> SharedLibrary<'a> {
             Some(version) => Some(self.version_named(version)?),
             None => None,
         };
-        let (index, symbol) = self.position(name, version)?;
+        let (mut index, mut symbol) = self.position(name, version)?;
+        let is_default = |index| !self.versions.version_index(LE, index).is_hidden();
+        if version.is_none() && !is_default(index) {
+            // That was `name@`, which is there for programs from before the library had versions.
+            let mut versioned = self.all_versions().filter_map(|version| self.position(name, Some(version)));
+            (index, symbol) = versioned.find(|&(index, _)| is_default(index))?;
+        }
         self.describe(index, symbol)
     }
 
+    fn all_versions(&self) -> impl Iterator<Item = &Version<'a>> {
+        (2..=u16::MAX).map_while(|index| self.versions.version(elf::VersionIndex(index)).ok()?)
+    }
+
     fn version_named(&self, name: &str) -> Option<&Version<'a>> {
-        let mut all = (2..=u16::MAX).map_while(|index| self.versions.version(elf::VersionIndex(index)).ok()?);
-        all.find(|version| version.name() == name.as_bytes())
+        self.all_versions().find(|version| version.name() == name.as_bytes())
     }
 
     fn position(&self, name: &str, version: Option<&Version<'_>>) -> Option<(SymbolIndex, &'a Sym64<LittleEndian>)> {

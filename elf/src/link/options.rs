@@ -2,8 +2,8 @@
 
 use object::elf;
 
+use crate::VersionScript;
 use crate::script::Scope;
-use crate::{VersionScript, VersionedName};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LinkOptions {
@@ -117,7 +117,7 @@ impl DynamicOptions {
 
     /// Whether the version script makes a name local. It has no say over one that carries its own version.
     pub(crate) fn hides(&self, name: &str) -> bool {
-        self.version_script.scope_of(name) == Some(Scope::Local) && VersionedName::of(name).version.is_none()
+        self.version_script.scope_of(name) == Some(Scope::Local) && !name.contains('@')
     }
 
     /// Whether an object, such as `lib/libz.a(crc32.o)`, is a member of an excluded archive.
@@ -163,7 +163,7 @@ impl LinkOptions {
 
     /// Whether the linker may use a definition that nothing names: a hook, or `name@@VERSION` for `name`.
     pub fn is_implicit_root(&self, name: &str) -> bool {
-        self.kind.is_dynamic() && matches!(name, "_init" | "_fini") || VersionedName::of(name).version.is_some()
+        self.kind.is_dynamic() && matches!(name, "_init" | "_fini") || name.contains('@')
     }
 
     /// Whether the options export a definition that is not hidden. So does any library that

@@ -30,5 +30,12 @@ echo '__attribute__((symver("f@@V2"), symver("f@V1"))) int any_f(void) { return 
 $CC --system -shared both.c -Wl,--version-script=second.map -o libv.so
 $CC --system main.c ./libv.so -o new
 test "$(./old) $(./new)" = "45 45"
+# `g@` is for programs that were linked before the library had versions, so a new one gets the default.
+echo 'int f(void) { return 1; } int g(void) { return 1; }' > none.c
+$CC --system -shared none.c -o libv.so; $CC --system main.c ./libv.so -o old
+echo 'int f(void) { return 1; } int old_g(void) { return 6; } int new_g(void) { return 7; }
+      __asm__(".symver old_g, g@"); __asm__(".symver new_g, g@@V2");' > base.c
+$CC --system -shared base.c -Wl,--version-script=second.map -o libv.so; $CC --system main.c ./libv.so -o new
+test "$(./old) $(./new)" = "16 17"
 # In a static program a name means its default version.
 $CC main.c second.c; test "$(./main)" = 23

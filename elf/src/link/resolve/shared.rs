@@ -183,6 +183,8 @@ impl<'a> Resolver<'a, '_> {
         let VersionedName { base, version, is_default } = VersionedName::of(name);
         let options = &self.options.dynamic;
         let version = version.or_else(|| match options.version_script.scope_of(base) {
+            // `name@` asks for no version.
+            _ if !is_default => None,
             Some(Scope::Global(Some(index))) => Some(&options.version_script.versions[index].name),
             _ if options.has_default_version => options.soname.as_deref(),
             _ => None,
