@@ -1,7 +1,8 @@
 static=(LDFLAGS=-static --disable-nls --disable-extensions --disable-mpfr --without-readline)
 # Debian leaves out the manual, whose examples awklib holds.
 build() {
-    make -C support && make gawk
+    make -C support
+    make gawk
     [ "$mode" = static ] || make -C extension
 }
 
