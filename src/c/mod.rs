@@ -35,7 +35,7 @@ pub struct Options {
     pub library: LibrarySources,
     pub detail: Detail,
     pub outline: bool,
-    /// Whether the optimiser will have the library's quads to inline.
+    /// False for an object and under `--system`, where the optimiser cannot inline even the C library's shortest functions.
     pub can_inline_library: bool,
     /// Also holds the dialect and the warnings, and says whether to leave hints for the optimiser.
     pub preprocess: preprocess::Options,

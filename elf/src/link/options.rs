@@ -115,7 +115,8 @@ impl DynamicOptions {
         true
     }
 
-    /// Whether the version script makes a name local. It has no say over one that carries its own version.
+    /// Whether the version script makes a name local. It has no say over one that carries its own version, even
+    /// the empty one of `name@`.
     pub(crate) fn hides(&self, name: &str) -> bool {
         self.version_script.scope_of(name) == Some(Scope::Local) && !name.contains('@')
     }

@@ -20,8 +20,8 @@ pub fn is_for_shared_library(options: &Options, scope: Scope) -> bool {
     }
 }
 
-/// Marks the functions of a shared library that the optimiser may not see into. As in gcc, one that is declared
-/// `inline` is taken to do the same whoever defines it.
+/// Marks the functions and aliased symbols of a shared library that the optimiser may not see into. As in gcc, a
+/// function that is declared `inline` is taken to do the same whoever defines it.
 pub fn mark_interposable(unit: &mut Unit, options: &Options, scope: Scope) {
     let is_allowed = options.dialect.allows_interposition.unwrap_or(options.system.is_some());
     if !is_allowed || !is_for_shared_library(options, scope) {
