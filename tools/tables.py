@@ -27,6 +27,8 @@ CODE_POINTS = 0x110000
 
 mp.mp.prec = 400
 
+SINE_STEP = mp.pi / 256
+
 
 class Source:
     """A file of lib/, some of whose parts are computed."""
@@ -128,14 +130,14 @@ def short_pair(value: mpf) -> str:
 def double_constants() -> Source:
     source = common_constants("c/src/math/double/constants.h", DOUBLE, 34)
     source.define("LOG_PI", f"((pair){DOUBLE.pair(mp.log(mp.pi))})")
-    for name, value in {"PI": mp.pi, "LOG2_E": 1 / mp.ln2, "LOG10_E": 1 / mp.ln10}.items():
-        source.define(f"SHORT_{name}", f"((pair){short_pair(value)})")
+    source.define("SHORT_PI", f"((pair){short_pair(mp.pi)})")
     step = mp.log10(2) / 128
     define_split(source, "EXP10_STEP", DOUBLE, step, rounded(step, 34))
-    high = rounded(mp.pi / 64, 29)
-    middle = rounded(mp.pi / 64 - high, 29)
-    define_split(source, "SINE_STEP", DOUBLE, mp.pi / 64 - middle, high)
-    source.define("SINE_STEP_MIDDLE", f"({DOUBLE.literal(middle)})")
+    define_split(source, "SINE_STEP", DOUBLE, SINE_STEP, rounded(SINE_STEP, 36))
+    rest = SINE_STEP
+    for number, last_bit in enumerate((-23, -41, -59, -200), 1):
+        source.define(f"SINE_STEP_{number}", f"({DOUBLE.literal(multiple(rest, last_bit))})")
+        rest -= multiple(rest, last_bit)
     source.define("WHOLE_PI", f"{int(mp.nint(mp.ldexp(mp.pi, 62))):#x}")
     return source
 
@@ -159,6 +161,10 @@ def long_double_constants() -> Source:
     return source
 
 
+def lanes(values: Iterable[mpf]) -> str:
+    return f"{{{', '.join(map(DOUBLE.literal, values))}}}"
+
+
 def piece(function: Callable[[mpf], mpf], centre: mpf, low: mpf, high: mpf) -> str:
     """A `struct piece`, for offsets from `low` to `high`."""
     value = function(centre)
@@ -168,9 +174,17 @@ def piece(function: Callable[[mpf], mpf], centre: mpf, low: mpf, high: mpf) -> s
         offset = offset or mp.ldexp(1, -150)
         return (function(centre + offset) - value) / offset
 
-    first, *terms = interpolate(slope, low, high, 9)
-    higher = ", ".join(DOUBLE.literal(term) if abs(term) > mp.ldexp(1, -100) else "0" for term in terms)
-    return f"{{{DOUBLE.pair(value)}, {short_pair(first)}, {{{higher}}}}}"
+    terms = [value, *interpolate(slope, low, high, 9)]
+    # The exponent just above all the function's values, and that of the last bit of any shortened argument.
+    top = mp.frexp(max(abs(function(centre + end)) for end in (low, high)) * 1.01)[1]
+    last_bit = mp.frexp((centre + low) * 0.99)[1] - 26
+    leading = [multiple(value, top - 53), rounded(multiple(terms[1], top - 53 - last_bit), 26)]
+    terms[0] -= leading[0]
+    terms[1] -= leading[1]
+    # Bits that cannot affect a result are left as zeros, which compress well.
+    width = mp.frexp(max(-low, high))[1]
+    numbers = leading + [multiple(term, top - 70 - power * width) for power, term in enumerate(terms)]
+    return f"{{{lanes(numbers[:2])}, {{{', '.join(lanes(numbers[i : i + 2]) for i in range(2, 12, 2))}}}}}"
 
 
 def pieces(
@@ -196,6 +210,8 @@ def piece_tables() -> Source:
         "atan": pieces(mp.atan, 0.5, 64, 0.5),
         "asin": pieces(mp.asin, 1 / 64, 1, 1, -1),
         "tanh": pieces(mp.tanh, 0.5, 20, 0.5),
+        "asinh": pieces(mp.asinh, 0.5, 17, 0.5),
+        "acosh": pieces(mp.acosh, 1 / 64, 15, -1),
         "cbrt": pieces(mp.cbrt, 1, 8, 0),
         "erf": pieces(mp.erf, 0.5, 6.5, 0.5, key_bits=6),
         "erfc": pieces(lambda x: mp.erfc(x) * mp.exp(x * x), 0.5, 28, 0),
@@ -207,9 +223,49 @@ def piece_tables() -> Source:
 
 
 def sine_entry(step: int) -> str:
-    sine, cosine = mp.sinpi(mpf(step) / 64), mp.cospi(mpf(step) / 64)
-    power = rounded(cosine, 1)
-    return f"{{{DOUBLE.parts(sine)}, {DOUBLE.parts(cosine, power)}}}"
+    values = [mp.sinpi(mpf(step) / 256), mp.cospi(mpf(step) / 256)]
+    highs = [multiple(value, -26) for value in values]
+    return f"{{{lanes(highs)}, {lanes(value - high for value, high in zip(values, highs))}}}"
+
+
+def log_parts(value: mpf) -> str:
+    return DOUBLE.parts(multiple(value, -80), multiple(value, -42))
+
+
+def tangent(base: mpf, step: int) -> str:
+    """A `struct tangent` of the logarithm."""
+    centre = 1 + mpf(step) / 256
+    value, slope = mp.log(centre, base), mp.ldexp(1 / (centre * mp.log(base)), -72)
+    return f"{{{log_parts(value)}, {DOUBLE.parts(slope, rounded(slope, 10))}}}"
+
+
+def bases() -> Source:
+    source = Source("c/src/math/double_tables.h")
+    for name, base in {"E": mp.e, "10": mpf(10)}.items():
+        source.replace(rf"#define BASE_{name} [^,]*,[^,]*, (.*)\}}", log_parts(mp.log(2, base)))
+    return source
+
+
+def series() -> Source:
+    def logarithm(r: mpf) -> mpf:
+        return (mp.log1p(r) - r) / r**2 if r else mpf(-0.5)
+
+    source = Source("c/src/math/series.h")
+    # pow leaves a little more than half a step.
+    exp_end, log_end = mp.ln2 / 256 * 1.1, mpf(1) / 512
+    tables = {
+        "exp_terms": interpolate(lambda r: (mp.expm1(r) - r) / r**2, -exp_end, exp_end, 4),
+        "log_terms": interpolate(logarithm, -log_end, log_end, 5),
+        "asin_terms": interpolate(lambda square: (mp.asin(mp.sqrt(square)) / mp.sqrt(square) - 1) / square, mpf(0), mpf(1) / 64, 7),
+        "rough_log_terms": interpolate(logarithm, -log_end, log_end, 3),
+    }
+    for name, values in tables.items():
+        source.table(name, map(DOUBLE.literal, values))
+    # Being exact here, nine tenths of the way out, balances the errors on either side.
+    r = SINE_STEP / 2 * 0.9
+    source.define("ROUGH_COSINE_TERM", f"({DOUBLE.literal((mp.cos(r) - 1) / r**2)})")
+    source.define("ROUGH_SINE_TERM", f"({DOUBLE.literal((mp.sin(r) - r) / r**3)})")
+    return source
 
 
 def double_tables() -> Source:
@@ -219,7 +275,26 @@ def double_tables() -> Source:
     source.table("__klc_log_inverses", map(str, inverses))
     logarithms = [mp.log(mpf(256) / inverse) for inverse in inverses]
     source.table("__klc_log_table", [f"{{{DOUBLE.parts(value, multiple(value, -42))}}}" for value in logarithms])
-    source.table("__klc_sine_table", map(sine_entry, range(128)))
+    for name, base in {"log": mp.e, "log2": mpf(2), "log10": mpf(10)}.items():
+        source.table(f"__klc_{name}_tangents", [tangent(base, step) for step in range(257)])
+    source.table("__klc_sine_table", map(sine_entry, range(640)))
+    return source
+
+
+def steps_per_radian(exponent: int) -> str:
+    # The last bit of the float, times 2^top, is a whole turn.
+    top = 9 - (exponent - 23)
+    rest = mp.fmod(1 / SINE_STEP, mp.ldexp(1, top))
+    high = multiple(rest, top - 29)
+    middle = multiple(rest - high, top - 58)
+    return lanes([high, middle, multiple(rest - high - middle, top - 100)])
+
+
+def float_tables() -> Source:
+    source = Source("c/src/math/float_tables.h")
+    centres = [1 + mpf(step) / 256 for step in range(257)]
+    source.table("rough_tangents", [lanes([mp.log(x, 2), mp.ldexp(1 / (x * mp.ln2), -72)]) for x in centres])
+    source.table("steps_per_radian", map(steps_per_radian, range(17, 128)))
     return source
 
 
@@ -326,6 +401,9 @@ def main() -> int:
         double_constants(),
         long_double_constants(),
         double_tables(),
+        bases(),
+        float_tables(),
+        series(),
         piece_tables(),
         inverse_turn(),
         powers_of_ten(),

@@ -1,15 +1,23 @@
 /* The tables that all three types share, and how an argument finds its entry. */
 #pragma once
 #include "../number/number.h"
+#include <math.h>
 
-/* Whether low <= x < high, for positive bounds. Such doubles are ordered as their bits are, so one test does. */
+typedef double two_doubles __attribute__((vector_size(16)));
+
+INLINE two_doubles both(double x) { return (two_doubles){x, x}; }
+
+/* Whether low <= x < high, for positive bounds of at most 21 bits. Such doubles are ordered as their upper words are,
+ * so one test does. */
 INLINE bool is_within(double x, double low, double high) {
-    return LIKELY(bits_of(x) - bits_of(low) < bits_of(high) - bits_of(low));
+    uint32_t first = bits_of(low) >> 32, last = bits_of(high) >> 32;
+    return LIKELY((uint32_t)(bits_of(x) >> 32) - first < last - first);
 }
 
-/* The same for |x|. The shifts drop the signs. */
+/* The same for |x|. The sign does not fit in the word. */
 INLINE bool is_size_within(double x, double low, double high) {
-    return LIKELY((bits_of(x) << 1) - (bits_of(low) << 1) < (bits_of(high) - bits_of(low)) << 1);
+    uint32_t first = bits_of(low) >> 31, last = bits_of(high) >> 31;
+    return LIKELY((uint32_t)(bits_of(x) >> 31) - first < last - first);
 }
 
 struct whole {
@@ -17,39 +25,61 @@ struct whole {
     int number;
 };
 
-/* Adding 1.5 * 2^52 rounds the fraction away, and leaves the number in the low bits. */
-static inline struct whole nearest_whole(double x) {
-    double shifted = x + 0x1.8p52;
-    return (struct whole){shifted - 0x1.8p52, (int)bits_of(shifted)};
+/* The nearest multiple of a power of two. Adding 1.5 * 2^52 units rounds the rest away, and leaves the number of units
+ * in the low bits. */
+INLINE struct whole nearest_multiple(double x, double unit) {
+    double shifted = x + 0x1.8p52 * unit;
+    return (struct whole){shifted - 0x1.8p52 * unit, (int)bits_of(shifted)};
 }
+
+INLINE struct whole nearest_whole(double x) { return nearest_multiple(x, 1); }
 
 /* Entry i is 2^(i / 128). */
 enum { EXP_STEP_BITS = 7, EXP_STEPS = 1 << EXP_STEP_BITS };
 extern const struct exp_entry { double high, low; } __klc_exp_table[EXP_STEPS];
 
-/* Entry i is for significands near 1 + i / 128. `inverse` is the whole number nearest to 256 over that, and the
- * logarithm is of 256 / inverse, with its high part a multiple of 2^-42. */
+/* Entry i is the logarithm at 1 + i / 256, with its high part a multiple of 2^-42, and the slope there, with a high
+ * part of 10 bits. The slope is for an offset in units of 2^-72. */
+enum { TANGENT_STEPS = 256 };
+extern const struct tangent {
+    double high, low, slope_high, slope_low;
+} __klc_log_tangents[TANGENT_STEPS + 1], __klc_log2_tangents[TANGENT_STEPS + 1],
+    __klc_log10_tangents[TANGENT_STEPS + 1];
+
+/* A base of logarithms: its table, its natural logarithm, and its logarithm of 2 as the table's last entry has it. */
+struct base {
+    const struct tangent *tangents;
+    double natural_log, two_high, two_low;
+};
+
+#define BASE_E ((struct base){__klc_log_tangents, 1, 0x1.62e42fefa38p-1, 0x1.ef35793c8p-45})
+#define BASE_2 ((struct base){__klc_log2_tangents, M_LN2, 1, 0})
+#define BASE_10 ((struct base){__klc_log10_tangents, M_LN10, 0x1.34413509f8p-2, -0x1.80433b83bp-44})
+
+/* 2^exponent * (1 + index / 256 + offset * 2^-72), exactly. The offset has at most 43 significant bits. */
+struct log_argument {
+    double exponent, offset;
+    uint64_t index;
+};
+
+/* `x` is a positive normal number. Taking the bits below the index as signed rounds the index to the nearest. */
+INLINE struct log_argument reduce_for_log(double x) {
+    uint64_t bits = bits_of(x);
+    return (struct log_argument){(long)(bits >> 52) - 1023, (long)(bits << 20), ((bits >> 43 & 511) + 1) / 2};
+}
+
+/* For the logarithms that must be precise enough to multiply up. Entry i is for significands near 1 + i / 128.
+ * `inverse` is the whole number nearest to 256 over that, so its product with a significand is exact. The logarithm is
+ * of 256 / inverse, with its high part a multiple of 2^-42. */
 enum { LOG_STEPS = 128 };
 extern const struct log_entry { double high, low; } __klc_log_table[LOG_STEPS + 1];
 extern const uint16_t __klc_log_inverses[LOG_STEPS + 1];
 
-/* 2^exponent * e^entry * (1 + r), exactly, with |r| below 0.006. */
-struct log_argument {
-    double exponent, r;
-    const struct log_entry *entry;
-};
-
-/* `x` is a positive normal number. */
-INLINE struct log_argument reduce_for_log(double x) {
-    uint64_t bits = bits_of(x);
-    uint64_t fraction = bits & ((1UL << 52) - 1), index = (fraction + (1UL << 44)) >> 45;
-    long r = (long)((fraction | 1UL << 52) * __klc_log_inverses[index] - (1UL << 60));
-    return (struct log_argument){(double)(((long)bits >> 52) - 1023), (double)r * 0x1p-60, &__klc_log_table[index]};
-}
-
-/* Entry i has the sine of i * pi / 64, and its cosine as the nearest power of two (or zero) and a rest. */
-enum { SINE_STEP_BITS = 6, SINE_STEPS = 1 << SINE_STEP_BITS };
-extern const struct sine_entry { double high, low, cosine_power, cosine_rest; } __klc_sine_table[2 * SINE_STEPS];
+/* Entry i has the sine and cosine of i * pi / 256, with high parts that are multiples of 2^-26. The entry a quarter
+ * turn further on has their derivatives, so the table runs on that far past a whole turn. */
+enum { TURN_BITS = 9, TURN = 1 << TURN_BITS, HALF_TURN = TURN / 2, QUARTER_TURN = TURN / 4 };
+enum { SINE, COSINE };
+extern const struct sine_entry { two_doubles high, low; } __klc_sine_table[TURN + QUARTER_TURN];
 
 /* factor^3 * rest, where the factor is a power of two with a sign, and the rest is in [1, 8). */
 struct cube {

@@ -59,8 +59,9 @@ static const uint64_t inverse_turn[] = {
 };
 
 static uint64_t bits_of_inverse_turn(int from) {
-    const uint64_t *word = &inverse_turn[(from + 128) / 64];
-    return (uint64_t)(((uint128)word[0] << 64 | word[1]) << (from + 128) % 64 >> 64);
+    unsigned place = from + 128, shift = place % 64;
+    const uint64_t *word = &inverse_turn[place / 64];
+    return word[0] << shift | word[1] >> 1 >> (63 - shift);
 }
 
 /* Payne and Hanek, "Radian reduction for trigonometric functions" (1983). The early bits of 1 / (2 pi) would give only
@@ -129,6 +130,10 @@ long double __klc_multiply_add(struct binary x, struct binary y, bool is_product
     int zeros = leading_zeros_128(sum.high);
     struct unrounded exact = {sum.high << zeros | sum.low >> 1 >> (127 - zeros), sum.exponent + 128 - zeros,
                               sum.low << zeros != 0};
-    long double result = __klc_round_to_type(exact, type);
+    if (type != LONG_DOUBLE) {
+        bool is_inexact = exact.is_inexact || (uint64_t)exact.bits != 0;
+        exact = (struct unrounded){exact.bits >> 64 | is_inexact, exact.exponent + 64, false};
+    }
+    long double result = __klc_round_to_type(exact, LONG_DOUBLE);
     return sum.is_negative ? -result : result;
 }

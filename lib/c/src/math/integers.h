@@ -12,9 +12,10 @@ struct turns {
     unsigned steps;
 };
 
-/* Divides an angle of at least 1/64 radian into steps, of which a turn has 2^step_bits. */
+/* Divides an angle of at least 1/256 radian into steps, of which a turn has 2^step_bits. */
 struct turns __klc_to_turns(struct binary angle, bool is_negative, int step_bits);
 
-/* x * y + z with one rounding. None of them is zero. */
+/* x * y + z, where none of them is zero. For a long double it is rounded to the nearest. For a narrower type its last
+ * bit is set if any were lost, so that converting it rounds as the exact value would, in any direction. */
 long double __klc_multiply_add(struct binary x, struct binary y, bool is_product_negative, struct binary z,
                                bool is_z_negative, enum float_type type);

@@ -43,32 +43,32 @@ INLINE pair log_by_table(real x, bool is_precise) {
 static pair log_kernel(real x) { return log_by_table(x, true); }
 static pair rough_log_kernel(real x) { return normalised(log_by_table(x, false)); }
 
-/* steps * pi / 64 + rest radians. */
+/* steps * pi / 256 + rest radians. */
 struct angle {
     unsigned steps;
     pair rest;
 };
 
 static struct angle reduce(real x) {
-    if (magnitude(x) < 0.02f) return (struct angle){0, single(x)};
-    struct turns turns = __klc_to_turns(unpack_long_double(x), x < 0, SINE_STEP_BITS + 1);
+    if (magnitude(x) < 0.006f) return (struct angle){0, single(x)};
+    struct turns turns = __klc_to_turns(unpack_long_double(x), x < 0, TURN_BITS);
     real unit = (1 - 2 * turns.is_negative) * power_of_two(turns.exponent);
     pair rest = {(uint64_t)(turns.rest >> 64) * (unit * 0x1p64L), (uint64_t)turns.rest * unit};
     return (struct angle){turns.steps, multiply(rest, times_exactly(PI, 2))};
 }
 
 static pair sine_of_steps(unsigned steps) {
-    const struct sine_entry *entry = &__klc_sine_table[steps % (2 * SINE_STEPS)];
-    return ordered_sum(entry->high, entry->low);
+    const struct sine_entry *entry = &__klc_sine_table[steps % TURN];
+    return ordered_sum(entry->high[0], entry->low[0]);
 }
 
 /* sin a + r cos a + sin a (cos r - 1) + cos a (sin r - r) */
 static pair sine_kernel(struct angle angle, int quarter_turns) {
-    unsigned steps = angle.steps + quarter_turns * (SINE_STEPS / 2);
-    pair sine = sine_of_steps(steps), cosine = sine_of_steps(steps + SINE_STEPS / 2);
+    unsigned steps = angle.steps + quarter_turns * QUARTER_TURN;
+    pair sine = sine_of_steps(steps), cosine = sine_of_steps(steps + QUARTER_TURN);
     real r = rounded(angle.rest), minus_square = -r * r;
-    real even = rough_polynomial(minus_square, inverse_factorials + 2, 2, 5),
-         odd = rough_polynomial(minus_square, inverse_factorials + 3, 2, 4);
+    real even = rough_polynomial(minus_square, inverse_factorials + 2, 2, 4),
+         odd = rough_polynomial(minus_square, inverse_factorials + 3, 2, 3);
     sine.low += minus_square * (sine.high * even + cosine.high * r * odd);
     return add(sine, multiply(cosine, angle.rest));
 }

@@ -32,6 +32,7 @@ struct scaled {
 };
 
 INLINE real unscaled(struct scaled x) {
-    bool is_normal = x.exponent >= LOWEST_EXPONENT && x.exponent < HIGHEST_EXPONENT;
-    return LIKELY(is_normal) ? rounded(x.value) * power_of_two(x.exponent) : NAME(scalbn)(rounded(x.value), x.exponent);
+    bool is_normal = x.exponent > LOWEST_EXPONENT && x.exponent < HIGHEST_EXPONENT;
+    if (LIKELY(is_normal)) return rounded(x.value) * power_of_two(x.exponent);
+    return inexact(NAME(scalbn)(rounded(x.value), x.exponent));
 }

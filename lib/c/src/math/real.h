@@ -20,6 +20,7 @@ static inline int raw_exponent(real x) { return (int)(bits_of_float(x) >> 23 & 0
 static inline real with_sign(real x, real sign) {
     return float_from_bits((bits_of_float(x) & ~(1U << 31)) | (bits_of_float(sign) & 1U << 31));
 }
+static inline real stepped(real x, int step) { return float_from_bits(bits_of_float(x) + step); }
 #elif REAL_BITS == 64
 typedef double real;
 typedef long double wider;
@@ -31,6 +32,7 @@ static inline int raw_exponent(real x) { return (int)(bits_of(x) >> 52 & 0x7ff) 
 static inline real with_sign(real x, real sign) {
     return from_bits((bits_of(x) & ~(1UL << 63)) | (bits_of(sign) & 1UL << 63));
 }
+static inline real stepped(real x, int step) { return from_bits(bits_of(x) + step); }
 #else
 typedef long double real, wider;
 #define NAME(function) function##l
@@ -43,9 +45,19 @@ static inline int raw_exponent(real x) {
     return ((long_double_bits){.value = x}.sign_and_exponent & LONG_DOUBLE_SPECIAL) - LONG_DOUBLE_BIAS;
 }
 static inline real with_sign(real x, real sign) { return signbit(sign) ? -__builtin_fabsl(x) : __builtin_fabsl(x); }
+static inline real stepped(real x, int step) {
+    /* Without the leading bit, which the exponent implies, the numbers count up as those of the other types do. */
+    long_double_bits parts = {.value = x};
+    uint128 place = ((uint128)parts.sign_and_exponent << 63 | parts.significand % (1UL << 63)) + step;
+    parts.sign_and_exponent = (uint16_t)(place >> 63);
+    uint64_t leading_bit = (parts.sign_and_exponent & LONG_DOUBLE_SPECIAL) != 0;
+    parts.significand = leading_bit << 63 | (uint64_t)place % (1UL << 63);
+    return parts.value;
+}
 #endif
 
-/* power_of_two takes the exponents of normal numbers. raw_exponent gives one less than the lowest for a subnormal. */
+/* power_of_two takes the exponents of normal numbers. raw_exponent gives one less than the lowest for a subnormal.
+ * stepped gives the next number away from zero for 1, and towards it for -1. */
 enum { PRECISION = LIMIT(MANT_DIG), LOWEST_EXPONENT = LIMIT(MIN_EXP) - 1, HIGHEST_EXPONENT = LIMIT(MAX_EXP) - 1 };
 
 /* From here on, every value is a whole number. */
@@ -76,4 +88,14 @@ COLD static real underflow(real sign) {
     volatile real smallest = LIMIT(MIN);
     errno = ERANGE;
     return with_sign(smallest, sign) * smallest;
+}
+
+/* A result that is not exact, though it may have been found without rounding. If it is subnormal, it has underflowed.
+ */
+static inline real inexact(real x) {
+    if (UNLIKELY(magnitude(x) < LIMIT(MIN))) {
+        volatile real square = x;
+        square *= square;
+    }
+    return x;
 }

@@ -8,8 +8,6 @@
 /* (log(2 pi) - 1) / 2 */
 #define STIRLING_CONSTANT ((pair){0x1.acfe390c97d69p-2, 0x1.3494bc9001442p-56})
 #define SHORT_PI ((pair){0x1.921fb58p1, -0x1.dde973dcb3b3ap-26})
-#define SHORT_LOG2_E ((pair){0x1.7154768p0, -0x1.6a3e80f444178p-27})
-#define SHORT_LOG10_E ((pair){0x1.bcb7b18p-2, -0x1.6c8d78e6acaa4p-29})
 
 /* ln 2, with a multiple of 2^-42 first. */
 #define LN_2_HIGH 0x1.62e42fefa38p-1
@@ -19,9 +17,12 @@
 #define EXP_STEP_LOW (0x1.1cf79abc9e3b4p-43)
 #define EXP10_STEP_HIGH 0x1.3441350ap-9
 #define EXP10_STEP_LOW (-0x1.0c0219dc1da99p-46)
-/* pi / 64, with 29 bits in each of the first two parts. */
-#define SINE_STEP_HIGH 0x1.921fb54p-5
-#define SINE_STEP_MIDDLE (0x1.10b4612p-35)
-#define SINE_STEP_LOW (-0x1.676733ae8fe48p-65)
+/* pi / 256, with 36 bits first; and again, with 17 bits in each of the first three parts. */
+#define SINE_STEP_HIGH 0x1.921fb5444p-7
+#define SINE_STEP_LOW (0x1.68c234c4c6629p-46)
+#define SINE_STEP_1 (0x1.922p-7)
+#define SINE_STEP_2 (-0x1.2aefp-25)
+#define SINE_STEP_3 (0x1.68cp-46)
+#define SINE_STEP_4 (0x1.1a62633145c07p-61)
 /* pi * 2^62 */
 #define WHOLE_PI 0xc90fdaa22168c235

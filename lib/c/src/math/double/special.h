@@ -7,7 +7,7 @@
 #define ERF_LIMIT 6
 
 NOINLINE double erf(double x) {
-    if (is_size_within(x, 1e-100, ERF_LIMIT)) return with_sign(rounded(look_up(magnitude(x), ERF_PIECES)), x);
+    if (is_size_within(x, 0x1p-200, ERF_LIMIT)) return with_sign(rounded(look_up(magnitude(x), ERF_PIECES)), x);
     return magnitude(x) > 1 ? with_sign(1, x) : x * M_2_SQRTPIl;
 }
 
@@ -19,7 +19,8 @@ NOINLINE double erfc(double x) {
         return sum.high + (sum.low - error.low);
     }
     if (UNLIKELY(!(x < 27.4))) return isnan(x) ? x + x : isinf(x) ? 0 : underflow(1);
-    struct scaled result = exp_kernel(exponent_of_pair(negated(square(x))));
+    pair second = square(x);
+    struct scaled result = exp_kernel(plus(natural_exponent(-second.high), -second.low), 1);
     result.value = product(short_pair(result.value), short_pair(look_up(x, ERFC_PIECES)));
     /* `unscaled` wants a value near 1, and this one is as low as 1/50. */
     return unscaled((struct scaled){times_exactly(result.value, 64), result.exponent - 6});
@@ -35,7 +36,7 @@ INLINE pair stirling(double x) {
     double t = 1 / x, second = t * t, fourth = second * second;
     double last = (1. / 1188 - second * (691. / 360360)) + fourth * (1. / 156);
     double series = (1. / 12 - second * (1. / 360)) + fourth * ((1. / 1260 - second * (1. / 1680)) + fourth * last);
-    pair logarithm = log_kernel(reduce_for_log(x));
+    pair logarithm = precise_log(x, 0);
     pair most = product(short_pair((pair){logarithm.high - 1, logarithm.low}), halves(x - 0.5));
     pair sum = ordered_sum(most.high, STIRLING_CONSTANT.high);
     return (pair){sum.high, (most.low + (sum.low + STIRLING_CONSTANT.low)) + t * series};
@@ -45,22 +46,26 @@ INLINE pair stirling(double x) {
 INLINE pair log_gamma_by_table(double x, double shift) {
     struct place place = place_of(x + shift, LOG_GAMMA_PIECES);
     double r = x - (place.centre - shift);
-    return piece_at(place.piece, r, halves(r));
+    pair offset = halves(r), result = piece_at(place.piece, r, offset);
+    /* Such an offset has lower bits than the piece allows for, so the leading sum was rounded. */
+    pair sum = ordered_sum(place.piece->leading[0], place.piece->leading[1] * offset.high);
+    return (pair){sum.high, sum.low + result.low};
 }
 
 /* log|gamma(x)|, for a normal x between -1/2 and 2^52. Near 0, gamma(x) = gamma(x + 1) / x. */
 INLINE pair log_gamma(double x) {
     if (x >= 16) return stirling(x);
     if (x >= 0.5) return log_gamma_by_table(x, 0);
-    return sum_of(log_gamma_by_table(x, 1), negated(log_kernel(reduce_for_log(magnitude(x)))));
+    pair pole = negated(precise_log(magnitude(x), 0));
+    return magnitude(x) < LOST ? pole : sum_of(log_gamma_by_table(x, 1), pole);
 }
 
 /* The same for x between -2^52 and -1/2 that is not whole: gamma(x) gamma(-x) = -pi / (x sin(pi x)). */
 NOINLINE static pair reflected_log_gamma(double x) {
     double fraction = magnitude(x - round(x));
-    struct whole steps = nearest_whole(fraction * SINE_STEPS);
-    pair rest = product(halves(fraction - steps.value / SINE_STEPS), SHORT_PI);
-    pair sine = sine_kernel((struct angle){steps.number, normalised(rest)}, 0);
+    struct whole steps = nearest_whole(fraction * HALF_TURN);
+    pair rest = product(halves(fraction - steps.value / HALF_TURN), SHORT_PI);
+    pair sine = coordinate(sine_kernel(precise_angle(steps.number, normalised(rest))), SINE);
     pair divisor = normalised(product(short_pair(sine), halves(-x)));
     return sum_of(LOG_PI, negated(sum_of(log_of_pair(divisor), log_gamma(-x))));
 }

@@ -1,36 +1,44 @@
 /* The functions whose results need no approximation: rounding, scaling, remainders and comparisons. */
 #include "../real.h"
+#include "instructions.h"
 
 real NAME(fabs)(real x) { return magnitude(x); }
 real NAME(copysign)(real x, real sign) { return with_sign(x, sign); }
 real NAME(nan)(const char *payload) { return (void)payload, NAN; }
-real NAME(fmax)(real x, real y) { return isnan(y) || x > y ? x : y; }
-real NAME(fmin)(real x, real y) { return isnan(y) || x < y ? x : y; }
-real NAME(fdim)(real x, real y) { return islessequal(x, y) ? 0 : x - y; }
-real NAME(sqrt)(real x) { return UNLIKELY(isless(x, 0)) ? -domain_error() : NAME(__builtin_sqrt)(x); }
+real NAME(fmax)(real x, real y) { return UNLIKELY(isunordered(x, y)) ? (isnan(y) ? x : y) : MAX(x, y); }
+real NAME(fmin)(real x, real y) { return UNLIKELY(isunordered(x, y)) ? (isnan(y) ? x : y) : MIN(x, y); }
 
-/* Adding ALL_WHOLE leaves no bits for a fraction, so the processor rounds it away in the current direction. */
-real NAME(rint)(real x) {
-    real shift = with_sign(ALL_WHOLE, x);
-    return magnitude(x) < ALL_WHOLE ? with_sign((x + shift) - shift, x) : x;
+real NAME(fdim)(real x, real y) {
+    real result = islessequal(x, y) ? 0 : x - y;
+    if (UNLIKELY(isinf(result)) && isfinite(x) && isfinite(y)) errno = ERANGE;
+    return result;
 }
 
-real NAME(nearbyint)(real x) {
+real NAME(sqrt)(real x) { return UNLIKELY(isless(x, 0)) ? -domain_error() : NAME(__builtin_sqrt)(x); }
+
+/* Testing the bits leaves the floating-point units free. */
+INLINE bool may_have_fraction(real x) { return LIKELY(raw_exponent(x) < PRECISION - 1); }
+
+real NAME(rint)(real x) { return may_have_fraction(x) ? round_towards(x, 0) : x; }
+real NAME(floor)(real x) { return may_have_fraction(x) ? round_towards(x, -1) : x; }
+real NAME(ceil)(real x) { return may_have_fraction(x) ? round_towards(x, 1) : x; }
+
+NOINLINE static real rint_keeping_flags(real x) {
     int was_inexact = fetestexcept(FE_INEXACT);
     volatile real argument = x, result = NAME(rint)(argument);
     if (!was_inexact) feclearexcept(FE_INEXACT);
     return result;
 }
 
-real NAME(trunc)(real x) { return magnitude(x) < ALL_WHOLE ? with_sign((real)(long)x, x) : x; }
-
-real NAME(floor)(real x) {
-    if (!(magnitude(x) < ALL_WHOLE)) return x;
-    long whole = (long)x;
-    return with_sign((real)(whole - ((real)whole > x)), x);
+real NAME(nearbyint)(real x) {
+    if (!may_have_fraction(x)) return x;
+#if REAL_BITS <= 64
+    if (LIKELY(__builtin_cpu_supports("sse4.1"))) return round_quietly(x);
+#endif
+    return rint_keeping_flags(x);
 }
 
-real NAME(ceil)(real x) { return -NAME(floor)(-x); }
+real NAME(trunc)(real x) { return magnitude(x) < ALL_WHOLE ? with_sign((real)(long)x, x) : x; }
 
 /* From the whole part of x, with halves going away from zero. */
 static inline int step_to_nearest(real x) {
@@ -70,8 +78,10 @@ NOINLINE static real scale_with_care(real x, long n) {
     if (!is_ordinary(x)) return x;
     struct binary number = unpack(x);
     int saved = errno;
+    errno = 0;
     real result = (real)__klc_round_to_type(
         (struct unrounded){number.significand, number.exponent + MAX(MIN(n, INT_MAX), INT_MIN), false}, REAL_TYPE);
+    if (errno) inexact(result);
     errno = saved;
     return isinf(result) ? overflow(x) : result == 0 ? underflow(x) : with_sign(result, x);
 }
@@ -95,25 +105,33 @@ int NAME(ilogb)(real x) {
 real NAME(logb)(real x) { return is_ordinary(x) ? (real)NAME(ilogb)(x) : x == 0 ? -1 / (x * x) : x * x; }
 
 real NAME(frexp)(real x, int *exponent) {
+    if (LIKELY(raw_exponent(x) >= LOWEST_EXPONENT && raw_exponent(x) < HIGHEST_EXPONENT - 1)) {
+        *exponent = raw_exponent(x) + 1;
+        return x * power_of_two(-*exponent);
+    }
     *exponent = is_ordinary(x) ? NAME(ilogb)(x) + 1 : 0;
     return NAME(scalbn)(x, -*exponent);
 }
 
-real NAME(nexttoward)(real x, long double target) {
-    if (isnan(x) || isnan(target)) return x + (real)target;
-    if (x == target) return (real)target;
-    if (x == 0 || isinf(x)) return with_sign(x == 0 ? LIMIT(TRUE_MIN) : LIMIT(MAX), x == 0 ? (target > 0 ? 1 : -1) : x);
-    bool grows = (target > x) == (x > 0);
-    int exponent = NAME(ilogb)(x);
-    /* The step down from a power of two is half the step up. */
-    if (!grows && magnitude(x) == NAME(scalbn)(1, exponent)) exponent--;
-    real step = NAME(scalbn)(1, MAX(exponent, LOWEST_EXPONENT) - (PRECISION - 1));
-    real result = with_sign(magnitude(x) + (grows ? step : -step), x);
-    if (!isnormal(result)) errno = ERANGE;
-    return result;
+/* `x` is a number, and is not the infinity that lies that way. */
+INLINE real neighbour(real x, bool is_above) {
+    real result =
+        UNLIKELY(x == 0) ? with_sign(LIMIT(TRUE_MIN), is_above ? 1 : -1) : stepped(x, is_above == (x > 0) ? 1 : -1);
+    if (LIKELY(isnormal(result))) return result;
+    /* Only the exception is wanted, since what these return depends on the direction of rounding. */
+    volatile real raised = isinf(result) ? overflow(1) : underflow(1);
+    return (void)raised, result;
 }
 
-real NAME(nextafter)(real x, real target) { return NAME(nexttoward)(x, target); }
+real NAME(nexttoward)(real x, long double target) {
+    if (isunordered(x, target)) return x + (real)target;
+    return x == target ? (real)target : neighbour(x, target > x);
+}
+
+real NAME(nextafter)(real x, real target) {
+    if (isunordered(x, target)) return x + target;
+    return x == target ? target : neighbour(x, target > x);
+}
 
 /* What is left of |x| after taking |y| from it a whole number of times, and the low bits of that number. */
 INLINE real divide_whole(real x, real y, unsigned *quotient) {
@@ -144,20 +162,40 @@ NOINLINE real NAME(fmod)(real x, real y) {
     return UNLIKELY(has_no_remainder(x, y)) ? no_remainder(x, y) : with_sign(divide_whole(x, y, &quotient), x);
 }
 
-real NAME(remquo)(real x, real y, int *low_bits) {
-    *low_bits = 0;
-    if (has_no_remainder(x, y)) return no_remainder(x, y);
-    unsigned quotient;
-    real rest = divide_whole(x, y, &quotient), lack = magnitude(y) - rest;
-    if (rest > lack || (rest == lack && quotient % 2)) rest = -lack, quotient++;
-    *low_bits = (int)(quotient % 8) * (!signbit(x) == !signbit(y) ? 1 : -1);
-    return signbit(x) ? -rest : rest;
+/* The sides are as likely as each other, so arithmetic chooses between them where a branch would be mispredicted. */
+INLINE real nearest_remainder(real x, real y, unsigned *quotient) {
+    real rest = divide_whole(x, y, quotient), lack = magnitude(y) - rest;
+    bool goes_over = (rest > lack) | ((rest == lack) & *quotient % 2);
+    *quotient += goes_over;
+    return with_sign(MIN(rest, lack), x) * (1 - 2 * goes_over);
 }
 
-real NAME(remainder)(real x, real y) { return NAME(remquo)(x, y, &(int){0}); }
+real NAME(remquo)(real x, real y, int *low_bits) {
+    *low_bits = 0;
+    if (UNLIKELY(has_no_remainder(x, y))) return no_remainder(x, y);
+    unsigned quotient;
+    real rest = nearest_remainder(x, y, &quotient);
+    *low_bits = (int)(quotient % 8) * (!signbit(x) == !signbit(y) ? 1 : -1);
+    return rest;
+}
 
-real NAME(fma)(real x, real y, real z) {
+real NAME(remainder)(real x, real y) {
+    unsigned quotient;
+    return UNLIKELY(has_no_remainder(x, y)) ? no_remainder(x, y) : nearest_remainder(x, y, &quotient);
+}
+
+NOINLINE static real multiply_add(real x, real y, real z) {
     if (!is_ordinary(x) || !is_ordinary(y)) return x * y + z;
     if (!is_ordinary(z)) return z == 0 ? x * y : z;
-    return (real)__klc_multiply_add(unpack(x), unpack(y), (x < 0) != (y < 0), unpack(z), z < 0, REAL_TYPE);
+    long double sum = __klc_multiply_add(unpack(x), unpack(y), (x < 0) != (y < 0), unpack(z), z < 0, REAL_TYPE);
+    /* Where the terms cancel, the sign of the zero depends on the direction of rounding. */
+    return sum == 0 && REAL_TYPE != LONG_DOUBLE ? z - z : (real)sum;
+}
+
+real NAME(fma)(real x, real y, real z) {
+#if REAL_BITS <= 64
+    /* The instruction rounds as the software does, but may choose another NaN. */
+    if (LIKELY(__builtin_cpu_supports("fma") && !isunordered(x, y) && !isnan(z))) return fused(x, y, z);
+#endif
+    return multiply_add(x, y, z);
 }
