@@ -14,6 +14,8 @@ WEAK int optopt = '?';
 static char *cluster;
 /* Operands that have been passed over, and wait to be moved behind the options that follow them. */
 static int operands_start, operands_end;
+/* As in GNU, POSIXLY_CORRECT is read only by the first call and after optind has been set to 0. */
+static bool has_started, is_posixly_correct;
 
 struct call {
     int count;
@@ -150,13 +152,13 @@ static int take_letter(const struct call *call) {
 
 static int next_option(struct call call, bool allows_one_dash) {
     optarg = NULL;
+    if (optind == 0 || !has_started) is_posixly_correct = getenv("POSIXLY_CORRECT"), has_started = true;
     if (optind == 0) optind = 1, cluster = NULL, operands_start = operands_end = 0;
     /* A leading + stops at the first operand; a leading - hands operands over as they come. */
     char order = *call.letters == '+' || *call.letters == '-' ? *call.letters++ : 0;
     call.is_quiet = *call.letters == ':';
     if (cluster) return take_letter(&call);
-    if (optind > call.count || !find_option(&call, !order && !call.stops_at_operand && !getenv("POSIXLY_CORRECT")))
-        return -1;
+    if (optind > call.count || !find_option(&call, !order && !call.stops_at_operand && !is_posixly_correct)) return -1;
     char *argument = call.arguments[optind];
     if (is_operand(argument)) return order == '-' ? (optarg = argument, optind++, 1) : -1;
     if (call.options && argument[1] == '-') return take_long(&call, "--", argument + 2);
