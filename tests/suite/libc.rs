@@ -55,6 +55,11 @@ fn patterns_and_options() {
 }
 
 #[test]
+fn east_asian_encodings() {
+    agrees_with_glibc("encodings");
+}
+
+#[test]
 fn threads() {
     agrees_with_glibc("threads");
 }

@@ -1,3 +1,4 @@
 #!/bin/sh
-# The tables of numbers in lib/ are what their generator writes.
-exec "$(dirname "$0")/../../../tools/tables.py" --check
+# The tables of numbers in lib/ are what their generators write.
+tools=$(dirname "$0")/../../../tools
+"$tools/tables.py" --check && "$tools/character_sets.py" --check

@@ -1,4 +1,5 @@
-/* Conversion among the forms of Unicode and the common encodings of one byte. */
+/* Conversion among the forms of Unicode, the common encodings of one byte, and those of East Asia. */
+#include "character_sets.h"
 #include "code_pages.h"
 #include "utf8.h"
 #include <iconv.h>
@@ -6,7 +7,7 @@
 #include <string.h>
 
 enum order { LITTLE, BIG, MARKED };
-enum { BYTE_ORDER_MARK = 0xfeff, LAST_CHARACTER = 0x10ffff };
+enum { BYTE_ORDER_MARK = 0xfeff, LONGEST_OUTPUT = 8 };
 
 struct encoding {
     /* The bytes in a unit; 0 for UTF-8. */
@@ -15,6 +16,9 @@ struct encoding {
     enum order order;
     uint32_t highest;
     const struct code_page *page;
+    const struct character_map *map;
+    bool has_shifts;
+    enum shift shift;
 };
 
 /* Names are in upper case, without punctuation. */
@@ -29,9 +33,18 @@ static const struct { char name[12]; unsigned char width, order; uint32_t highes
     {"USASCII", 1, LITTLE, 0x7f},         {"ANSIX341968", 1, LITTLE, 0x7f},
 };
 
-/* Other ways to start the name of a code page. */
+static const struct { char name[10]; unsigned char set; bool has_shifts; } east_asian_encodings[] = {
+    {"SHIFTJIS", SHIFT_JIS}, {"SJIS", SHIFT_JIS}, {"MSKANJI", SHIFT_JIS}, {"CP932", CP932}, {"SJISWIN", CP932},
+    {"EUCJP", EUC_JP},       {"UJIS", EUC_JP},    {"ISO2022JP", EUC_JP, true},
+    {"GB2312", GB2312},      {"EUCCN", GB2312},   {"GBK", GBK},           {"CP936", GBK},   {"GB18030", GB18030},
+    {"BIG5", BIG5},          {"BIGFIVE", BIG5},   {"CP950", BIG5},
+    {"EUCKR", EUC_KR},       {"CP949", CP949},    {"UHC", CP949},
+};
+
+/* Other ways to start the name of a code page. The last that fits counts. */
 static const char other_names[][2][12] = {
     {"WINDOWS", "CP"}, {"IBM", "CP"}, {"LATIN2", "ISO88592"}, {"LATIN5", "ISO88599"}, {"LATIN9", "ISO885915"},
+    {"MS9", "CP9"},    {"WINDOWS31J", "CP932"},
 };
 /* clang-format on */
 
@@ -42,6 +55,7 @@ struct converter {
     bool replaces, skips;
 };
 
+/* Sets errno if it fails. */
 static bool find_encoding(const char *given, struct encoding *encoding) {
     char name[24], respelt[32];
     size_t length = 0;
@@ -65,13 +79,18 @@ static bool find_encoding(const char *given, struct encoding *encoding) {
         *encoding = (struct encoding){1, LITTLE, 0xff, &__klc_code_pages[i]};
         if (strcasecmp(encoding->page->name, respelt) == 0) return true;
     }
-    return false;
+    for (size_t i = 0; i < COUNT_OF(east_asian_encodings); i++) {
+        if (strcasecmp(east_asian_encodings[i].name, respelt) != 0) continue;
+        *encoding = (struct encoding){.width = 1, .has_shifts = east_asian_encodings[i].has_shifts};
+        return (encoding->map = __klc_character_map(east_asian_encodings[i].set));
+    }
+    return errno = EINVAL, false;
 }
 
 iconv_t iconv_open(const char *to, const char *from) {
     const char *options = strchrnul(to, '/');
     struct converter found = {.replaces = strcasestr(options, "TRANSLIT"), .skips = strcasestr(options, "IGNORE")};
-    if (!find_encoding(to, &found.to) || !find_encoding(from, &found.from)) return errno = EINVAL, (iconv_t)-1;
+    if (!find_encoding(to, &found.to) || !find_encoding(from, &found.from)) return (iconv_t)-1;
     found.first_order_to = found.to.order, found.first_order_from = found.from.order;
     struct converter *converter = malloc(sizeof found);
     return converter ? memcpy(converter, &found, sizeof found) : (iconv_t)-1;
@@ -103,7 +122,10 @@ static int read_mark(struct encoding *encoding, const char *from) {
 }
 
 /* Each of these gives a length, or -1 and errno. */
-static int decode(const struct encoding *encoding, const char *from, size_t size, uint32_t *c) {
+static int decode(struct encoding *encoding, const char *from, size_t size, uint32_t *c) {
+    const unsigned char *bytes = (const unsigned char *)from;
+    if (encoding->has_shifts) return __klc_decode_shifted(encoding->map, &encoding->shift, bytes, size, c);
+    if (encoding->map) return __klc_decode_by_map(encoding->map, bytes, size, c);
     if (!encoding->width) {
         size_t length = __klc_decode_utf8((wchar_t *)c, from, size, &(mbstate_t){0});
         return length == (size_t)-2 ? fail(EINVAL) : length ? (int)length : 1;
@@ -117,7 +139,10 @@ static int decode(const struct encoding *encoding, const char *from, size_t size
     return (*c = join_surrogates(*c, read_unit(encoding, from + 2))) ? 4 : fail(EILSEQ);
 }
 
-static int encode(const struct encoding *encoding, char *to, uint32_t c) {
+static int encode(const struct encoding *encoding, enum shift *shift, char *to, uint32_t c) {
+    if (c == NO_CHARACTER) return 0;
+    if (encoding->has_shifts) return __klc_encode_shifted(encoding->map, shift, to, c);
+    if (encoding->map) return __klc_encode_by_map(encoding->map, to, c);
     if (encoding->page && c >= 0x80) {
         for (int i = 0; i < 0x80; i++)
             if (encoding->page->characters[i] == c) return write_unit(encoding, to, 0x80 + i);
@@ -131,10 +156,22 @@ static int encode(const struct encoding *encoding, char *to, uint32_t c) {
            write_unit(encoding, to + mark + 2, low_surrogate(c));
 }
 
+/* Goes back to the first state, and ends any output with the bytes that lead there. */
+static int reset(struct converter *converter, char **to, size_t *room) {
+    if (to && *to) {
+        char bytes[LONGEST_OUTPUT];
+        size_t made = __klc_shift_to(IN_ASCII, &(enum shift){converter->to.shift}, bytes);
+        if (made > *room) return fail(E2BIG);
+        *to = mempcpy(*to, bytes, made), *room -= made;
+    }
+    converter->to.order = converter->first_order_to, converter->from.order = converter->first_order_from;
+    converter->to.shift = converter->from.shift = IN_ASCII;
+    return 0;
+}
+
 size_t iconv(iconv_t handle, char **from, size_t *unread, char **to, size_t *room) {
     struct converter *converter = handle;
-    if (!from || !*from)
-        return converter->to.order = converter->first_order_to, converter->from.order = converter->first_order_from, 0;
+    if (!from || !*from) return reset(converter, to, room);
     if (converter->from.order == MARKED && *unread >= (size_t)converter->from.width) {
         int mark = read_mark(&converter->from, *from);
         *from += mark, *unread -= mark;
@@ -143,13 +180,16 @@ size_t iconv(iconv_t handle, char **from, size_t *unread, char **to, size_t *roo
     bool has_skipped = false;
     while (*unread) {
         uint32_t c;
-        char bytes[8];
+        char bytes[LONGEST_OUTPUT];
+        /* The output is not in this shift unless the bytes fit. */
+        enum shift shift = converter->to.shift;
         int taken = decode(&converter->from, *from, *unread, &c),
-            made = taken < 0 ? -1 : encode(&converter->to, bytes, c);
-        if (made < 0 && taken > 0 && converter->replaces) made = encode(&converter->to, bytes, '?'), replaced++;
+            made = taken < 0 ? -1 : encode(&converter->to, &shift, bytes, c);
+        if (made < 0 && taken > 0 && converter->replaces) made = encode(&converter->to, &shift, bytes, '?'), replaced++;
         if (made < 0 && (errno != EILSEQ || !converter->skips)) return -1;
         if (made < 0) made = 0, taken = MAX(taken, MAX(converter->from.width, 1)), has_skipped = true;
         if ((size_t)made > *room) return fail(E2BIG);
+        converter->to.shift = shift;
         if (made && converter->to.order == MARKED) converter->to.order = LITTLE;
         *to = mempcpy(*to, bytes, made), *room -= made;
         *from += taken, *unread -= taken;

@@ -3,6 +3,8 @@
 #include "../internal.h"
 #include <wchar.h>
 
+enum { LAST_CHARACTER = 0x10ffff };
+
 enum multibyte { AS_GLOBAL_LOCALE, ASCII_TEXT, UTF8_TEXT };
 
 /* As setlocale and uselocale have them. */
