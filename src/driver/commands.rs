@@ -54,6 +54,8 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     // So do the probes of their `configure`, which must get the answers that the machine's `cc` gives.
     request.options.dialect.permissive_before_c23 =
         request.options.system.is_some() || matches!(&action, Action::Build(outputs) if outputs.object);
+    // A probe that links names its output. `klc prog.c`, `klc run` and `klc check` are people's, and stay strict.
+    request.options.dialect.declares_implicitly = matches!(&action, Action::Build(outputs) if outputs.output.is_some());
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|panic| drop(PANIC.set(panic.to_string()))));
     }

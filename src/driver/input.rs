@@ -9,7 +9,7 @@ use crate::source::{Span, read_text};
 
 const BUILT_IN_LIBRARIES: [&str; 7] = ["m", "c", "dl", "pthread", "rt", "gcc", "atomic"];
 /// These parts of glibc and gcc are built in too, but many a project has a `libutil.a` of its own.
-const BUILT_IN_UNLESS_FOUND: [&str; 8] = ["util", "resolv", "crypt", "xnet", "anl", "gcc_eh", "gcc_s", "ssp"];
+const BUILT_IN_UNLESS_FOUND: [&str; 9] = ["util", "resolv", "nsl", "crypt", "xnet", "anl", "gcc_eh", "gcc_s", "ssp"];
 const NAME_THE_LANGUAGE: &str = "name its language with `-x kl`, `-x c`, `-x quads` or `-x assembler`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
