@@ -11,6 +11,14 @@
 #define M_PERTURB (-6)
 #define M_ARENA_TEST (-7)
 #define M_ARENA_MAX (-8)
+struct mallinfo {
+    int arena, ordblks, smblks, hblks, hblkhd, usmblks, fsmblks, uordblks, fordblks, keepcost;
+};
+struct mallinfo2 {
+    size_t arena, ordblks, smblks, hblks, hblkhd, usmblks, fsmblks, uordblks, fordblks, keepcost;
+};
+struct mallinfo mallinfo(void);
+struct mallinfo2 mallinfo2(void);
 void *memalign(size_t, size_t);
 size_t malloc_usable_size(void *);
 int malloc_trim(size_t), mallopt(int, int);

@@ -8,6 +8,7 @@
  * heap, which it shares with as few other threads as may be. A block goes back to the heap that it came from. */
 #pragma once
 #include "../internal.h"
+#include <malloc.h>
 
 enum {
     HEAP_ALIGNMENT = 16,
@@ -33,7 +34,7 @@ struct heap {
     /* Under THREADS_LOCK, and without the first thread. */
     int thread_count;
 
-    bool has_segment;
+    struct segment *newest_segment;
     struct span *empty_spans, *released_spans;
     size_t empty_span_count;
     struct size_class classes[CLASS_COUNT];
@@ -56,6 +57,10 @@ void __klc_large_free(void *memory);
 /* Gives the block's address after resizing it without a copy, or NULL if that cannot be done. */
 void *__klc_large_resize(void *memory, size_t size);
 size_t __klc_large_size(void *memory);
+
+/* Add a locked heap's arenas, and the blocks that have a mapping each, to what mallinfo2 reports. */
+void __klc_count_arenas(const struct heap *heap, struct mallinfo2 *totals);
+void __klc_count_mappings(struct mallinfo2 *totals);
 
 /* Set to a block that comes straight from the kernel, which calloc need not clear. */
 extern _Thread_local void *__klc_fresh_block;

@@ -29,6 +29,7 @@ enum {
 
 /* Requests of this size get a mapping of their own. It rises when the program shows that it reuses larger blocks. */
 static size_t mapping_threshold = 256 << 10;
+static size_t mapping_count, mapping_bytes;
 _Thread_local void *__klc_fresh_block;
 
 static inline size_t size_of(struct chunk *chunk) {
@@ -166,10 +167,16 @@ static struct chunk *skip_to_alignment(struct heap *heap, struct chunk *chunk, s
     return aligned;
 }
 
+static void note_mappings(int count, ptrdiff_t bytes) {
+    __atomic_fetch_add(&mapping_count, count, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&mapping_bytes, bytes, __ATOMIC_RELAXED);
+}
+
 static void *allocate_mapping(size_t chunk_size) {
     size_t size = round_up(chunk_size, PAGE_SIZE);
     struct chunk *chunk = map(size);
     if (!chunk) return fail_null(ENOMEM);
+    note_mappings(1, size);
     chunk->size_and_state = size | OWN_MAPPING;
     return __klc_fresh_block = memory_of(chunk);
 }
@@ -205,6 +212,7 @@ NOINLINE void __klc_large_free(void *memory) {
     size_t size = size_of(chunk);
     if (size <= IDLE_LIMIT && size >= __atomic_load_n(&mapping_threshold, __ATOMIC_RELAXED))
         __atomic_store_n(&mapping_threshold, size + 1, __ATOMIC_RELAXED);
+    note_mappings(-1, -size);
     RAW_SYSCALL(munmap, chunk, size);
 }
 
@@ -214,6 +222,7 @@ static void *resize_mapping(struct chunk *chunk, size_t size) {
     if (address < 0) return NULL;
     advise(address, size);
     chunk = (struct chunk *)address;
+    note_mappings(0, size - size_of(chunk));
     chunk->size_and_state = size | OWN_MAPPING;
     return memory_of(chunk);
 }
@@ -233,3 +242,16 @@ void *__klc_large_resize(void *memory, size_t size) {
 }
 
 size_t __klc_large_size(void *memory) { return size_of(chunk_of(memory)) - HEADER_SIZE; }
+
+void __klc_count_arenas(const struct heap *heap, struct mallinfo2 *totals) {
+    totals->arena += heap->arena_bytes;
+    totals->uordblks += heap->arena_bytes;
+    for (int bin = 0; bin < BIN_COUNT; bin++)
+        for (struct chunk *chunk = heap->bins[bin]; chunk; chunk = chunk->next_free)
+            totals->ordblks++, totals->uordblks -= size_of(chunk);
+}
+
+void __klc_count_mappings(struct mallinfo2 *totals) {
+    totals->hblks += __atomic_load_n(&mapping_count, __ATOMIC_RELAXED);
+    totals->hblkhd += __atomic_load_n(&mapping_bytes, __ATOMIC_RELAXED);
+}

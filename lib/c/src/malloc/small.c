@@ -4,7 +4,6 @@
  * Small blocks live in one region of the address space, which grows by segments. A segment is divided into spans, and
  * starts with their descriptions. A span holds blocks of one size, until all are free and any size may have it. */
 #include "heap.h"
-#include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -42,6 +41,12 @@ struct span {
     struct span **link;
 };
 
+struct segment {
+    _Alignas(HEAP_ALIGNMENT) struct span spans[SPANS_IN_SEGMENT];
+    /* Of the same heap. */
+    struct segment *older;
+};
+
 struct heap __klc_heaps[HEAP_COUNT];
 _Thread_local unsigned __klc_heap_number;
 /* Cache 0, for malloc(0), draws on class 1. */
@@ -66,7 +71,7 @@ static char *span_end(struct span *span) {
 
 static char *span_start(struct span *span) {
     bool is_first = span == spans_beside(span);
-    return is_first ? (char *)(span + SPANS_IN_SEGMENT) : span_end(span) - SPAN_SIZE;
+    return is_first ? (char *)span + sizeof(struct segment) : span_end(span) - SPAN_SIZE;
 }
 
 static unsigned capacity(struct span *span) { return (unsigned)(span_end(span) - span_start(span)) / span->block_size; }
@@ -87,9 +92,11 @@ static bool add_segment(struct heap *heap) {
         return false;
     }
     /* A heap that has filled one segment is likely to fill the next. */
-    if (heap->has_segment) RAW_SYSCALL(madvise, mapped, SEGMENT_SIZE, MADV_HUGEPAGE);
-    heap->has_segment = true;
-    struct span *spans = (struct span *)mapped;
+    if (heap->newest_segment) RAW_SYSCALL(madvise, mapped, SEGMENT_SIZE, MADV_HUGEPAGE);
+    struct segment *segment = (struct segment *)mapped;
+    segment->older = heap->newest_segment;
+    heap->newest_segment = segment;
+    struct span *spans = segment->spans;
     for (int i = 1; i < SPANS_IN_SEGMENT; i++) spans[i - 1].next = &spans[i];
     heap->released_spans = spans;
     return true;
@@ -343,6 +350,46 @@ WEAK int malloc_trim(size_t keep) {
         has_released |= __klc_release_spans(&__klc_heaps[i], keep);
     }
     return has_released;
+}
+
+static size_t bytes_in_use(struct span *span) {
+    if (!span->countdown) return 0;
+    unsigned beyond_countdown = span->link ? 0 : capacity(span) - partial_threshold(span);
+    return (size_t)(span->countdown + beyond_countdown) * span->block_size;
+}
+
+static void count_segments(struct heap *heap, struct mallinfo2 *totals) {
+    for (struct segment *segment = heap->newest_segment; segment; segment = segment->older) {
+        totals->arena += SEGMENT_SIZE;
+        for (int i = 0; i < SPANS_IN_SEGMENT; i++) totals->uordblks += bytes_in_use(&segment->spans[i]);
+    }
+    for (int i = 0; i < CLASS_COUNT; i++) totals->uordblks -= heap->classes[i].uncut_end - heap->classes[i].uncut;
+}
+
+/* It looks through the heaps, so that malloc and free need count nothing. Other threads' caches count as in use. */
+WEAK struct mallinfo2 mallinfo2(void) {
+    struct mallinfo2 totals = {0};
+    for (unsigned i = 0; i < __atomic_load_n(&heaps_used, __ATOMIC_RELAXED); i++) {
+        HOLD(&__klc_heaps[i].lock);
+        count_segments(&__klc_heaps[i], &totals);
+        __klc_count_arenas(&__klc_heaps[i], &totals);
+    }
+    for (int i = 0; i < CLASS_COUNT; i++)
+        for (struct block *block = caches[i].ready; block; block = block->next)
+            totals.uordblks -= span_of(block)->block_size;
+    totals.fordblks = totals.arena - totals.uordblks;
+    __klc_count_mappings(&totals);
+    return totals;
+}
+
+WEAK struct mallinfo mallinfo(void) {
+    struct mallinfo2 wide = mallinfo2();
+    return (struct mallinfo){.arena = wide.arena,
+                             .ordblks = wide.ordblks,
+                             .hblks = wide.hblks,
+                             .hblkhd = wide.hblkhd,
+                             .uordblks = wide.uordblks,
+                             .fordblks = wide.fordblks};
 }
 
 /* This heap has none of the settings, and 0 says that the request has failed. */

@@ -18,6 +18,8 @@ static inline uintptr_t current_instruction(const struct frame *frame) {
 bool __klc_unwind(struct frame *frame);
 /* The same, remembering no rule between calls, so that any thread may use it. */
 bool __klc_unwind_afresh(struct frame *frame);
+/* Where the function that holds an instruction starts; 0 if it has no unwind table. */
+uintptr_t __klc_function_start(uintptr_t instruction);
 
 /* A source file. All of a build's files share one range of positions, in which this one starts at `start`. */
 struct source_file {

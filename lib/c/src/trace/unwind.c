@@ -120,7 +120,8 @@ static struct rule interpret(const unsigned char *common, const unsigned char *p
     return machine.rule;
 }
 
-static bool find_rule(uintptr_t instruction, struct rule *rule) {
+/* Gives the start of the instruction's function, or 0. */
+static uintptr_t find_rule(uintptr_t instruction, struct rule *rule) {
     for (const unsigned char *p = __klc_frames_start, *end; (uintptr_t)p < (uintptr_t)__klc_frames_end; p = end) {
         size_t length = read_fixed(&p, 4);
         end = p + length;
@@ -131,10 +132,12 @@ static bool find_rule(uintptr_t instruction, struct rule *rule) {
         start += (int32_t)read_fixed(&p, 4);
         if (instruction - start >= read_fixed(&p, 4)) continue;
         *rule = interpret(link - back_to_common, p, end, instruction - start);
-        return true;
+        return start;
     }
-    return false;
+    return 0;
 }
+
+uintptr_t __klc_function_start(uintptr_t instruction) { return find_rule(instruction, &(struct rule){0}); }
 
 /* Deep recursion asks about a few instructions a great many times. */
 static struct rule rule_for(const struct frame *frame) {
