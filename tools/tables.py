@@ -89,7 +89,6 @@ class FloatType:
 
 
 DOUBLE = FloatType(53, "")
-LONG_DOUBLE = FloatType(64, "L")
 
 
 def interpolate(function: Callable[[mpf], mpf], low: mpf, high: mpf, terms: int) -> list[mpf]:
@@ -97,15 +96,6 @@ def interpolate(function: Callable[[mpf], mpf], low: mpf, high: mpf, terms: int)
     nodes = [(low + high) / 2 + (high - low) / 2 * mp.cospi(mpf(2 * i + 1) / (2 * terms)) for i in range(terms)]
     powers = mp.matrix([[node**power for power in range(terms)] for node in nodes])
     return list(mp.lu_solve(powers, mp.matrix([function(node) for node in nodes])))
-
-
-def scaled_erfc(t: mpf) -> mpf:
-    x = 6 / (mpf(3) / 4 - t) - 3
-    return mp.erfc(x) * mp.exp(x * x) * (x + 3)
-
-
-def log_gamma_slope(z: mpf) -> mpf:
-    return mp.loggamma(2 + z) / z if z else 1 - mp.euler
 
 
 def define_split(source: Source, name: str, ty: FloatType, value: mpf, high: mpf) -> None:
@@ -142,22 +132,62 @@ def double_constants() -> Source:
     return source
 
 
+def scaled_erfc(inverse: mpf) -> mpf:
+    x = 1 / inverse - 3
+    return mp.erfc(x) * mp.exp(x * x) / inverse
+
+
+def stirling_rest(inverse_square: mpf) -> mpf:
+    x = 1 / mp.sqrt(inverse_square)
+    return (mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2 - 1 / (12 * x)) * x**3
+
+
+def wide_piece(function: Callable[[mpf], mpf], centre: mpf, low: mpf, high: mpf) -> str:
+    """A `struct wide_piece`, for arguments from `low` to `high`."""
+    terms = interpolate(lambda offset: function(centre + offset), low - centre, high - centre, 16)
+    return f"{{{{{', '.join(map(short_pair, terms[:4]))}}}, {{{', '.join(map(DOUBLE.literal, terms[4:]))}}}}}"
+
+
+def long_double_pieces(source: Source) -> None:
+    erf, erfc, log_gamma = [], [], []
+    for i in map(mpf, range(9)):
+        erf.append(wide_piece(lambda x: mp.erf(x) / x, i / 8, (i - 0.5) / 8, (i + 0.5) / 8))
+        erfc.append(wide_piece(scaled_erfc, i / 32, max(i - 0.5, mpf(0.25)) / 32, (i + 0.5) / 32))
+    for width in (mpf(1) / 8, mpf(1) / 4, mpf(1) / 2):
+        for i in range(8, 16):
+            low, high = i * width, (i + 1) * width
+            log_gamma.append(wide_piece(lambda x: mp.loggamma(x) / ((x - 1) * (x - 2)), (low + high) / 2, low, high))
+    for name, rows in {"erf": erf, "erfc": erfc, "log_gamma": log_gamma}.items():
+        source.table(f"{name}_pieces", rows)
+
+
+def long_double_logarithm(index: int) -> str:
+    inverse = rounded(mpf(128) / (128 + index), 14)
+    value = -mp.log(inverse)
+    return f"{{{DOUBLE.literal(inverse)}, {{{DOUBLE.parts(value, multiple(value, -38))}}}}}"
+
+
 def long_double_constants() -> Source:
-    source = common_constants("c/src/math/long_double/constants.h", LONG_DOUBLE, 42)
-    for name, value in {"LN_2": mp.ln2, "LN_10": mp.ln10, "LOG2_E": 1 / mp.ln2, "LOG10_E": 1 / mp.ln10}.items():
-        source.define(name, f"((pair){LONG_DOUBLE.pair(value)})")
-    erfc_ends = [mpf(3) / 4 - mpf(6) / (x + 3) for x in (1, 108)]
-    tables = {
-        "inverse_factorials": [1 / mp.factorial(i) for i in range(16)],
-        "inverse_odd_numbers": [mpf(1) / (2 * i + 1) for i in range(6)],
-        "arctangents": [mp.atan(mpf(i) / 32) for i in range(33)],
-        "erf_terms": interpolate(lambda square: mp.erf(mp.sqrt(square)) / mp.sqrt(square), mpf(0), mpf(1), 15),
-        "erfc_terms": interpolate(scaled_erfc, erfc_ends[0], erfc_ends[1], 29),
-        "log_gamma_terms": interpolate(log_gamma_slope, mpf(-0.5), mpf(0.5), 24),
-        "stirling_terms": [mp.bernoulli(n) / (n * (n - 1)) for n in range(2, 25, 2)],
-    }
-    for name, values in tables.items():
-        source.table(name, map(LONG_DOUBLE.pair, values))
+    source = Source("c/src/math/long_double/constants.h")
+    source.define("PI", f"((pair){DOUBLE.pair(mp.pi)})")
+    source.define("STIRLING_CONSTANT", f"((pair){DOUBLE.pair((mp.log(2 * mp.pi) - 1) / 2)})")
+    shorts = {"PI": mp.pi, "LN_2": mp.ln2, "LN_10": mp.ln10, "LOG2_E": 1 / mp.ln2, "LOG10_E": 1 / mp.ln10}
+    for name, value in (shorts | {"THIRD": mpf(1) / 3}).items():
+        source.define(f"SHORT_{name}", f"((pair){short_pair(value)})")
+    define_split(source, "LN_2", DOUBLE, mp.ln2, multiple(mp.ln2, -38))
+    for name, step in {"EXP_STEP": mp.ln2 / 128, "EXP10_STEP": mp.log10(2) / 128}.items():
+        define_split(source, name, DOUBLE, step, rounded(step, 31))
+    high = multiple(mp.pi / 512, -34)
+    middle = multiple(mp.pi / 512 - high, -61)
+    define_split(source, "SINE_STEP", DOUBLE, mp.pi / 512 - middle, high)
+    source.define("SINE_STEP_MIDDLE", f"({DOUBLE.literal(middle)})")
+    source.table("powers_of_two", [short_pair(mp.power(2, mpf(i) / 128)) for i in range(128)])
+    source.table("logarithms", map(long_double_logarithm, range(129)))
+    source.table("cosines", [short_pair(mp.cospi(mpf(i) / 512)) for i in range(257)])
+    source.table("arctangents", [short_pair(mp.atan(mpf(i) / 128)) for i in range(129)])
+    source.table("cbrt_terms", map(DOUBLE.literal, interpolate(mp.cbrt, mpf(1), mpf(2), 6)))
+    source.table("stirling_terms", map(DOUBLE.literal, interpolate(stirling_rest, mpf(0), mpf(1) / 64, 12)))
+    long_double_pieces(source)
     return source
 
 

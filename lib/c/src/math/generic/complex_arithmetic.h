@@ -1,7 +1,12 @@
 /* What compiled code calls to multiply and divide complex numbers, and the functions that only take them apart.
  * `wide` has range enough for the square of any `real`, if there is such a type. */
 
-static inline complex_real number(real x, real y) { return __builtin_complex(x, y); }
+INLINE complex_real number(real x, real y) { return __builtin_complex(x, y); }
+
+/* Whether x is zero, or so far from the ends of the range that its fourth power is within it. */
+INLINE bool is_moderate(real x) {
+    return LIKELY((unsigned)(raw_exponent(x) + HIGHEST_EXPONENT / 4) < HIGHEST_EXPONENT / 2) || x == 0;
+}
 
 real NAME(creal)(complex_real z) { return __real__ z; }
 real NAME(cimag)(complex_real z) { return __imag__ z; }
@@ -31,25 +36,29 @@ complex_real MULTIPLY(real a, real b, real c, real d) {
     return number(INFINITY * (a * c - b * d), INFINITY * (a * d + b * c));
 }
 
-static complex_real finite_quotient(wide a, wide b, wide c, wide d) {
-#if REAL_BITS <= 64
+/* Nothing here may overflow or vanish. */
+INLINE complex_real plain_quotient(wide a, wide b, wide c, wide d) {
     wide norm = c * c + d * d;
     return number((a * c + b * d) / norm, (b * c - a * d) / norm);
+}
+
+#if REAL_BITS <= 64
+INLINE complex_real finite_quotient(real a, real b, real c, real d) { return plain_quotient(a, b, c, d); }
 #else
-    /* Powers of two bring each number near 1, which costs no accuracy. */
+/* Powers of two bring each number near 1, which costs no accuracy. */
+static complex_real finite_quotient(real a, real b, real c, real d) {
     int above = 0, below = 0;
     if (isfinite(a) && isfinite(b)) frexpl(fmaxl(magnitude(a), magnitude(b)), &above);
     if (isfinite(c) && isfinite(d)) frexpl(fmaxl(magnitude(c), magnitude(d)), &below);
     int saved = errno;
-    a = scalbnl(a, -above), b = scalbnl(b, -above), c = scalbnl(c, -below), d = scalbnl(d, -below);
-    wide norm = c * c + d * d;
-    real x = scalbnl((a * c + b * d) / norm, above - below), y = scalbnl((b * c - a * d) / norm, above - below);
+    complex_real z = plain_quotient(scalbnl(a, -above), scalbnl(b, -above), scalbnl(c, -below), scalbnl(d, -below));
+    real x = scalbnl(__real__ z, above - below), y = scalbnl(__imag__ z, above - below);
     errno = saved;
     return number(x, y);
-#endif
 }
+#endif
 
-complex_real DIVIDE(real a, real b, real c, real d) {
+NOINLINE static complex_real careful_quotient(real a, real b, real c, real d) {
     complex_real z = finite_quotient(a, b, c, d);
     if (!isnan(__real__ z) || !isnan(__imag__ z)) return z;
     if (c == 0 && d == 0) return number(with_sign(INFINITY, c) * a, with_sign(INFINITY, c) * b);
@@ -62,4 +71,15 @@ complex_real DIVIDE(real a, real b, real c, real d) {
         return number(with_sign(0, a * c + b * d), with_sign(0, b * c - a * d));
     }
     return z;
+}
+
+complex_real DIVIDE(real a, real b, real c, real d) {
+#if REAL_BITS <= 64
+    complex_real z = plain_quotient(a, b, c, d);
+    if (LIKELY(!isnan(__real__ z))) return z;
+#else
+    if (is_moderate(a) && is_moderate(b) && is_moderate(c) && is_moderate(d) && LIKELY(c != 0 || d != 0))
+        return plain_quotient(a, b, c, d);
+#endif
+    return careful_quotient(a, b, c, d);
 }

@@ -8,12 +8,13 @@
 /* Above this, `exp` is near to overflowing. */
 #define LARGEST_POWER (HIGHEST_EXPONENT * (real)0.69)
 
-static real larger_part(real x, real y) { return NAME(fmax)(magnitude(x), magnitude(y)); }
-static complex_real times_i(complex_real z) { return number(-__imag__ z, __real__ z); }
-static complex_real over_i(complex_real z) { return number(__imag__ z, -__real__ z); }
+INLINE real larger_part(real x, real y) {
+    return isnan(y) || magnitude(x) > magnitude(y) ? magnitude(x) : magnitude(y);
+}
+INLINE complex_real times_i(complex_real z) { return number(-__imag__ z, __real__ z); }
+INLINE complex_real over_i(complex_real z) { return number(__imag__ z, -__real__ z); }
 
-complex_real NAME(csqrt)(complex_real z) {
-    real x = __real__ z, y = __imag__ z;
+NOINLINE static complex_real extreme_root(real x, real y) {
     if (isinf(y)) return number(INFINITY, y);
     if (isinf(x)) {
         real nothing = isnan(y) ? y : 0;
@@ -27,8 +28,16 @@ complex_real NAME(csqrt)(complex_real z) {
     return x >= 0 ? number(greater, with_sign(lesser, y)) : number(lesser, with_sign(greater, y));
 }
 
+INLINE complex_real square_root(real x, real y) {
+    if (!is_moderate(x) || !is_moderate(y) || UNLIKELY(x == 0 && y == 0)) return extreme_root(x, y);
+    real greater = NAME(__builtin_sqrt)((magnitude(x) + NAME(hypot)(x, y)) / 2), lesser = magnitude(y) / (2 * greater);
+    return x >= 0 ? number(greater, with_sign(lesser, y)) : number(lesser, with_sign(greater, y));
+}
+
+complex_real NAME(csqrt)(complex_real z) { return square_root(__real__ z, __imag__ z); }
+
 /* exp(x) * factor, which may be finite though exp(x) is not. */
-static real exp_times(real x, real factor) {
+NOINLINE static real exp_times(real x, real factor) {
     if (!(x > LARGEST_POWER)) return NAME(exp)(x) * factor;
     real root = NAME(exp)(x / 2);
     return root * factor * root;
@@ -38,7 +47,11 @@ complex_real NAME(cexp)(complex_real z) {
     real x = __real__ z, y = __imag__ z;
     if (y == 0) return number(NAME(exp)(x), y);
     if (isinf(x) && !isfinite(y)) return x < 0 ? number(0, with_sign(0, y)) : number(x, y - y);
-    return number(exp_times(x, NAME(cos)(y)), exp_times(x, NAME(sin)(y)));
+    real sine, cosine;
+    NAME(sincos)(y, &sine, &cosine);
+    if (UNLIKELY(x > LARGEST_POWER)) return number(exp_times(x, cosine), exp_times(x, sine));
+    real modulus = x == 0 ? 1 : NAME(exp)(x);
+    return number(modulus * cosine, modulus * sine);
 }
 
 static real log_of_modulus(real x, real y) {
@@ -53,11 +66,11 @@ complex_real NAME(clog)(complex_real z) { return number(log_of_modulus(__real__ 
 
 complex_real NAME(cpow)(complex_real z, complex_real w) { return NAME(cexp)(w * NAME(clog)(z)); }
 
-static real cosh_times(real x, real factor) {
+INLINE real cosh_times(real x, real factor) {
     return magnitude(x) > LARGEST_POWER ? exp_times(magnitude(x), factor / 2) : NAME(cosh)(x) * factor;
 }
 
-static real sinh_times(real x, real factor) {
+INLINE real sinh_times(real x, real factor) {
     return magnitude(x) > LARGEST_POWER ? exp_times(magnitude(x), factor / with_sign(2, x)) : NAME(sinh)(x) * factor;
 }
 
@@ -65,14 +78,18 @@ complex_real NAME(ccosh)(complex_real z) {
     real x = __real__ z, y = __imag__ z;
     if (y == 0) return number(NAME(cosh)(x), with_sign(0, x) * y);
     if (!isfinite(y)) return number(isinf(x) ? INFINITY : y - y, x == 0 ? 0 : y - y);
-    return number(cosh_times(x, NAME(cos)(y)), sinh_times(x, NAME(sin)(y)));
+    real sine, cosine;
+    NAME(sincos)(y, &sine, &cosine);
+    return number(cosh_times(x, cosine), sinh_times(x, sine));
 }
 
 complex_real NAME(csinh)(complex_real z) {
     real x = __real__ z, y = __imag__ z;
     if (y == 0) return number(NAME(sinh)(x), y);
     if (!isfinite(y)) return number(x == 0 || isinf(x) ? x : y - y, y - y);
-    return number(sinh_times(x, NAME(cos)(y)), cosh_times(x, NAME(sin)(y)));
+    real sine, cosine;
+    NAME(sincos)(y, &sine, &cosine);
+    return number(sinh_times(x, cosine), cosh_times(x, sine));
 }
 
 complex_real NAME(ctanh)(complex_real z) {
@@ -97,7 +114,7 @@ complex_real NAME(casin)(complex_real z) {
     if (x == 0) return number(x, NAME(asinh)(y));
     if (larger_part(x, y) > VAST)
         return number(NAME(atan2)(x, magnitude(y)), with_sign(log_of_modulus(x, y) + LN_2, y));
-    complex_real below = NAME(csqrt)(number(1 - x, -y)), above = NAME(csqrt)(number(1 + x, y));
+    complex_real below = square_root(1 - x, -y), above = square_root(1 + x, y);
     return number(NAME(atan2)(x, __real__ below * __real__ above - __imag__ below * __imag__ above),
                   NAME(asinh)(__real__ below * __imag__ above - __imag__ below * __real__ above));
 }
@@ -107,7 +124,7 @@ complex_real NAME(cacos)(complex_real z) {
     if (x == 0) return number(HALF_PI, -NAME(asinh)(y));
     if (larger_part(x, y) > VAST)
         return number(NAME(atan2)(magnitude(y), x), -with_sign(log_of_modulus(x, y) + LN_2, y));
-    complex_real below = NAME(csqrt)(number(1 - x, -y)), above = NAME(csqrt)(number(1 + x, y));
+    complex_real below = square_root(1 - x, -y), above = square_root(1 + x, y);
     return number(2 * NAME(atan2)(__real__ below, __real__ above),
                   NAME(asinh)(__real__ above * __imag__ below - __imag__ above * __real__ below));
 }

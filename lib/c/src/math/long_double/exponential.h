@@ -1,145 +1,126 @@
-/* Exponentials, logarithms, powers and the hyperbolic functions, from two kernels of long_double.c:
- *   struct scaled exp_kernel(pair x)   for |x| up to EXP_RANGE
- *   pair log_kernel(real x)            for finite x above 0, normalised, and precise enough for pow */
+/* Exponentials and the hyperbolic functions. */
+#pragma once
 #include "../generic/unusual.h"
+#include "constants.h"
 #include "wide_pair.h"
 
+/* Below 2^VANISHING, x is lost beside 1; below 2^SLIGHT, x^2 is. Below 2^SMALL, a series needs no table. */
+enum { VANISHING = -70, SLIGHT = -38, SMALL = -8 };
+
+/* steps * ln(2) / 128 + r, with |r| at most half a step. The low part of r is below 2^-17. */
+struct exponent {
+    int steps;
+    pair r;
+};
+
+/* Takes whole steps from x. `step_high` is so short that its multiples are exact. */
+INLINE struct exponent in_steps(pair x, double step_high, double step_low) {
+    struct steps steps = nearest(x.high * (1 / (step_high + step_low)));
+    return (struct exponent){steps.count, {x.high - steps.value * step_high, x.low - steps.value * step_low}};
+}
+
+INLINE struct exponent natural_exponent(pair x) { return in_steps(x, EXP_STEP_HIGH, EXP_STEP_LOW); }
+
+/* (e^r - 1 - r - r^2 / 2) / r^3, as far as r^6. */
+INLINE double exp_tail(double r) { return (1. / 6 + r * (1. / 24)) + r * r * (1. / 120 + r * (1. / 720)); }
+
+/* 2^(steps / 128) * (1 + r + rest). The low part of the result may be as large as 2^-17. */
+INLINE struct scaled exp_from_series(int steps, pair r, double rest) {
+    pair entry = powers_of_two[steps & 127];
+    double high = shortened(1 + r.high);
+    pair value = product((pair){high, (r.high - (high - 1)) + r.low}, entry);
+    return (struct scaled){{value.high, value.low + rounded(entry) * rest}, steps >> 7};
+}
+
+INLINE struct scaled exp_kernel(struct exponent x) {
+    double r = rounded(x.r);
+    return exp_from_series(x.steps, x.r, r * r * 0.5 + r * r * r * exp_tail(r));
+}
+
+/* For a value within the range of a double. */
+INLINE pair as_pair(struct scaled x) { return times_exactly(x.value, two_to(x.exponent)); }
+
+/* For a normalised x below EXP_RANGE. */
+NOINLINE static pair exp_value(pair x, int *exponent) {
+    struct scaled result = exp_kernel(natural_exponent(x));
+    *exponent = result.exponent;
+    return result.value;
+}
+
+/* For any normalised x. */
+INLINE real exp_of_pair(pair x) {
+    if (UNLIKELY(!(fabs(x.high) < (double)EXP_RANGE))) return exp_out_of_range(x.high);
+    return unscaled(exp_kernel(natural_exponent(x)));
+}
+
+COLD static real unusual_exp(real x) { return raw_exponent(x) < 0 ? 1 + x : exp_out_of_range(x); }
+
 NOINLINE real expl(real x) {
-    return LIKELY(magnitude(x) < EXP_RANGE) ? unscaled(exp_kernel(single(x))) : exp_out_of_range(x);
+    return has_exponent_within(x, VANISHING, 14) ? exp_of_pair(full_pair(x)) : unusual_exp(x);
 }
 
-NOINLINE static struct scaled exp_of_pair(pair x) {
-    struct scaled result = exp_kernel(x);
-    result.value = normalised(result.value);
-    return result;
+/* base^x, where `step_high + step_low` is the logarithm of 2^(1/128) in that base. */
+INLINE real exp_in_base(real x, pair log_of_base, double step_high, double step_low) {
+    if (!has_exponent_within(x, VANISHING, 15)) return unusual_exp(x);
+    if (UNLIKELY(full_size(x).high > (double)EXP_RANGE / log_of_base.high)) return exp_out_of_range(x);
+    /* With a bit to spare, since the rest may be in the binade above an x of just under half a step. */
+    struct exponent exponent = in_steps(times_exactly(cut(size_of(x), 52), sign_of(x)), step_high, step_low);
+    exponent.r = product(short_pair(exponent.r), log_of_base);
+    return unscaled(exp_kernel(exponent));
 }
 
-INLINE real exp_of_multiple(real x, pair log_of_base) {
-    return magnitude(x * log_of_base.high) < EXP_RANGE ? unscaled(exp_kernel(multiply(single(x), log_of_base)))
-                                                       : exp_out_of_range(x);
-}
+NOINLINE real exp2l(real x) { return exp_in_base(x, SHORT_LN_2, 1. / 128, 0); }
+NOINLINE real exp10l(real x) { return exp_in_base(x, SHORT_LN_10, EXP10_STEP_HIGH, EXP10_STEP_LOW); }
 
-NOINLINE real exp2l(real x) { return exp_of_multiple(x, LN_2); }
-NOINLINE real exp10l(real x) { return exp_of_multiple(x, LN_10); }
-
-/* For |x| up to twice EXP_SWAMPS. */
-INLINE pair expm1_pair(real x) {
-    if (magnitude(x) < 0.25f) {
-        pair half_square = times_exactly(exact_product(x, x), 0.5f), sum = ordered_sum(x, half_square.high);
-        real rest = x * x * x * rough_polynomial(x, inverse_factorials + 3, 1, PRECISION / 5 + 1);
-        return ordered_sum(sum.high, sum.low + (half_square.low + rest));
-    }
-    struct scaled power = exp_kernel(single(x));
-    return add(times_exactly(power.value, power_of_two(power.exponent)), single(-1));
+/* For |x| below 128. The subtraction loses up to nine bits, so r^2 / 2 is found exactly. */
+INLINE pair expm1_pair(pair x) {
+    struct exponent exponent = natural_exponent(x);
+    double r = rounded(exponent.r), cube = r * r * r, rest = cube * exp_tail(r) + cube * cube * (r * (1. / 5040));
+    pair parts = short_pair(exponent.r), series = ordered_add(parts, times_exactly(squared(parts), 0.5));
+    if (exponent.steps == 0) return (pair){series.high, series.low + rest};
+    return add(single(-1), as_pair(exp_from_series(exponent.steps, series, rest)));
 }
 
 NOINLINE real expm1l(real x) {
-    if (!(magnitude(x) < EXP_SWAMPS)) return x < 0 ? -1 : expl(x);
-    return magnitude(x) < LDBL_EPSILON / 4 ? x : rounded(expm1_pair(x));
+    if (has_exponent_within(x, VANISHING, 6)) return joined(expm1_pair(full_pair(x)));
+    return raw_exponent(x) < 0 ? inexact(x) : x < 0 ? -1 : expl(x);
 }
 
 /* e^|x| / 2, which may be finite when e^|x| is not. */
 NOINLINE static real half_exp(real x) {
     if (!(magnitude(x) < EXP_RANGE)) return exp_out_of_range(magnitude(x));
-    struct scaled power = exp_of_pair(single(magnitude(x)));
-    return unscaled((struct scaled){power.value, power.exponent - 1});
+    int exponent;
+    pair value = exp_value(full_size(x), &exponent);
+    return unscaled((struct scaled){value, exponent - 1});
+}
+
+/* (e^x + sign * e^-x) / 2, for x >= 0. With `up` and `down` the table's powers for the steps and for their opposite,
+ * that is half of (up + sign * down) * cosh r + (up - sign * down) * sinh r. */
+INLINE pair mean_of_exponentials(pair x, double sign) {
+    struct exponent exponent = natural_exponent(x);
+    int steps = exponent.steps;
+    pair up = times_exactly(powers_of_two[steps & 127], two_to((steps >> 7) - 1));
+    pair down = times_exactly(powers_of_two[-steps & 127], sign * two_to((-steps >> 7) - 1));
+    pair value = ordered_add(up, down), slope = short_pair(ordered_add(up, negated(down)));
+    double r = rounded(exponent.r), second = r * r;
+    double even = second * 0.5 + second * second * (1. / 24 + second * (1. / 720));
+    double odd = r * second * ((1. / 6 + second * (1. / 120)) + second * second * (1. / 5040));
+    pair sum = ordered_add(value, product(short_pair(exponent.r), slope));
+    return (pair){sum.high, (sum.low + rounded(slope) * odd) + rounded(value) * even};
 }
 
 NOINLINE real sinhl(real x) {
-    if (magnitude(x) < NEGLIGIBLE) return x;
-    if (!(magnitude(x) < EXP_SWAMPS)) return with_sign(half_exp(x), x);
-    pair less_one = expm1_pair(magnitude(x));
-    return with_sign(rounded(add(less_one, divide(less_one, add(less_one, single(1))))) / 2, x);
+    if (has_exponent_within(x, SLIGHT, 5)) return joined_with_sign(mean_of_exponentials(full_size(x), -1), x);
+    return raw_exponent(x) < 0 ? inexact(x) : with_sign(half_exp(x), x);
 }
 
 NOINLINE real coshl(real x) {
-    if (!(magnitude(x) < EXP_SWAMPS)) return half_exp(x);
-    struct scaled up = exp_kernel(single(x)), down = exp_kernel(single(-x));
-    return rounded(add(times_exactly(up.value, power_of_two(up.exponent - 1)),
-                       times_exactly(down.value, power_of_two(down.exponent - 1))));
+    if (has_exponent_within(x, SLIGHT, 5)) return joined(mean_of_exponentials(full_size(x), 1));
+    return raw_exponent(x) < 0 ? 1 : half_exp(x);
 }
 
 NOINLINE real tanhl(real x) {
-    if (!(magnitude(x) >= NEGLIGIBLE)) return x;
-    if (magnitude(x) >= EXP_SWAMPS / 2) return with_sign(1, x);
-    pair less_one = expm1_pair(2 * magnitude(x));
-    return with_sign(rounded(divide(less_one, add(less_one, single(2)))), x);
-}
-
-NOINLINE static pair log_of_pair(pair x) {
-    pair result = log_kernel(x.high);
-    return ordered_sum(result.high, result.low + x.low / x.high);
-}
-
-NOINLINE real logl(real x) { return has_logarithm(x) ? rounded(rough_log_kernel(x)) : no_logarithm(x); }
-NOINLINE real log2l(real x) {
-    return has_logarithm(x) ? rounded(multiply(rough_log_kernel(x), LOG2_E)) : no_logarithm(x);
-}
-NOINLINE real log10l(real x) {
-    return has_logarithm(x) ? rounded(multiply(rough_log_kernel(x), LOG10_E)) : no_logarithm(x);
-}
-
-NOINLINE real log1pl(real x) {
-    if (magnitude(x) < NEGLIGIBLE) return x - x * x / 2;
-    return has_logarithm(1 + x) ? rounded(log_of_pair(exact_sum(1, x))) : no_logarithm(1 + x);
-}
-
-/* log(x + sqrt(x^2 + sign)) */
-NOINLINE static real inverse_hyperbolic(real x, real sign) {
-    if (!(x < 1 / NEGLIGIBLE)) return isfinite(x) ? rounded(add(log_of_pair(single(x)), LN_2)) : x + x;
-    return rounded(log_of_pair(add(single(x), square_root(add(exact_product(x, x), single(sign))))));
-}
-
-real asinhl(real x) { return magnitude(x) < NEGLIGIBLE ? x : with_sign(inverse_hyperbolic(magnitude(x), 1), x); }
-real acoshl(real x) { return x < 1 ? -domain_error() : x == 1 ? 0 : inverse_hyperbolic(x, -1); }
-
-real atanhl(real x) {
-    if (!(magnitude(x) >= NEGLIGIBLE)) return x;
-    if (magnitude(x) >= 1) return magnitude(x) == 1 ? pole(x) : -domain_error();
-    return rounded(log_of_pair(divide(exact_sum(1, x), exact_sum(1, -x)))) / 2;
-}
-
-/* x is finite and above zero, and y is short of overflow. */
-INLINE real ordinary_power(real x, real y) {
-    pair exponent = multiply(log_kernel(x), single(y));
-    return LIKELY(magnitude(exponent.high) < EXP_RANGE) ? unscaled(exp_kernel(exponent))
-                                                        : exp_out_of_range(exponent.high);
-}
-
-NOINLINE static real any_power(real x, real y) {
-    return has_logarithm(x) && LIKELY(magnitude(y) < HUGE_POWER) ? ordinary_power(x, y) : unusual_power(x, y);
-}
-
-/* Small enough to inline, so that pow(x, 2) costs one multiplication. */
-real powl(real x, real y) { return y == 2 && isnormal(x * x) ? x * x : any_power(x, y); }
-
-NOINLINE real cbrtl(real x) {
-    if (!is_ordinary(x)) return x + x;
-    int exponent = (ilogbl(x) + 3 * 6000) / 3 - 6000;
-    real cube = scalbnl(magnitude(x), -3 * exponent);
-    /* A parabola through the roots of 1, 3.375 and 8 is right to 3%. Each of Halley's steps cubes the error. */
-    real root = 0.7400f + cube * (0.2746f - 0.01463f * cube);
-    for (int i = 0; i < 2; i++) root *= (root * root * root + 2 * cube) / (2 * root * root * root + cube);
-    pair reached = multiply(exact_product(root, root), single(root));
-    return with_sign((root + ((cube - reached.high) - reached.low) / (3 * root * root)) * power_of_two(exponent), x);
-}
-
-INLINE real ordinary_hypot(real x, real y) {
-    pair a = exact_product(x, x), b = exact_product(y, y), sum = exact_sum(a.high, b.high);
-    return rounded(square_root((pair){sum.high, sum.low + (a.low + b.low)}));
-}
-
-/* Scales the sides, so that their squares neither overflow nor vanish. */
-NOINLINE static real extreme_hypot(real x, real y) {
-    if (!isfinite(x) || !isfinite(y)) return isinf(x) || isinf(y) ? (real)INFINITY : x + y;
-    if (x == 0 && y == 0) return 0;
-    int exponent = MAX(raw_exponent(x), raw_exponent(y));
-    exponent = MIN(MAX(exponent, LOWEST_EXPONENT), HIGHEST_EXPONENT - 1);
-    real result = hypotl(x * power_of_two(-exponent), y * power_of_two(-exponent)) * power_of_two(exponent);
-    return isinf(result) ? overflow(1) : result;
-}
-
-NOINLINE real hypotl(real x, real y) {
-    real size = magnitude(x) + magnitude(y);
-    return LIKELY(size > 1e-100 && size < 1e100) ? ordinary_hypot(x, y) : extreme_hypot(x, y);
+    if (!has_exponent_within(x, SLIGHT, 5)) return raw_exponent(x) < 0 ? inexact(x) : isnan(x) ? x + x : sign_of(x);
+    pair less_one = expm1_pair(cut(scaled_down(size_of(x), -1), 53));
+    return joined_with_sign(quotient(less_one, add(single(2), less_one)), x);
 }

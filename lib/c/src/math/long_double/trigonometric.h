@@ -1,82 +1,165 @@
-/* The circular functions and their inverses. long_double.c provides, for finite x:
- *   struct angle reduce(real x)                        x as a number of equal steps and a small rest
- *   pair sine_kernel(struct angle, int quarter_turns)  the sine of that angle plus some quarter turns */
-#include "../generic/unusual.h"
-#include "wide_pair.h"
+/* The circular functions and their inverses. */
+#pragma once
+#include "../integers.h"
+#include "logarithm.h"
 
-NOINLINE real sinl(real x) {
-    if (UNLIKELY(magnitude(x) < NEGLIGIBLE)) return x;
-    return LIKELY(isfinite(x)) ? rounded(sine_kernel(reduce(x), 0)) : no_angle(x);
+enum { QUARTER_TURN = 256, TURN_BITS = 10 };
+
+/* steps * pi / 512 + rest radians. The rest is not normalised. */
+struct angle {
+    unsigned steps;
+    pair rest;
+};
+
+NOINLINE static pair reduce_exactly(real x, unsigned *steps) {
+    struct turns turns = __klc_to_turns(unpack_long_double(x), false, TURN_BITS);
+    double unit = (1 - 2 * turns.is_negative) * two_to(turns.exponent + 128 - 26);
+    pair rest = {(long)(turns.rest >> 102) * unit, (long)(turns.rest << 26 >> 65) * (unit * 0x1p-63)};
+    *steps = turns.steps;
+    return product(rest, times_exactly(SHORT_PI, 2));
 }
 
-NOINLINE real cosl(real x) { return LIKELY(isfinite(x)) ? rounded(sine_kernel(reduce(x), 1)) : no_angle(x); }
+/* Cody and Waite's reduction of |x|: the step is in three parts, of which two are so short that their multiples are
+ * exact. */
+INLINE struct angle reduce(real x) {
+    if (LIKELY(raw_exponent(x) < 18)) {
+        pair size = full_size(x);
+        struct steps steps = nearest(size.high * (2 * QUARTER_TURN / M_PI));
+        double rest = (size.high - steps.value * SINE_STEP_HIGH) - steps.value * SINE_STEP_MIDDLE;
+        /* Very near a zero, the three parts are too few. */
+        if (LIKELY(fabs(rest) > size.high * 0x1p-31) || steps.count % QUARTER_TURN != 0)
+            return (struct angle){steps.count, {rest, size.low - steps.value * SINE_STEP_LOW}};
+    }
+    unsigned steps;
+    pair rest = reduce_exactly(x, &steps);
+    return (struct angle){steps, rest};
+}
+
+INLINE pair sine_of_steps(unsigned steps) {
+    int from_peak = abs((int)(steps % (2 * QUARTER_TURN)) - QUARTER_TURN);
+    return times_exactly(cosines[from_peak], from_bits(bits_of(1) | (uint64_t)(steps / (2 * QUARTER_TURN)) << 63));
+}
+
+/* sin(a + r) = sin a + cos a sin r + sin a (cos r - 1) */
+INLINE pair sine_kernel(struct angle angle, int quarter_turns) {
+    unsigned steps = angle.steps + quarter_turns * QUARTER_TURN;
+    pair sine = sine_of_steps(steps), cosine = sine_of_steps(steps + QUARTER_TURN);
+    double r = rounded(angle.rest), second = r * r;
+    double even = second * -0.5 + second * second * (1. / 24 - second * (1. / 720));
+    double odd = r * second * ((-1. / 6 + second * (1. / 120)) - second * second * (1. / 5040));
+    pair sum = ordered_add(sine, product(short_pair(angle.rest), cosine));
+    return (pair){sum.high, (sum.low + rounded(cosine) * odd) + rounded(sine) * even};
+}
+
+INLINE bool is_ordinary_angle(real x) { return has_exponent_within(x, SLIGHT, HIGHEST_EXPONENT + 1); }
+
+NOINLINE real sinl(real x) {
+    return is_ordinary_angle(x) ? joined_with_sign(sine_kernel(reduce(x), 0), x)
+           : isfinite(x)        ? inexact(x)
+                                : no_angle(x);
+}
+
+NOINLINE real cosl(real x) {
+    return is_ordinary_angle(x) ? joined(sine_kernel(reduce(x), 1)) : isfinite(x) ? 1 : no_angle(x);
+}
 
 NOINLINE void sincosl(real x, real *sine, real *cosine) {
-    if (UNLIKELY(!isfinite(x) || magnitude(x) < NEGLIGIBLE)) {
+    if (!is_ordinary_angle(x)) {
         *sine = sinl(x), *cosine = cosl(x);
         return;
     }
     struct angle angle = reduce(x);
-    *sine = rounded(sine_kernel(angle, 0)), *cosine = rounded(sine_kernel(angle, 1));
+    pair first = times_exactly(sine_kernel(angle, 0), sign_of(x)), second = sine_kernel(angle, 1);
+    *sine = joined(first), *cosine = joined(second);
 }
 
 NOINLINE real tanl(real x) {
-    if (UNLIKELY(!isfinite(x) || magnitude(x) < NEGLIGIBLE)) return sinl(x);
+    if (!is_ordinary_angle(x)) return sinl(x);
     struct angle angle = reduce(x);
-    return rounded(divide(normalised(sine_kernel(angle, 0)), normalised(sine_kernel(angle, 1))));
+    return joined_with_sign(quotient(normalised(sine_kernel(angle, 0)), normalised(sine_kernel(angle, 1))), x);
 }
 
-/* For 0 <= y <= x. With c the nearest multiple of 1/32 to y/x, atan(y/x) = atan(c) + atan((y - cx) / (x + cy)). */
+/* For short pairs with 0 <= y <= x. With c the nearest multiple of 1/128 to y/x,
+ * atan(y/x) = atan(c) + atan((y - cx) / (x + cy)). c is so short that the high parts of those two are exact. */
 INLINE pair first_octant(pair y, pair x) {
-    int step = (int)(y.high / x.high * 32 + 0.5f);
-    real c = (real)step / 32;
-    /* c is so short that its products with halves are exact. */
-    pair x_halves = split(x.high), y_halves = split(y.high), below = ordered_sum(x.high, c * y_halves.high);
-    pair above = exact_sum((y.high - c * x_halves.high) - c * x_halves.low, y.low - c * x.low);
-    pair u = divide(above, ordered_sum(below.high, below.low + (c * y_halves.low + (x.low + c * y.low))));
-    real minus_square = -u.high * u.high;
-    real rest = u.high * minus_square * rough_polynomial(minus_square, inverse_odd_numbers + 1, 1, PRECISION / 12);
-    pair sum = ordered_sum(arctangents[step].high, u.high);
-    return (pair){sum.high, sum.low + (arctangents[step].low + u.low + rest)};
+    struct steps step = nearest(y.high * 128 / x.high);
+    double c = step.value * (1. / 128);
+    pair above = {y.high - c * x.high, y.low - c * x.low}, below = {x.high + c * y.high, x.low + c * y.low};
+    pair sum = ordered_add(arctangents[step.count], quotient(above, below));
+    double r = rounded(above) / rounded(below), second = r * r;
+    double rest = r * second * ((-1. / 3 + second * (1. / 5)) + second * second * (-1. / 7 + second * (1. / 9)));
+    return (pair){sum.high, sum.low + rest};
 }
 
-/* The angle of the point (x, y), or of (-x, y). Neither is negative, and the larger is of moderate size. */
-NOINLINE static real angle_of(pair y, pair x, bool is_left) {
-    bool is_steep = y.high > x.high;
-    pair angle = first_octant(is_steep ? x : y, is_steep ? y : x);
+/* The angle of the point (x, y), or of (-x, y). */
+NOINLINE static pair angle_of(struct size y, struct size x, bool is_left) {
     /* By octant, from the right: a, pi/2 - a, pi/2 + a, pi - a. */
-    real half_turns = is_steep ? 0.5f : (real)is_left, sign = (real)(1 - 2 * (is_steep != is_left));
-    pair sum = ordered_sum(half_turns * PI.high, sign * angle.high);
-    return sum.high + (sum.low + (half_turns * PI.low + sign * angle.low));
+    static const struct { double half_turns, sign; } octants[2][2] = {{{0, 1}, {0.5, -1}}, {{1, -1}, {0.5, 1}}};
+    struct sides sides = sides_of(x, y);
+    return ordered_add(
+        times_exactly(PI, octants[is_left][sides.is_swapped].half_turns),
+        times_exactly(first_octant(sides.smaller, sides.larger), octants[is_left][sides.is_swapped].sign));
 }
 
-real atanl(real x) {
-    if (!(magnitude(x) >= NEGLIGIBLE)) return x;
-    return with_sign(angle_of(single(MIN(magnitude(x), HUGE_POWER)), single(1), false), x);
+NOINLINE real atanl(real x) {
+    if (!is_ordinary_angle(x) && !isinf(x)) return inexact(x);
+    return joined_with_sign(angle_of(size_of(x), (struct size){1UL << 63, 0}, false), x);
+}
+
+/* For any number. Zero is taken as far below all others, and infinity as far above. */
+static struct size extreme_size(real x) {
+    return is_ordinary(x) ? normal_size(x) : (struct size){1UL << 63, x == 0 ? -20000 : 20000};
+}
+
+NOINLINE static real extreme_atan2(real y, real x) {
+    if (isnan(x) || isnan(y)) return x + y;
+    if (y == 0) return signbit(x) ? joined_with_sign(PI, y) : y;
+    struct size rise = extreme_size(y), run = extreme_size(x);
+    if (rise.exponent - run.exponent < SLIGHT && x > 0) return inexact(y / x);
+    return joined_with_sign(angle_of(rise, run, signbit(x)), y);
 }
 
 NOINLINE real atan2l(real y, real x) {
-    if (UNLIKELY(isnan(x) || isnan(y))) return x + y;
-    real rise = magnitude(y), run = magnitude(x);
-    if (UNLIKELY(isinf(x) || isinf(y))) rise = isinf(y) != 0, run = isinf(x) != 0;
-    if (UNLIKELY(rise == 0)) run = 1;
-    if (UNLIKELY(rise < run * NEGLIGIBLE) && !signbit(x)) return with_sign(rise / run, y);
-    int exponent = MAX(raw_exponent(rise), raw_exponent(run));
-    real scale = power_of_two(-MIN(exponent, HIGHEST_EXPONENT - 1));
-    return with_sign(angle_of(single(rise * scale), single(run * scale), signbit(x)), y);
+    if (!is_normal(x) || !is_normal(y) || UNLIKELY(raw_exponent(y) - raw_exponent(x) < SLIGHT))
+        return extreme_atan2(y, x);
+    return joined_with_sign(angle_of(size_of(y), size_of(x), has_sign_bit(x)), y);
 }
 
-/* sqrt(1 - x^2) */
-INLINE pair other_side(real x) {
-    return magnitude(x) == 1 ? single(0) : square_root(add(single(1), negated(exact_product(x, x))));
+/* sqrt(1 - x^2), for a short x in [0, 1). 1 - x is exact unless x is so small that the root does not count. */
+INLINE pair other_side(pair x) {
+    return root(product(reshortened((pair){1 - x.high, -x.low}), short_pair((pair){1 + x.high, x.low})));
 }
+
+/* The angle in the first quadrant that has this sine and cosine. With `a` a whole number of steps near it, that is
+ * a + asin(sine * cos a - cosine * sin a). */
+INLINE struct angle angle_on_circle(pair sine, pair cosine) {
+    /* The angle is pi / 4 + asin(gap / sqrt 2), which this gives to a twentieth of a step. */
+    double gap = sine.high - cosine.high, square = gap * gap;
+    long steps = (long)((QUARTER_TURN / 2 + 0.5 + gap * 115.35) + gap * square * (8.52 + square * 4.10));
+    pair ahead = product(sine, cosines[steps]), behind = product(cosine, cosines[QUARTER_TURN - steps]);
+    pair rest = {ahead.high - behind.high, ahead.low - behind.low};
+    double r = rounded(rest), second = r * r;
+    rest.low += r * second * (1. / 6 + second * (3. / 40 + second * (5. / 112)));
+    return (struct angle){(unsigned)steps, rest};
+}
+
+INLINE pair in_radians(double steps, pair rest) {
+    return ordered_add((pair){steps * SINE_STEP_HIGH, steps * (SINE_STEP_MIDDLE + SINE_STEP_LOW)}, rest);
+}
+
+COLD static real no_arc(real x) { return isnan(x) ? x + x : domain_error(); }
 
 NOINLINE real asinl(real x) {
-    if (!(magnitude(x) >= NEGLIGIBLE)) return x;
-    return magnitude(x) > 1 ? domain_error() : with_sign(angle_of(single(magnitude(x)), other_side(x), false), x);
+    if (!has_exponent_within(x, SLIGHT, 0))
+        return raw_exponent(x) < 0 ? inexact(x) : magnitude(x) == 1 ? joined_with_sign(PI, x) / 2 : no_arc(x);
+    struct angle angle = angle_on_circle(short_size(x), other_side(short_size(x)));
+    return joined_with_sign(in_radians(angle.steps, angle.rest), x);
 }
 
 NOINLINE real acosl(real x) {
-    if (!(magnitude(x) <= 1)) return isnan(x) ? x + x : domain_error();
-    return angle_of(other_side(x), single(magnitude(x)), x < 0);
+    if (!has_exponent_within(x, VANISHING, 0))
+        return raw_exponent(x) < 0 ? joined(PI) / 2 : x == 1 ? 0 : x == -1 ? joined(PI) : no_arc(x);
+    struct angle angle = angle_on_circle(other_side(short_size(x)), short_size(x));
+    double sign = sign_of(x);
+    return joined(in_radians((1 - sign) * QUARTER_TURN + sign * angle.steps, times_exactly(angle.rest, sign)));
 }
