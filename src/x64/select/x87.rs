@@ -10,8 +10,29 @@ use crate::ir::fold::evaluate;
 /// The bits of the x87 control word that ask for rounding toward zero.
 const ROUND_TOWARD_ZERO: i32 = 0xc00;
 
-/// Trees are cut at this depth, so that they fit in the eight x87 registers beside one other value.
-const MAX_DEPTH: u32 = 6;
+/// Trees are cut at this height of the x87 stack, so that they fit in its eight registers beside one other value.
+const MAX_HEIGHT: u32 = 6;
+
+/// And at this depth, which bounds the recursion.
+const MAX_DEPTH: u32 = 32;
+
+/// Where a node is in its tree.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    depth: u32,
+    /// How many of the tree's values wait on the x87 stack.
+    height: u32,
+}
+
+impl Level {
+    fn first_operand(self) -> Level {
+        Level { depth: self.depth + 1, ..self }
+    }
+
+    fn second_operand(self) -> Level {
+        Level { depth: self.depth + 1, height: self.height + 1 }
+    }
+}
 
 /// The value that an `f80` phi takes when control comes from one block.
 pub struct PhiArgument {
@@ -61,33 +82,54 @@ impl Selector<'_> {
                 self.x87_access(Code::Fld_m80fp, inbox);
                 self.pop_x87_result(quad);
             }
-            Op::Select => {
-                let [if_true, if_false] = [0, 1].map(|index| {
-                    let copy = Anchor::Slot(self.new_slot(16, 16));
-                    self.store_x87(self.function.list(quad.arg2)[index], Address::fixed(copy, 0));
-                    self.fixed_address(copy, 0)
-                });
-                let (condition, chosen) = (self.simple_condition(quad.arg1), self.fresh(Class::Integer));
-                self.move_if(condition, Type::I64, chosen, if_true, if_false);
-                self.x87_access(Code::Fld_m80fp, Address::at(chosen));
-                self.pop_x87_result(quad);
-            }
+            Op::Select => self.select_x87(quad),
             _ => {
-                self.push_result_of(quad, 0);
+                self.push_result_of(quad, Level::default());
                 self.pop_x87_result(quad);
             }
         }
     }
 
-    pub fn push_x87(&mut self, operand: Operand) {
-        self.push_tree(operand, 0);
+    /// Chooses between the addresses of the two values.
+    fn select_x87(&mut self, quad: &Quad) {
+        let arms = [0, 1].map(|index| self.function.list(quad.arg2)[index]);
+        let (load, places) = match arms.map(|arm| self.exactly_as_f64(arm)) {
+            [Some(yes), Some(no)] => (Code::Fld_m64fp, [yes, no].map(|bits| self.constant_place(Type::F64, bits))),
+            _ => (Code::Fld_m80fp, arms.map(|arm| self.in_memory(arm))),
+        };
+        let [if_true, if_false] = places.map(|place| self.fixed_address(place.anchor, place.offset));
+        let (condition, chosen) = (self.simple_condition(quad.arg1), self.fresh(Class::Integer));
+        self.move_if(condition, Type::I64, chosen, if_true, if_false);
+        self.x87_access(load, Address::at(chosen));
+        self.pop_x87_result(quad);
     }
 
-    fn push_tree(&mut self, operand: Operand, depth: u32) {
-        if depth < MAX_DEPTH
+    /// A place that holds the operand, and that is no variable, so that its address may be taken.
+    fn in_memory(&mut self, operand: Operand) -> Address {
+        if let Some(place) = self.lasting_place(operand) {
+            return place;
+        }
+        let copy = Address::fixed(Anchor::Slot(self.new_slot(16, 16)), 0);
+        self.store_x87(operand, copy);
+        copy
+    }
+
+    /// Where a constant or a parameter is. Those never move to a register.
+    fn lasting_place(&mut self, operand: Operand) -> Option<Address> {
+        let Some(temp) = operand.as_temp() else { return Some(self.x87_place(operand)) };
+        self.tables.x87_places.get(&temp).copied().filter(|place| place.anchor == Anchor::Incoming)
+    }
+
+    pub fn push_x87(&mut self, operand: Operand) {
+        self.push_tree(operand, Level::default());
+    }
+
+    fn push_tree(&mut self, operand: Operand, level: Level) {
+        if level.depth < MAX_DEPTH
+            && level.height < MAX_HEIGHT
             && let Some(quad) = self.x87_tree(operand)
         {
-            return self.push_result_of(&quad, depth + 1);
+            return self.push_result_of(&quad, level);
         }
         // Most constants are exact as `f64`, which loads several times as fast.
         match self.exactly_as_f64(operand) {
@@ -117,7 +159,7 @@ impl Selector<'_> {
         if is_pure { Some(*quad) } else { self.foldable_load(operand).copied() }
     }
 
-    fn push_result_of(&mut self, quad: &Quad, depth: u32) {
+    fn push_result_of(&mut self, quad: &Quad, level: Level) {
         match quad.op {
             Op::Load => {
                 let address = self.address_of(quad);
@@ -138,14 +180,14 @@ impl Selector<'_> {
                 && self.x87_tree(quad.arg1).is_none()
                 && self.x87_tree(quad.arg2).is_some() =>
             {
-                self.push_tree(quad.arg2, depth);
-                self.push_tree(quad.arg1, depth);
+                self.push_tree(quad.arg2, level.first_operand());
+                self.push_tree(quad.arg1, level.second_operand());
                 self.push_bare(Inst::new(Form::X87Binary, code, Width::Qword));
             }
             op => {
-                self.push_tree(quad.arg1, depth);
+                self.push_tree(quad.arg1, level.first_operand());
                 if !quad.arg2.is_none() {
-                    self.push_tree(quad.arg2, depth);
+                    self.push_tree(quad.arg2, level.second_operand());
                 }
                 // A `copy` has no instruction of its own.
                 if let Some((form, code)) = arithmetic(op) {
@@ -156,8 +198,22 @@ impl Selector<'_> {
     }
 
     pub fn store_x87(&mut self, operand: Operand, address: Address) {
-        self.push_x87(operand);
-        self.x87_access(Code::Fstp_m80fp, address);
+        let source = match self.foldable_load(operand) {
+            Some(load) => Some(self.address_of(load)),
+            None => self.lasting_place(operand),
+        };
+        let Some(source) = source else {
+            self.push_x87(operand);
+            return self.x87_access(Code::Fstp_m80fp, address);
+        };
+        // From memory to memory, the integer registers are several times as fast.
+        let pieces = [(Type::I64, 0), (Type::I16, 8)].map(|(ty, offset)| (ty, offset, self.fresh(Class::Integer)));
+        for (ty, offset, value) in pieces {
+            self.load_value(ty, value, source.plus(offset));
+        }
+        for (ty, offset, value) in pieces {
+            self.store_value(ty, value, address.plus(offset));
+        }
     }
 
     /// Sixteen bytes through which numbers pass between the x87 unit and the other registers.
@@ -203,7 +259,8 @@ impl Selector<'_> {
         }
         while let Some(argument) = self.tables.x87_phi_arguments.pop_if(|argument| argument.from == self.block) {
             let inbox = self.x87_inbox(argument.phi);
-            self.store_x87(argument.value, inbox);
+            self.push_x87(argument.value);
+            self.x87_access(Code::Fstp_m80fp, inbox);
         }
     }
 
@@ -229,7 +286,8 @@ impl Selector<'_> {
     }
 
     fn constant_place(&mut self, ty: Type, bits: u128) -> Address {
-        let value = self.bits(ty, bits);
+        // A zero `f64` is made in a register, but the same bits as an `f80` are in memory.
+        let value = self.bits(if bits == 0 { Type::F80 } else { ty }, bits);
         let Recipe::Load(_, anchor, offset) = self.machine.recipes[value] else { unreachable!("it is in memory") };
         Address::fixed(anchor, offset)
     }

@@ -1,5 +1,7 @@
 //! The interference graph of the `f80` variables: two interfere if one is defined while the other is live.
 
+use rustc_hash::FxHashMap;
+
 use super::{Event, Set, Variable};
 use crate::regalloc::{Block, Code, span};
 
@@ -20,7 +22,10 @@ pub struct Graph {
     neighbours: Vec<Set>,
     weights: Vec<f32>,
     copies: Vec<Move>,
-    live_across_calls: Set,
+    /// Those that are live across calls so often that saving them each time would cost more than a register gains.
+    bound_to_frame: Set,
+    /// By position, what is live across the call there.
+    pub live_across: FxHashMap<usize, Set>,
 }
 
 pub fn members(set: Set) -> impl Iterator<Item = usize> {
@@ -29,17 +34,26 @@ pub fn members(set: Set) -> impl Iterator<Item = usize> {
 
 impl Graph {
     pub fn new(code: &Code, events: &[Event], weights: Vec<f32>) -> Graph {
-        let mut graph = Graph { neighbours: vec![0; weights.len()], weights, copies: Vec::new(), live_across_calls: 0 };
+        let (neighbours, mut saving_costs) = (vec![0; weights.len()], vec![0.0; weights.len()]);
+        let mut graph =
+            Graph { neighbours, weights, copies: Vec::new(), bound_to_frame: 0, live_across: FxHashMap::default() };
         for (block, live) in code.blocks.iter().zip(live_at_ends(code, events)) {
-            graph.add_block(block, span(events, &block.insts), live);
+            graph.add_block(block, span(events, &block.insts), live, &mut saving_costs);
+        }
+        for (variable, &cost) in saving_costs.iter().enumerate() {
+            graph.bound_to_frame |= Set::from(cost > 0.0 && cost >= graph.weights[variable]) << variable;
         }
         graph
     }
 
-    fn add_block(&mut self, block: &Block, events: &[Event], mut live: Set) {
+    fn add_block(&mut self, block: &Block, events: &[Event], mut live: Set, saving_costs: &mut [f32]) {
         for (index, &event) in events.iter().enumerate().rev() {
-            if event == Event::HandOver {
-                self.live_across_calls |= live;
+            if event == Event::HandOver && live != 0 {
+                self.live_across.insert(block.insts.start as usize + index, live);
+                for variable in members(live) {
+                    // A store and a load.
+                    saving_costs[variable] += 2.0 * block.frequency;
+                }
             }
             if let Event::Definition(to) = event {
                 let mut others = live & !(1 << to);
@@ -58,7 +72,7 @@ impl Graph {
     }
 
     /// Gives the heaviest groups the lowest registers that their neighbours have left.
-    pub fn colour(mut self, registers: u32) -> Vec<Home> {
+    pub fn colour(&mut self, registers: u32) -> Vec<Home> {
         let mut groups = self.coalesce();
         let weight = |group: Set| members(group).map(|variable| self.weights[variable]).sum::<f32>();
         groups.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
@@ -66,7 +80,7 @@ impl Graph {
         for group in groups {
             let taken: Vec<Home> = members(self.neighbours_of(group)).map(|other| homes[other]).collect();
             let home = match (0..registers).map(Home::Register).find(|home| !taken.contains(home)) {
-                Some(free) if group & self.live_across_calls == 0 => free,
+                Some(free) if group & self.bound_to_frame == 0 => free,
                 _ => Home::Frame(group.trailing_zeros() as usize),
             };
             for variable in members(group) {
@@ -83,7 +97,7 @@ impl Graph {
         for copy in &self.copies {
             let (from, to) = (group_of[copy.from], group_of[copy.to]);
             // One that must stay in the frame would drag the other there.
-            let are_alike = (from & self.live_across_calls == 0) == (to & self.live_across_calls == 0);
+            let are_alike = (from & self.bound_to_frame == 0) == (to & self.bound_to_frame == 0);
             if are_alike && self.neighbours_of(from) & to == 0 {
                 for variable in members(from | to) {
                     group_of[variable] = from | to;

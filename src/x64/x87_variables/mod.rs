@@ -11,19 +11,24 @@
 //! fstp [sum]                  fstp st1
 //! ```
 //!
-//! The calling convention wants all eight empty at a call or a return. So a variable that is live across a call stays in
-//! the frame, and `ffree` empties the registers first.
+//! The calling convention wants all eight empty at a call or a return, so `ffree` empties the registers first. A variable
+//! that is live across a call is saved in its slot meanwhile, or stays there if that would happen often.
 
+mod constants;
+mod copies;
+mod edit;
 mod graph;
+mod peephole;
 
 use iced_x86::Code;
 use rustc_hash::FxHashMap;
 
+use self::edit::{Blocks, Entry};
 use self::graph::{Graph, Home};
 use super::machine::{Anchor, Form, Inst, Machine};
 use super::registers::Width;
 use crate::ir::SlotId;
-use crate::regalloc::{self, Roles, Value, span};
+use crate::regalloc::{self, span};
 
 const REGISTERS: i32 = 8;
 
@@ -47,15 +52,30 @@ pub fn allocate(machine: &mut Machine) {
     if machine.code.returns_twice || machine.insts.iter().any(|inst| inst.form == Form::Check) {
         return;
     }
+    let mut blocks = edit::take_blocks(machine);
+    copies::split(machine, &mut blocks);
+    copies::narrow_exponent_loads(machine, &mut blocks);
+    constants::hoist(machine, &mut blocks);
+    edit::put_back(machine, blocks);
+
     let (slots, weights) = busiest_variables(machine);
     let events = events(machine, &slots);
     let heights = heights(machine);
     let registers = REGISTERS - heights.iter().max().expect("a function has an instruction");
-    let homes = Graph::new(&machine.code, &events, weights).colour(registers as u32);
-    for (variable, &slot) in slots.iter().enumerate() {
-        machine.slots[slot].is_used = homes.contains(&Home::Frame(variable));
+    let mut graph = Graph::new(&machine.code, &events, weights);
+    let homes = graph.colour(registers as u32);
+    let rewriter = Rewriter { slots, events, heights, homes, live_across: graph.live_across };
+    for (variable, &slot) in rewriter.slots.iter().enumerate() {
+        machine.slots[slot].is_used = rewriter.homes.contains(&Home::Frame(variable));
     }
-    Rewriter { slots, events, heights, homes }.rewrite(machine);
+    for &position in rewriter.live_across.keys() {
+        for (variable, _) in rewriter.saved_at(position) {
+            machine.slots[rewriter.slots[variable]].is_used = true;
+        }
+    }
+    let mut blocks = rewriter.rewrite(machine);
+    peephole::join_pairs(&mut blocks);
+    edit::put_back(machine, blocks);
 }
 
 /// As many variables as a [`Set`] has room for, the busiest first, and how often each is touched.
@@ -118,31 +138,52 @@ struct Rewriter {
     /// By position.
     events: Vec<Event>,
     heights: Vec<i32>,
+    live_across: FxHashMap<usize, Set>,
 }
 
 impl Rewriter {
-    fn rewrite(&self, machine: &mut Machine) {
-        let filled_at_starts = self.filled_at_starts(&machine.code);
-        let (insts, operands) = (std::mem::take(&mut machine.insts), std::mem::take(&mut machine.code.insts));
-        for (block, mut filled) in machine.code.blocks.iter_mut().zip(filled_at_starts) {
-            let start = machine.insts.len() as u32;
-            for position in block.insts.start as usize..block.insts.end as usize {
-                let inst = insts[position];
+    fn rewrite(&self, machine: &mut Machine) -> Blocks {
+        let (mut blocks, mut position) = (edit::take_blocks(machine), 0);
+        for (block, mut filled) in blocks.iter_mut().zip(self.filled_at_starts(&machine.code)) {
+            let mut restores = Vec::new();
+            for Entry { inst, uses } in std::mem::take(block) {
+                // The results of a call leave the stack first.
+                if self.heights[position] == 0 {
+                    block.append(&mut restores);
+                }
                 if self.events[position] == Event::HandOver {
+                    for (variable, register) in self.saved_at(position) {
+                        let in_slot = |code| Entry::new(self.in_slot(&inst, code, variable));
+                        block.extend([
+                            Entry::new(on_stack(&inst, Code::Fld_sti, register as i32)),
+                            in_slot(Code::Fstp_m80fp),
+                        ]);
+                        restores.extend([
+                            in_slot(Code::Fld_m80fp),
+                            Entry::new(on_stack(&inst, Code::Fstp_sti, register as i32 + 1)),
+                        ]);
+                    }
                     for register in graph::members(filled) {
-                        machine.insts.push(self.on_register(position, &inst, Code::Ffree_sti, register as u32));
-                        let operands = [Value::NONE; 4];
-                        machine.code.insts.push(regalloc::Inst { operands, roles: Roles::empty(), constraint: 0 });
+                        block.push(Entry::new(self.on_register(position, &inst, Code::Ffree_sti, register as u32)));
                     }
                 }
                 if !self.is_part_of_idle_copy(position) {
-                    machine.insts.push(self.with_home(position, inst));
-                    machine.code.insts.push(operands[position]);
+                    block.push(Entry { inst: self.with_home(position, inst), uses });
                 }
                 filled = self.filled_after(position, filled);
+                position += 1;
             }
-            block.insts = start..machine.insts.len() as u32;
         }
+        blocks
+    }
+
+    /// The variables in registers that are live across the call at `position`, each with its register.
+    fn saved_at(&self, position: usize) -> impl Iterator<Item = (Variable, u32)> {
+        let live = self.live_across.get(&position).copied().unwrap_or(0);
+        graph::members(live).filter_map(|variable| match self.homes[variable] {
+            Home::Register(register) => Some((variable, register)),
+            Home::Frame(_) => None,
+        })
     }
 
     /// The registers that may hold a value, live or not, as each block starts.
@@ -168,7 +209,7 @@ impl Rewriter {
             Event::Definition(variable) if let Home::Register(register) = self.homes[variable] => {
                 before | 1 << register
             }
-            Event::HandOver => 0,
+            Event::HandOver => self.saved_at(position).map(|(_, register)| 1 << register).fold(0, |all, one| all | one),
             _ => before,
         }
     }
@@ -195,7 +236,16 @@ impl Rewriter {
     }
 
     fn on_register(&self, position: usize, old: &Inst, code: Code, register: u32) -> Inst {
-        let immediate = register as i32 + self.heights[position];
-        Inst { immediate, quad: old.quad, ..Inst::new(Form::X87Register, code, Width::Qword) }
+        on_stack(old, code, register as i32 + self.heights[position])
     }
+
+    fn in_slot(&self, old: &Inst, code: Code, variable: Variable) -> Inst {
+        let anchor = Anchor::Slot(self.slots[variable]);
+        Inst { anchor, scale: 1, quad: old.quad, ..Inst::new(Form::Single, code, Width::Qword) }
+    }
+}
+
+/// `code st(depth)`, for the same quad as `old`.
+fn on_stack(old: &Inst, code: Code, depth: i32) -> Inst {
+    Inst { immediate: depth, quad: old.quad, ..Inst::new(Form::X87Register, code, Width::Qword) }
 }

@@ -48,6 +48,42 @@ NOINLINE long double complex with_calls(int n) {
     return CMPLXL(sum * term, sum / term);
 }
 
+// The constants take registers too, and all are saved around the rare call.
+NOINLINE long double with_rare_call(int n) {
+    long double sum = 0, x = 0.5L;
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < n; j++) x = x * 0.9L + 0.1L * j, sum += 3 / x - x / 7;
+        if (__builtin_expect(i % 8 == 7, 0)) sum -= checked(x) * cimagl(with_calls(i));
+    }
+    return sum * x;
+}
+
+NOINLINE long double chosen(unsigned long n, long double a, long double b) {
+    return (long double)n + (n & 1 ? a : 0.1L) + (n & 2 ? a * b : b) + (n & 4 ? 0.0L : -2.0L);
+}
+
+// A copy is made in pieces, and must keep the bytes beside the number.
+union padded {
+    long double value;
+    unsigned char bytes[16];
+};
+
+NOINLINE static int sum_of_bytes(union padded u) {
+    int sum = 0;
+    for (int i = 0; i < 16; i++) sum = sum * 3 + u.bytes[i];
+    return sum;
+}
+
+NOINLINE int copied(long double x, int n) {
+    union padded u = {.value = x * x};
+    for (int i = 10; i < 16; i++) u.bytes[i] = n + i;
+    return sum_of_bytes(u);
+}
+
+NOINLINE void multiply_all(long double complex *z, int n) {
+    for (int i = 0; i < n; i++) z[i] = z[i] * z[i + 1];
+}
+
 int main(void) {
     volatile int n = 20;
     printf("%La\n", checked(rotating(n)));
@@ -55,6 +91,12 @@ int main(void) {
     printf("%La\n", checked(crowded(n)));
     long double complex z = with_calls(n);
     printf("%La\n", checked(creall(z) * cimagl(z) - creall(z) / cimagl(z)));
+    printf("%La\n", checked(with_rare_call(n)));
+    for (int i = 0; i < 8; i += 3) printf("%La\n", checked(chosen(-n * 0x1000000000UL * i + i, n, 1e10L / n)));
+    printf("%d\n", copied(n, n));
+    long double complex row[] = {z, CMPLXL(-0.1L, 3), CMPLXL(n, -1e300L)};
+    multiply_all(row, n / 10);
+    printf("%La %La\n", creall(row[0]), cimagl(row[1]));
     // An overflow of the x87 stack counts as an invalid operation.
     printf("%d\n", fetestexcept(FE_INVALID));
 }
