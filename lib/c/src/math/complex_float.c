@@ -23,6 +23,21 @@ float complex ccoshf(float complex z) { return ccosh(z); }
 float complex csinhf(float complex z) { return csinh(z); }
 float complex ctanhf(float complex z) { return ctanh(z); }
 float complex cexpf(float complex z) { return cexp(z); }
-float complex clogf(float complex z) { return clog(z); }
-float complex csqrtf(float complex z) { return csqrt(z); }
 float complex cpowf(float complex z, float complex w) { return cpow(z, w); }
+
+/* A double holds the squares exactly, and has the range for them. */
+INLINE double norm_of(float complex z) { return (double)__real__ z * __real__ z + (double)__imag__ z * __imag__ z; }
+
+float complex csqrtf(float complex z) {
+    double x = __real__ z, y = __imag__ z, norm = norm_of(z);
+    if (UNLIKELY(norm == 0 || !isfinite(norm))) return csqrt(z);
+    double greater = __builtin_sqrt((fabs(x) + __builtin_sqrt(norm)) / 2), lesser = fabs(y) / (2 * greater);
+    return x >= 0 ? number(greater, copysign(lesser, y)) : number(lesser, copysign(greater, y));
+}
+
+float complex clogf(float complex z) {
+    double norm = norm_of(z);
+    /* Very near 1, the rounding of the sum would show. */
+    if (UNLIKELY(norm == 0 || !isfinite(norm) || fabs(norm - 1) < 0x1p-16)) return clog(z);
+    return number(log(norm) / 2, cargf(z));
+}

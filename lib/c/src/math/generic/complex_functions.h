@@ -14,7 +14,13 @@ INLINE real larger_part(real x, real y) {
 INLINE complex_real times_i(complex_real z) { return number(-__imag__ z, __real__ z); }
 INLINE complex_real over_i(complex_real z) { return number(__imag__ z, -__real__ z); }
 
-NOINLINE static complex_real extreme_root(real x, real y) {
+/* The square root of x + iy, given the size of its greater part. */
+INLINE complex_real root_from_greater(real x, real y, real greater) {
+    real lesser = magnitude(y) / (2 * greater);
+    return x >= 0 ? number(greater, with_sign(lesser, y)) : number(lesser, with_sign(greater, y));
+}
+
+NOINLINE static complex_real careful_root(real x, real y) {
     if (isinf(y)) return number(INFINITY, y);
     if (isinf(x)) {
         real nothing = isnan(y) ? y : 0;
@@ -24,17 +30,14 @@ NOINLINE static complex_real extreme_root(real x, real y) {
     real size = larger_part(x, y);
     real scale = size > LIMIT(MAX) / 4 ? 2 : size < LIMIT(MIN) * VAST ? 1 / VAST : 1;
     real a = magnitude(x) / (scale * scale), b = y / (scale * scale);
-    real greater = NAME(sqrt)((a + NAME(hypot)(a, b)) / 2) * scale, lesser = magnitude(y) / (2 * greater);
-    return x >= 0 ? number(greater, with_sign(lesser, y)) : number(lesser, with_sign(greater, y));
+    return root_from_greater(x, y, NAME(sqrt)((a + NAME(hypot)(a, b)) / 2) * scale);
 }
 
-INLINE complex_real square_root(real x, real y) {
-    if (!is_moderate(x) || !is_moderate(y) || UNLIKELY(x == 0 && y == 0)) return extreme_root(x, y);
-    real greater = NAME(__builtin_sqrt)((magnitude(x) + NAME(hypot)(x, y)) / 2), lesser = magnitude(y) / (2 * greater);
-    return x >= 0 ? number(greater, with_sign(lesser, y)) : number(lesser, with_sign(greater, y));
+complex_real NAME(csqrt)(complex_real z) {
+    real x = __real__ z, y = __imag__ z;
+    if (!is_moderate(x) || !is_moderate(y) || UNLIKELY(x == 0 && y == 0)) return careful_root(x, y);
+    return root_from_greater(x, y, NAME(__builtin_sqrt)((magnitude(x) + NAME(hypot)(x, y)) / 2));
 }
-
-complex_real NAME(csqrt)(complex_real z) { return square_root(__real__ z, __imag__ z); }
 
 /* exp(x) * factor, which may be finite though exp(x) is not. */
 NOINLINE static real exp_times(real x, real factor) {
@@ -109,12 +112,36 @@ complex_real NAME(ccos)(complex_real z) { return NAME(ccosh)(times_i(z)); }
 complex_real NAME(csin)(complex_real z) { return over_i(NAME(csinh)(times_i(z))); }
 complex_real NAME(ctan)(complex_real z) { return over_i(NAME(ctanh)(times_i(z))); }
 
+/* z lies on an ellipse with foci at -1 and 1. If its half axis is A, the real part of asin z has the sine x / A, and
+ * the imaginary part is acosh A. Hull, Fairgrieve and Tang, "Implementing the complex arcsine and arccosine functions
+ * using exception handling" (1997), find A - 1 and A - x without cancellation. */
+struct ellipse {
+    /* sqrt(A^2 - x^2) and acosh A. */
+    real run, height;
+};
+
+INLINE struct ellipse ellipse_through(real x, real y) {
+    real a = magnitude(x), square = y * y, gap = magnitude(a - 1);
+    real far = NAME(__builtin_sqrt)((a + 1) * (a + 1) + square), near = NAME(__builtin_sqrt)(gap * gap + square);
+    real excess = square / (far + (a + 1)), axis = (far + near) / 2;
+    real larger = (excess + (near + gap)) / 2, smaller = (excess + square / (near + gap)) / 2;
+    real less_one = a < 1 ? smaller : larger, less_x = a < 1 ? larger : smaller;
+    return (struct ellipse){NAME(__builtin_sqrt)(less_x * (axis + a)),
+                            NAME(log1p)(less_one + NAME(__builtin_sqrt)(less_one * (axis + 1)))};
+}
+
+INLINE bool has_ellipse(real x, real y) { return is_moderate(x) && is_moderate(y) && LIKELY(y != 0); }
+
 complex_real NAME(casin)(complex_real z) {
     real x = __real__ z, y = __imag__ z;
     if (x == 0) return number(x, NAME(asinh)(y));
+    if (has_ellipse(x, y)) {
+        struct ellipse ellipse = ellipse_through(x, y);
+        return number(NAME(atan2)(x, ellipse.run), with_sign(ellipse.height, y));
+    }
     if (larger_part(x, y) > VAST)
         return number(NAME(atan2)(x, magnitude(y)), with_sign(log_of_modulus(x, y) + LN_2, y));
-    complex_real below = square_root(1 - x, -y), above = square_root(1 + x, y);
+    complex_real below = careful_root(1 - x, -y), above = careful_root(1 + x, y);
     return number(NAME(atan2)(x, __real__ below * __real__ above - __imag__ below * __imag__ above),
                   NAME(asinh)(__real__ below * __imag__ above - __imag__ below * __real__ above));
 }
@@ -122,9 +149,13 @@ complex_real NAME(casin)(complex_real z) {
 complex_real NAME(cacos)(complex_real z) {
     real x = __real__ z, y = __imag__ z;
     if (x == 0) return number(HALF_PI, -NAME(asinh)(y));
+    if (has_ellipse(x, y)) {
+        struct ellipse ellipse = ellipse_through(x, y);
+        return number(NAME(atan2)(ellipse.run, x), -with_sign(ellipse.height, y));
+    }
     if (larger_part(x, y) > VAST)
         return number(NAME(atan2)(magnitude(y), x), -with_sign(log_of_modulus(x, y) + LN_2, y));
-    complex_real below = square_root(1 - x, -y), above = square_root(1 + x, y);
+    complex_real below = careful_root(1 - x, -y), above = careful_root(1 + x, y);
     return number(2 * NAME(atan2)(__real__ below, __real__ above),
                   NAME(asinh)(__real__ above * __imag__ below - __imag__ above * __real__ below));
 }

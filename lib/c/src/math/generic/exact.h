@@ -17,6 +17,9 @@ real NAME(fdim)(real x, real y) {
 real NAME(sqrt)(real x) { return UNLIKELY(isless(x, 0)) ? -domain_error() : NAME(__builtin_sqrt)(x); }
 
 /* Testing the bits leaves the floating-point units free. */
+INLINE bool is_normal(real x) {
+    return LIKELY((unsigned)(raw_exponent(x) - LOWEST_EXPONENT) <= HIGHEST_EXPONENT - LOWEST_EXPONENT);
+}
 INLINE bool may_have_fraction(real x) { return LIKELY(raw_exponent(x) < PRECISION - 1); }
 
 real NAME(rint)(real x) { return may_have_fraction(x) ? round_towards(x, 0) : x; }
@@ -38,6 +41,7 @@ real NAME(nearbyint)(real x) {
     return rint_keeping_flags(x);
 }
 
+#if REAL_BITS <= 64
 real NAME(trunc)(real x) { return magnitude(x) < ALL_WHOLE ? with_sign((real)(long)x, x) : x; }
 
 /* From the whole part of x, with halves going away from zero. */
@@ -46,22 +50,23 @@ static inline int step_to_nearest(real x) {
     return (fraction >= 0.5f) - (fraction <= -0.5f);
 }
 
-/* The sum is in reals, since a long double can round up to 2^63. */
 real NAME(round)(real x) {
     return magnitude(x) < ALL_WHOLE ? with_sign((real)(long)x + (real)step_to_nearest(x), x) : x;
 }
 
 long NAME(lrint)(real x) { return (long)NAME(rint)(x); }
 long NAME(lround)(real x) { return (long)((unsigned long)(long)x + step_to_nearest(x)); }
+#endif
+
 long long NAME(llrint)(real x) { return NAME(lrint)(x); }
 long long NAME(llround)(real x) { return NAME(lround)(x); }
 
 real NAME(modf)(real x, real *whole) {
     *whole = NAME(trunc)(x);
-    return with_sign(isinf(x) ? 0 : x - *whole, x);
+    return with_sign(!may_have_fraction(x) && isinf(x) ? 0 : x - *whole, x);
 }
 
-static inline bool is_ordinary(real x) { return isfinite(x) && x != 0; }
+static inline bool is_ordinary(real x) { return is_normal(x) || (isfinite(x) && x != 0); }
 
 /* The result of the same function in the next wider type, which may be out of this one's range. */
 __attribute__((unused)) static real narrowed(wider x) {
@@ -135,6 +140,9 @@ real NAME(nextafter)(real x, real target) {
 
 /* What is left of |x| after taking |y| from it a whole number of times, and the low bits of that number. */
 INLINE real divide_whole(real x, real y, unsigned *quotient) {
+#if REAL_BITS == 80
+    if (has_short_quotient(x, y)) return divide_once(x, y, quotient);
+#endif
     *quotient = 0;
     if (magnitude(x) < magnitude(y)) return magnitude(x);
     struct binary rest = unpack(x), divisor = unpack(y);
@@ -154,7 +162,9 @@ INLINE real divide_whole(real x, real y, unsigned *quotient) {
     return rest.significand ? NAME(scalbn)((real)rest.significand, rest.exponent) : 0;
 }
 
-static inline bool has_no_remainder(real x, real y) { return !isfinite(x) || isnan(y) || y == 0; }
+static inline bool has_no_remainder(real x, real y) {
+    return !(is_normal(x) && is_normal(y)) && (!isfinite(x) || isnan(y) || y == 0);
+}
 static real no_remainder(real x, real y) { return isnan(x) || isnan(y) ? x + y : -domain_error(); }
 
 NOINLINE real NAME(fmod)(real x, real y) {

@@ -38,9 +38,5 @@ __attribute__((target("fma"))) static real fused(real x, real y, real z) {
     return SCALAR(fmadd)(in_lanes(x), in_lanes(y), in_lanes(z))[0];
 }
 #else
-INLINE real round_towards(real x, int direction) {
-    real shift = x < 0 ? -ALL_WHOLE : ALL_WHOLE, whole = (x + shift) - shift;
-    if (direction && (direction > 0 ? whole < x : x < whole)) whole += direction;
-    return whole == 0 ? x * 0 : whole;
-}
+#include "../long_double/exact.h"
 #endif

@@ -138,8 +138,7 @@ NOINLINE static real any_power(real x, real y) {
 real powl(real x, real y) { return y == 2 && isnormal(x * x) ? x * x : any_power(x, y); }
 
 NOINLINE real cbrtl(real x) {
-    if (!has_exponent_within(x, LOWEST_EXPONENT, HIGHEST_EXPONENT + 1))
-        return is_ordinary(x) ? cbrtl(x * 0x1p66) * 0x1p-22 : x + x;
+    if (!is_normal(x)) return is_ordinary(x) ? cbrtl(x * 0x1p66) * 0x1p-22 : x + x;
     struct size size = size_of(x);
     int exponent = (int)((size.exponent + 3 * 6000U) / 3) - 6000;
     pair cube = cut(scaled_down(size, 3 * exponent), 53);
@@ -171,8 +170,6 @@ INLINE struct sides sides_of(struct size x, struct size y) {
                           cut((struct size){smaller, -MIN(abs(x.exponent - y.exponent), 100)}, 26),
                           MAX(x.exponent, y.exponent), is_swapped};
 }
-
-INLINE bool is_normal(real x) { return has_exponent_within(x, LOWEST_EXPONENT, HIGHEST_EXPONENT + 1); }
 
 INLINE struct scaled hypotenuse(struct size x, struct size y) {
     struct sides sides = sides_of(x, y);
