@@ -33,7 +33,7 @@ pub fn build(c_units: Vec<Unit>, is_entry_point: &dyn Fn(&str) -> bool) {
     let helpers = helpers(c_units, &kl_units);
     let unit = optimised([helpers].into_iter().chain(read_c("system/src/")).chain(kl_units).collect());
     let is_far = unit.defined_symbols().into_iter().map(|is_defined| !is_defined).collect();
-    let code = generate(&unit, Some(x64::Addressing { is_far, thread_resolver: None }));
+    let code = generate(&unit, Some(x64::Addressing { is_far, ..x64::Addressing::default() }));
 
     let mut routines = x64::routines();
     for routine in routines.iter_mut().filter(|routine| routine.name == "_setjmp") {

@@ -124,7 +124,7 @@ pub fn real_programs(bench: &mut Bench) {
 }
 
 pub fn unseen_programs(bench: &mut Bench) {
-    let tools = &C_TOOLS[..4];
+    let tools = &[Tool::Gcc, Tool::Klc, Tool::KlcByFile, Tool::Clang, Tool::TunedGcc];
     let mut table = new_table("Programs that klc is not tuned to", tools, true);
     for program in UNSEEN_PROGRAMS {
         if bench.wants(program.name) {

@@ -22,6 +22,8 @@ pub enum Tool {
     Klc,
     #[value(name = "klc-O0")]
     KlcUnoptimised,
+    /// One object for each source, as a makefile builds.
+    KlcByFile,
     Gcc,
     /// With every option that helps.
     TunedGcc,
@@ -36,6 +38,7 @@ impl Tool {
         match self {
             Tool::Klc => "klc",
             Tool::KlcUnoptimised => "klc -O0",
+            Tool::KlcByFile => "klc -c",
             Tool::Gcc => "gcc -O2",
             Tool::TunedGcc => "tuned gcc",
             Tool::Clang => "clang -O3",
@@ -51,7 +54,7 @@ impl Tool {
     }
 
     fn is_peer(self) -> bool {
-        !matches!(self, Tool::Klc | Tool::KlcUnoptimised)
+        !matches!(self, Tool::Klc | Tool::KlcUnoptimised | Tool::KlcByFile)
     }
 }
 
@@ -153,7 +156,7 @@ impl<'a> Bench<'a> {
     /// The command that runs a compiler, or `None` if it is left out.
     pub fn command(&self, tool: Tool, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Option<Job> {
         let job = match tool {
-            Tool::Klc => Job::new([&self.klc]),
+            Tool::Klc | Tool::KlcByFile => Job::new([&self.klc]),
             Tool::KlcUnoptimised => Job::new([&self.klc]).with(["-O0"]),
             Tool::Gcc => Job::new(["gcc", "-O2"]),
             Tool::TunedGcc => Job::new(["gcc", "-O3", "-flto", "-march=x86-64-v3"]),
@@ -171,7 +174,9 @@ impl<'a> Bench<'a> {
         if let Some(known) = self.built.get(&executable) {
             return known.clone();
         }
-        let job = self.command(tool, ["-o".as_ref(), executable.as_os_str()])?.with(arguments);
+        let job = self.command(tool, ["-o".as_ref(), executable.as_os_str()])?;
+        let job =
+            if tool == Tool::KlcByFile { job.with(self.compile_each(name, arguments)?) } else { job.with(arguments) };
         let record = executable.with_added_extension("json");
         let saved = fs::read(&record).ok().and_then(|text| serde_json::from_slice::<(u64, Cost)>(&text).ok());
         let key = fingerprint(&job, arguments);
@@ -185,6 +190,25 @@ impl<'a> Bench<'a> {
         let built = cost.map(|cost| Built { tool, executable: executable.clone(), cost });
         self.built.insert(executable, built.clone());
         built
+    }
+
+    /// Makes an object of each source among the arguments, with the others as options.
+    fn compile_each(&mut self, name: &str, arguments: &[OsString]) -> Option<Vec<PathBuf>> {
+        let is_source = |argument: &&OsString| Path::new(argument).is_file();
+        let (sources, options): (Vec<&OsString>, Vec<&OsString>) = arguments.iter().partition(is_source);
+        let mut objects = Vec::new();
+        for source in sources {
+            let object = self.directory.join(format!("{name}.{}.o", objects.len()));
+            let job = self.command(Tool::KlcByFile, &options)?.with([
+                "-c".as_ref(),
+                source.as_os_str(),
+                "-o".as_ref(),
+                object.as_os_str(),
+            ]);
+            job.run(&self.directory, &self.output(0)).map_err(|error| self.fail(&job, &error)).ok()?;
+            objects.push(object);
+        }
+        Some(objects)
     }
 }
 

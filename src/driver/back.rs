@@ -10,7 +10,7 @@ use super::{Build, Failed, Language, LibraryParts, Options, Scope, link, stream}
 use crate::diagnostic::Diagnostic;
 use crate::emit::debug::Origin;
 use crate::emit::trace::Tracing;
-use crate::ir::{self, Detail, Function, Unit};
+use crate::ir::{self, Detail, Function, Linkage, Unit};
 use crate::outline::Compiled;
 use crate::show::Built;
 use crate::target::Target;
@@ -31,14 +31,11 @@ impl Build<'_> {
     ) -> Result<Vec<Built>, Failed> {
         let (backend, mut built) = (self.backend(scope, record), Vec::new());
         for mut unit in units {
-            if carries_library(sources, scope) {
+            if carries_library(sources, scope) || scope == Scope::Unit && has_inlined_table(&unit) {
                 library::carry_private_members(self.options.built_in_library(), &mut unit);
             }
             let addressing = binding::address(&mut unit, self.options, scope);
-            let compile = |backend: &mut Backend, function| compile_function(backend, function, &addressing);
-            let quads: usize = unit.functions.iter().map(|function| function.quads.len()).sum();
-            let threads = self.options.threads.min(1 + quads / QUADS_PER_THREAD);
-            let code = parallel::map(threads, unit.functions.iter(), || Backend::new(backend), compile);
+            let code = compile_unit(&unit, addressing, backend, self.options.threads);
             built.push(Built { unit, code });
         }
         self.timings.end_phase("back end");
@@ -170,6 +167,36 @@ fn origin<'a>(source: &Source<'a>) -> Origin<'a> {
 /// An object of KL or quads has to carry the private parts of the library that it uses.
 fn carries_library(sources: &[Source], scope: Scope) -> bool {
     scope == Scope::Unit && !sources.iter().all(Source::is_c)
+}
+
+/// So does one of C into which a function such as `isspace` has been inlined.
+fn has_inlined_table(unit: &Unit) -> bool {
+    unit.symbols.iter().any(|symbol| library::private_member(&symbol.name).is_some())
+}
+
+/// The leaves of the call graph go first, so that their callers know which registers they spare.
+fn compile_unit(unit: &Unit, mut addressing: Addressing, options: x64::Options, threads: usize) -> Vec<MachineCode> {
+    let compile_all = |functions: Vec<&Function>, addressing: &Addressing| {
+        let quads: usize = functions.iter().map(|function| function.quads.len()).sum();
+        let compile = |backend: &mut Backend, function| compile_function(backend, function, addressing);
+        parallel::map(
+            threads.min(1 + quads / QUADS_PER_THREAD),
+            functions.into_iter(),
+            || Backend::new(options),
+            compile,
+        )
+    };
+    let is_leaf = |function: &&Function| {
+        options.optimise && unit.symbols[function.symbol].linkage == Linkage::Local && x64::calls_nothing(function)
+    };
+    let (leaves, others) = unit.functions.iter().partition(is_leaf);
+    let leaves = compile_all(leaves, &addressing);
+    addressing.clobbers = leaves.iter().map(|code| (code.symbol, code.clobbers)).collect();
+    let (mut leaves, mut others) = (leaves.into_iter(), compile_all(others, &addressing).into_iter());
+    let next = |function: &Function| {
+        if addressing.clobbers.contains_key(&function.symbol) { leaves.next() } else { others.next() }
+    };
+    unit.functions.iter().filter_map(next).collect()
 }
 
 fn compile_function(backend: &mut Backend, function: &Function, addressing: &Addressing) -> MachineCode {

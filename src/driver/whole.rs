@@ -73,9 +73,7 @@ pub struct Optimiser<'a> {
 impl<'a> Optimiser<'a> {
     /// `None` at `-O0`.
     pub fn new(options: &'a Options, scope: Scope) -> Option<Optimiser<'a>> {
-        // An object may be linked with another C library, or with a later release of this one.
-        let uses_library =
-            scope == Scope::Program && !options.dialect.no_builtins && options.library == LibraryParts::ALL;
+        let uses_library = !options.dialect.no_builtins && options.library == LibraryParts::ALL;
         options.optimise.then_some(Optimiser { options, scope, uses_library })
     }
 
@@ -120,13 +118,16 @@ impl<'a> Optimiser<'a> {
         let defined = binaries.names(true);
         let is_defined_outside =
             |name: &str| defined.contains(name) || binaries.archives.iter().any(|archive| archive.defines(name));
-        let built_in: &mut dyn opt::Host = if self.uses_library {
-            &mut Importer::new(self.options.built_in_library(), &unit, &is_defined_outside)
-        } else {
-            &mut opt::NoLibrary
+        let importer = || Importer::new(self.options.built_in_library(), &unit, &is_defined_outside);
+        let built_in: &mut dyn opt::Host = match (self.uses_library, self.scope) {
+            (false, _) => &mut opt::NoLibrary,
+            (true, Scope::Program) => &mut importer(),
+            // An object may be linked with another C library, or with a later release of this one.
+            (true, Scope::Unit) => &mut opt::PortableLibrary(importer()),
         };
         let knows_standard = !self.options.dialect.no_builtins && !self.options.link.redirects_names();
-        let times = if self.options.system.is_some() && knows_standard {
+        let is_object = self.uses_library && self.scope == Scope::Unit;
+        let times = if (self.options.system.is_some() || is_object) && knows_standard {
             opt::optimise(
                 &mut unit,
                 &options,

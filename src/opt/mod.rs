@@ -123,7 +123,21 @@ impl Host for NoLibrary {
     }
 }
 
-/// The host of a unit that is linked with the machine's C library. `helpers` has what klc itself supplies.
+/// The part of a library that an object may inline, whichever C library it is linked with.
+pub struct PortableLibrary<H>(pub H);
+
+impl<H: Host> Host for PortableLibrary<H> {
+    fn describe(&self, name: &str) -> Option<LibraryFunction> {
+        self.0.describe(name).filter(|_| analysis::Builtin::named(name).is_some_and(analysis::Builtin::is_portable))
+    }
+
+    fn import(&mut self, symbol: SymbolId, symbols: &mut IndexVec<SymbolId, Symbol>) -> Option<Function> {
+        self.describe(&symbols[symbol].name)?;
+        self.0.import(symbol, symbols)
+    }
+}
+
+/// The host of a unit that is, or may be, linked with another C library. `helpers` has what klc itself supplies.
 ///
 /// Of that C library nothing is known but what the standard says. Its allocator counts as unknown code, so that
 /// valgrind, or an allocator that takes its place, sees every call and every block.

@@ -178,6 +178,8 @@ pub mod thread_states {
 pub mod tests_to_switch {
     /// Fewer tests are as quick one by one.
     pub const MIN_TESTS: usize = 4;
+    /// The quads of a last test that gives the chain's value: a comparison, its extension and a jump.
+    pub const LARGEST_LAST_TEST: usize = 4;
     /// A target's phis are searched for each test, so their size is limited.
     pub const MAX_JOINED_PATHS: usize = 64;
 }
@@ -187,6 +189,10 @@ pub mod if_convert {
     pub const BUDGET: u32 = 8;
     /// Outside loops, a branch seldom runs often enough to matter.
     pub const BUDGET_OUTSIDE_LOOPS: u32 = 5;
+    /// A choice between floats takes a comparison and three operations on its mask.
+    pub const BLEND_COST: u32 = 4;
+    /// How many quads such a float is traced back through.
+    pub const MAX_FLOAT_DEPTH: u32 = 3;
     /// The join's phis are rewritten for each branch, so their size is limited.
     pub const MAX_JOINED_PATHS: usize = 16;
     /// How many quads a condition is traced back through: enough for `a[best].key` with its index widened and scaled.
@@ -294,11 +300,18 @@ pub mod estimate {
     pub const ODDS_OF_POSITIVE: f32 = 2.5;
     /// A flag that is tested is clear somewhat more often than set.
     pub const ODDS_OF_FLAG: f32 = 0.8;
+    /// Of n values in random order, only about ln n are greater than all before them.
+    pub const ODDS_OF_RECORD: f32 = 0.1;
     /// A test in front of a loop mostly lets it run.
     pub const ODDS_OF_LOOP: f32 = 2.0;
     /// A path that calls or returns within so many quads mostly handles a special case.
     pub const ODDS_OF_CALL: f32 = 0.6;
     pub const QUADS_LOOKED_AT: usize = 16;
+}
+
+pub mod layout {
+    /// The body of an `if` that runs less than this share as often as its test is moved out of the way.
+    pub const ASIDE: f32 = 0.125;
 }
 
 pub mod switch_tables {
@@ -338,6 +351,35 @@ pub mod unroll {
     pub const MAX_QUADS: usize = 260;
     /// From this many iterations on, vector code is the better use of a loop.
     pub const VECTOR_ITERATIONS: usize = 8;
+}
+
+pub mod unroll_partly {
+    /// In a longer loop, going round is a small part. One of half this size is written four times, and others twice.
+    pub const MAX_QUADS: usize = 24;
+    /// A shorter run is left to the old loop, since two loops have two ends to mispredict.
+    pub const FEWEST_ITERATIONS: i64 = 16;
+}
+
+pub mod partial_redundancy {
+    /// Each edge is searched for each quad of the join.
+    pub const MAX_JOINED_PATHS: usize = 4;
+    /// How many quads are looked at in the join, and on each path to it.
+    pub const MAX_SCANNED: usize = 48;
+    /// How many quads an operand is translated through: enough for `p + (sext(i) << 2)`.
+    pub const MAX_DEPTH: u32 = 3;
+    /// How many quads that compute the same expression are remembered.
+    pub const MAX_OCCURRENCES: usize = 4;
+    /// Each new phi of a join takes a register.
+    pub const MAX_PHIS: usize = 4;
+}
+
+pub mod separate {
+    /// The loop is written twice, and in a longer one there is enough else to do while a load waits for a store.
+    pub const MAX_QUADS: usize = 48;
+    /// Each sum takes a register.
+    pub const MAX_SUMS: usize = 4;
+    /// The most tests that may stand before the loop.
+    pub const MAX_GUARDS: usize = 10;
 }
 
 pub mod widen {

@@ -113,6 +113,23 @@ impl Allocation {
         span(&self.path_moves, &self.exit_moves[constraint as usize])
     }
 
+    /// Every register that the code may write on its way to a return.
+    pub fn written(&self, code: &Code) -> RegSet {
+        let mut written = RegSet::EMPTY;
+        for &operands in &self.registers {
+            written |= RegSet::of_operands(operands);
+        }
+        for constraint in &code.constraints {
+            written |= constraint.clobbers | code.input_registers(constraint);
+        }
+        for step in self.moves.iter().map(|placed| &placed.step).chain(&self.path_moves) {
+            if let Location::Register(reg) = step.to {
+                written |= reg.into();
+            }
+        }
+        written
+    }
+
     /// The offset of a value's spill slot, if it has one.
     #[inline]
     pub fn offset(&self, value: Value) -> Option<u32> {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::Diagnostic;
 use crate::ir::assembly::{Dialect, Named};
 use crate::ir::{BlockId, SlotId, SymbolId, TempId, VariableId};
+use crate::regalloc::RegSet;
 use crate::source::Pos;
 
 #[derive(Clone, Debug)]
@@ -24,6 +25,8 @@ pub struct MachineCode {
     pub attachments: Vec<Attachment>,
     /// What is wrong with its inline assembly. After an error the code is of no use.
     pub diagnostics: Vec<Diagnostic>,
+    /// The registers that a call of it may change.
+    pub clobbers: RegSet,
     /// Present from [`Record::Debug`](super::Record) on.
     pub records: Option<Box<Records>>,
 }
@@ -31,7 +34,7 @@ pub struct MachineCode {
 impl MachineCode {
     pub(super) fn refused(symbol: SymbolId, diagnostics: Vec<Diagnostic>) -> MachineCode {
         let (text, constants, labels, attachments) = Default::default();
-        MachineCode { symbol, text, constants, labels, attachments, diagnostics, records: None }
+        MachineCode { symbol, text, constants, labels, attachments, diagnostics, clobbers: RegSet::ALL, records: None }
     }
 }
 

@@ -26,7 +26,7 @@ pub use options::*;
 pub use registers::from_dwarf;
 pub use routines::routines;
 
-use crate::ir::{Attributes, Function};
+use crate::ir::{Attributes, Function, Op};
 use crate::regalloc::{self, Allocator};
 
 /// Compiles functions one after another, reusing its buffers.
@@ -74,4 +74,9 @@ impl Backend {
         let constants = std::mem::take(&mut machine.constants);
         emit::emit(&emit::Input { function, options, machine, tables, allocator, frame }, constants, buffers)
     }
+}
+
+/// Whether what a function does to the registers can be told from its own code. A failed check never returns.
+pub fn calls_nothing(function: &Function) -> bool {
+    function.all_quads().all(|quad| quad.op != Op::Call)
 }

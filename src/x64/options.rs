@@ -1,8 +1,10 @@
 //! What the caller may ask of the back end.
 
 use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
 use crate::ir::SymbolId;
+use crate::regalloc::RegSet;
 use crate::target::Target;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +30,7 @@ pub enum Record {
     Listing,
 }
 
-/// What position-independent code must know of its unit's symbols. By default they all lie in the code's own module.
+/// What code must know of its unit's symbols. By default they all lie in its own module, and keep to the ABI.
 #[derive(Clone, Debug, Default)]
 pub struct Addressing {
     /// Those that the dynamic loader may find in another module, whose addresses code loads from the global offset
@@ -36,4 +38,6 @@ pub struct Addressing {
     pub is_far: IndexVec<SymbolId, bool>,
     /// The symbol for `__tls_get_addr` in calls whose argument is a `thread-offset`.
     pub thread_resolver: Option<SymbolId>,
+    /// The registers that a call may change, for the functions that have been compiled and that nothing can replace.
+    pub clobbers: FxHashMap<SymbolId, RegSet>,
 }

@@ -1,5 +1,6 @@
 //! The library's functions that are hardly more than an instruction. A whole program inlines klc's own from their
-//! source. An object may not, and the machine's C library has no source, so for those they are spelt out here.
+//! source. The machine's C library has no source, and an object may not have the part of `sqrt` that sets `errno`, so for
+//! those they are spelt out here.
 
 use super::*;
 use crate::ir::Op;

@@ -66,7 +66,7 @@ pub fn address(unit: &mut Unit, options: &Options, scope: Scope) -> Addressing {
     let is_far: IndexVec<SymbolId, bool> = unit.symbols.iter().zip(unit.defined_symbols()).map(is_far).collect();
     let thread_resolver =
         if is_shared && !options.dialect.has_fixed_thread_offsets { resolve_thread_locals(unit) } else { None };
-    Addressing { is_far, thread_resolver }
+    Addressing { is_far, thread_resolver, ..Addressing::default() }
 }
 
 /// Gives the symbol for `__tls_get_addr`, if the unit needs it.

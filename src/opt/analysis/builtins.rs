@@ -1,6 +1,7 @@
 //! The library functions whose meaning the C standard fixes.
 
 use super::{Effects, Footprint};
+use crate::ir::Type;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
@@ -20,8 +21,16 @@ pub enum Builtin {
     Search,
     /// Computes a number, and may set `errno`.
     Mathematics,
+    /// The same, but it fails only for an infinite angle.
+    Trigonometry,
+    /// `pow`.
+    Power,
     /// Computes a number that does not depend on the rounding mode, and never fails.
     Exact,
+    /// Rounds a float in the current direction.
+    Rounding,
+    /// Computes an integer from another, in a few instructions.
+    Short,
     /// Gives the address of something of the running thread's, which is the same each time.
     ThreadAddress,
 }
@@ -43,9 +52,15 @@ impl Builtin {
             "__errno_location" | "__ctype_b_loc" | "__ctype_tolower_loc" | "__ctype_toupper_loc" => {
                 Builtin::ThreadAddress
             }
+            "isalnum" | "isalpha" | "isascii" | "isblank" | "iscntrl" | "isdigit" | "isgraph" | "islower"
+            | "isprint" | "ispunct" | "isspace" | "isupper" | "isxdigit" | "tolower" | "toupper" | "htonl"
+            | "htons" | "ntohl" | "ntohs" | "ffs" => Builtin::Short,
             _ => match name.strip_suffix('f').unwrap_or(name) {
-                "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh" | "exp"
-                | "exp2" | "log" | "log2" | "log10" | "pow" | "cbrt" | "hypot" | "fmod" => Builtin::Mathematics,
+                "sin" | "cos" | "tan" => Builtin::Trigonometry,
+                "pow" => Builtin::Power,
+                "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh" | "exp" | "exp2" | "expm1" | "log"
+                | "log1p" | "log2" | "log10" | "cbrt" | "hypot" | "fmod" => Builtin::Mathematics,
+                "rint" | "lrint" | "llrint" => Builtin::Rounding,
                 "floor" | "ceil" | "trunc" | "round" | "fmin" | "fmax" => Builtin::Exact,
                 _ => return None,
             },
@@ -54,10 +69,27 @@ impl Builtin {
 
     /// Whether the name says more to the optimiser than the quads would.
     pub fn hides_body(self) -> bool {
-        !matches!(
-            self,
-            Builtin::Comparison | Builtin::Search | Builtin::Malloc | Builtin::Exact | Builtin::ThreadAddress
-        )
+        !self.is_portable()
+            && !matches!(self, Builtin::Comparison | Builtin::Search | Builtin::Malloc | Builtin::ThreadAddress)
+    }
+
+    /// Whether klc's version keeps no state and is short, so that even an object may have it inlined.
+    pub fn is_portable(self) -> bool {
+        matches!(self, Builtin::Exact | Builtin::Rounding | Builtin::Short)
+    }
+
+    pub fn sets_errno(self) -> bool {
+        matches!(self, Builtin::Mathematics | Builtin::Trigonometry | Builtin::Power)
+    }
+
+    /// Whether a call with arguments of these types can mean the standard's function. Old programs have a `log` or an
+    /// `isblank` of their own, which take a string.
+    pub fn takes(self, types: &[Type]) -> bool {
+        match self {
+            Builtin::Short => matches!(types, [Type::I16 | Type::I32]),
+            _ if self.sets_errno() || self.is_portable() => !types.is_empty() && types.iter().all(|ty| ty.is_float()),
+            _ => true,
+        }
     }
 
     /// Whether it keeps no pointer that it is passed, and returns none.
@@ -71,7 +103,11 @@ impl Builtin {
             Builtin::Memcpy | Builtin::Memmove | Builtin::Memset => Effects { writes: Footprint::SHARED, ..reading },
             Builtin::Memcmp | Builtin::Strlen | Builtin::Strcmp | Builtin::Comparison | Builtin::Search => reading,
             Builtin::Malloc | Builtin::Calloc | Builtin::Free => Effects::OF_ALLOCATOR,
-            Builtin::Mathematics => Effects { writes: Footprint::FOREIGN, ..Effects::NONE },
+            Builtin::Mathematics | Builtin::Trigonometry | Builtin::Power => {
+                Effects { writes: Footprint::FOREIGN, ..Effects::NONE }
+            }
+            // The rounding mode and the locale are the library's to keep.
+            Builtin::Rounding | Builtin::Short => Effects { reads: Footprint::FOREIGN, ..Effects::NONE },
             Builtin::Exact | Builtin::ThreadAddress => Effects::NONE,
         }
     }

@@ -116,6 +116,8 @@ pub struct Known {
     /// A function of the built-in library.
     pub is_library: bool,
     pub builtin: Option<Builtin>,
+    /// A mathematical function whose errors nothing looks for.
+    pub is_errno_unseen: bool,
     /// A function that is never called through a pointer or from outside.
     pub is_called_directly: bool,
     /// A function on a cycle of calls, perhaps through unknown code, so that the stack may hold any number of its frames.
@@ -149,6 +151,9 @@ impl Known {
 
     /// The effects that the library vouches for.
     pub fn promised_effects(&self) -> Option<Effects> {
+        if self.is_errno_unseen {
+            return Some(Effects::NONE);
+        }
         let allocates = self.is_library && self.attributes.contains(Attributes::ALLOCATOR);
         self.builtin.map(Builtin::effects).or(allocates.then_some(Effects::OF_ALLOCATOR))
     }

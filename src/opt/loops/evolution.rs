@@ -73,13 +73,23 @@ pub struct Evolution<'a> {
     /// The code that computes the coefficients.
     pub setup: Emitter,
     basis: Basis,
+    /// The number of the last iteration, once a pass has offered to test before the loop that indices do not wrap.
+    last: Option<Operand>,
+    /// An address is being followed. Its index hardly ever wraps, while other numbers may be meant to.
+    is_in_address: bool,
     known: FxHashMap<(Operand, Option<Extension>), Option<Linear>>,
 }
 
 impl<'a> Evolution<'a> {
     pub fn new(function: &Function, shape: Shape<'a>, basis: Basis) -> Evolution<'a> {
         let setup = Emitter::new(function.positions[function.terminator_index(shape.latch)]);
-        Evolution { shape, setup, basis, known: FxHashMap::default() }
+        Evolution { shape, setup, basis, last: None, is_in_address: false, known: FxHashMap::default() }
+    }
+
+    /// Lets [`Evolution::sweep`] follow an index such as the unsigned `i - 1`, by requiring that it does not wrap in the
+    /// iterations up to `last`.
+    pub fn test_indices_up_to(&mut self, last: Operand) {
+        self.last = Some(last);
     }
 
     /// Puts the setup code at the end of the preheader.
@@ -101,7 +111,15 @@ impl<'a> Evolution<'a> {
 
     /// How a load or store moves, if it is an ordinary one that moves by a constant number of elements.
     pub fn sweep(&mut self, function: &mut Function, access: &Quad) -> Option<Sweep> {
-        let Linear { start, step } = self.linear(function, Type::POINTER, access.address()?)?;
+        let address = access.address()?;
+        let mut linear = self.linear(function, Type::POINTER, address);
+        if linear.is_none() && self.last.is_some() {
+            self.known.retain(|_, known| known.is_some());
+            self.is_in_address = true;
+            linear = self.linear(function, Type::POINTER, address);
+            self.is_in_address = false;
+        }
+        let Linear { start, step } = linear?;
         let (bytes, size) = (i64::from(step.as_small()?), i64::from(access.ty.size()));
         if !access.is_plain() || bytes % size != 0 {
             return None;
@@ -170,7 +188,10 @@ impl<'a> Evolution<'a> {
             Op::Phi => self.recurrence(function, quad, by),
             // The copies of the sign would end up in the middle of the number.
             Op::SignExtend if by.is_some_and(|by| by.op == Op::ZeroExtend) => None,
-            Op::SignExtend | Op::ZeroExtend => self.follow(function, ty, arg1, Some(Extension { op, to }), depth),
+            Op::SignExtend | Op::ZeroExtend => {
+                let proven = self.follow(function, ty, arg1, Some(Extension { op, to }), depth);
+                proven.or_else(|| self.require_no_wrap(function, quad, to, depth))
+            }
             Op::Truncate if by.is_none() => {
                 let wide = self.follow(function, ty, arg1, None, depth)?;
                 let start = self.setup.resize(function, op, [ty, to], wide.start);
@@ -193,6 +214,23 @@ impl<'a> Evolution<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The function for an `extension` of an `i32` index to `to`, with a requirement that makes it right.
+    fn require_no_wrap(&mut self, function: &mut Function, extension: Quad, to: Type, depth: u32) -> Option<Linear> {
+        let last = self.last.filter(|_| self.is_in_address && [extension.ty, to] == [Type::I32, Type::I64])?;
+        let narrow = self.follow(function, Type::I32, extension.arg1, None, depth)?;
+        let step = function.int(to, narrow.step.as_small()?.into());
+        let wide = Linear { start: self.setup.resize(function, extension.op, [Type::I32, to], narrow.start), step };
+        // With so few iterations the wide function cannot wrap, so it is within the narrow type if it ends there.
+        let is_short = self.setup.is_below(function, to, last, 1 << 31);
+        let end = self.at(function, to, wide, last);
+        let above_least =
+            self.setup.by(function, Op::Add, to, end, if extension.op == Op::SignExtend { 1 << 31 } else { 0 });
+        let fits = self.setup.is_below(function, to, above_least, 1 << 32);
+        let both = self.setup.binary(function, Op::And, Type::BOOL, is_short, fits);
+        self.setup.require(both)?;
+        Some(wide)
     }
 
     /// A product as its argument that may vary, and its invariant factor after the extension.

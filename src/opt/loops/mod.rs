@@ -10,10 +10,12 @@ mod emitter;
 mod evolution;
 mod jam;
 mod ranges;
+mod separate;
 mod shape;
 mod strength;
 mod trip_count;
 mod unroll;
+mod unroll_partly;
 mod unswitch;
 mod vectorise;
 mod version;
@@ -41,8 +43,16 @@ pub fn reduce_strength(function: &mut Function, context: &mut Context) -> bool {
     run(function, context, strength::apply)
 }
 
+pub fn separate_sums(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, separate::apply)
+}
+
 pub fn unroll(function: &mut Function, context: &mut Context) -> bool {
     run(function, context, unroll::apply)
+}
+
+pub fn unroll_partly(function: &mut Function, context: &mut Context) -> bool {
+    run(function, context, unroll_partly::apply)
 }
 
 pub fn vectorise(function: &mut Function, context: &mut Context) -> bool {

@@ -168,8 +168,27 @@ impl<'a> Guesser<'a> {
         if terminator.op != Op::Branch {
             return 1.0;
         }
+        if self.sets_record(terminator, to) {
+            return ODDS_OF_RECORD;
+        }
         let odds = if terminator.arg2 == to.into() { self.odds_of_true(terminator) } else { 1.0 };
         odds * self.appeal(to)
+    }
+
+    /// Whether `to` is the side of `if x > most { most = x }` that makes the assignment, for a variable of a loop.
+    fn sets_record(&self, branch: &Quad, to: BlockId) -> bool {
+        let function = self.function;
+        let (Some(test), Some(join)) = (self.defs.quad(function, branch.arg1), function.jump_target(to)) else {
+            return false;
+        };
+        let Some(id) = self.forest.loop_of(to).filter(|_| test.op.is_comparison()) else { return false };
+        let is_carried = |value| self.defs.phi_in(function, self.forest.loops[id].header, value).is_some();
+        let assigns = |phi: &Quad, [most, x]: [Operand; 2]| {
+            is_carried(most) && function.edges(phi.arg1).all(|(from, value)| value == if from == to { x } else { most })
+        };
+        let mut phis = function.phis(join).take(QUADS_LOOKED_AT);
+        !matches!(test.op, Op::Eq | Op::Ne)
+            && phis.any(|(_, phi)| assigns(phi, [test.arg1, test.arg2]) || assigns(phi, [test.arg2, test.arg1]))
     }
 
     fn odds_of_true(&self, branch: &Quad) -> f32 {

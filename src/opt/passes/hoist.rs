@@ -187,9 +187,10 @@ impl<'a> Hoister<'a> {
             }
             Op::Call => {
                 let effects = self.facts.call_effects(quad);
+                let never_faults = self.facts.callee(quad).is_some_and(|known| known.is_errno_unseen);
                 effects.is_removable()
                     && !self.writes[id].overlaps_footprint(&self.aliases, &effects.reads)
-                    && is_sure()
+                    && (never_faults || is_sure())
             }
             op if op.is_check() => is_innermost,
             _ => is_harmless(function, quad) || is_sure(),

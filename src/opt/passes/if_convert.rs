@@ -142,9 +142,40 @@ impl Converter<'_> {
         }
         let condition = self.defs.quad(function, function.terminator(block).arg1);
         for choice in &diamond.choices {
-            total += choice_cost(function.quads[choice.index].ty, choice.values, condition)?;
+            total += self.choice_cost(function.quads[choice.index].ty, choice.values, condition)?;
         }
         Some(total)
+    }
+
+    /// The processor chooses between floats without a branch only if it has compared floats of the same type.
+    fn choice_cost(&self, ty: Type, values: [Operand; 2], condition: Option<Quad>) -> Option<u32> {
+        if values[0] == values[1] {
+            return Some(0);
+        }
+        if !matches!(ty, Type::F32 | Type::F64) {
+            return ty.is_integer().then_some(2);
+        }
+        let test = condition.filter(|test| test.op.is_comparison() && test.ty == ty)?;
+        if matches!(test.op, Op::Lt | Op::Gt) && (values == [test.arg1, test.arg2] || values == [test.arg2, test.arg1])
+        {
+            return Some(1);
+        }
+        // A mask takes several cycles, which the next turn of a loop should not have to wait for.
+        let is_awaited = values.iter().any(|&value| self.is_carried_float(value, MAX_FLOAT_DEPTH));
+        (!is_awaited).then_some(BLEND_COST)
+    }
+
+    /// Whether `value` is computed, within `depth` steps, from a float that goes round a loop.
+    fn is_carried_float(&self, value: Operand, depth: u32) -> bool {
+        let Some(def) = self.defs.quad(self.function, value).filter(|def| def.ty.is_float()) else { return false };
+        if def.op == Op::Phi {
+            return self.defs.block(value).is_some_and(|home| self.flow.starts_cycle(home));
+        }
+        let mut is_carried = false;
+        if depth > 0 {
+            self.function.for_each_input(&def, |input| is_carried |= self.is_carried_float(input, depth - 1));
+        }
+        is_carried
     }
 
     fn flatten(&mut self, block: BlockId, Diamond { sides, join, choices }: Diamond) {
@@ -276,22 +307,14 @@ impl Converter<'_> {
 
 /// What it costs to run `quad` whichever way the branch goes; nothing if that cannot be done.
 fn speculation_cost(function: &Function, quad: &Quad) -> Option<u32> {
+    let is_float = matches!(quad.ty, Type::F32 | Type::F64);
     match quad.op {
         Op::Nop | Op::Truncate | Op::IntToPointer | Op::PointerToInt => Some(0),
         op if op.guarded().is_some() => Some(1),
+        Op::Select | Op::Neg | Op::FloatAbs if is_float => Some(Target::cost(quad)),
+        // A `select` has counted its own test.
+        op if op.is_comparison() && is_float => Some(0),
         _ if !is_harmless(function, quad) || !quad.ty.is_integer() => None,
         _ => Some(Target::cost(quad)),
-    }
-}
-
-/// The processor chooses between floats without a branch only for a minimum or a maximum.
-fn choice_cost(ty: Type, values: [Operand; 2], condition: Option<Quad>) -> Option<u32> {
-    let picks_extreme = |test: Quad| {
-        matches!(test.op, Op::Lt | Op::Gt) && (values == [test.arg1, test.arg2] || values == [test.arg2, test.arg1])
-    };
-    match ty {
-        _ if values[0] == values[1] => Some(0),
-        Type::F32 | Type::F64 => condition.is_some_and(picks_extreme).then_some(1),
-        _ => ty.is_integer().then_some(2),
     }
 }

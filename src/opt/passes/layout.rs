@@ -16,6 +16,7 @@ use index_vec::{IndexVec, index_vec};
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Forest, LoopId};
+use crate::opt::tuning::layout::*;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (context.flow(function), context.forest(function));
@@ -30,9 +31,21 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     changed
 }
 
-/// The blocks that control reaches without passing a cold one, in their new order.
+/// Whether a block is cold, or is the body of an `if` that is better jumped to now and then than jumped over each time.
+fn is_set_aside(function: &Function, flow: &Flow, block: BlockId) -> bool {
+    let Block { is_cold, frequency, .. } = function.blocks[block];
+    let (&[test], Some(join)) = (flow.predecessors(block), function.jump_target(block)) else { return is_cold };
+    let can_be_skipped = function.terminator(test).op == Op::Branch && function.successors(test).any(|to| to == join);
+    is_cold || can_be_skipped && frequency < ASIDE * function.blocks[test].frequency && !flow.starts_cycle(join)
+}
+
+/// The blocks that control reaches without passing one that is set aside, in their new order.
 fn usual_blocks(function: &Function, flow: &Flow, forest: &Forest) -> Vec<BlockId> {
-    let is_awaited = |from: BlockId, to: BlockId| !function.blocks[from].is_cold && !flow.closes_cycle(from, to);
+    let mut is_aside = index_vec![false; function.blocks.len()];
+    for &block in &flow.order {
+        is_aside[block] = is_set_aside(function, flow, block);
+    }
+    let is_awaited = |from: BlockId, to: BlockId| !is_aside[from] && !flow.closes_cycle(from, to);
     let mut waiting: IndexVec<BlockId, u32> = index_vec![0; function.blocks.len()];
     for &block in &flow.order {
         function.for_each_successor(block, |target| waiting[target] += u32::from(is_awaited(block, target)));
@@ -45,7 +58,7 @@ fn usual_blocks(function: &Function, flow: &Flow, forest: &Forest) -> Vec<BlockI
         function.for_each_successor(block, |target| {
             if is_awaited(block, target) {
                 waiting[target] -= 1;
-                if waiting[target] == 0 && !function.blocks[target].is_cold {
+                if waiting[target] == 0 && !is_aside[target] {
                     freed.push(target);
                 }
             }

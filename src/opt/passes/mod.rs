@@ -17,6 +17,7 @@ pub mod layout;
 pub mod merge_bytes;
 pub mod merge_joins;
 pub mod pack;
+pub mod partial_redundancy;
 pub mod promote;
 pub mod renumber;
 pub mod rotate;

@@ -8,12 +8,14 @@
 
 use crate::ir::*;
 use crate::opt::Context;
+use crate::opt::analysis::{Forest, LoopId};
 use crate::opt::edit::split_edges;
 
 pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, forest) = (context.flow(function), context.forest(function));
-    let blocks = function.blocks.len();
+    let (blocks, mut has_warmed) = (function.blocks.len(), false);
     for (id, this) in forest.loops.iter_enumerated() {
+        has_warmed |= warm_exits(function, &forest, id);
         let (latches, entries): (Vec<BlockId>, Vec<BlockId>) =
             flow.predecessors(this.header).iter().partition(|&&from| forest.contains(id, from));
         if forest.preheader(id, function, &flow).is_none() {
@@ -24,9 +26,24 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
             split_edges(function, &latches, this.header);
         }
     }
-    let changed = function.blocks.len() > blocks;
+    let changed = has_warmed || function.blocks.len() > blocks;
     if changed {
         context.flow_changed();
     }
     changed
+}
+
+/// `while (likely(i < n))` says that the loop seldom ends, yet what follows it runs as often as it starts. So if every
+/// way out is cold, those that go on are not. Tells whether there were any.
+fn warm_exits(function: &mut Function, forest: &Forest, id: LoopId) -> bool {
+    let is_cold = |block: BlockId| function.blocks[block].is_cold;
+    if is_cold(forest.loops[id].header) || !forest.exits(id, function).all(|(_, to)| is_cold(to)) {
+        return false;
+    }
+    let goes_on = |&to: &BlockId| !matches!(function.terminator(to).op, Op::Unreachable | Op::Trap);
+    let targets: Vec<BlockId> = forest.exits(id, function).map(|(_, to)| to).filter(goes_on).collect();
+    for &target in &targets {
+        function.blocks[target].is_cold = false;
+    }
+    !targets.is_empty()
 }

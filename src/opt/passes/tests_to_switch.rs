@@ -6,6 +6,9 @@
 //! b2: branch eq c, 101, b8, b3
 //! ```
 //!
+//! Where the chain only gives a value, as in `n += c == 'a' || ...`, it becomes one test of a bit instead. `if-convert` can
+//! then do away with the last branch.
+//!
 //! Uh and Whalley, "Coalescing Conditional Branches into Efficient Indirect Jumps" (1997).
 
 use index_vec::{IndexVec, index_vec};
@@ -14,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::analysis::{Defs, count_uses};
-use crate::opt::edit::{rename_predecessor, set_terminator};
+use crate::opt::edit::{Insertions, rename_predecessor, set_terminator};
 use crate::opt::tuning::tests_to_switch::*;
 
 /// A block that goes to `hit` if `value` is `constant`, and otherwise to `miss`.
@@ -37,7 +40,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
     let (flow, defs) = (context.flow(function), context.defs(function));
     let mut uses = None;
     let mut is_taken = index_vec![false; function.blocks.len()];
-    let mut changed = false;
+    let (mut changed, mut insertions) = (false, Insertions::default());
     for &block in &flow.order {
         if is_taken[block] {
             continue;
@@ -52,11 +55,15 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
             for test in &tests {
                 is_taken[test.block] = true;
             }
-            make_switch(function, &tests);
+            match mask_of(function, &tests) {
+                Some(mask) => make_bit_test(function, &tests, mask, &mut insertions),
+                None => make_switch(function, &tests),
+            }
             changed = true;
         }
     }
     if changed {
+        insertions.apply(function);
         context.mend_flow(function);
     }
     changed
@@ -129,4 +136,44 @@ fn make_switch(function: &mut Function, tests: &[Test]) {
     }
     let cases = function.new_edges(tests.iter().map(|test| (test.hit, test.constant)));
     set_terminator(function, first.block, Quad::new(Op::Switch, first.ty, first.value, cases, last.miss.into()));
+}
+
+/// A set of constants: bit `n` stands for `least + n`.
+#[derive(Clone, Copy)]
+struct Mask {
+    least: i64,
+    bits: i64,
+}
+
+/// The constants of a chain whose two ways meet again at once, if they fit in a word.
+fn mask_of(function: &Function, tests: &[Test]) -> Option<Mask> {
+    let Test { hit, miss, .. } = tests[tests.len() - 1];
+    let gives_value = function.has_phis(hit) && function.jump_target(miss) == Some(hit);
+    if !gives_value || function.body_size(miss) > LARGEST_LAST_TEST || tests.iter().any(|test| test.hit != hit) {
+        return None;
+    }
+    let constants = || tests.iter().filter_map(|test| function.as_int(test.constant));
+    let mut mask = Mask { least: constants().min()?, bits: 0 };
+    for constant in constants() {
+        mask.bits |= 1_i64.checked_shl(constant.abs_diff(mask.least).try_into().ok()?)?;
+    }
+    Some(mask)
+}
+
+fn make_bit_test(function: &mut Function, tests: &[Test], mask: Mask, insertions: &mut Insertions) {
+    let (Test { block, ty, value, hit, .. }, last) = (tests[0], tests[tests.len() - 1]);
+    let [least, width, bits] =
+        [(ty, mask.least), (ty, 64), (Type::I64, mask.bits)].map(|(ty, it)| function.int(ty, it));
+    let end = function.terminator_index(block);
+    let mut make = |op, [from, to]: [Type; 2], left, right| {
+        insertions.define(function, end, Quad::new(op, from, left, right, Operand::NONE), to)
+    };
+    let place = make(Op::Sub, [ty, ty], value, least);
+    let is_in_range = make(Op::LtUnsigned, [ty, Type::BOOL], place, width);
+    let count = if ty == Type::I64 { place } else { make(Op::ZeroExtend, [ty, Type::I64], place, Operand::NONE) };
+    let shifted = make(Op::ShiftRightUnsigned, [Type::I64; 2], bits, count);
+    let low_bits = make(Op::Truncate, [Type::I64, Type::BOOL], shifted, Operand::NONE);
+    let is_hit = make(Op::And, [Type::BOOL; 2], low_bits, is_in_range);
+    rename_predecessor(function, last.miss, last.block, block);
+    set_terminator(function, block, Quad::new(Op::Branch, Type::BOOL, is_hit, hit.into(), last.miss.into()));
 }

@@ -53,11 +53,13 @@ passes! {
     MERGE_LATCHES      "merge-latches"      merge_joins::run_into_loops, if has_loops;
     MERGE_STORES       "merge-stores"       merge_bytes::stores::run,    if always;
     PACK               "pack"               pack::run,                   if may_be_hot;
+    PARTIAL_REDUNDANCY "partial-redundancy" partial_redundancy::run,     if may_be_hot;
     PROMOTE            "promote"            promote::run,                if always;
     RANGES             "ranges"             loops::ranges,               if is_worth_effort;
     REDUCE_STRENGTH    "reduce-strength"    loops::reduce_strength,      if has_hot_loops, after SHAPE_LOOPS;
     RENUMBER           "renumber"           renumber::run,               if always;
     ROTATE             "rotate"             rotate::run,                 if has_loops, after SHAPE_LOOPS;
+    SEPARATE_SUMS      "separate-sums"      loops::separate_sums,        if has_hot_loops, after SHAPE_LOOPS;
     SHAPE_LOOPS        "shape-loops"        shape_loops::run,            if always;
     SIMPLIFY           "simplify"           simplify::run,               if always;
     SINK               "sink"               sink::run,                   if always;
@@ -70,6 +72,7 @@ passes! {
     THREAD_STATES      "thread-states"      thread_states::run,          if thread_states::is_wanted, after HOIST;
     TIDY_FLOW          "tidy-flow"          tidy_flow::run,              if always;
     UNROLL             "unroll"             loops::unroll,               if has_hot_loops, after SHAPE_LOOPS;
+    UNROLL_PARTLY      "unroll-partly"      loops::unroll_partly,        if has_hot_loops, after SHAPE_LOOPS;
     UNSWITCH           "unswitch"           loops::unswitch,             if has_hot_loops, after SHAPE_LOOPS;
     VECTORISE          "vectorise"          loops::vectorise,            if has_hot_loops, after SHAPE_LOOPS;
     WIDEN_COUNTERS     "widen-counters"     loops::widen_counters,       if has_hot_loops, after SHAPE_LOOPS;

@@ -88,8 +88,11 @@ const FINISH: &[Step] = &[
     VECTORISE.then(&[CLEAN_UP]),
     JAM.then(&[CLEAN_UP, HOIST]),
     PACK.then(&[FOLD, HOIST]),
+    SEPARATE_SUMS.then(&[CLEAN_UP]),
     CARRY_LOADS.then(&[FOLD]),
     REDUCE_STRENGTH.then(&[CLEAN_UP]),
+    PARTIAL_REDUNDANCY.then(&[FOLD]),
+    UNROLL_PARTLY.then(&[CLEAN_UP]),
     // `divide` is `simplify` with a few more rules, so one run serves for both.
     INLINE_ALLOCATIONS.then(&[DIVIDE, DEAD_CODE, MERGE_JOINS, TIDY_FLOW]),
     DIVIDE.only_if(effort::has_constant_divisors).then(&[DEAD_CODE]),

@@ -1,6 +1,8 @@
 //! Finds out which of the undefined symbols are the library's functions, and fetches the quads of the short ones.
 
-use super::Program;
+use rustc_hash::FxHashMap;
+
+use super::{Program, errno};
 use crate::ir::*;
 use crate::opt::analysis::{Builtin, Known};
 use crate::opt::tuning::import::*;
@@ -12,7 +14,8 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     let mut wanted: Vec<SymbolId> = referred.copied().filter(|&id| !program.facts.known[id].is_defined).collect();
     wanted.sort_unstable();
     wanted.dedup();
-    for symbol in wanted {
+    let misused = if program.runner.options.is_whole_program { Vec::new() } else { program.misused_builtins(&wanted) };
+    for &symbol in wanted.iter().filter(|symbol| !misused.contains(symbol)) {
         let Some(size) = program.describe(symbol) else { continue };
         if !may_be_inlined(&program.facts.known[symbol], size) {
             continue;
@@ -24,6 +27,7 @@ pub fn run(program: &mut Program) -> Vec<usize> {
             program.functions.push(function);
         }
     }
+    errno::relax(program, &wanted);
     program.facts.strlen = program.library_function("strlen");
     Vec::new()
 }
@@ -38,6 +42,25 @@ fn may_be_inlined(known: &Known, size: u32) -> bool {
 }
 
 impl Program<'_> {
+    /// Those of `undefined` that have a standard function's name but not its parameters. Another unit defines them.
+    fn misused_builtins(&self, undefined: &[SymbolId]) -> Vec<SymbolId> {
+        let named = |&id: &SymbolId| Some((id, Builtin::named(&self.facts.symbols[id].name)?));
+        let builtins: FxHashMap<SymbolId, Builtin> = undefined.iter().filter_map(named).collect();
+        let mut misused = Vec::new();
+        for function in &self.functions {
+            if !self.references(function.symbol).iter().any(|symbol| builtins.contains_key(symbol)) {
+                continue;
+            }
+            for (block, index, callee) in function.direct_calls() {
+                let types = || function.arguments(block, index).map(|(_, quad)| quad.ty).collect::<Vec<Type>>();
+                if builtins.get(&callee).is_some_and(|builtin| !builtin.takes(&types())) && !misused.contains(&callee) {
+                    misused.push(callee);
+                }
+            }
+        }
+        misused
+    }
+
     /// Records what the library says of `symbol`, and gives its size if it is a function there.
     fn describe(&mut self, symbol: SymbolId) -> Option<u32> {
         let (Symbol { name, linkage, .. }, known) = (&self.facts.symbols[symbol], &mut self.facts.known[symbol]);

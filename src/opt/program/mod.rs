@@ -2,6 +2,7 @@
 
 pub mod arguments;
 mod call_graph;
+mod errno;
 pub mod formats;
 pub mod heat;
 pub mod import;

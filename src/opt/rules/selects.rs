@@ -25,6 +25,9 @@ rules! {
     /// b ? x : x + 1 = x + !b
     (Select b x (Add x 1)) if is_bool(b) => (Add x (ZeroExtend<ty> (Xor b 1)));
 
+    /// x ^ (b ? y : 0) = b ? x ^ y : x, in which the `^` need not wait for b; and likewise for `|`
+    (op:Xor|Or x choice@(Select b y 0)) if is_used_once(choice) && !ty.is_vector() => (Select b (op x y) x);
+
     /// b ? x : 0 = x & b, for truth values
     (Select b x 0) if is_bool(b) && is_bool(x) => (And x (ZeroExtend<ty> b));
     /// b ? 0 : x = x & !b, for truth values

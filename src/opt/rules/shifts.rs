@@ -19,6 +19,8 @@ rules! {
     (ShiftRightUnsigned (Or x y) [n]) if is_count(ty, n) && bits(x) >> n == 0 => (ShiftRightUnsigned y [n]);
     /// (x << m) << n = x << (m + n), and so on
     (op:SHIFTS (op:SHIFTS x [m]) [n]) if is_count(ty, m) && is_count(ty, n) && m + n < width => (op x [m + n]);
+    /// ~(1 << n) = -2 rotated left by n
+    (Not bit@(ShiftLeft 1 n)) if width >= 32 && is_used_once(bit) => (RotateLeft [-2] n);
     /// (x << n) >>> n = x, if no bit is shifted out
     (ShiftRightUnsigned (ShiftLeft x [n]) [n]) if is_count(ty, n) && bits(x) >> (width - n) == 0 => x;
     /// (x << n) >>> n = x & (-1 >>> n), if an instruction has room for that mask

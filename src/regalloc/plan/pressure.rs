@@ -25,12 +25,15 @@ pub struct Pressure {
     changes: Vec<Counts>,
     /// For each block.
     peaks: Vec<Counts>,
+    /// For each block, the registers that any of its calls changes.
+    clobbers: Vec<RegSet>,
 }
 
 impl Pressure {
     pub fn measure(&mut self, code: &Code, liveness: &Liveness, values: &Values) {
         self.count_calls(code, liveness);
         self.count_changes(code, liveness, values);
+        self.gather_clobbers(code, liveness);
         self.peaks.clear();
         let mut live = Counts::default();
         for block in &code.blocks {
@@ -57,6 +60,24 @@ impl Pressure {
     pub fn calls_across(&self, segment: &Segment) -> u32 {
         let last = segment.end.max(segment.start + 1) - 1;
         self.calls_before[last as usize] - self.calls_before[segment.start as usize]
+    }
+
+    #[inline]
+    pub fn clobbered_in(&self, block: BlockNumber) -> RegSet {
+        self.clobbers[block as usize]
+    }
+
+    fn gather_clobbers(&mut self, code: &Code, liveness: &Liveness) {
+        self.clobbers.clear();
+        let mut calls = liveness.calls.iter().rev().peekable();
+        for block in &code.blocks {
+            let mut clobbers = RegSet::EMPTY;
+            while let Some(&call) = calls.next_if(|&&call| call < block.insts.end) {
+                let constraint = code.constraint(code.inst(call));
+                clobbers |= constraint.clobbers | code.input_registers(constraint);
+            }
+            self.clobbers.push(clobbers);
+        }
     }
 
     fn count_calls(&mut self, code: &Code, liveness: &Liveness) {

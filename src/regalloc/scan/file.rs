@@ -57,7 +57,8 @@ impl Scan<'_> {
             choice = choice.prefer(!self.plan.reserved(self.at.block, start..end.max(start))); // Keeps nobody from home.
         }
         if state.life == Life::Local && self.next_call() < end - 1 && state.last_use != NEVER {
-            choice = choice.prefer(self.code.callee_saved); // Survives the call that comes before its last use.
+            let clobbers = self.code.constraint(self.code.inst(self.next_call())).clobbers;
+            choice = choice.prefer(!clobbers); // Survives the call that comes before its last use.
         }
         choice = choice.prefer(hinted.into()); // Saves a move later.
         choice = choice.prefer(without_copy.into()); // Saves one now.

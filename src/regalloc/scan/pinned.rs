@@ -111,7 +111,7 @@ impl Scan<'_> {
         if let Some(home) = self.claim_home(value, safe) {
             return self.move_into(value, home);
         }
-        // Only callee-saved registers are safe from a call, and a clean value is as cheaply loaded afterwards.
+        // Few registers are safe from a call, and a clean value is as cheaply loaded afterwards.
         if kind == ConstraintKind::Call && !self.file.dirty.contains(reg) {
             return self.evict(reg);
         }

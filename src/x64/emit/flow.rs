@@ -9,6 +9,8 @@
 //! detour: mov rbx, rax      after the function's last block
 //!         jmp L3
 //! ```
+//!
+//! The detour of a hot loop's back edge lies just before the header instead, and runs into it without a jump.
 
 use iced_x86::ConditionCode;
 
@@ -136,13 +138,11 @@ impl<'a> Emitter<'a> {
         if self.info(0).is_framed {
             self.prologue(self.machine.insts[0].quad);
         }
-        let mut block = 0;
+        let (mut block, mut back_edge) = (0, self.hot_back_edge(0));
         while block != NOTHING {
             let BlockInfo { label, next, is_framed, .. } = self.info(block);
-            if self.options.optimise
-                && let Some(latch) = self.hot_latch(block)
-            {
-                self.align_loop(block, latch);
+            if let Some(edge) = back_edge {
+                self.start_loop(edge);
             }
             self.buffers.assembler.bind(label);
             self.note_block(block);
@@ -154,20 +154,39 @@ impl<'a> Emitter<'a> {
                 }
                 None => self.resume(is_framed),
             }
-            self.block_code(block, next);
+            back_edge = self.hot_back_edge(next);
+            let is_next_in_line = !back_edge.is_some_and(|edge| self.needs_lead_in(edge));
+            self.block_code(block, if is_next_in_line { next } else { NOTHING });
             block = next;
         }
     }
 
-    /// The block that jumps back to this one, if they are the two ends of a hot loop.
-    fn hot_latch(&self, number: BlockNumber) -> Option<BlockNumber> {
-        let block = self.block(number);
-        let least = tuning::LEAST_SHARE_OF_BACK_EDGE * block.frequency;
-        let is_busy_back_edge = |edge: &Edge| !edge.is_forward() && edge.frequency >= least;
-        if block.frequency < tuning::HOT_FREQUENCY {
+    /// The edge that jumps back to this block, if it is the header of a hot loop.
+    #[inline]
+    fn hot_back_edge(&self, number: BlockNumber) -> Option<EdgeNumber> {
+        if !self.options.optimise || number == NOTHING || self.block(number).frequency < tuning::HOT_FREQUENCY {
             return None;
         }
-        self.machine.code.edges_into(block).find(|edge| is_busy_back_edge(edge)).map(|edge| edge.from)
+        let block = self.block(number);
+        let least = tuning::LEAST_SHARE_OF_BACK_EDGE * block.frequency;
+        let is_busy = |&edge: &EdgeNumber| !self.edge(edge).is_forward() && self.edge(edge).frequency >= least;
+        span(&self.machine.code.incoming, &block.incoming).iter().copied().find(is_busy)
+    }
+
+    /// Whether a back edge has code that would cost a second jump in each turn, anywhere but before the header.
+    fn needs_lead_in(&self, edge: EdgeNumber) -> bool {
+        self.terminator(self.edge(edge).from).form == Form::Branch && self.has_own_code(edge)
+    }
+
+    /// Emits what comes before the header of a hot loop.
+    fn start_loop(&mut self, back_edge: EdgeNumber) {
+        let Edge { from: latch, to: header, .. } = *self.edge(back_edge);
+        self.align_loop(header, latch);
+        if self.needs_lead_in(back_edge) && self.buffers.detours[back_edge as usize].is_none() {
+            let label = self.buffers.assembler.new_label();
+            self.buffers.detours[back_edge as usize] = Some(label);
+            self.detour(back_edge, label, header);
+        }
     }
 
     fn align_loop(&mut self, header: BlockNumber, latch: BlockNumber) {
@@ -242,7 +261,8 @@ impl<'a> Emitter<'a> {
         // The cost of jumping along an edge rather than carrying on along it, in jumps taken.
         let regret = |edge: EdgeNumber| {
             let is_next = self.info(self.edge(edge).to).forward == next;
-            frequency(edge) * (f32::from(self.has_own_code(edge)) + f32::from(is_next))
+            let has_lead_in = self.buffers.detours[edge as usize].is_some();
+            frequency(edge) * (f32::from(self.has_own_code(edge) && !has_lead_in) + f32::from(is_next))
         };
         // Carry on along the edge that a jump would hurt more. If that is a tie, jump along the more frequent.
         if (regret(if_true), frequency(if_false)) > (regret(if_false), frequency(if_true)) {
@@ -272,10 +292,10 @@ impl<'a> Emitter<'a> {
         })
     }
 
-    pub fn detour(&mut self, edge: EdgeNumber, label: Label) {
+    pub fn detour(&mut self, edge: EdgeNumber, label: Label, next: BlockNumber) {
         self.buffers.assembler.bind(label);
         self.resume(self.info(self.edge(edge).from).is_framed);
-        self.follow(edge, NOTHING);
+        self.follow(edge, next);
     }
 
     /// Goes along an edge from here.

@@ -26,7 +26,9 @@ use super::registers::*;
 use super::*;
 use crate::diagnostic::Diagnostic;
 use crate::ir::SymbolId;
-use crate::regalloc::{Allocation, Allocator, BlockNumber, EdgeNumber, Location, Move, Position, Reg, span};
+use crate::regalloc::{
+    Allocation, Allocator, BlockNumber, Class, EdgeNumber, Location, Move, Position, Reg, RegSet, span,
+};
 
 /// What an instruction refers to.
 #[derive(Clone, Copy)]
@@ -139,7 +141,7 @@ impl Emitter<'_> {
         let mut next = 0;
         while let Some(&item) = self.buffers.out_of_line.get(next) {
             match item {
-                OutOfLine::Detour { edge, label } => self.detour(edge, label),
+                OutOfLine::Detour { edge, label } => self.detour(edge, label, flow::NOTHING),
                 OutOfLine::Panic { inst, label, is_framed } => self.panic(inst, label, is_framed),
             }
             next += 1;
@@ -161,8 +163,19 @@ impl Emitter<'_> {
         let labels = labels.map(|(&(symbol, _), label)| (symbol, assembler.offset(label))).collect();
         let records = if self.is_recording() { Some(Box::new(self.records(input, &text.bytes))) } else { None };
         let attachments = self.link_assembly(&mut text);
-        let Emitter { function, constants, diagnostics, .. } = self;
-        MachineCode { symbol: function.symbol, text, constants, labels, attachments, diagnostics, records }
+        let (clobbers, Emitter { function, constants, diagnostics, .. }) = (self.clobbers(), self);
+        MachineCode { symbol: function.symbol, text, constants, labels, attachments, diagnostics, clobbers, records }
+    }
+
+    /// The registers that the function may change and does not restore.
+    fn clobbers(&self) -> RegSet {
+        let code = &self.machine.code;
+        if !self.options.optimise || !super::calls_nothing(self.function) {
+            return !CALLEE_SAVED;
+        }
+        // The prologue probes the stack through r11, and `vzeroupper` changes every vector register.
+        let vectors = if code.widest == Class::Vector32 { RegSet::VECTOR } else { RegSet::EMPTY };
+        (self.allocation.written(code) | R11.into() | vectors) - CALLEE_SAVED
     }
 
     #[inline(always)]

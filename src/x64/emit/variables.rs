@@ -79,7 +79,9 @@ impl Emitter<'_> {
         for _ in 0..MAX_TRACED {
             let Held::Temp(temp) = binding.held else { break };
             let Some((definition, value)) = input.tables.find(temp) else { break };
-            sources.extend(self.source_of(value, binding.addend));
+            if input.tables.is_whole(temp, self.function.temps[temp].ty.bits()) {
+                sources.extend(self.source_of(value, binding.addend));
+            }
             let Some(earlier) = binding.salvaged(self.function, &self.function.quads[definition]) else { break };
             binding = earlier;
         }

@@ -151,7 +151,9 @@ impl<'a> Selector<'a> {
         let returns_twice = quad.flags.contains(Flags::RETURNS_TWICE);
         self.machine.code.returns_twice |= returns_twice;
         let target = if anchor == Anchor::None { self.right(quad.arg1, Type::I64) } else { Value::NONE.into() };
-        self.push_call(anchor, target, &inputs, &outputs, if returns_twice { RegSet::ALL } else { !CALLEE_SAVED });
+        let known = quad.arg1.as_symbol().and_then(|callee| self.addressing.clobbers.get(&callee).copied());
+        let clobbers = if returns_twice { RegSet::ALL } else { known.unwrap_or(!CALLEE_SAVED) };
+        self.push_call(anchor, target, &inputs, &outputs, clobbers);
         for result in x87_results {
             self.pop_x87_result(result);
         }

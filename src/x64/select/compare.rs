@@ -100,7 +100,9 @@ impl Selector<'_> {
         let (result, &[if_true, if_false]) = (self.result(quad), self.function.list(quad.arg2)) else {
             unreachable!("a select has two values")
         };
-        if quad.ty.is_float() && self.minimum_or_maximum(quad, if_true, if_false, result) {
+        if quad.ty.is_float()
+            && (self.minimum_or_maximum(quad, if_true, if_false, result) || self.blend(quad, if_true, if_false, result))
+        {
             return;
         }
         let condition = self.simple_condition(quad.arg1);

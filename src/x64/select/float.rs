@@ -142,4 +142,29 @@ impl Selector<'_> {
         self.push(self.sse(Form::Binary, op, Width::Xmm), result, left, right);
         true
     }
+
+    /// `mask & a | ~mask & b`, where comparing floats of the same type gives the mask. Tells whether a select is that.
+    pub fn blend(&mut self, select: &Quad, if_true: Operand, if_false: Operand, result: Value) -> bool {
+        let (ty, Some((test, _))) = (select.ty, self.definition(select.arg1)) else { return false };
+        if test.ty != ty {
+            return false;
+        }
+        let (predicate, left, right) = match test.op {
+            Op::Eq => (0, test.arg1, test.arg2),
+            Op::Lt => (1, test.arg1, test.arg2),
+            Op::Gt => (1, test.arg2, test.arg1),
+            Op::Le => (2, test.arg1, test.arg2),
+            Op::Ge => (2, test.arg2, test.arg1),
+            Op::Ne => (4, test.arg1, test.arg2),
+            _ => return false,
+        };
+        let [left, right, if_true, if_false] = [left, right, if_true, if_false].map(|operand| self.value(operand, ty));
+        let compare = self.sse(Form::Binary, if ty == Type::F32 { CMPSS } else { CMPSD }, Width::Xmm);
+        let mask = self.compute(compare.with_byte(predicate), Class::Float, left, right);
+        let [and, and_not, or] = [ANDPS, ANDNPS, ORPS].map(|op| self.sse(Form::Binary, op, Width::Xmm).register_only());
+        let chosen = self.compute(and, Class::Float, if_true, mask);
+        let other = self.compute(and_not, Class::Float, mask, if_false);
+        self.push(or, result, other, chosen);
+        true
+    }
 }

@@ -22,6 +22,7 @@ mod call;
 mod check;
 mod compare;
 mod control;
+mod demand;
 mod float;
 mod frame;
 mod integer;
@@ -62,6 +63,8 @@ pub struct Tables {
     parameters: Vec<(TempId, Reg)>,
     /// For each block, the last edge made to or from it.
     edge_marks: Vec<u32>,
+    /// Some mask or extension has been left out, since nothing reads the bits that it changes.
+    has_idle_quads: bool,
 }
 
 impl Tables {
@@ -69,6 +72,11 @@ impl Tables {
     pub fn find(&self, temp: TempId) -> Option<(usize, Value)> {
         let info = &self.temps[temp];
         (info.quad != survey::UNDEFINED).then_some((info.quad as usize, info.value))
+    }
+
+    /// Whether the register of a temporary with this many bits is sure to have them all right.
+    pub fn is_whole(&self, temp: TempId, bits: u32) -> bool {
+        !self.has_idle_quads || u32::from(self.temps[temp].demanded) >= bits.min(64)
     }
 
     /// The value that holds each temporary of the last function, if one does.
@@ -124,6 +132,9 @@ pub fn select(
     };
     selector.reset();
     selector.survey();
+    if options.optimise {
+        selector.find_demands();
+    }
     selector.reserve_canary();
     selector.receive_parameters();
     selector.connect_blocks();
@@ -160,6 +171,7 @@ impl<'a> Selector<'a> {
         machine.canary = None;
         machine.thread_resolver = self.addressing.thread_resolver;
         self.tables.shared.clear();
+        self.tables.has_idle_quads = false;
         machine.x87_variables.clear();
         self.tables.x87_places.clear();
         self.tables.x87_inboxes.clear();
@@ -213,6 +225,12 @@ impl<'a> Selector<'a> {
             block.insts = count - block.insts.end..count - block.insts.start;
         }
         machine.code.widest = machine.code.values.iter().map(|value| value.class).max().unwrap_or_default();
+        if machine.code.widest == Class::Vector32 {
+            // The `vzeroupper` before a call changes even the vector registers that the callee spares.
+            for call in machine.code.constraints.iter_mut().filter(|it| it.kind == ConstraintKind::Call) {
+                call.clobbers |= RegSet::VECTOR;
+            }
+        }
         machine.has_frame_pointer = has_frame_pointer;
         machine.code.allocatable = if machine.has_frame_pointer { ALLOCATABLE - RBP.into() } else { ALLOCATABLE };
         machine.code.often_pinned = OFTEN_PINNED;

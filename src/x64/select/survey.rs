@@ -16,6 +16,8 @@ pub struct TempInfo {
     pub stepped: Operand,
     /// The value that stands for it, once an instruction has asked.
     pub value: Value,
+    /// How many of its low bits are read.
+    pub demanded: u8,
     /// Its own quad must put it in a register.
     pub is_wanted: bool,
     /// No other tree may take in its quad.
@@ -49,6 +51,7 @@ impl<'a> Selector<'a> {
             address_uses: 0,
             stepped: Operand::NONE,
             value: Value::NONE,
+            demanded: 64,
             is_wanted: false,
             is_opaque: false,
         };

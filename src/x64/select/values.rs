@@ -121,7 +121,7 @@ impl Selector<'_> {
             Op::ZeroExtend => quad.ty.is_integer() && self.is_zero_extended(quad.arg1),
             _ => false,
         };
-        if is_free { Some(quad) } else { None }
+        if is_free || self.tables.has_idle_quads && self.is_idle(quad) { Some(quad) } else { None }
     }
 
     /// Whether the instruction that defines an integer is known to clear the rest of its register.

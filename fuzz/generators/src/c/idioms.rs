@@ -7,7 +7,9 @@ use crate::commas;
 impl Generator<'_, '_> {
     pub(super) fn idiom(&mut self, depth: usize) -> String {
         let may_loop = self.scope.counters.len() < 2;
-        let body = self.scoped(|this| match this.choices.below(11) {
+        let body = self.scoped(|this| match this.choices.below(13) {
+            11 => this.test_as_value(),
+            12 => this.value_on_one_path(),
             0 => this.series(),
             1 => this.chain_of_tests(),
             2 if may_loop => this.state_machine(),
@@ -90,6 +92,24 @@ impl Generator<'_, '_> {
         });
         let chain = arms.concat() + &self.assignment();
         format!("{ty} {name} = {subject} % {range} * {step};\nint {chosen} = 0;\n{chain}mix({chosen});\n")
+    }
+
+    /// `v == 1 || v == 4 || …` as a number.
+    fn test_as_value(&mut self) -> String {
+        let ty = self.choices.pick(&INTEGERS);
+        let (subject, name) = (self.value(ty, 1), self.object("v", ty).name);
+        let (count, step) = (self.choices.between(4, 7), self.choices.pick(&[1, 7, 9, 32]));
+        let test = |_| format!("{name} == ({ty}){}", step * (self.choices.below(10) as i64 - 2));
+        let tests: Vec<_> = (0..count).map(test).collect();
+        format!("{ty} {name} = {subject} % 12 * {step};\nmix({});\n", tests.join(" || "))
+    }
+
+    /// A value that is computed before a branch and again after it, while one path may change what it is made from.
+    fn value_on_one_path(&mut self) -> String {
+        let ty = self.any_type();
+        let (value, condition) = (self.value(ty, 1), self.condition(0));
+        let change = format!("{}opaque(0);\n", self.assignment());
+        format!("MIX({value});\nif ({condition}) {{\n{change}}}\nMIX({value});\n")
     }
 
     /// A loop round a `switch`, each case of which chooses the next.

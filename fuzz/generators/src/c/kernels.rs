@@ -44,7 +44,9 @@ impl Generator<'_, '_> {
             None => "int",
         };
         let worker = Worker { types, strides, invariant: self.choices.pick(&[first, "u8", "short"]), arithmetic };
-        let body = match self.choices.below(10) {
+        let body = match self.choices.below(12) {
+            10 => self.sums_in_memory(&worker),
+            11 => self.unsigned_indices(&worker),
             0..6 => self.counted_loop(&worker),
             6 => self.search(&worker),
             7 => self.nest(&worker),
@@ -205,6 +207,30 @@ impl Generator<'_, '_> {
         let other =
             self.choices.pick(&["", "", "p2[i] = 1;\n", "if (p1[i] > 3) p0[i + 1] = 2;\n", "if (p1[i] == 5) break;\n"]);
         format!("for ({head}) {{\np0[i] = {value};\n{other}}}\n")
+    }
+
+    /// A sum that is built up in one item, beside stores that may or may not land on it.
+    fn sums_in_memory(&mut self, worker: &Worker) -> String {
+        let ty = if worker.arithmetic == "int" { "u32" } else { worker.arithmetic };
+        let mut body = String::new();
+        for (pointer, indices) in [(0, ["0", "5", "n - 1", "n"]), (2, ["i", "i", "2 * i", "n % 4"])] {
+            let target = format!("p{pointer}[{}]", self.choices.pick(&indices));
+            body += &format!(
+                "{target} = {};\n",
+                self.stored(worker, pointer, &format!("({ty}){target} / 2 + ({ty})p1[i]"))
+            );
+        }
+        format!("for (int j = 0; j < 2 + n % 2; j++) for (int i = 0; i < n; i++) {{\n{body}}}\n")
+    }
+
+    /// An index of 32 bits that is not known to stay below 2^32, and may be chosen to wrap.
+    fn unsigned_indices(&mut self, worker: &Worker) -> String {
+        let ty = if worker.arithmetic == "int" { "u32" } else { worker.arithmetic };
+        let [a, b] =
+            [(); 2].map(|()| self.choices.pick(&["i - first", "i - first + 1", "2 * (i - first)", "i + ~first + 2"]));
+        let (first, test) = (self.choices.pick(&[1, 0, -3, -40, i32::MAX - 9]), self.choices.pick(&["!=", "<"]));
+        let value = self.stored(worker, 0, &format!("({ty})p1[{a}] - ({ty})p2[{b}]"));
+        format!("u32 first = opaque({first});\nfor (u32 i = first; i {test} first + n; i++) p0[i - first] = {value};\n")
     }
 
     /// `value` in a form that can be assigned to an item. A float may be too large for an integer.

@@ -185,6 +185,7 @@ impl<'a> Vectoriser<'a> {
         let Vectoriser { function, evolution, .. } = self;
         let shape = evolution.shape;
         let back_edges = evolution.trip_count(function)?.required(&mut evolution.setup)?;
+        evolution.test_indices_up_to(back_edges);
         let plan = Plan::new(function, evolution, self.flow, self.aliases, self.target.vector_size())?;
         let leaves_last = results == Results::Others || plan.reads_ahead();
         let available = evolution.setup.by(function, Op::Add, Type::I64, back_edges, (!leaves_last).into());

@@ -93,9 +93,23 @@ impl Simplifier<'_> {
             (Builtin::Memcmp, I32, &[(I64, left), (I64, right), (I64, size)]) => {
                 self.compare_bytes(Type::integer(size.as_small()? as u32)?, left, right)
             }
+            (Builtin::Power, F32 | F64, &[(ty, base), (other, exponent)]) if ty == call.ty && other == ty => {
+                self.power(ty, base, exponent)?
+            }
             (Builtin::Free, Void, &[(I64, Operand::ZERO)]) => Operand::NONE,
             _ => return None,
         })
+    }
+
+    /// The powers that one operation gives, rounded correctly. As with gcc, an overflow then sets no `errno`.
+    fn power(&mut self, ty: Type, base: Operand, exponent: Operand) -> Option<Operand> {
+        let bits = self.function.bits_of(ty, exponent)?;
+        let exponent = if ty == Type::F32 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits as u64) };
+        match exponent {
+            1.0 => Some(base),
+            2.0 => Some(self.make(Op::Mul, ty, base, base)),
+            _ => None,
+        }
     }
 
     /// What `memcmp` gives for the bytes of one integer: their order with the first byte the most significant.
