@@ -69,6 +69,17 @@ fn the_rest_of_posix() {
     agrees_with_glibc("posix");
 }
 
+/// An old processor has no instructions for `fma` and `nearbyint`.
+#[test]
+fn rounding_is_the_same_on_any_processor() {
+    let (scratch, options) = stage("rounding");
+    scratch.run(&format!("gcc {options} -o theirs")).success();
+    scratch.run(&format!("klc {options} -o ours")).success();
+    for command in ["./ours", "qemu-x86_64 -cpu core2duo ./ours"] {
+        scratch.run(&format!("bash -c 'diff <(./theirs) <({command})'")).success();
+    }
+}
+
 #[test]
 fn mathematics_is_within_one_ulp() {
     let (scratch, options) = stage("mathematics");

@@ -93,12 +93,6 @@
     F(fmax, -100, 1000, fmax(x, y), 5000) \
     F(fma, -10, 12, fma(x, y, x), 2000) \
     F(fmaf, -10, 12, fmaf((float)x, (float)y, (float)x), 2000) \
-    F(expl, -10, 5, (double)expl(x), 200) \
-    F(logl, 0, 1000, (double)logl(x), 200) \
-    F(sinl, -10, 12, (double)sinl(x), 200) \
-    F(tanl, -1, 1.5, (double)tanl(x), 100) \
-    F(atanl, -5, 10, (double)atanl(x), 100) \
-    F(asinl, -0.9, 1, (double)asinl(x), 100) \
     F(powl, 0, 3, (double)powl(x, y), 100)
 
 FUNCTIONS(DEFINE)

@@ -2,7 +2,7 @@
  * their error analysis" (1991): a table gives the function at a nearby point, and a short series covers the rest. Rare
  * arguments that would need care go to the function for long double.
  *
- * Nothing uses fused multiplication, so every processor computes the same bits. */
+ * Nothing but fma itself uses fused multiplication, so every processor computes the same bits. */
 #define REAL_BITS 64
 #include "integers.h"
 

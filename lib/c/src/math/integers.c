@@ -134,6 +134,10 @@ long double __klc_multiply_add(struct binary x, struct binary y, bool is_product
         bool is_inexact = exact.is_inexact || (uint64_t)exact.bits != 0;
         exact = (struct unrounded){exact.bits >> 64 | is_inexact, exact.exponent + 64, false};
     }
+    int saved = errno;
+    errno = 0;
     long double result = __klc_round_to_type(exact, LONG_DOUBLE);
+    if (errno) feraiseexcept(FE_INEXACT | (isinf(result) ? FE_OVERFLOW : FE_UNDERFLOW));
+    errno = saved;
     return sum.is_negative ? -result : result;
 }

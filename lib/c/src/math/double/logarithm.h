@@ -155,8 +155,8 @@ NOINLINE double cbrt(double x) {
 }
 
 NOINLINE double hypot(double x, double y) {
-    if (!is_size_within(x, 0x1p-450, 0x1p450) || !is_size_within(y, 0x1p-450, 0x1p450))
-        return x == 0 || y == 0 ? magnitude(x) + magnitude(y) : narrowed(hypotl(x, y));
+    if (!is_size_within(x, 0x1p-250, 0x1p250) || !is_size_within(y, 0x1p-250, 0x1p250))
+        return x == 0 || y == 0 ? magnitude(x) + magnitude(y) : inexact(narrowed(hypotl(x, y)));
     double a = MAX(magnitude(x), magnitude(y)), b = MIN(magnitude(x), magnitude(y));
     /* One step of Newton's corrects the guess. The larger square goes first, so that its subtraction is exact. */
     double guess = __builtin_sqrt(x * x + y * y);
