@@ -15,6 +15,9 @@ const NOT_IN_GLIBC: &str = "gets bsd_signal strlcpy strlcat __freadahead __fread
 /// glibc's is a call of `sysconf`, which gives this same number.
 const CONSTANT_ONLY_HERE: &str = "PTHREAD_STACK_MIN";
 
+/// Under `_GNU_SOURCE` glibc gives GNU's, which programs expect only of a library that defines `__GLIBC__`.
+const ALWAYS_POSIXS: &str = "strerror_r";
+
 /// The type that each macro in braces initialises, by a word of its name.
 const INITIALISERS: [(&str, &str); 5] = [
     ("MUTEX", "pthread_mutex_t"),
@@ -95,7 +98,8 @@ impl Probe {
     }
 
     fn complain(&mut self, subject: &str, complaint: &str) {
-        let is_excused = |word| NOT_IN_GLIBC.split(' ').chain([CONSTANT_ONLY_HERE]).any(|name| name == word);
+        let is_excused =
+            |word| NOT_IN_GLIBC.split(' ').chain([CONSTANT_ONLY_HERE, ALWAYS_POSIXS]).any(|name| name == word);
         if !words(subject).any(is_excused) {
             self.faults.push(format!("{subject}: {complaint}"));
         }

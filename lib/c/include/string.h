@@ -26,7 +26,6 @@ void explicit_bzero(void *, size_t);
 void *rawmemchr(const void *, int);
 const char *sigabbrev_np(int), *sigdescr_np(int), *strerrordesc_np(int);
 int strverscmp(const char *, const char *);
-char *strerror_r(int, char *, size_t);
 #ifndef basename
 char *basename(const char *);
 #endif
@@ -43,7 +42,12 @@ char *basename(const char *);
         __copy[__length] = 0; \
         (char *)memcpy(__copy, __text, __length); \
     })
+#endif
+#ifdef __KLC_IS_THE_LIBRARY
+/* GNU's, which objects that were compiled against glibc's headers call. */
+char *strerror_r(int, char *, size_t);
 #else
+/* POSIX's even under _GNU_SOURCE, since portable programs expect GNU's only where __GLIBC__ is defined. */
 int strerror_r(int, char *, size_t) __KLC_SYMBOL(__xpg_strerror_r);
 #endif
 #endif

@@ -83,7 +83,7 @@ int __xpg_strerror_r(int number, char *buffer, size_t size) {
     return message == room ? EINVAL : length >= size ? ERANGE : 0;
 }
 
-/* GNU's need not fill the buffer. This one does, for programs that take it for POSIX's and ignore its result. */
+/* GNU's. */
 char *strerror_r(int number, char *buffer, size_t size) {
     if (__xpg_strerror_r(number, buffer, size) == EINVAL) return size ? buffer : "Unknown error";
     return find(error_messages, sizeof error_messages, number);
