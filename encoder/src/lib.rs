@@ -1,7 +1,8 @@
 //! x86-64 instructions and labels in, bytes and relocations out.
 //!
-//! iced-x86 encodes each instruction as it arrives. Only jumps and padding wait for [`Assembler::finish`], since
-//! their sizes depend on each other. The compiler uses that directly, and [`text`] is the assembler for people.
+//! Each instruction is encoded as it arrives, by iced-x86 or from a template that it made. Only jumps and padding wait
+//! for [`Assembler::finish`], since their sizes depend on each other. The compiler uses that directly, and [`text`] is
+//! the assembler for people.
 //!
 //! ```
 //! use iced_x86::{Code, ConditionCode, Register};
@@ -16,11 +17,13 @@
 
 mod layout;
 mod operand;
+mod template;
 pub mod text;
 
-use iced_x86::{Code, ConditionCode, Encoder, Instruction, OpKind, Register};
+use iced_x86::{Code, ConditionCode, Instruction};
 use layout::{Gap, GapKind, Point};
 pub use operand::{Memory, Operand};
+use template::{Numbers, Shape, Templates};
 
 /// A place in the code. Labels compare in the order in which they were made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,9 +56,9 @@ pub enum RelocationKind {
 
 /// Assembles one function at a time. `S` is whatever the caller names symbols by.
 pub struct Assembler<S> {
-    /// Holds the bytes so far, without the gaps.
-    encoder: Encoder,
-    length: u32,
+    templates: Templates,
+    /// The bytes so far, without the gaps.
+    fixed: Vec<u8>,
     gaps: Vec<Gap>,
     labels: Vec<Point>,
     /// Each with the number of gaps before it.
@@ -64,18 +67,15 @@ pub struct Assembler<S> {
 
 impl<S> Default for Assembler<S> {
     fn default() -> Self {
-        let encoder = Encoder::new(64);
-        Assembler { encoder, length: 0, gaps: Vec::new(), labels: Vec::new(), relocations: Vec::new() }
+        let templates = Templates::new();
+        Assembler { templates, fixed: Vec::new(), gaps: Vec::new(), labels: Vec::new(), relocations: Vec::new() }
     }
 }
 
 impl<S: Copy> Assembler<S> {
     /// Forgets the last function and keeps its buffers.
     pub fn clear(&mut self) {
-        let mut bytes = self.encoder.take_buffer();
-        bytes.clear();
-        self.encoder.set_buffer(bytes);
-        self.length = 0;
+        self.fixed.clear();
         self.gaps.clear();
         self.labels.clear();
         self.relocations.clear();
@@ -90,7 +90,7 @@ impl<S: Copy> Assembler<S> {
     /// Makes `label` stand for the next instruction.
     #[inline]
     pub fn bind(&mut self, label: Label) {
-        self.labels[label.index()] = Point { offset: self.length, gaps: self.gaps.len() as u32 };
+        self.labels[label.index()] = Point { offset: self.length(), gaps: self.gaps.len() as u32 };
     }
 
     /// A new label for the next instruction.
@@ -112,51 +112,42 @@ impl<S: Copy> Assembler<S> {
     /// The same for an instruction that may have one more operand.
     #[inline(always)]
     pub fn emit_with(&mut self, code: Code, operands: &[Operand<S>], last: Option<Operand<S>>) {
-        let mut instruction = Instruction::default();
-        instruction.set_code(code);
-        let mut reference = None;
-        for (number, operand) in operands.iter().enumerate() {
-            reference = operand.apply(&mut instruction, number as u32).or(reference);
+        let (mut shape, mut numbers, mut reference) = (Shape::of(code), Numbers::default(), None);
+        for (place, &operand) in operands.iter().enumerate() {
+            shape.add(place, operand, &mut numbers);
+            reference = operand.reference().or(reference);
         }
         if let Some(last) = last {
-            reference = last.apply(&mut instruction, operands.len() as u32).or(reference);
+            shape.add(operands.len(), last, &mut numbers);
+            reference = last.reference().or(reference);
         }
-        let start = self.length;
-        self.emit_instruction(&instruction);
-        if let Some((symbol, addend)) = reference {
-            self.relocate_operand(&instruction, start, symbol, addend);
+        let field = self.length() + self.templates.encode(shape, numbers, &mut self.fixed);
+        if let Some((symbol, addend, kind)) = reference {
+            self.relocate(field, kind, symbol, addend);
         }
     }
 
     /// Appends an instruction that refers to no label or symbol.
-    #[inline]
     pub fn emit_instruction(&mut self, instruction: &Instruction) {
-        match self.encoder.encode(instruction, 0) {
-            Ok(length) => self.length += length as u32,
-            Err(error) => panic!("cannot encode {:?}: {error}", instruction.code()),
-        }
+        self.templates.encode_once(instruction, &mut self.fixed);
     }
 
     /// Appends code that has been assembled already.
     pub fn emit_bytes(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.encoder.write_u8(byte);
-        }
-        self.length += bytes.len() as u32;
+        self.fixed.extend_from_slice(bytes);
     }
 
     /// Makes the next instruction atomic.
     pub fn lock(&mut self) {
-        self.encoder.write_u8(0xf0);
-        self.length += 1;
+        self.fixed.push(0xf0);
     }
 
     pub fn call(&mut self, symbol: S) {
-        self.branch_to_symbol(Code::Call_rel32_64, symbol);
+        self.branch_to_symbol(0xe8, symbol);
     }
 
     pub fn jump_to_symbol(&mut self, symbol: S) {
-        self.branch_to_symbol(Code::Jmp_rel32_64, symbol);
+        self.branch_to_symbol(0xe9, symbol);
     }
 
     #[inline]
@@ -167,17 +158,18 @@ impl<S: Copy> Assembler<S> {
     /// A jump, in its two-byte form if that reaches.
     #[inline]
     pub fn jump_if(&mut self, condition: ConditionCode, target: Label) {
-        self.gaps.push(Gap::new(self.length, GapKind::Jump { condition, target, is_short: true }));
+        self.gaps.push(Gap::new(self.length(), GapKind::Jump { condition, target, is_short: true }));
     }
 
     /// Pads to a multiple of `boundary`, a power of two, unless that takes more than `limit` bytes.
     pub fn align(&mut self, boundary: u8, limit: u8) {
-        self.gaps.push(Gap::new(self.length, GapKind::Padding { power: boundary.ilog2() as u8, limit: limit.into() }));
+        self.gaps
+            .push(Gap::new(self.length(), GapKind::Padding { power: boundary.ilog2() as u8, limit: limit.into() }));
     }
 
     /// Pads to a multiple of `boundary`, a power of two, however many bytes that takes.
     pub fn align_exactly(&mut self, boundary: u32) {
-        self.gaps.push(Gap::new(self.length, GapKind::Padding { power: boundary.ilog2() as u8, limit: boundary }));
+        self.gaps.push(Gap::new(self.length(), GapKind::Padding { power: boundary.ilog2() as u8, limit: boundary }));
     }
 
     /// Settles the size of every jump and gives the bytes.
@@ -186,13 +178,7 @@ impl<S: Copy> Assembler<S> {
     /// If a jump's label was never bound.
     pub fn finish(&mut self) -> Vec<u8> {
         layout::relax(&mut self.gaps, &self.labels);
-        let mut fixed = self.encoder.take_buffer();
-        for (relocation, _) in &self.relocations {
-            fixed[relocation.offset as usize..][..4].fill(0);
-        }
-        let bytes = layout::fill(&fixed, &self.gaps, &self.labels);
-        self.encoder.set_buffer(fixed);
-        bytes
+        layout::fill(&self.fixed, &self.gaps, &self.labels)
     }
 
     /// Where a label ended up, after [`finish`](Self::finish).
@@ -208,26 +194,21 @@ impl<S: Copy> Assembler<S> {
         })
     }
 
-    fn branch_to_symbol(&mut self, code: Code, symbol: S) {
-        let mut instruction = Instruction::default();
-        instruction.set_code(code);
-        instruction.set_op0_kind(OpKind::NearBranch64);
-        self.emit_instruction(&instruction);
-        self.relocate(self.length - 4, RelocationKind::Branch, symbol, -4);
+    #[inline]
+    fn length(&self) -> u32 {
+        self.fixed.len() as u32
     }
 
-    fn relocate_operand(&mut self, instruction: &Instruction, start: u32, symbol: S, addend: i32) {
-        let fields = self.encoder.get_constant_offsets();
-        let within = if fields.has_displacement() { fields.displacement_offset() } else { fields.immediate_offset() };
-        let offset = start + within as u32;
-        if instruction.memory_base() == Register::RIP {
-            self.relocate(offset, RelocationKind::Relative, symbol, addend.wrapping_sub((self.length - offset) as i32));
-        } else {
-            self.relocate(offset, RelocationKind::Absolute, symbol, addend);
+    fn branch_to_symbol(&mut self, opcode: u8, symbol: S) {
+        self.fixed.extend_from_slice(&[opcode, 0, 0, 0, 0]);
+        self.relocate(self.length() - 4, RelocationKind::Branch, symbol, 0);
+    }
+
+    /// Leaves the field at `offset`, in the last instruction, to the linker.
+    fn relocate(&mut self, offset: u32, kind: RelocationKind, symbol: S, mut addend: i32) {
+        if kind != RelocationKind::Absolute {
+            addend = addend.wrapping_sub((self.length() - offset) as i32);
         }
-    }
-
-    fn relocate(&mut self, offset: u32, kind: RelocationKind, symbol: S, addend: i32) {
         self.relocations.push((Relocation { offset, kind, symbol, addend }, self.gaps.len() as u32));
     }
 }

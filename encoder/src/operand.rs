@@ -1,6 +1,8 @@
 //! The operands of an instruction.
 
-use iced_x86::{Instruction, OpKind, Register};
+use iced_x86::{OpKind, Register};
+
+use crate::RelocationKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand<S> {
@@ -52,42 +54,16 @@ impl<S> From<Memory<S>> for Operand<S> {
 }
 
 impl<S: Copy> Operand<S> {
-    /// Makes this operand `number` of `instruction`, and gives the symbol and addend that it refers to.
+    /// The symbol and addend that it refers to, and how.
     #[inline(always)]
-    pub(crate) fn apply(&self, instruction: &mut Instruction, number: u32) -> Option<(S, i32)> {
-        match *self {
-            Operand::Register(register) => {
-                instruction.set_op_register(number, register);
-                None
+    pub(crate) fn reference(self) -> Option<(S, i32, RelocationKind)> {
+        match self {
+            Operand::Memory(Memory { symbol: Some(symbol), base, displacement, .. }) => {
+                let kind = if base == Register::RIP { RelocationKind::Relative } else { RelocationKind::Absolute };
+                Some((symbol, displacement, kind))
             }
-            Operand::Memory(Memory { segment, symbol, base, index, scale, displacement }) => {
-                instruction.set_op_kind(number, OpKind::Memory);
-                if segment != Register::None {
-                    instruction.set_segment_prefix(segment);
-                }
-                instruction.set_memory_base(base);
-                instruction.set_memory_index(index);
-                instruction.set_memory_index_scale(scale.into());
-                // To iced, 1 asks for the shortest field that fits, and 8 for a full one in a 64-bit address.
-                let is_full = symbol.is_some() || base == Register::None;
-                instruction.set_memory_displ_size(if is_full { 8 } else { (displacement != 0).into() });
-                instruction.set_memory_displacement64(if symbol.is_some() { 0 } else { displacement as u64 });
-                symbol.map(|symbol| (symbol, displacement))
-            }
-            Operand::Immediate(kind, value) => {
-                instruction.set_op_kind(number, kind);
-                match kind {
-                    OpKind::Immediate64 => instruction.set_immediate64(value as u64),
-                    OpKind::Immediate32 | OpKind::Immediate32to64 => instruction.set_immediate32(value as u32),
-                    OpKind::Immediate16 => instruction.set_immediate16(value as u16),
-                    _ => instruction.set_immediate8(value as u8),
-                }
-                None
-            }
-            Operand::Address(symbol, offset) => {
-                instruction.set_op_kind(number, OpKind::Immediate32);
-                Some((symbol, offset))
-            }
+            Operand::Address(symbol, offset) => Some((symbol, offset, RelocationKind::Absolute)),
+            _ => None,
         }
     }
 }

@@ -67,6 +67,37 @@ proptest! {
     }
 
     #[test]
+    fn an_instruction_is_the_same_whatever_came_before(
+        place in memory(),
+        numbers in prop::collection::vec((prop_oneof![Just(0), -130..130, any::<i32>()], any::<i8>()), 2..8),
+    ) {
+        let (mut together, mut expected) = (Assembler::default(), Vec::new());
+        for (displacement, value) in numbers {
+            let memory = Memory { displacement, ..place }.into();
+            let immediate = |kind| Operand::Immediate(kind, value.into());
+            let [first, second, last] = [Register::XMM1, Register::XMM9, Register::XMM12].map(Operand::from);
+            for (code, operands) in [
+                (Code::Mov_rm16_imm16, &[memory, immediate(OpKind::Immediate16)][..]),
+                (Code::Imul_r32_rm32_imm8, &[Register::ECX.into(), memory, immediate(OpKind::Immediate8to32)]),
+                (Code::Mov_r64_imm64, &[Register::R9.into(), immediate(OpKind::Immediate64)]),
+                (Code::Shl_rm32_1, &[memory, Operand::Immediate(OpKind::Immediate8, 1)]),
+                (Code::VEX_Vblendvps_xmm_xmm_xmmm128_xmm, &[first, second, memory, last]),
+                (Code::VEX_Vblendvps_xmm_xmm_xmmm128_xmm, &[first, second, first, last]),
+            ] {
+                let mut alone = Assembler::default();
+                alone.emit(code, operands);
+                together.emit(code, operands);
+                let bytes = alone.finish();
+                let [found] = decode(&bytes)[..] else { panic!("not one instruction: {bytes:x?}") };
+                prop_assert_eq!(found.code(), code);
+                prop_assert!(operands.len() < 4 || found.op3_register() == Register::XMM12);
+                expected.extend(bytes);
+            }
+        }
+        prop_assert_eq!(together.finish(), expected);
+    }
+
+    #[test]
     fn jumps_reach_their_labels_and_are_short_if_they_can_be(steps in prop::collection::vec(step(), 1..30)) {
         let mut assembler = Assembler::default();
         let labels: Vec<_> = steps.iter().map(|_| assembler.new_label()).collect();
