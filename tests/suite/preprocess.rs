@@ -89,6 +89,40 @@ fn splices_digraphs_and_line_endings() {
 }
 
 #[test]
+fn a_splice_changes_no_punctuator() {
+    let bytes = "()[]{}.,;:?~!*%+-<>=&^|/#5".chars();
+    let mut text = String::from("x");
+    for first in bytes.clone() {
+        for second in bytes.clone().filter(|&second| first != '/' || !"/*".contains(second)) {
+            text.extend([' ', first, second, ' ', first, second, '=']);
+        }
+    }
+    let spliced: String = text.chars().flat_map(|character| [character, '\\', '\n']).collect();
+    check(&text, &expand_with("a.c", &spliced, &Options::default()));
+    check("a<<=b>>=c...d..e.5%:%:%:%<::>->--&&||", "a <<= b >>= c ... d . . e .5 %:%: %: % <: :> -> -- && ||");
+}
+
+#[test]
+fn it_does_not_matter_where_a_run_of_tokens_ends() {
+    let macros = "#define f(a, b) b a\n#define NIL\n";
+    for length in 0..140 {
+        let filler = "x ".repeat(length);
+        let text = format!("{macros}{filler}f\n(1,\n#undef NIL\n2) NIL __LINE__ # f\n%:define x y\nx");
+        check(&text, &format!("{filler}2 1 NIL 6 # f y"));
+    }
+}
+
+#[test]
+fn only_a_directive_ends_a_skipped_group() {
+    for decoy in ["a #else", "a \\\n#else", "/*\n#else */", "a /*\n*/ #else", "// \\\n#else", "\"/*\"", "it's", "%"] {
+        check(&format!("#if 0\n{decoy}\n#else\nyes\n#endif"), "yes");
+    }
+    for start in ["\t #", "/* a\n */ #", " \\\n #", "%:", "%\\\n:", "a\r\n\x0c#"] {
+        check(&format!("#if 0\nno\n{start} else\nyes\n#endif"), "yes");
+    }
+}
+
+#[test]
 fn printed_tokens_do_not_run_together() {
     let text = "#define q(x) x\n#define H #\n-q(-) q(.)q(.). q(1)e q(1e)+ q(/)* q(L)'a' q(<): q(1).\nH x";
     check(text, "- - . . . 1 e 1e + / * L 'a' < : 1 . # x");

@@ -1,6 +1,7 @@
 //! Expressions, for their values or their effects.
 
 use super::*;
+use crate::ir::AliasClass;
 
 impl Lowerer<'_> {
     /// The value of an expression that fits one operand.
@@ -24,8 +25,20 @@ impl Lowerer<'_> {
 
     #[inline(never)]
     fn read_object(&mut self, id: ExprId) -> Scalar {
+        let Expr { kind, ty, pos, .. } = self.tree[id];
+        let ir = self.types.ir(ty);
+        // Three reads in four are of a plain local, and take much longer by way of an `Lvalue`.
+        if let ExprKind::Local(local) = kind
+            && ir.is_integer()
+            && !ty.has(Qualifiers::VOLATILE | Qualifiers::ATOMIC)
+        {
+            let alias = if self.tracks_aliases { self.alias_class(id) } else { AliasClass::ANY };
+            let place = Place { alias, ..Place::at(self.home(local)) };
+            self.at(pos);
+            return self.builder.load(ir, place).into();
+        }
         let lvalue = self.lvalue(id);
-        self.at(self.tree[id].pos);
+        self.at(pos);
         self.read(lvalue)
     }
 

@@ -90,13 +90,19 @@ pub fn translation_unit(check: Checker) -> Compiled {
     parser.check.finish()
 }
 
-/// Reads a token into its place. Returning it would cost a copy that stalls the processor.
+/// Reads a token into its place.
 #[inline(never)]
 fn read(check: &mut Checker, token: &mut Token) {
-    *token = check.input.next_token();
     if check.outliner.is_some() {
-        check.outline_token(token);
+        return read_and_outline(check, token);
     }
+    check.input.read_token(token);
+}
+
+#[cold]
+fn read_and_outline(check: &mut Checker, token: &mut Token) {
+    *token = check.input.next_token();
+    check.outline_token(token);
 }
 
 impl Parser<'_> {

@@ -5,9 +5,15 @@ use crate::intern::padded;
 /// The offset of the first byte from `at` on for which `stops` holds, which it must for a newline. It tests sixteen
 /// bytes at a time with no branch between them, so it compiles to vector instructions.
 #[inline(always)]
-pub(super) fn scan(text: &[u8], mut at: usize, stops: impl Fn(u8) -> bool) -> usize {
+pub(super) fn scan(text: &[u8], at: usize, stops: impl Fn(u8) -> bool) -> usize {
+    scan_padded(text, at, b'\n', stops)
+}
+
+/// The same for a text that seems to end with `padding`, for which `stops` must hold.
+#[inline(always)]
+pub(super) fn scan_padded(text: &[u8], mut at: usize, padding: u8, stops: impl Fn(u8) -> bool) -> usize {
     loop {
-        let mut chunk = padded(&text[at..], b'\n');
+        let mut chunk = padded(&text[at..], padding);
         for byte in &mut chunk {
             *byte = if stops(*byte) { 0xff } else { 0 };
         }
@@ -35,6 +41,12 @@ fn top_bits(chunk: [u8; 16]) -> i32 {
 #[inline(always)]
 pub(super) fn is_word_byte(byte: u8) -> bool {
     ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_') | (byte == b'$')
+}
+
+/// White space within a line.
+#[inline(always)]
+pub(super) fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | b'\x0b' | b'\x0c')
 }
 
 /// The character at the start of `text`, if it is valid UTF-8.

@@ -5,7 +5,7 @@ use super::print::Transition;
 use super::token::{Flags, Token, TokenKind};
 use crate::diagnostic::{Diagnostic, Warning};
 use crate::intern::Name;
-use crate::source::{LineMark, Span};
+use crate::source::{LineMark, Pos, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Directive {
@@ -316,15 +316,15 @@ impl Preprocessor<'_> {
         self.end_directive();
         let end = self.lexer.pos();
         self.file.renumber_after(end, line);
-        self.publish_line_mark();
+        self.publish_line_mark(end);
         self.print_line_marker(line, transition);
         Ok(())
     }
 
-    /// Lets diagnostics and debug information know what the lines from here on are called.
-    pub(super) fn publish_line_mark(&self) {
+    /// Lets diagnostics and debug information know what the text after `pos` is called.
+    pub(super) fn publish_line_mark(&self, pos: Pos) {
         let file = &self.file;
         let mark = LineMark { file: file.name().to_owned(), line_shift: file.line_shift, is_system: file.is_system };
-        file.source.mark_lines(file.source.offset(self.lexer.pos()) + 1, mark);
+        file.source.mark_lines(file.source.offset(pos) + 1, mark);
     }
 }

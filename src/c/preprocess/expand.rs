@@ -18,7 +18,7 @@ use super::token::{Flags, Token, TokenKind};
 use super::{MAX_NESTING, Preprocessor};
 use crate::diagnostic::Diagnostic;
 use crate::intern::Name;
-use crate::source::{MAX_SOURCE_BYTES, Span};
+use crate::source::{MAX_SOURCE_BYTES, Pos, Span};
 
 /// How many tokens one use of a macro in a file may take in and give out, with all the macros that it uses.
 /// Text made by `#` and `##` counts as one token a byte.
@@ -30,6 +30,8 @@ pub(super) struct Expander {
     /// For each call: its arguments as written, then expanded, then the body with the arguments put in.
     tokens: Vec<Token>,
     arguments: Vec<Argument>,
+    /// How many expansions have yet to be read to their ends.
+    pub active: u32,
     /// How many arguments are being expanded, one inside another.
     pub depth: u32,
     /// The name of the macro whose use in a file led to the pending tokens.
@@ -91,15 +93,28 @@ impl Preprocessor<'_> {
             }
             self.pending.pop();
             self.macros.definitions[token.number()].is_active = false;
+            self.expander.active -= 1;
             // An empty expansion passes on the space that came before it.
             *self.pending.last_mut().map_or(&mut self.lexer.flags, |next| &mut next.flags) |= token.flags;
         }
     }
 
+    /// Where the first token of the file starts that has not been taken.
+    pub(super) fn next_pos_in_file(&self) -> Pos {
+        // What the lexer has read ahead lies under the first marker.
+        let ahead = self.pending.iter().take_while(|it| !matches!(it.kind, TokenKind::End | TokenKind::ExpansionEnd));
+        if let Some(token) = ahead.last() {
+            return self.file_pos(token.span.start);
+        }
+        let mut lexer = self.lexer.clone();
+        lexer.skip_blanks();
+        lexer.pos()
+    }
+
     /// `token`, painted if it names an active macro.
     #[inline]
     pub(super) fn painted(&self, mut token: Token) -> Token {
-        if self.macro_named(token).is_some_and(|id| self.macros.definitions[id].is_active) {
+        if self.expander.active > 0 && self.macro_named(token).is_some_and(|id| self.macros.definitions[id].is_active) {
             token.flags |= Flags::PAINTED;
         }
         token
@@ -112,7 +127,7 @@ impl Preprocessor<'_> {
         if definition.is_active || name.has(Flags::PAINTED) {
             return false;
         }
-        if self.pending.is_empty() {
+        if self.expander.active == 0 && self.expander.depth == 0 {
             self.expander.outermost = self.file_span(name.span);
             self.expander.spent = 0;
         }
@@ -161,7 +176,7 @@ impl Preprocessor<'_> {
         let (last, omits_variadic) = match self.macros.definitions[id].form {
             Form::Function { parameters, is_variadic } => {
                 let close = self.read_arguments(name, if is_variadic { parameters as usize } else { usize::MAX })?;
-                (close, self.match_arguments(name, id, first_argument, parameters as usize, is_variadic)?)
+                (close, self.match_arguments(name, close, id, first_argument, parameters as usize, is_variadic)?)
             }
             _ => (name, false),
         };
@@ -188,6 +203,7 @@ impl Preprocessor<'_> {
 
     fn begin_expansion(&mut self, id: MacroId) {
         self.macros.definitions[id].is_active = true;
+        self.expander.active += 1;
         self.pending.push(Token { kind: TokenKind::ExpansionEnd, name: Name::new(id.index()), ..Token::NONE });
     }
 
@@ -228,7 +244,7 @@ impl Preprocessor<'_> {
                     let message = format!("the arguments of the macro {} have no closing `)`", self.describe(name));
                     let error = Diagnostic::error(name.span, message);
                     // The rest of the file has been swallowed, so whatever else is reported would mislead.
-                    if self.lexer.is_at_end() {
+                    if self.pending.is_empty() && self.lexer.is_at_end() {
                         self.stop(error)
                     } else {
                         self.report(error)
@@ -258,6 +274,7 @@ impl Preprocessor<'_> {
     fn match_arguments(
         &mut self,
         name: Token,
+        close: Token,
         id: MacroId,
         first: usize,
         parameters: usize,
@@ -282,7 +299,8 @@ impl Preprocessor<'_> {
         // Something in its place spares the parser an error of its own.
         let stand_in = self.make_literal(TokenKind::Number, b"0", name.span);
         self.pending.push(stand_in);
-        self.reports.mute(self.file_span(name.span).start, self.lexer.pos());
+        let call = self.file_span(name.span.to(close.span));
+        self.reports.mute(call.start, call.end);
         None
     }
 

@@ -4,8 +4,11 @@
 //! parser. A backslash that ends a line may stand anywhere, even inside a token, so every look at the next byte goes
 //! through [`Lexer::peek`], and the fast scans stop at backslashes.
 
-use super::bytes::{first_character, is_word_byte, scan, splice_length, strip_splice, without_splices};
-use super::token::{Flags, Spellings, Token, TokenKind};
+use super::bytes::{
+    first_character, is_space, is_word_byte, scan, scan_padded, splice_length, strip_splice, without_splices,
+};
+use super::punctuators::{self, Pair};
+use super::token::{DIGRAPHS, Flags, PUNCTUATORS, Spellings, Token, TokenKind};
 use crate::diagnostic::ascii_lookalike;
 use crate::intern::Name;
 use crate::source::{Pos, SourceFile, Span};
@@ -133,11 +136,9 @@ impl<'a> Lexer<'a> {
                     self.flags |= Flags::LINE_START;
                     self.at = scan(self.text, self.at + 1, |byte| (byte != b' ') & (byte != b'\t'));
                 }
-                b' ' | b'\t' | b'\r' | b'\x0b' | b'\x0c' => {
-                    self.at = scan(self.text, self.at + 1, |byte| byte != b' ');
-                }
                 b'/' if self.skip_comment() => {}
                 b'\\' if self.skip_splice() => continue,
+                _ if is_space(byte) => self.at = scan(self.text, self.at + 1, |byte| byte != b' '),
                 _ => return byte,
             }
             self.flags |= Flags::SPACE;
@@ -203,17 +204,32 @@ impl<'a> Lexer<'a> {
     /// From the end of a line, moves past the `#` of the next directive. Gives false if there is none.
     pub fn skip_to_directive(&mut self) -> bool {
         self.in_directive = false;
+        let matters = |byte| {
+            (byte == b'#') | (byte == b'%') | (byte == b'/') | (byte == b'"') | (byte == b'\'') | (byte == b'\\')
+        };
+        let mut is_line_start = true;
         loop {
-            self.skip_blanks();
-            if self.take(b'#') || self.take_pair(b'%', |byte| byte == b':') {
-                self.in_directive = true;
-                self.flags = Flags::empty();
+            // Whole lines go by at once. A newline among them is in no comment or splice, since those stop the scan.
+            let stop = scan_padded(self.text, self.at, b'#', matters);
+            if let Some(&last) = self.text[self.at..stop].iter().rfind(|&&byte| !is_space(byte)) {
+                is_line_start = last == b'\n';
+            }
+            self.at = stop;
+            if is_line_start && (self.take(b'#') || self.take_pair(b'%', |byte| byte == b':')) {
+                (self.in_directive, self.flags) = (true, Flags::empty());
                 return true;
             }
-            if self.is_at_end() {
-                return false;
+            match self.byte() {
+                b'\n' => return false,
+                b'/' if self.skip_comment() => continue,
+                b'\\' if self.skip_splice() => continue,
+                quote @ (b'"' | b'\'') => {
+                    self.at += 1;
+                    self.skip_quoted(quote);
+                }
+                _ => self.at += 1,
             }
-            self.skip_line();
+            is_line_start = false;
         }
     }
 
@@ -240,18 +256,35 @@ impl<'a> Lexer<'a> {
         self.next_inline(spellings)
     }
 
-    /// [`Self::next`], for the one caller that most tokens pass through.
+    /// Fills `tokens` from its end, and gives how many places are left. It stops short of any token that the
+    /// preprocessor must act on where it stands: a `#`, a stray or the end.
+    #[inline(never)]
+    pub fn read_run(&mut self, spellings: &mut Spellings, tokens: &mut [Token]) -> usize {
+        for (index, place) in tokens.iter_mut().enumerate().rev() {
+            let token = self.next_inline(spellings);
+            if token.kind.needs_attention() {
+                self.at = (token.span.start.0 - self.base.0) as usize;
+                self.flags = token.flags - Flags::DIGRAPH;
+                return index + 1;
+            }
+            *place = token;
+        }
+        0
+    }
+
     #[inline(always)]
-    pub fn next_inline(&mut self, spellings: &mut Spellings) -> Token {
+    fn next_inline(&mut self, spellings: &mut Spellings) -> Token {
         let first = self.skip_blanks();
         let start = self.pos();
-        let (kind, name) = match SINGLES[usize::from(first)] {
-            TokenKind::Identifier => self.word(spellings),
-            TokenKind::End => self.other(first, spellings),
-            kind => {
-                self.at += 1;
-                (kind, Token::NONE.name)
-            }
+        let (kind, name) = if first.is_ascii_alphabetic() | (first == b'_') {
+            self.word(spellings)
+        } else if let Some(&second) = self.text.get(self.at + 1)
+            && let Some(Pair { kind, length }) = punctuators::settled_by(first, second)
+        {
+            self.at += usize::from(length);
+            (kind, Token::NONE.name)
+        } else {
+            self.other(first, spellings)
         };
         let flags = std::mem::replace(&mut self.flags, Flags::empty());
         Token { kind, flags, name, span: Span { start, end: self.pos() } }
@@ -262,7 +295,7 @@ impl<'a> Lexer<'a> {
     fn word(&mut self, spellings: &mut Spellings) -> (TokenKind, Name) {
         let start = self.at;
         let end = scan(self.text, start, |byte| !is_word_byte(byte));
-        if matches!(self.text.get(end), Some(b'\\' | b'"' | b'\'' | 0x80..)) {
+        if self.text.get(end).is_some_and(|&byte| MAY_PROLONG_WORD[usize::from(byte)]) {
             return self.unusual_word(spellings);
         }
         self.at = end;
@@ -331,25 +364,30 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// A token that is neither a plain word nor one of [`SINGLES`].
-    #[inline]
+    /// A token that is neither a plain word nor a punctuator that two bytes settle.
+    #[inline(never)]
     fn other(&mut self, first: u8, spellings: &mut Spellings) -> (TokenKind, Name) {
         let start = self.at;
         let kind = match first {
             b'\n' => return (TokenKind::End, Token::NONE.name),
-            b'0'..=b'9' => self.skip_number(),
+            b'0'..=b'9' => {
+                let end = scan(self.text, start, |byte| !is_word_byte(byte));
+                if !matches!(self.text.get(end), Some(b'.' | b'+' | b'-' | b'\'' | b'\\')) {
+                    self.at = end;
+                    return (TokenKind::Number, spellings.add_literal_prefix(&self.text[start..], end - start));
+                }
+                self.skip_number()
+            }
             b'.' if self.take_pair(b'.', |byte| byte.is_ascii_digit()) => self.skip_number(),
             b'"' | b'\'' => {
                 self.at += 1;
                 self.skip_quoted(first)
             }
             _ => {
-                self.at += 1;
-                if let Some(kind) = self.punctuator(first) {
-                    return (kind, Token::NONE.name);
-                }
-                self.at = start;
-                return self.unusual_word(spellings);
+                return match self.punctuator(first) {
+                    Some(kind) => (kind, Token::NONE.name),
+                    None => self.unusual_word(spellings),
+                };
             }
         };
         self.literal(kind, start, spellings)
@@ -358,7 +396,7 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn literal(&self, kind: TokenKind, start: usize, spellings: &mut Spellings) -> (TokenKind, Name) {
         let text = &self.text[start..self.at];
-        let is_spliced = text.contains(&b'\n');
+        let is_spliced = memchr::memchr(b'\n', text).is_some();
         (kind, if is_spliced { spellings.add_literal(&without_splices(text)) } else { spellings.add_literal(text) })
     }
 
@@ -394,78 +432,35 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// After `first`: the longest punctuator that starts with it (C17 6.4.6).
-    #[inline]
+    /// Takes the longest punctuator that starts here, at `first` (C17 6.4.6).
+    #[inline(never)]
     fn punctuator(&mut self, first: u8) -> Option<TokenKind> {
-        use TokenKind::*;
-        Some(match first {
-            b'.' if self.take_pair(b'.', |byte| byte == b'.') => Ellipsis,
-            b'.' => Dot,
-            b'-' if self.take(b'>') => Arrow,
-            b'-' if self.take(b'-') => MinusMinus,
-            b'-' => self.with_equal(Minus, MinusEqual),
-            b'+' if self.take(b'+') => PlusPlus,
-            b'+' => self.with_equal(Plus, PlusEqual),
-            b'&' if self.take(b'&') => AmpAmp,
-            b'&' => self.with_equal(Amp, AmpEqual),
-            b'|' if self.take(b'|') => PipePipe,
-            b'|' => self.with_equal(Pipe, PipeEqual),
-            b'*' => self.with_equal(Star, StarEqual),
-            b'/' => self.with_equal(Slash, SlashEqual),
-            b'^' => self.with_equal(Caret, CaretEqual),
-            b'=' => self.with_equal(Equal, EqualEqual),
-            b'!' => self.with_equal(Bang, BangEqual),
-            b'<' if self.take(b'<') => self.with_equal(ShiftLeft, ShiftLeftEqual),
-            b'<' if self.take(b':') => self.digraph(LeftBracket),
-            b'<' if self.take(b'%') => self.digraph(LeftBrace),
-            b'<' => self.with_equal(Less, LessEqual),
-            b'>' if self.take(b'>') => self.with_equal(ShiftRight, ShiftRightEqual),
-            b'>' => self.with_equal(Greater, GreaterEqual),
-            b'%' if self.take(b'>') => self.digraph(RightBrace),
-            b'%' if self.take(b':') => {
-                let kind = if self.take_pair(b'%', |byte| byte == b':') { HashHash } else { Hash };
-                self.digraph(kind)
+        let start = self.at;
+        let (mut longest, mut end) = (None, start);
+        for (spellings, flags) in [(PUNCTUATORS, Flags::empty()), (DIGRAPHS, Flags::DIGRAPH)] {
+            for &(text, kind) in spellings {
+                if text.as_bytes()[0] == first {
+                    self.at = start;
+                    if text.bytes().all(|byte| self.take(byte)) && self.at > end {
+                        (longest, end) = (Some((kind, flags)), self.at);
+                    }
+                }
             }
-            b'%' => self.with_equal(Percent, PercentEqual),
-            b':' if self.take(b'>') => self.digraph(RightBracket),
-            b':' => Colon,
-            b'#' if self.take(b'#') => HashHash,
-            b'#' => Hash,
-            _ => return None,
-        })
-    }
-
-    #[inline(always)]
-    fn with_equal(&mut self, without: TokenKind, with: TokenKind) -> TokenKind {
-        if self.take(b'=') { with } else { without }
-    }
-
-    fn digraph(&mut self, kind: TokenKind) -> TokenKind {
-        self.flags |= Flags::DIGRAPH;
-        kind
+        }
+        self.at = end;
+        let (kind, flags) = longest?;
+        self.flags |= flags;
+        Some(kind)
     }
 }
 
-/// The kind of token for each first byte that settles it, and [`TokenKind::End`] for the rest.
-static SINGLES: [TokenKind; 256] = {
-    let mut kinds = [TokenKind::End; 256];
+/// The bytes after which a word needs a closer look: a splice, the quote after a prefix, or what is not ASCII.
+static MAY_PROLONG_WORD: [bool; 256] = {
+    let mut table = [true; 256];
     let mut byte = 0;
     while byte < 128u8 {
-        kinds[byte as usize] = match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => TokenKind::Identifier,
-            b'(' => TokenKind::LeftParen,
-            b')' => TokenKind::RightParen,
-            b'[' => TokenKind::LeftBracket,
-            b']' => TokenKind::RightBracket,
-            b'{' => TokenKind::LeftBrace,
-            b'}' => TokenKind::RightBrace,
-            b',' => TokenKind::Comma,
-            b';' => TokenKind::Semicolon,
-            b'?' => TokenKind::Question,
-            b'~' => TokenKind::Tilde,
-            _ => TokenKind::End,
-        };
+        table[byte as usize] = matches!(byte, b'\\' | b'"' | b'\'');
         byte += 1;
     }
-    kinds
+    table
 };

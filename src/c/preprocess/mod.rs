@@ -5,13 +5,15 @@
 //! ```text
 //! next_token        ends included files, reports strays, tells keywords from names
 //! next_expanded     replaces macros (expand.rs)
-//! next_unexpanded   takes what an expansion left pending, or else lexes and obeys directives (directive.rs)
+//! next_unexpanded   takes what is pending, or else lexes and obeys directives (directive.rs)
 //! ```
 //!
 //! Invariants:
 //! - Below `next_token` a keyword is an identifier like any other, and [`TokenKind::End`] is never consumed. It ends
 //!   a file, a directive's line or a macro's argument alike, so no construct can run out of one of those.
 //! - The lexer is asked for a token only when nothing is pending, so directives never meet a half-read expansion.
+//! - Between directives it reads a run of tokens at once, which are left pending. So outside a directive, its position
+//!   may be some way past the last token that was taken.
 //! - Tokens are plain values in a few reused vectors: nothing is allocated for a token or an expansion.
 //! - Every diagnostic passes through [`Preprocessor::report`], and leaves with places that lie in files.
 
@@ -29,10 +31,13 @@ mod options;
 mod place;
 mod pragma;
 mod print;
+mod punctuators;
 mod stray;
 mod string;
 mod token;
 mod warnings;
+
+use std::hint::select_unpredictable;
 
 use index_vec::IndexVec;
 
@@ -52,10 +57,13 @@ use define::{MacroId, Macros};
 use directive::Context;
 use include::{Includes, OpenFile};
 use lexer::Lexer;
-use token::{Flags, KEYWORDS, Spellings};
+use token::{DEFINED, Flags, KEYWORDS, Spellings};
 
 /// How deep macro arguments, and the operands of `#if`, may nest.
 pub const MAX_NESTING: u32 = 2_000;
+
+/// How many tokens are lexed at once. In a tight loop the processor overlaps their look-ups in the table of names.
+const RUN_TOKENS: usize = 64;
 
 /// What is left when a unit has been read.
 #[derive(Clone, Debug, Default)]
@@ -131,29 +139,68 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token after preprocessing. Adjacent strings stay separate tokens.
-    // Inlined into the parser's one caller, so that the token is written where it is needed and never copied.
-    #[inline(always)]
     pub fn next_token(&mut self) -> Token {
+        let mut token = Token::NONE;
+        self.read_token(&mut token);
+        token
+    }
+
+    /// Reads the next token into its place. Returning it would cost a copy that stalls the processor.
+    #[inline(always)]
+    pub fn read_token(&mut self, token: &mut Token) {
+        if !self.take_if_ordinary(token) {
+            self.read_any_token(token);
+        }
+    }
+
+    /// Takes the next pending token if it goes to the parser as it is, as most do.
+    #[inline(always)]
+    fn take_if_ordinary(&mut self, token: &mut Token) -> bool {
+        let Some(next) = self.pending.last() else { return false };
+        // Which tokens are names is hard to predict, so the others too look up a name, one that is never a macro.
+        let is_name = next.kind == TokenKind::Identifier;
+        let Some(meaning) = self.meanings.get(select_unpredictable(is_name, next.name, DEFINED)) else { return false };
+        if meaning.definition != MacroId::NONE || next.kind.needs_attention() {
+            return false;
+        }
+        let kind = select_unpredictable(is_name, meaning.kind, next.kind);
+        *token = *next;
+        token.kind = kind;
+        self.pending.pop();
+        true
+    }
+
+    #[inline(never)]
+    fn read_any_token(&mut self, token: &mut Token) {
         loop {
-            let mut token = match self.pop_pending() {
-                Some(token) => token,
-                None => self.lexer.next_inline(&mut self.spellings),
-            };
-            match token.kind {
-                TokenKind::Identifier => {
-                    let meaning = *self.meaning(token.name);
-                    if meaning.definition == MacroId::NONE || !self.expand(token, meaning.definition) {
-                        token.kind = meaning.kind;
-                        return token;
-                    }
-                }
-                TokenKind::End | TokenKind::Stray | TokenKind::Hash => {
-                    if let Some(token) = self.unusual_token(token) {
-                        return token;
-                    }
-                }
-                _ => return token,
+            if self.peek_pending().is_none() && !self.prints_comments() {
+                self.lex_ahead();
             }
+            if self.take_if_ordinary(token) {
+                return;
+            }
+            *token = self.pop_pending().unwrap_or_else(|| self.lexer.next(&mut self.spellings));
+            if token.kind == TokenKind::Identifier {
+                let meaning = *self.meaning(token.name);
+                if meaning.definition == MacroId::NONE || !self.expand(*token, meaning.definition) {
+                    token.kind = meaning.kind;
+                    return;
+                }
+            } else if !token.kind.needs_attention() {
+                return;
+            } else if let Some(replacement) = self.unusual_token(*token) {
+                *token = replacement;
+                return;
+            }
+        }
+    }
+
+    fn lex_ahead(&mut self) {
+        // Directives come in crowds, with no text between them.
+        if self.lexer.skip_blanks() != b'#' {
+            self.pending.extend_from_slice(&[Token::NONE; RUN_TOKENS]);
+            let unused = self.lexer.read_run(&mut self.spellings, &mut self.pending);
+            self.pending.drain(..unused);
         }
     }
 
@@ -176,18 +223,24 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_unexpanded(&mut self) -> Token {
         if let Some(token) = self.pop_pending() {
             return token;
         }
-        loop {
-            let mut token = self.lexer.next(&mut self.spellings);
-            if !self.obey_if_directive(token, Context::Arguments) {
-                token.flags -= Flags::LINE_START;
-                return token;
-            }
+        let token = self.lexer.next(&mut self.spellings);
+        if token.kind == TokenKind::Hash { self.past_directives(token) } else { token }
+    }
+
+    /// The first token from `token` on that is no part of a directive.
+    #[cold]
+    fn past_directives(&mut self, mut token: Token) -> Token {
+        while self.obey_if_directive(token, Context::Arguments) {
+            token = self.lexer.next(&mut self.spellings);
         }
+        // When it is read again, it must not be taken for a directive.
+        token.flags -= Flags::LINE_START;
+        token
     }
 
     #[inline(always)]
@@ -233,6 +286,7 @@ impl<'a> Preprocessor<'a> {
         self.meaning(name).kind = TokenKind::Identifier;
     }
 
+    #[inline]
     pub fn spelling(&self, token: Token) -> &[u8] {
         self.spellings.of(token)
     }

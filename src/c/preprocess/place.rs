@@ -155,6 +155,7 @@ impl Preprocessor<'_> {
         self.report(error);
         self.reports.is_stopped = true;
         self.pending.clear();
+        self.expander.active = 0;
         self.lexer.skip_to_end();
     }
 

@@ -111,7 +111,7 @@ impl Preprocessor<'_> {
             }
             [b"GCC", b"system_header"] => {
                 self.file.is_system |= !self.includes.suspended.is_empty();
-                self.publish_line_mark();
+                self.publish_line_mark(self.file_span(span).end);
             }
             [b"GCC", severity @ (b"error" | b"warning"), _, ..] if tokens[2].kind == TokenKind::String => {
                 let text = String::from_utf8_lossy(self.quoted_text(tokens[2])).into_owned();

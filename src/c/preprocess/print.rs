@@ -108,7 +108,7 @@ fn could_join(previous: TokenKind, last: u8, first: u8) -> bool {
 impl Preprocessor<'_> {
     fn print_token(&mut self, token: Token) {
         // A whole expansion stays on the line where its macro was used.
-        let is_expansion = !self.pending.is_empty() || self.is_from_macro(token.span.start);
+        let is_expansion = self.expander.active > 0 || self.is_from_macro(token.span.start);
         let pos = if is_expansion { self.expander.outermost.start } else { token.span.start };
         if !(self.options.is_assembly && self.continues_line(pos)) {
             self.print_up_to(pos);
@@ -188,10 +188,15 @@ impl Preprocessor<'_> {
         }
     }
 
+    #[inline]
+    pub(super) fn prints_comments(&self) -> bool {
+        self.printer.as_ref().is_some_and(|printer| printer.style.keeps_comments)
+    }
+
     /// With `-C`, prints the comments that the lexer is about to skip.
     #[inline]
     pub(super) fn print_comments(&mut self) {
-        if self.printer.as_ref().is_none_or(|printer| !printer.style.keeps_comments)
+        if !self.prints_comments()
             || self.peek_pending().is_some()
             || self.lexer.in_directive
             || self.file.source.is_library

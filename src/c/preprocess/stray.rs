@@ -33,9 +33,7 @@ impl Preprocessor<'_> {
         self.report(error);
         if meant.is_none() || open_quote.is_some() {
             // What was swallowed or left out is likely to upset the parser at the next token.
-            let mut ahead = self.lexer.clone();
-            ahead.skip_blanks();
-            self.reports.mute(self.file_pos(stray.span.start), ahead.pos());
+            self.reports.mute(self.file_pos(stray.span.start), self.next_pos_in_file());
         }
         let token = match meant? {
             '"' => self.make_literal(TokenKind::String, b"\"\"", stray.span),

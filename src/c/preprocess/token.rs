@@ -81,6 +81,9 @@ macro_rules! token_kinds {
             }
         }
 
+        /// Every punctuator in its usual spelling.
+        pub(super) const PUNCTUATORS: &[(&str, TokenKind)] = &[$(($symbol, TokenKind::$punctuator),)*];
+
         /// Every spelling of every keyword. They are interned first, so a keyword's name is its index here.
         pub(super) const KEYWORDS: &[(&str, TokenKind)] =
             &[$(($spelling, TokenKind::$keyword), $(($alias, TokenKind::$keyword),)*)*];
@@ -178,6 +181,16 @@ token_kinds! {
     }
 }
 
+/// The other spellings of punctuators (C17 6.4.6).
+pub(super) const DIGRAPHS: &[(&str, TokenKind)] = &[
+    ("<:", TokenKind::LeftBracket),
+    (":>", TokenKind::RightBracket),
+    ("<%", TokenKind::LeftBrace),
+    ("%>", TokenKind::RightBrace),
+    ("%:", TokenKind::Hash),
+    ("%:%:", TokenKind::HashHash),
+];
+
 impl TokenKind {
     pub fn is_keyword(self) -> bool {
         self >= TokenKind::Alignas
@@ -185,6 +198,12 @@ impl TokenKind {
 
     pub fn is_punctuator(self) -> bool {
         (TokenKind::LeftParen..=TokenKind::HashHash).contains(&self)
+    }
+
+    /// Whether a token of this kind may be meant for the preprocessor and not for the parser.
+    #[inline(always)]
+    pub(super) fn needs_attention(self) -> bool {
+        matches!(self, TokenKind::End | TokenKind::Stray | TokenKind::Hash | TokenKind::ExpansionEnd)
     }
 
     /// Whether the token is an identifier or a keyword, and so has a name.
@@ -216,18 +235,29 @@ impl Spellings {
     }
 
     /// Keeps the text of a literal, and gives the number for its token.
-    #[inline]
     pub fn add_literal(&mut self, text: &[u8]) -> Name {
-        let number = Name::new(self.literals.len());
-        self.literals.extend_from_slice(&(text.len() as u32).to_le_bytes());
-        self.literals.extend_from_slice(text);
-        number
+        self.add_literal_prefix(text, text.len())
+    }
+
+    /// The same for `text[..length]`. A lexer passes the rest of its file, which lets a short literal be copied at once.
+    #[inline(always)]
+    pub fn add_literal_prefix(&mut self, text: &[u8], length: usize) -> Name {
+        let start = self.literals.len();
+        self.literals.extend_from_slice(&(length as u32).to_le_bytes());
+        let end = self.literals.len() + length;
+        match text.first_chunk::<16>() {
+            Some(chunk) if length <= chunk.len() => self.literals.extend_from_slice(chunk),
+            _ => self.literals.extend_from_slice(&text[..length]),
+        }
+        self.literals.truncate(end);
+        Name::new(start)
     }
 
     pub fn literal_bytes(&self) -> usize {
         self.literals.len()
     }
 
+    #[inline]
     pub fn of(&self, token: Token) -> &[u8] {
         match token.kind {
             kind if kind.is_word() => self.names.bytes(token.name),
@@ -235,12 +265,11 @@ impl Spellings {
                 let (length, text) = self.literals[token.number()..].split_first_chunk().expect("a length is first");
                 &text[..u32::from_le_bytes(*length) as usize]
             }
-            TokenKind::LeftBracket if token.has(Flags::DIGRAPH) => b"<:",
-            TokenKind::RightBracket if token.has(Flags::DIGRAPH) => b":>",
-            TokenKind::LeftBrace if token.has(Flags::DIGRAPH) => b"<%",
-            TokenKind::RightBrace if token.has(Flags::DIGRAPH) => b"%>",
-            TokenKind::Hash if token.has(Flags::DIGRAPH) => b"%:",
-            TokenKind::HashHash if token.has(Flags::DIGRAPH) => b"%:%:",
+            kind if token.has(Flags::DIGRAPH)
+                && let Some((text, _)) = DIGRAPHS.iter().find(|it| it.1 == kind) =>
+            {
+                text.as_bytes()
+            }
             kind if kind.is_punctuator() => kind.text().as_bytes(),
             _ => b"",
         }
