@@ -10,5 +10,5 @@ static HEAP: klc::heap::Heap = klc::heap::Heap;
 #[cfg(not(test))]
 #[unsafe(no_mangle)]
 extern "C" fn main() -> std::ffi::c_int {
-    klc::driver::main(std::env::args_os().collect()).into()
+    klc::driver::main().into()
 }

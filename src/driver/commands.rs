@@ -37,11 +37,11 @@ const MAX_HUMAN_DIAGNOSTICS: usize = 1000;
 /// What the first panic said, and where.
 static PANIC: OnceLock<String> = OnceLock::new();
 
-/// Runs `klc` with these arguments, its own name first, and gives the exit status.
-pub fn main(arguments: Vec<OsString>) -> u8 {
+/// Runs `klc` with the arguments of this process, and gives the exit status.
+pub fn main() -> u8 {
     host::tune_heap_for_one_build();
     process::ignore_write_signals();
-    let (action, mut request) = match cli::parse(arguments) {
+    let (action, mut request) = match cli::parse(std::env::args_os().collect()) {
         Ok(invocation) => invocation,
         Err(error) => {
             // There is nowhere to report a failure to print.

@@ -24,9 +24,11 @@ impl<'a> Build<'a> {
             }
             match self.load_source(input) {
                 Ok(source) if source.language.is_assembly() => match self.assemble(source, Scope::Program) {
-                    Ok(bytes) => {
-                        binaries.push(Input { name: source.file.name.clone(), kind: InputKind::Object, bytes })
-                    }
+                    Ok(bytes) => binaries.push(Input {
+                        name: source.file.name.clone(),
+                        kind: InputKind::Object,
+                        bytes: bytes.into(),
+                    }),
                     Err(failed) => result = Err(failed),
                 },
                 Ok(source) => sources.push(source),
@@ -148,7 +150,7 @@ impl<'a> Binaries<'a> {
                 })
             }
             // The machine has an empty `libpthread.a`, for the sake of old makefiles.
-            InputKind::Archive if input.bytes == b"!<arch>\n" => Ok(()),
+            InputKind::Archive if *input.bytes == *b"!<arch>\n" => Ok(()),
             InputKind::Archive => {
                 klc_elf::read_archive(&input.name, &input.bytes).map(|archive| self.archives.push(archive))
             }

@@ -17,10 +17,6 @@ use super::{File, FileIdentity};
 const STACK_BYTES: usize = 256 << 20;
 
 const HEAP_STEP: i32 = 32 << 20;
-/// A small build stays within this much, and so never pays for clearing a huge page.
-const SMALL_BUILD: usize = 640 << 10;
-/// About how much of its heap `malloc` has to spare when `main` begins.
-const UNUSED_AT_START: usize = 128 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Where the part of `malloc`'s heap that has been [`advised`] ends.
@@ -49,9 +45,9 @@ fn identity_in(metadata: &std::fs::Metadata) -> FileIdentity {
     FileIdentity::Stored { device: metadata.dev(), inode: metadata.ino() }
 }
 
-/// The bytes of a large file of which few will be looked at. They stay until the process ends.
+/// The bytes of a large file, without a copy. They stay until the process ends.
 pub fn map_file(path: &Path) -> io::Result<&'static [u8]> {
-    // SAFETY: the mapping is only read, and as in any linker, nothing may change an input while it is being linked.
+    // SAFETY: the mapping is only read, and as in any linker, nothing may change an input while it is in use.
     let mapping = unsafe { memmap2::Mmap::map(&std::fs::File::open(path)?)? };
     Ok(&Box::leak(Box::new(mapping))[..])
 }
@@ -85,7 +81,9 @@ pub fn with_large_stack<R>(work: impl FnOnce() -> R) -> R {
     corosensei::on_stack(DefaultStack::new(STACK_BYTES).expect("the system has room for a stack"), work)
 }
 
-/// Gives `malloc` one heap, which grows in large steps and never shrinks.
+/// Gives `malloc` one heap, which starts on a huge page, grows in large steps and never shrinks.
+///
+/// Clearing a huge page takes as long as some forty faults on small ones, and the smallest build would have 140.
 pub fn tune_heap_for_one_build() {
     let settings =
         [(libc::M_ARENA_MAX, 1), (libc::M_MMAP_MAX, 0), (libc::M_TOP_PAD, HEAP_STEP), (libc::M_TRIM_THRESHOLD, -1)];
@@ -93,11 +91,16 @@ pub fn tune_heap_for_one_build() {
         // SAFETY: these parameters change only how the allocator asks the kernel for memory.
         unsafe { libc::mallopt(parameter, value) };
     }
-    // The heap starts at a random address. Skipping some of it leaves the same number of small pages every time.
-    let first_huge_page = (heap_end() + SMALL_BUILD).next_multiple_of(HUGE_PAGE);
+    // The heap starts at a random address, so skip to just short of a boundary. Touching the page beyond it before
+    // it has been advised would leave it small.
+    // The margin is larger than any block that `malloc` has to reuse.
+    const MARGIN: usize = 16 << 10;
+    // SAFETY: neither block is ever used.
+    let start = black_box(unsafe { libc::malloc(MARGIN) }) as usize;
+    let first_huge_page = (heap_end() + 2 * MARGIN).next_multiple_of(HUGE_PAGE);
+    let skipped = black_box(unsafe { libc::malloc(first_huge_page - start - 2 * MARGIN) });
     ADVISED_END.store(first_huge_page, Ordering::Relaxed);
-    // SAFETY: the block is never used.
-    advised(black_box(unsafe { libc::malloc(first_huge_page - SMALL_BUILD - heap_end() + UNUSED_AT_START) }).cast());
+    advised(skipped.cast());
 }
 
 fn heap_end() -> usize {
