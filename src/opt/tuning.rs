@@ -189,6 +189,10 @@ pub mod if_convert {
     pub const BUDGET: u32 = 8;
     /// Outside loops, a branch seldom runs often enough to matter.
     pub const BUDGET_OUTSIDE_LOOPS: u32 = 5;
+    /// Waiting this many cycles for a condition is as bad as mispredicting it half of the time.
+    pub const SLOW_CONDITION: u32 = 10;
+    /// How many quads are looked at to time one.
+    pub const MAX_TIMED_QUADS: u32 = 32;
     /// A choice between floats takes a comparison and three operations on its mask.
     pub const BLEND_COST: u32 = 4;
     /// How many quads such a float is traced back through.

@@ -45,4 +45,15 @@ impl Target {
             _ => 1,
         }
     }
+
+    /// About how many cycles a pure quad takes to give its result.
+    pub fn latency(quad: &Quad) -> u32 {
+        match quad.op {
+            Op::Copy | Op::Truncate | Op::ZeroExtend => 0,
+            Op::Div | Op::Rem | Op::DivUnsigned | Op::RemUnsigned => 10,
+            Op::FloatDiv | Op::Sqrt => 14,
+            _ if quad.op == Op::Mul || quad.ty.is_float() => 3,
+            _ => 1,
+        }
+    }
 }

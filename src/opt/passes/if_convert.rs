@@ -79,6 +79,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> bool {
         if let Some(diamond) = converter.diamond(block)
             && converter.cost(block, &diamond).is_some_and(|cost| cost <= budget)
             && !converter.is_search(block, &diamond)
+            && !converter.delays_next_turn(block, &diamond)
         {
             converter.flatten(block, diamond);
             is_changed[block] = true;
@@ -213,6 +214,32 @@ impl Converter<'_> {
             };
             differing().all(|values| is_carried(values[keeping])) && differing().any(is_best)
         })
+    }
+
+    /// Whether the condition takes long to compute from what the turn before has chosen. With a branch, the processor
+    /// would guess and go on.
+    fn delays_next_turn(&self, block: BlockId, diamond: &Diamond) -> bool {
+        let (function, condition) = (&*self.function, self.function.terminator(block).arg1);
+        diamond.choices.iter().filter(|choice| choice.values[0] != choice.values[1]).any(|choice| {
+            let (chosen, mut budget) = (function.quads[choice.index].result, MAX_TIMED_QUADS);
+            self.cycles_from(chosen, condition, &mut budget).is_some_and(|cycles| cycles >= SLOW_CONDITION)
+        })
+    }
+
+    /// The cycles of arithmetic from a phi that takes `chosen` round a loop to `value`, if one leads to the other.
+    fn cycles_from(&self, chosen: Operand, value: Operand, budget: &mut u32) -> Option<u32> {
+        let def = self.defs.quad(self.function, value)?;
+        *budget = budget.checked_sub(1)?;
+        if def.op == Op::Phi {
+            let is_header = self.defs.block(value).is_some_and(|home| self.flow.starts_cycle(home));
+            let mut inputs = self.function.edges(def.arg1).take(MAX_JOINED_PATHS);
+            return (is_header && inputs.any(|(_, input)| input == chosen)).then_some(0);
+        }
+        if !def.op.is_pure() {
+            return None;
+        }
+        let before = self.cycles_from(chosen, def.arg1, budget).max(self.cycles_from(chosen, def.arg2, budget))?;
+        Some(before + Target::latency(&def))
     }
 
     /// Whether `value` is computed from `source` within `depth` steps.

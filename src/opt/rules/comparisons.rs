@@ -78,6 +78,9 @@ rules! {
     (op:Eq|Ne difference@(Sub|Xor x y) 0) if is_used_once(difference) => (op x y);
     /// x % 2^n == 0 = x & (2^n - 1) == 0, whatever the sign of x
     (op:Eq|Ne (Rem x [c]) 0) if c > 0 && log2(ty, c).is_some() => (op (And x [c - 1]) 0);
+    /// x % c == 0 = x times the inverse of c is small
+    (op:Eq|Ne remainder@(division:Rem|RemUnsigned x [c]) 0) if c > 0 && log2(ty, c).is_none() && is_used_once(remainder)
+        => {divisibility(op, division, x, c as u64)};
     /// zext(x) & m == 0 = x & m == 0
     (op:Eq|Ne masked@(And (ZeroExtend x) [m]) 0) if is_used_once(masked) => (op (And x [m]) 0);
     /// (x >>> n) & m == 0 = x & (m << n) == 0, if an instruction has room for that mask

@@ -20,6 +20,8 @@ rules! {
     (Truncate (op:SignExtend|ZeroExtend|Truncate x)) => {resize(op, x, to)};
     /// trunc(x & m) = trunc(x), if m has every bit that is kept
     (Truncate (And x [m])) if to.wrap(m) == -1 => (Truncate<to> x);
+    /// trunc(x % c) = trunc(x), if c is a power of two with no bit that is kept
+    (Truncate (Rem x [c])) if c > 0 && log2(ty, c).is_some() && to.wrap(c) == 0 => (Truncate<to> x);
     /// trunc(x + y) = trunc(x), if y has no bit that is kept; and likewise for `|` and `^`
     (Truncate (Add|Or|Xor x y)) if to.wrap(bits(y) as i64) == 0 => (Truncate<to> x);
     /// trunc(x + y) = trunc(x) + trunc(y), and so for each op whose low bits depend on low bits alone

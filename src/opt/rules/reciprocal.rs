@@ -90,6 +90,32 @@ impl<C: Code> Rewriter<'_, C> {
         if divisor < 0 { self.unary(Op::Neg, quotient, Flags::empty()) } else { quotient }
     }
 
+    /// Compares `value % divisor` with 0 by `comparison`, without dividing. `divisor` is no power of two.
+    ///
+    /// An odd divisor has an inverse modulo 2^width, and multiplying by that takes its multiples to their quotients. Those
+    /// are small, so every other value goes to something larger. For an even divisor, the low bits must also be 0, and
+    /// a rotation makes any that are not into large ones. Warren, "Hacker's Delight" (2013), section 10-17.
+    pub(super) fn divisibility(&mut self, comparison: Op, division: Op, value: Value, divisor: u64) -> Value {
+        let (all_ones, zeros) = (value.ty.unsigned(-1), divisor.trailing_zeros());
+        let odd = divisor >> zeros;
+        // Newton's method. An odd number is its own inverse to three bits, and each step doubles that.
+        let mut inverse = odd;
+        for _ in 0..5 {
+            inverse = inverse.wrapping_mul(2_u64.wrapping_sub(odd.wrapping_mul(inverse)));
+        }
+        // Signed quotients lie on both sides of 0, and are first moved up.
+        let (offset, greatest) = if division == Op::Rem {
+            let most = all_ones / 2 / divisor;
+            (most << zeros, 2 * most)
+        } else {
+            (0, all_ones / divisor)
+        };
+        let product = self.make_with(Op::Mul, value, inverse as i64);
+        let raised = self.make_with(Op::Add, product, offset as i64);
+        let rotated = self.make_with(Op::RotateRight, raised, zeros.into());
+        self.make_with(if comparison == Op::Eq { Op::LeUnsigned } else { Op::GtUnsigned }, rotated, greatest as i64)
+    }
+
     /// The signed quotient, but one too low if `value` is negative.
     fn scaled_down(&mut self, value: Value, divisor: u64) -> Value {
         let bits = value.ty.bits();

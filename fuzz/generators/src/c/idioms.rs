@@ -94,14 +94,15 @@ impl Generator<'_, '_> {
         format!("{ty} {name} = {subject} % {range} * {step};\nint {chosen} = 0;\n{chain}mix({chosen});\n")
     }
 
-    /// `v == 1 || v == 4 || …` as a number.
+    /// `v == 1 || v == 4 || …` as a number, and a test for a multiple.
     fn test_as_value(&mut self) -> String {
         let ty = self.choices.pick(&INTEGERS);
         let (subject, name) = (self.value(ty, 1), self.object("v", ty).name);
         let (count, step) = (self.choices.between(4, 7), self.choices.pick(&[1, 7, 9, 32]));
         let test = |_| format!("{name} == ({ty}){}", step * (self.choices.below(10) as i64 - 2));
         let tests: Vec<_> = (0..count).map(test).collect();
-        format!("{ty} {name} = {subject} % 12 * {step};\nmix({});\n", tests.join(" || "))
+        let divides = format!("mix({subject} % {} == 0);\n", self.choices.pick(&[3, 6, 7, 12, 100]));
+        format!("{ty} {name} = {subject} % 12 * {step};\nmix({});\n{divides}", tests.join(" || "))
     }
 
     /// A value that is computed before a branch and again after it, while one path may change what it is made from.

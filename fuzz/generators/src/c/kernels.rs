@@ -295,7 +295,7 @@ impl Generator<'_, '_> {
             7 => (format!("{x} >> {}", self.choices.pick(&["1", "4", "8", "16", "19", "((int)k & 7)"])), a.limit),
             8 => (format!("({x} + {y} + 1) >> 1"), sum),
             9 => (
-                format!("{x} {} {}", self.choices.pick(&["/", "%"]), self.choices.pick(&[2, 3, 7, 16, 255, 1000])),
+                format!("{x} {} {}", self.choices.pick(&["/", "%"]), self.choices.pick(&[2, 3, 7, 16, 255, 256, 1000])),
                 a.limit,
             ),
             10 => (format!("{x} - {y} < 0 ? -({x} - {y}) : {x} - {y}"), sum),

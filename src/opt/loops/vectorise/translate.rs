@@ -270,8 +270,13 @@ impl<'a, 'b> Translator<'a, 'b> {
             let Some((reciprocal, shift)) = reciprocal(divisor, greatest, working.bits()) else { continue };
             let lanes = self.low_bits(ty, dividend, working)?;
             let magnitude = if is_signed { self.graph.unary(Op::Abs, lanes) } else { lanes };
-            let (reciprocal, shift) = (self.constant(working, reciprocal), self.function.int(working, shift));
-            let high = self.graph.binary(Op::MulHighUnsigned, magnitude, reciprocal);
+            let (high, shift) = if divisor.count_ones() == 1 && divisor.ilog2() < working.bits() {
+                (magnitude, divisor.ilog2().into())
+            } else {
+                let reciprocal = self.constant(working, reciprocal);
+                (self.graph.binary(Op::MulHighUnsigned, magnitude, reciprocal), shift)
+            };
+            let shift = self.function.int(working, shift);
             let mut quotient = self.graph.shift(Op::ShiftRightUnsigned, high, shift);
             if is_signed {
                 // `(q ^ -1) - -1` is `-q`.
