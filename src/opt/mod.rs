@@ -101,6 +101,11 @@ pub trait Host {
 
     /// The quads of the library function that `symbol` names. What they refer to is added to `symbols`.
     fn import(&mut self, symbol: SymbolId, symbols: &mut IndexVec<SymbolId, Symbol>) -> Option<Function>;
+
+    /// Whether other libraries than klc's may be there when the program runs.
+    fn is_foreign(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -128,7 +133,7 @@ pub struct PortableLibrary<H>(pub H);
 
 impl<H: Host> Host for PortableLibrary<H> {
     fn describe(&self, name: &str) -> Option<LibraryFunction> {
-        self.0.describe(name).filter(|_| analysis::Builtin::named(name).is_some_and(analysis::Builtin::is_portable))
+        self.0.describe(name).filter(|_| analysis::Builtin::is_portable(name))
     }
 
     fn import(&mut self, symbol: SymbolId, symbols: &mut IndexVec<SymbolId, Symbol>) -> Option<Function> {
@@ -160,6 +165,10 @@ impl Host for ForeignLibrary<'_> {
 
     fn import(&mut self, symbol: SymbolId, symbols: &mut IndexVec<SymbolId, Symbol>) -> Option<Function> {
         self.helpers.import(symbol, symbols)
+    }
+
+    fn is_foreign(&self) -> bool {
+        true
     }
 }
 

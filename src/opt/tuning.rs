@@ -193,7 +193,7 @@ pub mod if_convert {
     pub const SLOW_CONDITION: u32 = 10;
     /// How many quads are looked at to time one.
     pub const MAX_TIMED_QUADS: u32 = 32;
-    /// A choice between floats takes a comparison and three operations on its mask.
+    /// A choice between floats takes a mask, and three operations on that.
     pub const BLEND_COST: u32 = 4;
     /// How many quads such a float is traced back through.
     pub const MAX_FLOAT_DEPTH: u32 = 3;

@@ -120,7 +120,7 @@ impl Allocation {
             written |= RegSet::of_operands(operands);
         }
         for constraint in &code.constraints {
-            written |= constraint.clobbers | code.input_registers(constraint);
+            written |= code.overwritten_by(constraint);
         }
         for step in self.moves.iter().map(|placed| &placed.step).chain(&self.path_moves) {
             if let Location::Register(reg) = step.to {

@@ -317,6 +317,12 @@ impl Code {
         registers
     }
 
+    /// The registers that an instruction changes, or that are filled for it.
+    #[inline]
+    pub fn overwritten_by(&self, constraint: &Constraint) -> RegSet {
+        constraint.clobbers | self.input_registers(constraint)
+    }
+
     /// The block that holds an instruction.
     pub fn block_of(&self, inst: Position) -> &Block {
         &self.blocks[self.blocks.partition_point(|block| block.insts.end <= inst)]

@@ -304,8 +304,6 @@ sse! {
     CVTTSD2SI_32 = Cvttsd2si_r32_xmmm64 VEX_Vcvttsd2si_r32_xmmm64 INVALID;
     CVTSI2SD_64 = Cvtsi2sd_xmm_rm64 VEX_Vcvtsi2sd_xmm_xmm_rm64 INVALID;
     CVTTSD2SI_64 = Cvttsd2si_r64_xmmm64 VEX_Vcvttsd2si_r64_xmmm64 INVALID;
-    CMPSS = Cmpss_xmm_xmmm32_imm8 VEX_Vcmpss_xmm_xmm_xmmm32_imm8 INVALID;
-    CMPSD = Cmpsd_xmm_xmmm64_imm8 VEX_Vcmpsd_xmm_xmm_xmmm64_imm8 INVALID;
     ANDNPS = Andnps_xmm_xmmm128 VEX_Vandnps_xmm_xmm_xmmm128 VEX_Vandnps_ymm_ymm_ymmm256;
     ANDPS = Andps_xmm_xmmm128 VEX_Vandps_xmm_xmm_xmmm128 VEX_Vandps_ymm_ymm_ymmm256;
     ORPS = Orps_xmm_xmmm128 VEX_Vorps_xmm_xmm_xmmm128 VEX_Vorps_ymm_ymm_ymmm256;

@@ -27,10 +27,8 @@ pub enum Builtin {
     Power,
     /// Computes a number that does not depend on the rounding mode, and never fails.
     Exact,
-    /// Rounds a float in the current direction.
-    Rounding,
-    /// Computes an integer from another, in a few instructions.
-    Short,
+    /// Classifies a character, or changes its case.
+    Character,
     /// Gives the address of something of the running thread's, which is the same each time.
     ThreadAddress,
 }
@@ -52,15 +50,13 @@ impl Builtin {
             "__errno_location" | "__ctype_b_loc" | "__ctype_tolower_loc" | "__ctype_toupper_loc" => {
                 Builtin::ThreadAddress
             }
-            "isalnum" | "isalpha" | "isascii" | "isblank" | "iscntrl" | "isdigit" | "isgraph" | "islower"
-            | "isprint" | "ispunct" | "isspace" | "isupper" | "isxdigit" | "tolower" | "toupper" | "htonl"
-            | "htons" | "ntohl" | "ntohs" | "ffs" => Builtin::Short,
+            "isalnum" | "isalpha" | "isblank" | "iscntrl" | "isdigit" | "isgraph" | "islower" | "isprint"
+            | "ispunct" | "isspace" | "isupper" | "isxdigit" | "tolower" | "toupper" => Builtin::Character,
             _ => match name.strip_suffix('f').unwrap_or(name) {
                 "sin" | "cos" | "tan" => Builtin::Trigonometry,
                 "pow" => Builtin::Power,
                 "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh" | "exp" | "exp2" | "expm1" | "log"
                 | "log1p" | "log2" | "log10" | "cbrt" | "hypot" | "fmod" => Builtin::Mathematics,
-                "rint" | "lrint" | "llrint" => Builtin::Rounding,
                 "floor" | "ceil" | "trunc" | "round" | "fmin" | "fmax" => Builtin::Exact,
                 _ => return None,
             },
@@ -69,13 +65,15 @@ impl Builtin {
 
     /// Whether the name says more to the optimiser than the quads would.
     pub fn hides_body(self) -> bool {
-        !self.is_portable()
-            && !matches!(self, Builtin::Comparison | Builtin::Search | Builtin::Malloc | Builtin::ThreadAddress)
+        use Builtin::*;
+        !matches!(self, Comparison | Search | Malloc | Exact | Character | ThreadAddress)
     }
 
-    /// Whether klc's version keeps no state and is short, so that even an object may have it inlined.
-    pub fn is_portable(self) -> bool {
-        matches!(self, Builtin::Exact | Builtin::Rounding | Builtin::Short)
+    /// Whether even an object may have klc's version inlined: it is short and keeps no state. Old programs have a
+    /// `round` or an `fmax` of their own in another file, so it goes no further than gcc does with glibc.
+    pub fn is_portable(name: &str) -> bool {
+        Builtin::named(name) == Some(Builtin::Character)
+            || matches!(name.strip_suffix('f').unwrap_or(name), "floor" | "ceil" | "trunc")
     }
 
     pub fn sets_errno(self) -> bool {
@@ -86,8 +84,12 @@ impl Builtin {
     /// `isblank` of their own, which take a string.
     pub fn takes(self, types: &[Type]) -> bool {
         match self {
-            Builtin::Short => matches!(types, [Type::I16 | Type::I32]),
-            _ if self.sets_errno() || self.is_portable() => !types.is_empty() && types.iter().all(|ty| ty.is_float()),
+            Builtin::Character => types == [Type::I32],
+            Builtin::Mathematics | Builtin::Trigonometry | Builtin::Power | Builtin::Exact => {
+                !types.is_empty() && types.iter().all(|ty| ty.is_float())
+            }
+            Builtin::Strlen => types == [Type::POINTER],
+            Builtin::Strcmp | Builtin::Comparison | Builtin::Search => matches!(types, [Type::POINTER, _, ..]),
             _ => true,
         }
     }
@@ -106,8 +108,8 @@ impl Builtin {
             Builtin::Mathematics | Builtin::Trigonometry | Builtin::Power => {
                 Effects { writes: Footprint::FOREIGN, ..Effects::NONE }
             }
-            // The rounding mode and the locale are the library's to keep.
-            Builtin::Rounding | Builtin::Short => Effects { reads: Footprint::FOREIGN, ..Effects::NONE },
+            // It reads the locale.
+            Builtin::Character => Effects { reads: Footprint::FOREIGN, ..Effects::NONE },
             Builtin::Exact | Builtin::ThreadAddress => Effects::NONE,
         }
     }

@@ -4,6 +4,7 @@ use index_vec::IndexVec;
 
 use super::{Builtin, Heat};
 use crate::ir::*;
+use crate::opt::passes::sincos::Trio;
 use crate::opt::program::kernels::Dispatch;
 use crate::source::Pos;
 
@@ -116,8 +117,9 @@ pub struct Known {
     /// A function of the built-in library.
     pub is_library: bool,
     pub builtin: Option<Builtin>,
-    /// A mathematical function whose errors nothing looks for.
-    pub is_errno_unseen: bool,
+    /// A mathematical function, in a unit that looks neither at `errno` nor at the floating-point environment. It only
+    /// computes, and cannot fault.
+    pub is_pure_mathematics: bool,
     /// A function that is never called through a pointer or from outside.
     pub is_called_directly: bool,
     /// A function on a cycle of calls, perhaps through unknown code, so that the stack may hold any number of its frames.
@@ -151,7 +153,7 @@ impl Known {
 
     /// The effects that the library vouches for.
     pub fn promised_effects(&self) -> Option<Effects> {
-        if self.is_errno_unseen {
+        if self.is_pure_mathematics {
             return Some(Effects::NONE);
         }
         let allocates = self.is_library && self.attributes.contains(Attributes::ALLOCATOR);
@@ -171,6 +173,8 @@ pub struct Facts {
     pub read_by_callbacks: Footprint,
     /// The library's `strlen`, if a loop may become a call of it.
     pub strlen: Option<SymbolId>,
+    /// The calls of `sin` and `cos` that may be made as one.
+    pub trios: Vec<Trio>,
     /// Nothing if loops are to get no versions for AVX2.
     pub dispatch: Option<Dispatch>,
 }
@@ -186,6 +190,7 @@ impl Facts {
             effects: vec![Effects::ALL],
             read_by_callbacks: Footprint::EVERYTHING,
             strlen: None,
+            trios: Vec::new(),
             dispatch: None,
         };
         for data in std::mem::take(&mut unit.data) {

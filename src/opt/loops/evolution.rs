@@ -20,6 +20,9 @@ use crate::ir::*;
 use crate::opt::edit::Insertions;
 use crate::opt::tuning::evolution::*;
 
+/// With fewer iterations than this, a step of 32 bits cannot make a 64-bit number wrap.
+pub const MAX_TESTED_ITERATIONS: i64 = 1 << 31;
+
 /// `start + step * x`, wrapping, where the [`Basis`] says what `x` is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Linear {
@@ -113,6 +116,7 @@ impl<'a> Evolution<'a> {
     pub fn sweep(&mut self, function: &mut Function, access: &Quad) -> Option<Sweep> {
         let address = access.address()?;
         let mut linear = self.linear(function, Type::POINTER, address);
+        // A proof costs nothing at run time, so a test is only the second resort. What has failed so far may then succeed.
         if linear.is_none() && self.last.is_some() {
             self.known.retain(|_, known| known.is_some());
             self.is_in_address = true;
@@ -223,7 +227,7 @@ impl<'a> Evolution<'a> {
         let step = function.int(to, narrow.step.as_small()?.into());
         let wide = Linear { start: self.setup.resize(function, extension.op, [Type::I32, to], narrow.start), step };
         // With so few iterations the wide function cannot wrap, so it is within the narrow type if it ends there.
-        let is_short = self.setup.is_below(function, to, last, 1 << 31);
+        let is_short = self.setup.is_below(function, to, last, MAX_TESTED_ITERATIONS);
         let end = self.at(function, to, wide, last);
         let above_least =
             self.setup.by(function, Op::Add, to, end, if extension.op == Op::SignExtend { 1 << 31 } else { 0 });

@@ -11,15 +11,12 @@
 //! memory. Where nothing else can be the same memory, `cache-memory` has done this without a test.
 
 use super::Loops;
-use super::evolution::{Basis, Evolution};
+use super::evolution::{Basis, Evolution, MAX_TESTED_ITERATIONS};
 use super::shape::Shape;
 use crate::ir::*;
 use crate::opt::analysis::Aliases;
 use crate::opt::edit::{Duplicator, Insertions};
 use crate::opt::tuning::separate::*;
-
-/// With fewer iterations than this, the extent of a sweep cannot wrap.
-const MAX_ITERATIONS: i64 = 1 << 31;
 
 /// The indices of a load at a fixed address, and of the only store there, which comes later.
 struct Sum {
@@ -74,7 +71,7 @@ fn separate(
     let sums = sums_in(function, &shape);
     let mut evolution = Evolution::new(function, shape, Basis::Iteration);
     let last = evolution.trip_count(function)?.required(&mut evolution.setup)?;
-    let is_short = evolution.setup.is_below(function, Type::I64, last, MAX_ITERATIONS);
+    let is_short = evolution.setup.is_below(function, Type::I64, last, MAX_TESTED_ITERATIONS);
     evolution.setup.require(is_short)?;
     for sum in &sums {
         require_alone(function, &mut evolution, aliases, sum.store, last)?;

@@ -187,7 +187,7 @@ impl<'a> Hoister<'a> {
             }
             Op::Call => {
                 let effects = self.facts.call_effects(quad);
-                let never_faults = self.facts.callee(quad).is_some_and(|known| known.is_errno_unseen);
+                let never_faults = self.facts.callee(quad).is_some_and(|known| known.is_pure_mathematics);
                 effects.is_removable()
                     && !self.writes[id].overlaps_footprint(&self.aliases, &effects.reads)
                     && (never_faults || is_sure())

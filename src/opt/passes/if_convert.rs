@@ -148,7 +148,7 @@ impl Converter<'_> {
         Some(total)
     }
 
-    /// The processor chooses between floats without a branch only if it has compared floats of the same type.
+    /// A choice between floats pays only if it is by a comparison of floats, which is seldom easy to predict.
     fn choice_cost(&self, ty: Type, values: [Operand; 2], condition: Option<Quad>) -> Option<u32> {
         if values[0] == values[1] {
             return Some(0);

@@ -23,6 +23,7 @@ pub mod renumber;
 pub mod rotate;
 pub mod shape_loops;
 pub mod simplify;
+pub mod sincos;
 pub mod sink;
 pub mod split_slots;
 pub mod split_vectors;

@@ -62,6 +62,7 @@ passes! {
     SEPARATE_SUMS      "separate-sums"      loops::separate_sums,        if has_hot_loops, after SHAPE_LOOPS;
     SHAPE_LOOPS        "shape-loops"        shape_loops::run,            if always;
     SIMPLIFY           "simplify"           simplify::run,               if always;
+    SINCOS             "sincos"             sincos::run,                 if sincos::is_wanted;
     SINK               "sink"               sink::run,                   if always;
     SPLIT_SLOTS        "split-slots"        split_slots::run,            if always;
     SPLIT_VECTORS      "split-vectors"      split_vectors::run,          if always;

@@ -98,6 +98,8 @@ const FINISH: &[Step] = &[
     DIVIDE.only_if(effort::has_constant_divisors).then(&[DEAD_CODE]),
     // This comes late, because a wide store hides the types and the lanes of the narrow ones.
     MERGE_STORES.then(&[DEAD_CODE]),
+    // So does this, since `sincos` is unknown code to the other passes.
+    SINCOS,
     MERGE_LATCHES,
     TIDY_FLOW,
     TAIL_CALLS,

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Program, errno};
 use crate::ir::*;
-use crate::opt::analysis::{Builtin, Known};
+use crate::opt::analysis::{Builtin, Facts, Known};
+use crate::opt::passes::sincos::Trio;
 use crate::opt::tuning::import::*;
 use crate::source::Pos;
 
@@ -14,7 +15,7 @@ pub fn run(program: &mut Program) -> Vec<usize> {
     let mut wanted: Vec<SymbolId> = referred.copied().filter(|&id| !program.facts.known[id].is_defined).collect();
     wanted.sort_unstable();
     wanted.dedup();
-    let misused = if program.runner.options.is_whole_program { Vec::new() } else { program.misused_builtins(&wanted) };
+    let misused = if program.is_self_contained() { Vec::new() } else { program.misused_builtins(&wanted) };
     for &symbol in wanted.iter().filter(|symbol| !misused.contains(symbol)) {
         let Some(size) = program.describe(symbol) else { continue };
         if !may_be_inlined(&program.facts.known[symbol], size) {
@@ -28,6 +29,10 @@ pub fn run(program: &mut Program) -> Vec<usize> {
         }
     }
     errno::relax(program, &wanted);
+    for (ty, names) in [(Type::F64, ["sin", "cos", "sincos"]), (Type::F32, ["sinf", "cosf", "sincosf"])] {
+        let trio = program.trio(&wanted, ty, names);
+        program.facts.trios.extend(trio);
+    }
     program.facts.strlen = program.library_function("strlen");
     Vec::new()
 }
@@ -42,6 +47,20 @@ fn may_be_inlined(known: &Known, size: u32) -> bool {
 }
 
 impl Program<'_> {
+    /// Whether no code runs but the unit's and that of klc's own library.
+    pub(super) fn is_self_contained(&self) -> bool {
+        self.runner.options.is_whole_program && !self.host.is_foreign()
+    }
+
+    /// The symbols for a sine, a cosine and both at once, if the first two are among `used` and are pure.
+    fn trio(&mut self, used: &[SymbolId], ty: Type, [sin, cos, sincos]: [&str; 3]) -> Option<Trio> {
+        let Facts { symbols, known, .. } = &self.facts;
+        let find =
+            |name: &str| used.iter().copied().find(|&id| known[id].is_pure_mathematics && *symbols[id].name == *name);
+        let singles = [find(sin)?, find(cos)?];
+        Some(Trio { ty, singles, both: self.library_function(sincos)? })
+    }
+
     /// Those of `undefined` that have a standard function's name but not its parameters. Another unit defines them.
     fn misused_builtins(&self, undefined: &[SymbolId]) -> Vec<SymbolId> {
         let named = |&id: &SymbolId| Some((id, Builtin::named(&self.facts.symbols[id].name)?));

@@ -268,7 +268,7 @@ impl RegionPlanner<'_> {
 /// The registers that an instruction needs whatever the scan does.
 fn fixed_registers(code: &Code, constraint: &Constraint) -> RegSet {
     if constraint.kind != ConstraintKind::Assembly {
-        return constraint.clobbers | code.input_registers(constraint);
+        return code.overwritten_by(constraint);
     }
     let mut fixed = constraint.clobbers;
     for choice in code.choices(constraint) {

@@ -73,8 +73,7 @@ impl Pressure {
         for block in &code.blocks {
             let mut clobbers = RegSet::EMPTY;
             while let Some(&call) = calls.next_if(|&&call| call < block.insts.end) {
-                let constraint = code.constraint(code.inst(call));
-                clobbers |= constraint.clobbers | code.input_registers(constraint);
+                clobbers |= code.overwritten_by(code.constraint(code.inst(call)));
             }
             self.clobbers.push(clobbers);
         }

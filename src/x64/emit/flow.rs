@@ -261,6 +261,7 @@ impl<'a> Emitter<'a> {
         // The cost of jumping along an edge rather than carrying on along it, in jumps taken.
         let regret = |edge: EdgeNumber| {
             let is_next = self.info(self.edge(edge).to).forward == next;
+            // A detour that exists already is most likely the lead-in of a loop, which needs no jump.
             let has_lead_in = self.buffers.detours[edge as usize].is_some();
             frequency(edge) * (f32::from(self.has_own_code(edge) && !has_lead_in) + f32::from(is_next))
         };

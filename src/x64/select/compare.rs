@@ -48,7 +48,7 @@ impl Selector<'_> {
         self.set_if(condition, result);
     }
 
-    fn set_if(&mut self, condition: Condition, result: Value) {
+    pub fn set_if(&mut self, condition: Condition, result: Value) {
         let (alu, codes) = match condition {
             // Starting from zero extends the result, and spares `setcc` from waiting for the register's old value.
             Condition::Flags(code) => {

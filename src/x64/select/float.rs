@@ -143,24 +143,19 @@ impl Selector<'_> {
         true
     }
 
-    /// `mask & a | ~mask & b`, where comparing floats of the same type gives the mask. Tells whether a select is that.
+    /// `mask & a | ~mask & b`, for a choice by a comparison of floats. Tells whether a select is that.
+    ///
+    /// The mask is made from the flags. `cmpsd` would give one directly, but raises an exception for a quiet NaN.
     pub fn blend(&mut self, select: &Quad, if_true: Operand, if_false: Operand, result: Value) -> bool {
-        let (ty, Some((test, _))) = (select.ty, self.definition(select.arg1)) else { return false };
-        if test.ty != ty {
+        if !self.definition(select.arg1).is_some_and(|(test, _)| test.op.is_comparison() && test.ty.is_float()) {
             return false;
         }
-        let (predicate, left, right) = match test.op {
-            Op::Eq => (0, test.arg1, test.arg2),
-            Op::Lt => (1, test.arg1, test.arg2),
-            Op::Gt => (1, test.arg2, test.arg1),
-            Op::Le => (2, test.arg1, test.arg2),
-            Op::Ge => (2, test.arg2, test.arg1),
-            Op::Ne => (4, test.arg1, test.arg2),
-            _ => return false,
-        };
-        let [left, right, if_true, if_false] = [left, right, if_true, if_false].map(|operand| self.value(operand, ty));
-        let compare = self.sse(Form::Binary, if ty == Type::F32 { CMPSS } else { CMPSD }, Width::Xmm);
-        let mask = self.compute(compare.with_byte(predicate), Class::Float, left, right);
+        let (truth, condition) = (self.fresh(Class::Integer), self.condition(select.arg1, Type::BOOL));
+        self.set_if(condition, truth);
+        let negate = Inst::new(Form::Unary, NEG.at(Width::Qword), Width::Qword);
+        let bits = self.compute(negate, Class::Integer, truth, Value::NONE);
+        let mask = self.compute(self.move_to_vector(Type::I64), Class::Float, Value::NONE, bits);
+        let [if_true, if_false] = [if_true, if_false].map(|operand| self.value(operand, select.ty));
         let [and, and_not, or] = [ANDPS, ANDNPS, ORPS].map(|op| self.sse(Form::Binary, op, Width::Xmm).register_only());
         let chosen = self.compute(and, Class::Float, if_true, mask);
         let other = self.compute(and_not, Class::Float, mask, if_false);

@@ -6,5 +6,5 @@ static volatile double minus_one = -1;
 
 int main(void) {
     log(minus_one);
-    printf("%m\n");
+    printf("%-10m\n");
 }

@@ -324,6 +324,12 @@ struct ip6_mtuinfo {
 extern const struct in6_addr in6addr_any, in6addr_loopback;
 uint32_t htonl(uint32_t), ntohl(uint32_t);
 uint16_t htons(uint16_t), ntohs(uint16_t);
+#ifdef __OPTIMIZE__
+#define htonl(n) __builtin_bswap32(n)
+#define ntohl(n) __builtin_bswap32(n)
+#define htons(n) __builtin_bswap16(n)
+#define ntohs(n) __builtin_bswap16(n)
+#endif
 #define SOL_IP 0
 #define SOL_IPV6 41
 #define SOL_ICMPV6 58

@@ -66,7 +66,7 @@ struct cmsghdr *__cmsg_nxthdr(struct msghdr *message, struct cmsghdr *header) {
     return fits ? (struct cmsghdr *)((char *)message->msg_control + next) : NULL;
 }
 
-uint32_t htonl(uint32_t n) { return __builtin_bswap32(n); }
-uint32_t ntohl(uint32_t n) { return __builtin_bswap32(n); }
-uint16_t htons(uint16_t n) { return __builtin_bswap16(n); }
-uint16_t ntohs(uint16_t n) { return __builtin_bswap16(n); }
+uint32_t(htonl)(uint32_t n) { return __builtin_bswap32(n); }
+uint32_t(ntohl)(uint32_t n) { return __builtin_bswap32(n); }
+uint16_t(htons)(uint16_t n) { return __builtin_bswap16(n); }
+uint16_t(ntohs)(uint16_t n) { return __builtin_bswap16(n); }
