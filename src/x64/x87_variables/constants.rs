@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use iced_x86::Code;
 use rustc_hash::FxHashMap;
 
-use super::edit::{Blocks, Entry};
+use super::edit::{self, Blocks, Entry};
 use crate::regalloc::span;
-use crate::x64::machine::{Anchor, Form, FrameSlot, Inst, Machine};
+use crate::x64::machine::{Anchor, Form, Machine};
 
 /// A longer loop would gain little, and the limit keeps the time linear.
 const MAX_BLOCKS: u32 = 16;
@@ -46,19 +46,13 @@ fn hoist_from(machine: &mut Machine, blocks: &mut Blocks, body: RangeInclusive<u
             if inst.code != Code::Fld_m80fp || inst.anchor != Anchor::Constants {
                 continue;
             }
-            let slot = *slots.entry(inst.offset).or_insert_with(|| {
-                let slot = machine.slots.push(FrameSlot { size: 16, align: 16, is_used: true });
-                machine.x87_variables.push(slot);
-                definitions
-                    .extend([*inst, Inst { code: Code::Fstp_m80fp, anchor: Anchor::Slot(slot), offset: 0, ..*inst }]);
-                slot
-            });
+            let slot =
+                *slots.entry(inst.offset).or_insert_with(|| edit::variable_for(machine, *inst, &mut definitions));
             (inst.anchor, inst.offset) = (Anchor::Slot(slot), 0);
         }
     }
     for from in entrances {
         let terminator = blocks[from].len() - 1;
-        let quad = blocks[from][terminator].inst.quad;
-        blocks[from].splice(terminator..terminator, definitions.iter().map(|&inst| Entry::new(Inst { quad, ..inst })));
+        edit::insert_before(&mut blocks[from], terminator, &definitions);
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::edit::{Blocks, Entry};
 use crate::regalloc::{Class, LEFT, Origin, RESULT, RIGHT, Value, ValueInfo};
-use crate::x64::machine::{Anchor, Form, Inst, Machine, Recipe};
+use crate::x64::machine::{Anchor, AssemblyOperand, Form, Inst, Machine, Recipe};
 use crate::x64::registers::Width;
 
 /// The offset, the width, the load and the store of the significand, the exponent and the padding.
@@ -81,7 +81,12 @@ fn copy_in_pieces(machine: &mut Machine, load: Entry, store: Entry, block: &mut 
 /// The optimiser also copies in words of eight bytes. A load of the second one can leave out the padding, if nothing
 /// ever writes that.
 pub fn narrow_exponent_loads(machine: &Machine, blocks: &mut Blocks) {
-    let mut is_plain = vec![machine.assemblies.is_empty(); machine.slots.len()];
+    let mut is_plain = vec![true; machine.slots.len()];
+    for operand in machine.assemblies.iter().flat_map(|statement| &statement.operands) {
+        if let AssemblyOperand::Memory { anchor: Anchor::Slot(slot), .. } = operand {
+            is_plain[slot.index()] = false;
+        }
+    }
     for recipe in &machine.recipes {
         if let Recipe::Address(Anchor::Slot(slot), _) = recipe {
             is_plain[slot.index()] = false;

@@ -18,6 +18,7 @@ mod constants;
 mod copies;
 mod edit;
 mod graph;
+mod parameters;
 mod peephole;
 
 use iced_x86::Code;
@@ -55,6 +56,7 @@ pub fn allocate(machine: &mut Machine) {
     let mut blocks = edit::take_blocks(machine);
     copies::split(machine, &mut blocks);
     copies::narrow_exponent_loads(machine, &mut blocks);
+    parameters::load_once(machine, &mut blocks);
     constants::hoist(machine, &mut blocks);
     edit::put_back(machine, blocks);
 
