@@ -64,6 +64,13 @@ static inline int leading_zeros_128(uint128 x) {
     return x >> 64 ? __builtin_clzl((uint64_t)(x >> 64)) : 64 + __builtin_clzl((uint64_t)x);
 }
 
+struct division {
+    uint64_t quotient, remainder;
+};
+
+/* Machine code: the processor's division of two words by one. `high` is below the divisor. */
+struct division __klc_divide_wide(uint64_t low, uint64_t high, uint64_t divisor);
+
 /* 10^n, for all that fit. */
 extern const uint64_t __klc_powers_of_ten[20];
 

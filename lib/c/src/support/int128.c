@@ -10,13 +10,6 @@ static inline uint64_t top_word(uint128 n, int shift) {
     return high_word(n) << shift | (uint64_t)n >> 1 >> (63 - shift);
 }
 
-struct division {
-    uint64_t quotient, remainder;
-};
-
-/* Machine code: the processor's division of two words by one. `high` is below the divisor. */
-struct division __klc_divide_wide(uint64_t low, uint64_t high, uint64_t divisor);
-
 static inline struct division divide_by_word(uint128 n, uint64_t divisor) {
     return __klc_divide_wide((uint64_t)n, high_word(n), divisor);
 }

@@ -22,10 +22,6 @@ INLINE bool is_normal(real x) {
 }
 INLINE bool may_have_fraction(real x) { return LIKELY(raw_exponent(x) < PRECISION - 1); }
 
-real NAME(rint)(real x) { return may_have_fraction(x) ? round_towards(x, 0) : x; }
-real NAME(floor)(real x) { return may_have_fraction(x) ? round_towards(x, -1) : x; }
-real NAME(ceil)(real x) { return may_have_fraction(x) ? round_towards(x, 1) : x; }
-
 NOINLINE static real rint_keeping_flags(real x) {
     int was_inexact = fetestexcept(FE_INEXACT);
     volatile real argument = x, result = NAME(rint)(argument);
@@ -42,6 +38,9 @@ real NAME(nearbyint)(real x) {
 }
 
 #if REAL_BITS <= 64
+real NAME(rint)(real x) { return may_have_fraction(x) ? round_towards(x, 0) : x; }
+real NAME(floor)(real x) { return may_have_fraction(x) ? round_towards(x, -1) : x; }
+real NAME(ceil)(real x) { return may_have_fraction(x) ? round_towards(x, 1) : x; }
 real NAME(trunc)(real x) { return magnitude(x) < ALL_WHOLE ? with_sign((real)(long)x, x) : x; }
 
 /* From the whole part of x, with halves going away from zero. */
@@ -107,11 +106,19 @@ int NAME(ilogb)(real x) {
     return raw_exponent(x) >= LOWEST_EXPONENT ? raw_exponent(x) : raw_exponent(x * ALL_WHOLE) - (PRECISION - 1);
 }
 
-real NAME(logb)(real x) { return is_ordinary(x) ? (real)NAME(ilogb)(x) : x == 0 ? -1 / (x * x) : x * x; }
+NOINLINE static real unusual_logb(real x) {
+    return is_ordinary(x) ? (real)NAME(ilogb)(x) : x == 0 ? -1 / (x * x) : x * x;
+}
+
+real NAME(logb)(real x) {
+    int exponent = raw_exponent(x);
+    return LIKELY(exponent >= LOWEST_EXPONENT && exponent <= HIGHEST_EXPONENT) ? (real)exponent : unusual_logb(x);
+}
 
 real NAME(frexp)(real x, int *exponent) {
-    if (LIKELY(raw_exponent(x) >= LOWEST_EXPONENT && raw_exponent(x) < HIGHEST_EXPONENT - 1)) {
-        *exponent = raw_exponent(x) + 1;
+    int raw = raw_exponent(x);
+    if (LIKELY(raw >= LOWEST_EXPONENT && raw < HIGHEST_EXPONENT - 1)) {
+        *exponent = raw + 1;
         return x * power_of_two(-*exponent);
     }
     *exponent = is_ordinary(x) ? NAME(ilogb)(x) + 1 : 0;
@@ -140,9 +147,6 @@ real NAME(nextafter)(real x, real target) {
 
 /* What is left of |x| after taking |y| from it a whole number of times, and the low bits of that number. */
 INLINE real divide_whole(real x, real y, unsigned *quotient) {
-#if REAL_BITS == 80
-    if (has_short_quotient(x, y)) return divide_once(x, y, quotient);
-#endif
     *quotient = 0;
     if (magnitude(x) < magnitude(y)) return magnitude(x);
     struct binary rest = unpack(x), divisor = unpack(y);
@@ -162,12 +166,10 @@ INLINE real divide_whole(real x, real y, unsigned *quotient) {
     return rest.significand ? NAME(scalbn)((real)rest.significand, rest.exponent) : 0;
 }
 
-static inline bool has_no_remainder(real x, real y) {
-    return !(is_normal(x) && is_normal(y)) && (!isfinite(x) || isnan(y) || y == 0);
-}
+static inline bool has_no_remainder(real x, real y) { return !isfinite(x) || isnan(y) || y == 0; }
 static real no_remainder(real x, real y) { return isnan(x) || isnan(y) ? x + y : -domain_error(); }
 
-NOINLINE real NAME(fmod)(real x, real y) {
+NOINLINE static real any_fmod(real x, real y) {
     unsigned quotient;
     return UNLIKELY(has_no_remainder(x, y)) ? no_remainder(x, y) : with_sign(divide_whole(x, y, &quotient), x);
 }
@@ -189,10 +191,15 @@ real NAME(remquo)(real x, real y, int *low_bits) {
     return rest;
 }
 
-real NAME(remainder)(real x, real y) {
+NOINLINE static real any_remainder(real x, real y) {
     unsigned quotient;
     return UNLIKELY(has_no_remainder(x, y)) ? no_remainder(x, y) : nearest_remainder(x, y, &quotient);
 }
+
+#if REAL_BITS <= 64
+real NAME(fmod)(real x, real y) { return any_fmod(x, y); }
+real NAME(remainder)(real x, real y) { return any_remainder(x, y); }
+#endif
 
 NOINLINE static real multiply_add(real x, real y, real z) {
     if (!is_ordinary(x) || !is_ordinary(y)) return x * y + z;

@@ -48,7 +48,7 @@ NOINLINE static pair exp_value(pair x, int *exponent) {
 }
 
 /* For any normalised x. */
-INLINE real exp_of_pair(pair x) {
+NOINLINE static real exp_of_pair(pair x) {
     if (UNLIKELY(!(fabs(x.high) < (double)EXP_RANGE))) return exp_out_of_range(x.high);
     return unscaled(exp_kernel(natural_exponent(x)));
 }
@@ -73,7 +73,7 @@ NOINLINE real exp2l(real x) { return exp_in_base(x, SHORT_LN_2, 1. / 128, 0); }
 NOINLINE real exp10l(real x) { return exp_in_base(x, SHORT_LN_10, EXP10_STEP_HIGH, EXP10_STEP_LOW); }
 
 /* For |x| below 128. The subtraction loses up to nine bits, so r^2 / 2 is found exactly. */
-INLINE pair expm1_pair(pair x) {
+NOINLINE static pair expm1_pair(pair x) {
     struct exponent exponent = natural_exponent(x);
     double r = rounded(exponent.r), cube = r * r * r, rest = cube * exp_tail(r) + cube * cube * (r * (1. / 5040));
     pair parts = short_pair(exponent.r), series = ordered_add(parts, times_exactly(squared(parts), 0.5));
@@ -96,7 +96,7 @@ NOINLINE static real half_exp(real x) {
 
 /* (e^x + sign * e^-x) / 2, for x >= 0. With `up` and `down` the table's powers for the steps and for their opposite,
  * that is half of (up + sign * down) * cosh r + (up - sign * down) * sinh r. */
-INLINE pair mean_of_exponentials(pair x, double sign) {
+NOINLINE static pair mean_of_exponentials(pair x, double sign) {
     struct exponent exponent = natural_exponent(x);
     int steps = exponent.steps;
     pair up = times_exactly(powers_of_two[steps & 127], two_to((steps >> 7) - 1));

@@ -16,7 +16,7 @@ INLINE struct log_argument log_by_table(pair x, int exponent, uint64_t index) {
 }
 
 INLINE struct log_argument reduce_size(struct size x) {
-    return log_by_table(cut(scaled_down(x, x.exponent), 26), x.exponent, ((x.significand >> 55) - 255) >> 1);
+    return log_by_table(cut(scaled_down(x, x.exponent), 26), x.exponent, ((x.significand >> 55 & 255) + 1) >> 1);
 }
 
 INLINE struct log_argument reduce_pair(pair x) {
@@ -73,18 +73,20 @@ NOINLINE real logl(real x) {
     return is_positive_normal(x) ? joined(rough_log_kernel(reduce_size(size_of(x)))) : unusual_log(x, single(1));
 }
 
-INLINE real scaled_log(real x, pair factor) {
+NOINLINE static real scaled_log(real x, pair factor) {
     if (!is_positive_normal(x)) return unusual_log(x, factor);
     return joined(product(reshortened(rough_log_kernel(reduce_size(size_of(x)))), factor));
 }
 
-NOINLINE real log2l(real x) { return scaled_log(x, SHORT_LOG2_E); }
-NOINLINE real log10l(real x) { return scaled_log(x, SHORT_LOG10_E); }
+real log2l(real x) { return scaled_log(x, SHORT_LOG2_E); }
+real log10l(real x) { return scaled_log(x, SHORT_LOG10_E); }
+
+NOINLINE static pair log_of_pair(pair x) { return rough_log_kernel(reduce_pair(x)); }
 
 /* log(1 + x), where the low part of x is at most 2^-24 of 1 + x. */
 NOINLINE static pair log1p_pair(pair x) {
     if (fabs(x.high) < two_to(SMALL)) return rough_log_kernel((struct log_argument){single(0), normalised(x)});
-    return rough_log_kernel(reduce_pair(add(single(1), x)));
+    return log_of_pair(add(single(1), x));
 }
 
 NOINLINE real log1pl(real x) {
@@ -101,7 +103,7 @@ NOINLINE static real log_of_twice(real x) {
 NOINLINE real asinhl(real x) {
     if (has_exponent_within(x, SMALL, -SLIGHT)) {
         pair size = short_size(x), side = root(add(single(1), squared(size)));
-        return joined_with_sign(rough_log_kernel(reduce_pair(ordered_add(side, size))), x);
+        return joined_with_sign(log_of_pair(ordered_add(side, size)), x);
     }
     if (raw_exponent(x) > 0) return with_sign(log_of_twice(magnitude(x)), x);
     if (raw_exponent(x) < SLIGHT) return inexact(x);

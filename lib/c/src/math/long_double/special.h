@@ -32,10 +32,10 @@ INLINE pair look_up(const struct wide_piece *pieces, int count, pair x) {
 }
 
 /* erf |x|, for |x| < 1. */
-INLINE pair small_erf(real x) { return product(short_size(x), look_up(erf_pieces, 8, short_size(x))); }
+NOINLINE static pair small_erf(real x) { return product(short_size(x), look_up(erf_pieces, 8, short_size(x))); }
 
 /* erfc |x|, for |x| >= 1 and below 107. */
-INLINE struct scaled large_erfc(real x) {
+NOINLINE static struct scaled large_erfc(real x) {
     pair size = short_size(x), inverse = quotient(single(1), (pair){size.high + 3, size.low});
     pair factor = short_pair(product(inverse, look_up(erfc_pieces, 32, inverse)));
     int exponent;

@@ -53,14 +53,20 @@ INLINE pair sine_kernel(struct angle angle, int quarter_turns) {
 
 INLINE bool is_ordinary_angle(real x) { return has_exponent_within(x, SLIGHT, HIGHEST_EXPONENT + 1); }
 
+NOINLINE static pair sine_of_size(real x, int quarter_turns) { return sine_kernel(reduce(x), quarter_turns); }
+
 NOINLINE real sinl(real x) {
-    return is_ordinary_angle(x) ? joined_with_sign(sine_kernel(reduce(x), 0), x)
-           : isfinite(x)        ? inexact(x)
-                                : no_angle(x);
+    if (is_ordinary_angle(x)) return joined_with_sign(sine_of_size(x, 0), x);
+    return isfinite(x) ? inexact(x) : no_angle(x);
 }
 
-NOINLINE real cosl(real x) {
-    return is_ordinary_angle(x) ? joined(sine_kernel(reduce(x), 1)) : isfinite(x) ? 1 : no_angle(x);
+NOINLINE real cosl(real x) { return is_ordinary_angle(x) ? joined(sine_of_size(x, 1)) : isfinite(x) ? 1 : no_angle(x); }
+
+/* Gives the sine. */
+NOINLINE static pair sine_and_cosine(real x, pair *cosine) {
+    struct angle angle = reduce(x);
+    *cosine = sine_kernel(angle, 1);
+    return times_exactly(sine_kernel(angle, 0), sign_of(x));
 }
 
 NOINLINE void sincosl(real x, real *sine, real *cosine) {
@@ -68,15 +74,14 @@ NOINLINE void sincosl(real x, real *sine, real *cosine) {
         *sine = sinl(x), *cosine = cosl(x);
         return;
     }
-    struct angle angle = reduce(x);
-    pair first = times_exactly(sine_kernel(angle, 0), sign_of(x)), second = sine_kernel(angle, 1);
+    pair second, first = sine_and_cosine(x, &second);
     *sine = joined(first), *cosine = joined(second);
 }
 
 NOINLINE real tanl(real x) {
     if (!is_ordinary_angle(x)) return sinl(x);
-    struct angle angle = reduce(x);
-    return joined_with_sign(quotient(normalised(sine_kernel(angle, 0)), normalised(sine_kernel(angle, 1))), x);
+    pair cosine, sine = sine_and_cosine(x, &cosine);
+    return joined(quotient(normalised(sine), normalised(cosine)));
 }
 
 /* For short pairs with 0 <= y <= x. With c the nearest multiple of 1/128 to y/x,

@@ -17,9 +17,13 @@ struct size {
     int exponent;
 };
 
-INLINE struct size size_of(real x) {
-    return (struct size){(long_double_bits){.value = x}.significand, raw_exponent(x)};
+INLINE struct size size_and_sign(real x, bool *is_negative) {
+    long_double_bits bits = {.value = x};
+    *is_negative = bits.sign_and_exponent >> 15;
+    return (struct size){bits.significand, (bits.sign_and_exponent & LONG_DOUBLE_SPECIAL) - LONG_DOUBLE_BIAS};
 }
+
+INLINE struct size size_of(real x) { return size_and_sign(x, &(bool){0}); }
 INLINE struct size scaled_down(struct size x, int exponent) {
     return (struct size){x.significand, x.exponent - exponent};
 }
