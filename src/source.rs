@@ -346,14 +346,6 @@ pub fn read_text(reader: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The text of a large file, where the host holds it. Gives `None` if it needs more care, which [`read_text`] takes.
-pub fn map_text(path: &Path) -> Option<&'static [u8]> {
-    let bytes = crate::host::map_file(path).ok()?;
-    let is_ready =
-        bytes.len() < MAX_SOURCE_BYTES && check_is_text(bytes).is_ok() && memchr::memchr(b'\r', bytes).is_none();
-    is_ready.then_some(bytes)
-}
-
 /// Finds a file of the built-in library by its path under `lib/`, such as `c/include/stdio.h`.
 pub type LibrarySources = fn(path: &str) -> Option<&'static [u8]>;
 

@@ -25,7 +25,7 @@ pub fn assembles_or_explains(bytes: &[u8]) {
 
 /// The result is a listing or an error.
 pub fn shows_or_explains(bytes: &[u8]) {
-    let input = || vec![Input { name: "input".into(), kind: InputKind::Object, bytes: bytes.to_vec().into() }];
+    let input = || vec![Input { name: "input".into(), kind: InputKind::Object, bytes: bytes.to_vec() }];
     for stage in [Stage::Asm, Stage::Bytes, Stage::Elf] {
         _ = build(level(false), |build| build.listing(input(), Scope::Program, stage, show::Options::default()));
     }

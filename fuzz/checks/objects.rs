@@ -14,9 +14,7 @@ use super::{build, level};
 /// Any bytes as an object or an archive give a program or an error.
 pub fn links_or_explains(bytes: &[u8]) {
     let kind = if bytes.starts_with(b"!<") { InputKind::Archive } else { InputKind::Object };
-    _ = build(level(false), |build| {
-        build.executable(vec![Input { name: "input".into(), kind, bytes: bytes.to_vec().into() }])
-    });
+    _ = build(level(false), |build| build.executable(vec![Input { name: "input".into(), kind, bytes: bytes.into() }]));
 }
 
 /// A section that starts with its own number, followed by the addresses of other sections.

@@ -1,18 +1,15 @@
 //! The files that a build starts from.
 
-use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
 use crate::host::describe;
-use crate::source::{Span, map_text, read_text};
+use crate::source::{Span, read_text};
 
 const BUILT_IN_LIBRARIES: [&str; 7] = ["m", "c", "dl", "pthread", "rt", "gcc", "atomic"];
 /// These parts of glibc and gcc are built in too, but many a project has a `libutil.a` of its own.
 const BUILT_IN_UNLESS_FOUND: [&str; 9] = ["util", "resolv", "nsl", "crypt", "xnet", "anl", "gcc_eh", "gcc_s", "ssp"];
-/// A smaller source file is copied as quickly as it is mapped, and may well be open in an editor.
-const LEAST_MAPPED_BYTES: u64 = 1 << 20;
 const NAME_THE_LANGUAGE: &str = "name its language with `-x kl`, `-x c`, `-x quads` or `-x assembler`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,12 +109,12 @@ pub struct Input {
     /// Its path, which messages show, and beside which its imports and includes are sought.
     pub name: String,
     pub kind: InputKind,
-    pub bytes: Cow<'static, [u8]>,
+    pub bytes: Vec<u8>,
 }
 
 impl Input {
     pub fn source(name: impl Into<String>, language: Language, text: impl Into<Vec<u8>>) -> Input {
-        Input { name: name.into(), kind: InputKind::Source(language), bytes: Cow::Owned(text.into()) }
+        Input { name: name.into(), kind: InputKind::Source(language), bytes: text.into() }
     }
 
     /// Reads a file, or standard input if `path` is `-`. Without a `language`, the extension decides.
@@ -129,11 +126,11 @@ impl Input {
     pub fn read_as(path: &Path, kind: InputKind) -> Result<Input, Diagnostic> {
         let name = if path == "-" { "<stdin>".into() } else { path.display().to_string() };
         let bytes = match kind {
-            _ if path == "-" => read_text(std::io::stdin(), 0).map(Cow::Owned),
+            _ if path == "-" => read_text(std::io::stdin(), 0),
             InputKind::Source(_) => read_source(path),
-            InputKind::Object => std::fs::read(path).map(Cow::Owned),
-            InputKind::Shared { .. } => Ok(Cow::default()),
-            InputKind::Archive | InputKind::WholeArchive => read_archive(path).map(Cow::Owned),
+            InputKind::Object => std::fs::read(path),
+            InputKind::Shared { .. } => Ok(Vec::new()),
+            InputKind::Archive | InputKind::WholeArchive => read_archive(path),
         };
         let failed = |error| Diagnostic::error(Span::NONE, format!("cannot read `{name}`: {}", describe(&error)));
         Ok(Input { bytes: bytes.map_err(failed)?, name, kind })
@@ -162,15 +159,9 @@ pub fn is_elf(path: &Path) -> bool {
     path.is_file() && std::fs::File::open(path).and_then(read).is_ok() && magic == *b"\x7fELF"
 }
 
-fn read_source(path: &Path) -> std::io::Result<Cow<'static, [u8]>> {
+fn read_source(path: &Path) -> std::io::Result<Vec<u8>> {
     let file = std::fs::File::open(path)?;
-    let size = file.metadata()?.len();
-    if size >= LEAST_MAPPED_BYTES
-        && let Some(text) = map_text(path)
-    {
-        return Ok(Cow::Borrowed(text));
-    }
-    read_text(&file, size).map(Cow::Owned)
+    read_text(&file, file.metadata()?.len())
 }
 
 /// A thin archive holds only the paths of its members, which start from its own directory.

@@ -61,8 +61,7 @@ impl<'a> Build<'a> {
         let title = &inputs.first().map(|input| input.name.clone()).unwrap_or_default();
         let options = ExploreOptions { form, title, syntax, optimised: self.options.optimise, trace };
         if !inputs.iter().any(has_front_end) {
-            let is_object =
-                |input: &Input| GivenFile::new(input.bytes.to_vec()).is_ok_and(|file| file.is_relocatable());
+            let is_object = |input: &Input| GivenFile::new(input.bytes.clone()).is_ok_and(|file| file.is_relocatable());
             // An object must be linked before it can run.
             let observed = match is_lone_file(&inputs) && !(trace && is_object(&inputs[0])) {
                 true => self.observe_file(inputs)?,
@@ -98,7 +97,7 @@ impl<'a> Build<'a> {
 
     fn given_file(&mut self, input: Input) -> Result<GivenFile, Failed> {
         let cannot_show = |why| Diagnostic::error(Span::NONE, format!("cannot show `{}`: {why}", input.name));
-        GivenFile::new(input.bytes.into_owned()).map_err(|why| self.fail(cannot_show(why)))
+        GivenFile::new(input.bytes).map_err(|why| self.fail(cannot_show(why)))
     }
 
     /// Puts an object in place of each assembly file, and gives all the objects for showing.
@@ -109,7 +108,7 @@ impl<'a> Build<'a> {
             if matches!(input.kind, InputKind::Source(language) if language.is_assembly()) {
                 let source = self.load_source(input.clone())?;
                 let object = self.assemble_in_detail(source, scope, Detail::Names)?;
-                (input.kind, input.bytes) = (InputKind::Object, object.to_elf().into());
+                (input.kind, input.bytes) = (InputKind::Object, object.to_elf());
                 statements = assembly::statements(&object);
             }
             if input.kind == InputKind::Object {

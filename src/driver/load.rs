@@ -24,11 +24,9 @@ impl<'a> Build<'a> {
             }
             match self.load_source(input) {
                 Ok(source) if source.language.is_assembly() => match self.assemble(source, Scope::Program) {
-                    Ok(bytes) => binaries.push(Input {
-                        name: source.file.name.clone(),
-                        kind: InputKind::Object,
-                        bytes: bytes.into(),
-                    }),
+                    Ok(bytes) => {
+                        binaries.push(Input { name: source.file.name.clone(), kind: InputKind::Object, bytes })
+                    }
                     Err(failed) => result = Err(failed),
                 },
                 Ok(source) => sources.push(source),
@@ -150,7 +148,7 @@ impl<'a> Binaries<'a> {
                 })
             }
             // The machine has an empty `libpthread.a`, for the sake of old makefiles.
-            InputKind::Archive if *input.bytes == *b"!<arch>\n" => Ok(()),
+            InputKind::Archive if input.bytes == b"!<arch>\n" => Ok(()),
             InputKind::Archive => {
                 klc_elf::read_archive(&input.name, &input.bytes).map(|archive| self.archives.push(archive))
             }

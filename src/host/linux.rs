@@ -45,9 +45,9 @@ fn identity_in(metadata: &std::fs::Metadata) -> FileIdentity {
     FileIdentity::Stored { device: metadata.dev(), inode: metadata.ino() }
 }
 
-/// The bytes of a large file, without a copy. They stay until the process ends.
+/// The bytes of a large file of which few will be looked at. They stay until the process ends.
 pub fn map_file(path: &Path) -> io::Result<&'static [u8]> {
-    // SAFETY: the mapping is only read, and as in any linker, nothing may change an input while it is in use.
+    // SAFETY: the mapping is only read, and as in any linker, nothing may change an input while it is being linked.
     let mapping = unsafe { memmap2::Mmap::map(&std::fs::File::open(path)?)? };
     Ok(&Box::leak(Box::new(mapping))[..])
 }

@@ -108,7 +108,7 @@ fn inputs(files: &[File]) -> Result<Vec<Input>, Diagnostic> {
         let kind = InputKind::of(Path::new(&file.name))?;
         let is_module = kind == InputKind::Source(Language::Kl) && inputs.iter().any(|input| input.kind == kind);
         if !is_module {
-            inputs.push(Input { name: file.name.clone(), kind, bytes: file.text.clone().into_bytes().into() });
+            inputs.push(Input { name: file.name.clone(), kind, bytes: file.text.clone().into_bytes() });
         }
     }
     Ok(inputs)
