@@ -33,8 +33,6 @@ pub struct Dialect {
     pub permissive: bool,
     /// The same for the dialects before C23, as in gcc until 14. The driver sets this for `-c` and `--system`.
     pub permissive_before_c23: bool,
-    /// Only calls of undeclared functions are excused, before C23. The driver sets this for `-o`.
-    pub declares_implicitly: bool,
     /// `-fno-inline`
     pub no_inlining: bool,
     /// `-fkeep-inline-functions`

@@ -54,8 +54,9 @@ pub fn main() -> u8 {
     // So do the probes of their `configure`, which must get the answers that the machine's `cc` gives.
     request.options.dialect.permissive_before_c23 =
         request.options.system.is_some() || matches!(&action, Action::Build(outputs) if outputs.object);
-    // A probe that links names its output. `klc prog.c`, `klc run` and `klc check` are people's, and stay strict.
-    request.options.dialect.declares_implicitly = matches!(&action, Action::Build(outputs) if outputs.output.is_some());
+    // Autoconf's probes that link are told by their name. A person's program that links stays strict.
+    let is_probe = request.operands.iter().any(|operand| operand.name.ends_with("conftest.c"));
+    request.options.dialect.permissive_before_c23 |= is_probe;
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|panic| drop(PANIC.set(panic.to_string()))));
     }

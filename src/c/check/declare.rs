@@ -266,7 +266,12 @@ impl Checker<'_> {
             return id;
         };
         let error = Diagnostic::error(declarator.span, format!("`{}` {problem}", self.text(name)));
-        let conflict = if is_static {
+        let conflict = if self.was_called_as_int(id, declarator) {
+            self.report(
+                error.help("it was called before this, so C took it to return `int`: declare it above its first call"),
+            );
+            Conflict::Replace
+        } else if is_static {
             self.settle(error, self.globals[id].span)
         } else {
             self.settle_linked(error, id, name, defines)
@@ -276,6 +281,17 @@ impl Checker<'_> {
         }
         self.scopes.bind(Space::Ordinary, name, Meaning::None);
         self.new_linked(name, declarator, is_static)
+    }
+
+    /// Whether calls have read as an `int` what `declarator` shows to be another kind of result.
+    fn was_called_as_int(&self, id: GlobalId, declarator: &Declarator) -> bool {
+        let earlier = &self.globals[id];
+        let Some((before, now)) = self.types.signature(earlier.ty).zip(self.types.signature(declarator.ty)) else {
+            return false;
+        };
+        let is_implicit = earlier.span == Span::NONE && !before.is_prototype;
+        let is_harmless = [Ty::VOID, Ty::INT, Ty::UNSIGNED].iter().any(|&ty| self.types.compatible(ty, now.result));
+        is_implicit && !is_harmless && !self.is_builtin_place(declarator.span)
     }
 
     /// What C89 makes of a call to an undeclared function: `extern int name();`.

@@ -73,7 +73,7 @@ impl Checker<'_> {
             Meaning::None if matches!(text, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
                 self.function_name(span)
             }
-            Meaning::None if is_called && self.may_declare_implicitly() && !is_never_a_function(text) => {
+            Meaning::None if is_called && self.input.is_permissive() && !is_never_a_function(text) => {
                 let warning =
                     Warning::ImplicitDeclaration.at(span, format!("`{text}` is called without having been declared"));
                 let warning = self.with_advice(warning, name, |_| false);
@@ -91,10 +91,6 @@ impl Checker<'_> {
                 ExprId::ERROR
             }
         }
-    }
-
-    fn may_declare_implicitly(&self) -> bool {
-        self.input.is_permissive() || (self.options.dialect().declares_implicitly && !self.options.is_c23())
     }
 
     /// `__func__` (C17 6.4.2.2).
