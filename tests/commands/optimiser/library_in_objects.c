@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+extern uint32_t htonl(uint32_t);
+
 int main(int argc, char **argv) {
     char text[] = "a1 B-";
     text[4] += argc - 1;

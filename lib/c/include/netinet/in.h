@@ -325,10 +325,12 @@ extern const struct in6_addr in6addr_any, in6addr_loopback;
 uint32_t htonl(uint32_t), ntohl(uint32_t);
 uint16_t htons(uint16_t), ntohs(uint16_t);
 #ifdef __OPTIMIZE__
-#define htonl(n) __builtin_bswap32(n)
-#define ntohl(n) __builtin_bswap32(n)
-#define htons(n) __builtin_bswap16(n)
-#define ntohs(n) __builtin_bswap16(n)
+static __inline uint32_t __swap_long(uint32_t __n) { return __builtin_bswap32(__n); }
+static __inline uint16_t __swap_short(uint16_t __n) { return __builtin_bswap16(__n); }
+#define htonl(n) __swap_long(n)
+#define ntohl(n) __swap_long(n)
+#define htons(n) __swap_short(n)
+#define ntohs(n) __swap_short(n)
 #endif
 #define SOL_IP 0
 #define SOL_IPV6 41

@@ -189,3 +189,16 @@ int __klc_encode_shifted(const struct character_map *map, enum shift *shift, cha
     to[length++] = (char)(code & 0x7f);
     return length;
 }
+
+static bool is_between(unsigned byte, unsigned low, unsigned high) { return low <= byte && byte <= high; }
+
+int __klc_length_of_refused(const struct character_map *map, enum shift shift, const unsigned char *from, size_t size) {
+    if (size < 2) return 1;
+    if (shift == IN_KANJI) return is_graphic(from[0]) && is_graphic(from[1]) ? 2 : 1;
+    bool is_shift_jis = map->set == SHIFT_JIS || map->set == CP932;
+    bool is_euc = map->set == EUC_JP || map->set == GB2312 || map->set == EUC_KR;
+    if (!is_between(from[0], 0x81, 0xfe) || (is_shift_jis && is_between(from[0], 0xa0, 0xdf))) return 1;
+    if (map->set == GB18030 && size >= 4 && is_digit(from[1]) && from[2] > 0x80 && is_digit(from[3])) return 4;
+    if (!is_between(from[1], is_euc ? 0xa1 : 0x40, 0xfe) || from[1] == 0x7f) return 1;
+    return map->set == EUC_JP && from[0] == THREE_BYTE_PREFIX && size >= 3 && from[2] >= 0xa1 ? 3 : 2;
+}

@@ -51,3 +51,6 @@ int __klc_decode_shifted(const struct character_map *map, enum shift *shift, con
 int __klc_encode_shifted(const struct character_map *map, enum shift *shift, char *to, uint32_t c);
 /* Writes the escape sequence, if one is needed, and gives its length. */
 int __klc_shift_to(enum shift wanted, enum shift *shift, char *to);
+
+/* How many bytes to skip where decoding has failed: all of a sequence that has the right form but no character. */
+int __klc_length_of_refused(const struct character_map *map, enum shift shift, const unsigned char *from, size_t size);

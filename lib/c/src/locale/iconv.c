@@ -187,6 +187,8 @@ size_t iconv(iconv_t handle, char **from, size_t *unread, char **to, size_t *roo
             made = taken < 0 ? -1 : encode(&converter->to, &shift, bytes, c);
         if (made < 0 && taken > 0 && converter->replaces) made = encode(&converter->to, &shift, bytes, '?'), replaced++;
         if (made < 0 && (errno != EILSEQ || !converter->skips)) return -1;
+        if (taken < 0 && converter->from.map)
+            taken = __klc_length_of_refused(converter->from.map, converter->from.shift, (void *)*from, *unread);
         if (made < 0) made = 0, taken = MAX(taken, MAX(converter->from.width, 1)), has_skipped = true;
         if ((size_t)made > *room) return fail(E2BIG);
         converter->to.shift = shift;

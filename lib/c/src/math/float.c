@@ -104,9 +104,16 @@ INLINE two_doubles sine_kernel(struct angle angle) {
 
 /* Only the `wanted` one may raise underflow. */
 INLINE two_doubles sine_and_cosine(float x, int wanted) {
-    if (is_sized(x, FLT_MIN, 1 << FIRST_LARGE_EXPONENT)) return sine_kernel(reduce_small(x));
-    if (is_sized(x, 1, INFINITY)) return sine_kernel(reduce_large(x));
-    return isfinite(x) ? (two_doubles){wanted == SINE ? inexact(x) : x, 1} : both(sin(x));
+    struct angle angle;
+    if (is_sized(x, FLT_MIN, 1 << FIRST_LARGE_EXPONENT))
+        angle = reduce_small(x);
+    else if (is_sized(x, 1, INFINITY))
+        angle = reduce_large(x);
+    else
+        return isfinite(x) ? (two_doubles){wanted == SINE ? inexact(x) : x, 1} : both(sin(x));
+    /* Rounding in one direction may pass the nearest step, and leave the kernel too far to go. */
+    if (UNLIKELY(angle.r * angle.r > 0.3)) return (two_doubles){sin(x), cos(x)};
+    return sine_kernel(angle);
 }
 
 NOINLINE float sinf(float x) { return (float)sine_and_cosine(x, SINE)[SINE]; }
