@@ -41,12 +41,25 @@ fn iterations_to_unroll(function: &mut Function, shape: Shape, loops: &Loops) ->
 
 fn unroll(function: &mut Function, shape: Shape, iterations: usize, duplicator: &mut Duplicator) {
     let exit = shape.test(function).expect("the loop was counted").exit;
+    let first = chain_copies(function, shape, iterations, exit, duplicator);
+    set_terminator(function, shape.preheader, Quad::jump(first));
+}
+
+/// Writes the body `count` times without its test, each copy going on to the next and the last to `end`. Gives the
+/// first block.
+pub(super) fn chain_copies(
+    function: &mut Function,
+    shape: Shape,
+    count: usize,
+    end: BlockId,
+    duplicator: &mut Duplicator,
+) -> BlockId {
     let latch_place = shape.blocks().iter().position(|&block| block == shape.latch).expect("the latch is in its loop");
-    let copies: Vec<Vec<BlockId>> = (0..iterations).map(|_| duplicator.copy_blocks(function, shape.blocks())).collect();
-    let mut previous = shape.preheader;
-    for copy in copies {
-        set_terminator(function, previous, Quad::jump(copy[0]));
-        previous = copy[latch_place];
+    let copies: Vec<Vec<BlockId>> = (0..count).map(|_| duplicator.copy_blocks(function, shape.blocks())).collect();
+    let mut next = end;
+    for copy in copies.iter().rev() {
+        set_terminator(function, copy[latch_place], Quad::jump(next));
+        next = copy[0];
     }
-    set_terminator(function, previous, Quad::jump(exit));
+    next
 }

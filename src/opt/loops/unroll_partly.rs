@@ -13,8 +13,9 @@ use super::Loops;
 use super::emitter::Emitter;
 use super::evolution::{Basis, Evolution};
 use super::shape::Shape;
+use super::unroll::chain_copies;
 use crate::ir::*;
-use crate::opt::edit::{Duplicator, new_block, set_terminator, write_block};
+use crate::opt::edit::{Duplicator, new_block, write_block};
 use crate::opt::tuning::unroll_partly::*;
 
 pub(super) fn apply(function: &mut Function, loops: &Loops) -> bool {
@@ -56,7 +57,8 @@ fn unroll(function: &mut Function, shape: Shape, copies: i64, duplicator: &mut D
     let last = setup.by(function, Op::Add, Type::I64, done, -1);
     let last_tested = tested.at(function, setup, test.ty, last);
 
-    let [top, bottom] = write_copies(function, shape, copies, duplicator);
+    let bottom = new_block(function, shape.latch);
+    let top = chain_copies(function, shape, copies as usize, bottom, duplicator);
     let (end, mut code) = (new_block(function, shape.preheader), Emitter::new(setup.pos()));
     setup.guard(function, shape, [top, shape.header], duplicator);
     let goes_round = code.compare(function, Op::Ne, test.ty, test.tested, last_tested);
@@ -67,17 +69,4 @@ fn unroll(function: &mut Function, shape: Shape, copies: i64, duplicator: &mut D
     let has_rest = code.compare(function, test.op, test.ty, test.tested, test.limit);
     code.hand_over(function, shape, end, has_rest, duplicator);
     Some(())
-}
-
-/// Chains copies of the body, without their tests. Gives the first block, and an empty one that follows the last.
-fn write_copies(function: &mut Function, shape: Shape, copies: i64, duplicator: &mut Duplicator) -> [BlockId; 2] {
-    let latch_place = shape.blocks().iter().position(|&block| block == shape.latch).expect("the latch is in its loop");
-    let bottom = new_block(function, shape.latch);
-    let mut next = bottom;
-    for _ in 0..copies {
-        let copy = duplicator.copy_blocks(function, shape.blocks());
-        set_terminator(function, copy[latch_place], Quad::jump(next));
-        next = copy[0];
-    }
-    [next, bottom]
 }
